@@ -1,0 +1,6 @@
+"""How sure can you be of your labels, your annotators, your agreement and your budget?"""
+
+from howsure.errors import InputError
+from howsure.version import __version__
+
+__all__ = ["InputError", "__version__"]

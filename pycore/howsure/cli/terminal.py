@@ -1,0 +1,73 @@
+"""Printing. Users' text is never read as markup or as terminal control codes."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import rich.table
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from howsure import progress
+from howsure.results import Table, plain
+
+Seed = Annotated[int, typer.Option(min=0, help="Seed of every random draw.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of prose.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(*sentences: str | None, aside: bool = False) -> None:
+    """Print a paragraph. An aside goes to standard error, clear of data on standard output."""
+    if text := " ".join(filter(None, sentences)):
+        Console(stderr=aside).print(_inert(text), soft_wrap=True)
+
+
+def fail(message: str) -> None:
+    say(f"howsure: {message}", aside=True)
+
+
+def show_table(table: Table, title: str | None = None) -> None:
+    grid = rich.table.Table(title=title and _inert(title), title_justify="left", box=None)
+    for name, column in table.items():
+        is_text = any(isinstance(cell, str) for cell in column)
+        grid.add_column(_inert(name), justify="left" if is_text else "right", overflow="fold")
+    for row in table.rows():
+        grid.add_row(*(_inert(_cell(cell)) for cell in row.values()))
+    Console().print(grid)
+
+
+def show_json(result: Any) -> None:
+    print(json.dumps(plain(result), indent=2, allow_nan=False))
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show the core's progress on standard error, where that is a terminal."""
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def update(stage: str, done: float) -> None:
+            # A bar that reaches its total stops its clock, and another stage may follow.
+            bar.update(task, description=_inert(stage).plain, completed=min(done, 0.999))
+
+        with progress.listening(update):
+            yield
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.3f}"
+    return "" if value is None else str(value)
+
+
+def _inert(text: str) -> Text:
+    return Text(_CONTROL.sub("\ufffd", text))

@@ -1,0 +1,32 @@
+"""What every model returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from howsure.arrays import Floats
+
+ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
+
+
+@dataclass(frozen=True, eq=False)
+class Skills:
+    """What a model knows of the annotators, each array (annotators,), and of the items."""
+
+    ability: Floats  # GLAD's: 0 is chance, 1 the prior for a newcomer
+    ability_se: Floats
+    accuracy: Floats  # expected share right over all the study's items
+    accuracy_low: Floats
+    accuracy_high: Floats
+    difficulty: Floats  # (items,) minus the log easiness
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    model: ModelName  # the model that gave the labels: "majority" where the study supports no other
+    p: Floats  # (labels, items), each column summing to 1
+    p_low: Floats  # (items,) interval for the probability of the item's likeliest label
+    p_high: Floats
+    weight: Floats  # (judgments,) how far each vote moved the log odds of the label it chose
+    skills: Skills | None  # None where the study cannot support a model
+    converged: bool
+    iterations: int

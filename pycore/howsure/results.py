@@ -1,0 +1,112 @@
+"""What all results share: tables, plain data for JSON, and a display in notebooks."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from html import escape
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+_ROWS_SHOWN = 10
+
+
+class Table(dict[str, list[Any]]):
+    """Columns by name, as `pandas.DataFrame` takes them. An undefined figure is None."""
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Iterable[Any]]) -> "Table":
+        """Build from arrays or lists. NaN in an array becomes None."""
+        return cls({name: _as_list(column) for name, column in columns.items()})
+
+    @property
+    def height(self) -> int:
+        return len(next(iter(self.values()), ()))
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self, row, strict=True)) for row in zip(*self.values(), strict=True))
+
+    def take(self, positions: Iterable[int]) -> "Table":
+        kept = list(positions)
+        return Table({name: [column[i] for i in kept] for name, column in self.items()})
+
+    def __repr__(self) -> str:
+        return f"Table({self.height:,} rows: {', '.join(self)})"
+
+    def _repr_html_(self) -> str:
+        head = "".join(f"<th>{escape(name)}</th>" for name in self)
+        body = "".join(
+            "<tr>" + "".join(f"<td>{_html(cell)}</td>" for cell in row.values()) + "</tr>"
+            for row in islice(self.rows(), _ROWS_SHOWN)
+        )
+        more = f"<p>{self.height:,} rows in all</p>" if self.height > _ROWS_SHOWN else ""
+        return f"<table><tr>{head}</tr>{body}</table>{more}"
+
+
+@dataclass(frozen=True)
+class Result:
+    """Base of results. A field with `repr=False` is working data, left out of JSON and display."""
+
+    def _repr_html_(self) -> str:
+        return _html(_shown_fields(self))
+
+
+@dataclass(frozen=True)
+class Estimate(Result):
+    """A figure with its 95% interval. Where any part is undefined, `reason` says why."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+
+def plain(value: Any) -> Any:
+    """The value as lists, dicts and scalars for `json.dumps`. A Table becomes a list of rows."""
+    if isinstance(value, Table):
+        return [plain(row) for row in value.rows()]
+    if is_dataclass(value):
+        return plain(_shown_fields(value))
+    if isinstance(value, Mapping):
+        return {key: plain(entry) for key, entry in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, list | tuple):
+        return [plain(entry) for entry in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value
+
+
+def _as_list(column: Iterable[Any]) -> list[Any]:
+    if not isinstance(column, np.ndarray):
+        return list(column)
+    if column.dtype.kind == "f" and (undefined := np.isnan(column)).any():
+        column = column.astype(object)
+        column[undefined] = None
+    return list(column.tolist())
+
+
+def _shown_fields(result: Any) -> dict[str, Any]:
+    return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
+
+
+def _html(value: Any) -> str:
+    if isinstance(value, Table):
+        return value._repr_html_()
+    if is_dataclass(value):
+        return _html(_shown_fields(value))
+    if isinstance(value, Mapping):
+        rows = "".join(
+            f'<tr><th>{escape(str(name))}</th><td style="text-align:left">{_html(entry)}</td></tr>'
+            for name, entry in value.items()
+            if entry is not None
+        )
+        return f"<table>{rows}</table>"
+    if isinstance(value, list | tuple):
+        more = ["…"] if len(value) > _ROWS_SHOWN else []
+        return "<br>".join([*map(_html, value[:_ROWS_SHOWN]), *more])
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else escape(str(value))
