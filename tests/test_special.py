@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+import scipy.special
+import scipy.stats
+from numpy.testing import assert_allclose
+
+from howsure import special
+
+PROBABILITIES = np.array([1e-6, 0.001, 0.025, 0.3, 0.5, 0.8, 0.975, 0.9999])
+SHAPES = np.array([0.05, 0.5, 1, 2.5, 30, 1e3, 1e6])
+
+
+def test_normal():
+    x = np.linspace(-9, 9, 37)
+    assert_allclose(special.normal_cdf(x), scipy.stats.norm.cdf(x), rtol=1e-12)
+    assert_allclose(special.normal_quantile(PROBABILITIES), scipy.stats.norm.ppf(PROBABILITIES))
+
+
+def test_gamma_family():
+    x = np.geomspace(1e-4, 1e8, 60)
+    assert_allclose(special.lgamma(x), scipy.special.gammaln(x), rtol=1e-12)
+    assert_allclose(special.digamma(x), scipy.special.digamma(x), rtol=1e-11)
+
+
+def test_beta_cdf():
+    x, a, b = np.meshgrid([0, *PROBABILITIES, 1], SHAPES, SHAPES)
+    assert_allclose(special.beta_cdf(x, a, b), scipy.stats.beta.cdf(x, a, b), atol=1e-8)
+
+
+def test_beta_quantile():
+    p, a, b = np.meshgrid(PROBABILITIES, SHAPES, SHAPES)
+    assert_allclose(special.beta_quantile(p, a, b), scipy.stats.beta.ppf(p, a, b), rtol=1e-6)
+
+
+def test_t_quantile():
+    p, df = np.meshgrid(PROBABILITIES, [1, 1.5, 2, 5, 29, 1e3, 1e7])
+    assert_allclose(special.t_quantile(p, df), scipy.stats.t.ppf(p, df), rtol=1e-7, atol=1e-12)
+
+
+def test_scalars_and_empty_arrays():
+    assert float(special.t_quantile(0.975, 10)) == pytest.approx(2.228139)
+    assert float(special.normal_cdf(special.Z95)) == pytest.approx(0.975)
+    assert special.beta_quantile(0.025, [], []).shape == (0,)
