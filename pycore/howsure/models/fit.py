@@ -1,9 +1,13 @@
 """What every model returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from howsure.arrays import Floats
+from howsure.arrays import Floats, Ints
+from howsure.models.confusions import Confusions
+from howsure.models.votes import likeliest
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
 
@@ -18,6 +22,8 @@ class Skills:
     accuracy_low: Floats
     accuracy_high: Floats
     difficulty: Floats  # (items,) minus the log easiness
+    difficulty_sd: float  # of the population that the items come from
+    confusions: Confusions
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +36,15 @@ class Fit:
     skills: Skills | None  # None where the study cannot support a model
     converged: bool
     iterations: int
+    labels_by_model: Mapping[ModelName, Ints]  # (items,) each: every model fitted on the way
+
+    @cached_property
+    def label(self) -> Ints:
+        """(items,): the likeliest label."""
+        return likeliest(self.p)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """(labels,): the share of items that truly have each label."""
+        shares: Floats = self.p.mean(axis=1)
+        return shares
