@@ -1,0 +1,117 @@
+"""What a user can say about how to read their files."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike, fspath
+from typing import Any, TypedDict, get_args
+
+from howsure.errors import InputError
+from howsure.study import Level
+
+LAYOUTS = {
+    "long": "a row per judgment",
+    "wide": "a row per item and a column per annotator",
+    "transposed": "a row per annotator and a column per item",
+    "pairs": "a row per item and a pair of columns per question, for two annotators (ReCal2)",
+    "anonymous": "a row per item, in columns that do not belong to particular people",
+    "per-annotator": "a file or sheet per annotator",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class File:
+    """A file in memory. Its name may hold folders."""
+
+    name: str
+    data: bytes
+
+    def __repr__(self) -> str:
+        return f"File({self.name!r}, {len(self.data):,} bytes)"
+
+
+class ReadOptions(TypedDict, total=False):
+    """None, like an absent key, leaves the choice to the reader."""
+
+    question: str | None
+    item_column: str | Sequence[str] | None  # several columns make one id together
+    annotator_column: str | None
+    label_column: str | Sequence[str] | None  # several: questions if long, annotators if wide
+    text_column: str | None
+    question_column: str | None
+    layout: str | None
+    encoding: str | None
+    level: str | None
+    order: Sequence[str] | None
+    missing: Sequence[str] | None  # further values that mean "no answer"
+    not_missing: Sequence[str] | None  # values such as NA that are real labels
+    merge: Mapping[str, str] | None  # from a label to the label that it becomes
+    exclude: Sequence[str] | None  # annotators
+    gold: str | PathLike[str] | File | Mapping[Any, Any] | None
+
+
+_LISTS = ("order", "missing", "not_missing", "exclude")
+_COLUMNS = ("item_column", "label_column")
+_CHOICES = {"layout": tuple(LAYOUTS), "level": get_args(Level)}
+
+
+def checked(options: Mapping[str, Any]) -> ReadOptions:
+    """The options that are set, with every list a list of strings."""
+    settled: Any = {}
+    for name, value in options.items():
+        if name not in ReadOptions.__annotations__:
+            known = ", ".join(ReadOptions.__annotations__)
+            raise InputError(f'There is no reading option "{name}". There are: {known}.')
+        if value is None or (isinstance(value, str | list | tuple | dict) and not value):
+            continue
+        if name in _CHOICES and value not in _CHOICES[name]:
+            raise InputError(f'{flag(name)} is one of {", ".join(_CHOICES[name])}, not "{value}".')
+        if name in _LISTS and isinstance(value, str):
+            value = split_list(value)
+        if name in _LISTS + _COLUMNS:
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            value = [str(entry) for entry in (value if several else [value])]
+        elif name == "merge" and not isinstance(value, Mapping):
+            raise InputError("merge maps each label to the label that it becomes.")
+        elif name not in ("merge", "gold"):
+            value = str(value)
+        settled[name] = value
+    result: ReadOptions = settled
+    return result
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def split_list(text: str, separator: str = ",") -> list[str]:
+    """The entries of `A,B,C`. A backslash keeps the separator after it inside an entry."""
+    entries = re.findall(rf"(?:\\[\\{separator}]|[^{separator}])+", text)
+    return [re.sub(rf"\\([\\{separator}])", r"\1", entry).strip() for entry in entries]
+
+
+def command_arguments(names: Iterable[str], options: ReadOptions) -> str:
+    """The arguments, quoted for a POSIX shell, that read these files with these options."""
+    words = [f"./{name}" if name.startswith("-") else name for name in names]
+    for option, value in checked(options).items():
+        for text in _as_typed(option, value):
+            joined = text.startswith("-")
+            words += [f"{flag(option)}={text}"] if joined else [flag(option), text]
+    return shlex.join(words)
+
+
+def _as_typed(option: str, value: Any) -> list[str]:
+    if option in _LISTS:
+        return [_join_list(value, ",")]
+    if option in _COLUMNS:
+        return list(value)
+    if option == "merge":
+        return [_join_list(map(str, pair), "=") for pair in value.items()]
+    if isinstance(value, Mapping):
+        raise InputError("A command takes gold labels from a file. Save them as one first.")
+    return [value.name if isinstance(value, File) else fspath(value)]
+
+
+def _join_list(entries: Iterable[str], separator: str) -> str:
+    return separator.join(re.sub(rf"([\\{separator}])", r"\\\1", entry) for entry in entries)
