@@ -2,5 +2,6 @@
 
 from howsure.errors import InputError
 from howsure.version import __version__
+from howsure.workflows.plan import plan
 
-__all__ = ["InputError", "__version__"]
+__all__ = ["InputError", "__version__", "plan"]

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from howsure.cli.plan import plan
 from howsure.cli.terminal import fail
 from howsure.errors import InputError
 
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(plan)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The simulator, the redundancy planner and the next batch."""

@@ -1,0 +1,155 @@
+"""What to buy, chosen from a forecast and put into words."""
+
+from typing import Any
+
+from howsure.planning.forecast import STRATEGIES, Forecast
+from howsure.planning.goal import Goal
+from howsure.planning.wording import counted, money, percent, spending
+from howsure.results import Table
+
+Row = dict[str, Any]
+
+_NOISE = 0.003  # a gain in accuracy that the simulation cannot tell from luck
+_CLOSE = 0.01  # with no budget or target, stop paying within this of the best accuracy
+
+
+def choose(curves: Table, goal: Goal) -> int | None:
+    """The row of `curves` that best meets the goal, if any does."""
+    points = dict(enumerate(curves.rows()))
+    if goal.budget is not None:
+        points = {n: point for n, point in points.items() if point["cost"] <= goal.budget}
+    best = max((point["accuracy"] for point in points.values()), default=1)
+    needed = goal.target_accuracy or best - (_CLOSE if goal.budget is None else _NOISE)
+    if needed == 1:  # no mistake in a sample is no promise of none
+        return None
+    enough = [n for n, point in points.items() if point["accuracy"] >= needed]
+    return min(enough, key=lambda n: _effort(points[n]), default=None)
+
+
+def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str) -> str:
+    """One sentence. `measure` is what the percentage is of, such as "label accuracy"."""
+    points = list(curves.rows())
+    items = counted(goal.items, "item")
+    if choice is None and goal.budget is not None:
+        return (
+            f"A budget of {money(goal.budget)} does not buy one judgment for each of {items}, "
+            f"which costs {money(points[0]['cost'])}: raise it, or label fewer items."
+        )
+    if choice is None:
+        most = max(point["accuracy"] for point in points)
+        best = min((p for p in points if p["accuracy"] >= most - _NOISE), key=_effort)
+        return (
+            f"No plan with up to {goal.max_annotators} judgments an item reaches "
+            f"{_target(goal)} {measure}: the best gives {_accuracy(best)} for "
+            f"{spending(best['judgments'], best['cost'])}, so the rest has to come from clearer "
+            "guidelines, better annotators or an expert."
+        )
+    point = points[choice]
+    opening = f"For {items}"
+    if goal.budget is not None:
+        opening = f"With a budget of {money(goal.budget)} for {items}"
+    elif goal.target_accuracy is not None:
+        opening = f"To reach {_target(goal)} on {items}"
+    return (
+        f"{opening}, {_method(point)}: about {spending(point['judgments'], point['cost'])}, "
+        f"for an expected {measure} of {_accuracy(point)}."
+    )
+
+
+def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
+    """What the reader of the recommendation should also know."""
+    if choice is None:
+        return []
+    points = list(curves.rows())
+    point, notes = points[choice], []
+    target, low = goal.target_accuracy, point["accuracy_low"]
+    if target is not None and low is not None and low < target:
+        safe = min((p for p in points if p["accuracy_low"] >= target), key=_effort, default=None)
+        notes.append(
+            "The pilot leaves room for this plan to miss the target. "
+            + (
+                f"To be safe, allow for {spending(safe['judgments'], safe['cost'])}."
+                if safe
+                else "No plan here is sure to reach it; a larger pilot would narrow the range."
+            )
+        )
+    if target is None and goal.budget is None:
+        notes.append(
+            "With no budget or target given, this is the cheapest plan within one point of the "
+            f"best that up to {goal.max_annotators} judgments an item can give."
+        )
+    if point["per_item"] == 1:
+        notes.append("One judgment an item measures no agreement, so double-code some of them.")
+    return notes
+
+
+def precision_advice(forecast: Forecast, goal: Goal) -> str:
+    """One sentence on how many annotators make alpha precise enough."""
+    rows = {row["annotators_per_item"]: row for row in forecast.rows.rows()}
+    items = counted(goal.items, "item")
+    if forecast.recommended is not None:
+        row = rows[forecast.recommended]
+        return (
+            f"To measure agreement on {items} with an interval no wider than {goal.target_ci:g}, "
+            f"use {forecast.recommended} annotators an item ({spending(row['judgments'], row['cost'])}): "
+            f"expect an alpha of {row['alpha']:.2f}, between {row['alpha_low']:.2f} and "
+            f"{row['alpha_high']:.2f}."
+        )
+    row = min(rows.values(), key=lambda row: _items_needed(row, goal) * row["annotators_per_item"])
+    last = rows[goal.max_annotators]
+    ways = [
+        f"{_items_needed(way, goal):,} items with {way['annotators_per_item']} annotators each"
+        for way in ([row] if row is last else [row, last])
+    ]
+    return (
+        f"With {items}, no number of annotators up to {goal.max_annotators} narrows alpha's "
+        f"interval to {goal.target_ci:g}; that would take about {', or '.join(ways)}."
+    )
+
+
+def double_coding_advice(needed: int, goal: Goal) -> str:
+    advice = (
+        f"For an interval of alpha no wider than {goal.target_ci:g}, have two people code the same "
+        f"{counted(needed, 'item')}, drawn at random"
+    )
+    if needed > goal.items:
+        return f"{advice}: more than the {goal.items:,} that you have."
+    return (
+        f"{advice} ({needed / goal.items:.0%} of them)."
+        if needed * 100 >= goal.items
+        else f"{advice}."
+    )
+
+
+def _items_needed(row: Row, goal: Goal) -> int:
+    """Of a row that missed the target, if only narrowly."""
+    return int(max(row["items_needed"], goal.items * (row["width"] / goal.target_ci) ** 2 + 1))
+
+
+def _effort(point: Row) -> tuple[int, float, int]:
+    """Cheapest first; at one price the more accurate, unless the simpler is as good."""
+    simplicity = list(STRATEGIES).index(point["strategy"])
+    return point["judgments"], simplicity * _NOISE - point["accuracy"], simplicity
+
+
+def _method(point: Row) -> str:
+    if point["strategy"] == "adaptive":
+        return (
+            "collect 2 judgments an item and add more only where the label is unsure "
+            f"({point['per_item']:.1f} an item on average)"
+        )
+    each = f"collect {counted(point['per_item'], 'judgment')} an item"
+    if point["strategy"] == "model":
+        return f"{each} and let howsure weigh the votes"
+    return each if point["per_item"] == 1 else f"{each} and take the majority"
+
+
+def _accuracy(point: Row) -> str:
+    if point["accuracy_low"] is None:
+        return percent(point["accuracy"])
+    low, high = percent(point["accuracy_low"]), percent(point["accuracy_high"])
+    return f"{percent(point['accuracy'])} (likely {low} to {high})"
+
+
+def _target(goal: Goal) -> str:
+    return f"{100 * (goal.target_accuracy or 0):g}%"

@@ -1,0 +1,118 @@
+"""How far Krippendorff's alpha varies between studies of a given size.
+
+Alpha depends only on how many items show each pattern of votes. So one multinomial draw is a whole
+simulated study, and a million items cost no more than a hundred.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.arrays import Floats, Ints
+from howsure.planning.patterns import Patterns
+from howsure.special import Z95
+
+_MOST_KINDS = 32
+_NONE = 1e-12  # expected disagreement where only one label is used
+
+
+@dataclass(frozen=True, eq=False)
+class ItemKinds:
+    """Vote patterns, merged where there are many and they move alpha alike."""
+
+    votes: int
+    chance: Floats  # (kinds,)
+    within: Floats  # (kinds,) mean distance between two votes on one item
+    between: Floats  # (kinds, kinds) mean distance between votes on two items
+    alpha: float  # of the whole population of items
+    deviation: float  # alpha's standard error times the root of the number of items
+
+    @property
+    def expected_disagreement(self) -> float:
+        return max(float(self.chance @ self.between @ self.chance), _NONE)
+
+
+def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
+    """Summarise `patterns` under a (labels, labels) `distance`."""
+    vote, chance = patterns.vote, patterns.chance
+    votes, n_labels = len(vote), len(distance)
+    within = _disagreement(patterns, distance)
+    alpha, influence = _linearise(patterns, within, distance)
+    kind = _merge(influence)
+    mass = np.bincount(kind, chance)
+    cells, weights = (kind * n_labels + vote).ravel(), np.tile(chance, votes) / votes
+    labels = np.bincount(cells, weights, len(mass) * n_labels).reshape(-1, n_labels)
+    seen = mass > 0
+    shares = labels[seen] / mass[seen, None]
+    return ItemKinds(
+        votes=votes,
+        chance=mass[seen] / mass.sum(),
+        within=np.bincount(kind, chance * within)[seen] / mass[seen],
+        between=shares @ distance @ shares.T,
+        alpha=alpha,
+        deviation=math.sqrt(chance @ influence**2),
+    )
+
+
+def simulate_alphas(kinds: ItemKinds, items: int, sims: int, rng: np.random.Generator) -> Floats:
+    """Alpha (Krippendorff 2004) of `sims` studies, less those in which only one label was used."""
+    count = rng.multinomial(items, kinds.chance, size=sims).astype(np.float64)
+    observed = count @ kinds.within
+    across_items = ((count @ kinds.between) * count).sum(axis=1) - count @ kinds.between.diagonal()
+    n = kinds.votes
+    expected = (n * across_items + (n - 1) * observed) / (float(items) * n - 1)
+    defined = expected > _NONE
+    return 1 - observed[defined] / expected[defined]
+
+
+def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Generator) -> Floats:
+    """(2,): the range that holds 95% of simulated studies' alphas."""
+    alphas = simulate_alphas(kinds, items, sims, rng)
+    return np.quantile(alphas, [0.025, 0.975]) if len(alphas) else np.array([0.0, 1.0])
+
+
+def items_for_width(kinds: ItemKinds, width: float) -> int:
+    """How many items make alpha's 95% interval this narrow, by the delta method."""
+    return max(math.ceil((2 * Z95 * kinds.deviation / width) ** 2), fewest_items(kinds, width))
+
+
+def fewest_items(kinds: ItemKinds, width: float) -> int:
+    """Even perfect agreement leaves room for disagreement on 3.7 items (a 97.5% Poisson bound).
+
+    Simulated studies hide this: when disagreement is rare, nearly all of them find an alpha of 1.
+    """
+    return math.ceil(3.7 * (2 / kinds.votes) / (kinds.expected_disagreement * width))
+
+
+def deviation(patterns: Patterns, distance: Floats) -> float:
+    """Alpha's standard error times the root of the number of items."""
+    _, influence = _linearise(patterns, _disagreement(patterns, distance), distance)
+    return math.sqrt(patterns.chance @ influence**2)
+
+
+def _disagreement(patterns: Patterns, distance: Floats) -> Floats:
+    """(patterns,): the mean distance between two of a pattern's votes."""
+    vote, votes = patterns.vote, len(patterns.vote)
+    total = np.zeros(vote.shape[1])
+    for seat in range(1, votes):
+        total += distance.take(vote[:seat] + vote[seat] * len(distance)).sum(axis=0)
+    return total / math.comb(votes, 2)
+
+
+def _linearise(patterns: Patterns, within: Floats, distance: Floats) -> tuple[float, Floats]:
+    """The population's alpha, and each pattern's influence on it."""
+    vote, chance = patterns.vote, patterns.chance
+    shares = np.bincount(vote.ravel(), np.tile(chance, len(vote)), len(distance)) / len(vote)
+    from_all = (distance @ shares)[vote].mean(axis=0)
+    observed, expected = float(chance @ within), max(float(chance @ from_all), _NONE)
+    ratio = observed / expected
+    return 1 - ratio, (2 * ratio * (from_all - expected) - (within - observed)) / expected
+
+
+def _merge(influence: Floats) -> Ints:
+    """(patterns,): each pattern's kind."""
+    if len(influence) <= _MOST_KINDS:
+        return np.arange(len(influence))
+    edges = np.linspace(influence.min(), influence.max(), _MOST_KINDS + 1)
+    return np.searchsorted(edges[1:-1], influence)

@@ -1,0 +1,71 @@
+"""How accurate the labels get under each way of spending judgments, on simulated items."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.arrays import Floats, Ints
+from howsure.planning.simulate import Crowd, Sample
+
+THRESHOLDS = (0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.97, 0.98, 0.99, 0.999)
+FIRST_ROUND = 2  # judgments that adaptive stopping gives every item
+_NEVER = 1e-9  # keeps the logarithm of an impossible vote finite
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    majority: Floats  # (votes,) accuracy with 1, 2, ... judgments an item
+    model: Floats  # (votes,)
+    adaptive: Floats  # (thresholds,) accuracy when an item stops at each of THRESHOLDS
+    adaptive_votes: Floats  # (thresholds,) and the judgments that it has by then, on average
+
+
+def score(sample: Sample, belief: Crowd) -> Scores:
+    """Label the sample by majority, and by a model that takes the crowd to be `belief`."""
+    model, confidence = _model_labels(sample, belief)
+    item = np.arange(len(sample.truth))
+    # An item stays open for as long as it has never been sure enough.
+    surest = np.maximum.accumulate(confidence[FIRST_ROUND - 1 : -1], axis=0)
+    votes = np.array([FIRST_ROUND + (surest < limit).sum(axis=0) for limit in THRESHOLDS])
+    return Scores(
+        majority=_majority_accuracy(sample, len(belief.shares)),
+        model=model.mean(axis=1),
+        adaptive=model[votes - 1, item].mean(axis=1),
+        adaptive_votes=votes.mean(axis=1),
+    )
+
+
+def _majority_accuracy(sample: Sample, n_labels: int) -> Floats:
+    item = np.arange(len(sample.truth))
+    counts = np.zeros((n_labels, len(item)))
+    accuracy = []
+    for vote in sample.vote:
+        counts[vote, item] += 1
+        accuracy.append(_credit(counts, sample.truth).mean())
+    return np.array(accuracy)
+
+
+def _model_labels(sample: Sample, belief: Crowd) -> tuple[Floats, Floats]:
+    """Whether the likeliest label is right, and its probability: each (votes so far, items).
+
+    This is Dawid and Skene's (1979) posterior, with n votes that share their mistakes counted
+    as n / (1 + (n - 1) dependence) independent ones.
+    """
+    n_labels = len(belief.shares)
+    log_confusion = np.log(belief.confusion + _NEVER).transpose(1, 0, 2).reshape(n_labels, -1)
+    log_shares = np.log(belief.shares + _NEVER)[:, None]
+    evidence = np.zeros((n_labels, len(sample.truth)))
+    right, confidence = np.empty(sample.vote.shape), np.empty(sample.vote.shape)
+    for earlier, cell in enumerate(sample.annotator * n_labels + sample.vote):
+        evidence += log_confusion.take(cell, axis=1)
+        log_p = log_shares + evidence / (1 + earlier * belief.dependence)
+        right[earlier] = _credit(log_p, sample.truth)
+        confidence[earlier] = 1 / np.exp(log_p - log_p.max(axis=0)).sum(axis=0)
+    return right, confidence
+
+
+def _credit(support: Floats, truth: Ints) -> Floats:
+    """(items,): 1 where the truth has the most `support` (labels, items), 1/n in a tie of n."""
+    top = support >= support.max(axis=0) - 1e-9
+    credit: Floats = top[truth, np.arange(len(truth))] / top.sum(axis=0)
+    return credit
