@@ -1,0 +1,59 @@
+"""Which labels can be relied on, and which need more work."""
+
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from howsure.errors import InputError
+from howsure.models import Fit
+from howsure.study import NO_GOLD, Study
+
+Statuses = NDArray[np.object_]
+
+STATUSES = ("settled", "open", "expert", "gold", "unlabelled")
+_MOST_JUDGMENTS = 1_000_000
+
+
+def item_status(
+    study: Study,
+    fit: Fit,
+    threshold: float = 0.95,
+    settle_after: int = 2,
+    escalate_after: int | None = None,
+) -> Statuses:
+    """(items,): "settled", "open", "expert" or "gold"."""
+    check_rules(threshold, settle_after, escalate_after)
+    # Where only one label was ever chosen, its probability says nothing.
+    had_choice = np.count_nonzero(list(study.label_counts.values())) > 1
+    settled = had_choice & (fit.p.max(axis=0) >= threshold) & (study.per_item >= settle_after)
+    status = np.empty(study.n_items, dtype=object)
+    status[:] = "open"
+    if escalate_after is not None:
+        status[study.per_item >= escalate_after] = "expert"
+    status[settled] = "settled"
+    status[study.gold_label != NO_GOLD] = "gold"
+    return status
+
+
+def expected_wrong(fit: Fit, status: Statuses) -> float:
+    """How many settled labels are wrong, if the probabilities are right."""
+    return float((1 - fit.p.max(axis=0))[status == "settled"].sum())
+
+
+def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:
+    if not (isinstance(threshold, Real) and 0.5 < threshold < 1):
+        raise InputError(
+            f"--threshold is a probability above 0.5 and below 1, such as 0.95, not {threshold}."
+        )
+    _check_judgments("--settle-after", settle_after, 1)
+    if escalate_after is not None:
+        _check_judgments("--escalate-after", escalate_after, settle_after)
+
+
+def _check_judgments(option: str, value: object, least: int) -> None:
+    if not (isinstance(value, Integral) and least <= int(value) <= _MOST_JUDGMENTS):
+        raise InputError(
+            f"{option} is a whole number of judgments from {least} to {_MOST_JUDGMENTS:,}, "
+            f"not {value}."
+        )

@@ -1,0 +1,130 @@
+"""Tables as the bytes of a CSV, JSON Lines or xlsx file."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from howsure import progress
+from howsure.errors import InputError
+from howsure.results import Table
+
+# A Table, or the like with arrays for columns, which take less memory.
+Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
+
+_CELLS_AT_ONCE = 200_000
+_FORMULA = re.compile(r"'*(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r]", re.ASCII)
+# JSON allows these in a string, but many programs take them for the end of a line.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+
+
+def to_bytes(table: Columns, format: str) -> bytes:
+    check_format(format)
+    file = io.BytesIO()
+    _WRITERS[format](table, file)
+    return file.getvalue()
+
+
+def check_format(format: str) -> None:
+    if format not in FORMATS:
+        raise InputError(f'There is no format "{format}". Choose one of: {", ".join(FORMATS)}.')
+
+
+def format_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    if (format := path.suffix.lower().removeprefix(".")) not in FORMATS:
+        raise InputError(f'Cannot tell how to write "{path}". End it in .csv, .jsonl or .xlsx.')
+    return format
+
+
+def _write_csv(table: Columns, file: io.BytesIO) -> None:
+    def write(columns: list[list[Any]]) -> None:
+        text = io.StringIO()
+        csv.writer(text).writerows(zip(*map(_csv_cells, columns), strict=True))
+        file.write(_utf8(text.getvalue()))
+
+    write([[name] for name in table])
+    for part in _parts(table):
+        write(list(part.values()))
+
+
+def _csv_cells(column: list[Any]) -> list[Any]:
+    if {str, bool}.isdisjoint(map(type, column)):
+        return column
+    return [_csv_cell(cell) for cell in column]
+
+
+def _csv_cell(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+    return ("true" if cell else "false") if isinstance(cell, bool) else cell
+
+
+def _write_jsonl(table: Columns, file: io.BytesIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    for part in _parts(table):
+        text = "".join(f"{encode(row)}\n" for row in part.rows())
+        file.write(_utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)))
+
+
+def _write_xlsx(table: Columns, file: io.BytesIO) -> None:
+    import xlsxwriter
+
+    if _height(table) > _XLSX_ROWS or len(table) > _XLSX_COLUMNS:
+        raise InputError(
+            f"A workbook holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and "
+            f"this table has {_height(table):,} and {len(table):,}. Export CSV or JSON Lines."
+        )
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(1980, 1, 1)})  # the same table, the same bytes
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, _write_text)
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, list(table))
+        rows = (row for part in _parts(table) for row in zip(*part.values(), strict=True))
+        for number, row in enumerate(rows, start=1):
+            sheet.write_row(number, 0, row)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
+    """Text stays text: left to itself, xlsxwriter makes formulas and links of it."""
+    if len(text) > _XLSX_CHARACTERS:
+        raise InputError(
+            f"A workbook cell holds at most {_XLSX_CHARACTERS:,} characters, and row {row + 1:,} "
+            f"has a text of {len(text):,}. Export CSV or JSON Lines."
+        )
+    text = _utf8(text).decode()
+    if text.startswith("<r>") and text.endswith("</r>"):  # else written unescaped, as markup
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    return sheet.write_string(row, column, text) if text else 0
+
+
+def _parts(table: Columns) -> Iterator[Table]:
+    height, step = _height(table), _CELLS_AT_ONCE // max(len(table), 1) + 1
+    for start in range(0, height, step):
+        progress.report("Writing the results", start / height)
+        yield Table.of({name: column[start : start + step] for name, column in table.items()})
+
+
+def _height(table: Columns) -> int:
+    return len(next(iter(table.values()), ()))
+
+
+def _utf8(text: str) -> bytes:
+    # JSON input can hold half a surrogate pair, which only its escape can carry.
+    return text.encode(errors="backslashreplace")
+
+
+_WRITERS: dict[str, Callable[[Columns, io.BytesIO], None]] = {
+    "csv": _write_csv,
+    "jsonl": _write_jsonl,
+    "xlsx": _write_xlsx,
+}
+FORMATS = tuple(_WRITERS)

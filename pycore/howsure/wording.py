@@ -1,0 +1,30 @@
+"""Numbers and lists as they read in a sentence. Rounding never makes a figure look certain."""
+
+from collections.abc import Sequence
+
+
+def count(n: int, one: str, many: str | None = None) -> str:
+    """As in "1 item" and "1,200 items". Give `many` where adding an s will not do."""
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    if share >= 0.995:
+        return "over 99%"
+    return "under 1%" if share <= 0.005 else f"{share:.0%}"
+
+
+def probability(p: float) -> str:
+    if p >= 0.995:
+        return "over 0.99"
+    return "under 0.01" if p <= 0.005 else f"{p:.2f}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def sentences(*parts: str | None) -> str:
+    """A paragraph of those parts that are not empty."""
+    return " ".join(filter(None, parts))
