@@ -2,6 +2,8 @@
 
 from howsure.errors import InputError
 from howsure.version import __version__
+from howsure.workflows.analyze import analyze
+from howsure.workflows.audit import audit
 from howsure.workflows.plan import plan
 
-__all__ = ["InputError", "__version__", "plan"]
+__all__ = ["InputError", "__version__", "analyze", "audit", "plan"]

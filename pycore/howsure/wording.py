@@ -28,3 +28,8 @@ def listed(parts: Sequence[str]) -> str:
 def sentences(*parts: str | None) -> str:
     """A paragraph of those parts that are not empty."""
     return " ".join(filter(None, parts))
+
+
+def stated(share: float) -> str:
+    """A share that the user set, as a percentage with all its digits."""
+    return f"{share * 100:.14g}%"

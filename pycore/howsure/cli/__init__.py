@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from howsure.cli.analyze import analyze
+from howsure.cli.audit import audit
 from howsure.cli.plan import plan
 from howsure.cli.terminal import fail
 from howsure.errors import InputError
@@ -14,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(analyze)
+app.command()(audit)
 app.command()(plan)
 
 

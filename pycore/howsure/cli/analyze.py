@@ -1,0 +1,98 @@
+"""howsure analyze"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json, show_table
+from howsure.curation.filters import KEEPS, check_keep, curate
+from howsure.exports.analysis import analysis_files, summary
+from howsure.exports.files import check_targets, write_files
+from howsure.exports.pseudonyms import pseudonymous
+from howsure.exports.tables import FORMATS, check_format
+from howsure.models import MODELS
+from howsure.readers import ReadOptions
+from howsure.results import Table
+from howsure.workflows import analyze as workflow
+
+_ANNOTATORS_SHOWN = 15
+
+
+@with_reading_options
+def analyze(
+    files: Files,
+    reading: ReadOptions,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Folder for the results.")] = None,
+    model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "auto",
+    threshold: Annotated[float, Option(help="Probability at which a label is settled.")] = 0.95,
+    settle_after: Annotated[int, Option(help="Fewest judgments of a settled label.")] = 2,
+    escalate_after: Annotated[
+        int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
+    ] = None,
+    keep: Annotated[str, Option(help=f"Items to write: {', '.join(KEEPS)}.")] = "all",
+    format: Annotated[str, Option(help=f"One of {', '.join(FORMATS)}.")] = "csv",
+    pseudonyms: Annotated[
+        bool, Option("--pseudonyms", help="Leave out annotators' and files' names.")
+    ] = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Give each item a label with its probability, and assess the annotators."""
+    check_keep(keep)
+    check_format(format)
+    inputs = [*files, reading.get("gold")]
+    if out:
+        check_targets([out / f"labels.{format}"], inputs)  # before the wait, not after it
+    with progress_bar():
+        analysis = workflow.analyze(
+            files, model, threshold, settle_after, escalate_after, seed, **reading
+        )
+        if pseudonyms:
+            analysis = pseudonymous(analysis)
+        written = analysis_files(analysis, keep, format) if out else {}
+    if out:
+        write_files({out / name: data for name, data in written.items()}, inputs)
+    if as_json:
+        show_json(summary(analysis, keep))
+        return
+    _show(analysis)
+    if keep != "all":
+        curation = curate(analysis, keep)
+        _paragraph(curation.reading)
+        show_table(curation.balance)
+    _paragraph(
+        f"Wrote {', '.join(written)} to {out}." if out else "Add --out DIR to save the labels."
+    )
+
+
+def _show(analysis: workflow.Analysis) -> None:
+    overview, leads, facts = analysis.overview, analysis.leads, analysis.summary
+    say(*facts.receipt.sentences())
+    _paragraph(overview.headline, overview.expected_wrong, leads.labels)
+    _paragraph(facts.alpha.reading)
+    _paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
+    _paragraph(*overview.caveats)
+    if not facts.warm_up.ready:
+        for need in facts.warm_up.needs:
+            say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
+    _paragraph(leads.annotators)
+    if analysis.fit.skills:
+        _show_annotators(analysis.annotators)
+        say(leads.personnel)
+        _paragraph(leads.codebook)
+
+
+def _show_annotators(table: Table) -> None:
+    busiest = sorted(range(table.height), key=lambda j: -table["judgments"][j])
+    shown = table.take(busiest[:_ANNOTATORS_SHOWN])
+    columns = ("annotator", "judgments", "accuracy", "accuracy_low", "accuracy_high", "verdict")
+    title = f"The {shown.height} busiest" if shown.height < table.height else None
+    show_table(Table({name: shown[name] for name in columns}), title)
+
+
+def _paragraph(*sentences: str) -> None:
+    if sentences:
+        print()
+        say(*sentences)

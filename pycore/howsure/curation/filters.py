@@ -1,0 +1,92 @@
+"""Which items to keep for a dataset, and what keeping them does to the balance of labels."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from howsure.arrays import Bools, Ints
+from howsure.diagnostics.analysis import Analysis
+from howsure.errors import InputError
+from howsure.results import Result, Table
+from howsure.wording import count, percent, sentences, stated
+
+_MEANINGS = {
+    "all": "every item",
+    "unanimous": "those with two or more judgments that all agree",
+    "settled": "those that are gold, or settled at {threshold}",
+    "ambiguous": "those that were judged but are not settled at {threshold}",
+}
+KEEPS = tuple(_MEANINGS)
+_NOTABLE_FALL = 0.05  # of a label's share
+
+
+@dataclass(frozen=True)
+class Curation(Result):
+    keep: str
+    items: int
+    of: int
+    reading: str
+    balance: Table
+    rows: Ints = field(repr=False)  # positions in the table of labels
+
+
+def curate(analysis: Analysis, keep: str = "all") -> Curation:
+    check_keep(keep)
+    kept = _kept(analysis, keep)
+    labels = np.array(analysis.decisions["label"], dtype=object)
+    balance = _balance(analysis.study.labels, Counter(labels), Counter(labels[kept]))
+    rows = np.flatnonzero(kept)
+    meaning = _MEANINGS[keep].format(threshold=stated(analysis.summary.threshold))
+    overruled = int(np.array(analysis.decisions["differs_from_majority"])[kept].sum())
+    reading = sentences(
+        f"This keeps {len(rows):,} of {count(len(kept), 'item')}: {meaning}.",
+        _shift(balance) if keep != "all" and len(rows) else None,
+        f"On {overruled:,} of them the label is not the one that all chose, which is in the "
+        "majority column."
+        if keep == "unanimous" and overruled
+        else None,
+    )
+    return Curation(keep, len(rows), len(kept), reading, balance, rows)
+
+
+def check_keep(keep: str) -> None:
+    if keep not in KEEPS:
+        raise InputError(f'--keep is one of {", ".join(KEEPS)}, not "{keep}".')
+
+
+def _kept(analysis: Analysis, keep: str) -> Bools:
+    study, status = analysis.study, np.array(analysis.decisions["status"], dtype=object)
+    if keep == "unanimous":
+        agreed = (study.per_item > 1) & (study.votes.max(axis=0) == study.per_item)
+        return np.append(agreed, np.zeros(len(study.unlabelled), dtype=bool))
+    if keep == "all":
+        return np.ones(len(status), dtype=bool)
+    return np.isin(status, ["settled", "gold"] if keep == "settled" else ["open", "expert"])
+
+
+def _balance(labels: tuple[str, ...], before: Counter[str], after: Counter[str]) -> Table:
+    was, now = (np.array([tally[label] for label in labels]) for tally in (before, after))
+    return Table.of(
+        {
+            "label": labels,
+            "before": was,
+            "after": now,
+            "share_before": was / was.sum(),
+            "share_after": now / (now.sum() or np.nan),
+        }
+    )
+
+
+def _shift(balance: Table) -> str:
+    """Of the label that the filter thins out most."""
+    present = (row for row in balance.rows() if row["before"])
+    row = min(present, key=lambda row: (row["after"] / row["before"], -row["before"]))
+    if not row["after"]:
+        return f"It leaves none of the {count(row['before'], 'item')} labelled “{row['label']}”."
+    if row["share_after"] > (1 - _NOTABLE_FALL) * row["share_before"]:
+        return "The balance of labels hardly changes."
+    return (
+        f"It shifts the balance: “{row['label']}” falls from {percent(row['share_before'])} "
+        f"to {percent(row['share_after'])} of the items."
+    )

@@ -1,0 +1,127 @@
+"""Everything that is known about one question: the result that the fronts and exports share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.coefficients import Alpha
+from howsure.diagnostics.audit import AuditReport
+from howsure.diagnostics.codebook import Codebook
+from howsure.models import Fit, WarmUp
+from howsure.readers import Receipt
+from howsure.results import Result, Table
+from howsure.study import Study
+
+
+@dataclass(frozen=True)
+class Summary(Result):
+    """What summary.json holds."""
+
+    question: str | None
+    items: int  # with a judgment
+    annotators: int | None  # None where the file has no identities
+    judgments: int
+    label_counts: dict[str, int]
+    alpha: Alpha
+    model: str  # the one that gave the labels: "majority" where the study supports no other
+    receipt: Receipt
+    version: str
+    seed: int
+    threshold: float
+    settle_after: int
+    escalate_after: int | None
+    converged: bool
+    status: dict[str, int]
+    expected_wrong: float  # among the settled labels
+    warm_up: WarmUp
+    caveats: tuple[str, ...]
+    undefined: dict[str, str]  # by column, why cells are empty
+    audit: AuditReport | None
+
+
+@dataclass(frozen=True)
+class Overview(Result):
+    headline: str
+    expected_wrong: str
+    blind_spot: str
+    caveats: tuple[str, ...]
+    status: Table
+    balance: Table
+    confidence: Table  # a histogram of the labels' probabilities
+    steps: Table
+
+
+@dataclass(frozen=True)
+class Leads(Result):
+    """The sentences that open each view."""
+
+    labels: str
+    annotators: str
+    personnel: str
+    codebook: str
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """The slow part of an analysis, which a change of threshold leaves as it is."""
+
+    model: str  # as asked for
+    fit: Fit
+    choices: Mapping[str, Fit]  # no or yes to each choice, where an answer can hold several
+    blind: Fit | None  # without gold, where there is an audit to measure
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Result):
+    overview: Overview
+    decisions: Table  # `labels` without its columns per label, which can be very many
+    annotators: Table
+    codebook: Codebook
+    leads: Leads
+    summary: Summary
+    study: Study = field(repr=False)
+    fits: Fits = field(repr=False)
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits.fit
+
+    @cached_property
+    def labels(self) -> Table:
+        """One row an item, as in labels.csv."""
+        return Table.of(self.label_columns())
+
+    def label_columns(self) -> dict[str, Any]:
+        """`labels`, with arrays for its widest part."""
+        study, fixed = self.study, list(self.decisions)
+        split = fixed.index("status") + 1
+        p, votes = self._soft_labels()
+        blank, zero = np.full(len(study.unlabelled), np.nan), np.zeros(len(study.unlabelled))
+        columns: dict[str, Any] = {name: self.decisions[name] for name in fixed[:split]}
+        for label, column in p.items():
+            columns[f"p:{label}"] = np.append(column, blank) if len(blank) else column
+        for label, column in votes.items():
+            columns[f"votes:{label}"] = np.append(column, zero).astype(np.int32)
+        columns |= {name: self.decisions[name] for name in fixed[split:] if name != "votes"}
+        if not study.texts:
+            del columns["text"]
+        for name, cells in study.item_columns.items():
+            columns[f"item:{name}"] = [cells.get(item, "") for item in columns["item"]]
+        return columns
+
+    def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
+        """Probabilities and votes by label, or by choice where an answer can hold several."""
+        study, choices = self.study, self.fits.choices
+        if choices:
+            return (
+                {choice: fit.p[1] for choice, fit in choices.items()},
+                {choice: part.votes[1] for choice, part in study.per_choice().items()},
+            )
+        return (
+            dict(zip(study.labels, self.fit.p, strict=True)),
+            dict(zip(study.labels, study.votes, strict=True)),
+        )

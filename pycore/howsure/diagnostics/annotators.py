@@ -1,0 +1,121 @@
+"""The table of annotators, with each verdict in words."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from howsure.diagnostics.habits import NO_HABIT, commonest_mix_ups, same_answer
+from howsure.diagnostics.informedness import informedness
+from howsure.diagnostics.verdicts import VERDICT_NAMES, reliable_accuracy, verdicts
+from howsure.models import Fit
+from howsure.results import Table
+from howsure.special import Z95
+from howsure.study import Study
+from howsure.wording import count, listed, percent, sentences
+
+PERSONNEL_WARNING = (
+    "Do not base pay, hiring or dismissal on these figures. They measure agreement with this crowd "
+    "on these items, so a careful person who reads the guideline differently scores low too. "
+    "Read their answers and talk to them first."
+)
+
+_ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
+_FURTHER = ("ability_low", "ability_high", "informedness", "informedness_low", "informedness_high")
+_MIX_UPS_WORTH_NAMING = 3
+
+_MEANINGS = {
+    "reliable": "The whole interval is above {bar:.0%}, halfway from guessing to never erring.",
+    "mixed": "That is better than guessing, but not shown to be reliable.",
+    "chance": "Their answers follow the items little or no better than guesses would.",
+    "inverted": "That is worse than guessing: they may have swapped labels or misread the task.",
+    "too_little_data": "That leaves too much open for a verdict.",
+}
+_TALLIES = {
+    "reliable": ("is reliable", "are reliable"),
+    "mixed": ("has mixed results", "have mixed results"),
+    "chance": ("does no better than chance", "do no better than chance"),
+    "inverted": ("is systematically wrong", "are systematically wrong"),
+    "too_little_data": ("has too little data to say", "have too little data to say"),
+}
+
+
+def annotator_table(study: Study, fit: Fit) -> Table:
+    """One row an annotator. No sentence in it holds a name, so that names can be replaced."""
+    figures, verdict = _assess(study, fit)
+    habits = [] if study.anonymous else same_answer(study).tolist()
+    table = Table.of(
+        {
+            "annotator": study.annotators,
+            "judgments": study.per_annotator,
+            **{name: figures[name] for name in _ESTIMATES},
+            "verdict": verdict,
+            **{name: figures[name] for name in _FURTHER},
+            "same_answer": [None if k == NO_HABIT else study.labels[k] for k in habits],
+            "verdict_name": [VERDICT_NAMES[name] for name in verdict],
+            "confusion": _confusions(study, fit),
+        }
+    )
+    table["reason"] = [_reason(row, study.n_labels) for row in table.rows()]
+    return table
+
+
+def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
+    if study.anonymous:
+        return "The file does not say who gave each judgment, so annotators cannot be compared."
+    stuck = sum(label is not None for label in table["same_answer"])
+    habit = f"{count(stuck, 'gives', 'give')} nearly always the same answer." if stuck else None
+    team = count(study.n_annotators, "annotator")
+    if fit.skills is None:
+        return sentences(f"This study cannot yet show how well its {team} did.", habit)
+    tally = Counter(table["verdict"])
+    parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
+    return sentences(f"Of {team}, {listed(parts)}.", habit)
+
+
+def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
+    if (skills := fit.skills) is None:
+        unknown = np.full(study.n_annotators, np.nan)
+        return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
+    informed = informedness(study, fit)
+    undefined = np.isnan(informed.value)
+    figures = {name: getattr(skills, name) for name in _ESTIMATES} | {
+        "ability_low": skills.ability - Z95 * skills.ability_se,
+        "ability_high": skills.ability + Z95 * skills.ability_se,
+        "informedness": informed.value,
+        "informedness_low": np.where(undefined, np.nan, informed.low),
+        "informedness_high": np.where(undefined, np.nan, informed.high),
+    }
+    return figures, verdicts(skills, informed, study.n_labels).tolist()
+
+
+def _reason(row: dict[str, Any], n_labels: int) -> str:
+    habit = row["same_answer"] and (
+        f"They nearly always answer “{row['same_answer']}”, also where others do not."
+    )
+    if row["accuracy"] is None:
+        return sentences("The study cannot yet support a verdict on anyone.", habit)
+    bar = reliable_accuracy(n_labels)
+    flattered = row["accuracy_low"] >= bar and row["verdict"] != "reliable"
+    return sentences(
+        f"From {count(row['judgments'], 'judgment')}, their accuracy is between "
+        f"{percent(row['accuracy_low'])} and {percent(row['accuracy_high'])}.",
+        "But a high accuracy can come from giving the common label." if flattered else None,
+        _MEANINGS[row["verdict"]].format(bar=bar),
+        habit,
+    )
+
+
+def _confusions(study: Study, fit: Fit) -> list[str | None]:
+    if fit.skills is None:
+        return [None] * study.n_annotators
+    worst = commonest_mix_ups(study, fit.p)
+    return [
+        f"Their commonest mix-up is “{study.labels[vote]}” for items that are probably "
+        f"“{study.labels[truth]}”: about {times:,.0f} of {out_of:,.0f}."
+        if times >= _MIX_UPS_WORTH_NAMING
+        else None
+        for truth, vote, times, out_of in zip(
+            worst.truth, worst.vote, worst.times, worst.out_of, strict=True
+        )
+    ]

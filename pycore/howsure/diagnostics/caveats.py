@@ -1,0 +1,59 @@
+"""What a reader must know before trusting the figures."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.models import Fit, WarmUp
+from howsure.study import Study
+from howsure.wording import count
+
+
+def caveats(study: Study, fit: Fit, warm_up: WarmUp) -> Iterator[str]:
+    if not warm_up.ready:
+        yield warm_up.explanation
+    yield from warm_up.caveats
+    if not fit.converged:
+        yield (
+            "The model was still changing when it was stopped, so its figures are approximate. "
+            "See whether another model gives the same labels."
+        )
+    if fit.model not in ("auto", "majority"):
+        yield (
+            "This model takes annotators' mistakes for independent, so on real studies it is "
+            "usually too sure of its labels. The automatic model allows for that."
+        )
+    if study.choices:
+        yield (
+            "An answer can hold several choices here. Each choice was decided on its own, and an "
+            "item's probability is that of all of them being right. Annotators are scored on "
+            "whole answers."
+        )
+    elif study.level != "nominal":
+        yield (
+            "Agreement respects the order of the labels, but each item's label is chosen among "
+            "them as if they had none."
+        )
+    if warm_up.ready and (alone := int(np.count_nonzero(study.per_item == 1))):
+        yield f"{count(alone, 'item rests', 'items rest')} on a single judgment."
+    if study.gold and not study.audited:
+        yield (
+            "The gold labels inform the model. They were not drawn as a random sample, so they "
+            "cannot measure its accuracy."
+        )
+
+
+def undefined_columns(study: Study, fit: Fit, warm_up: WarmUp) -> dict[str, str]:
+    """By column of the labels and annotators tables, why some or all of its cells are empty."""
+    if fit.skills is None:
+        columns = ("difficulty", "discrimination", "ability", "accuracy", "informedness")
+        reasons = dict.fromkeys(columns, warm_up.explanation)
+    else:
+        reasons = {
+            "discrimination": "Undefined where an item's annotators are unanimous, tied, fewer "
+            "than three or equally able.",
+            "informedness": "Undefined where an annotator's items give nothing to compare with.",
+        }
+    if study.unlabelled:
+        reasons["label"] = "An item that nobody has judged has no label and no figures."
+    return reasons

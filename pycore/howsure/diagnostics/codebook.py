@@ -1,0 +1,127 @@
+"""The items and label pairs where the guideline is the likely fault, with what to say of them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from howsure.arrays import Bools, Ints
+from howsure.diagnostics.items import vote_tallies
+from howsure.diagnostics.pairs import Pairs, pool_pairs
+from howsure.diagnostics.splits import NO_SIDE, Splits, find_splits
+from howsure.models import Fit
+from howsure.results import Result, Table
+from howsure.study import NO_GOLD, Study
+from howsure.wording import count, sentences
+
+_UNFLAGGED_ITEMS = 50
+_UNFLAGGED_PAIRS = 10
+_MANY_VOTES = 5
+_PAIR_COLUMNS = ("ablest", "others", "items", "reverse", "expected", "flagged", "reading")
+_METHOD = (
+    "An item is flagged when its votes divide along ability more than slips, hard items and honest "
+    "ambiguity explain: where nothing is wrong, at most 1 item in 100 is. A pair of labels is "
+    "flagged when such items run one way too often, across many annotators. A flag says that two "
+    "groups read the guideline differently, not which is right."
+)
+
+
+@dataclass(frozen=True)
+class Codebook(Result):
+    flagged: int  # items
+    pairs: Table
+    items: Table  # those most worth discussing first
+    method: str
+    flags: Bools = field(repr=False)  # (items,)
+
+
+def review_codebook(study: Study, fit: Fit, guessers: Bools) -> Codebook:
+    if fit.skills is None:
+        no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
+        flags, no_side = np.zeros(study.n_items, dtype=bool), np.full(study.n_items, NO_SIDE)
+        divided = _item_table(study, _most_divided(study), no_side, no_side, flags)
+        return Codebook(0, no_pairs, divided, _METHOD, flags)
+    splits = find_splits(study, fit, fit.skills, guessers)
+    pairs = pool_pairs(study, splits)
+    items = _worth_discussing(study, splits, pairs)
+    return Codebook(
+        flagged=int(splits.flagged.sum()),
+        pairs=_pair_table(study, pairs),
+        items=_item_table(study, items, splits.ablest_label, splits.others_label, splits.flagged),
+        method=_METHOD,
+        flags=splits.flagged,
+    )
+
+
+def codebook_lead(study: Study, fit: Fit, codebook: Codebook) -> str:
+    if not codebook.items.height:
+        return "There are no open disagreements to discuss."
+    if fit.skills is None:
+        return (
+            "This study cannot yet show who the ablest annotators are, so nothing is flagged. "
+            "These are the items on which the votes are most divided."
+        )
+    pairs = [row["reading"] for row in codebook.pairs.rows() if row["flagged"]]
+    few_votes = np.median(study.per_item) < _MANY_VOTES
+    return sentences(
+        f"On {count(codebook.flagged, 'item')} the ablest annotators part from the others in a way "
+        "that chance does not readily explain, which often points to a gap in the guideline."
+        if codebook.flagged
+        else "No single item divides the ablest annotators from the others beyond chance.",
+        *pairs[:1] or ["No pair of labels stands out."],
+        "With so few votes an item, most such gaps would go unseen." if few_votes else None,
+    )
+
+
+def _pair_table(study: Study, pairs: Pairs) -> Table:
+    names = np.array(study.labels, dtype=object)
+    columns = vars(pairs) | {"ablest": names[pairs.ablest], "others": names[pairs.others]}
+    shown = int(pairs.flagged.sum()) + _UNFLAGGED_PAIRS
+    table = Table.of({name: column[pairs.items > 0][:shown] for name, column in columns.items()})
+    table["reading"] = [
+        f"The ablest say “{row['ablest']}” where the others say “{row['others']}”: "
+        f"{count(row['items'], 'item')}, against {row['reverse']:,} the other way round"
+        + (". That is more than chance explains." if row["flagged"] else ", which may be chance.")
+        for row in table.rows()
+    ]
+    return table
+
+
+def _worth_discussing(study: Study, splits: Splits, pairs: Pairs) -> Ints:
+    """Flagged items, then those of flagged pairs, then the rest; each by strength of evidence."""
+    pooled = np.zeros(study.n_items, dtype=bool)
+    for a, b in zip(pairs.ablest[pairs.flagged], pairs.others[pairs.flagged], strict=True):
+        pooled |= (splits.ablest_label == a) & (splits.others_label == b)
+    order = np.lexsort((-splits.evidence.round(9), ~pooled, ~splits.flagged))
+    shown = np.count_nonzero(splits.flagged | pooled) + _UNFLAGGED_ITEMS
+    return order[_disputed(study)[order]][:shown]
+
+
+def _most_divided(study: Study) -> Ints:
+    order = np.lexsort((-study.per_item, study.votes.max(axis=0) / study.per_item))
+    return order[_disputed(study)[order]][:_UNFLAGGED_ITEMS]
+
+
+def _disputed(study: Study) -> Bools:
+    return np.asarray((study.votes.max(axis=0) < study.per_item) & (study.gold_label == NO_GOLD))
+
+
+def _item_table(study: Study, items: Ints, ablest: Ints, others: Ints, flags: Bools) -> Table:
+    """`ablest`, `others` and `flags` cover all the study's items."""
+    names = {NO_SIDE: None} | dict(enumerate(study.labels))
+    table = Table.of(
+        {
+            "item": [study.items[i] for i in items],
+            "text": [study.texts.get(study.items[i], "") for i in items],
+            "votes": vote_tallies(study, items),
+            "ablest": [names[k] for k in ablest[items]],
+            "others": [names[k] for k in others[items]],
+            "flagged": flags[items],
+        }
+    )
+    table["reading"] = [
+        "The votes are divided."
+        if row["ablest"] is None
+        else f"The ablest lean to “{row['ablest']}” and the others to “{row['others']}”."
+        for row in table.rows()
+    ]
+    return table

@@ -1,0 +1,62 @@
+"""How far each annotator's answers follow the truth, whatever their habits.
+
+Accuracy cannot say: where 95% of items have one label, always giving it is 95% accurate.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.models import Fit
+from howsure.special import Z95
+from howsure.study import NO_GOLD, Study
+
+# The variance allows for this many more votes gone the other way, as Agresti and Coull's interval
+# does, so that a short run without a surprise proves little.
+_SURPRISES = 2
+# The squared distance of a sure label from the mean of two even ones: the least that one weighs.
+_LEAST_SURPRISE = 0.5
+
+
+@dataclass(frozen=True)
+class Informedness:
+    """(annotators,) each, from -1 to 1. `value` is NaN where there is nothing to compare with."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+
+def informedness(study: Study, fit: Fit) -> Informedness:
+    """The slope of an annotator's votes on what the other votes make of the same items.
+
+    Someone who knows the label a share s of the time, and otherwise guesses by any habit, has
+    E[vote | q] = s q + (1 - s) habit, where q (labels,) are the item's probabilities without their
+    vote. With two labels s is Youden's J. The variance is White's sandwich.
+    """
+    compared = ((study.per_item > 1) | (study.gold_label != NO_GOLD))[study.item]
+    item, who, vote = study.item[compared], study.annotator[compared], study.label[compared]
+
+    def total(values: Floats) -> Floats:
+        return np.bincount(who, values, study.n_annotators).astype(np.float64)
+
+    n = np.maximum(total(np.ones(len(who))), 1)
+    own = fit.p[vote, item]
+    undone = own * np.exp(-fit.weight[compared])
+    scale = 1 / (1 - own + undone)
+    xx, xy = np.zeros((2, len(who)))
+    for k, p in enumerate(fit.p):
+        chosen = vote == k
+        q = np.where(chosen, undone, p[item]) * scale
+        x = q - (total(q) / n)[who]
+        xx += x * x
+        xy += x * (chosen - (total(chosen) / n)[who])
+
+    spread = total(xx)
+    spread[spread < 1e-9] = np.nan
+    slope = total(xy) / spread
+    surprise = 2 * np.maximum(total(xx * xx) / spread, _LEAST_SURPRISE)
+    se = np.sqrt(total((xy - slope[who] * xx) ** 2) + _SURPRISES * surprise) / spread
+    value = slope.clip(-1, 1)
+    return Informedness(value, np.fmax(value - Z95 * se, -1), np.fmin(value + Z95 * se, 1))

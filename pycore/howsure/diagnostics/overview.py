@@ -1,0 +1,153 @@
+"""The answer in a few sentences, and what to do next."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.diagnostics.analysis import Overview, Summary
+from howsure.diagnostics.codebook import Codebook
+from howsure.diagnostics.status import Statuses
+from howsure.models import Fit
+from howsure.results import Table
+from howsure.study import Study
+from howsure.wording import count, percent, sentences, stated
+
+_BINS = 20
+_TENTATIVE_ALPHA = 0.667
+
+
+def overview(
+    study: Study, fit: Fit, status: Statuses, summary: Summary, people: Table, codebook: Codebook
+) -> Overview:
+    steps = list(_steps(summary, people, codebook))
+    return Overview(
+        headline=_headline(summary),
+        expected_wrong=_expected_wrong(summary),
+        blind_spot=_blind_spot(summary),
+        caveats=summary.caveats,
+        status=_status_table(summary),
+        balance=_balance(study, fit, status),
+        confidence=_confidence(fit, status),
+        steps=Table.of(dict(zip(("view", "title", "why"), zip(*steps, strict=True), strict=True))),
+    )
+
+
+def labels_lead(summary: Summary, decisions: Table) -> str:
+    differ, change, ties = (
+        sum(decisions[mark]) for mark in ("differs_from_majority", "changes_with_model", "tie")
+    )
+    return sentences(
+        "Each label comes with the probability that it is right, from a plain count of the votes."
+        if summary.model == "majority"
+        else "Each label comes with the probability that it is right, given who voted for what.",
+        f"{count(differ, 'label differs', 'labels differ')} from the majority." if differ else None,
+        f"The votes are tied on {count(ties, 'item')}." if ties else None,
+        f"Another model would change {count(change, 'label')}." if change else None,
+    )
+
+
+def _headline(summary: Summary) -> str:
+    settled, gold = summary.status["settled"], summary.status["gold"]
+    unsure = summary.status["open"] + summary.status["expert"]
+    if not settled + unsure:
+        return "Every judged item has a gold label."
+    bar = f"at least {stated(summary.threshold)} likely to be right"
+    if not settled:
+        answer = f"No label is settled yet: none of the {unsure:,} is {bar}"
+        answer += f" with {summary.settle_after} or more judgments."
+    elif not unsure:
+        answer = f"Every label is settled: all {settled:,} are {bar}."
+    else:
+        answer = f"{settled:,} of {count(settled + unsure, 'label')} "
+        answer += f"{'is' if settled == 1 else 'are'} settled: {bar}."
+    return sentences(answer, f"{count(gold, 'more is', 'more are')} gold." if gold else None)
+
+
+def _expected_wrong(summary: Summary) -> str:
+    if not (settled := summary.status["settled"]):
+        return "No label is settled, so treat them all as provisional."
+    wrong = summary.expected_wrong
+    amount = "fewer than one" if wrong < 1 else f"about {wrong:,.0f}"
+    return (
+        f"Going by the probabilities, expect {amount} of the {count(settled, 'settled label')} "
+        f"to be wrong ({percent(wrong / settled)})."
+    )
+
+
+def _blind_spot(summary: Summary) -> str:
+    return sentences(
+        "No model can see a mistake that the whole crowd shares.",
+        f"Your audit can. {summary.audit.reading}"
+        if summary.audit
+        else "An audit can: check a random sample yourself, and the accuracy is measured.",
+    )
+
+
+def _status_table(summary: Summary) -> Table:
+    meanings = {
+        "settled": f"At least {stated(summary.threshold)} likely to be right, with "
+        f"{summary.settle_after} or more judgments.",
+        "open": "More judgments could settle these.",
+        "expert": "Still unsettled after the most judgments that you allow.",
+        "gold": "You gave the answer.",
+        "unlabelled": "Nobody has judged these yet.",
+    }
+    shown = [name for name, n in summary.status.items() if n or name in ("settled", "open")]
+    return Table.of(
+        {
+            "status": shown,
+            "name": ["For an expert" if name == "expert" else name.title() for name in shown],
+            "items": [summary.status[name] for name in shown],
+            "meaning": [meanings[name] for name in shown],
+        }
+    )
+
+
+def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
+    items = np.bincount(fit.label, minlength=study.n_labels)
+    return Table.of(
+        {
+            "label": study.labels,
+            "judgments": study.label_counts.values(),
+            "items": items,
+            "settled": np.bincount(fit.label[status == "settled"], minlength=study.n_labels),
+            "share": items / study.n_items,
+        }
+    )
+
+
+def _confidence(fit: Fit, status: Statuses) -> Table:
+    """Gold is left out: it is given, not estimated."""
+    edges = np.arange(_BINS + 1) / _BINS
+    items, _ = np.histogram(fit.p.max(axis=0)[status != "gold"].clip(0, 1), edges)
+    first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
+    return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
+
+
+def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tuple[str, str, str]]:
+    """View, title and reason; the most pressing first."""
+    status = summary.status
+    if not summary.warm_up.ready and summary.annotators:
+        yield "next", "Collect what the model needs", summary.warm_up.explanation
+    if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
+        why = f"{count(poor, 'annotator does', 'annotators do')} no better than guessing."
+        yield "annotators", "See who needs a word", why
+    if codebook.flagged or any(codebook.pairs["flagged"]):
+        why = "In places the ablest annotators and the others seem to read it differently."
+        yield "codebook", "Look at the guideline", why
+    if summary.alpha.value is not None and summary.alpha.value < _TENTATIVE_ALPHA:
+        why = "See which labels are mixed up, and whether a few annotators account for it."
+        yield "agreement", "Find out why agreement is low", why
+    if status["expert"]:
+        why = f"More judgments have not settled {count(status['expert'], 'item')}."
+        yield "labels", "Pass the hard items to an expert", why
+    if (waiting := status["open"] + status["unlabelled"]) and summary.warm_up.ready:
+        why = f"{count(waiting, 'item needs', 'items need')} more. Ask where it helps most."
+        yield "next", "Collect the next judgments", why
+    if waiting:
+        yield "plan", "Plan the budget", "See what more judgments an item would buy."
+    if summary.audit and summary.audit.blank:
+        yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
+    elif not summary.audit and status["gold"] < summary.items:
+        yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
+    yield "export", "Download the results", "Labels, a methods paragraph and references."

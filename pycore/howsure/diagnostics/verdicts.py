@@ -1,0 +1,43 @@
+"""A verdict on each annotator, from intervals and never from point estimates."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from howsure.diagnostics.informedness import Informedness
+from howsure.models import Skills
+
+Verdicts = NDArray[np.object_]
+
+VERDICT_NAMES = {
+    "reliable": "Reliable",
+    "mixed": "Mixed",
+    "chance": "No better than chance",
+    "inverted": "Systematically wrong",
+    "too_little_data": "Too little data",
+}
+
+# Both on the scale where guessing is 0 and never erring is 1.
+_HALFWAY = 0.5
+_NEAR_CHANCE = 0.25
+
+
+def verdicts(skills: Skills, informed: Informedness, n_labels: int) -> Verdicts:
+    """(annotators,): a key of VERDICT_NAMES. Praise or blame needs both intervals to agree."""
+    chance = 1 / n_labels
+    low = (skills.accuracy_low - chance) / (1 - chance)
+    high = (skills.accuracy_high - chance) / (1 - chance)
+    follows_truth = (informed.low > 0) & ((low > 0) | (informed.low > _NEAR_CHANCE))
+    best_case = np.minimum(high, informed.high)
+    narrow = np.maximum(high - low, informed.high - informed.low) < _HALFWAY
+    rules = {
+        "inverted": (high < 0) & (informed.high < 0),
+        "reliable": (low >= _HALFWAY) & (informed.low > _NEAR_CHANCE) & (best_case >= _HALFWAY),
+        "mixed": follows_truth & (narrow | (best_case < _HALFWAY)),
+        "chance": best_case < _NEAR_CHANCE,
+    }
+    return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
+
+
+def reliable_accuracy(n_labels: int) -> float:
+    """The accuracy that a reliable annotator's whole interval exceeds."""
+    return _HALFWAY + (1 - _HALFWAY) / n_labels

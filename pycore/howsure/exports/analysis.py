@@ -1,0 +1,100 @@
+"""The files of an analysis, the same for the terminal and the page."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from howsure.arrays import Ints
+from howsure.curation.filters import Curation, curate
+from howsure.diagnostics.analysis import Analysis
+from howsure.errors import InputError
+from howsure.exports.references import bibtex
+from howsure.exports.tables import Columns, check_format, to_bytes
+from howsure.exports.writeup import methods
+from howsure.models.votes import majority
+from howsure.results import plain
+
+
+def analysis_files(analysis: Analysis, keep: str = "all", format: str = "csv") -> dict[str, bytes]:
+    """Every file by name. `keep` filters the labels and the votes."""
+    return {name: analysis_file(analysis, name, keep) for name in file_names(analysis, format)}
+
+
+def file_names(analysis: Analysis, format: str = "csv") -> list[str]:
+    check_format(format)
+    tables = [name for name in _TABLES if name != "choices" or analysis.fits.choices]
+    return [*(f"{name}.{format}" for name in tables), *_TEXTS]
+
+
+def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> bytes:
+    """One of `file_names`."""
+    stem, _, format = name.partition(".")
+    if name in _TEXTS:
+        return f"{_TEXTS[name](analysis, keep)}\n".encode(errors="backslashreplace")
+    if name not in file_names(analysis, format):
+        raise InputError(f'There is no "{name}". There are: {", ".join(file_names(analysis))}.')
+    return to_bytes(_TABLES[stem](analysis, curate(analysis, keep)), format)
+
+
+def summary(analysis: Analysis, keep: str = "all") -> dict[str, Any]:
+    return {**plain(analysis.summary), "kept": plain(curate(analysis, keep))}
+
+
+def _labels(analysis: Analysis, kept: Curation) -> Columns:
+    columns = analysis.label_columns()
+    if kept.items == kept.of:
+        return columns
+    return {name: _take(column, kept.rows) for name, column in columns.items()}
+
+
+def _votes(analysis: Analysis, kept: Curation) -> Columns:
+    study = analysis.study
+    theirs = np.isin(study.item, kept.rows)
+    columns = {
+        "item": _take(study.items, study.item[theirs]),
+        "annotator": _take(study.annotators or ("",), study.annotator[theirs]),
+        "label": _take(study.labels, study.label[theirs]),
+    }
+    return {
+        name: cells for name, cells in columns.items() if study.annotators or name != "annotator"
+    }
+
+
+def _choices(analysis: Analysis, kept: Curation) -> Columns:
+    """A row for each item and choice."""
+    items, parts = kept.rows[kept.rows < analysis.study.n_items], []
+    for choice, study in analysis.study.per_choice().items():
+        fit, (most_chosen, tie) = analysis.fits.choices[choice], majority(study)
+        parts.append(
+            {
+                "item": _take(study.items, items),
+                "choice": np.full(len(items), choice, dtype=object),
+                "label": _take(study.labels, fit.label[items]),
+                "p": fit.p.max(axis=0)[items],
+                "p_low": fit.p_low[items],
+                "p_high": fit.p_high[items],
+                "majority": _take(study.labels, most_chosen[items]),
+                "tie": tie[items],
+            }
+        )
+    return {name: np.column_stack([part[name] for part in parts]).ravel() for name in parts[0]}
+
+
+def _take(column: Any, rows: Ints) -> Any:
+    return (column if isinstance(column, np.ndarray) else np.array(column, dtype=object))[rows]
+
+
+_TABLES: dict[str, Callable[[Analysis, Curation], Columns]] = {
+    "labels": _labels,
+    "annotators": lambda analysis, _: analysis.annotators,
+    "votes": _votes,
+    "codebook": lambda analysis, _: analysis.codebook.items,
+    "choices": _choices,
+}
+_TEXTS: dict[str, Callable[[Analysis, str], str]] = {
+    "summary.json": lambda *given: json.dumps(summary(*given), indent=2, allow_nan=False),
+    "methods.txt": methods,
+    "references.bib": lambda analysis, _: bibtex(analysis),
+}

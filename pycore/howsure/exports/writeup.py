@@ -1,0 +1,108 @@
+"""A methods paragraph with this study's numbers, in plain text."""
+
+import numpy as np
+
+from howsure.curation.filters import curate
+from howsure.diagnostics.analysis import Analysis, Summary
+from howsure.study import Study
+from howsure.wording import count, percent, sentences
+
+_MODELS = {
+    "auto": "its default model",
+    "glad": "a multiclass GLAD model (Whitehill et al., 2009), with item difficulty integrated out",
+    "dawid-skene": "the Dawid-Skene model (Dawid and Skene, 1979)",
+    "mace": "MACE (Hovy et al., 2013)",
+    "majority": "a majority vote",
+}
+_KEPT = {
+    "unanimous": "on which two or more annotators were unanimous",
+    "settled": "that were settled or had a gold label",
+    "ambiguous": "that were not settled",
+}
+
+
+def methods(analysis: Analysis, keep: str = "all") -> str:
+    study, summary = analysis.study, analysis.summary
+    kept = curate(analysis, keep).items
+    return sentences(
+        _data(study),
+        _agreement(summary),
+        f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
+        f"{_MODELS[summary.model]}.",
+        "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
+        None if summary.converged else "The fit had not converged when it was stopped.",
+        "Annotator ability and item difficulty are those of GLAD (Whitehill et al., 2009)."
+        if analysis.fit.skills and summary.model != "glad"
+        else None,
+        f"Known labels for {count(gold, 'item')} were held fixed."
+        if (gold := summary.status["gold"])
+        else None,
+        _settled(summary),
+        _audit(summary),
+        None if keep == "all" else f"We kept the {count(kept, 'item')} {_KEPT[keep]}.",
+    )
+
+
+def _data(study: Study) -> str:
+    fewest, most = int(study.per_item.min()), int(study.per_item.max())
+    each = f"{fewest:,} to {most:,} per item, mean {np.mean(study.per_item):.1f}"
+    by = "" if study.anonymous else f" from {count(study.n_annotators, 'annotator')}"
+    if study.choices:
+        answers = f"any number of {count(len(frozenset().union(*study.choices)), 'choice')}"
+    else:
+        answers = count(int(np.count_nonzero(list(study.label_counts.values()))), "label")
+    return (
+        f"We analysed {count(study.n_judgments, 'judgment')}{by} on {count(study.n_items, 'item')} "
+        f"({f'{most:,} per item' if fewest == most else each}), using {answers}."
+    )
+
+
+def _agreement(summary: Summary) -> str:
+    alpha = summary.alpha
+    if alpha.value is None:
+        return "Krippendorff's alpha (Krippendorff, 2019) was undefined for these data."
+    level = (
+        "with the MASI distance (Passonneau, 2006)"
+        if alpha.level == "masi"
+        else f"at the {alpha.level} level"
+    )
+    interval = ""
+    if alpha.low is not None and alpha.high is not None:
+        interval = f" (95% interval {_coefficient(alpha.low)} to {_coefficient(alpha.high)})"
+    return (
+        f"Krippendorff's alpha (Krippendorff, 2019) {level} was "
+        f"{_coefficient(alpha.value)}{interval}."
+    )
+
+
+def _coefficient(value: float) -> str:
+    return "1" if value == 1 else f"{min(value, 0.999):.3f}"
+
+
+def _settled(summary: Summary) -> str | None:
+    settled = summary.status["settled"]
+    if not (total := settled + summary.status["open"] + summary.status["expert"]):
+        return None
+    other = " other" if summary.status["gold"] else ""
+    return (
+        f"A label counted as settled at a probability of {summary.threshold} or more with at least "
+        f"{count(summary.settle_after, 'judgment')}; {settled:,} of the{other} "
+        f"{count(total, 'item')} met that rule."
+    )
+
+
+def _audit(summary: Summary) -> str:
+    if (audit := summary.audit) is None:
+        return (
+            "Accuracy was not measured on a random sample, so the probabilities cannot reflect "
+            "errors that the annotators share."
+        )
+    value, low, high = (
+        x or 0.0 for x in (audit.accuracy.value, audit.accuracy.low, audit.accuracy.high)
+    )
+    unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
+    return (
+        f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
+        f"without the known labels were right on {round(value * audit.checked):,} (95% interval "
+        f"for accuracy {percent(low)} to {percent(high)}; Clopper and Pearson, 1934)."
+    )

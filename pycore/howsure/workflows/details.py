@@ -1,0 +1,135 @@
+"""One item or one annotator in full, on request."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from howsure.diagnostics.analysis import Analysis
+from howsure.errors import InputError
+from howsure.results import Result, Table
+from howsure.study import Study
+from howsure.wording import count, probability, sentences
+
+_WEIGHTS = (
+    "A vote's weight is how far it moved the odds of the label that it chose: a weight of 0.7 "
+    "doubles them, 0 leaves them as they were, and a negative weight counts against that label."
+)
+_CONFUSIONS = (
+    "For items of each likely true label, what this annotator answered. The true labels are the "
+    "model's estimates, so an item can count partly toward several."
+)
+_LEAST_CELL = 0.005  # judgments: fewer would show as none
+
+
+@dataclass(frozen=True)
+class ItemDetail(Result):
+    item: str
+    text: str
+    reading: str
+    probabilities: Table
+    votes: Table  # the heaviest first
+    weights: str
+
+
+@dataclass(frozen=True)
+class AnnotatorDetail(Result):
+    annotator: str
+    reading: str
+    confusions: Table  # a row for each true label and answer that occur together
+    usage: Table
+    note: str
+
+
+def item_detail(analysis: Analysis, item: str) -> ItemDetail:
+    study, fit = analysis.study, analysis.fit
+    i = _position(analysis.decisions["item"], item, "item")
+    row = next(analysis.decisions.take([i]).rows())
+    judged = i < study.n_items
+    theirs = np.arange(*np.searchsorted(study.item, [i, i + 1]))
+    theirs = theirs[np.argsort(-fit.weight[theirs].round(9), kind="stable")]
+    who, labels = study.annotator[theirs], [study.labels[k] for k in study.label[theirs]]
+    verdicts = analysis.annotators["verdict"]
+    probabilities = {
+        "label": study.labels if judged else (),
+        "p": fit.p[:, i] if judged else (),
+        "votes": study.votes[:, i].astype(np.intp) if judged else (),
+    }
+    votes = {
+        "annotator": [None if study.anonymous else study.annotators[j] for j in who],
+        "label": labels,
+        "weight": fit.weight[theirs],
+        "agrees": [label == row["label"] for label in labels],
+        "verdict": [None if study.anonymous else verdicts[j] for j in who],
+    }
+    reading = _item_reading(row)
+    return ItemDetail(
+        item, row["text"], reading, Table.of(probabilities), Table.of(votes), _WEIGHTS
+    )
+
+
+def annotator_detail(analysis: Analysis, annotator: str) -> AnnotatorDetail:
+    study = analysis.study
+    j = _position(list(study.annotators), annotator, "annotator")
+    row = next(analysis.annotators.take([j]).rows())
+    theirs = study.annotator == j
+    item, vote, k = study.item[theirs], study.label[theirs], study.n_labels
+    counts = np.array([np.bincount(vote, p[item], k) for p in analysis.fit.p])
+    known = analysis.fit.skills is not None
+    truth, answer = np.nonzero((counts >= _LEAST_CELL) & known)
+    confusions = {
+        "truth": [study.labels[t] for t in truth],
+        "vote": [study.labels[v] for v in answer],
+        "judgments": counts[truth, answer],
+        "share": counts[truth, answer] / counts.sum(axis=1)[truth],
+    }
+    return AnnotatorDetail(
+        annotator=annotator,
+        reading=sentences(row["reason"], row["confusion"]),
+        confusions=Table.of(confusions),
+        usage=_usage(study, j),
+        note=_CONFUSIONS if known else analysis.summary.warm_up.explanation,
+    )
+
+
+def _usage(study: Study, j: int) -> Table:
+    """How often this annotator gave each label, beside the others on the same items."""
+    theirs = study.annotator == j
+    item, vote = study.item[theirs], study.label[theirs]
+    given = np.bincount(vote, minlength=study.n_labels)
+    peers = study.per_item[item] - 1
+    others = (study.votes[:, item] - (np.arange(study.n_labels)[:, None] == vote)) / peers.clip(1)
+    return Table.of(
+        {
+            "label": study.labels,
+            "judgments": given,
+            "share": given / len(vote),
+            "crowd_share": others.sum(axis=1) / (np.count_nonzero(peers) or np.nan),
+        }
+    )
+
+
+def _item_reading(row: dict[str, Any]) -> str:
+    if row["status"] == "unlabelled":
+        return "Nobody has judged this item yet."
+    if row["status"] == "gold":
+        return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
+    return sentences(
+        f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}” is "
+        f"{probability(row['p'])}.",
+        "The votes are tied." if row["tie"] else None,
+        f"More chose “{row['majority']}”, but the evidence as a whole outweighs their votes."
+        if row["differs_from_majority"]
+        else None,
+        "Another model would give another label." if row["changes_with_model"] else None,
+        "The ablest annotators and the others part here, so the guideline may be unclear."
+        if row["codebook_flag"]
+        else None,
+    )
+
+
+def _position(names: list[str], name: str, kind: str) -> int:
+    try:
+        return names.index(name)
+    except ValueError:
+        raise InputError(f'There is no {kind} "{name}". Give a name from the results.') from None
