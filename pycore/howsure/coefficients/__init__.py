@@ -1,5 +1,5 @@
-"""Agreement coefficients and their intervals."""
+"""Agreement coefficients, their intervals, and why they are what they are."""
 
-from howsure.coefficients.krippendorff import Alpha, alpha
+from howsure.coefficients.krippendorff import Alpha, alpha, distances
 
-__all__ = ["Alpha", "alpha"]
+__all__ = ["Alpha", "alpha", "distances"]

@@ -1,34 +1,129 @@
-"""Krippendorff's alpha."""
+"""Krippendorff's alpha (Krippendorff 2011, "Computing Krippendorff's alpha-reliability")."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from howsure.results import Estimate
-from howsure.special import t_quantile
-from howsure.study import Study
+from howsure.arrays import Bools, Floats
+from howsure.coefficients import metrics, scales
+from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
+from howsure.coefficients.metrics import Metric
+from howsure.coefficients.reading import NO_OVERLAP, NO_VARIETY, Verdict, read_alpha
+from howsure.coefficients.tally import Tally
+from howsure.study import Level, Study
+
+AlphaLevel = Level | Literal["masi"]
+
+MAX_ANSWER_SETS = 10_000  # MASI compares every two distinct answers
 
 
 @dataclass(frozen=True, kw_only=True)
-class Alpha(Estimate):
-    level: str
+class Alpha(Coefficient):
+    level: AlphaLevel
+    verdict: Verdict
     reading: str
 
 
 def alpha(study: Study, seed: int = 0) -> Alpha:
-    """Nominal alpha (Krippendorff 2011) with a jackknife interval."""
-    votes = study.votes[:, study.per_item > 1]
-    size, totals = votes.sum(0), votes.sum(1)
+    """Alpha at the study's own level, with its interval and what it means. Nothing is random."""
+    level = level_of(study)
+    found = alpha_at(level, study, Tally.by_item(study))
+    verdict, reading = read_alpha(found, level)
+    return Alpha(**vars(found), level=level, verdict=verdict, reading=reading)
+
+
+def level_of(study: Study) -> AlphaLevel:
+    return study.level if study.choices is None else "masi"
+
+
+def alpha_at(level: AlphaLevel, study: Study, votes: Tally) -> Coefficient:
+    if level == "masi" and study.n_labels > MAX_ANSWER_SETS:
+        return Coefficient(
+            None,
+            reason=f"The answers combine choices in over {MAX_ANSWER_SETS:,} ways, too many to "
+            "compare. Use the alpha of each choice.",
+        )
+    totals = pairable(votes)
+    terms = alpha_terms(votes, metric_at(level, study, totals))
+    if terms is None:
+        return Coefficient(None, reason=NO_VARIETY if totals.any() else NO_OVERLAP)
+    if level == "ordinal":
+        terms = replace(terms, observed=terms.observed + _through_ranks(votes, terms.ratio))
+    return estimate(terms)
+
+
+def alpha_of_labels(votes: Tally, members: Bools) -> Coefficient:
+    """Alpha for whether a judgment is among `members` (labels,) or not."""
+    inside = members[votes.label]
+    yes = np.bincount(votes.group[inside], votes.count[inside], votes.n_groups)
+    # Items with the same number of judgments and of yeses are alike, so each kind is held once.
+    base = int(votes.size.max()) + 1
+    kinds = Tally.of(votes.size.astype(np.intp), yes.astype(np.intp), base, base)
+    n = len(kinds.count)
+    counts = np.column_stack([kinds.group - kinds.label, kinds.label]).astype(np.float64)
+    group, label = np.divmod(np.arange(2 * n, dtype=np.intp), 2)
+    terms = alpha_terms(Tally(group, label, counts.ravel(), n, 2), metrics.nominal, kinds.count)
+    if terms is None:
+        reason = "It is in all of the compared answers, or in none." if base > 2 else NO_OVERLAP
+        return Coefficient(None, reason=reason)
+    return estimate(terms)
+
+
+def alpha_terms(votes: Tally, metric: Metric, copies: Floats | float = 1.0) -> Terms | None:
+    """None where chance would produce no disagreement either, so that alpha is 0 / 0."""
+    copies = copies * (votes.size > 1).astype(np.float64)
+    totals = votes.per_label(copies[votes.group])
     if np.count_nonzero(totals) < 2:
-        reason = "Alpha is undefined: it needs items judged twice, and two labels in use."
-        return Alpha(None, reason=reason, level="nominal", reading=reason)
-    within = (size**2 - (votes**2).sum(0)) / (size - 1)
-    n, between = size.sum(), size.sum() ** 2 - (totals**2).sum()
-    value = float(1 - (n - 1) * within.sum() / between)
-    rest = (n - size) ** 2 - ((totals[:, None] - votes) ** 2).sum(0)
-    left_out = 1 - (n - size - 1) * (within.sum() - within) / np.maximum(rest, 1)
-    error = np.sqrt((len(size) - 1) * left_out.var())
-    margin = float(t_quantile(0.975, max(len(size) - 1, 1)) * np.hypot(error, 3 / len(size)))
-    low, high = max(value - margin, -1.0), min(value + margin, 1.0)
-    reading = f"Alpha is {value:.3f}, and could be from {low:.3f} to {high:.3f}."
-    return Alpha(value, low, high, level="nominal", reading=reading)
+        return None
+    n = totals.sum()
+    chance = Chance.of(totals / n, metric)
+    if chance.mean == 0:
+        return None
+    mean_size = n / copies.sum()
+    observed = votes.per_group(metric(votes)) / np.maximum(votes.size - 1, 1) * (n - 1) / n
+    expected = votes.per_group(2 * chance.per_label[votes.label] - chance.mean)
+    return Terms(observed / mean_size, expected / mean_size, votes.size, copies, chance)
+
+
+def pairable(votes: Tally) -> Floats:
+    """(labels,): judgments on items that have another to compare them with."""
+    return votes.per_label((votes.size > 1).astype(np.float64)[votes.group])
+
+
+def metric_at(level: AlphaLevel, study: Study, totals: Floats) -> Metric:
+    match level:
+        case "nominal":
+            return metrics.nominal
+        case "ordinal":
+            return metrics.squared(scales.midranks(totals))
+        case "interval":
+            return metrics.squared(scales.positions(study))
+        case "ratio":
+            return metrics.ratio(scales.magnitudes(study))
+        case "masi":
+            return metrics.masi(study.choices or ())
+
+
+def distances(study: Study) -> Floats:
+    """(labels, labels): the distances that the study's alpha uses, up to a constant factor."""
+    totals = pairable(Tally.by_item(study))
+    if not totals.any():
+        totals = np.bincount(study.label, minlength=study.n_labels).astype(np.float64)
+    n = study.n_labels
+    group, label = np.divmod(np.arange(n * n, dtype=np.intp), n)
+    one_of_each = Tally(group, label, np.eye(n).ravel(), n, n)
+    return metric_at(level_of(study), study, totals)(one_of_each).reshape(n, n)
+
+
+def _through_ranks(votes: Tally, ratio: float) -> Floats:
+    """(items,), summing to 0: an item also moves ordinal alpha by moving the labels' ranks."""
+    totals = pairable(votes)
+    rank, n = scales.midranks(totals), totals.sum()
+    x, size = rank[votes.label], votes.size[votes.group]
+    apart = (size * x - votes.per_group(x)[votes.group]) / np.maximum(size - 1, 1)
+    slope = 4 * (votes.per_label(apart) - ratio * totals * (rank - 0.5)) / n
+    pull = slope.sum() - np.cumsum(slope) + slope / 2  # a judgment lifts the ranks above it
+    pull -= (pull * totals).sum() / n
+    moved: Floats = votes.per_group(pull[votes.label]) * np.count_nonzero(votes.size > 1) / n
+    return moved

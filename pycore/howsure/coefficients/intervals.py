@@ -1,0 +1,133 @@
+"""One interval for every coefficient of the form 1 - observed / expected disagreement.
+
+It is Wilson's interval for the observed disagreement, at the effective sample size that a jackknife
+over items gives. A jackknife knows only the kinds of item that it has seen, so each limit is found
+as though the study also held part of an item that pushes that way. docs/methods/agreement.md has
+the formulas, and tests/benchmarks/coverage.py measures the coverage.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.coefficients.metrics import Metric
+from howsure.coefficients.tally import Tally
+from howsure.results import Estimate
+from howsure.special import Z95
+
+# The parts of an item that are added. They were chosen for their coverage in simulations.
+_DISPUTED = 0.5
+_UNANIMOUS_IF_BALANCED = 0.2
+_UNANIMOUS_IF_LOPSIDED = 0.75
+_MAX_LEVERAGE = 0.75  # leaving out the only item of a rare label must not divide by zero
+
+
+@dataclass(frozen=True)
+class Coefficient(Estimate):
+    """`se` is the large-sample standard error. The interval is not `value` ± 1.96 `se`."""
+
+    se: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chance:
+    """The disagreement that chance would produce."""
+
+    per_label: Floats  # (labels,) the expected distance from this label to another judgment
+    mean: float
+    farthest: float  # the largest of `per_label` among the labels in use
+    step: float  # the mean distance between two judgments that differ
+
+    @classmethod
+    def of(cls, shares: Floats, metric: Metric) -> "Chance":
+        """If judgments were drawn at random with these label shares."""
+        per_label = metric(Tally.pooled(shares))
+        mean, differ = float((shares * per_label).sum()), float((shares * (1 - shares)).sum())
+        step = mean / differ if mean > 0 and differ > 0 else 1.0
+        return cls(per_label, mean, float(per_label[shares > 0].max()), step)
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """Each item's part in the observed and the expected disagreement, to first order.
+
+    All arrays are (items,). An item of average size has parts of the size of one distance.
+    """
+
+    observed: Floats
+    expected: Floats
+    size: Floats  # judgments
+    copies: Floats  # how many items the entry stands for
+    chance: Chance
+    ceiling: float | None = None  # of observed / expected, if not set by the smallest item
+
+    @property
+    def ratio(self) -> float:
+        return float((self.copies * self.observed).sum() / (self.copies * self.expected).sum())
+
+
+def estimate(terms: Terms, se: float | None = None) -> Coefficient:
+    """The coefficient with its 95% interval. The standard error is the jackknife's unless given."""
+    compared = terms.copies * (terms.size > 1)
+    n, ratio = float(compared.sum()), terms.ratio
+    if n < 2:
+        return Coefficient(tidy(1 - ratio), reason="One item is too few for an interval.")
+    chance, smallest = terms.chance, float(terms.size[compared > 0].min())
+    ceiling = max(terms.ceiling or smallest / (smallest - 1), ratio)
+    jackknife = _Jackknife(terms, n)
+
+    step = max(chance.step, math.sqrt(chance.step * chance.farthest))
+    dispute = max(chance.mean, 2 * step * n / float((compared * terms.size).sum()))
+    worst = _wilson_limit(*jackknife.adding(_DISPUTED, dispute, dispute), ceiling, Z95)
+
+    rare = max(min(chance.farthest, chance.step), chance.mean)
+    part = np.interp(chance.mean / rare, (0, 1), (_UNANIMOUS_IF_LOPSIDED, _UNANIMOUS_IF_BALANCED))
+    best = _wilson_limit(*jackknife.adding(float(part), 0, 2 * rare - chance.mean), ceiling, -Z95)
+
+    if se is None:
+        se = math.sqrt(jackknife.adding(0, 0, 0)[1])
+    low, high = 1 - max(worst, ratio), 1 - min(best, ratio)
+    return Coefficient(tidy(1 - ratio), tidy(low), tidy(high), se=tidy(se))
+
+
+def proportion(hits: int, n: int) -> Coefficient:
+    """A share of items with Wilson's (1927) interval."""
+    share = hits / n
+    low, high = (tidy(_wilson(share, 1 / n, z)) for z in (-Z95, Z95))
+    return Coefficient(share, low, high, se=math.sqrt(share * (1 - share) / n))
+
+
+def tidy(figure: float) -> float:
+    """Without the rounding noise that would make an exact 0 negative, or an exact 1 fall short."""
+    return round(float(figure), 12) + 0.0
+
+
+class _Jackknife:
+    def __init__(self, terms: Terms, n: float) -> None:
+        self.terms = terms
+        self.observed = float((terms.copies * terms.observed).sum())
+        self.expected = float((terms.copies * terms.expected).sum())
+        leverage = np.clip(terms.expected / self.expected, 0, _MAX_LEVERAGE)
+        self.weight = terms.copies * (n - 1) / n / (1 - leverage) ** 2
+
+    def adding(self, part: float, observed: float, expected: float) -> tuple[float, float]:
+        """The ratio and its variance, with this part of one more item."""
+        total = self.expected + part * expected
+        ratio = (self.observed + part * observed) / total
+        squares = (self.weight * (self.terms.observed - ratio * self.terms.expected) ** 2).sum()
+        return ratio, (float(squares) + part * (observed - ratio * expected) ** 2) / total**2
+
+
+def _wilson_limit(ratio: float, variance: float, ceiling: float, z: float) -> float:
+    share = ratio / ceiling
+    if not 0 < share < 1:
+        return ceiling if z > 0 else 0.0
+    return ceiling * _wilson(share, variance / ceiling**2 / (share * (1 - share)), z)
+
+
+def _wilson(share: float, per_trial: float, z: float) -> float:
+    """`per_trial` is one over the number of trials."""
+    margin = z * math.sqrt(share * (1 - share) * per_trial + (z * per_trial / 2) ** 2)
+    return (share + z**2 * per_trial / 2 + margin) / (1 + z**2 * per_trial)

@@ -1,0 +1,55 @@
+"""Where a study's labels lie on its scale."""
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.errors import InputError
+from howsure.study import Study
+
+
+def numbers(study: Study) -> Floats | None:
+    """(labels,): the labels' values, if they all are numbers."""
+    try:
+        values = np.array(study.labels, dtype=np.float64)
+    except ValueError:
+        return None
+    return values if np.isfinite(values).all() else None
+
+
+def is_ordered(study: Study) -> bool:
+    return study.level != "nominal" and study.choices is None
+
+
+def positions(study: Study) -> Floats:
+    """(labels,), rising from 0 to 1 unless the order of interval values says otherwise.
+
+    Numbers keep their spacing, so a point that nobody chose is still a step. Words, and ordinal
+    codes that were given an order of their own, are equal steps apart.
+    """
+    values = numbers(study)
+    if values is not None and values[0] > values[-1]:
+        values = -values
+    if values is None or (study.level == "ordinal" and (np.diff(values) < 0).any()):
+        values = np.arange(study.n_labels, dtype=np.float64)
+    half = values / 2  # the whole range may overflow
+    scaled: Floats = (half - half.min()) / (np.ptp(half) or 1)
+    return scaled
+
+
+def magnitudes(study: Study) -> Floats:
+    """(labels,): values on a ratio scale, the largest being 1."""
+    values = numbers(study)
+    if values is None or values.min() < 0:
+        question = f' of "{study.question}"' if study.question else ""
+        raise InputError(
+            f"The ratio level needs numbers of 0 or more, and the labels{question} include "
+            f"{'words' if values is None else 'negative numbers'}. Use --level interval or ordinal."
+        )
+    scaled: Floats = values / (values.max() or 1)
+    return scaled
+
+
+def midranks(totals: Floats) -> Floats:
+    """(labels,): the share of judgments below the middle of each label."""
+    ranks: Floats = (np.cumsum(totals) - totals / 2) / max(totals.sum(), 1)
+    return ranks

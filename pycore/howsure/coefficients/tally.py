@@ -1,0 +1,91 @@
+"""Sparse counts of labels within groups, so that cost follows the number of judgments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from howsure.arrays import Floats, Ints
+from howsure.study import Study
+
+_PAIRS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """`group`, `label` and `count` are (cells,), sorted by group, then label.
+
+    A group is usually an item, and sometimes an annotator or the whole study.
+    """
+
+    group: Ints
+    label: Ints
+    count: Floats
+    n_groups: int
+    n_labels: int
+
+    @classmethod
+    def of(cls, group: Ints, label: Ints, n_groups: int, n_labels: int) -> "Tally":
+        keys = _keys(group, label, n_labels)
+        if n_groups * n_labels <= 4 * len(keys):  # counting beats sorting
+            counts = np.bincount(keys.astype(np.intp))
+            cells = np.flatnonzero(counts)
+            counts = counts[cells]
+        else:
+            cells, counts = np.unique(keys, return_counts=True)
+        group, label = (part.astype(np.intp) for part in np.divmod(cells, n_labels))
+        return cls(group, label, counts.astype(np.float64), n_groups, n_labels)
+
+    @classmethod
+    def by_item(cls, study: Study) -> "Tally":
+        return cls.of(study.item, study.label, study.n_items, study.n_labels)
+
+    @classmethod
+    def pooled(cls, totals: Floats) -> "Tally":
+        """One group that has a cell for every label."""
+        n = len(totals)
+        return cls(np.zeros(n, dtype=np.intp), np.arange(n, dtype=np.intp), totals, 1, n)
+
+    @cached_property
+    def size(self) -> Floats:
+        """(groups,): the number of judgments."""
+        return self.per_group(1.0)
+
+    def per_group(self, value: Floats | float) -> Floats:
+        """(groups,): the sum over a group's judgments of a value given for each cell."""
+        return _sums(self.group, self.count * value, self.n_groups)
+
+    def per_label(self, value: Floats | float) -> Floats:
+        """(labels,): the sum over a label's judgments of a value given for each cell."""
+        return _sums(self.label, self.count * value, self.n_labels)
+
+    def cell_of(self, group: Ints, label: Ints) -> Ints:
+        cells = _keys(self.group, self.label, self.n_labels)
+        return np.searchsorted(cells, _keys(group, label, self.n_labels))
+
+    @cached_property
+    def cells_per_group(self) -> Ints:
+        return np.bincount(self.group, minlength=self.n_groups)
+
+    def pairs(self) -> Iterator[tuple[Ints, Ints]]:
+        """Every two cells that share a group, once, in batches that bound the memory used."""
+        cell = np.arange(len(self.group), dtype=np.intp)
+        later = np.cumsum(self.cells_per_group)[self.group] - cell - 1
+        batch = np.cumsum(later, dtype=np.int64) // _PAIRS_AT_ONCE
+        for first in np.split(cell, np.flatnonzero(np.diff(batch)) + 1):
+            partners = later[first]
+            offset = first + 1 - (np.cumsum(partners) - partners)
+            yield (
+                np.repeat(first, partners),
+                np.repeat(offset, partners) + np.arange(partners.sum()),
+            )
+
+
+def _keys(group: Ints, label: Ints, n_labels: int) -> NDArray[np.int64]:
+    return group.astype(np.int64) * n_labels + label
+
+
+def _sums(index: Ints, values: Floats, length: int) -> Floats:
+    return np.bincount(index, values, length).astype(np.float64, copy=False)
