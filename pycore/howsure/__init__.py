@@ -4,6 +4,7 @@ from howsure.errors import InputError
 from howsure.version import __version__
 from howsure.workflows.analyze import analyze
 from howsure.workflows.audit import audit
+from howsure.workflows.next_batch import next_batch
 from howsure.workflows.plan import plan
 
-__all__ = ["InputError", "__version__", "analyze", "audit", "plan"]
+__all__ = ["InputError", "__version__", "analyze", "audit", "next_batch", "plan"]

@@ -72,6 +72,6 @@ def _confusion() -> Floats:
     mistakes = np.tile([usual, usual, lured], (len(_ACCURACY), 1, 1, 1))
     mistakes[_GUESSER] = even
     right = np.array(_ACCURACY)[:, :, None, None]
-    confusion = right * np.eye(3) + (1 - right) * mistakes
+    confusion: Floats = right * np.eye(3) + (1 - right) * mistakes
     confusion[_SWAPPER] = confusion[_SWAPPER][..., [1, 0, 2]]  # has two buttons the wrong way round
     return confusion.reshape(len(_ACCURACY), -1, len(LABELS))

@@ -6,6 +6,7 @@ import typer
 
 from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
+from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
 from howsure.cli.terminal import fail
 from howsure.errors import InputError
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(analyze)
 app.command()(audit)
 app.command()(plan)
+app.command("next")(next_batch)
 
 
 def main() -> None:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from howsure.planning.forecast import STRATEGIES, Forecast
+from howsure.planning.curves import STRATEGIES
+from howsure.planning.forecast import Forecast
 from howsure.planning.goal import Goal
-from howsure.planning.wording import counted, money, percent, spending
+from howsure.planning.wording import accuracy_percent, money, spending
 from howsure.results import Table
+from howsure.wording import count
 
 Row = dict[str, Any]
 
@@ -27,9 +29,9 @@ def choose(curves: Table, goal: Goal) -> int | None:
 
 
 def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str) -> str:
-    """One sentence. `measure` is what the percentage is of, such as "label accuracy"."""
+    """One sentence. `measure` is what the percentage is of, such as "accuracy"."""
     points = list(curves.rows())
-    items = counted(goal.items, "item")
+    items = count(goal.items, "item")
     if choice is None and goal.budget is not None:
         return (
             f"A budget of {money(goal.budget)} does not buy one judgment for each of {items}, "
@@ -52,7 +54,7 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str)
         opening = f"To reach {_target(goal)} on {items}"
     return (
         f"{opening}, {_method(point)}: about {spending(point['judgments'], point['cost'])}, "
-        f"for an expected {measure} of {_accuracy(point)}."
+        f"for an expected {_accuracy(point, measure)}."
     )
 
 
@@ -86,14 +88,14 @@ def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
 def precision_advice(forecast: Forecast, goal: Goal) -> str:
     """One sentence on how many annotators make alpha precise enough."""
     rows = {row["annotators_per_item"]: row for row in forecast.rows.rows()}
-    items = counted(goal.items, "item")
+    items = count(goal.items, "item")
     if forecast.recommended is not None:
         row = rows[forecast.recommended]
         return (
             f"To measure agreement on {items} with an interval no wider than {goal.target_ci:g}, "
-            f"use {forecast.recommended} annotators an item ({spending(row['judgments'], row['cost'])}): "
-            f"expect an alpha of {row['alpha']:.2f}, between {row['alpha_low']:.2f} and "
-            f"{row['alpha_high']:.2f}."
+            f"use {forecast.recommended} annotators an item "
+            f"({spending(row['judgments'], row['cost'])}): expect an alpha near "
+            f"{row['alpha']:.2f} and an interval {row['width']:.2g} wide."
         )
     row = min(rows.values(), key=lambda row: _items_needed(row, goal) * row["annotators_per_item"])
     last = rows[goal.max_annotators]
@@ -110,7 +112,7 @@ def precision_advice(forecast: Forecast, goal: Goal) -> str:
 def double_coding_advice(needed: int, goal: Goal) -> str:
     advice = (
         f"For an interval of alpha no wider than {goal.target_ci:g}, have two people code the same "
-        f"{counted(needed, 'item')}, drawn at random"
+        f"{count(needed, 'item')}, drawn at random"
     )
     if needed > goal.items:
         return f"{advice}: more than the {goal.items:,} that you have."
@@ -138,17 +140,18 @@ def _method(point: Row) -> str:
             "collect 2 judgments an item and add more only where the label is unsure "
             f"({point['per_item']:.1f} an item on average)"
         )
-    each = f"collect {counted(point['per_item'], 'judgment')} an item"
+    each = f"collect {count(point['per_item'], 'judgment')} an item"
     if point["strategy"] == "model":
         return f"{each} and let howsure weigh the votes"
     return each if point["per_item"] == 1 else f"{each} and take the majority"
 
 
-def _accuracy(point: Row) -> str:
+def _accuracy(point: Row, measure: str = "") -> str:
+    figure = f"{accuracy_percent(point['accuracy'])} {measure}".strip()
     if point["accuracy_low"] is None:
-        return percent(point["accuracy"])
-    low, high = percent(point["accuracy_low"]), percent(point["accuracy_high"])
-    return f"{percent(point['accuracy'])} (likely {low} to {high})"
+        return figure
+    low, high = accuracy_percent(point["accuracy_low"]), accuracy_percent(point["accuracy_high"])
+    return f"{figure} (likely {low} to {high})"
 
 
 def _target(goal: Goal) -> str:

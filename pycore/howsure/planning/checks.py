@@ -8,7 +8,7 @@ MOST_MONEY = 1e12
 
 
 def check_count(option: str, value: int | None, least: int, most: int) -> None:
-    if value is not None and not (isinstance(value, Integral) and least <= value <= most):
+    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
         raise InputError(
             f"--{option} must be a whole number from {least:,} to {most:,}, not {value}."
         )

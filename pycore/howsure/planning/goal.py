@@ -22,7 +22,7 @@ class Goal:
     sims: int
 
     def __post_init__(self) -> None:
-        check_count("items", self.items, 2, MOST_ITEMS)
+        check_count("items", self.items or 0, 2, MOST_ITEMS)
         check_number("target-ci", self.target_ci, 0.001, 1)
         check_number("cost", self.cost, 0, MOST_MONEY)
         check_number("budget", self.budget, 0, MOST_MONEY)

@@ -20,9 +20,8 @@ _PANELS = 4096
 class Outlook:
     crowd: Crowd
     distance: Floats  # (labels, labels): what alpha counts as disagreement
-    # With a pilot: its alpha, and other crowds that could as well have produced it.
-    alpha: float | None = None
-    alternatives: tuple[Crowd, ...] = ()
+    alpha: float  # exact or the pilot's own, which a simulated sample would only come near
+    alternatives: tuple[Crowd, ...] = ()  # other crowds that could as well have produced the pilot
 
     @property
     def from_pilot(self) -> bool:
@@ -48,7 +47,13 @@ def assumed_outlook(
     n_labels = len(label_shares)
     confusion = even_confusion(_accuracies(accuracy, spread), n_labels)
     panels = rng.integers(len(confusion), size=(depth, _PANELS), dtype=np.intp)
-    return Outlook(Crowd(label_shares, confusion, panels), distance=1 - np.eye(n_labels))
+    alpha = _alpha(label_shares, confusion.mean(axis=0))
+    return Outlook(Crowd(label_shares, confusion, panels), 1 - np.eye(n_labels), alpha)
+
+
+def _alpha(shares: Floats, confusion: Floats) -> float:
+    used = shares @ confusion
+    return float(1 - shares @ (confusion * (1 - confusion)).sum(axis=1) / (used @ (1 - used)))
 
 
 def _label_shares(classes: int | None, shares: Sequence[float] | None) -> Floats:
@@ -73,8 +78,8 @@ def _accuracies(mean: float, spread: float | None) -> Floats:
     widest = np.floor(90 * np.sqrt(mean * (1 - mean))) / 100
     if spread > widest:
         raise InputError(
-            f"Accuracies that average {mean:g} cannot spread by {spread:g} and stay between 0 and 1. "
-            f"Give a --spread of at most {widest:g}."
+            f"Accuracies that average {mean:g} cannot spread by {spread:g} and stay between "
+            f"0 and 1. Give a --spread of at most {widest:g}."
         )
     size = mean * (1 - mean) / spread**2 - 1
     levels = (np.arange(_SKILL_LEVELS) + 0.5) / _SKILL_LEVELS

@@ -27,10 +27,7 @@ class ItemKinds:
     between: Floats  # (kinds, kinds) mean distance between votes on two items
     alpha: float  # of the whole population of items
     deviation: float  # alpha's standard error times the root of the number of items
-
-    @property
-    def expected_disagreement(self) -> float:
-        return max(float(self.chance @ self.between @ self.chance), _NONE)
+    variety: float  # chance that votes on two items differ
 
 
 def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
@@ -52,6 +49,7 @@ def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
         between=shares @ distance @ shares.T,
         alpha=alpha,
         deviation=math.sqrt(chance @ influence**2),
+        variety=max(float(1 - (labels.sum(axis=0) ** 2).sum()), _NONE),
     )
 
 
@@ -63,7 +61,8 @@ def simulate_alphas(kinds: ItemKinds, items: int, sims: int, rng: np.random.Gene
     n = kinds.votes
     expected = (n * across_items + (n - 1) * observed) / (float(items) * n - 1)
     defined = expected > _NONE
-    return 1 - observed[defined] / expected[defined]
+    alphas: Floats = 1 - observed[defined] / expected[defined]
+    return alphas
 
 
 def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Generator) -> Floats:
@@ -82,7 +81,7 @@ def fewest_items(kinds: ItemKinds, width: float) -> int:
 
     Simulated studies hide this: when disagreement is rare, nearly all of them find an alpha of 1.
     """
-    return math.ceil(3.7 * (2 / kinds.votes) / (kinds.expected_disagreement * width))
+    return math.ceil(3.7 * (2 / kinds.votes) / (kinds.variety * width))
 
 
 def deviation(patterns: Patterns, distance: Floats) -> float:

@@ -99,7 +99,8 @@ def luck_bounds(confusion: Floats) -> Floats:
     """Cumulative `confusion`, counting from the true label: low luck values are right answers."""
     _, n_kinds, n_labels = confusion.shape
     kind = np.arange(n_kinds)[:, None]
-    return np.minimum(confusion[:, kind, (kind + np.arange(n_labels)) % n_labels].cumsum(axis=2), 1)
+    bounds: Floats = confusion[:, kind, (kind + np.arange(n_labels)) % n_labels].cumsum(axis=2)
+    return np.minimum(bounds, 1)
 
 
 def _luck(shape: tuple[int, ...], dependence: float, rng: np.random.Generator) -> Floats:

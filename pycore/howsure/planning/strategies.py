@@ -19,6 +19,13 @@ class Scores:
     adaptive: Floats  # (thresholds,) accuracy when an item stops at each of THRESHOLDS
     adaptive_votes: Floats  # (thresholds,) and the judgments that it has by then, on average
 
+    def given(self, majority: Floats) -> "Scores":
+        """Less the sample's luck, which shows where the `majority`'s accuracy is known exactly."""
+        luck = self.majority - majority
+        alike = np.abs(self.adaptive[:, None] - self.model).argmin(axis=1)
+        model, adaptive = self.model - luck, self.adaptive - luck[alike]
+        return Scores(majority, model.clip(0, 1), adaptive.clip(0, 1), self.adaptive_votes)
+
 
 def score(sample: Sample, belief: Crowd) -> Scores:
     """Label the sample by majority, and by a model that takes the crowd to be `belief`."""

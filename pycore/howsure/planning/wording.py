@@ -1,8 +1,6 @@
-"""Figures as they read in a sentence."""
+"""A plan's figures as they read in a sentence."""
 
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from howsure.wording import count
 
 
 def money(amount: float) -> str:
@@ -10,9 +8,9 @@ def money(amount: float) -> str:
 
 
 def spending(judgments: int, cost: float | None) -> str:
-    return counted(judgments, "judgment") + ("" if cost is None else f", costing {money(cost)}")
+    return count(judgments, "judgment") + ("" if cost is None else f", costing {money(cost)}")
 
 
-def percent(share: float) -> str:
-    """Never rounded up to a certainty."""
+def accuracy_percent(share: float) -> str:
+    """To a tenth, as plans differ by less than a point, and never rounded up to a certainty."""
     return "over 99.9%" if share > 0.999 else f"{share:.1%}"

@@ -1,16 +1,23 @@
 """How many judgments to buy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 
+from howsure.coefficients import distances
+from howsure.errors import InputError
 from howsure.planning import advice
-from howsure.planning.checks import check_count
 from howsure.planning.forecast import forecast
 from howsure.planning.goal import Goal
-from howsure.planning.outlook import assumed_outlook
+from howsure.planning.grounds import Grounds, assumed_grounds, pilot_grounds
+from howsure.planning.outlook import Outlook, assumed_outlook
+from howsure.planning.pilot import check_pilot, pilot_outlook
+from howsure.readers import ReadOptions, Source
+from howsure.readers.options import flag
 from howsure.results import Result, Table
+from howsure.workflows.analyze import Analysis, analysis_of, check_seed
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Plan(Result):
 
 
 def plan(
+    source: Source | Analysis | None = None,
     *,
     items: int,
     accuracy: float | None = None,
@@ -49,33 +57,65 @@ def plan(
     max_annotators: int = 8,
     sims: int = 10_000,
     seed: int = 0,
+    **reading: Unpack[ReadOptions],
 ) -> Plan:
-    """Plan a study of `items` items, from the annotators' assumed `accuracy`."""
+    """Plan a study of `items` items, from a pilot or from the annotators' assumed `accuracy`.
+
+    Without a pilot, `shares` says how common each label is, and `spread` is the standard
+    deviation of accuracy between annotators. `cost` is that of one judgment.
+    """
     goal = Goal(
         items, target_ci, cost, budget, target_accuracy, min_annotators, max_annotators, sims
     )
+    check_seed(seed)
     rng = np.random.default_rng(seed)
-    outlook = assumed_outlook(accuracy, classes, shares, spread, max_annotators, rng)
+    if source is None:
+        _refuse(reading, "needs the label files of a pilot. Name them, or leave it out.")
+        outlook = assumed_outlook(accuracy, classes, shares, spread, max_annotators, rng)
+        grounds = assumed_grounds(outlook.crowd)
+    else:
+        assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
+        _refuse(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
+        outlook, grounds = _from_pilot(analysis_of(source, seed=seed, **reading), goal, rng)
+    return _plan(outlook, grounds, goal, rng)
+
+
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(f"{flag(option)} {why}")
+
+
+def _from_pilot(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> tuple[Outlook, Grounds]:
+    study, fit, alpha = pilot.study, pilot.fit, pilot.summary.alpha
+    check_pilot(study)
+    if alpha.value is None:
+        raise InputError(f"This pilot has no alpha to plan from. {alpha.reason}")
+    outlook = pilot_outlook(study, fit, distances(study), alpha.value, goal.max_annotators, rng)
+    return outlook, pilot_grounds(study, fit, alpha, goal)
+
+
+def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generator) -> Plan:
     found = forecast(outlook, goal, rng)
-    precision = advice.precision_advice(found, goal)
-    asks_accuracy = outlook.from_pilot or budget is not None or target_accuracy is not None
-    choice = advice.choose(found.curves, goal) if asks_accuracy else None
+    recommendation = precision = advice.precision_advice(found, goal)
+    choice = None
+    if outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
+        choice = advice.choose(found.curves, goal)
+        recommendation = advice.accuracy_advice(found.curves, choice, goal, grounds.measure)
     return Plan(
-        recommendation=advice.accuracy_advice(found.curves, choice, goal, "label accuracy")
-        if asks_accuracy
-        else precision,
-        items=items,
+        recommendation=recommendation,
+        items=goal.items,
         from_pilot=outlook.from_pilot,
         precision=precision,
-        target_ci=target_ci,
+        target_ci=goal.target_ci,
         recommended=found.recommended,
         rows=found.rows,
         double_coding=advice.double_coding_advice(found.double_code, goal),
         double_code=found.double_code,
-        accuracy_means="Accuracy is the share of final labels that are right, if mistakes are independent.",
-        budget=budget,
-        target_accuracy=target_accuracy,
+        accuracy_means=grounds.accuracy_means,
+        budget=goal.budget,
+        target_accuracy=goal.target_accuracy,
         choice=choice,
         curves=found.curves,
-        notes=tuple(advice.choice_notes(found.curves, choice, goal)),
+        notes=(*advice.choice_notes(found.curves, choice, goal), *grounds.notes),
     )

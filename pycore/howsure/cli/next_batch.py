@@ -1,0 +1,98 @@
+"""howsure next"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json
+from howsure.errors import InputError
+from howsure.exports.batch import BATCH_FORMATS, batch_file
+from howsure.exports.files import write_files
+from howsure.exports.tables import format_of
+from howsure.models import WarmUp
+from howsure.readers import ReadOptions
+from howsure.workflows import next_batch as workflow
+
+
+@with_reading_options
+def next_batch(
+    reading: ReadOptions,
+    judgments: Annotated[int, Option(help="Size of the batch.")],
+    files: Files = [],  # noqa: B006
+    out: Annotated[Path | None, Option(help="File to write, in place of standard output.")] = None,
+    format: Annotated[
+        str | None,
+        Option(
+            help=f"One of {', '.join(BATCH_FORMATS)}. "
+            "By default --out's ending decides: .json is Label Studio."
+        ),
+    ] = None,
+    items_only: Annotated[bool, Option("--items-only", help="Name no annotators.")] = False,
+    available: Annotated[
+        str | None, Option(metavar="A,B", help="Who can work, newcomers too.")
+    ] = None,
+    capacity: Annotated[int | None, Option(help="Most judgments for one person.")] = None,
+    unlabelled: Annotated[Path | None, Option(help="Items that nobody has judged.")] = None,
+    threshold: Annotated[float, Option(help="Probability at which a label is settled.")] = 0.95,
+    settle_after: Annotated[int, Option(help="Fewest judgments of a settled item.")] = 2,
+    escalate_after: Annotated[
+        int | None, Option(help="Judgments before an open item goes to an expert.")
+    ] = None,
+    cost: Annotated[float | None, Option(help="Price of one judgment.")] = None,
+    redundancy: Annotated[
+        int | None, Option(help="Fixed judgments an item to count savings against.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Choose the judgments to collect next."""
+    format = format or _format_of(out)
+    if format == "xlsx" and out is None:
+        raise InputError("A workbook cannot be printed. Name a file with --out.")
+    with progress_bar():
+        batch = workflow.next_batch(
+            files or None,
+            judgments=judgments,
+            items_only=items_only,
+            available=available,
+            capacity=capacity,
+            unlabelled=unlabelled,
+            threshold=threshold,
+            settle_after=settle_after,
+            escalate_after=escalate_after,
+            cost=cost,
+            redundancy=redundancy,
+            seed=seed,
+            **reading,
+        )
+    content = batch_file(batch, format)
+    if out is not None:
+        write_files({out: content}, [*files, unlabelled, reading.get("gold")])
+    if as_json:
+        show_json(batch)
+        return
+    if out is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    for paragraph in _paragraphs(batch):
+        say(paragraph, aside=out is None)
+
+
+def _format_of(out: Path | None) -> str:
+    if out is None:
+        return "csv"
+    return "label-studio" if out.suffix.lower() == ".json" else format_of(out)
+
+
+def _paragraphs(batch: workflow.Batch) -> list[str | None]:
+    meter = _meter(batch.warm_up) if batch.warm_up else None
+    return [batch.summary, meter, batch.settled_reading, batch.savings.reading, *batch.notes]
+
+
+def _meter(warm_up: WarmUp) -> str:
+    unmet = [need for need in warm_up.needs if need.have < need.need]
+    lacks = "".join(f"; {need.have:,} of {need.need:,} {need.words}" for need in unmet)
+    return f"Warm-up: {warm_up.progress:.0%}{lacks}. {warm_up.explanation}"

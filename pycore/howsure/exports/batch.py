@@ -1,0 +1,47 @@
+"""The next batch as a file that can be answered and dropped back."""
+
+import json
+from typing import Any
+
+from howsure.errors import InputError
+from howsure.exports.tables import FORMATS, to_bytes
+from howsure.results import Table
+from howsure.workflows.next_batch import Batch
+
+BATCH_FORMATS = (*FORMATS, "label-studio")
+
+
+def batch_file(batch: Batch, format: str = "csv") -> bytes:
+    if format not in BATCH_FORMATS:
+        raise InputError(f'--format is one of {", ".join(BATCH_FORMATS)}, not "{format}".')
+    return _tasks(batch.rows) if format == "label-studio" else to_bytes(_sheet(batch.rows), format)
+
+
+def _sheet(rows: Table) -> Table:
+    """With blanks for the label and, in an items-only list, for whoever gives it."""
+    blank = [None] * rows.height
+    return Table(
+        {name: rows.get(name, blank) for name in ("item", "annotator", "gain", "text", "label")}
+    )
+
+
+def _tasks(rows: Table) -> bytes:
+    """A task an item, since Label Studio would let one person answer two copies of it.
+
+    It numbers tasks afresh on import and returns `data` as it is, so the item's id goes there.
+    """
+    tasks: dict[str, dict[str, Any]] = {}
+    for row in rows.rows():
+        item = row["item"]
+        data = tasks.setdefault(
+            item,
+            {"item": item, "text": row["text"] or item, "gain": row["gain"], "judgments_wanted": 0},
+        )
+        data["judgments_wanted"] += 1
+        if name := row.get("annotator"):
+            data["assigned_to"] = (
+                f"{data['assigned_to']}, {name}" if "assigned_to" in data else name
+            )
+    return json.dumps(
+        [{"data": data} for data in tasks.values()], ensure_ascii=False, indent=1
+    ).encode()

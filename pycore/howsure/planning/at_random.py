@@ -1,0 +1,65 @@
+"""Filling a batch before a model can be fitted: at random, with overlap that links everyone."""
+
+import numpy as np
+
+from howsure import progress
+from howsure.arrays import Ints
+from howsure.planning.ledger import ANYONE, Ledger
+
+OVERLAP = 3  # judgments an item: two show a disagreement, and a third shows who is the odd one
+
+
+def assign_at_random(
+    ledger: Ledger, judgments: Ints, items_only: bool, rng: np.random.Generator
+) -> None:
+    """Bring items to three `judgments` (items,) each, and only then go beyond."""
+    items = rng.permutation(np.flatnonzero(ledger.room))
+    items = items[np.argsort(judgments[items] == 0, kind="stable")]  # the cheapest overlap first
+    circle = circles(ledger)
+    have = judgments.copy()
+    for depth in (OVERLAP, int(judgments.max(initial=0)) + ledger.size):
+        for item in items.tolist():
+            if not ledger.wanted or not (items_only or (ledger.load < ledger.capacity).any()):
+                return
+            progress.report("Choosing the batch", len(ledger.rows) / ledger.size)
+            while ledger.wanted and ledger.room[item] and have[item] < depth:
+                person = ANYONE if items_only else _next_person(ledger, item, circle, rng)
+                if person is None:
+                    break
+                ledger.give(item, person, None)
+                have[item] += 1
+
+
+def circles(ledger: Ledger) -> Ints:
+    """(people,): the same number for all who are linked by a chain of shared items."""
+    n_people = len(ledger.capacity)
+    circle = np.arange(n_people)
+    item, person = np.divmod(ledger.judged, max(n_people, 1))
+    links = np.unique((person[:-1] * n_people + person[1:])[item[:-1] == item[1:]])
+    for link in links.tolist():
+        _join(circle, *divmod(link, n_people))
+    for given, newest, _ in ledger.rows:
+        _join(circle, ledger.people_on(given)[0], newest)
+    return circle
+
+
+def _next_person(ledger: Ledger, item: int, circle: Ints, rng: np.random.Generator) -> int | None:
+    """Someone who extends the largest circle, and of those, one with the least to do."""
+    others = ledger.people_on(item)
+    free = ledger.load < ledger.capacity
+    free[others] = False
+    people = np.flatnonzero(free)
+    if not len(people):
+        return None
+    useful = circle[people] != circle[others[0]] if others else np.bincount(circle)[circle[people]]
+    people = people[useful == useful.max()]
+    people = people[ledger.load[people] == ledger.load[people].min()]
+    person = int(people[rng.integers(len(people))])
+    if others:
+        _join(circle, others[0], person)
+    return person
+
+
+def _join(circle: Ints, one: int, other: int) -> None:
+    if circle[one] != circle[other]:
+        circle[circle == circle[other]] = circle[one]

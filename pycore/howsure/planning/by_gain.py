@@ -1,0 +1,126 @@
+"""Filling a batch with the judgments that are expected to tell most."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from howsure import progress
+from howsure.arrays import Bools, Floats, Ints
+from howsure.planning.gain import entropy, information_gain
+from howsure.planning.ledger import ANYONE, Ledger
+
+_GROUP = 64  # people whose gains are held at once
+_PAGE = 5_000  # items whose gains are held at once, unless the batch needs more
+
+
+@dataclass(eq=False)
+class Beliefs:
+    """What is known of the items, and how much of each one's doubt the batch has left so far."""
+
+    p: Floats  # (labels, items)
+    pooled: Floats  # (truth, vote) of a judgment by anyone
+    confusions: Callable[[Ints], Floats]  # of these people, (people, truth, vote)
+    left: Floats  # (items,) the share of a first vote's gain that the next one keeps
+    order: Ints  # (items,) seeded, to break ties
+    typical: Floats = field(init=False)  # (items,) the gain of a judgment by anyone
+    doubt: Floats = field(init=False)  # (items,) entropy
+
+    def __post_init__(self) -> None:
+        self.typical = information_gain(self.p, self.pooled)
+        self.doubt = np.maximum(entropy(self.p), 1e-9)
+
+    def ranking(self, among: Bools) -> Ints:
+        """These items, from the most to the least worth a judgment."""
+        worth = (self.typical * self.left)[self.order]
+        self.order = self.order[np.argsort(-worth, kind="stable")]
+        return self.order[among[self.order]]
+
+    def spend(self, item: int, gain: float) -> float:
+        """Count on a vote that alone would tell `gain`, and return what it adds to the batch."""
+        added = float(gain * self.left[item])
+        self.left[item] *= max(1 - gain / self.doubt[item], 0)
+        return added
+
+
+def list_items(ledger: Ledger, beliefs: Beliefs) -> None:
+    """For an open crowd. No item is listed twice before every item is listed once."""
+    while ledger.wanted and ledger.room.any():
+        for item in beliefs.ranking(ledger.room > 0)[: ledger.wanted].tolist():
+            ledger.give(item, ANYONE, beliefs.spend(item, beliefs.typical[item]))
+
+
+def pair_items(
+    ledger: Ledger, beliefs: Beliefs, regulars: Ints, newcomers: Ints, overlap: int, known: Bools
+) -> None:
+    """Each newcomer is owed `overlap` of the items that are `known` to a regular, (items,).
+
+    Both lists of people start with the most informative.
+    """
+    every_item = np.ones_like(known)
+    _fill(ledger, beliefs, newcomers, overlap, known)
+    for limit in ledger.limits():
+        owed = int(ledger.spare(newcomers, overlap).sum())
+        before = len(ledger.rows)
+        _fill(ledger, beliefs, regulars, limit, every_item, leave=owed)
+        known[[item for item, _, _ in ledger.rows[before:]]] = True
+        _fill(ledger, beliefs, newcomers, overlap, known)
+        _fill(ledger, beliefs, regulars, limit, every_item)
+        _fill(ledger, beliefs, newcomers, limit, known if len(regulars) else every_item)
+    for limit in ledger.limits():
+        _fill(ledger, beliefs, newcomers, limit, every_item)
+
+
+def _fill(
+    ledger: Ledger, beliefs: Beliefs, people: Ints, limit: int, items: Bools, leave: int = 0
+) -> None:
+    """Give `people` up to `limit` each. A large crowd goes by groups, and many items by pages."""
+    people = people[ledger.spare(people, limit) > 0]
+    starts = range(0, len(people), _GROUP)
+    for group in (people[start : start + _GROUP] for start in starts):
+        if ledger.wanted <= leave or not (items & (ledger.room > 0)).any():
+            return
+        progress.report("Choosing the batch", len(ledger.rows) / ledger.size)
+        confusions = beliefs.confusions(group)
+        ranking = beliefs.ranking(items & (ledger.room > 0))
+        while len(ranking) and (
+            count := min(ledger.wanted - leave, int(ledger.spare(group, limit).sum(dtype=np.int64)))
+        ):
+            page, ranking = np.split(ranking, [max(4 * count, _PAGE // len(starts))])
+            gains = np.array([information_gain(beliefs.p[:, page], one) for one in confusions]).T
+            _take_best(ledger, beliefs, page, group, gains, limit, count)
+
+
+def _take_best(
+    ledger: Ledger,
+    beliefs: Beliefs,
+    items: Ints,
+    people: Ints,
+    gains: Floats,
+    limit: int,
+    count: int,
+) -> None:
+    """Take the best pair of `gains` (items, people), `count` times over.
+
+    Gains only fall as the batch grows, so an item is looked at again only when it comes to the top.
+    """
+    spare = ledger.spare(people, limit)
+    gains = np.where(ledger.free(people, items) & (spare > 0), gains, -1.0)
+    best = gains.max(axis=1)
+    heap = [
+        (-best[row] * beliefs.left[items[row]], row) for row in np.flatnonzero(best >= 0).tolist()
+    ]
+    heapq.heapify(heap)
+    while heap and count:
+        promised, row = heapq.heappop(heap)
+        item, column = int(items[row]), gains[row].argmax()
+        gain = gains[row, column]
+        if gain < 0 or not ledger.room[item]:
+            continue
+        if gain * beliefs.left[item] >= -promised:
+            ledger.give(item, int(people[column]), beliefs.spend(item, gain))
+            count -= 1
+            spare[column] -= 1
+            gains[row if spare[column] else slice(None), column] = -1
+        heapq.heappush(heap, (-gain * beliefs.left[item], row))

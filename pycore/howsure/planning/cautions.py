@@ -1,0 +1,101 @@
+"""What someone who sends out a batch should know about it."""
+
+import numpy as np
+
+from howsure.models import Fit
+from howsure.planning.assignment import Field
+from howsure.planning.at_random import circles
+from howsure.planning.ledger import Ledger
+from howsure.planning.request import Request
+from howsure.wording import count
+
+_LITTLE = 0.01  # bits
+
+_ADAPTIVE_ALPHA = (
+    "These judgments go to the items that split people, so alpha on all the votes will understate "
+    "agreement on your items as a whole. Report alpha from the first round or from a random sample."
+)
+
+
+def cautions(ledger: Ledger, field: Field, fit: Fit | None, request: Request) -> tuple[str, ...]:
+    """`fit` is None where the batch was drawn at random."""
+    notes = [_shortfall(ledger, field, request)]
+    if fit is None:
+        notes += [] if request.items_only else [_unlinked(ledger, field)]
+    elif ledger.rows:
+        notes += [_diluted(ledger, field), _little_gain(ledger), _inverted(ledger, field, fit)]
+        notes += [
+            _ADAPTIVE_ALPHA if any(field.judgments[row[0]] > 1 for row in ledger.rows) else None
+        ]
+    return tuple(filter(None, [*notes, _strangers(field)]))
+
+
+def _shortfall(ledger: Ledger, field: Field, request: Request) -> str | None:
+    if not ledger.wanted or not field.servable.any():
+        return None
+    if not ledger.room.any():
+        limit = "three from one batch"
+        if request.escalate_after is not None:
+            limit += f" or {request.escalate_after} in all"
+        why = f"no item gets more than {limit}. Add the answers and ask again"
+    elif (ledger.load >= ledger.capacity).all():
+        why = "everyone available is at their capacity"
+    else:
+        why = (
+            "everyone with capacity left has judged the open items or has them in this batch. "
+            "Another annotator or an expert would have to settle them"
+        )
+    return (
+        f"The batch holds {len(ledger.rows):,} of the {ledger.size:,} judgments asked for: {why}."
+    )
+
+
+def _unlinked(ledger: Ledger, field: Field) -> str | None:
+    groups = len(np.unique(circles(ledger)[field.available]))
+    if groups < 2 or not ledger.rows:
+        return None
+    return (
+        f"After this batch the annotators still form {groups:,} groups that share no item, and so "
+        "cannot be compared. More judgments for each person would link them."
+    )
+
+
+def _diluted(ledger: Ledger, field: Field) -> str | None:
+    served = sum(field.judgments[item] > 0 for item, _, _ in ledger.rows)
+    still_open = int(np.count_nonzero(field.servable & (field.judgments > 0)))
+    if served <= max(still_open / 2, 10):
+        return None
+    return (
+        f"This batch is large: {count(served, 'judgment')} for {count(still_open, 'open item')}. "
+        "That dilutes the gain, as it reaches items with little doubt and cannot use its own first "
+        "answers. Several smaller batches would buy more."
+    )
+
+
+def _little_gain(ledger: Ledger) -> str | None:
+    poor = sum(gain is not None and gain < _LITTLE for _, _, gain in ledger.rows)
+    if not poor:
+        return None
+    return f"Expect almost nothing from the last {count(poor, 'judgment')} in the list."
+
+
+def _inverted(ledger: Ledger, field: Field, fit: Fit) -> str | None:
+    if fit.skills is None:
+        return None
+    inverted = fit.skills.accuracy_high < 1 / field.study.n_labels
+    if not (work := int(ledger.load[: len(inverted)][inverted].sum())):
+        return None
+    return (
+        f"The batch gives {count(work, 'judgment')} to people who are systematically wrong, as the "
+        "model can read their answers in reverse. If you are about to correct them, leave them out."
+    )
+
+
+def _strangers(field: Field) -> str | None:
+    strangers = len(field.people) - field.study.n_annotators
+    if not strangers or not field.study.n_annotators:
+        return None
+    return (
+        f"The list of who is available has {count(strangers, 'name')} that the study does not, "
+        "taken to be new. If that is a surprise, check the spelling."
+    )

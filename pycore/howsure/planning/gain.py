@@ -1,0 +1,31 @@
+"""What one more judgment is expected to tell, in bits."""
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.study import Study
+
+
+def information_gain(p: Floats, confusion: Floats) -> Floats:
+    """(items,): the mutual information of the true label and a vote (Lindley 1956).
+
+    `p` is (labels, items) and `confusion` is one annotator's P(vote | truth), (truth, vote).
+    """
+    gain = entropy(confusion.T @ p) - entropy(confusion.T) @ p
+    # Rounded, so that the last bit of a logarithm cannot order equal items differently by machine.
+    rounded: Floats = np.maximum(gain, 0).round(10)
+    return rounded
+
+
+def entropy(p: Floats) -> Floats:
+    """Of each column."""
+    bits: Floats = -(p * np.log2(np.where(p > 0, p, 1))).sum(axis=0)
+    return bits
+
+
+def pooled_confusion(study: Study, p: Floats) -> Floats:
+    """(truth, vote) for a judgment by anyone, with a vote's worth of guesswork in each row."""
+    k = study.n_labels
+    counts = np.array([np.bincount(study.label, row[study.item], k) for row in p]) + 1 / k
+    confusion: Floats = counts / counts.sum(axis=1, keepdims=True)
+    return confusion

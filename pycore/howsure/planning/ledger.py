@@ -1,0 +1,67 @@
+"""A batch as it is drawn up, and the rules that every way of filling it obeys."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from howsure.arrays import Bools, Ints
+
+ANYONE = -1
+
+
+@dataclass(eq=False)
+class Ledger:
+    """Items and people are numbered as in the study, and those that are new to it follow."""
+
+    size: int  # judgments asked for
+    room: Ints  # (items,) how many more this batch may give each item
+    capacity: Ints  # (people,) the most that each can take: 0 if unavailable
+    judged: np.typing.NDArray[np.int64]  # sorted `pair_keys` of the judgments already made
+    rows: list[tuple[int, int, float | None]] = field(default_factory=list)  # item, person, gain
+    load: Ints = field(init=False)  # (people,)
+    _given: dict[int, list[int]] = field(default_factory=dict)  # people, by item
+
+    def __post_init__(self) -> None:
+        self.load = np.zeros_like(self.capacity)
+
+    @property
+    def wanted(self) -> int:
+        return self.size - len(self.rows)
+
+    def give(self, item: int, person: int, gain: float | None) -> None:
+        self.rows.append((item, person, gain))
+        self.room[item] -= 1
+        if person != ANYONE:
+            self.load[person] += 1
+            self._given.setdefault(item, []).append(person)
+
+    def spare(self, people: Ints, limit: int) -> Ints:
+        """How many more each can take, if nobody is to have more than `limit`."""
+        return np.maximum(np.minimum(self.capacity[people], limit) - self.load[people], 0)
+
+    def people_on(self, item: int) -> list[int]:
+        """Who has judged the item or is down to."""
+        first = item * len(self.capacity)
+        start, stop = np.searchsorted(self.judged, [first, first + len(self.capacity)])
+        return [*(self.judged[start:stop] - first).tolist(), *self._given.get(item, ())]
+
+    def free(self, people: Ints, items: Ints) -> Bools:
+        """(items, people): the pairs that are neither judged nor in the batch."""
+        keys = pair_keys(items[:, None], people, len(self.capacity))
+        free: Bools = np.searchsorted(self.judged, keys) == np.searchsorted(self.judged, keys + 1)
+        for row, item in enumerate(items.tolist()):
+            for person in self._given.get(item, ()):
+                free[row] &= people != person
+        return free
+
+    def limits(self) -> list[int]:
+        """Limits on one person's load to try in turn: half above an even share, then doubled."""
+        limits = [math.ceil(1.5 * self.size / max(int((self.capacity > 0).sum()), 1))]
+        while limits[-1] < self.capacity.max(initial=0):
+            limits.append(2 * limits[-1])
+        return limits
+
+
+def pair_keys(item: Ints, person: Ints, n_people: int) -> np.typing.NDArray[np.int64]:
+    return item.astype(np.int64) * n_people + person

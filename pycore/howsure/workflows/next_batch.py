@@ -1,0 +1,184 @@
+"""Which judgments to collect next."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, Unpack
+
+import numpy as np
+
+from howsure import readers
+from howsure.diagnostics.status import Statuses, expected_wrong, item_status
+from howsure.errors import InputError
+from howsure.models import Fit, WarmUp, warm_up
+from howsure.planning.assignment import Field, assign, open_ledger, survey
+from howsure.planning.cautions import cautions
+from howsure.planning.ledger import Ledger
+from howsure.planning.request import Request
+from howsure.planning.savings import Savings, savings, settled_reading
+from howsure.planning.wording import spending
+from howsure.readers import File, ReadOptions, Source
+from howsure.readers.options import split_list
+from howsure.results import Result, Table
+from howsure.study import Study
+from howsure.wording import count
+from howsure.workflows.analyze import Analysis, analysis_of, check_seed
+
+Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
+
+_NOT_BEGUN = WarmUp(False, 0.0, (), "Nothing has been judged yet.", ())
+
+
+@dataclass(frozen=True)
+class Batch(Result):
+    summary: str
+    rows: Table  # item, annotator (unless items only), gain in bits, text
+    workload: Table  # annotator, judgments, newcomer
+    status: dict[str, int]  # items, before this batch
+    expert: Table  # the items that are handed to an expert: item, text, judgments
+    expected_wrong: float  # among the settled labels
+    settled_reading: str
+    savings: Savings
+    warm_up: WarmUp | None  # while assignment is random and gains are unknown
+    notes: tuple[str, ...]
+
+
+def next_batch(
+    source: Source | Analysis | None = None,
+    *,
+    judgments: int,
+    items_only: bool = False,
+    available: Iterable[str] | None = None,
+    capacity: int | None = None,
+    unlabelled: Unlabelled | None = None,
+    threshold: float = 0.95,
+    settle_after: int = 2,
+    escalate_after: int | None = None,
+    cost: float | None = None,
+    redundancy: int | None = None,
+    seed: int = 0,
+    **reading: Unpack[ReadOptions],
+) -> Batch:
+    """The `judgments` (item, annotator) pairs that are expected to tell most about the labels.
+
+    `unlabelled` adds items that nobody has judged: a file, their ids, or their texts by id.
+    With those and no `source`, this is a study's first batch.
+    """
+    request = Request(
+        judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
+    )
+    check_seed(seed)
+    new_items = _new_items(unlabelled)
+    if source is None:
+        study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
+    else:
+        analysis = analysis_of(source, seed=seed, **reading)
+        study, fit = analysis.study, analysis.fit
+        status = item_status(study, fit, threshold, settle_after, escalate_after)
+    waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
+    texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
+    field = survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
+    if not field.people:
+        request = replace(request, items_only=True)
+    guide = fit if _can_guide(study, fit) else None
+    ledger = open_ledger(field, request, at_random=guide is None)
+    assign(ledger, field, guide, request.items_only, np.random.default_rng(seed))
+    wrong = 0.0 if fit is None else expected_wrong(fit, status)
+    tally = _tally(status, len(waiting))
+    paid = status != "gold"
+    return Batch(
+        summary=_summary(ledger, request, at_random=guide is None),
+        rows=_rows(ledger, field, request.items_only),
+        workload=_workload(ledger, field),
+        status=tally,
+        expert=_for_expert(field, status),
+        expected_wrong=wrong,
+        settled_reading=settled_reading(tally, wrong, audited=bool(study.audited)),
+        savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
+        warm_up=None if guide else warm_up(study) if fit else _NOT_BEGUN,
+        notes=cautions(ledger, field, guide, request),
+    )
+
+
+def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
+    if available is None:
+        return None
+    names = split_list(available) if isinstance(available, str) else map(str, available)
+    return tuple(name.strip() for name in names if name.strip())
+
+
+def _new_items(unlabelled: Unlabelled | None) -> dict[str, str]:
+    """Texts by item, empty where there is none."""
+    if isinstance(unlabelled, str | PathLike | File):
+        return readers.read_items(unlabelled)
+    if isinstance(unlabelled, Mapping):
+        return {str(item): str(text or "") for item, text in unlabelled.items()}
+    return dict.fromkeys(map(str, () if unlabelled is None else unlabelled), "")
+
+
+def _no_study(new_items: Mapping[str, str], request: Request) -> Study:
+    if not new_items:
+        raise InputError("Give the label files so far, or for a first batch, --unlabelled items.")
+    if not (request.available or request.items_only):
+        raise InputError(
+            "A first batch needs the annotators' names in --available, or --items-only."
+        )
+    nothing = np.zeros(0, dtype=np.intp)
+    return Study((), (), (), nothing, nothing, nothing)
+
+
+def _can_guide(study: Study, fit: Fit | None) -> bool:
+    """A file without names never gets a model, but its split votes still show where doubt is."""
+    if fit is None:
+        return False
+    return fit.skills is not None or (
+        study.anonymous and study.n_labels > 1 and study.per_item.max() > 1
+    )
+
+
+def _tally(status: Statuses, unlabelled: int) -> dict[str, int]:
+    judged = {name: int((status == name).sum()) for name in ("settled", "open", "expert", "gold")}
+    return judged | {"unlabelled": unlabelled}
+
+
+def _summary(ledger: Ledger, request: Request, at_random: bool) -> str:
+    size = len(ledger.rows)
+    if not size:
+        why = "nobody available can take an open item" if ledger.room.any() else "no item is open"
+        return f"There is nothing to send out: {why}."
+    items = count(len({item for item, _, _ in ledger.rows}), "item")
+    people = (
+        "" if request.items_only else f" and {count(int((ledger.load > 0).sum()), 'annotator')}"
+    )
+    how = (
+        "It is drawn at random, with overlap, because no gain can be worked out until the model "
+        "can tell ability from difficulty."
+        if at_random
+        else "The judgments that should tell most come first."
+    )
+    cost = None if request.cost is None else size * request.cost
+    return f"The next batch covers {items}{people}: {spending(size, cost)}. {how}"
+
+
+def _rows(ledger: Ledger, field: Field, items_only: bool) -> Table:
+    rows = ledger.rows if items_only else sorted(ledger.rows, key=lambda row: -(row[2] or 0))
+    items = [field.items[item] for item, _, _ in rows]
+    people = {} if items_only else {"annotator": [field.people[person] for _, person, _ in rows]}
+    gains = [None if gain is None else round(gain, 6) for _, _, gain in rows]
+    texts = [field.study.texts.get(item, "") for item in items]
+    return Table({"item": items, **people, "gain": gains, "text": texts})
+
+
+def _workload(ledger: Ledger, field: Field) -> Table:
+    busy = np.flatnonzero(ledger.load)
+    names = [field.people[person] for person in busy]
+    return Table.of(
+        {"annotator": names, "judgments": ledger.load[busy], "newcomer": field.newcomer[busy]}
+    )
+
+
+def _for_expert(field: Field, status: Statuses) -> Table:
+    handed = np.flatnonzero(status == "expert")
+    items = [field.items[item] for item in handed]
+    texts = [field.study.texts.get(item, "") for item in items]
+    return Table.of({"item": items, "text": texts, "judgments": field.judgments[handed]})
