@@ -1,6 +1,5 @@
 """Everything that is known about one question: the result that the fronts and exports share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from howsure.arrays import Floats
 from howsure.coefficients import Alpha
 from howsure.diagnostics.audit import AuditReport
 from howsure.diagnostics.codebook import Codebook
+from howsure.diagnostics.fits import Fits
 from howsure.models import Fit, WarmUp
 from howsure.readers import Receipt
 from howsure.results import Result, Table
@@ -63,16 +63,6 @@ class Leads(Result):
     annotators: str
     personnel: str
     codebook: str
-
-
-@dataclass(frozen=True, eq=False)
-class Fits:
-    """The slow part of an analysis, which a change of threshold leaves as it is."""
-
-    model: str  # as asked for
-    fit: Fit
-    choices: Mapping[str, Fit]  # no or yes to each choice, where an answer can hold several
-    blind: Fit | None  # without gold, where there is an audit to measure
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """The labels measured against a random sample that someone has checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from howsure.arrays import Bools, Floats, Ints
-from howsure.diagnostics.status import Statuses
+from howsure.diagnostics.status import Rules, item_status
 from howsure.models import Fit
 from howsure.results import Estimate, Result, Table
 from howsure.special import beta_quantile
@@ -22,6 +22,7 @@ class AuditReport(Result):
 
     checked: int
     blank: int  # drawn but not filled in
+    right: int
     accuracy: Estimate
     expected: float  # the accuracy that the model expected on the same items
     majority_accuracy: float  # a tie of n labels earns 1/n
@@ -36,8 +37,13 @@ def audited_items(study: Study) -> Ints:
     return np.flatnonzero([item in study.audited and item in study.gold for item in study.items])
 
 
-def measure(study: Study, blind: Fit, status: Statuses, blank: int) -> AuditReport:
-    """`blind` and `status` come from the study without its gold."""
+def without_gold(study: Study) -> Study:
+    return replace(study, gold={}, audited=frozenset())
+
+
+def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
+    """`blind` is the fit of the study without its gold."""
+    status = item_status(without_gold(study), blind, *rules)
     items = audited_items(study)
     gold, p = study.gold_label[items], blind.p[:, items].max(axis=0)
     right, settled = blind.label[items] == gold, status[items] == "settled"
@@ -58,6 +64,7 @@ def measure(study: Study, blind: Fit, status: Statuses, blank: int) -> AuditRepo
     return AuditReport(
         checked=n,
         blank=blank,
+        right=hits,
         accuracy=Estimate(hits / n, low, high),
         expected=float(p.mean()),
         majority_accuracy=float((leads[gold, np.arange(n)] / leads.sum(axis=0)).mean()),

@@ -9,7 +9,7 @@ from howsure.study import Study
 from howsure.wording import count
 
 
-def caveats(study: Study, fit: Fit, warm_up: WarmUp) -> Iterator[str]:
+def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterator[str]:
     if not warm_up.ready:
         yield warm_up.explanation
     yield from warm_up.caveats
@@ -36,6 +36,8 @@ def caveats(study: Study, fit: Fit, warm_up: WarmUp) -> Iterator[str]:
         )
     if warm_up.ready and (alone := int(np.count_nonzero(study.per_item == 1))):
         yield f"{count(alone, 'item rests', 'items rest')} on a single judgment."
+    if audit_blank and not study.audited:
+        yield "The audit sheet has no label filled in, so nothing was measured."
     if study.gold and not study.audited:
         yield (
             "The gold labels inform the model. They were not drawn as a random sample, so they "

@@ -19,6 +19,8 @@ def fit_choices(study: Study, model: str, seed: int) -> dict[str, Fit]:
 
 def with_likeliest_sets(study: Study, choices: Mapping[str, Fit]) -> Study:
     """The study with a label for each item's likeliest set, which maybe nobody gave whole."""
+    if not choices:
+        return study
     known = study.choices or ()
     patterns = np.unique(np.array([fit.label for fit in choices.values()]), axis=1).T
     likeliest = (frozenset(np.array(list(choices), dtype=object)[row > 0]) for row in patterns)
@@ -27,8 +29,18 @@ def with_likeliest_sets(study: Study, choices: Mapping[str, Fit]) -> Study:
     return replace(study, labels=study.labels + names, choices=(*known, *new))
 
 
+def as_given(study: Study) -> Study:
+    """Undo `with_likeliest_sets`."""
+    if not study.choices:
+        return study
+    given = max([int(study.label.max()), *map(study.labels.index, set(study.gold.values()))]) + 1
+    return replace(study, labels=study.labels[:given], choices=study.choices[:given])
+
+
 def combine(study: Study, whole: Fit, choices: Mapping[str, Fit]) -> Fit:
     """The fit of whole answers, with each set's probability the product over the choices."""
+    if not choices:
+        return whole
     p = np.ones((study.n_labels, study.n_items))
     for choice, fit in choices.items():
         p *= fit.p[[int(choice in answer) for answer in study.choices or ()]]

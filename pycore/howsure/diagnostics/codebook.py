@@ -16,7 +16,7 @@ from howsure.wording import count, sentences
 _UNFLAGGED_ITEMS = 50
 _UNFLAGGED_PAIRS = 10
 _MANY_VOTES = 5
-_PAIR_COLUMNS = ("ablest", "others", "items", "reverse", "expected", "flagged", "reading")
+_PAIR_COLUMNS = ("ablest", "others", "items", "reverse", "flagged", "reading")
 _METHOD = (
     "An item is flagged when its votes divide along ability more than slips, hard items and honest "
     "ambiguity explain: where nothing is wrong, at most 1 item in 100 is. A pair of labels is "
@@ -34,19 +34,22 @@ class Codebook(Result):
     flags: Bools = field(repr=False)  # (items,)
 
 
-def review_codebook(study: Study, fit: Fit, guessers: Bools) -> Codebook:
-    if fit.skills is None:
+def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
+    """`people` is the table of annotators. Guesses say nothing about the guideline."""
+    guessing = np.isin(people["verdict"], ["chance", "inverted"])
+    counted = ~guessing & np.array([label is None for label in people["same_answer"]], dtype=bool)
+    if fit.skills is None or counted.sum() < 2:
         no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
-        flags, no_side = np.zeros(study.n_items, dtype=bool), np.full(study.n_items, NO_SIDE)
-        divided = _item_table(study, _most_divided(study), no_side, no_side, flags)
+        flags, no_side = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), NO_SIDE)
+        divided = _item_table(study, _most_divided(study), no_side, flags)
         return Codebook(0, no_pairs, divided, _METHOD, flags)
-    splits = find_splits(study, fit, fit.skills, guessers)
-    pairs = pool_pairs(study, splits)
+    splits = find_splits(study, fit, fit.skills, counted)
+    pairs = pool_pairs(splits)
     items = _worth_discussing(study, splits, pairs)
     return Codebook(
         flagged=int(splits.flagged.sum()),
         pairs=_pair_table(study, pairs),
-        items=_item_table(study, items, splits.ablest_label, splits.others_label, splits.flagged),
+        items=_item_table(study, items, splits.sides, splits.flagged),
         method=_METHOD,
         flags=splits.flagged,
     )
@@ -90,7 +93,7 @@ def _worth_discussing(study: Study, splits: Splits, pairs: Pairs) -> Ints:
     """Flagged items, then those of flagged pairs, then the rest; each by strength of evidence."""
     pooled = np.zeros(study.n_items, dtype=bool)
     for a, b in zip(pairs.ablest[pairs.flagged], pairs.others[pairs.flagged], strict=True):
-        pooled |= (splits.ablest_label == a) & (splits.others_label == b)
+        pooled |= (splits.sides[0] == a) & (splits.sides[1] == b)
     order = np.lexsort((-splits.evidence.round(9), ~pooled, ~splits.flagged))
     shown = np.count_nonzero(splits.flagged | pooled) + _UNFLAGGED_ITEMS
     return order[_disputed(study)[order]][:shown]
@@ -105,16 +108,16 @@ def _disputed(study: Study) -> Bools:
     return np.asarray((study.votes.max(axis=0) < study.per_item) & (study.gold_label == NO_GOLD))
 
 
-def _item_table(study: Study, items: Ints, ablest: Ints, others: Ints, flags: Bools) -> Table:
-    """`ablest`, `others` and `flags` cover all the study's items."""
+def _item_table(study: Study, items: Ints, sides: Ints, flags: Bools) -> Table:
+    """`sides` and `flags` cover all the study's items."""
     names = {NO_SIDE: None} | dict(enumerate(study.labels))
     table = Table.of(
         {
             "item": [study.items[i] for i in items],
             "text": [study.texts.get(study.items[i], "") for i in items],
             "votes": vote_tallies(study, items),
-            "ablest": [names[k] for k in ablest[items]],
-            "others": [names[k] for k in others[items]],
+            "ablest": [names[k] for k in sides[0, items]],
+            "others": [names[k] for k in sides[1, items]],
             "flagged": flags[items],
         }
     )

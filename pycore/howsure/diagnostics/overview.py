@@ -148,6 +148,6 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         yield "plan", "Plan the budget", "See what more judgments an item would buy."
     if summary.audit and summary.audit.blank:
         yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
-    elif not summary.audit and status["gold"] < summary.items:
+    elif not summary.audit and status["settled"] + status["open"] + status["expert"]:
         yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
     yield "export", "Download the results", "Labels, a methods paragraph and references."

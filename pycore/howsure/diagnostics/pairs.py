@@ -1,9 +1,10 @@
 """Pairs of labels between which ability decides, pooled over items.
 
-Three votes say little about one item, but many items that split the same way say much. Of the
-items on which the ablest and the others divide between two labels, the null says how many should
-run each way. A pair is flagged when one way is too common, judged twice: with items as the
-independent units, and with annotators, so that one person's quirk is not blamed on the codebook.
+Three votes say little about one item, but many items that lean the same way say much. Under the
+null, an item's votes could as well have come with its two leading labels swapped, at odds that
+follow from how common the labels are. A pair is flagged when the ablest lean to one of them too
+often, judged twice: with items as the independent units, and with annotators, so that one person's
+quirk is not blamed on the codebook.
 """
 
 from dataclasses import dataclass
@@ -11,87 +12,70 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Bools, Floats, Ints
-from howsure.diagnostics.splits import Splits
+from howsure.diagnostics.split_model import Ballots
+from howsure.diagnostics.splits import NO_SIDE, Splits
 from howsure.special import normal_quantile, t_quantile
-from howsure.study import Study
 
-FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
+_FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
 _FEWEST_ITEMS = 5
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """(pairs,) each, the strongest evidence first."""
+    """(pairs,) each: the flagged first, then by strength of evidence."""
 
     ablest: Ints
     others: Ints
-    items: Ints
-    reverse: Ints
-    expected: Floats
+    items: Ints  # on which the two groups say these labels
+    reverse: Ints  # and the other way round
     flagged: Bools
 
 
-def pool_pairs(study: Study, splits: Splits) -> Pairs:
-    divided = np.flatnonzero(splits.direction)
-    first, second = splits.first[divided], splits.second[divided]
+def pool_pairs(splits: Splits) -> Pairs:
+    ballots, swap = splits.ballots, splits.swap_chance
+    leaders = ballots.leaders
     codes, pair = np.unique(
-        np.minimum(first, second) * study.n_labels + np.maximum(first, second), return_inverse=True
+        leaders.min(axis=0) * ballots.n_labels + leaders.max(axis=0), return_inverse=True
     )
-    low, high = np.divmod(codes, study.n_labels)
-    # An item runs forward when the ablest say the pair's lower label.
-    orientation = np.where(first < second, 1, -1)
-    forward = splits.direction[divided] * orientation > 0
-    as_seen = (1 + np.tanh(splits.swap_odds[divided] / 2)) / 2
-    chance = np.where(forward, as_seen, 1 - as_seen)
+    low, high = np.divmod(codes, ballots.n_labels)
 
-    total = np.bincount(pair)
-    observed, expected = np.bincount(pair[forward], minlength=len(codes)), np.bincount(pair, chance)
-    excess = abs(observed - expected) - 0.5  # with Yates's correction
-    z = excess / np.sqrt(np.bincount(pair, chance * (1 - chance)) + 0.25)
-    ahead = observed > expected
-    items = np.where(ahead, observed, total - observed)
+    # Positive where the abler voters chose the pair's lower label.
+    rank = _within_items(ballots, splits.ablest[ballots.who])
+    side = _within_items(ballots, ballots.chose[0] * 1.0)
+    side *= np.sign(leaders[1] - leaders[0])[ballots.item]
+    lean = ballots.by_item(rank * side)
+    variance = np.bincount(pair, lean**2 * swap * (1 - swap))
+    z = np.bincount(pair, lean * swap) / np.sqrt(variance + 1e-9)
 
-    level = FALSE_ALARMS / (2 * max(np.count_nonzero(total >= _FEWEST_ITEMS), 1))  # Bonferroni's
-    flagged = (items >= _FEWEST_ITEMS) & (z > normal_quantile(1 - level))
+    ablest, others = np.where(z > 0, [low, high], [high, low])
+    divided = splits.sides[0] != NO_SIDE
+    items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
+    total = np.bincount(pair[divided], minlength=len(codes))
+
+    level = _FALSE_ALARMS / (2 * max(int((total >= _FEWEST_ITEMS).sum()), 1))  # Bonferroni's
+    flagged = (items >= _FEWEST_ITEMS) & (2 * items > total) & (abs(z) > normal_quantile(1 - level))
     for k in np.flatnonzero(flagged):
-        surprise = np.zeros(study.n_items)
-        mine = pair == k
-        surprise[divided[mine]] = ((1 - as_seen) * orientation)[mine] * (1 if ahead[k] else -1)
-        flagged[k] = _holds_across_annotators(study, splits, surprise)
+        mine = ((pair == k) & (abs(lean) > 1e-12))[ballots.item]
+        leaning = np.sign(z[k]) * (side * swap[ballots.item])[mine]
+        flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
 
-    order = np.lexsort((-z, ~flagged))
-    return Pairs(
-        ablest=np.where(ahead, low, high)[order],
-        others=np.where(ahead, high, low)[order],
-        items=items[order],
-        reverse=(total - items)[order],
-        expected=np.where(ahead, expected, total - expected)[order],
-        flagged=flagged[order],
-    )
+    order = np.lexsort((-abs(z).round(9), ~flagged))
+    return Pairs(*(column[order] for column in (ablest, others, items, total - items, flagged)))
 
 
-def _holds_across_annotators(study: Study, splits: Splits, surprise: Floats) -> bool:
-    """A t test of the slope of each annotator's leaning on their being among the ablest.
+def _within_items(ballots: Ballots, values: Floats) -> Floats:
+    """(judgments,): less their mean over the item's votes for its leaders; 0 for other votes."""
+    counted = ballots.chose.any(axis=0)
+    mean = ballots.by_item(values * counted) / ballots.by_item(counted).clip(1)
+    return np.asarray((values - mean[ballots.item]) * counted)
 
-    `surprise` (items,) is how unexpected each item's direction is, signed so that a vote for the
-    first label counts toward the ablest's label, and 0 outside the pair.
-    """
-    counted = (surprise[study.item] != 0) & (splits.side != 0)
-    item, who = study.item[counted], study.annotator[counted]
-    voters = np.bincount(item)[item]
 
-    def within_items(values: Floats) -> Floats:
-        return np.asarray(values - np.bincount(item, values)[item] / voters)
-
-    def total(values: Floats) -> Floats:
-        return np.bincount(who, values, study.n_annotators).astype(np.float64)
-
-    rank = within_items(splits.ablest[who])
-    leaning = within_items(splits.side[counted]) * surprise[item]
-    score, information = total(rank * leaning), total(rank * rank)
+def _holds_across_annotators(who: Ints, rank: Floats, leaning: Floats, level: float) -> bool:
+    """A t test of the slope of leaning on rank, with errors clustered by annotator."""
+    score, information = np.bincount(who, rank * leaning), np.bincount(who, rank * rank)
     n = information.sum() ** 2 / (information**2).sum()  # Kish's effective number of annotators
     if n <= 2.5:
         return False
     residual = score - score.sum() * information / information.sum()
     se = np.sqrt((residual**2).sum() * n / (n - 2))
-    return bool(score.sum() > t_quantile(1 - FALSE_ALARMS / 2, n - 2) * se)
+    return bool(score.sum() > t_quantile(1 - level, n - 2) * se)

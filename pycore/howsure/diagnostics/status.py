@@ -10,6 +10,7 @@ from howsure.models import Fit
 from howsure.study import NO_GOLD, Study
 
 Statuses = NDArray[np.object_]
+Rules = tuple[float, int, int | None]  # threshold, settle_after, escalate_after
 
 STATUSES = ("settled", "open", "expert", "gold", "unlabelled")
 _MOST_JUDGMENTS = 1_000_000
@@ -42,9 +43,9 @@ def expected_wrong(fit: Fit, status: Statuses) -> float:
 
 
 def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:
-    if not (isinstance(threshold, Real) and 0.5 < threshold < 1):
+    if not (isinstance(threshold, Real) and 0 < threshold < 1):
         raise InputError(
-            f"--threshold is a probability above 0.5 and below 1, such as 0.95, not {threshold}."
+            f"--threshold is a probability above 0 and below 1, such as 0.95, not {threshold}."
         )
     _check_judgments("--settle-after", settle_after, 1)
     if escalate_after is not None:

@@ -57,7 +57,8 @@ def _order(study: Study) -> Ints:
     """By a digest of each one's judgments. An order of names would give a small team away."""
     by_person = np.argsort(study.annotator, kind="stable")
     work = np.column_stack([study.item, study.label])[by_person].astype("<i8")
-    digests = [sha256(rows).digest() for rows in np.split(work, study.per_annotator.cumsum()[:-1])]
+    each = np.split(work, study.per_annotator.cumsum()[:-1])
+    digests = [sha256(rows.tobytes()).digest() for rows in each]
     return np.array(sorted(range(study.n_annotators), key=digests.__getitem__), dtype=np.intp)
 
 

@@ -68,7 +68,10 @@ def _agreement(summary: Summary) -> str:
     )
     interval = ""
     if alpha.low is not None and alpha.high is not None:
-        interval = f" (95% interval {_coefficient(alpha.low)} to {_coefficient(alpha.high)})"
+        interval = (
+            f" (95% interval {_coefficient(alpha.low)} to {_coefficient(alpha.high)}, a score "
+            "interval with its effective sample size from a jackknife over items)"
+        )
     return (
         f"Krippendorff's alpha (Krippendorff, 2019) {level} was "
         f"{_coefficient(alpha.value)}{interval}."
@@ -97,12 +100,10 @@ def _audit(summary: Summary) -> str:
             "Accuracy was not measured on a random sample, so the probabilities cannot reflect "
             "errors that the annotators share."
         )
-    value, low, high = (
-        x or 0.0 for x in (audit.accuracy.value, audit.accuracy.low, audit.accuracy.high)
-    )
+    low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
     return (
         f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
-        f"without the known labels were right on {round(value * audit.checked):,} (95% interval "
+        f"without the known labels were right on {audit.right:,} (95% interval "
         f"for accuracy {percent(low)} to {percent(high)}; Clopper and Pearson, 1934)."
     )

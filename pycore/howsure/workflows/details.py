@@ -55,7 +55,7 @@ def item_detail(analysis: Analysis, item: str) -> ItemDetail:
         "p": fit.p[:, i] if judged else (),
         "votes": study.votes[:, i].astype(np.intp) if judged else (),
     }
-    votes = {
+    votes: dict[str, Any] = {
         "annotator": [None if study.anonymous else study.annotators[j] for j in who],
         "label": labels,
         "weight": fit.weight[theirs],
