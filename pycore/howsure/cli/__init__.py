@@ -4,10 +4,12 @@ import sys
 
 import typer
 
+from howsure.cli.agreement import agreement
 from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
+from howsure.cli.select import select
 from howsure.cli.terminal import fail
 from howsure.errors import InputError
 
@@ -18,9 +20,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(analyze)
+app.command()(agreement)
 app.command()(audit)
 app.command()(plan)
 app.command("next")(next_batch)
+app.command()(select)
 
 
 def main() -> None:

@@ -1,5 +1,17 @@
 """Agreement coefficients, their intervals, and why they are what they are."""
 
+from howsure.coefficients.details import Detail, detail
+from howsure.coefficients.disputes import disagreements
 from howsure.coefficients.krippendorff import Alpha, alpha, distances
+from howsure.coefficients.summary import QuestionAgreement, summarise
 
-__all__ = ["Alpha", "alpha", "distances"]
+__all__ = [
+    "Alpha",
+    "Detail",
+    "QuestionAgreement",
+    "alpha",
+    "detail",
+    "disagreements",
+    "distances",
+    "summarise",
+]

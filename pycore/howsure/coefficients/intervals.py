@@ -67,6 +67,10 @@ class Terms:
     def ratio(self) -> float:
         return float((self.copies * self.observed).sum() / (self.copies * self.expected).sum())
 
+    @property
+    def residual(self) -> Floats:
+        return self.observed - self.ratio * self.expected
+
 
 def estimate(terms: Terms, se: float | None = None) -> Coefficient:
     """The coefficient with its 95% interval. The standard error is the jackknife's unless given."""

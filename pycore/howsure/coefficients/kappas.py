@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from howsure.arrays import Floats, Ints
+from howsure.coefficients import scales
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
-from howsure.coefficients.metrics import Metric, nominal
+from howsure.coefficients.metrics import Metric, absolute, nominal, squared
 from howsure.coefficients.reading import NO_OVERLAP, NO_VARIETY
 from howsure.coefficients.tally import Tally
+from howsure.study import Study
 
 _ONE_LABEL = "There is only one label, so annotators could not have disagreed."
 
@@ -51,30 +53,55 @@ def gwet_ac(votes: Tally, metric: Metric = nominal) -> Coefficient:
     return _corrected(votes, metric, chance, bounded=True)
 
 
-def cohen_kappa(
-    item: Ints, annotator: Ints, label: Ints, n_labels: int, metric: Metric = nominal
-) -> Coefficient:
-    """Cohen (1960, 1968) for two annotators, and Conger's (1980) extension for more.
+def cohen_kappa(table: Tally, metric: Metric = nominal) -> Coefficient:
+    """Cohen (1960, 1968), from the second annotator's labels grouped by the first one's.
 
-    Chance keeps each annotator's own label shares. The arrays are (judgments,), every item has
-    two judgments or more, and items and annotators are numbered without gaps.
+    The standard error is that of Fleiss, Cohen and Everitt (1969).
     """
-    if not len(item):
-        return Coefficient(None, reason=NO_OVERLAP)
-    n, r = int(item.max()) + 1, int(annotator.max()) + 1
-    votes, usage = Tally.of(item, label, n, n_labels), Tally.of(annotator, label, r, n_labels)
+    n, cells = table.count.sum(), len(table.count)
+    first, second = table.size / n, table.per_label(1 / n)
+    pooled = Chance.of((first + second) / 2, metric)
+    if np.count_nonzero(first + second) < 2 or pooled.mean == 0:
+        return Coefficient(None, reason=NO_VARIETY)
+    to_first, to_second = metric(Tally.pooled(first)), metric(Tally.pooled(second))
+    chance = (first * to_second).sum()
+    expected = to_second[table.group] + to_first[table.label] - chance
+    cell = np.tile(np.arange(cells, dtype=np.intp), 2)
+    votes = Tally.of(cell, np.concatenate([table.group, table.label]), cells, table.n_labels)
+    terms = Terms(disagreement(votes, metric), expected, votes.size, table.count, pooled)
+    return estimate(terms, se=math.sqrt((table.count * terms.residual**2).sum()) / (n * chance))
+
+
+def conger_kappa(
+    votes: Tally, annotator: Ints, label: Ints, metric: Metric = nominal
+) -> Coefficient:
+    """Conger (1980): as in Cohen's kappa, chance keeps each annotator's own label shares.
+
+    `annotator` and `label` are (judgments,), in the order of the items. Every item has two
+    judgments or more, and annotators are numbered without gaps.
+    """
+    n, r = votes.n_groups, int(annotator.max()) + 1
+    usage = Tally.of(annotator, label, r, votes.n_labels)
     habits = replace(usage, count=usage.count / usage.size[usage.group])
     pooled = Chance.of(habits.per_label(1 / r), metric)
     if label.min() == label.max() or pooled.mean == 0:
         return Coefficient(None, reason=NO_VARIETY)
-    from_others = (r * pooled.per_label[habits.label] - metric(habits)) / (r - 1)
-    own_mean = habits.per_group(from_others)
-    pull = 2 * n / r * (from_others - own_mean[habits.group]) / usage.size[habits.group]
-    expected = own_mean.mean() + np.bincount(item, pull[usage.cell_of(annotator, label)])
+    to_others = (r * pooled.per_label[habits.label] - metric(habits)) / (r - 1)
+    own_mean = habits.per_group(to_others)
+    chance = own_mean.mean()
+    pull = 2 * n / r * (to_others - own_mean[habits.group]) / usage.size[habits.group]
+    item = np.repeat(np.arange(n), votes.size.astype(np.intp))
+    expected = chance + np.bincount(item, pull[usage.cell_of(annotator, label)])
     terms = Terms(disagreement(votes, metric), expected, votes.size, np.ones(n), pooled)
-    # For two annotators this is the variance of Fleiss, Cohen and Everitt (1969).
-    residual = (terms.observed - terms.ratio * expected) / own_mean.mean()
-    return estimate(terms, se=math.sqrt((residual**2).mean() / (n if r == 2 else max(n - 1, 1))))
+    return estimate(terms, se=math.sqrt((terms.residual**2).mean() / max(n - 1, 1)) / chance)
+
+
+def weightings(study: Study) -> dict[str, Metric]:
+    """The metrics of Cohen's kappa that suit the study, by the ending that they give its name."""
+    if not scales.is_ordered(study):
+        return {"": nominal}
+    position = scales.positions(study)
+    return {"": nominal, "_linear": absolute(position), "_quadratic": squared(position)}
 
 
 def disagreement(votes: Tally, metric: Metric) -> Floats:
@@ -95,8 +122,7 @@ def _corrected(votes: Tally, metric: Metric, chance: Chance, bounded: bool = Fal
         return Coefficient(None, reason=_ONE_LABEL)
     terms = _terms(votes, metric, chance, 1 / chance.mean if bounded else None)
     # Gwet's standard error also counts it as random which items have a second judgment.
-    residual = terms.observed - terms.ratio * terms.expected
-    residual -= (1 - terms.ratio) * chance.mean * (compared - compared.mean())
+    residual = terms.residual - (1 - terms.ratio) * chance.mean * (compared - compared.mean())
     variance = (residual**2).mean() / max(votes.n_groups - 1, 1)
     return estimate(terms, se=math.sqrt(variance) / (chance.mean * compared.mean()))
 

@@ -21,7 +21,7 @@ def is_ordered(study: Study) -> bool:
 
 
 def positions(study: Study) -> Floats:
-    """(labels,), rising from 0 to 1 unless the order of interval values says otherwise.
+    """(labels,), from 0 to 1.
 
     Numbers keep their spacing, so a point that nobody chose is still a step. Words, and ordinal
     codes that were given an order of their own, are equal steps apart.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.arrays import Floats, Ints
+from howsure.arrays import Bools, Floats, Ints
 from howsure.study import Study
 
 _PAIRS_AT_ONCE = 1_000_000
@@ -68,6 +68,12 @@ class Tally:
     @cached_property
     def cells_per_group(self) -> Ints:
         return np.bincount(self.group, minlength=self.n_groups)
+
+    @cached_property
+    def unanimous(self) -> Bools:
+        """(groups,): two judgments or more, all the same."""
+        same: Bools = self.cells_per_group == 1
+        return same & (self.size > 1)
 
     def pairs(self) -> Iterator[tuple[Ints, Ints]]:
         """Every two cells that share a group, once, in batches that bound the memory used."""

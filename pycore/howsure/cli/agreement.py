@@ -1,0 +1,76 @@
+"""howsure agreement"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json, show_table
+from howsure.coefficients import QuestionAgreement
+from howsure.exports import agreement as exports
+from howsure.exports.files import write_files
+from howsure.exports.tables import check_format
+from howsure.readers import ReadOptions
+from howsure.results import Table
+from howsure.workflows import agreement as workflow
+
+_ROWS_SHOWN = 40
+
+
+@with_reading_options
+def agreement(
+    files: Files,
+    reading: ReadOptions,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Item column to break down by.")
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Show why each alpha is what it is.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Folder to write the tables to.")
+    ] = None,
+    format: Annotated[str, Option(help="Of the tables: csv, jsonl or xlsx.")] = "csv",
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Measure how well annotators agree on each question."""
+    check_format(format)
+    with progress_bar():
+        result = workflow.agreement(files, by=by, seed=seed, detail=details or as_json, **reading)
+        if out is not None:
+            written = {out / name: data for name, data in exports.files(result, format).items()}
+            write_files(written, [*files, reading.get("gold")])
+    if as_json:
+        show_json(result)
+        return
+    say(*result.receipt.sentences())
+    print()
+    main = next(exports.printed_tables(result))
+    show_table(Table.of(dict(zip(main.header, zip(*main.rows, strict=True), strict=True))))
+    for question in result.questions:
+        _show_question(question, alone=len(result.questions) == 1)
+    print()
+    if out is not None:
+        say(f"Wrote {', '.join(path.name for path in written)} to {out}.")
+    elif not details:
+        say("--details shows why, and the disagreements to discuss. --out DIR saves the tables.")
+
+
+def _show_question(question: QuestionAgreement, alone: bool) -> None:
+    print()
+    say(None if alone else f"{question.question}:", question.alpha.reading, *question.notes)
+    for group in question.groups:
+        if group.alpha.value is None:
+            say(f"{group.group}:", group.alpha.reading)
+    if alone or question.detail:
+        print()
+        show_table(question.coefficients)
+    for section in vars(question.detail).values() if question.detail else ():
+        print()
+        say(f"{section.title}.", section.note)
+        if height := section.table.height:
+            show_table(section.table.take(range(min(height, _ROWS_SHOWN))))
+        if height > _ROWS_SHOWN:
+            say(f"--json has the other {height - _ROWS_SHOWN:,} rows.")

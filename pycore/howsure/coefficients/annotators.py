@@ -1,0 +1,128 @@
+"""Who agrees with whom, and what alpha would be without each annotator."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from howsure import progress
+from howsure.arrays import Floats, Ints
+from howsure.coefficients import kappas
+from howsure.coefficients.intervals import tidy
+from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_at, pairable
+from howsure.coefficients.sections import Section, table_of
+from howsure.coefficients.tally import Tally
+from howsure.study import Study
+from howsure.wording import sentences
+
+MAX_PAIRED = 30
+MAX_LEFT_OUT = 1_000
+_RECOUNTED_JUDGMENTS = 10_000_000  # the work allowed for ordinal alphas
+_ANONYMOUS = "The file does not say who gave each judgment."
+
+
+def pairs(study: Study) -> Section:
+    title = "Agreement between each two annotators"
+    weighted = [f"kappa{suffix}" for suffix in kappas.weightings(study) if suffix]
+    columns = ("annotator", "other", "items", "agreement", "kappa", "kappa_low", "kappa_high")
+    if study.anonymous:
+        return Section(title, _ANONYMOUS, table_of(columns))
+    shared = np.bincount(study.annotator[study.per_item[study.item] > 1], minlength=1)
+    busiest = np.sort(np.argsort(-shared, kind="stable")[:MAX_PAIRED])
+    note = sentences(
+        "Raw agreement and Cohen's kappa on the items that both judged. Pairs that share no item "
+        "are left out, and kappa is empty where both used one and the same label throughout.",
+        f"Of {study.n_annotators:,} annotators, these are the {MAX_PAIRED} with the most items in "
+        "common with others."
+        if study.n_annotators > MAX_PAIRED
+        else None,
+    )
+    return Section(title, note, table_of((*columns, *weighted), _pair_rows(study, busiest)))
+
+
+def without(study: Study, votes: Tally, alpha: float | None) -> Section:
+    title, columns = "Alpha without each annotator", ("annotator", "judgments", "alpha", "change")
+    if study.anonymous:
+        return Section(title, _ANONYMOUS, table_of(columns))
+    if alpha is None or study.n_annotators < 3:
+        return Section(title, "This needs three annotators and a defined alpha.", table_of(columns))
+    cell = votes.cell_of(study.item, study.label)
+    values = _without_each(study, votes, cell)
+    listed = np.argsort(-np.nan_to_num(np.abs(values - alpha), nan=np.inf), kind="stable")
+    listed = listed[:MAX_LEFT_OUT]
+    if level_of(study) == "ordinal":  # the ranks move too, so each alpha is worked out afresh
+        listed = listed[: max(_RECOUNTED_JUDGMENTS // study.n_judgments, 3)]
+        values[listed] = [_recounted(study, votes, cell[study.annotator == j]) for j in listed]
+    rows = (
+        (study.annotators[j], int(study.per_annotator[j]), *_with_change(values[j], alpha))
+        for j in listed[np.lexsort((listed, -values[listed].round(12)))]
+    )
+    note = sentences(
+        "A rise means that this annotator often differs from the others, not that they are wrong. "
+        "Report alpha with everyone in it. It is empty where too little would be left to compare.",
+        f"Of {study.n_annotators:,} annotators, these {len(listed):,} move alpha the most."
+        if len(listed) < study.n_annotators
+        else None,
+    )
+    return Section(title, note, table_of(columns, rows))
+
+
+def _pair_rows(study: Study, annotators: Ints) -> Iterator[tuple[Any, ...]]:
+    metrics = kappas.weightings(study).values()
+    judgments = [np.flatnonzero(study.annotator == j) for j in annotators]
+    judged = [(study.item[own], study.label[own]) for own in judgments]
+    for a, (items, labels) in enumerate(judged):
+        progress.report("Comparing annotators", a / len(judged))
+        label_of = np.full(study.n_items, -1, dtype=np.intp)
+        label_of[items] = labels
+        for b, (other_items, other_labels) in enumerate(judged[a + 1 :], a + 1):
+            both = label_of[other_items] >= 0
+            if not both.any():
+                continue
+            first, second = label_of[other_items[both]], other_labels[both]
+            table = Tally.of(first, second, study.n_labels, study.n_labels)
+            plain, *weighted = (kappas.cohen_kappa(table, metric) for metric in metrics)
+            names = study.annotators[annotators[a]], study.annotators[annotators[b]]
+            agreement = float((first == second).mean())
+            kappa = plain.value, plain.low, plain.high, *(found.value for found in weighted)
+            yield *names, len(first), agreement, *kappa
+
+
+def _without_each(study: Study, votes: Tally, cell: Ints) -> Floats:
+    """(annotators,): alpha at unchanged distances, by subtracting each one's part of the sums.
+
+    `cell` is (judgments,), each one's place in `votes`. An undefined alpha is NaN.
+    """
+    totals, people = pairable(votes), study.n_annotators
+    metric = metric_at(level_of(study), study, totals)
+    summed, to_all = metric(votes), metric(Tally.pooled(totals))
+    within = votes.per_group(summed)
+    size = votes.size[study.item]
+    before = within[study.item] / np.maximum(size - 1, 1)
+    after = (within[study.item] - 2 * summed[cell]) / np.maximum(size - 2, 1) * (size > 2)
+    observed = (within / np.maximum(votes.size - 1, 1)).sum()
+    observed += np.bincount(study.annotator, after - before, people)
+
+    # On an item with two judgments, the other one leaves as well.
+    own, doubles = np.flatnonzero(size > 1), np.flatnonzero(size == 2)
+    partner = doubles.reshape(-1, 2)[:, ::-1].ravel()
+    who = study.annotator[np.concatenate([own, doubles])]
+    gone = Tally.of(who, study.label[np.concatenate([own, partner])], people, study.n_labels)
+    expected = (totals * to_all).sum() + gone.per_group(metric(gone) - 2 * to_all[gone.label])
+    emptied = np.bincount(gone.group[gone.count == totals[gone.label]], minlength=people)
+    defined = (np.count_nonzero(totals) - emptied > 1) & (expected > 0)
+    values: Floats = 1 - (totals.sum() - gone.size - 1) * observed / np.where(
+        defined, expected, np.nan
+    )
+    return values
+
+
+def _recounted(study: Study, votes: Tally, cells: Ints) -> float:
+    rest = replace(votes, count=votes.count - np.bincount(cells, minlength=len(votes.count)))
+    terms = alpha_terms(rest, metric_at(level_of(study), study, pairable(rest)))
+    return np.nan if terms is None else 1 - terms.ratio
+
+
+def _with_change(value: float, alpha: float) -> tuple[float | None, float | None]:
+    return (None, None) if np.isnan(value) else (tidy(value), tidy(value - alpha))

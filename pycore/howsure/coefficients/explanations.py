@@ -1,0 +1,116 @@
+"""Sentences for the results that people take for bugs, and for what alpha rests on."""
+
+import numpy as np
+
+from howsure.coefficients import scales
+from howsure.coefficients.intervals import Coefficient
+from howsure.coefficients.krippendorff import Alpha, pairable
+from howsure.coefficients.reading import RELIABLE
+from howsure.coefficients.tally import Tally
+from howsure.study import Study
+from howsure.wording import count
+
+_DOMINANT = 0.75  # the share of judgments from which one label dominates
+_FEW_ITEMS = 30  # the smallest studies in which the interval's coverage is promised
+
+
+def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> tuple[str, ...]:
+    if raw.value is None:
+        return (
+            "Agreement is measured on items that two or more annotators have judged. Give some "
+            "items to a second annotator, or check that the right column was read as the item.",
+        )
+    notes = (
+        _against_chance(study, votes, alpha, raw.value),
+        _at_the_extremes(alpha),
+        _scale(study),
+        _basis(votes),
+    )
+    return tuple(filter(None, notes))
+
+
+def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str | None:
+    totals = pairable(votes)
+    n, top = totals.sum(), int(totals.argmax())
+    name = f'"{study.labels[top]}"'
+    if totals[top] == n:
+        return (
+            f"Only one label, {name}, was used on the items that can be compared. Raw agreement is "
+            "100%, but nothing shows whether annotators can tell labels apart, so alpha is neither "
+            "0 nor 1. Add items that should get other labels."
+        )
+    chance = (totals * (totals - 1)).sum() / (n * (n - 1))
+    agree = f"Two judgments of an item agree {_share(raw)} of the time"
+    if alpha.value is None or alpha.value >= RELIABLE or totals[top] / n < _DOMINANT:
+        if alpha.level != "nominal":
+            return None
+        return f"{agree}, and chance alone would give {_share(chance)}. Alpha measures the gain."
+    rare = int(n - totals[top])
+    matched = int(votes.count[(votes.label != top) & (votes.count > 1)].sum())
+    return (
+        f"{agree}, but one label dominates: {name} is {_share(totals[top] / n)} of the judgments, "
+        f"so chance alone would agree {_share(chance)} of the time. Alpha and kappa measure only "
+        f"the gain over chance, which rests on the {count(rare, 'judgment')} with another label; "
+        f"a second annotator matched {f'{matched:,}' if matched else 'none'} of these. More items "
+        "with the rarer labels would show how reliable those are."
+    )
+
+
+def _at_the_extremes(alpha: Alpha) -> str | None:
+    if alpha.value is None or alpha.high is None:
+        return None
+    if alpha.value == 1:
+        return (
+            "Nobody disagreed, so alpha is 1 on these items. Further items could still bring "
+            "disagreements, which is why the interval reaches below 1."
+        )
+    if alpha.value == 0:
+        return (
+            "Alpha is 0 because annotators disagreed exactly as much as they would have by dealing "
+            "out these same labels at random. It does not mean that they never agreed."
+        )
+    if alpha.high < 0:
+        return (
+            "Alpha is negative: annotators disagree more than chance would, and the interval rules "
+            "out bad luck. Check whether someone has the labels the wrong way round, and whether "
+            "items and annotators were swapped when the file was read."
+        )
+    if alpha.value < 0:
+        return (
+            "Alpha is negative because annotators disagreed more than chance would on average. "
+            "The interval includes 0, so this is no evidence of systematic disagreement."
+        )
+    return None
+
+
+def _scale(study: Study) -> str | None:
+    if study.choices is not None:
+        return (
+            "An answer can hold several choices, in any order. Alpha gives partial credit to "
+            "answers that overlap (the MASI distance); the other coefficients count only answers "
+            "with the very same choices."
+        )
+    if scales.is_ordered(study):
+        return "Alpha gives partial credit to near misses; raw agreement counts only exact matches."
+    if study.n_labels > 2 and scales.numbers(study) is not None:
+        return (
+            "The labels are numbers but were read as names, so a near miss counts as much as a far "
+            "one. If they are points on a scale, set the level to ordinal or interval."
+        )
+    return None
+
+
+def _basis(votes: Tally) -> str | None:
+    compared = int(np.count_nonzero(votes.size > 1))
+    parts = []
+    if alone := votes.n_groups - compared:
+        parts.append(f"Alpha leaves out {count(alone, 'item')} with only one judgment.")
+    if compared < _FEW_ITEMS:
+        parts.append(f"With only {count(compared, 'item')} to compare, treat it as a first look.")
+    return " ".join(parts)
+
+
+def _share(share: float) -> str:
+    """With as many decimals as keep it from reading as 100% when it is not."""
+    digits = 0 if share < 0.9 or share == 1 else max(1, int(-np.log10(1 - share)))
+    return f"{share:.{digits}%}"

@@ -1,0 +1,169 @@
+"""Every coefficient that applies to one question."""
+
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+import numpy as np
+
+from howsure.arrays import Ints
+from howsure.coefficients import kappas, metrics, scales
+from howsure.coefficients.details import Detail
+from howsure.coefficients.explanations import explanations
+from howsure.coefficients.intervals import Coefficient, proportion
+from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, alpha_of_labels
+from howsure.coefficients.labels import choice_members
+from howsure.coefficients.reading import NO_OVERLAP, level_name
+from howsure.coefficients.tally import Tally
+from howsure.results import Result, Table
+from howsure.study import Level, Study
+
+_CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
+_LINEAR = "A disagreement counts by its distance on the scale."
+_QUADRATIC = "A disagreement counts by the square of its distance on the scale."
+
+# For each field, its name and what a reader should know of it.
+COEFFICIENTS = {
+    "percent_agreement": ("Raw agreement", "How often two judgments of an item are the same."),
+    "unanimous": ("Unanimous items", "The share among items with two judgments or more."),
+    "alpha_nominal": ("Alpha, nominal", "Only exact matches count."),
+    "alpha_ordinal": ("Alpha, ordinal", "Only the order of the values counts."),
+    "alpha_interval": ("Alpha, interval", "Differences count, not ratios."),
+    "alpha_exact_set": ("Alpha, exact sets", "Only answers with the very same choices match."),
+    "cohen_kappa": ("Cohen's kappa", "On the items that both annotators judged."),
+    "cohen_kappa_linear": ("Cohen's kappa, linear weights", _LINEAR),
+    "cohen_kappa_quadratic": ("Cohen's kappa, quadratic weights", _QUADRATIC),
+    "conger_kappa": ("Conger's kappa", _CONGER),
+    "conger_kappa_linear": ("Conger's kappa, linear weights", _LINEAR),
+    "conger_kappa_quadratic": ("Conger's kappa, quadratic weights", _QUADRATIC),
+    "fleiss_kappa": ("Fleiss' kappa", "Gwet's variant, which allows unequal numbers of judgments."),
+    "gwet_ac1": ("Gwet's AC1", "Stays high if one label dominates; 0.667 and 0.800 do not apply."),
+    "gwet_ac2": ("Gwet's AC2, quadratic weights", _QUADRATIC),
+    "brennan_prediger": ("Brennan–Prediger", "Assumes that chance picks all labels equally often."),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionAgreement(Result):
+    """A coefficient is None where it does not suit the question's scale or design."""
+
+    question: str | None
+    group: str | None = None
+    items: int
+    annotators: int | None  # None where the file does not say who judged
+    judgments: int
+    compared_items: int  # those with two judgments or more
+    unanimous_items: int
+    label_counts: dict[str, int]
+    alpha: Alpha
+    notes: tuple[str, ...]
+    percent_agreement: Coefficient
+    unanimous: Coefficient
+    cohen_kappa: Coefficient
+    fleiss_kappa: Coefficient
+    gwet_ac1: Coefficient
+    brennan_prediger: Coefficient
+    cohen_kappa_linear: Coefficient | None = None
+    cohen_kappa_quadratic: Coefficient | None = None
+    conger_kappa: Coefficient | None = None
+    conger_kappa_linear: Coefficient | None = None
+    conger_kappa_quadratic: Coefficient | None = None
+    gwet_ac2: Coefficient | None = None
+    alpha_nominal: Coefficient | None = None  # the levels below the question's own
+    alpha_ordinal: Coefficient | None = None
+    alpha_interval: Coefficient | None = None
+    alpha_exact_set: Coefficient | None = None
+    alpha_per_label: dict[str, Coefficient] | None = None  # where an answer holds several choices
+    coefficients: Table  # all of the above by name, for display
+    groups: tuple["QuestionAgreement", ...] = ()
+    detail: Detail | None = None
+    study: Study = field(repr=False)
+
+
+def summarise(study: Study) -> QuestionAgreement:
+    votes = Tally.by_item(study)
+    compared = int(np.count_nonzero(votes.size > 1))
+    unanimous = int(np.count_nonzero(votes.unanimous))
+    main = alpha(study)
+    others: dict[str, Any] = {
+        "percent_agreement": kappas.percent_agreement(votes),
+        "unanimous": proportion(unanimous, compared) if compared else _undefined(NO_OVERLAP),
+        "fleiss_kappa": kappas.fleiss_kappa(votes),
+        "gwet_ac1": kappas.gwet_ac(votes),
+        "brennan_prediger": kappas.brennan_prediger(votes),
+        **_other_alphas(study, votes),
+        **_cohen_family(study),
+    }
+    if scales.is_ordered(study):
+        others["gwet_ac2"] = kappas.gwet_ac(votes, metrics.squared(scales.positions(study)))
+    return QuestionAgreement(
+        question=study.question,
+        items=study.n_items,
+        annotators=None if study.anonymous else study.n_annotators,
+        judgments=study.n_judgments,
+        compared_items=compared,
+        unanimous_items=unanimous,
+        label_counts=study.label_counts,
+        alpha=main,
+        notes=explanations(study, votes, main, others["percent_agreement"]),
+        coefficients=_table(main, others),
+        study=study,
+        **others,
+    )
+
+
+def _other_alphas(study: Study, votes: Tally) -> dict[str, Any]:
+    if study.choices is None:
+        levels = get_args(Level)
+        lower = levels[: levels.index(study.level)]
+        return {f"alpha_{level}": alpha_at(level, study, votes) for level in lower}
+    return {
+        "alpha_exact_set": alpha_at("nominal", study, votes),
+        "alpha_per_label": {
+            choice: alpha_of_labels(votes, members)
+            for choice, members in choice_members(study).items()
+        },
+    }
+
+
+def _cohen_family(study: Study) -> dict[str, Coefficient]:
+    if study.anonymous:
+        return {"cohen_kappa": _undefined("It needs to know who gave each judgment.")}
+    shared = study.per_item[study.item] > 1
+    if not shared.any():
+        return {"cohen_kappa": _undefined(NO_OVERLAP)}
+    annotator, label = _renumbered(study.annotator[shared]), study.label[shared]
+    weightings = kappas.weightings(study).items()
+    if annotator.max() == 1:
+        table = Tally.of(label[::2], label[1::2], study.n_labels, study.n_labels)
+        return {
+            f"cohen_kappa{end}": kappas.cohen_kappa(table, metric) for end, metric in weightings
+        }
+    item = _renumbered(study.item[shared])
+    votes = Tally.of(item, label, int(item[-1]) + 1, study.n_labels)
+    several = _undefined("It is for two annotators. See Conger's kappa, or the table of pairs.")
+    return {"cohen_kappa": several} | {
+        f"conger_kappa{end}": kappas.conger_kappa(votes, annotator, label, metric)
+        for end, metric in weightings
+    }
+
+
+def _renumbered(codes: Ints) -> Ints:
+    return np.cumsum(np.bincount(codes) > 0, dtype=np.intp)[codes] - 1
+
+
+def _table(main: Alpha, others: dict[str, Any]) -> Table:
+    rows = [(f"Alpha, {level_name(main.level)}", main, "The figure to report.")]
+    rows += [
+        (name, others[key], note) for key, (name, note) in COEFFICIENTS.items() if key in others
+    ]
+    return Table(
+        coefficient=[name for name, _, _ in rows],
+        value=[found.value for _, found, _ in rows],
+        low=[found.low for _, found, _ in rows],
+        high=[found.high for _, found, _ in rows],
+        note=[found.reason or note for _, found, note in rows],
+    )
+
+
+def _undefined(reason: str) -> Coefficient:
+    return Coefficient(None, reason=reason)

@@ -1,0 +1,169 @@
+"""The three picks that a classifier's checkpoints allow, each with its reasons in words."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from howsure.arrays import Floats, Ints
+from howsure.coefficients.tally import Tally
+from howsure.curation import selection
+from howsure.curation.checkpoints import Checkpoints
+from howsure.errors import AmbiguousInput, InputError
+from howsure.study import Study
+from howsure.wording import count, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Picked:
+    item: Ints  # (picked,) best first
+    columns: dict[str, Any]  # what to say of each
+    summary: str
+    notes: list[str] = field(default_factory=list)
+
+
+def ambiguous(found: Checkpoints, extra: int) -> Picked:
+    """The most variable candidate of each group, then the `extra` most variable of the rest."""
+    by_label = _variability(found)
+    merit, total = by_label.max(axis=0), count(len(found.items), "candidate")
+    if found.groups is None:
+        item = selection.ranking(merit)[: min(extra or len(merit), len(merit))]
+        why = ["among the most variable" if extra else "ranked"] * len(item)
+        kept = f"Kept the {len(item):,} most variable of" if extra else "Ranked"
+        summary = f"{kept} {total}, which have no groups."
+    else:
+        best = selection.best_of_each(_group_codes(found), merit)
+        more = selection.extras(best, merit, extra)
+        order = selection.ranking(merit)
+        item = order[(best | more)[order]]
+        why = ["most variable of its group" if first else "extra" for first in best[item]]
+        rest = f", and the {more.sum():,} most variable of the rest" if more.any() else ""
+        groups = count(int(best.sum()), "group")
+        summary = f"Of {total}, kept the most variable in each of {groups}{rest}."
+    summary += " Variability is how far the classifier's probability moved between checkpoints."
+    varies_on = [found.labels[k] for k in by_label.argmax(axis=0)[item]]
+    columns = {"variability": merit[item], "varies_on": varies_on, "why": why}
+    return Picked(item, columns, summary, _if_flat(merit))
+
+
+def demonstrations(found: Checkpoints, study: Study, share: float) -> Picked:
+    """For each label, the most variable of the items that all annotators gave that label."""
+    if study.choices is not None:
+        raise InputError("Demonstrations need one label per answer. Choose another --question.")
+    by_label = _variability(found)
+    votes = Tally.by_item(study)
+    cells = np.flatnonzero(votes.unanimous[votes.group])
+    agreed = {
+        study.items[votes.group[c]]: (study.labels[votes.label[c]], int(votes.count[c]))
+        for c in cells
+    }
+    pool = np.array([i for i, name in enumerate(found.items) if name in agreed], dtype=np.intp)
+    if not len(pool) and set(study.items).isdisjoint(found.items):
+        raise InputError(
+            f'No candidate is in the labels: the checkpoints have ids like "{found.items[0]}", and '
+            f'the labels like "{study.items[0]}". Use the same ids in both.'
+        )
+    given = [agreed[found.items[i]][0] for i in pool]
+    column = {name: _label_column(found, name) for name in sorted(set(given))}
+    label = np.array([column[name] for name in given], dtype=np.intp)
+    merit = by_label[label, pool]
+    order = np.lexsort((-merit, label))
+    kept = order[selection.top_share_of_each(label, merit, share)[order]]
+    tallies = [
+        f'{np.count_nonzero(label[kept] == k):,} of {np.count_nonzero(label == k):,} "{name}"'
+        for name, k in column.items()
+    ]
+    summary = (
+        f"Of the {count(len(pool), 'item')} on which all annotators agree, kept the "
+        f"{100 * share:.3g}% of each label that the classifier varied on most: {listed(tallies)}."
+        if len(pool)
+        else "No candidate has two or more judgments that all agree, so none was kept."
+    )
+    notes = _if_flat(merit)
+    if absent := len(agreed) - len(pool):
+        notes.append(f"Left out {count(absent, 'unanimous item')} not among the candidates.")
+    columns = {
+        "label": [given[i] for i in kept],
+        "variability": merit[kept],
+        "judgments": [agreed[found.items[i]][1] for i in pool[kept]],
+    }
+    return Picked(pool[kept], columns, summary, notes)
+
+
+def best(found: Checkpoints, label: str | None, at: str | None) -> Picked:
+    """In each group, the response most likely to have the wanted label."""
+    if found.groups is None:
+        raise InputError(
+            "The best response is chosen within a group, and the checkpoints file has no column "
+            '"group". Add one, or name it with --group-column.'
+        )
+    k, c = _wanted_label(found, label), _checkpoint(found, at)
+    merit = found.p[c, k]
+    order = selection.ranking(merit)
+    item = order[selection.best_of_each(_group_codes(found), merit)[order]]
+    when = f' at checkpoint "{found.names[c]}"' if found.names[c] else ""
+    summary = (
+        f"Of {count(len(merit), 'candidate')}, kept the one most likely to be "
+        f'"{found.labels[k]}"{when} in each of {count(len(item), "group")}.'
+    )
+    doubtful = int(np.count_nonzero(merit[item] < 0.5))
+    notes = [f"In {count(doubtful, 'group')} even the best has a probability below 0.5."]
+    return Picked(item, {"p": merit[item]}, summary, notes if doubtful else [])
+
+
+def _variability(found: Checkpoints) -> Floats:
+    if len(found.names) < 2:
+        raise InputError(
+            "Variability needs two checkpoints or more, and the checkpoints file has one. Save the "
+            "probabilities at several points in training, with a column called checkpoint."
+        )
+    return selection.variability(found.p)
+
+
+def _if_flat(merit: Floats) -> list[str]:
+    if merit.any() or not len(merit):
+        return []
+    return ["No probability changes between checkpoints, so the order of the file decided."]
+
+
+def _group_codes(found: Checkpoints) -> Ints:
+    """A candidate without a group has no rivals."""
+    first: dict[str | int, int] = {}
+    codes = [first.setdefault(name or i, i) for i, name in enumerate(found.groups or ())]
+    return np.array(codes, dtype=np.intp)
+
+
+def _label_column(found: Checkpoints, label: str) -> int:
+    if (k := _find(label, found.labels)) is None:
+        raise InputError(
+            f'Annotators chose "{label}", but the checkpoints file has probabilities only for '
+            f'{listed(found.labels)}. Name its column "p:{label}".'
+        )
+    return k
+
+
+def _wanted_label(found: Checkpoints, label: str | None) -> int:
+    if label is None and len(found.labels) == 1:
+        return 0
+    if (k := _find(label or "acceptable", found.labels)) is None:
+        cause = f'There are no probabilities for "{label}".' if label else "Which label is best?"
+        raise AmbiguousInput(cause, "label", found.labels)
+    return k
+
+
+def _checkpoint(found: Checkpoints, at: str | None) -> int:
+    if at in found.names:
+        return found.names.index(at)
+    if at is not None:
+        raise AmbiguousInput(f'There is no checkpoint "{at}".', "at", found.names)
+    if len({re.sub(r"[\d.]+", "", name) for name in found.names}) > 1:
+        raise AmbiguousInput("The checkpoints' names do not say which is last.", "at", found.names)
+    return len(found.names) - 1
+
+
+def _find(label: str, labels: tuple[str, ...]) -> int | None:
+    if label in labels:
+        return labels.index(label)
+    alike = [k for k, name in enumerate(labels) if name.casefold() == label.casefold()]
+    return alike[0] if len(alike) == 1 else None

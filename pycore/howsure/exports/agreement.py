@@ -1,0 +1,122 @@
+"""The agreement table for a paper, and the files that go with it."""
+
+from collections.abc import Iterator
+
+from howsure.coefficients import QuestionAgreement, disagreements
+from howsure.coefficients.reading import figure, level_name
+from howsure.exports import agreement_markup as markup
+from howsure.exports.agreement_markup import PrintedTable
+from howsure.exports.tables import to_bytes
+from howsure.results import Estimate, Table
+from howsure.workflows.agreement import Agreement
+
+_MAIN = (
+    "Agreement between annotators: Krippendorff's alpha with its 95% interval, raw agreement "
+    "between pairs of judgments, and unanimous items among those with two judgments or more."
+)
+_OTHERS = (
+    "Other agreement coefficients, with 95% intervals. Fleiss' kappa is Gwet's variant, which "
+    "allows unequal numbers of judgments."
+)
+_WEIGHTED = "Weighted agreement coefficients, with 95% intervals."
+_CONGER = " * Conger's extension to more than two annotators."
+
+
+def markdown(agreement: Agreement) -> str:
+    return "\n".join(map(markup.markdown, printed_tables(agreement)))
+
+
+def latex(agreement: Agreement) -> str:
+    """Tables to `\\input`. They need no package."""
+    return markup.latex(list(printed_tables(agreement)))
+
+
+def files(agreement: Agreement, format: str = "csv", names: bool = True) -> dict[str, bytes]:
+    """Without `names`, the list of disagreements does not say who gave which label."""
+    disputed = _stacked(
+        ({"question": question.question}, disagreements(question.study))
+        for question in agreement.questions
+    )
+    if not names:
+        del disputed["who"]
+    return {
+        f"agreement.{format}": to_bytes(agreement.table, format),
+        f"coefficients.{format}": to_bytes(_coefficients(agreement), format),
+        f"disagreements.{format}": to_bytes(disputed, format),
+        "agreement.md": markdown(agreement).encode(errors="backslashreplace"),
+        "agreement.tex": latex(agreement).encode(errors="backslashreplace"),
+    }
+
+
+def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
+    """Alpha first, then the other coefficients, then the weighted ones if any scale is ordered."""
+    parts = list(agreement.parts())
+    header = ("Question", "Items", "Annotators", "Level", "Alpha", "Raw", "Unanimous")
+    yield PrintedTable(_MAIN, header, [(_name(p, agreement), *_main_cells(p)) for p in parts])
+
+    def kappas(p: QuestionAgreement) -> tuple[str, ...]:
+        cohen = _kappa(p.cohen_kappa, p.conger_kappa)
+        return _name(p, agreement), cohen, interval(p.fleiss_kappa), interval(p.gwet_ac1)
+
+    def weighted(p: QuestionAgreement) -> tuple[str, ...]:
+        linear = _kappa(p.cohen_kappa_linear, p.conger_kappa_linear)
+        quadratic = _kappa(p.cohen_kappa_quadratic, p.conger_kappa_quadratic)
+        return _name(p, agreement), linear, quadratic, interval(p.gwet_ac2)
+
+    header_of_kappas = ("Question", "Cohen's kappa", "Fleiss' kappa", "Gwet's AC1")
+    yield PrintedTable(_OTHERS + _footnote(parts), header_of_kappas, [kappas(p) for p in parts])
+    if ordered := [p for p in parts if p.gwet_ac2]:
+        titles = ("Question", "Cohen's kappa, linear", "Cohen's kappa, quadratic", "AC2, quadratic")
+        yield PrintedTable(_WEIGHTED + _footnote(ordered), titles, [weighted(p) for p in ordered])
+
+
+def interval(estimate: Estimate | None) -> str:
+    """As in "0.301 [0.245, 0.357]"."""
+    if estimate is None or estimate.value is None:
+        return "undefined"
+    if estimate.low is None or estimate.high is None:
+        return figure(estimate.value)
+    return f"{figure(estimate.value)} [{figure(estimate.low)}, {figure(estimate.high)}]"
+
+
+def _name(part: QuestionAgreement, agreement: Agreement) -> str:
+    if part.group is None:
+        return part.question or "Label"
+    group = f"{agreement.by} = {part.group}"
+    return f"{part.question}, {group}" if len(agreement.questions) > 1 else group
+
+
+def _main_cells(part: QuestionAgreement) -> tuple[str, ...]:
+    raw = part.percent_agreement.value
+    return (
+        f"{part.items:,}",
+        "unknown" if part.annotators is None else f"{part.annotators:,}",
+        level_name(part.alpha.level),
+        interval(part.alpha),
+        "undefined" if raw is None else f"{raw:.1%}",
+        f"{part.unanimous_items:,} of {part.compared_items:,}",
+    )
+
+
+def _kappa(cohen: Estimate | None, conger: Estimate | None) -> str:
+    return f"{interval(conger)}*" if conger else interval(cohen)
+
+
+def _footnote(parts: list[QuestionAgreement]) -> str:
+    return _CONGER if any(part.conger_kappa for part in parts) else ""
+
+
+def _coefficients(agreement: Agreement) -> Table:
+    def keys(part: QuestionAgreement) -> dict[str, str | None]:
+        return {"question": part.question} | ({"group": part.group} if agreement.by else {})
+
+    return _stacked((keys(part), part.coefficients) for part in agreement.parts())
+
+
+def _stacked(tables: Iterator[tuple[dict[str, str | None], Table]]) -> Table:
+    """One table under another, each with leading columns that say whose it is."""
+    stacked = Table()
+    for keys, table in tables:
+        for name, column in ({k: [v] * table.height for k, v in keys.items()} | table).items():
+            stacked.setdefault(name, []).extend(column)
+    return stacked

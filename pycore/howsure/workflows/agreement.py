@@ -1,0 +1,104 @@
+"""Agreement on every question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+import numpy as np
+
+from howsure import coefficients, progress
+from howsure.coefficients import QuestionAgreement
+from howsure.errors import AmbiguousInput, InputError
+from howsure.ordering import natural
+from howsure.readers import ReadOptions, Receipt, Source, read
+from howsure.results import Result, Table
+from howsure.study import Study
+
+MAX_GROUPS = 200
+NO_GROUP = "(none)"
+
+
+@dataclass(frozen=True)
+class Agreement(Result):
+    table: Table  # a row for each question, followed by a row for each of its groups
+    questions: tuple[QuestionAgreement, ...]
+    by: str | None
+    item_columns: tuple[str, ...]  # what `by` can be
+    receipt: Receipt
+
+    def parts(self) -> Iterator[QuestionAgreement]:
+        """What each row of the table is about."""
+        return _parts(self.questions)
+
+
+def agreement(
+    source: Source,
+    by: str | None = None,
+    seed: int = 0,
+    detail: bool = True,
+    **reading: Unpack[ReadOptions],
+) -> Agreement:
+    """Krippendorff's alpha and the other coefficients for each question, with 95% intervals.
+
+    `by` names a column of the items, such as a round, to break the figures down by. `detail` adds
+    the tables that explain each alpha. Nothing here is random, so `seed` changes nothing.
+    """
+    dataset = read(source, **reading)
+    columns = tuple(dict.fromkeys(name for s in dataset.studies for name in s.item_columns))
+    _check_by(by, columns)
+    questions = []
+    for done, study in enumerate(dataset.studies):
+        progress.report("Measuring agreement", done / len(dataset.studies))
+        groups = () if by is None else tuple(_groups(study, by))
+        explained = coefficients.detail(study) if detail else None
+        questions.append(replace(coefficients.summarise(study), groups=groups, detail=explained))
+    rows = [_row(part, by) for part in _parts(tuple(questions))]
+    table = Table({name: [row[name] for row in rows] for name in rows[0]})
+    return Agreement(table, tuple(questions), by, columns, dataset.receipt)
+
+
+def _check_by(by: str | None, columns: tuple[str, ...]) -> None:
+    if by is None or by in columns:
+        return
+    cause = f'There is no column "{by}" with one value for each item.'
+    if columns:
+        raise AmbiguousInput(cause, "by", columns)
+    raise InputError(f"{cause} Add it to the file, or leave out --by.")
+
+
+def _groups(study: Study, by: str) -> Iterator[QuestionAgreement]:
+    column = study.item_columns.get(by, {})
+    values = [column.get(item) or NO_GROUP for item in study.items]
+    if len(distinct := set(values)) > MAX_GROUPS:
+        raise InputError(
+            f'The column "{by}" has {len(distinct):,} values, and agreement can be broken down by '
+            f"at most {MAX_GROUPS}. Give --by a coarser column."
+        )
+    names = sorted(distinct, key=lambda name: (name == NO_GROUP, natural(name)))
+    code = {name: k for k, name in enumerate(names)}
+    group = np.array([code[value] for value in values])[study.item]
+    for k, name in enumerate(names):
+        progress.report("Measuring agreement in each group", k / len(names))
+        yield replace(coefficients.summarise(study.keep(group == k)), group=name)
+
+
+def _parts(questions: tuple[QuestionAgreement, ...]) -> Iterator[QuestionAgreement]:
+    return (part for question in questions for part in (question, *question.groups))
+
+
+def _row(part: QuestionAgreement, by: str | None) -> dict[str, Any]:
+    return {
+        "question": part.question,
+        **({} if by is None else {"group": part.group}),
+        "items": part.items,
+        "annotators": part.annotators,
+        "judgments": part.judgments,
+        "level": part.alpha.level,
+        "alpha": part.alpha.value,
+        "alpha_low": part.alpha.low,
+        "alpha_high": part.alpha.high,
+        "verdict": part.alpha.verdict,
+        "percent_agreement": part.percent_agreement.value,
+        "unanimous_items": part.unanimous_items,
+        "compared_items": part.compared_items,
+    }

@@ -1,0 +1,125 @@
+"""Examples for the next round, chosen from a classifier's checkpoints."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Literal, Unpack, get_args
+
+from howsure.curation import picks
+from howsure.curation.checkpoints import Checkpoints, parse
+from howsure.diagnostics.analysis import Analysis
+from howsure.errors import InputError
+from howsure.readers import ReadOptions, Source, read, read_table
+from howsure.results import Result, Table
+from howsure.study import Study
+from howsure.wording import count
+
+Pick = Literal["ambiguous", "demonstrations", "best"]
+
+DEFAULT_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Selection(Result):
+    summary: str
+    table: Table
+    notes: tuple[str, ...]
+    pick: Pick
+    candidates: int  # in the file, before any cut-off
+    selected: int
+    checkpoints: tuple[str, ...]
+    labels: tuple[str, ...]
+
+
+def select(
+    source: Source | Analysis | None = None,
+    *,
+    checkpoints: Source,
+    pick: Pick = "ambiguous",
+    extra: int = 0,
+    share: float = DEFAULT_SHARE,
+    label: str | None = None,
+    at: str | None = None,
+    min_score: float | None = None,
+    group_column: str | None = None,
+    seed: int = 0,
+    **reading: Unpack[ReadOptions],
+) -> Selection:
+    """Choose items by a classifier's probabilities at several `checkpoints`.
+
+    "ambiguous" keeps each group's most variable candidate and `extra` more. "demonstrations" keeps,
+    of the items in `source` on which all annotators agree, the most variable `share` of each label.
+    "best" keeps each group's likeliest to be `label`, at the last checkpoint or the one named `at`.
+    Candidates below `min_score` are dropped first. Nothing is random, so `seed` changes nothing.
+    """
+    _check(pick, extra, share, min_score)
+    _check_fit(pick, extra=extra != 0, share=share != DEFAULT_SHARE, label=bool(label), at=bool(at))
+    if pick == "demonstrations" and source is None:
+        raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
+    table = read_table(checkpoints, reading.get("encoding") if source is None else None)
+    everything = parse(table, group_column, scored=min_score is not None)
+    found = everything if min_score is None else everything.scoring_at_least(min_score)
+    labelled = (
+        None
+        if source is None
+        else read(source.study if isinstance(source, Analysis) else source, **reading)
+    )
+    if labelled and pick == "demonstrations":
+        picked = picks.demonstrations(found, labelled.study(), share)
+    elif pick == "best":
+        picked = picks.best(found, label, at)
+    else:
+        picked = picks.ambiguous(found, extra)
+    studies = labelled.studies if labelled else ()
+    notes = list(picked.notes)
+    if dropped := len(everything.items) - len(found.items):
+        notes.insert(0, f"First dropped {count(dropped, 'candidate')} scoring below {min_score:g}.")
+    rows = _table(found, picked, studies)
+    judged = set(rows["item"]).intersection(item for study in studies for item in study.items)
+    if judged and pick == "ambiguous":
+        notes.append(f"The label files already have judgments for {len(judged):,} of those kept.")
+    return Selection(
+        summary=picked.summary,
+        table=rows,
+        notes=tuple(notes),
+        pick=pick,
+        candidates=len(everything.items),
+        selected=rows.height,
+        checkpoints=found.names,
+        labels=found.labels,
+    )
+
+
+def _check(pick: str, extra: Any, share: Any, min_score: Any) -> None:
+    if pick not in get_args(Pick):
+        raise InputError(f'--pick is one of {", ".join(get_args(Pick))}, not "{pick}".')
+    if not isinstance(extra, Integral) or extra < 0:
+        raise InputError(f"--extra is a whole number of 0 or more, not {extra}.")
+    if not isinstance(share, Real) or not 0 < float(share) <= 1:
+        raise InputError(f"--share is above 0 and at most 1, such as 0.25, not {share}.")
+    if min_score is not None and not (isinstance(min_score, Real) and math.isfinite(min_score)):
+        raise InputError(f"--min-score is a number, not {min_score}.")
+
+
+def _check_fit(pick: Pick, **given: bool) -> None:
+    owner = {"extra": "ambiguous", "share": "demonstrations", "label": "best", "at": "best"}
+    for option, is_given in given.items():
+        if is_given and owner[option] != pick:
+            raise InputError(f"--{option} goes with --pick {owner[option]}. Change one of them.")
+
+
+def _table(found: Checkpoints, picked: picks.Picked, studies: tuple[Study, ...]) -> Table:
+    def text(i: int) -> str:
+        own = found.texts[i] if found.texts else ""
+        return own or next(
+            (s.texts[found.items[i]] for s in studies if found.items[i] in s.texts), ""
+        )
+
+    return Table.of(
+        {
+            "item": [found.items[i] for i in picked.item],
+            **({"group": [found.groups[i] for i in picked.item]} if found.groups else {}),
+            **picked.columns,
+            "text": [text(i) for i in picked.item],
+        }
+    )
