@@ -25,18 +25,17 @@ SOUND = {
     "Equal annotators": replace(BASE, accuracy=(0.75,) * 15),
     "2 labels": replace(BASE, shares=(0.5, 0.5)),
     "2 labels, 90% and 10%": replace(BASE, shares=(0.9, 0.1)),
-    "The same, 3 judgments on 3,000 items": replace(
-        BASE, shares=(0.9, 0.1), per_item=3, items=3000
-    ),
+    "The same, 3 each on 3,000 items": replace(BASE, shares=(0.9, 0.1), per_item=3, items=3000),
     "10 labels": replace(BASE, shares=(0.1,) * 10),
     "Very uneven difficulty (sd 1.0)": replace(BASE, easiness_sd=1.0),
     "15% of items ambiguous to everyone": replace(BASE, ambiguous=0.15),
     "Each item lures mistakes to one label": replace(BASE, lure=0.8),
-    "Mistakes go to the next label": replace(BASE, neighbour=0.8),
     "Personal confusions": replace(BASE, bias_sd=0.5),
     "3 annotators always give one label": replace(BASE, constant=3),
     "The same, with labels 90% and 10%": replace(BASE, constant=3, shares=(0.9, 0.1)),
 }
+# No item is at fault, but the labels are confused one way, which is what a pair flag is for.
+ONE_WAY = {"Everyone's mistakes go to the next label": replace(BASE, neighbour=0.8)}
 FAULTY = {
     "5% of items, any two labels": replace(BASE, faulty=0.05),
     "The same, weaker among the item's nine": replace(BASE, faulty=0.05, weaker_on_item=True),
@@ -71,7 +70,7 @@ def trials(scenario, seeds):
 def print_synthetic():
     print("| Nothing wrong | Items flagged | In the worst study | Studies with a pair flagged |")
     print("|---|---|---|---|")
-    for name, scenario in SOUND.items():
+    for name, scenario in (SOUND | ONE_WAY).items():
         t = trials(scenario, SEEDS)
         false = t["false"]
         print(f"| {name} | {false.mean():.2%} | {false.max():.2%} | {t['any_pair'].mean():.0%} |")

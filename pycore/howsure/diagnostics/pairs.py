@@ -60,12 +60,12 @@ def pool_pairs(splits: Splits) -> Pairs:
         flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
 
     order = np.lexsort((-abs(z).round(9), ~flagged))
-    return Pairs(*(column[order] for column in (ablest, others, items, total - items, flagged)))
+    return Pairs(ablest[order], others[order], items[order], (total - items)[order], flagged[order])
 
 
 def _within_items(ballots: Ballots, values: Floats) -> Floats:
     """(judgments,): less their mean over the item's votes for its leaders; 0 for other votes."""
-    counted = ballots.chose.any(axis=0)
+    counted = ballots.chose[0] | ballots.chose[1]
     mean = ballots.by_item(values * counted) / ballots.by_item(counted).clip(1)
     return np.asarray((values - mean[ballots.item]) * counted)
 

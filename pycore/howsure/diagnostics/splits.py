@@ -119,7 +119,7 @@ def _swap_chance(ballots: Ballots, easiness_weights: Floats) -> Floats:
     shares = ballots.shares
     for _ in range(_SHARE_STEPS):
         truth = shares * by_aim / (shares * by_aim).sum(axis=0)
-        shares = np.bincount(ballots.leaders.ravel(), truth.ravel())[ballots.leaders] + 1
+        shares = np.bincount(ballots.leaders.ravel(), truth.ravel())[ballots.leaders] + 1.0
     swapped = (shares * by_aim[::-1]).sum(axis=0)
     return np.asarray(swapped / (shares.sum(axis=0) * by_aim.sum(axis=0)))
 
@@ -127,4 +127,4 @@ def _swap_chance(ballots: Ballots, easiness_weights: Floats) -> Floats:
 def _flag(probability: Floats) -> Bools:
     ranked = np.sort(probability)[::-1]
     too_many = np.cumsum(1 - ranked) > _FALSE_FLAGS * len(ranked)
-    return probability > ranked[too_many].max(initial=_LEAST_PROBABILITY) + 1e-9
+    return probability > float(ranked[too_many].max(initial=_LEAST_PROBABILITY)) + 1e-9

@@ -1,0 +1,72 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.exports.analysis import analysis_files
+from howsure.exports.pseudonyms import pseudonymous, pseudonymous_study
+from howsure.planning.simulate import even_confusion, simulate
+from howsure.readers import File
+from howsure.workflows.details import annotator_detail, item_detail
+
+NAMES = tuple(f"secret{n}@example.org" for n in range(5))
+STUDY = replace(
+    simulate(80, even_confusion([0.9, 0.8, 0.7, 0.6, 0.4], 3), 5).study, annotators=NAMES
+)
+VOTES = np.array(["cat", "dog", "fox"])[STUDY.label].reshape(80, 5)
+
+
+def file(name, header, rows):
+    return File(name, "\n".join(",".join(map(str, row)) for row in [header, *rows]).encode())
+
+
+LONG = [(i, NAMES[j], VOTES[i, j], NAMES[i % 5]) for i, j in np.ndindex(80, 5)]
+SOURCES = {
+    "long": file("secret.csv", ["item", "annotator", "label", "checked_by"], LONG + LONG[:3]),
+    "wide": file("secret.csv", ["item", *NAMES], [(i, *row) for i, row in enumerate(VOTES)]),
+    "a file each": [
+        file(f"{name}.csv", ["item", "label"], enumerate(VOTES[:, j]))
+        for j, name in enumerate(NAMES)
+    ],
+}
+
+
+@pytest.mark.parametrize("layout", SOURCES)
+def test_no_name_is_left_anywhere(layout):
+    analysis = howsure.analyze(SOURCES[layout], exclude=[NAMES[1]])
+    assert b"secret" in analysis_files(analysis)["annotators.csv"]
+    hidden = pseudonymous(analysis)
+    assert b"secret" not in pickle.dumps(hidden) + b"".join(analysis_files(hidden).values())
+
+
+def test_every_figure_stays_with_its_person():
+    analysis = howsure.analyze(STUDY)
+    hidden = pseudonymous(analysis)
+    by_ability = {row["ability"]: row["annotator"] for row in hidden.annotators.rows()}
+    alias = {row["annotator"]: by_ability[row["ability"]] for row in analysis.annotators.rows()}
+    assert list(alias.values()) != sorted(alias.values())
+    assert hidden.labels == analysis.labels
+    for j, name in enumerate(NAMES):
+        detail = annotator_detail(analysis, name)
+        assert annotator_detail(hidden, alias[name]) == replace(detail, annotator=alias[name])
+        np.testing.assert_allclose(
+            hidden.fit.skills.confusions.of([hidden.study.annotators.index(alias[name])]),
+            analysis.fit.skills.confusions.of([j]),
+        )
+    votes = item_detail(analysis, "7").votes
+    assert item_detail(hidden, "7").votes == votes | {
+        "annotator": [alias[name] for name in votes["annotator"]]
+    }
+    assert howsure.analyze(hidden).annotators["accuracy"] == hidden.annotators["accuracy"]
+
+
+def test_pseudonyms_owe_nothing_to_the_order_of_names():
+    reversed_names = replace(STUDY, label=STUDY.label.reshape(80, 5)[:, ::-1].ravel())
+    assert (pseudonymous_study(reversed_names).label == pseudonymous_study(STUDY).label).all()
+
+
+def test_a_pseudonym_is_nobodys_real_name():
+    names = ("A1", "A2", "P3", "a4", "x")
+    assert set(pseudonymous_study(replace(STUDY, annotators=names)).annotators).isdisjoint(names)

@@ -1,0 +1,41 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import howsure
+from howsure import InputError
+from howsure.planning.simulate import even_confusion, simulate
+from howsure.workflows.details import annotator_detail, item_detail
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return howsure.analyze(simulate(300, even_confusion([0.95, 0.9, 0.8, 0.35], 3), 4).study)
+
+
+def test_an_item_shows_who_said_what_and_what_it_weighed(analysis):
+    study = analysis.study
+    i = int(np.flatnonzero(study.votes.max(axis=0) == 4)[0])
+    detail = item_detail(analysis, study.items[i])
+    assert sorted(detail.votes["annotator"]) == list(study.annotators)
+    assert detail.votes["annotator"][-1] == "3"  # the guesser weighs least
+    assert detail.votes["agrees"] == [True] * 4
+    assert max(detail.probabilities["p"]) == analysis.decisions["p"][i]
+    assert sorted(detail.probabilities["votes"]) == [0, 0, 4]
+
+
+def test_an_annotators_confusions_account_for_their_judgments(analysis):
+    detail = annotator_detail(analysis, "0")
+    cells = pd.DataFrame(detail.confusions)
+    assert cells.groupby("vote").judgments.sum().tolist() == pytest.approx(
+        detail.usage["judgments"], abs=0.02
+    )
+    assert (cells[cells.truth == cells.vote].share > 0.75).all()
+    others = analysis.study.label[analysis.study.annotator != 0]
+    assert detail.usage["crowd_share"] == pytest.approx(np.bincount(others) / len(others))
+
+
+@pytest.mark.parametrize("detail", [item_detail, annotator_detail])
+def test_an_unknown_name(analysis, detail):
+    with pytest.raises(InputError, match="nobody"):
+        detail(analysis, "nobody")
