@@ -7,26 +7,26 @@ from importlib.resources import files
 import numpy as np
 
 from howsure.arrays import Floats, Ints
-from howsure.planning.simulate import cast_votes, random_panels
+from howsure.planning.simulate import cast_votes
 
 LABELS = ("sarcastic", "sincere", "neutral")
 STYLES = ("plain", "subtle", "misleading")
-_SEED = 0
+_SEED = 5
 _DEPENDENCE = 0.03
 
-# Each regular annotator's chance of the true label on a text of each style.
+# Each annotator's chance of the true label on a text of each style.
 _ACCURACY = (
-    (0.97, 0.90, 0.95),
-    (0.91, 0.72, 0.25),
-    (0.95, 0.86, 0.92),
-    (0.80, 0.62, 0.10),
+    (0.98, 0.92, 0.97),
+    (0.87, 0.68, 0.06),
+    (0.97, 0.90, 0.96),
+    (0.84, 0.62, 0.05),
     (1 / 3, 1 / 3, 1 / 3),
-    (0.94, 0.82, 0.85),
+    (0.96, 0.88, 0.94),
     (0.92, 0.80, 0.80),
-    (0.76, 0.58, 0.08),
+    (0.78, 0.58, 0.05),
     (0.88, 0.70, 0.50),
 )
-_GUESSER, _SWAPPER, _NEWCOMER = 4, 6, 8
+_GUESSER, _SHIFTED, _NEWCOMER = 4, 6, 8
 _NEWCOMER_JUDGMENTS = 12
 
 
@@ -58,9 +58,11 @@ def example_texts() -> list[dict[str, str]]:
 
 def _assign(n_items: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """Six annotators for each item, (6, items), and how many of them were asked, (items,)."""
-    annotator = random_panels(_NEWCOMER, 6, n_items, rng)
+    eagerness = np.ones((_NEWCOMER, 1))
+    eagerness[[_GUESSER, _SHIFTED]] = 0.4
+    annotator = np.argsort(rng.exponential(size=(_NEWCOMER, n_items)) / eagerness, axis=0)[:6]
     annotator[0, rng.choice(n_items, _NEWCOMER_JUDGMENTS, replace=False)] = _NEWCOMER
-    return annotator, rng.integers(5, 7, n_items, dtype=np.intp)
+    return annotator, np.where(rng.random(n_items) < 0.25, 5, 6)
 
 
 def _confusion() -> Floats:
@@ -73,5 +75,5 @@ def _confusion() -> Floats:
     mistakes[_GUESSER] = even
     right = np.array(_ACCURACY)[:, :, None, None]
     confusion: Floats = right * np.eye(3) + (1 - right) * mistakes
-    confusion[_SWAPPER] = confusion[_SWAPPER][..., [1, 0, 2]]  # has two buttons the wrong way round
+    confusion[_SHIFTED] = confusion[_SHIFTED][..., [1, 2, 0]]  # presses the next key along
     return confusion.reshape(len(_ACCURACY), -1, len(LABELS))

@@ -199,7 +199,10 @@ def test_an_audit_shows_mistakes_that_the_crowd_shares_and_chosen_gold_is_not_on
 def test_two_coders_are_a_pilot_too():
     study = simulate(2000, even_confusion([0.9, 0.9], 2), per_item=2).study
     result, assumed = plan(study, items=500), plan(items=500, accuracy=0.9)
-    assert result.rows["width"] == pytest.approx(assumed.rows["width"], rel=0.12)
+    # Two votes cannot show whether some items are harder, so further rows err on the wide side.
+    ratio = np.divide(result.rows["width"], assumed.rows["width"])
+    assert ratio[0] == pytest.approx(1, abs=0.05)
+    assert ((ratio[1:] > 0.98) & (ratio[1:] < 1.3)).all()
     assert result.rows["majority_accuracy"] == pytest.approx(
         assumed.rows["majority_accuracy"], abs=0.02
     )

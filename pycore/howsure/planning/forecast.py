@@ -13,15 +13,14 @@ from howsure.planning.patterns import Patterns, can_list, list_patterns
 from howsure.planning.precision import (
     ItemKinds,
     alpha_interval,
-    deviation,
     fewest_items,
     item_kinds,
     items_for_width,
+    width_doubt,
 )
 from howsure.planning.simulate import Sample, sample_items
 from howsure.planning.strategies import score
 from howsure.results import Table
-from howsure.special import Z95
 
 _STAGE = "Simulating studies"
 _SAMPLE = 20_000  # items; an accuracy of 0.9 then has a standard error of 0.002
@@ -44,7 +43,7 @@ def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast
     scores = score(sample, crowd)
     majority, kinds = scores.majority.copy(), {}
     for votes in range(1, goal.max_annotators + 1):
-        patterns = Patterns.sampled(sample.vote[:votes])
+        patterns = Patterns.sampled((outlook.resampled or sample).vote[:votes])
         if not outlook.from_pilot and can_list(len(crowd.shares), votes):
             pooled = crowd.confusion.mean(axis=0)
             patterns, majority[votes - 1] = list_patterns(crowd.shares, pooled, votes)
@@ -53,7 +52,7 @@ def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast
     rows = []
     for votes in goal.redundancies:
         progress.report(_STAGE, votes / (goal.max_annotators + 1))
-        rows.append(_row(kinds[votes], float(majority[votes - 1]), others, outlook, goal, rng))
+        rows.append(_row(kinds[votes], float(majority[votes - 1]), outlook, goal, rng))
     enough = [
         votes
         for votes, row in zip(goal.redundancies, rows, strict=True)
@@ -80,16 +79,13 @@ def _alternative_samples(outlook: Outlook, rng: np.random.Generator) -> list[Sam
 
 
 def _row(
-    kinds: ItemKinds,
-    majority: float,
-    others: list[Sample],
-    outlook: Outlook,
-    goal: Goal,
-    rng: np.random.Generator,
+    kinds: ItemKinds, majority: float, outlook: Outlook, goal: Goal, rng: np.random.Generator
 ) -> dict[str, Any]:
     interval = alpha_interval(kinds, goal.items, goal.sims, rng) + outlook.alpha - kinds.alpha
     low, high = np.minimum(interval, 1).tolist()
-    doubt = _width_doubt(others, kinds.votes, outlook) if others else None
+    doubt = None
+    if pilot := outlook.resampled:
+        doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, outlook.distance)
     return {
         "annotators_per_item": kinds.votes,
         "alpha": outlook.alpha,
@@ -103,9 +99,3 @@ def _row(
         "cost": goal.price(kinds.votes * goal.items),
         "items_needed": items_for_width(kinds, goal.target_ci),
     }
-
-
-def _width_doubt(others: list[Sample], votes: int, outlook: Outlook) -> float:
-    """The factor by which the pilot leaves the width of alpha's interval open, either way."""
-    widths = [deviation(Patterns.sampled(one.vote[:votes]), outlook.distance) for one in others]
-    return float(np.exp(Z95 * np.std(widths, ddof=1) / max(np.mean(widths), 1e-9)))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from howsure.arrays import Bools, Ints
 
@@ -17,7 +18,7 @@ class Ledger:
     size: int  # judgments asked for
     room: Ints  # (items,) how many more this batch may give each item
     capacity: Ints  # (people,) the most that each can take: 0 if unavailable
-    judged: np.typing.NDArray[np.int64]  # sorted `pair_keys` of the judgments already made
+    judged: NDArray[np.int64]  # sorted `pair_keys` of the judgments already made
     rows: list[tuple[int, int, float | None]] = field(default_factory=list)  # item, person, gain
     load: Ints = field(init=False)  # (people,)
     _given: dict[int, list[int]] = field(default_factory=dict)  # people, by item
@@ -56,12 +57,16 @@ class Ledger:
         return free
 
     def limits(self) -> list[int]:
-        """Limits on one person's load to try in turn: half above an even share, then doubled."""
-        limits = [math.ceil(1.5 * self.size / max(int((self.capacity > 0).sum()), 1))]
+        """Limits on one person's load, to try in turn until the batch is full.
+
+        The first is half above an even share or, in a crowd, a tenth of the batch.
+        """
+        people = max(int((self.capacity > 0).sum()), 1)
+        limits = [math.ceil(self.size * max(1.5 / people, 0.1))]
         while limits[-1] < self.capacity.max(initial=0):
             limits.append(2 * limits[-1])
         return limits
 
 
-def pair_keys(item: Ints, person: Ints, n_people: int) -> np.typing.NDArray[np.int64]:
+def pair_keys(item: Ints, person: Ints, n_people: int) -> NDArray[np.int64]:
     return item.astype(np.int64) * n_people + person

@@ -8,6 +8,7 @@ import numpy as np
 from howsure.arrays import Floats
 from howsure.errors import InputError
 from howsure.planning.checks import check_count, check_number
+from howsure.planning.resample import Resampled
 from howsure.planning.simulate import Crowd, even_confusion
 from howsure.special import beta_quantile
 
@@ -21,11 +22,12 @@ class Outlook:
     crowd: Crowd
     distance: Floats  # (labels, labels): what alpha counts as disagreement
     alpha: float  # exact or the pilot's own, which a simulated sample would only come near
+    resampled: Resampled | None = None  # the pilot's items
     alternatives: tuple[Crowd, ...] = ()  # other crowds that could as well have produced the pilot
 
     @property
     def from_pilot(self) -> bool:
-        return bool(self.alternatives)
+        return self.resampled is not None
 
 
 def assumed_outlook(

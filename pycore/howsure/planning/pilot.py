@@ -9,6 +9,7 @@ from howsure.arrays import Bools, Floats, Ints
 from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.planning.outlook import MOST_LABELS, Outlook
+from howsure.planning.resample import resample
 from howsure.planning.simulate import Crowd, even_confusion, luck_bounds
 from howsure.study import NO_GOLD, Study
 
@@ -35,7 +36,7 @@ def pilot_outlook(
     checked = checked_items(study)
     items = np.flatnonzero(checked) if checked.any() else np.arange(study.n_items)
     items = _some_of(items, study, rng)
-    tallies = _resample(study, fit, items, rng)
+    tallies = _tallies(study, fit, items, rng)
     mean = _Tally(
         np.mean([tally.joint for tally in tallies], axis=0),
         float(np.mean([tally.agreement for tally in tallies])),
@@ -43,7 +44,7 @@ def pilot_outlook(
     confusion, panels = _team(study, fit, depth, rng)
     crowd = _matching(mean, confusion, panels)
     others = tuple(_matching(tally, crowd.confusion, panels) for tally in tallies)
-    return Outlook(crowd, distance, alpha, others)
+    return Outlook(crowd, distance, alpha, resample(study, alpha, depth, rng), others)
 
 
 def check_pilot(study: Study) -> None:
@@ -86,7 +87,7 @@ def _some_of(items: Ints, study: Study, rng: np.random.Generator) -> Ints:
     return np.union1d(items[:_MOST_ITEMS], items[study.per_item[items] > 1][: _MOST_ITEMS // 10])
 
 
-def _resample(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) -> list[_Tally]:
+def _tallies(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) -> list[_Tally]:
     """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
     votes, n = study.votes[:, items], study.per_item[items].astype(np.float64)
     agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)

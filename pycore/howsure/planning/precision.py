@@ -34,7 +34,7 @@ def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
     """Summarise `patterns` under a (labels, labels) `distance`."""
     vote, chance = patterns.vote, patterns.chance
     votes, n_labels = len(vote), len(distance)
-    within = _disagreement(patterns, distance)
+    within = _disagreement(vote, distance)
     alpha, influence = _linearise(patterns, within, distance)
     kind = _merge(influence)
     mass = np.bincount(kind, chance)
@@ -84,15 +84,18 @@ def fewest_items(kinds: ItemKinds, width: float) -> int:
     return math.ceil(3.7 * (2 / kinds.votes) / (kinds.variety * width))
 
 
-def deviation(patterns: Patterns, distance: Floats) -> float:
-    """Alpha's standard error times the root of the number of items."""
-    _, influence = _linearise(patterns, _disagreement(patterns, distance), distance)
-    return math.sqrt(patterns.chance @ influence**2)
+def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:
+    """The factor by which the interval's width varies over `chances` (draws, patterns)."""
+    within, widths = _disagreement(vote, distance), []
+    for chance in chances:
+        _, influence = _linearise(Patterns(vote, chance), within, distance)
+        widths.append(math.sqrt(chance @ influence**2))
+    return float(np.exp(Z95 * np.std(widths, ddof=1) / max(np.mean(widths), _NONE)))
 
 
-def _disagreement(patterns: Patterns, distance: Floats) -> Floats:
+def _disagreement(vote: Ints, distance: Floats) -> Floats:
     """(patterns,): the mean distance between two of a pattern's votes."""
-    vote, votes = patterns.vote, len(patterns.vote)
+    votes = len(vote)
     total = np.zeros(vote.shape[1])
     for seat in range(1, votes):
         total += distance.take(vote[:seat] + vote[seat] * len(distance)).sum(axis=0)

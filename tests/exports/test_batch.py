@@ -1,0 +1,63 @@
+import csv
+import io
+import json
+
+import pytest
+
+from howsure import InputError, analyze, next_batch
+from howsure.example import example_csv
+from howsure.exports.batch import batch_file
+from howsure.readers import File, read
+
+FIRST = File("first.csv", example_csv())
+NEW = {"=new": "=SUM(A1), she said", "007": "Ünïcode\nover two lines"}
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return analyze(FIRST)
+
+
+def test_a_partly_filled_sheet_joins_the_study(analysis):
+    batch = next_batch(analysis, judgments=20, unlabelled=NEW)
+    sheet = list(csv.reader(io.StringIO(batch_file(batch).decode())))
+    assert sheet[0] == ["item", "annotator", "gain", "text", "label"]
+    assert not any(cell.startswith("=") for row in sheet for cell in row)
+    for row in sheet[1:-3]:
+        row[-1] = "sincere"
+    filled = io.StringIO()
+    csv.writer(filled).writerows(sheet)
+    study = read([FIRST, File("batch.csv", filled.getvalue().encode())]).study()
+    assert study.n_judgments == analysis.study.n_judgments + 17
+    assert study.annotators == analysis.study.annotators
+    assert {item: study.texts[item] for item in NEW} == NEW
+
+
+def test_an_items_only_sheet_has_a_blank_for_the_annotator(analysis):
+    sheet = batch_file(next_batch(analysis, judgments=5, items_only=True)).decode()
+    assert [row["annotator"] for row in csv.DictReader(io.StringIO(sheet))] == [""] * 5
+
+
+def test_answers_to_label_studio_tasks_join_the_study_by_item(analysis):
+    batch = next_batch(analysis, judgments=20, unlabelled=NEW)
+    tasks = json.loads(batch_file(batch, "label-studio"))
+    assert [task["data"]["item"] for task in tasks] == list(dict.fromkeys(batch.rows["item"]))
+    assert sum(task["data"]["judgments_wanted"] for task in tasks) == 20
+    answer = {
+        "from_name": "tone",
+        "to_name": "text",
+        "type": "choices",
+        "value": {"choices": ["sincere"]},
+    }
+    export = [
+        {"id": n, "annotations": [{"id": n, "completed_by": 41, "result": [answer]}], **task}
+        for n, task in enumerate(tasks, start=900)
+    ]
+    study = read([FIRST, File("export.json", json.dumps(export).encode())]).study()
+    assert set(study.items) == {*analysis.study.items, *NEW}
+    assert study.n_judgments == analysis.study.n_judgments + len(tasks)
+
+
+def test_an_unknown_format_is_refused(analysis):
+    with pytest.raises(InputError, match="label-studio"):
+        batch_file(next_batch(analysis, judgments=1), "pdf")
