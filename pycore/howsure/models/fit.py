@@ -35,7 +35,7 @@ class Fit:
     weight: Floats  # (judgments,) how far each vote moved the log odds of the label it chose
     skills: Skills | None  # None where the study cannot support a model
     converged: bool
-    iterations: int
+    iterations: int  # EM steps, over all the models fitted on the way
     labels_by_model: Mapping[ModelName, Ints]  # (items,) each: every model fitted on the way
 
     @cached_property

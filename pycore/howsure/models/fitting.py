@@ -1,68 +1,100 @@
 """From a study and the name of a model to a Fit."""
 
-from typing import get_args
+from dataclasses import replace
+from typing import cast, get_args
 
-import numpy as np
-
+from howsure import progress
 from howsure.arrays import Floats
 from howsure.errors import InputError
+from howsure.models.accuracy import Accuracy
+from howsure.models.calibration import Calibrated, calibrate
 from howsure.models.confusions import Confusions
 from howsure.models.fit import Fit, ModelName, Skills
+from howsure.models.glad import Glad
+from howsure.models.intervals import label_intervals
+from howsure.models.majority import equal_votes
+from howsure.models.panel import Panel
+from howsure.models.posterior import Posterior
 from howsure.models.readiness import warm_up
 from howsure.models.votes import likeliest, majority
-from howsure.study import NO_GOLD, Study
+from howsure.study import Study
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
 
+# One table of probabilities of this size takes 800 MB, and a fit holds several.
+MOST_PROBABILITIES = 100_000_000
+_LAST_STAGE = "Working out the error bars"
+
 
 def fit(study: Study, model: str = "auto", seed: int = 0) -> Fit:
+    """Fit any study: by its votes alone where it cannot support a model of the annotators.
+
+    No model draws at random, so `seed` changes nothing.
+    """
+    _check(study, model)
+    if not warm_up(study).ready:
+        posterior = equal_votes(study)
+        return _labels(study, "majority", posterior, calibrate(study, posterior.p, biases=False))
+
+    panel = Panel(study, cast(ModelName, model))
+    progress.report(_LAST_STAGE, 0)
+    other_labels, posterior = panel.other_labels(), panel.posterior()
+    weighs_annotators = model != "majority"
+    calibrated = calibrate(study, posterior.p, biases=weighs_annotators)
+    scores = panel.accuracy(calibrated.p)
+    progress.report(_LAST_STAGE, 0.5)
+    inflation = scores.inflation if weighs_annotators else None
+    labels = _labels(study, panel.name, posterior, calibrated, inflation)
+    return replace(
+        labels,
+        skills=_skills(panel.glad, scores, calibrated.p),
+        converged=panel.convergence.converged,
+        iterations=panel.convergence.steps,
+        labels_by_model={**labels.labels_by_model, **other_labels},
+    )
+
+
+def _labels(
+    study: Study,
+    model: ModelName,
+    posterior: Posterior,
+    calibrated: Calibrated,
+    inflation: Floats | None = None,
+) -> Fit:
+    """The fit as far as it concerns the labels."""
+    low, high = label_intervals(study, posterior, calibrated, inflation)
+    return Fit(
+        model=model,
+        p=calibrated.p,
+        p_low=low,
+        p_high=high,
+        weight=posterior.weight * calibrated.sharpness,
+        skills=None,
+        converged=True,
+        iterations=0,
+        labels_by_model={model: likeliest(calibrated.p), "majority": majority(study)[0]},
+    )
+
+
+def _skills(glad: Glad, scores: Accuracy, p: Floats) -> Skills:
+    return Skills(
+        ability=glad.ability,
+        ability_se=glad.ability_se(),
+        accuracy=scores.value,
+        accuracy_low=scores.low,
+        accuracy_high=scores.high,
+        difficulty=glad.difficulty(),
+        difficulty_sd=glad.sd,
+        confusions=Confusions(glad.study, p, scores.value),
+    )
+
+
+def _check(study: Study, model: str) -> None:
     if model not in MODELS:
         raise InputError(f'There is no model "{model}". Choose one of: {", ".join(MODELS)}.')
-    ready = warm_up(study).ready
-    n, k = study.per_item, study.n_labels
-    p = (study.votes + 1 / k) / (n + 1)
-    weight, skills, variance = np.ones(study.n_judgments), None, 4 / n.astype(float)
-    if ready:
-        glad_p, skills = _glad(study, p)
-        if model != "majority":
-            p, weight = glad_p, skills.ability[study.annotator]
-            variance = np.bincount(study.item, skills.ability_se[study.annotator] ** 2)
-    p = _with_gold(study, p)
-    top, spread = p.max(axis=0), np.exp(np.minimum(1.96 * np.sqrt(variance), 30))
-    low, high = top / (top + (1 - top) * spread), top / (top + (1 - top) / spread)
-    name: ModelName = "glad" if ready and model != "majority" else "majority"
-    labels = {"majority": majority(study)[0], name: likeliest(p)}
-    return Fit(name, p, low, high, weight, skills, True, 30, labels)
-
-
-def _with_gold(study: Study, p: Floats) -> Floats:
-    known = study.gold_label != NO_GOLD
-    return np.where(known, np.arange(study.n_labels)[:, None] == study.gold_label, p)
-
-
-def _glad(study: Study, p: Floats) -> tuple[Floats, Skills]:
-    item, who, k, n = study.item, study.annotator, study.n_labels, study.n_items
-    log_easiness = 0.5 * np.array([-1.732, 0, 1.732])[:, None]
-    easiness, mass = np.exp(log_easiness), np.array([1, 4, 1])[:, None] / 6
-    ability = np.ones(study.n_annotators)
-    for _ in range(30):
-        support = np.bincount(study.label * n + item, ability[who], k * n).reshape(k, n)
-        norm = np.logaddexp(easiness * ability, np.log(k - 1))
-        log = easiness[:, None] * support
-        log -= np.array([np.bincount(item, row[who]) for row in norm])[:, None]
-        joint = np.exp(log - log.max(axis=(0, 1))) * mass[:, None]
-        joint /= joint.sum(axis=(0, 1))
-        right = np.array([np.bincount(who, node[study.label, item]) for node in joint])
-        seen = np.array([np.bincount(who, node[item]) for node in joint.sum(axis=1)])
-        chance = np.exp(easiness * ability - norm)
-        information = (easiness**2 * seen * chance * (1 - chance)).sum(axis=0) + 1
-        slope = (easiness * (right - seen * chance)).sum(axis=0) + 1 - ability
-        ability = ability + np.clip(slope / information, -1, 1)
-    p, se = joint.sum(axis=0), np.sqrt(2 / information)
-    low, accuracy, high = (
-        (mass / (1 + (k - 1) * np.exp(-easiness * (ability + z * se)))).sum(axis=0)
-        for z in (-1.96, 0, 1.96)
-    )
-    difficulty = -(joint.sum(axis=1) * log_easiness).sum(axis=0)
-    confusions = Confusions(study, p, accuracy)
-    return p, Skills(ability, se, accuracy, low, high, difficulty, 0.5, confusions)
+    if study.n_items * study.n_labels > MOST_PROBABILITIES:
+        raise InputError(
+            f"{study.n_items:,} items with {study.n_labels:,} different labels need more than "
+            f"{MOST_PROBABILITIES:,} probabilities. Check that the label column is the right one, "
+            "merge rare labels, or analyse the items in parts."
+        )

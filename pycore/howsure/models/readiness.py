@@ -4,13 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from howsure.arrays import Ints
+from howsure.models.gold import teaching
 from howsure.results import Result
 from howsure.study import NO_GOLD, Study
 
-# Two people's agreement fixes only the product of their skills; a third separates them.
-_ANNOTATORS = 3
-# With fewer, even the crowd's overall accuracy is unknown to within 20 points either way.
-_COMPARED_ITEMS = 20
+# Two people's agreement fixes only the product of their skills; a third, or gold, separates them.
+_TEAM = 3
+# With fewer, even the crowd's overall accuracy is unknown to within 30 points either way.
+_ITEMS = 10
+# With fewer, an annotator's own record counts for no more than the prior does.
+_EACH = 5
+
+_PICKED = (
+    "The gold labels seem picked for their answers: they all agree, or nearly all overrule the "
+    "votes. They are kept as given, but teach nothing about other items. A random audit would."
+)
 
 
 @dataclass(frozen=True)
@@ -29,34 +38,157 @@ class WarmUp(Result):
     caveats: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Facts:
+    """An item is compared if it has a second judgment, or gold."""
+
+    gold_items: int
+    compared_items: int
+    disputed_items: int
+    labels_used: int
+    groups: int  # of annotators linked by shared items, leaving out those who share none
+    team: int  # the most annotators with enough compared judgments in any one group
+    never_compared: int  # annotators
+
+    @property
+    def team_needed(self) -> int:
+        return 1 if self.gold_items >= _ITEMS else _TEAM
+
+
 def warm_up(study: Study) -> WarmUp:
-    checks = _checks(study)
-    needs = tuple(need for need, _ in checks)
-    lacks = [why for need, why in checks if need.have < need.need]
+    taught = teaching(study)
+    facts = _facts(taught)
+    needs = (
+        Need(f"annotators who share {_EACH} or more items", facts.team, facts.team_needed),
+        Need("items judged more than once", facts.compared_items, _ITEMS),
+        Need("different labels", facts.labels_used, 2),
+        Need("items with a disagreement", facts.disputed_items, 1),
+    )
+    lack = _lack(study, facts)
     return WarmUp(
-        ready=not lacks,
+        ready=lack is None,
         progress=sum(min(need.have / need.need, 1) for need in needs) / len(needs),
         needs=needs,
-        explanation=f"{lacks[0]} Until then, every vote counts the same."
-        if lacks
-        else "There are enough overlapping judgments to estimate each annotator's skill.",
-        caveats=(),
+        explanation=f"{lack} For now, every vote counts the same."
+        if lack
+        else "There are enough judgments to compare, so each annotator's skill is estimated.",
+        caveats=(() if lack else _caveats(study, facts)) + (() if taught is study else (_PICKED,)),
     )
 
 
-def _checks(study: Study) -> list[tuple[Need, str]]:
-    compared = int(np.count_nonzero((study.per_item > 1) | (study.gold_label != NO_GOLD)))
-    used = sum(count > 0 for count in study.label_counts.values())
-    disputed = int(np.count_nonzero(study.votes.max(axis=0) < study.per_item))
-    return [
+def _lack(study: Study, facts: _Facts) -> str | None:
+    """The first thing to mend."""
+    alone = facts.team < facts.team_needed
+    remedy = f"Have a third person judge the same items, or give gold labels for {_ITEMS} of them."
+    reasons = [
         (
-            Need("annotators", study.n_annotators, _ANNOTATORS),
-            "With fewer than three annotators the data cannot tell who is right. Add another.",
+            study.anonymous,
+            "The data does not say who gave each judgment, so annotators cannot be compared. "
+            "Export it with an annotator column if you can.",
         ),
         (
-            Need("items judged more than once", compared, _COMPARED_ITEMS),
-            "Too few items were judged more than once. Give the same items to several people.",
+            alone and study.n_annotators == 1,
+            "There is only one annotator, so there is nothing to check their labels against. "
+            f"Have two more people judge the same items, or give gold labels for {_ITEMS} of them.",
         ),
-        (Need("different labels", used, 2), "Every judgment has the same label."),
-        (Need("items with a disagreement", disputed, 1), "The annotators never disagree."),
+        (
+            facts.compared_items == 0,
+            "No item was judged more than once, so there is no overlap on which to compare the "
+            f"annotators. Give {_ITEMS} or more of the same items to three people.",
+        ),
+        (
+            facts.labels_used < 2,
+            "Every judgment has the same label, so a careful annotator looks just like one who "
+            "never reads the item. Add items that should get another label.",
+        ),
+        (
+            alone and study.n_annotators == 2,
+            f"With two annotators, the data cannot tell who is right when they disagree. {remedy}",
+        ),
+        (
+            facts.compared_items < _ITEMS,
+            f"There are too few judgments: it takes {_ITEMS} items judged more than once to "
+            f"compare annotators, and this study has {facts.compared_items}.",
+        ),
+        (
+            alone and facts.team == 2,
+            "Annotators overlap only in pairs, and within a pair the data cannot tell who is "
+            f"right. {remedy}",
+        ),
+        (
+            alone,
+            f"Too few annotators have {_EACH} or more judgments on items that others judged too. "
+            "Give more of the same items to the same people.",
+        ),
+        (
+            facts.disputed_items == 0,
+            "The annotators are unanimous on every item, so nothing tells them apart, and nothing "
+            "shows whether they share a mistake. Add harder items, or check a sample.",
+        ),
     ]
+    return next((reason for holds, reason in reasons if holds), None)
+
+
+def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
+    single = study.n_items - facts.compared_items
+    caveats = [
+        (
+            facts.team < _TEAM,
+            "With fewer than three annotators on the same items, the votes cannot tell who is "
+            "right. What is said of each annotator rests on the gold labels.",
+        ),
+        (
+            facts.groups > 1,
+            f"The annotators form {facts.groups:,} groups that share no items. Compare people only "
+            "within a group: one group may simply have had easier items.",
+        ),
+        (
+            facts.never_compared > 0,
+            f"{facts.never_compared:,} of the {study.n_annotators:,} annotators judged only items "
+            "that nobody else did, so nothing is known of their skill.",
+        ),
+        (
+            single > 0,
+            f"{single:,} of the {study.n_items:,} items had only one judgment. Such a label rests "
+            "on that annotator's record on other items.",
+        ),
+    ]
+    return tuple(caveat for holds, caveat in caveats if holds)
+
+
+def _facts(study: Study) -> _Facts:
+    known = study.gold_label != NO_GOLD
+    compared = (study.per_item > 1) | known
+    disputed = study.votes.max(axis=0) < study.per_item
+    disputed[known] |= study.votes[study.gold_label[known], known] == 0
+    groups = team = never_compared = 0
+    if not study.anonymous:
+        each = np.bincount(study.annotator[compared[study.item]], minlength=study.n_annotators)
+        group = _groups(study)
+        groups = int(np.count_nonzero(np.bincount(group) > 1))
+        team = int(np.bincount(group[each >= _EACH], minlength=1).max())
+        never_compared = int(np.count_nonzero(each == 0))
+    return _Facts(
+        gold_items=int(np.count_nonzero(known)),
+        compared_items=int(np.count_nonzero(compared)),
+        disputed_items=int(np.count_nonzero(disputed)),
+        labels_used=sum(count > 0 for count in study.label_counts.values()),
+        groups=groups,
+        team=team,
+        never_compared=never_compared,
+    )
+
+
+def _groups(study: Study) -> Ints:
+    """(annotators,): the first of all those to whom each is linked through shared items."""
+    same_item = study.item[1:] == study.item[:-1]
+    one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
+    group = np.arange(study.n_annotators)
+    while len(one):
+        np.minimum.at(group, np.maximum(one, other), np.minimum(one, other))
+        while (group != group[group]).any():
+            group = group[group]
+        one, other = group[one], group[other]
+        apart = one != other
+        one, other = one[apart], other[apart]
+    return group

@@ -1,0 +1,135 @@
+"""Dawid and Skene (1979): each annotator has a confusion matrix.
+
+The items of one label may come in several kinds, each with its own row in the matrices. These are
+never stored whole: one row of them all is counted, used and dropped.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.models.gold import first_guess, with_gold
+from howsure.models.groups import Habits, total
+from howsure.models.loop import COARSE, FINE, Convergence, iterate
+from howsure.models.mace import Mace
+from howsure.models.posterior import Leaders, Posterior, anchored, softmax, vote_shares
+from howsure.study import NO_GOLD, Study
+
+# A row starts from a few votes as MACE would cast them, so that a rare label borrows from the
+# annotator's other answers, and one spread evenly, so that no answer is thought impossible.
+MACE_VOTES = 4.0
+EVEN_VOTES = 1.0
+# Rows of a kind owe nothing to MACE, so that the two can fail apart. They start from an annotator
+# who knows the answer a little under half the time.
+KIND_RIGHT_VOTES = 1.5
+KIND_EVEN_VOTES = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """The imagined votes that each row of a confusion matrix starts with."""
+
+    right: Floats | float  # (habits,) where the habit's label is the true one
+    always: Floats | float  # (habits,) whatever the true label
+    in_row: float
+
+
+@dataclass(frozen=True, eq=False)
+class DawidSkene:
+    study: Study
+    habits: Habits
+    prior: Prior
+    voted: Floats  # (labels,) the vote shares
+    belief: Floats  # (labels, kinds, items): what the matrices are counted from
+
+    @cached_property
+    def shares(self) -> Floats:
+        """(labels,)"""
+        return anchored(self.belief.sum(axis=(1, 2)), self.voted)
+
+    def rows(self) -> Iterator[tuple[int, int, Floats, Floats]]:
+        """Each label and kind, with the votes in each habit's cell and in its row, (habits,)."""
+        study, habits, prior = self.study, self.habits, self.prior
+        for label, kind in np.ndindex(self.belief.shape[:2]):
+            cell = habits.total(self.belief[label, kind].take(study.item))
+            row = total(habits.annotator, cell, study.n_annotators) + prior.in_row
+            cell += prior.always + prior.right * (habits.label == label)
+            yield label, kind, cell, row.take(habits.annotator)
+
+    @cached_property
+    def log_evidence(self) -> Floats:
+        """(labels, kinds, items): log P(kind, the item's votes | label)."""
+        kinds = self.belief.sum(axis=2) + 0.5
+        log_kind = np.log(kinds / kinds.sum(axis=1, keepdims=True))
+        evidence = np.empty_like(self.belief)
+        for label, kind, cell, row in self.rows():
+            log_vote = np.log(cell / row).take(self.habits.of_judgment)
+            evidence[label, kind] = total(self.study.item, log_vote, self.study.n_items)
+        evidence += log_kind[:, :, None]
+        return evidence
+
+    def infer(self, discount: Floats | float = 1.0) -> Floats:
+        """(labels, items), with the evidence on each item discounted."""
+        evidence = np.logaddexp.reduce(self.log_evidence, axis=1)
+        return softmax(np.log(self.shares)[:, None] + discount * evidence)
+
+    def right(self) -> Floats:
+        """(judgments,): the probability that each vote is the true label."""
+        return self.infer()[self.study.label, self.study.item]
+
+    def posterior(self, discount: Floats | None = None) -> Posterior:
+        """For one kind of item."""
+        study, habits, shares = self.study, self.habits, self.shares
+        worth = np.ones(study.n_items) if discount is None else discount
+        p = self.infer(worth)
+        leaders, doubt = Leaders(p), np.zeros(study.n_judgments)
+        hit, false_alarm = np.zeros((2, len(habits.count)))
+        for label, _, cell, row in self.rows():
+            pull = leaders.leverage(label, leaders.item) * worth
+            doubt += (1 / cell - 1 / row).take(habits.of_judgment) * (pull**2).take(study.item)
+            hit += (habits.label == label) * cell / row
+            false_alarm += (habits.label != label) * cell / row * shares[label]
+        weight = np.log(hit * (1 - shares[habits.label]) / false_alarm)
+        return Posterior(p, weight[habits.of_judgment] * worth[study.item], doubt)
+
+
+def fit_dawid_skene(study: Study, mace: Mace) -> tuple[DawidSkene, Convergence]:
+    """One kind of item, and matrices shrunk toward those that MACE implies."""
+    prior = Prior(
+        right=MACE_VOTES * mace.competence[mace.habits.annotator],
+        always=MACE_VOTES * mace.guess + EVEN_VOTES / study.n_labels,
+        in_row=MACE_VOTES + EVEN_VOTES,
+    )
+    start = with_gold(study, first_guess(study))[:, None]
+    return _fit(study, mace.habits, prior, start, "Learning each annotator's confusions", FINE)
+
+
+def fit_two_kinds(study: Study, habits: Habits) -> tuple[DawidSkene, Convergence]:
+    """Clear and disputed items of each label, after the subtypes of Li et al. (2019)."""
+    prior = Prior(
+        right=KIND_RIGHT_VOTES,
+        always=KIND_EVEN_VOTES / study.n_labels,
+        in_row=KIND_RIGHT_VOTES + KIND_EVEN_VOTES,
+    )
+    share = first_guess(study)
+    start = with_gold(study, share)[:, None] * np.stack([share, 1 - share], axis=1)
+    return _fit(study, habits, prior, start, "Telling clear items from disputed ones", COARSE)
+
+
+def _fit(
+    study: Study, habits: Habits, prior: Prior, start: Floats, stage: str, tolerance: float
+) -> tuple[DawidSkene, Convergence]:
+    voted, gold = vote_shares(study), study.gold_label
+    label, item = np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
+
+    def step(belief: Floats) -> Floats:
+        model = DawidSkene(study, habits, prior, voted, belief.clip(0, 1))
+        log_joint = model.log_evidence + np.log(model.shares)[:, None, None]
+        log_joint[label, :, item] = -np.inf
+        return softmax(log_joint.reshape(-1, study.n_items)).reshape(belief.shape)
+
+    belief, convergence = iterate(step, start, stage, tolerance)
+    return DawidSkene(study, habits, prior, voted, belief), convergence

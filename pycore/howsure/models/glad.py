@@ -1,0 +1,176 @@
+"""GLAD (Whitehill et al. 2009) for any number of labels, with item difficulty integrated out.
+
+P(right) = e^(ab) / (e^(ab) + labels - 1) for ability a and easiness b, and log b is normal.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
+
+from howsure.arrays import Floats, Ints
+from howsure.models.groups import Candidates, total
+from howsure.models.information import variances
+from howsure.models.loop import COARSE, Convergence, iterate
+from howsure.models.mace import Mace
+from howsure.models.posterior import Leaders, Posterior
+from howsure.study import Study
+
+NEWCOMER = 1.0
+# The sd of log easiness is log-normal, 95% within 0.2 to 1.6. Three votes an item say little of it.
+USUAL_SD = 0.6
+SD_PRECISION = 4.0
+_LOG_SD_RANGE = -3.0, 0.5  # beyond the top, five nodes no longer stand for a normal curve
+
+NODE, MASS = (column[:, None] for column in hermegauss(5))
+
+
+@dataclass(frozen=True, eq=False)
+class Glad:
+    """Arrays over nodes have one row for each easiness in the Gauss-Hermite quadrature."""
+
+    study: Study
+    candidates: Candidates
+    shares: Floats  # (labels,)
+    ability: Floats  # (annotators,)
+    sd: float  # of log easiness
+    use_gold: bool = True
+
+    @cached_property
+    def easiness(self) -> Floats:
+        """(nodes, 1)"""
+        easiness: Floats = np.exp(self.sd * NODE)
+        return easiness
+
+    @cached_property
+    def log_normaliser(self) -> Floats:
+        """(nodes, annotators)"""
+        return np.logaddexp(self.easiness * self.ability, np.log(self.study.n_labels - 1))
+
+    @cached_property
+    def chance_right(self) -> Floats:
+        """(nodes, annotators)"""
+        return np.exp(self.easiness * self.ability - self.log_normaliser)
+
+    @cached_property
+    def support(self) -> Floats:
+        """(candidates,): the summed ability of those who chose each."""
+        return self.candidates.support(self.ability.take(self.study.annotator))
+
+    @cached_property
+    def belief(self) -> tuple[Floats, Floats]:
+        """P(node, candidate | votes) (nodes, candidates), and P(node | votes) (nodes, items)."""
+        study, candidates = self.study, self.candidates
+        lead, lag = candidates.race(self.support, self.use_gold)
+        joint = np.exp(-self.easiness * lag)
+        joint *= candidates.prior(self.shares)
+        scale = self.easiness * lead
+        scale -= _regroup(self.log_normaliser, study.annotator, study.item, study.n_items)
+        scale = np.exp(scale - scale.max(axis=0)) * MASS
+        node = scale * np.array([candidates.per_item(row) for row in joint])
+        evidence = node.sum(axis=0)
+        joint *= (scale / evidence).take(candidates.item, axis=1)
+        return joint, node / evidence
+
+    @cached_property
+    def seen(self) -> Floats:
+        """(nodes, annotators): how many items of each easiness each annotator judged."""
+        study = self.study
+        return _regroup(self.belief[1], study.item, study.annotator, study.n_annotators)
+
+    @cached_property
+    def curvature(self) -> Floats:
+        """(nodes, annotators): the information on ability, were labels and easiness known."""
+        return self.easiness**2 * self.seen * self.chance_right * (1 - self.chance_right)
+
+    @cached_property
+    def precision(self) -> float:
+        """Of the prior on ability about a newcomer's: 1, or less where this crowd is far off."""
+        return 1 / max(float(np.mean((self.ability - NEWCOMER) ** 2)), 1.0)
+
+    def improved(self) -> Floats:
+        """The abilities, then log sd, after a Newton step each on the expected log posterior."""
+        study, ability, log_easiness = self.study, self.ability, self.sd * NODE[:, 0]
+        eased = self.easiness * self.belief[0]
+        expected = self.easiness * self.seen * self.chance_right
+        right = eased.sum(axis=0).take(self.candidates.of_judgment)
+        slope = total(study.annotator, right, study.n_annotators) - expected.sum(axis=0)
+        slope += self.precision * (NEWCOMER - ability)
+        sd_slope = log_easiness @ (eased @ self.support - expected @ ability)
+        sd_slope += SD_PRECISION * np.log(USUAL_SD / self.sd)
+        step = np.append(
+            slope / (self.curvature.sum(axis=0) + self.precision),
+            sd_slope / (log_easiness**2 @ self.curvature @ ability**2 + SD_PRECISION),
+        )
+        state: Floats = np.append(ability, np.log(self.sd)) + step.clip(-1, 1)
+        return state
+
+    def ability_se(self) -> Floats:
+        """(annotators,): allowing for unknown labels, easiness and sd, and others' abilities."""
+        study, (joint, node) = self.study, self.belief
+        score, square, sd_score = np.zeros((3, study.n_judgments))
+        for g, (easiness, z) in enumerate(zip(self.easiness[:, 0], NODE[:, 0], strict=True)):
+            chance = self.chance_right[g].take(study.annotator)
+            right, here = joint[g].take(self.candidates.of_judgment), node[g].take(study.item)
+            surprise = easiness * (right - here * chance)
+            score += surprise
+            sd_score += self.sd * z * surprise
+            square += easiness**2 * (right * (1 - 2 * chance) + here * chance**2)
+        missing = total(study.annotator, square - score**2, study.n_annotators)
+        information = self.curvature.sum(axis=0) - missing
+        sd_score = total(study.item, sd_score * self.ability[study.annotator], study.n_items)
+        common = sd_score, SD_PRECISION
+        return np.sqrt(variances(study, score, information, self.precision, common))
+
+    def difficulty(self) -> Floats:
+        """(items,): minus the expected log easiness, centred."""
+        difficulty: Floats = -self.sd * (NODE * self.belief[1]).sum(axis=0)
+        return difficulty - float(difficulty.mean())
+
+    def handicap(self) -> Floats:
+        """(annotators,): the log odds of being right on all items, less those on their own."""
+        on_all = (self.belief[1].mean(axis=1, keepdims=True) * self.chance_right).sum(axis=0)
+        on_own = (self.seen * self.chance_right).sum(axis=0) / self.study.per_annotator
+        on_all, on_own = np.clip([on_all, on_own], 1e-6, 1 - 1e-6)
+        handicap: Floats = np.log(on_all / (1 - on_all) * (1 - on_own) / on_own)
+        return handicap
+
+    def infer(self) -> Floats:
+        """(labels, items)"""
+        joint, _ = (replace(self, use_gold=False) if self.study.gold else self).belief
+        return self.candidates.spread(joint.sum(axis=0), self.shares)
+
+    def posterior(self) -> Posterior:
+        study, p = self.study, self.infer()
+        # The harmonic mean: what doubt is left about a label lies with the hard end.
+        easiness = (1 / (self.belief[1] / self.easiness).sum(axis=0))[study.item]
+        variance = 1 / (self.curvature.sum(axis=0) + self.precision)
+        pull = Leaders(p).leverage(study.label, study.item) * easiness
+        weight = easiness * self.ability[study.annotator]
+        return Posterior(p, weight, variance[study.annotator] * pull**2)
+
+
+def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
+    """EM from MACE's competence, and with its label shares.
+
+    GLAD cannot see that an annotator favours a label, so shares of its own would follow the habit.
+    """
+
+    def model(state: Floats) -> Glad:
+        sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
+        return Glad(study, mace.candidates, mace.shares, state[:-1], sd)
+
+    ability = np.log1p(study.n_labels * mace.competence / (1 - mace.competence))
+    state, convergence = iterate(
+        lambda state: model(state).improved(),
+        np.append(ability, np.log(USUAL_SD)),
+        "Weighing ability against difficulty",
+        COARSE,
+    )
+    return model(state), convergence
+
+
+def _regroup(rows: Floats, source: Ints, target: Ints, n_targets: int) -> Floats:
+    """Hand each row's values to the judgments by `source`, and total them by `target`."""
+    return np.array([total(target, row.take(source), n_targets) for row in rows])

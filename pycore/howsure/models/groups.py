@@ -1,0 +1,121 @@
+"""Two groupings of the judgments that keep a model's cost free of the number of labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from howsure.arrays import Bools, Floats, Ints
+from howsure.study import NO_GOLD, Study
+
+
+def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
+    """(groups,): the sum of the values in each group."""
+    return np.bincount(group, np.asarray(values, np.float64), n_groups).astype(
+        np.float64, copy=False
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """The (annotator, label) pairs that occur. Parameters are kept, and logs taken, per habit."""
+
+    of_judgment: Ints  # (judgments,)
+    annotator: Ints  # (habits,)
+    label: Ints
+    count: Ints
+
+    @classmethod
+    def of(cls, study: Study) -> "Habits":
+        cell = study.annotator * study.n_labels + study.label
+        count = np.bincount(cell)
+        used = np.flatnonzero(count)
+        annotator, label = np.divmod(used, study.n_labels)
+        return cls(_position(count > 0, cell), annotator, label, count[used])
+
+    def total(self, values: Floats) -> Floats:
+        """(habits,): the sum of values given per judgment."""
+        return total(self.of_judgment, values, len(self.count))
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """For each item in turn: the labels that it was given, then one candidate for all the rest.
+
+    Where a vote supports only the label it names, the rest keep the proportions of their shares.
+    """
+
+    study: Study
+    of_judgment: Ints  # (judgments,)
+    item: Ints  # (candidates,)
+    label: Ints  # (candidates,) study.n_labels for the rest
+    first: Ints  # (items,) where each item's candidates begin
+    rest: Ints  # the candidates that stand for the rest
+    ruled_out: Ints  # the candidates that gold contradicts
+
+    @classmethod
+    def of(cls, study: Study) -> "Candidates":
+        known = np.flatnonzero(study.gold_label != NO_GOLD)
+        named = study.votes > 0
+        named[study.gold_label[known], known] = True
+        present, width = np.vstack([named, ~named.all(axis=0)]).T.ravel(), study.n_labels + 1
+        item, label = np.divmod(np.flatnonzero(present), width)
+        gold = study.gold_label[item]
+        return cls(
+            study,
+            _position(present, study.item * width + study.label),
+            item,
+            label,
+            first=np.flatnonzero(np.diff(item, prepend=-1)),
+            rest=np.flatnonzero(label == study.n_labels),
+            ruled_out=np.flatnonzero((gold != NO_GOLD) & (gold != label)),
+        )
+
+    def prior(self, shares: Floats) -> Floats:
+        """(candidates,): the share of all items that have each candidate's label or labels."""
+        prior: Floats = np.append(shares, 0.0).take(self.label)
+        prior[self.rest] = 1 - self.per_item(prior).take(self.item.take(self.rest))
+        return prior
+
+    def support(self, weight: Floats) -> Floats:
+        """(candidates,): the total weight, given per judgment, of the votes for each."""
+        return total(self.of_judgment, weight, len(self.item))
+
+    def race(self, support: Floats, use_gold: bool) -> tuple[Floats, Floats]:
+        """Each item's greatest support (items,), and each candidate's lag behind it."""
+        if use_gold and len(self.ruled_out):
+            support = support.copy()
+            support[self.ruled_out] = -np.inf
+        lead = np.maximum.reduceat(support, self.first)
+        return lead, lead.take(self.item) - support
+
+    def per_item(self, values: Floats) -> Floats:
+        """(items,): the sum of values given per candidate."""
+        return total(self.item, values, self.study.n_items)
+
+    def normalised(self, values: Floats) -> Floats:
+        """(candidates,): scaled to sum to 1 for each item."""
+        return values / self.per_item(values).take(self.item)
+
+    def spread(self, p: Floats, shares: Floats) -> Floats:
+        """(labels, items): the probabilities of candidates, as probabilities of labels."""
+        full = np.outer(np.append(shares, 0.0), self._rest_scale(p, shares))
+        full[self.label, self.item] = p
+        return full[:-1]
+
+    def per_label(self, p: Floats, shares: Floats) -> Floats:
+        """(labels,): the row sums of `spread(p, shares)`, without building it."""
+        scale = self._rest_scale(p, shares)
+        surplus = p - np.append(shares, 0.0).take(self.label) * scale.take(self.item)
+        return total(self.label, surplus, len(shares) + 1)[:-1] + shares * float(scale.sum())
+
+    def _rest_scale(self, p: Floats, shares: Floats) -> Floats:
+        scale = np.zeros(self.study.n_items)
+        scale[self.item[self.rest]] = p[self.rest] / self.prior(shares)[self.rest]
+        return scale
+
+
+def _position(present: Bools, cells: Ints) -> Ints:
+    """Where each of the cells comes among those that are present."""
+    position: Ints = np.cumsum(present, dtype=np.intp).take(cells) - 1
+    return position

@@ -1,0 +1,43 @@
+"""The interval on the probability of each item's top label."""
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.models.accuracy import wilson
+from howsure.models.calibration import Calibrated
+from howsure.models.groups import total
+from howsure.models.posterior import Leaders, Posterior
+from howsure.special import Z95
+from howsure.study import NO_GOLD, Study
+
+_WIDEST = 20  # in log odds: past this, rounding in 1 - p would show
+
+
+def label_intervals(
+    study: Study, posterior: Posterior, calibrated: Calibrated, inflation: Floats | None
+) -> tuple[Floats, Floats]:
+    """(items,) each: the delta method on the log odds, stretched to hold every model's answer.
+
+    `inflation` (annotators,) is given where annotators and label shares were estimated.
+    """
+    top = Leaders(calibrated.p)
+    if inflation is None:
+        variance = total(study.item, posterior.doubt, study.n_items)
+    else:
+        variance = total(study.item, posterior.doubt * inflation[study.annotator], study.n_items)
+        variance += np.average(inflation, weights=study.per_annotator) * _from_shares(posterior.p)
+    spread = np.exp(np.minimum(Z95 * calibrated.sharpness * np.sqrt(variance), _WIDEST))
+    ends = [top.p / (top.p + (1 - top.p) * factor) for factor in (spread, 1 / spread)]
+    ends += [p[top.label, top.item] for p in (calibrated.p, posterior.p, *posterior.members)]
+    if study.n_labels == 1:  # p is 1 only for want of a rival
+        ends.append(wilson(top.p, study.per_item.astype(np.float64))[0])
+    low, high = np.where(study.gold_label == NO_GOLD, [np.min(ends, 0), np.max(ends, 0)], 1.0)
+    return low, high
+
+
+def _from_shares(p: Floats) -> Floats:
+    """(items,): the variance that not knowing the label shares adds to the top label's log odds."""
+    top, variance = Leaders(p), np.zeros(p.shape[1])
+    for label, row in enumerate(p):
+        variance += top.leverage(label, top.item) ** 2 / (row @ row + 1)
+    return variance

@@ -1,0 +1,81 @@
+"""MACE (Hovy et al. 2013): an annotator knows the answer, or guesses by a habit of their own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.models.gold import first_guess
+from howsure.models.groups import Candidates, Habits, total
+from howsure.models.loop import Convergence, iterate
+from howsure.models.posterior import Leaders, Posterior, anchored, vote_shares
+from howsure.study import Study
+
+# Laplace's rule: one vote known and one guessed. As many guesses are spread over the labels.
+PRIOR_VOTES = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mace:
+    candidates: Candidates
+    habits: Habits
+    competence: Floats  # (annotators,) the chance of knowing the answer
+    guess: Floats  # (habits,) the chance of not knowing, and giving the habit's label
+    shares: Floats  # (labels,)
+
+    def weight(self) -> Floats:
+        """(judgments,): the log likelihood ratio of a vote, for its label against any other."""
+        weight: Floats = np.log1p(self.competence[self.habits.annotator] / self.guess)
+        return weight.take(self.habits.of_judgment)
+
+    def belief(self, weight: Floats, use_gold: bool = False) -> Floats:
+        """(candidates,): the probability of each, given votes of these weights (judgments,)."""
+        _, lag = self.candidates.race(self.candidates.support(weight), use_gold)
+        return self.candidates.normalised(self.candidates.prior(self.shares) * np.exp(-lag))
+
+    def right(self) -> Floats:
+        """(judgments,): the probability that each vote is the true label."""
+        return self.belief(self.weight()).take(self.candidates.of_judgment)
+
+    def infer(self) -> Floats:
+        """(labels, items)"""
+        return self.candidates.spread(self.belief(self.weight()), self.shares)
+
+    def posterior(self, discount: Floats | None = None) -> Posterior:
+        study, habits = self.candidates.study, self.habits
+        worth = 1.0 if discount is None else discount[study.item]
+        weight = self.weight() * worth
+        p = self.candidates.spread(self.belief(weight), self.shares)
+        # A weight is the log of a hit rate over a false alarm rate, each a binomial share.
+        votes, share = study.per_annotator[habits.annotator], self.shares[habits.label]
+        variance = (1 / (self.competence[habits.annotator] + self.guess) - 1) / (votes * share + 1)
+        variance += (1 / self.guess - 1) / (votes * (1 - share) + 1)
+        pull = Leaders(p).leverage(study.label, study.item) * worth
+        return Posterior(p, weight, variance[habits.of_judgment] * pull**2)
+
+
+def fit_mace(study: Study) -> tuple[Mace, Convergence]:
+    """EM. The state is the share of each habit's votes that were known, then the label shares."""
+    candidates, habits, voted = Candidates.of(study), Habits.of(study), vote_shares(study)
+    who, n = habits.annotator, len(habits.count)
+
+    def maximise(state: Floats) -> Mace:
+        known = habits.count * state[:n].clip(0, 1)
+        knew = total(who, known, study.n_annotators)
+        competence = (knew + PRIOR_VOTES / 2) / (study.per_annotator + PRIOR_VOTES)
+        guesses = (study.per_annotator - knew + PRIOR_VOTES)[who]
+        habit = (habits.count - known + PRIOR_VOTES / study.n_labels) / guesses
+        shares = anchored(study.n_items * state[n:].clip(0), voted)
+        return Mace(candidates, habits, competence, (1 - competence[who]) * habit, shares)
+
+    def step(state: Floats) -> Floats:
+        mace = maximise(state)
+        belief = mace.belief(mace.weight(), use_gold=True)
+        right = habits.total(belief.take(candidates.of_judgment)) / habits.count
+        known = right / (1 + mace.guess / mace.competence[who])
+        return np.append(known, candidates.per_label(belief, mace.shares) / study.n_items)
+
+    agreeing = first_guess(study)[study.label, study.item]
+    start = np.append(habits.total(agreeing) / habits.count, voted)
+    state, convergence = iterate(step, start, "Finding who guesses")
+    return maximise(state), convergence

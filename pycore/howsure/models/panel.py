@@ -1,0 +1,69 @@
+"""The fits that one choice of model needs: MACE starts the others, and GLAD gives ability."""
+
+from typing import TypeVar
+
+from howsure.arrays import Floats, Ints
+from howsure.models import auto
+from howsure.models.accuracy import Accuracy, accuracy
+from howsure.models.calibration import calibrate
+from howsure.models.dawid_skene import DawidSkene, fit_dawid_skene, fit_two_kinds
+from howsure.models.fit import ModelName
+from howsure.models.glad import Glad, fit_glad
+from howsure.models.gold import teaching
+from howsure.models.loop import Convergence
+from howsure.models.mace import Mace, fit_mace
+from howsure.models.majority import equal_votes
+from howsure.models.posterior import Posterior
+from howsure.models.votes import likeliest
+from howsure.study import NO_GOLD, Study
+
+_Model = TypeVar("_Model")
+
+
+class Panel:
+    def __init__(self, study: Study, name: ModelName) -> None:
+        self.study, self.name, self.taught = study, name, teaching(study)
+        self.convergence = Convergence(converged=True, steps=0)
+        self.mace = self._noted(*fit_mace(self.taught))
+        self.glad = self._noted(*fit_glad(self.taught, self.mace))
+        self.named: dict[ModelName, Glad | Mace | DawidSkene] = {
+            "glad": self.glad,
+            "mace": self.mace,
+        }
+        self.confusions: Mace | DawidSkene = self.mace
+        self.kinds: DawidSkene | None = None
+        whole_auto = name == "auto" and study.n_labels <= auto.MOST_LABELS_FOR_MATRICES
+        if whole_auto or name == "dawid-skene":
+            self.confusions = self._noted(*fit_dawid_skene(self.taught, self.mace))
+            self.named["dawid-skene"] = self.confusions
+        if whole_auto:
+            self.kinds = self._noted(*fit_two_kinds(self.taught, self.mace.habits))
+
+    def posterior(self) -> Posterior:
+        if self.name == "auto":
+            return auto.average(self.study, self.mace, self.confusions, self.kinds)
+        if self.name == "majority":
+            return equal_votes(self.study)
+        return self.named[self.name].posterior()
+
+    def accuracy(self, p: Floats) -> Accuracy:
+        """Against the final probabilities (labels, items)."""
+        study = self.study
+        compared = (study.per_item > 1) | (self.taught.gold_label != NO_GOLD)
+        basis, own = self.confusions.right(), p[study.label, study.item]
+        # Discounted probabilities make annotators look worse than they are, and a model that takes
+        # their mistakes as independent makes them look better.
+        readings = [own] if self.name in self.named else [own, basis]
+        return accuracy(study, compared[study.item], basis, readings, self.glad.handicap())
+
+    def other_labels(self) -> dict[ModelName, Ints]:
+        """(items,) each: the top labels that choosing another of these models would give."""
+        return {
+            name: likeliest(calibrate(self.study, model.infer()).p)
+            for name, model in self.named.items()
+            if name != self.name
+        }
+
+    def _noted(self, model: _Model, convergence: Convergence) -> _Model:
+        self.convergence += convergence
+        return model
