@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
@@ -56,15 +57,14 @@ def _write_csv(table: Columns, file: io.BytesIO) -> None:
 
 
 def _csv_cells(column: list[Any]) -> list[Any]:
-    if {str, bool}.isdisjoint(map(type, column)):
-        return column
-    return [_csv_cell(cell) for cell in column]
-
-
-def _csv_cell(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-    return ("true" if cell else "false") if isinstance(cell, bool) else cell
+    kinds = set(map(type, column))
+    if any(issubclass(kind, str) for kind in kinds):
+        texts = {cell for cell in column if isinstance(cell, str)}
+        if formulas := set(filter(_FORMULA.match, texts)):
+            column = [f"'{c}" if isinstance(c, str) and c in formulas else c for c in column]
+    if bool in kinds:
+        column = ["true" if c is True else "false" if c is False else c for c in column]
+    return column
 
 
 def _write_jsonl(table: Columns, file: io.BytesIO) -> None:
@@ -85,7 +85,8 @@ def _write_xlsx(table: Columns, file: io.BytesIO) -> None:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(1980, 1, 1)})  # the same table, the same bytes
         sheet = book.add_worksheet()
-        sheet.add_write_handler(str, _write_text)
+        for kind in (str, np.str_):
+            sheet.add_write_handler(kind, _write_text)
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, list(table))
         rows = (row for part in _parts(table) for row in zip(*part.values(), strict=True))
