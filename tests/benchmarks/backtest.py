@@ -9,6 +9,7 @@ import numpy as np
 
 from howsure import models, plan
 from tests.benchmarks.recorded import SEEDS, STUDIES, accuracy, load, print_table, random_turns
+from tests.benchmarks.replay import from_the_list, replay
 
 REDUNDANCIES = (2, 3, 5)
 PILOT, ITEMS, RESAMPLES = 100, 500, 2000
@@ -35,6 +36,12 @@ def resampled_accuracy(study, truth, votes, rng):
     return majority, np.mean([accuracy(models.fit(cut).p, truth) for cut in cuts[:5]])
 
 
+def replayed_accuracy(study, truth, rng):
+    """Of the model after adaptive collection, at three judgments an item."""
+    runs = [replay(study, random_turns(study, rng), from_the_list, seed) for seed in range(3)]
+    return np.mean([accuracy(models.fit(study.keep(seen)).p, truth) for seen in runs])
+
+
 def draw_pilot(study, truth, most, rng):
     """The pilot, with at most `most` judgments an item, and its gold."""
     items = rng.choice(np.flatnonzero(truth >= 0), PILOT, replace=False)
@@ -42,31 +49,35 @@ def draw_pilot(study, truth, most, rng):
     return pilot, {study.items[i]: study.labels[truth[i]] for i in items}
 
 
-def at_redundancies(table, column, **where):
-    key = "per_item" if where else "annotators_per_item"
-    rows = {row[key]: row for row in table.rows() if where.items() <= row.items()}
-    return np.array([rows[votes][column] for votes in REDUNDANCIES])
+def on_curve(curves, strategy, per_item):
+    """(3, len(per_item)): expected accuracy and its band."""
+    points = curves.take(n for n, name in enumerate(curves["strategy"]) if name == strategy)
+    columns = ("accuracy", "accuracy_low", "accuracy_high")
+    return [
+        np.interp(per_item, points["per_item"], np.array(points[column], float))
+        for column in columns
+    ]
 
 
 def trial(study, truth, real, most, seed):
     pilot, gold = draw_pilot(study, truth, most, np.random.default_rng(seed))
-    width = at_redundancies(plan(pilot, items=ITEMS, seed=seed).rows, "width")
+    rows = plan(pilot, items=ITEMS, seed=seed).rows
+    width = np.interp(REDUNDANCIES, rows["annotators_per_item"], rows["width"])
     pilot = replace(pilot, gold=gold)
     curves = plan(pilot, items=ITEMS, seed=seed).curves
     right = (pilot.label == pilot.gold_label[pilot.item]).mean()
-    formula = plan(items=ITEMS, accuracy=right, classes=study.n_labels, sims=100).rows
+    alike = plan(items=ITEMS, accuracy=right, classes=study.n_labels, sims=100).curves
     figures = [*np.abs(width / real["width"] - 1)]
-    figures.append(np.abs(at_redundancies(formula, "majority_accuracy") - real["majority"]).mean())
-    for strategy in ("majority", "model"):
-        expected, low, high = (
-            at_redundancies(curves, column, strategy=strategy)
-            for column in ("accuracy", "accuracy_low", "accuracy_high")
-        )
-        error, covered = (
-            expected - real[strategy],
-            (low <= real[strategy]) & (real[strategy] <= high),
-        )
-        figures += [np.abs(error).mean(), error.mean(), covered.mean()]
+    for strategy, per_item in (
+        ("majority", REDUNDANCIES),
+        ("model", REDUNDANCIES),
+        ("adaptive", [3]),
+    ):
+        formula, _, _ = on_curve(alike, strategy, per_item)
+        expected, low, high = on_curve(curves, strategy, per_item)
+        found = real[strategy]
+        figures += [np.abs(guess - found).mean() for guess in (formula, expected)]
+        figures.append(((low <= found) & (found <= high)).mean())
     return figures
 
 
@@ -75,15 +86,18 @@ def main():
     for name in STUDIES:
         study, truth = load(name)
         rng = np.random.default_rng(0)
-        majority, model = np.transpose(
-            [resampled_accuracy(study, truth, n, rng) for n in REDUNDANCIES]
-        )
-        width = np.array([resampled_width(study, n, rng) for n in REDUNDANCIES])
-        real = {"width": width, "majority": majority, "model": model}
+        fixed = np.array([resampled_accuracy(study, truth, n, rng) for n in REDUNDANCIES])
+        real = {
+            "width": np.array([resampled_width(study, n, rng) for n in REDUNDANCIES]),
+            "majority": fixed[:, 0],
+            "model": fixed[:, 1],
+            "adaptive": replayed_accuracy(study, truth, rng),
+        }
         for most, rows in tables.items():
             rows[name] = np.mean([trial(study, truth, real, most, seed) for seed in SEEDS], axis=0)
-    headings = [*(f"Width at {votes}" for votes in REDUNDANCIES), "Formula error"]
-    headings += ["Majority error", "bias", "in band", "Model error", "bias", "in band"]
+    headings = [f"Width at {votes}" for votes in REDUNDANCIES]
+    for strategy in ("Majority", "Model", "Adaptive"):
+        headings += [f"{strategy}: formula", "pilot", "in band"]
     for title, rows in zip(("all their", "three"), tables.values(), strict=True):
         print(f"Pilot items with {title} judgments:\n")
         print_table(headings, rows)

@@ -5,10 +5,9 @@ from scipy import stats
 from howsure.planning.simulate import cast_votes, even_confusion, random_panels, simulate
 
 
-@pytest.mark.parametrize("dependence", [0, 0.4])
-def test_votes_follow_each_annotators_confusion(dependence):
+def test_votes_follow_each_annotators_confusion():
     confusion = np.random.default_rng(1).dirichlet(np.ones(3), size=(4, 3))
-    made = simulate(30_000, confusion, shares=[0.5, 0.3, 0.2], dependence=dependence)
+    made = simulate(30_000, confusion, shares=[0.5, 0.3, 0.2])
     study, counts = made.study, np.zeros((4, 3, 3))
     np.add.at(counts, (study.annotator, made.truth[study.item], study.label), 1)
     assert counts / counts.sum(axis=2, keepdims=True) == pytest.approx(confusion, abs=0.025)

@@ -13,6 +13,9 @@ STRATEGIES = {
     "model": "Fixed, with the model",
     "adaptive": "Adaptive stopping",
 }
+# The share of a gain over the majority that the band leaves open. That gain rests on the simulated
+# crowd being like the real one, which no size of pilot makes sure of.
+_DOUBTFUL = 0.5
 
 
 def accuracy_curves(scores: Scores, others: list[Scores], goal: Goal) -> Table:
@@ -24,7 +27,8 @@ def accuracy_curves(scores: Scores, others: list[Scores], goal: Goal) -> Table:
     per_item = [*fixed, *fixed, *spent.tolist()]
     judgments = [round(votes * goal.items) for votes in per_item]
     accuracy = np.concatenate([scores.majority, scores.model, scores.adaptive[point]])
-    low, high = _band(accuracy, [_at_same_cost(other, spent) for other in others])
+    baseline = np.interp(per_item, fixed, scores.majority)
+    low, high = _band(accuracy, baseline, [_at_same_cost(other, spent) for other in others])
     return Table.of(
         {
             "strategy": strategy,
@@ -45,11 +49,12 @@ def _at_same_cost(scores: Scores, spent: Floats) -> Floats:
     return np.concatenate([scores.majority, scores.model, adaptive])
 
 
-def _band(accuracy: Floats, others: list[Floats]) -> Floats:
+def _band(accuracy: Floats, baseline: Floats, others: list[Floats]) -> Floats:
     """(2, points): 95%, on the arcsine scale, where a share's spread hardly depends on its size."""
     if not others:
         return np.full((2, len(accuracy)), np.nan)
     centre = np.arcsin(np.sqrt(accuracy))
-    margin = Z95 * np.arcsin(np.sqrt(others)).std(axis=0, ddof=1)
+    sampling = Z95 * np.arcsin(np.sqrt(others)).std(axis=0, ddof=1)
+    margin = np.hypot(sampling, _DOUBTFUL * (centre - np.arcsin(np.sqrt(baseline))))
     band: Floats = np.sin(np.clip([centre - margin, centre + margin], 0, np.pi / 2)) ** 2
     return band

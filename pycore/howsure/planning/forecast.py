@@ -39,8 +39,8 @@ def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast
     progress.report(_STAGE, 0)
     crowd = outlook.crowd
     sample = sample_items(crowd, _affordable(_SAMPLE, outlook), rng)
-    others = _alternative_samples(outlook, rng)
-    scores = score(sample, crowd)
+    others = [score(one, outlook.belief) for one in _alternative_samples(outlook, rng)]
+    scores = score(sample, outlook.belief)
     majority, kinds = scores.majority.copy(), {}
     for votes in range(1, goal.max_annotators + 1):
         patterns = Patterns.sampled((outlook.resampled or sample).vote[:votes])
@@ -61,7 +61,7 @@ def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast
     ]
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
-        curves=accuracy_curves(scores.given(majority), [score(s, crowd) for s in others], goal),
+        curves=accuracy_curves(scores.given(majority), others, goal),
         recommended=min(enough, default=None),
         double_code=items_for_width(kinds[2], goal.target_ci),
     )

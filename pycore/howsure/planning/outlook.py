@@ -20,6 +20,7 @@ _PANELS = 4096
 @dataclass(frozen=True, eq=False)
 class Outlook:
     crowd: Crowd
+    belief: Crowd  # what a model of its votes will take it to be
     distance: Floats  # (labels, labels): what alpha counts as disagreement
     alpha: float  # exact or the pilot's own, which a simulated sample would only come near
     resampled: Resampled | None = None  # the pilot's items
@@ -50,7 +51,8 @@ def assumed_outlook(
     confusion = even_confusion(_accuracies(accuracy, spread), n_labels)
     panels = rng.integers(len(confusion), size=(depth, _PANELS), dtype=np.intp)
     alpha = _alpha(label_shares, confusion.mean(axis=0))
-    return Outlook(Crowd(label_shares, confusion, panels), 1 - np.eye(n_labels), alpha)
+    crowd = Crowd(label_shares, confusion, panels)
+    return Outlook(crowd, crowd, 1 - np.eye(n_labels), alpha)
 
 
 def _alpha(shares: Floats, confusion: Floats) -> float:

@@ -83,36 +83,25 @@ def cast_votes(
 ) -> Ints:
     """(votes, items): what each `annotator` (votes, items) says of an item of each `kind` (items,).
 
-    `confusion` is (annotators, kinds, labels), and a kind's true label is `kind % labels`.
+    `confusion` is (annotators, kinds, labels); at its simplest, an item's kind is its true label.
     """
     _, n_kinds, n_labels = confusion.shape
-    bounds = luck_bounds(confusion).reshape(-1, n_labels)
+    bounds = np.minimum(confusion.cumsum(axis=2), 1).reshape(-1, n_labels)
     row = annotator * n_kinds + kind
     # Adding its number to each row lets one search serve them all.
     ladder = (bounds + np.arange(len(bounds))[:, None]).ravel()
-    step = np.searchsorted(ladder, row + _luck(annotator.shape, dependence, rng), side="right")
-    vote: Ints = (kind + np.minimum(step - row * n_labels, n_labels - 1)) % n_labels
-    return vote
+    step = np.searchsorted(ladder, row + rng.random(row.shape), side="right")
+    return _echo(np.minimum(step - row * n_labels, n_labels - 1), dependence, rng)
 
 
-def luck_bounds(confusion: Floats) -> Floats:
-    """Cumulative `confusion`, counting from the true label: low luck values are right answers."""
-    _, n_kinds, n_labels = confusion.shape
-    kind = np.arange(n_kinds)[:, None]
-    bounds: Floats = confusion[:, kind, (kind + np.arange(n_labels)) % n_labels].cumsum(axis=2)
-    return np.minimum(bounds, 1)
+def _echo(vote: Ints, dependence: float, rng: np.random.Generator) -> Ints:
+    """Make any two votes on an item one and the same with chance `dependence`.
 
-
-def _luck(shape: tuple[int, ...], dependence: float, rng: np.random.Generator) -> Floats:
-    """(votes, items) uniform draws, of which two on an item are equal with chance `dependence`.
-
-    This is the urn of Blackwell and MacQueen (1973). It makes some items hard for everyone and
-    leaves each annotator's confusion as it is.
+    This is the urn of Blackwell and MacQueen (1973). Some items come out easy and others mislead
+    everyone, while the crowd's mean accuracy stays as it is.
     """
-    luck = rng.random(shape)
-    if dependence:
-        for earlier in range(1, len(luck)):
-            repeat = earlier * dependence / (1 + (earlier - 1) * dependence)
-            item = np.flatnonzero(rng.random(shape[1]) < repeat)
-            luck[earlier, item] = luck[rng.integers(earlier, size=len(item)), item]
-    return luck
+    for earlier in range(1, len(vote)):
+        chance, source = rng.random((2, vote.shape[1]))
+        item = np.flatnonzero(chance < earlier * dependence / (1 + (earlier - 1) * dependence))
+        vote[earlier, item] = vote[(source[item] * earlier).astype(np.intp), item]
+    return vote

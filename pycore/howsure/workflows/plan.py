@@ -6,7 +6,6 @@ from typing import Unpack
 
 import numpy as np
 
-from howsure.coefficients import distances
 from howsure.errors import InputError
 from howsure.planning import advice
 from howsure.planning.forecast import forecast
@@ -91,7 +90,7 @@ def _from_pilot(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> tuple[
     check_pilot(study)
     if alpha.value is None:
         raise InputError(f"This pilot has no alpha to plan from. {alpha.reason}")
-    outlook = pilot_outlook(study, fit, distances(study), alpha.value, goal.max_annotators, rng)
+    outlook = pilot_outlook(study, fit, pilot.fits.blind, alpha.value, goal.max_annotators, rng)
     return outlook, pilot_grounds(study, fit, alpha, goal)
 
 

@@ -1,0 +1,120 @@
+"""Crowds that behave as a study's annotators did.
+
+The fit says how the annotators differ, and resampled items say how good they are together.
+"""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+
+from howsure.arrays import Floats, Ints
+from howsure.models import Fit
+from howsure.planning.simulate import Crowd, even_confusion
+from howsure.study import NO_GOLD, Study
+
+_DRAWS = 40
+_PANELS = 1_000
+_MOST_CELLS = 100_000  # of all the team's confusion matrices
+
+
+@dataclass(frozen=True, eq=False)
+class Team:
+    annotators: Ints  # codes in the study
+    panels: Ints  # (votes, panels), indexing `annotators`
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What a set of items says of the crowd as a whole."""
+
+    joint: Floats  # (truth, vote), in items
+    agreement: float  # chance that two votes on an item are the same
+
+
+def draw_team(study: Study, depth: int, rng: np.random.Generator) -> Team:
+    """Panels that really shared an item, each made up to `depth` people by their workloads."""
+    count, cells = _PANELS, study.n_labels**2
+    if study.n_annotators * cells > _MOST_CELLS:
+        count = min(max(_MOST_CELLS // (depth * cells), 8), _PANELS)
+    items = rng.choice(np.flatnonzero(study.per_item > 1), count)
+    starts = np.searchsorted(study.item, items)
+    spares = study.annotator[rng.integers(study.n_judgments, size=(count, 6 * depth))]
+    panels = []
+    for start, size, spare in zip(starts, study.per_item[items], spares, strict=True):
+        real = study.annotator[start + rng.permutation(size)[:depth]]
+        # A team smaller than the panel is joined by more people like them.
+        panels.append(list(islice(cycle(dict.fromkeys([*real.tolist(), *spare.tolist()])), depth)))
+    annotators, seats = np.unique(panels, return_inverse=True)
+    return Team(annotators, seats.reshape(count, depth).T)
+
+
+def draw_tallies(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) -> list[Tally]:
+    """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
+    votes, n, k = study.votes[:, items], study.per_item[items].astype(np.float64), study.n_labels
+    agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)
+    p = fit.p[:, items]
+    if fit.model == "majority":
+        guessed = _if_all_alike(votes, float(agreement[n > 1].mean()))
+        p = np.where(study.gold_label[items] == NO_GOLD, guessed, p)
+    label, item = np.nonzero(votes)
+    share, bounds = votes[label, item] / n[item], p[:-1].cumsum(axis=0)
+    tallies = []
+    for _ in range(_DRAWS):
+        weight = rng.exponential(size=len(items))
+        truth = (bounds <= rng.random(len(items))).sum(axis=0)
+        joint = np.bincount(truth[item] * k + label, weight[item] * share, k * k).reshape(k, k)
+        # Half an item of guesswork, so that a pilot without a mistake promises no perfection.
+        guess = 0.5 * rng.exponential()
+        compared = weight * (n > 1)
+        same = (compared @ agreement + guess / k) / (compared.sum() + guess)
+        tallies.append(Tally(joint.astype(np.float64) + guess / k**2, float(same)))
+    return tallies
+
+
+def likeliest_crowd(fit: Fit, team: Team, tallies: list[Tally]) -> Crowd:
+    if fit.skills is None:
+        confusion = even_confusion(np.full(len(team.annotators), 0.5), len(fit.p))
+    else:
+        confusion = fit.skills.confusions.of(team.annotators)
+    joint = np.mean([tally.joint for tally in tallies], axis=0)
+    agreement = float(np.mean([tally.agreement for tally in tallies]))
+    return matching_crowd(Tally(joint, agreement), confusion, team.panels)
+
+
+def matching_crowd(tally: Tally, confusion: Floats, panels: Ints) -> Crowd:
+    """These annotators, adjusted until label shares, mistakes and agreement are the tally's."""
+    items = tally.joint.sum(axis=1)
+    workload = np.bincount(panels[:3].ravel(), minlength=len(confusion)) / panels[:3].size
+    confusion = _rake(confusion, workload, tally.joint / items[:, None])
+    shares = items / items.sum()
+    return Crowd(shares, confusion, panels, _dependence(tally.agreement, shares, confusion, panels))
+
+
+def _if_all_alike(votes: Floats, agreement: float) -> Floats:
+    """(labels, items): the posterior if everyone has the accuracy that explains their `agreement`.
+
+    That accuracy solves agreement = a² + (1 - a)² / (labels - 1).
+    """
+    k = len(votes)
+    right = min((1 + np.sqrt(max((k - 1) * (k * agreement - 1), 0))) / k, 0.999)
+    log_p = votes * np.log(right * (k - 1) / (1 - right))
+    p: Floats = np.exp(log_p - log_p.max(axis=0)) * (votes.sum(axis=1, keepdims=True) + 1)
+    p /= p.sum(axis=0)
+    return p
+
+
+def _rake(confusion: Floats, workload: Floats, pooled: Floats) -> Floats:
+    """Scale everyone's confusion until its mean is `pooled` (Deming and Stephan 1940)."""
+    confusion = confusion + 1e-9  # scaling cannot move a zero
+    for _ in range(8):
+        confusion *= pooled / np.einsum("j,jtv->tv", workload, confusion)
+        confusion /= np.einsum("jtv->jt", confusion)[:, :, None]
+    return confusion
+
+
+def _dependence(agreement: float, shares: Floats, confusion: Floats, panels: Ints) -> float:
+    """The agreement beyond that of independent votes, as a share of the room for it."""
+    first, second = panels[:2, : max(_MOST_CELLS // len(shares) ** 2, 8)]
+    apart = np.einsum("ptv,ptv,t->", confusion[first], confusion[second], shares) / len(first)
+    return float(np.clip((agreement - apart) / (1 - apart), 0, 0.95))
