@@ -1,0 +1,47 @@
+"""Build, serve or test howsure. Each command first installs what it needs into this folder."""
+
+import argparse
+import subprocess
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036 - says so before a newer import fails obscurely
+    sys.exit("howsure needs Python 3.11 or later.")
+
+from tools import environment, server, site
+from tools.environment import DIST, PYTHON, node_tool, run
+
+
+def test(pytest_arguments: list[str]) -> None:
+    environment.install_chromium()
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(*node_tool("@biomejs/biome", "biome"), "ci", "--error-on-warnings")
+    run(PYTHON, "-m", "mypy")
+    run(*node_tool("typescript", "tsc"), "--project", "web")
+    run(*node_tool("typescript", "tsc"), "--project", "web/offline")
+    run(PYTHON, "-m", "pytest", "--numprocesses", "2", *pytest_arguments)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", nargs="?", choices=["build", "serve", "test"], default="build")
+    parser.add_argument("--port", type=int, default=8000, help="for serve (default: 8000)")
+    options, for_pytest = parser.parse_known_args()
+    if for_pytest and options.command != "test":
+        parser.error(f"unrecognized arguments: {' '.join(for_pytest)}")
+
+    environment.install(dev=options.command == "test")
+    site.build()
+    if options.command == "serve":
+        server.serve(DIST, options.port)
+    elif options.command == "test":
+        test(for_pytest)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"Failed: {' '.join(map(str, failure.cmd))}")
+    except KeyboardInterrupt:
+        sys.exit(130)

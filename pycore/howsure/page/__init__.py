@@ -1,0 +1,48 @@
+"""The browser front: a job's name and its arguments as JSON in; JSON or a file's bytes out."""
+
+import json
+import traceback
+from typing import Any
+
+from howsure.errors import AmbiguousInput, InputError
+from howsure.page import jobs
+from howsure.page.fields import in_page_words
+from howsure.page.session import Session
+from howsure.page.shapes import Plain
+from howsure.readers import LAYOUTS
+from howsure.results import plain
+
+__all__ = ["Session", "answer"]
+
+
+def answer(session: Session, job: str, request: str) -> str | bytes:
+    """The job's bytes, or JSON with its `result` or with the `problem` that stopped it."""
+    try:
+        result = jobs.JOBS[job](session, **json.loads(request))
+        if isinstance(result, bytes):
+            return result
+        return _json({"result": result.value if isinstance(result, Plain) else plain(result)})
+    except InputError as error:
+        return _json({"problem": _refusal(error) | {"reading": job == "read"}})
+    except (ModuleNotFoundError, MemoryError):
+        raise  # the worker's to mend: it fetches workbook support, or is replaced
+    except Exception as error:
+        traceback.print_exc()
+        message = f"howsure met a fault of its own ({error!r}). Please report it."
+        return _json({"problem": {"kind": "crash", "message": message}})
+
+
+def _refusal(error: InputError) -> dict[str, Any]:
+    if not isinstance(error, AmbiguousInput):
+        return {"kind": "input", "message": in_page_words(str(error))}
+    words = LAYOUTS if error.option == "layout" else {}
+    return {
+        "kind": "input",
+        "message": in_page_words(f"{error.cause} Choose --{error.option.replace('_', '-')}:"),
+        "option": error.option,
+        "choices": [(choice, words.get(choice, choice)) for choice in error.choices],
+    }
+
+
+def _json(reply: dict[str, Any]) -> str:
+    return json.dumps(reply, separators=(",", ":"), allow_nan=False)

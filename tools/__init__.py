@@ -1,0 +1,1 @@
+"""What `build.py` does, one step a module. Only the standard library is imported here."""

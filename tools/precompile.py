@@ -1,0 +1,39 @@
+"""Turn an archive of Python into bytecode, without what the page never imports.
+
+The browser then downloads less and compiles nothing. This runs inside Pyodide.
+"""
+
+import importlib.util
+import marshal
+import re
+import zipfile
+
+UNUSED = re.compile(
+    r"""
+      .*\.(pyi|pxd|pyx|h|c|a|pc|ini|typed)$ | (.*/)?tests/
+    | howsure/(cli/|__main__)
+    | numpy/(f2py|fft|testing|_pyinstaller|_core/include|random/_examples)/
+    | numpy/(conftest\.py|_core/(_\w+_tests|_simd)\.|linalg/lapack_lite\.)
+    | (_pyrepl|dbm|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xmlrpc)/
+    | (_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools
+        |poplib|pydoc|smtplib)\.py$
+    """,
+    re.VERBOSE,
+)
+_WITHOUT_DOCSTRINGS = 2
+_UNCHECKED_HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
+
+
+def precompile(source: str, target: str) -> None:
+    with zipfile.ZipFile(source) as original, zipfile.ZipFile(target, "w") as compiled:
+        for name in original.namelist():
+            if name.endswith("/") or UNUSED.match(name):
+                continue
+            content = original.read(name)
+            if name.endswith(".py"):
+                code = compile(
+                    content, name, "exec", dont_inherit=True, optimize=_WITHOUT_DOCSTRINGS
+                )
+                name, content = name + "c", _UNCHECKED_HEADER + marshal.dumps(code)
+            # A bare ZipInfo has a fixed date, so the same sources give the same archive.
+            compiled.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)

@@ -1,0 +1,132 @@
+import type { PlotOptions } from "@observablehq/plot";
+import { labelColour } from "../colours";
+import { count, estimate, fixed, percent } from "../format";
+import type { Bin, CalibrationBin, LabelBalance } from "../python/answers";
+import { type Chart, nameAxis } from "./chart";
+
+const MOST_LABELS = 20;
+
+const range = ({ p_from, p_to }: Bin): string => `${fixed(p_from)}–${fixed(p_to)}`;
+
+export const confidenceChart = (bins: Bin[], threshold: number): Chart<Bin> => ({
+  name: "confidence",
+  title: "Items by the probability of their label",
+  table: {
+    rows: bins,
+    columns: [
+      { title: "Probability", cell: range },
+      { title: "Items", figure: (bin) => count(bin.items) },
+    ],
+  },
+  draw: ({ Plot, palette }) => ({
+    height: 210,
+    marginTop: 28,
+    marginBottom: 42,
+    marginLeft: 52,
+    x: { label: "Probability of the label", labelAnchor: "center", labelArrow: "none", ticks: 5 },
+    y: { label: "Items", labelArrow: "none", ticks: 4, tickSize: 0, nice: true },
+    marks: [
+      Plot.gridY({ ticks: 4, stroke: palette.line, strokeOpacity: 1 }),
+      Plot.rect(bins, {
+        x1: "p_from",
+        x2: "p_to",
+        y1: 0,
+        y2: "items",
+        insetLeft: 1,
+        insetRight: 1,
+        fill: palette.accent,
+        fillOpacity: (bin: Bin) => (bin.p_from >= threshold - 1e-9 ? 1 : 0.4),
+      }),
+    ],
+  }),
+});
+
+export const balanceChart = (balance: LabelBalance[], labels: string[]): Chart<LabelBalance> => ({
+  name: "label-balance",
+  title: "Items by label",
+  table: {
+    rows: balance,
+    columns: [
+      { title: "Label", cell: (row) => row.label },
+      { title: "Items", figure: (row) => count(row.items) },
+      { title: "Share", figure: (row) => percent(row.share) },
+      { title: "Settled", figure: (row) => count(row.settled) },
+      { title: "Judgments", figure: (row) => count(row.judgments) },
+    ],
+  },
+  draw({ Plot, palette, width }): PlotOptions {
+    const crowded = balance.length > MOST_LABELS;
+    const rows = crowded
+      ? balance.toSorted((a, b) => b.items - a.items).slice(0, MOST_LABELS)
+      : balance;
+    const axis = nameAxis(
+      rows.map((row) => row.label),
+      width / 3,
+    );
+    const y = (_: LabelBalance, position: number): number => position;
+    const fill = (row: LabelBalance): string => labelColour(labels.indexOf(row.label));
+    const caption = `Items${crowded ? ` of the ${MOST_LABELS} commonest labels` : ""}`;
+    return {
+      height: 30 * rows.length + 48,
+      marginLeft: axis.margin,
+      marginRight: 48,
+      marginBottom: 42,
+      x: {
+        label: `${caption} (solid: settled)`,
+        labelAnchor: "center",
+        labelArrow: "none",
+        ticks: 4,
+      },
+      y: { type: "band", label: null, tickFormat: axis.name, tickSize: 0, padding: 0.3 },
+      marks: [
+        Plot.barX(rows, { x: "items", y, fill, fillOpacity: 0.35 }),
+        Plot.barX(rows, { x: "settled", y, fill }),
+        Plot.text(rows, {
+          x: "items",
+          y,
+          text: (row: LabelBalance) => percent(row.share),
+          textAnchor: "start",
+          dx: 6,
+          fill: palette.ink,
+        }),
+      ],
+    };
+  },
+});
+
+export const calibrationChart = (bins: CalibrationBin[]): Chart<CalibrationBin> => ({
+  name: "calibration",
+  title: "Measured accuracy against stated probability",
+  table: {
+    rows: bins,
+    columns: [
+      { title: "Probability", cell: range },
+      { title: "Items checked", figure: (bin) => count(bin.items) },
+      { title: "Mean probability", figure: (bin) => fixed(bin.p) },
+      {
+        title: "Share right",
+        figure: (bin) => estimate(bin.accuracy, bin.accuracy_low, bin.accuracy_high),
+      },
+    ],
+  },
+  draw: ({ Plot, palette }) => ({
+    height: 340,
+    marginTop: 30,
+    marginBottom: 44,
+    x: { domain: [0, 1], label: "Stated probability", labelAnchor: "center", labelArrow: "none" },
+    y: { domain: [0, 1], label: "Share found right", labelArrow: "none", tickSize: 0, ticks: 5 },
+    marks: [
+      Plot.gridY({ ticks: 5, stroke: palette.line, strokeOpacity: 1 }),
+      Plot.line([0, 1], { x: (p: number) => p, y: (p: number) => p, strokeDasharray: "4 4" }),
+      Plot.text(["as right as stated"], { x: 0.2, y: 0.2, textAnchor: "start", dx: 8, dy: 8 }),
+      Plot.ruleX(bins, {
+        x: "p",
+        y1: "accuracy_low",
+        y2: "accuracy_high",
+        stroke: palette.accent,
+        strokeWidth: 2,
+      }),
+      Plot.dot(bins, { x: "p", y: "accuracy", r: 4.5, fill: palette.accent }),
+    ],
+  }),
+});

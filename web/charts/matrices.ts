@@ -1,0 +1,151 @@
+// Heat maps of one thing against another.
+import type { PlotOptions } from "@observablehq/plot";
+import { count, estimate, fixed, percent } from "../format";
+import type { AgreementDetail, AnnotatorDetail } from "../python/answers";
+import { type Canvas, type Chart, nameAxis } from "./chart";
+
+interface Cell {
+  row: string;
+  column: string;
+  /** From 0 to 1. */
+  shade: number;
+  text: string;
+}
+
+interface Matrix {
+  cells: Cell[];
+  /** Most important first: the rest are left to the table. */
+  names: string[];
+  rows?: string;
+  columns?: string;
+}
+
+const MOST_NAMES = 24;
+const ROOM_FOR_TEXT_PX = 34;
+
+function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions {
+  const names = matrix.names.slice(0, MOST_NAMES);
+  const cells = matrix.cells.filter(
+    ({ row, column }) => names.includes(row) && names.includes(column),
+  );
+  const axis = nameAxis(names, Math.min(130, width / 4));
+  const left = axis.margin + (matrix.rows ? 20 : 0);
+  const side = Math.min(88, (width - left - 30) / names.length);
+  const slanted = axis.margin - 14 > side;
+  const bottom = (slanted ? axis.margin * 0.75 : 20) + 28;
+  const cut = names.length < matrix.names.length;
+  const scale = { domain: [...names.keys()], tickFormat: axis.name, tickSize: 0, padding: 0.05 };
+  const place = {
+    x: (cell: Cell): number => names.indexOf(cell.column),
+    y: (cell: Cell): number => names.indexOf(cell.row),
+  };
+  return {
+    width: left + side * names.length + 30,
+    height: Math.min(side, 40) * names.length + bottom,
+    marginTop: 0,
+    marginLeft: left,
+    marginRight: 30,
+    marginBottom: bottom,
+    x: {
+      ...scale,
+      tickRotate: slanted ? -45 : 0,
+      label: cut ? `${names.length} of ${matrix.names.length} shown` : (matrix.columns ?? null),
+    },
+    y: { ...scale, label: matrix.rows ?? null },
+    opacity: { domain: [0, 1], range: [0.05, 0.55], clamp: true },
+    marks: [
+      Plot.cell(cells, { ...place, fill: palette.accent, fillOpacity: "shade", rx: 3 }),
+      side >= ROOM_FOR_TEXT_PX
+        ? Plot.text(cells, { ...place, text: "text", fill: palette.ink })
+        : null,
+    ],
+  };
+}
+
+const distinct = (names: string[]): string[] => [...new Set(names)];
+
+type Coincidence = AgreementDetail["coincidences"]["table"][number];
+
+export const coincidenceChart = (rows: Coincidence[]): Chart<Coincidence> => ({
+  name: "coincidences",
+  title: "How often each pair of labels was given to the same item",
+  table: {
+    rows,
+    columns: [
+      { title: "Label", cell: (row) => row.label },
+      { title: "With", cell: (row) => row.other },
+      { title: "Observed", figure: (row) => fixed(row.observed, 1) },
+      { title: "By chance", figure: (row) => fixed(row.expected, 1) },
+    ],
+  },
+  draw(canvas): PlotOptions {
+    const most = rows.reduce((most, row) => Math.max(most, row.observed), 0);
+    return heatMap(canvas, {
+      names: distinct(rows.map((row) => row.label)),
+      cells: rows.map(({ label, other, observed }) => ({
+        row: label,
+        column: other,
+        shade: observed / most,
+        text: fixed(observed, most < 100 ? 1 : 0),
+      })),
+    });
+  },
+});
+
+type Pair = AgreementDetail["pairs"]["table"][number];
+
+export const pairChart = (rows: Pair[]): Chart<Pair> => ({
+  name: "annotator-pairs",
+  title: "Cohen’s kappa between each pair of annotators",
+  table: {
+    rows,
+    columns: [
+      { title: "Annotator", cell: (row) => row.annotator },
+      { title: "With", cell: (row) => row.other },
+      { title: "Shared items", figure: (row) => count(row.items) },
+      { title: "Agreement", figure: (row) => percent(row.agreement) },
+      { title: "Kappa", figure: (row) => estimate(row.kappa, row.kappa_low, row.kappa_high) },
+    ],
+  },
+  draw(canvas): PlotOptions {
+    const names = distinct(rows.flatMap((row) => [row.annotator, row.other]));
+    return heatMap(canvas, {
+      names: names.length <= MOST_NAMES ? names.toSorted() : names,
+      cells: rows.flatMap(({ annotator, other, kappa }) => {
+        const look = { shade: kappa ?? 0, text: fixed(kappa) };
+        return [
+          { row: annotator, column: other, ...look },
+          { row: other, column: annotator, ...look },
+        ];
+      }),
+    });
+  },
+});
+
+type Confusion = AnnotatorDetail["confusions"][number];
+
+export const confusionChart = (rows: Confusion[]): Chart<Confusion> => ({
+  name: "confusions",
+  title: "What this annotator answers, for each likely true label",
+  table: {
+    rows,
+    columns: [
+      { title: "Likely truth", cell: (row) => row.truth },
+      { title: "Answer", cell: (row) => row.vote },
+      { title: "Judgments", figure: (row) => fixed(row.judgments, 1) },
+      { title: "Share", figure: (row) => percent(row.share) },
+    ],
+  },
+  draw: (canvas) =>
+    heatMap(canvas, {
+      names: distinct([...rows.map((row) => row.truth), ...rows.map((row) => row.vote)]),
+      rows: "Likely truth",
+      columns: "Their answer",
+      cells: rows.map(({ truth, vote, share }) => ({
+        row: truth,
+        column: vote,
+        shade: share,
+        text: percent(share),
+      })),
+    }),
+});

@@ -1,0 +1,43 @@
+// How numbers are written. Rounding never turns "nearly" into "certainly".
+type Figure = number | null | undefined;
+
+const UNDEFINED = "–";
+
+export const count = (value: Figure): string => value?.toLocaleString("en") ?? UNDEFINED;
+
+export const counted = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export function fixed(value: Figure, digits = 2): string {
+  if (value == null) return UNDEFINED;
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return value.toLocaleString("en", { ...options, signDisplay: "negative" }).replace("-", "−");
+}
+
+export const signed = (value: Figure, digits = 2): string =>
+  (value != null && value > 0 ? "+" : "") + fixed(value, digits);
+
+export function percent(value: Figure, digits = 0): string {
+  if (value == null) return UNDEFINED;
+  const step = 10 ** -digits;
+  if (value < 1 && value * 100 >= 100 - step / 2) return `>${fixed(100 - step, digits)}%`;
+  if (value > 0 && value * 100 < step / 2) return `<${fixed(step, digits)}%`;
+  return `${fixed(value * 100, digits)}%`;
+}
+
+export function interval(low: Figure, high: Figure, digits = 2): string {
+  if (low == null || high == null) return "";
+  return `[${fixed(low, digits)}${low < 0 ? " to " : "–"}${fixed(high, digits)}]`;
+}
+
+export const estimate = (value: Figure, low: Figure, high: Figure, digits = 2): string =>
+  `${fixed(value, digits)} ${interval(low, high, digits)}`.trim();
+
+export function probability(p: number): string {
+  if (p >= 0.995) return ">0.99";
+  return p < 0.005 ? "<0.01" : fixed(p);
+}
+
+/** As in `p = 0.94 [0.88–0.97]`. */
+export const labelProbability = (p: number, low: number, high: number): string =>
+  `${p >= 0.995 ? "p > 0.99" : `p = ${fixed(p)}`} ${interval(Math.min(low, 0.99), high)}`;

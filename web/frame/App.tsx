@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { route } from "../state/route";
+import { study } from "../state/study";
+import { Activity } from "./Activity";
+import { DropTargets } from "./DropTargets";
+import { Masthead } from "./Masthead";
+import { Messages } from "./Messages";
+import { viewFor } from "./views";
+
+export function App(): JSX.Element {
+  const view = viewFor(route.value.view, study.value);
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(view.name);
+
+  useEffect(() => {
+    document.title = view.title ? `${view.title} · howsure` : "howsure";
+    if (shown.current === view.name) return;
+    shown.current = view.name;
+    // As after following a link to another page.
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [view.name]);
+
+  return (
+    <>
+      <Masthead tab={view.tab ?? view.name} />
+      <main ref={main} class="column stack" tabIndex={-1}>
+        <Messages />
+        {view.content}
+        <Activity />
+      </main>
+      <footer class="column small muted">
+        howsure works in this browser and sends nothing anywhere. Intervals are 95%.{" "}
+        <a href={new URL("licences.txt", import.meta.url).href} target="_blank" rel="noreferrer">
+          Licences
+        </a>
+      </footer>
+      <DropTargets />
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Source } from "../state/source";
+import { type Failure, failure, joinReplaced, replaced, study } from "../state/study";
+import { stopWatching, type Watch, watch } from "../state/watch";
+import { More } from "../ui/blocks";
+import { Button } from "../ui/controls";
+import { ReadingEditor } from "../views/ReadingEditor";
+
+/** What the user must know before reading on, whichever view is open. */
+export function Messages(): JSX.Element {
+  return (
+    <>
+      {failure.value && <Failed {...failure.value} />}
+      {watch.value && <Watching {...watch.value} />}
+      {replaced.value && !watch.value && (
+        <div class="note row apart">
+          <p>This is a new study. Did you mean to add these files to the one before?</p>
+          <div class="row">
+            <Button onClick={joinReplaced}>Join the two</Button>
+            <Button look="link" onClick={() => (replaced.value = null)}>
+              No
+            </Button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
+
+function choosing(source: Source, option: string, choice: string): Source {
+  if (option === "question") return { ...source, question: choice };
+  return { ...source, reading: { ...source.reading, [option]: choice } };
+}
+
+function Failed({ problem, source, retry }: Failure): JSX.Element {
+  const { kind, message, option, choices } = problem;
+  const note = useRef<HTMLDivElement>(null);
+  useEffect(() => note.current?.scrollIntoView({ block: "nearest" }), [problem]);
+  const tone = kind === "cancelled" || option ? "" : "bad";
+  return (
+    <div ref={note} class={`note stack ${tone}`}>
+      <div class="row apart">
+        <p role="alert">
+          {message} {study.value && source && "The results below are unchanged."}
+        </p>
+        <div class="row">
+          {retry && kind !== "input" && <Button onClick={retry}>Try again</Button>}
+          <Button look="link" onClick={() => (failure.value = null)}>
+            Dismiss
+          </Button>
+        </div>
+      </div>
+      {source && option && (
+        <div class="row">
+          {choices?.map(([choice, words]) => (
+            <Button key={choice} onClick={() => retry?.(choosing(source, option, choice))}>
+              {words}
+            </Button>
+          ))}
+        </div>
+      )}
+      {source && retry && problem.reading && (
+        <More title="Say how to read it">
+          <div class="card stack">
+            <ReadingEditor source={source} onApply={retry} />
+          </div>
+        </More>
+      )}
+    </div>
+  );
+}
+
+function Watching({ folder, updated, trouble }: Watch): JSX.Element {
+  return (
+    <div class={`note row apart ${trouble ? "warn" : ""}`}>
+      <p>
+        Watching <strong>{folder}</strong>.{" "}
+        {updated && `Last updated at ${updated.toLocaleTimeString()}.`}{" "}
+        {trouble && `Waiting for the next change, since it cannot be read just now: ${trouble}`}
+      </p>
+      <Button onClick={stopWatching}>Stop watching</Button>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+// Which view answers to which address.
+import type { JSX } from "preact";
+import { type Fitted, revise, type Study, updating } from "../state/study";
+import { Lead } from "../ui/blocks";
+import { Button } from "../ui/controls";
+import { AgreementView } from "../views/Agreement";
+import { Annotators } from "../views/Annotators";
+import { Audit } from "../views/Audit";
+import { CodebookView } from "../views/Codebook";
+import { Export } from "../views/Export";
+import { Labels } from "../views/Labels";
+import { NextBatch } from "../views/NextBatch";
+import { Overview } from "../views/Overview";
+import { PlanView } from "../views/Plan";
+import { SelectView } from "../views/Select";
+import { Welcome } from "../views/Welcome";
+
+export interface View {
+  name: string;
+  title?: string;
+  /** The tab that it sits under, if it has none of its own. */
+  tab?: string;
+  content: JSX.Element;
+}
+
+type Draw = (study: Study) => JSX.Element;
+
+function fitted(Content: (study: Fitted) => JSX.Element): Draw {
+  return ({ analysis, ...study }): JSX.Element =>
+    analysis ? <Content {...study} analysis={analysis} /> : <Unfitted />;
+}
+
+const STUDY_VIEWS = new Map<string, [string, Draw]>([
+  ["overview", ["Overview", (study): JSX.Element => <Overview {...study} />]],
+  ["labels", ["Labels", fitted(Labels)]],
+  ["annotators", ["Annotators", fitted(Annotators)]],
+  ["agreement", ["Agreement", (study): JSX.Element => <AgreementView {...study} />]],
+  ["codebook", ["Codebook", fitted(CodebookView)]],
+  ["audit", ["Audit", fitted(Audit)]],
+  ["export", ["Export", fitted(Export)]],
+]);
+
+/** These work with no study, too. */
+const PLAN_VIEWS = new Map<string, [string, (props: { study?: Study }) => JSX.Element]>([
+  ["plan", ["Budget", PlanView]],
+  ["next", ["Next batch", NextBatch]],
+  ["select", ["Select examples", SelectView]],
+]);
+
+export const TABS = [...STUDY_VIEWS]
+  .map(([name, [title]]): [string, string] => [name, title])
+  .toSpliced(-1, 0, ["plan", "Plan"]);
+
+export function viewFor(name: string, study: Study | null): View {
+  const planView = PLAN_VIEWS.get(name);
+  if (planView) {
+    const [title, Content] = planView;
+    const content = (
+      <>
+        <PlanTabs current={name} />
+        <Content study={study ?? undefined} />
+      </>
+    );
+    return { name, title, tab: "plan", content };
+  }
+  if (!study) return { name: "welcome", content: <Welcome /> };
+  const view = STUDY_VIEWS.get(name);
+  return view ? { name, title: view[0], content: view[1](study) } : viewFor("overview", study);
+}
+
+function PlanTabs({ current }: { current: string }): JSX.Element {
+  return (
+    <nav class="row" aria-label="Kinds of plan">
+      {[...PLAN_VIEWS].map(([name, [title]]) => (
+        <a key={name} class="pill" href={`#${name}`} aria-current={name === current || undefined}>
+          {title}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+function Unfitted(): JSX.Element {
+  if (updating.value) return <Lead title="Fitting the model…" />;
+  return (
+    <Lead title="The model has not been fitted.">
+      <p>
+        <Button look="button primary" onClick={() => revise(() => ({}))}>
+          Fit the model
+        </Button>
+      </p>
+    </Lead>
+  );
+}

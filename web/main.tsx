@@ -1,0 +1,29 @@
+import "./styles/index.css";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { App } from "./frame/App";
+import { ask, type Problem, started } from "./python/client";
+import { request } from "./state/source";
+import { failure } from "./state/study";
+
+async function start(): Promise<void> {
+  failure.value = null;
+  try {
+    await ask(request("version"));
+  } catch (error) {
+    const problem = error as Problem;
+    if (problem.kind !== "cancelled") failure.value ??= { problem, retry: start };
+  }
+}
+
+// Python starts first, since it takes longest.
+start();
+render(<App />, document.getElementById("app") as HTMLElement);
+
+// The rest of the site is stored for offline use once it no longer competes with Python's download.
+effect(() => {
+  if (!started.value) return;
+  document.documentElement.dataset.python = "ready";
+  import("./charts/plot").catch(() => undefined);
+  navigator.serviceWorker?.register("offline.js").catch(() => undefined);
+});

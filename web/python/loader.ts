@@ -1,0 +1,27 @@
+// What PyScript imports in the worker in place of pyodide.mjs. Pyodide tells nobody how its
+// downloads are going, and waits for ever when one fails, so this watches them.
+import type { WorkerNews } from "./news";
+
+// @ts-expect-error The build puts this file beside Pyodide.
+export { loadPyodide, version } from "./pyodide.mjs";
+
+declare const RUNTIME_BYTES: number;
+
+const tell = (news: WorkerNews): void => postMessage(news);
+const realFetch = fetch;
+let received = 0;
+
+async function count(response: Response): Promise<void> {
+  if (!response.ok || !response.body) throw new Error(response.statusText);
+  const reader = response.body.getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    received += chunk.value.length;
+    tell({ downloaded: Math.min(1, received / RUNTIME_BYTES) });
+  }
+}
+
+globalThis.fetch = (...request) => {
+  const response = realFetch(...request);
+  response.then((arrived) => count(arrived.clone())).catch(() => tell({ downloadFailed: true }));
+  return response;
+};

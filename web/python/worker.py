@@ -1,0 +1,38 @@
+"""The worker's script: it carries messages between JavaScript and `howsure.page`."""
+
+import json
+from typing import Any
+
+import js
+import pyodide_js
+from pyodide.ffi import to_js
+
+from howsure import page, progress
+
+WORKBOOK_SUPPORT = {"python_calamine": "python-calamine", "xlsxwriter": "xlsxwriter"}
+
+session = page.Session()
+
+
+def tell_progress(stage: str, done: float) -> None:
+    js.postMessage(to_js({"progress": {"stage": stage, "done": done}}))
+
+
+def hold(file_id: int, name: str, content: Any) -> None:
+    session.hold(file_id, name, content.to_bytes())
+
+
+def keep_only(file_ids: str) -> None:
+    session.keep_only(json.loads(file_ids))
+
+
+async def ask(job: str, request: str) -> Any:
+    try:
+        with progress.listening(tell_progress):
+            return to_js(page.answer(session, job, request))
+    except ModuleNotFoundError as missing:
+        await pyodide_js.loadPackage(WORKBOOK_SUPPORT.pop(missing.name or ""))
+        return await ask(job, request)
+
+
+__export__ = ["hold", "keep_only", "ask"]

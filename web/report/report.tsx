@@ -1,0 +1,137 @@
+// One self-contained HTML file, drawn with the page's own charts and tables.
+import { type JSX, render } from "preact";
+import { type Chart, onPaper } from "../charts/chart";
+import { abilityChart, alphaChart } from "../charts/forest";
+import { balanceChart, calibrationChart, confidenceChart } from "../charts/labels";
+import { estimate } from "../format";
+import type { Report } from "../python/answers";
+import { save } from "../save";
+import baseStyles from "../styles/base.css" with { type: "text" };
+import { Sentences } from "../ui/blocks";
+import { DataTable, type TableProps } from "../ui/DataTable";
+import reportStyles from "./report.css" with { type: "text" };
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+const MOST_ITEMS = 20;
+
+function charts({
+  analysis,
+  agreement,
+  labels,
+  thresholds,
+}: Report): Record<string, Chart | false> {
+  const { overview, summary, annotators } = analysis;
+  return {
+    alpha: alphaChart(agreement.table, thresholds),
+    confidence: confidenceChart(overview.confidence, summary.threshold),
+    balance: balanceChart(overview.balance, labels),
+    calibration: summary.audit !== null && calibrationChart(summary.audit.calibration),
+    ability: annotators.some(({ ability }) => ability !== null) && abilityChart(annotators),
+  };
+}
+
+export const reportCharts = (report: Report): Chart[] =>
+  Object.values(charts(report)).filter((chart) => chart !== false);
+
+export async function saveReport(report: Report): Promise<void> {
+  const html = document.createElement("html");
+  html.lang = "en";
+  render(<Document {...report} />, html);
+  for (const chart of reportCharts(report)) {
+    html.querySelector(`[data-chart="${chart.name}"]`)?.append(await onPaper(chart));
+  }
+  // Made as elements here, the styles would be held to this page's own security policy.
+  const styles = `<style>${baseStyles}${reportStyles}</style></head>`;
+  save("report.html", `<!doctype html>${html.outerHTML.replace("</head>", () => styles)}`);
+}
+
+function WholeTable<Row>(props: TableProps<Row>): JSX.Element | null {
+  return props.rows.length > 0 ? <DataTable {...props} limit={Infinity} /> : null;
+}
+
+function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {
+  if (!chart) return null;
+  return (
+    <>
+      <figure>
+        <figcaption>{chart.title}</figcaption>
+        <div class="chart" data-chart={chart.name} />
+      </figure>
+      {chart.name !== "confidence" && <WholeTable label={chart.title} {...chart.table} />}
+    </>
+  );
+}
+
+function Document(report: Report): JSX.Element {
+  const { overview, summary, leads, codebook } = report.analysis;
+  const { alpha, confidence, balance, calibration, ability } = charts(report);
+  return (
+    <>
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content={POLICY} />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>Annotation report</title>
+      </head>
+      <body>
+        <main>
+          <p class="muted">Annotation report{report.question && `: ${report.question}`}</p>
+          <h1>{overview.headline}</h1>
+          <p>{report.receipt.join(" ")}</p>
+          <Sentences of={overview.caveats} />
+
+          <h2>Agreement</h2>
+          <Picture chart={alpha} />
+          {report.agreement.questions.map(({ question, alpha, notes, coefficients }) => (
+            <section key={question}>
+              <h3>{question ?? "All labels"}</h3>
+              <p>{[alpha.reading, ...notes].join(" ")}</p>
+              <WholeTable
+                label={`Coefficients: ${question}`}
+                rows={coefficients}
+                columns={[
+                  { title: "Coefficient", cell: (row) => row.coefficient },
+                  { title: "Value", figure: (row) => estimate(row.value, row.low, row.high, 3) },
+                ]}
+              />
+            </section>
+          ))}
+
+          <h2>Labels</h2>
+          <p>
+            {leads.labels} {overview.expected_wrong}
+          </p>
+          <Picture chart={confidence} />
+          <Picture chart={balance} />
+          <p>{summary.audit?.reading ?? overview.blind_spot}</p>
+          <Picture chart={calibration} />
+
+          <h2>Annotators</h2>
+          <p>
+            {leads.annotators} {ability && leads.personnel}
+          </p>
+          <Picture chart={ability} />
+
+          <h2>Codebook</h2>
+          <p>{leads.codebook}</p>
+          <Sentences
+            of={codebook.pairs.filter((pair) => pair.flagged).map((pair) => pair.reading)}
+          />
+          <WholeTable
+            label="Items most worth discussing"
+            rows={codebook.items.slice(0, MOST_ITEMS)}
+            columns={[
+              { title: "Item", cell: (row) => row.text || row.item },
+              { title: "Votes", cell: (row) => row.votes },
+              { title: "Flagged", cell: (row) => (row.flagged ? "yes" : "no") },
+            ]}
+          />
+
+          <h2>Methods</h2>
+          <p>{report.methods}</p>
+          <p class="small muted">Made with howsure {report.version}. Intervals are 95%.</p>
+        </main>
+      </body>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+// "Watch a folder": follow an annotation tool's output, and refit when it changes.
+import { signal } from "@preact/signals";
+import type { HeldFile, Problem } from "../python/client";
+import { byPath, checkCount, type Placed, take, unreadable } from "./intake";
+import { sourceOf } from "./source";
+import { load, study, updating, wanted } from "./study";
+
+declare global {
+  var showDirectoryPicker: (() => Promise<FileSystemDirectoryHandle>) | undefined;
+}
+
+export interface Watch {
+  folder: string;
+  updated?: Date;
+  /** Why the folder's latest state could not be read. The last good results stay. */
+  trouble?: string;
+}
+
+const POLL_MS = 1000;
+/** A file that is still changing may be half written, but a busy folder must not wait for ever. */
+const MOST_POLLS_WAITED = 10;
+
+export const canWatch = "showDirectoryPicker" in globalThis;
+export const watch = signal<Watch | null>(null);
+
+let followed: FileSystemDirectoryHandle | undefined;
+
+export function stopWatching(): void {
+  followed = undefined;
+  watch.value = null;
+}
+
+export async function startWatching(): Promise<void> {
+  const folder = await showDirectoryPicker?.().catch(() => undefined);
+  if (!folder) return;
+  followed = folder;
+  watch.value = { folder: folder.name };
+  const poll = poller(folder);
+  while (followed === folder) {
+    const news = await poll().catch(({ message }: Problem) => ({ trouble: message }));
+    if (news && followed === folder) watch.value = { ...(watch.value as Watch), ...news };
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch> | undefined> {
+  const lineage = Symbol();
+  const fromFolder = new WeakSet<HeldFile>();
+  let seen: string | undefined;
+  let tried: string | undefined;
+  let waited = 0;
+  let shown = false;
+
+  return async (): Promise<Partial<Watch> | undefined> => {
+    const placed = byPath(await list(folder, folder.name, []).catch(unreadable));
+    const state = JSON.stringify(
+      placed.map(({ path, file }) => [path, file.size, file.lastModified]),
+    );
+    const changing = seen !== undefined && state !== seen;
+    seen = state;
+    if (shown && study.value?.lineage !== lineage && !updating.value) stopWatching();
+    if (state === tried || updating.value) return undefined;
+    waited += 1;
+    if (changing && waited < MOST_POLLS_WAITED) return undefined;
+
+    const files = await take(placed);
+    if (followed !== folder) return undefined;
+    for (const file of files) fromFolder.add(file);
+    const source = (study.value?.lineage === lineage && wanted.value) || sourceOf([]);
+    const added = source.files.filter((file) => !fromFolder.has(file));
+    const problem = await load({ ...source, files: [...files, ...added] }, lineage);
+    // A change of settings can overtake the refit, but it takes these files with it.
+    [tried, waited] = [state, 0];
+    shown ||= study.value?.lineage === lineage;
+    if (problem) throw problem;
+    return { updated: new Date(), trouble: undefined };
+  };
+}
+
+async function list(
+  folder: FileSystemDirectoryHandle,
+  path: string,
+  found: Placed[],
+): Promise<Placed[]> {
+  for await (const [name, handle] of folder.entries()) {
+    if (handle instanceof FileSystemDirectoryHandle) await list(handle, `${path}/${name}`, found);
+    else checkCount(found.push({ path: `${path}/${name}`, file: await handle.getFile() }));
+  }
+  return found;
+}

@@ -1,0 +1,87 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { count } from "../format";
+import { Button } from "./controls";
+import { compare, type SortKey } from "./sorting";
+
+export interface Column<Row> {
+  title: string;
+  cell?(row: Row): ComponentChildren;
+  /** In place of `cell`, for numbers, which align right. */
+  figure?(row: Row): ComponentChildren;
+  /** Keeps room for a sentence. */
+  kind?: "prose";
+  sortBy?(row: Row): SortKey;
+}
+
+export interface TableProps<Row> {
+  label: string;
+  rows: readonly Row[];
+  columns: readonly (Column<NoInfer<Row>> | false)[];
+  marked?(row: Row): boolean;
+  /** How many rows show at first. */
+  limit?: number;
+}
+
+const ROWS_ADDED = 100;
+
+export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
+  const columns = props.columns.filter((column) => column !== false);
+  const [shown, setShown] = useState(props.limit ?? 25);
+  const [sort, setSort] = useState<{ title: string; direction: 1 | -1 }>();
+  const rows = useMemo(() => {
+    const key = columns.find(({ title }) => title === sort?.title)?.sortBy;
+    return key
+      ? props.rows.toSorted((a, b) => compare(key(a), key(b), sort?.direction))
+      : props.rows;
+  }, [props.rows, sort]);
+
+  function heading({ title, figure, sortBy }: Column<Row>): JSX.Element {
+    const direction = sort?.title === title ? sort.direction : 0;
+    const order = direction ? (direction > 0 ? "ascending" : "descending") : undefined;
+    const turn = (): void => setSort({ title, direction: direction > 0 ? -1 : 1 });
+    return (
+      <th key={title} scope="col" class={figure && "number"} aria-sort={order}>
+        {sortBy ? (
+          <button type="button" class="link sort" onClick={turn}>
+            {title} <span aria-hidden="true">{["↓", "↕", "↑"][direction + 1]}</span>
+          </button>
+        ) : (
+          title
+        )}
+      </th>
+    );
+  }
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y: a table wider than the screen must scroll by keyboard */}
+      <div class="scroll" role="group" aria-label={props.label} tabIndex={0}>
+        <table aria-label={props.label}>
+          <thead>
+            <tr>{columns.map(heading)}</tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, shown).map((row, position) => (
+              <tr key={position} class={props.marked?.(row) ? "marked" : undefined}>
+                {columns.map(({ title, kind, cell, figure }) => (
+                  <td key={title} class={figure ? "number" : kind}>
+                    {(figure ?? cell)?.(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > shown && (
+        <p class="row small muted">
+          {count(shown)} of {count(rows.length)} rows
+          <Button look="link" onClick={() => setShown(shown + ROWS_ADDED)}>
+            Show more
+          </Button>
+        </p>
+      )}
+    </>
+  );
+}

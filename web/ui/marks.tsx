@@ -1,0 +1,71 @@
+// Small pictures that sit inside text and tables.
+import type { JSX } from "preact";
+import { labelColour } from "../colours";
+import { count } from "../format";
+import type { Verdict, WarmUp } from "../python/answers";
+import { study } from "../state/study";
+import type { Tone } from "./blocks";
+
+export const colourOf = (label: string): string =>
+  labelColour(study.value?.reading.labels.indexOf(label) ?? -1);
+
+export function LabelName({ label }: { label: string }): JSX.Element {
+  return (
+    <span class="label-name">
+      <i style={{ background: colourOf(label) }} />
+      {label}
+    </span>
+  );
+}
+
+interface BarProps {
+  /** All from 0 to 1. */
+  value: number;
+  low?: number;
+  high?: number;
+  colour?: string;
+}
+
+export function Bar({ value, low, high, colour }: BarProps): JSX.Element {
+  const percent = (share: number): string => `${100 * Math.max(0, share)}%`;
+  return (
+    <span class="bar" aria-hidden="true">
+      <i style={{ width: percent(value), background: colour }} />
+      {low !== undefined && high !== undefined && (
+        <b style={{ left: percent(low), width: percent(high - low) }} />
+      )}
+    </span>
+  );
+}
+
+export const VERDICT_TONES: Record<Verdict, Tone> = {
+  reliable: "good",
+  mixed: "plain",
+  chance: "warn",
+  inverted: "bad",
+  too_little_data: "plain",
+};
+
+export const ALPHA_TONES: Record<string, Tone> = {
+  reliable: "good",
+  tentative: "warn",
+  unreliable: "bad",
+};
+
+export function WarmUpMeter({ warmUp }: { warmUp: WarmUp }): JSX.Element {
+  return (
+    <section class="note stack">
+      <h2>Warming up</h2>
+      <p>{warmUp.explanation}</p>
+      <progress aria-label="Warm-up" value={warmUp.progress} />
+      <ul class="needs">
+        {warmUp.needs.map(({ words, have, need }) => (
+          <li key={words} class={have >= need ? "muted" : undefined}>
+            <span aria-hidden="true">{have >= need ? "✓" : "○"}</span> {words}:{" "}
+            {have >= need ? "enough" : `${count(have)} of ${count(need)}`}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { Figure } from "../charts/Figure";
+import { alphaChart, rowName } from "../charts/forest";
+import { count, estimate, percent } from "../format";
+import type { Agreement, AgreementRow, QuestionAgreement } from "../python/answers";
+import { useAnswer } from "../state/answer";
+import { formPerStudy } from "../state/form";
+import { revise, type Study, setScale, updating } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead, More, Note, Tag } from "../ui/blocks";
+import { asOptions, Button, Select } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { ALPHA_TONES } from "../ui/marks";
+import { AgreementCauses } from "./AgreementCauses";
+import { LEVELS } from "./LabelEditor";
+
+const choicesFor = formPerStudy({ by: "" });
+
+/** Agreement depends on neither the model nor the question on screen. */
+export function agreementArguments({ source, lineage }: Study): object {
+  const { files, reading, scales } = source;
+  return { source: { files, reading, scales }, by: choicesFor(lineage).values.value.by };
+}
+
+export function AgreementView(study: Study): JSX.Element {
+  const { reading } = study;
+  const { bind, values } = choicesFor(study.lineage);
+  const answer = useAnswer<Agreement>("agreement", agreementArguments(study));
+  const columns = answer.value?.item_columns ?? [];
+  const level = (
+    <Select
+      label="Level of measurement"
+      options={LEVELS}
+      value={reading.level}
+      onChange={(level) => setScale(reading.question, { level })}
+    />
+  );
+  const breakdown = (
+    <Select
+      label="Break down by"
+      options={[["", "Nothing"], ...asOptions(columns)]}
+      {...bind("by")}
+    />
+  );
+  return (
+    <div class="view" aria-busy={study.analysis && updating.value}>
+      <Lead title={reading.alpha.reading} />
+      <Card
+        title="Krippendorff’s alpha"
+        actions={
+          <>
+            {reading.numeric && level}
+            {(columns.length > 0 || values.value.by) && breakdown}
+          </>
+        }
+      >
+        <Asked answer={answer}>
+          {({ table, questions }) => {
+            const current = questions[reading.questions.indexOf(reading.question)];
+            return (
+              <>
+                <Figure chart={alphaChart(table, reading.thresholds)} tabled />
+                <QuestionTable rows={table} study={study} />
+                {current && <Coefficients {...current} />}
+              </>
+            );
+          }}
+        </Asked>
+      </Card>
+      <AgreementCauses {...study} />
+    </div>
+  );
+}
+
+export function QuestionTable({
+  rows,
+  study,
+}: {
+  rows: AgreementRow[];
+  study: Study;
+}): JSX.Element {
+  const { question: current, questions } = study.reading;
+  const several = questions.length > 1;
+  const name = (row: AgreementRow): JSX.Element | string =>
+    several && row.group == null ? (
+      <Button look="link" onClick={() => revise(() => ({ question: row.question ?? "" }))}>
+        {rowName(row)}
+      </Button>
+    ) : (
+      rowName(row)
+    );
+  return (
+    <DataTable
+      label="Agreement by question"
+      rows={rows}
+      limit={50}
+      marked={(row) => several && row.question === current && row.group == null}
+      columns={[
+        { title: "Question", cell: name, kind: several ? "prose" : undefined },
+        { title: "Items", figure: (row) => count(row.items) },
+        { title: "Level", cell: (row) => row.level },
+        { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
+        {
+          title: "Reading",
+          cell: (row) => <Tag tone={ALPHA_TONES[row.verdict]}>{row.verdict}</Tag>,
+        },
+        { title: "Raw agreement", figure: (row) => percent(row.percent_agreement) },
+        {
+          title: "Unanimous",
+          figure: (row) => `${count(row.unanimous_items)} of ${count(row.compared_items)}`,
+        },
+      ]}
+    />
+  );
+}
+
+function Coefficients({ coefficients, notes }: QuestionAgreement): JSX.Element {
+  return (
+    <>
+      {notes.length > 0 && (
+        <Note>
+          {notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Note>
+      )}
+      <More title="Kappa, AC1 and the other coefficients">
+        <DataTable
+          label="All coefficients"
+          rows={coefficients}
+          columns={[
+            { title: "Coefficient", cell: (row) => row.coefficient },
+            { title: "Value", figure: (row) => estimate(row.value, row.low, row.high, 3) },
+            { title: "Note", kind: "prose", cell: (row) => row.note },
+          ]}
+        />
+      </More>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { count } from "../format";
+import { type Fitted, updating } from "../state/study";
+import { Card, Lead, Tag } from "../ui/blocks";
+import { Button } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { LabelName } from "../ui/marks";
+import { ItemDialog } from "./ItemDialog";
+
+const flag = ({ flagged }: { flagged: boolean }): JSX.Element =>
+  flagged ? <Tag tone="bad">flagged</Tag> : <Tag>could be chance</Tag>;
+
+export function CodebookView({ source, analysis }: Fitted): JSX.Element {
+  const { pairs, items, method } = analysis.codebook;
+  const [opened, setOpened] = useState<string>();
+  return (
+    <div class="view" aria-busy={updating.value}>
+      <Lead title={analysis.leads.codebook}>
+        <p class="muted">{method}</p>
+      </Lead>
+      {pairs.length > 0 && (
+        <Card title="Pairs of labels">
+          <DataTable
+            label="Pairs of labels"
+            rows={pairs}
+            limit={6}
+            columns={[
+              { title: "The ablest say", cell: (pair) => <LabelName label={pair.ablest} /> },
+              { title: "The others say", cell: (pair) => <LabelName label={pair.others} /> },
+              { title: "Items", figure: (pair) => count(pair.items) },
+              { title: "Evidence", cell: flag },
+              { title: "Reading", kind: "prose", cell: (pair) => pair.reading },
+            ]}
+          />
+        </Card>
+      )}
+      {items.length > 0 && (
+        <Card title="Items most worth discussing">
+          <DataTable
+            label="Items most worth discussing"
+            rows={items}
+            limit={15}
+            columns={[
+              {
+                title: "Item",
+                kind: "prose",
+                cell: ({ item, text }) => (
+                  <>
+                    <Button look="link" onClick={() => setOpened(item)}>
+                      {item}
+                    </Button>
+                    <span class="lines">{text}</span>
+                  </>
+                ),
+              },
+              { title: "Votes", cell: (row) => row.votes },
+              { title: "Evidence", cell: flag },
+              { title: "Reading", kind: "prose", cell: (row) => row.reading },
+            ]}
+          />
+        </Card>
+      )}
+      {opened !== undefined && (
+        <ItemDialog item={opened} source={source} onClose={() => setOpened(undefined)} />
+      )}
+    </div>
+  );
+}

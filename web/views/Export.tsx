@@ -1,0 +1,164 @@
+import type { JSX } from "preact";
+import type { Chart } from "../charts/chart";
+import { SaveChart } from "../charts/Figure";
+import { count, percent } from "../format";
+import type { Curation, Report } from "../python/answers";
+import { reportCharts, saveReport } from "../report/report";
+import { download, useAnswer } from "../state/answer";
+import { form } from "../state/form";
+import { complain, type Fitted } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead } from "../ui/blocks";
+import { Button, Check, CopyButton, type Options, Select } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { LabelName } from "../ui/marks";
+import { agreementArguments } from "./Agreement";
+
+const choices = form({ keep: "all", format: "csv", pseudonyms: false, names: false });
+
+const KEEPS: Options<string> = [
+  ["all", "All items"],
+  ["unanimous", "Unanimous items"],
+  ["settled", "Settled items (above the threshold)"],
+  ["ambiguous", "Ambiguous items"],
+];
+const FORMATS: Options<string> = [
+  ["csv", "CSV"],
+  ["jsonl", "JSON Lines"],
+  ["xlsx", "Excel"],
+];
+const CONTENTS: Record<string, string> = {
+  labels: "Each item’s label, its interval, every label’s probability and the vote counts",
+  annotators: "Each annotator’s ability, accuracy and verdict",
+  votes: "The raw judgments, cleaned",
+  codebook: "The items most worth discussing",
+  choices: "Each choice of each item, where an answer can hold several",
+  summary: "Counts, alpha, the settings and the receipt",
+  methods: "The methods paragraph",
+  references: "Its references, as BibTeX",
+};
+
+export function Export(study: Fitted): JSX.Element {
+  const { source } = study;
+  const pseudonyms = !choices.values.value.names;
+  const answer = useAnswer<Report>("report", { ...agreementArguments(study), source, pseudonyms });
+  return (
+    <>
+      <Lead title="Take the labels, the write-up and the figures with you." />
+      <Dataset {...study} />
+      <Asked answer={answer}>
+        {(report) => (
+          <>
+            <Card
+              title="Methods paragraph"
+              actions={<CopyButton text={report.methods}>Copy</CopyButton>}
+            >
+              <blockquote>{report.methods}</blockquote>
+              <div class="row">
+                {["agreement.md", "agreement.tex"].map((name) => (
+                  <Button
+                    key={name}
+                    onClick={() => download(name, "agreement_file", agreementArguments(study))}
+                  >
+                    {name}
+                  </Button>
+                ))}
+                <span class="small muted">The agreement table, as Markdown and LaTeX.</span>
+              </div>
+            </Card>
+            <Shareable report={report} stale={answer.stale} />
+          </>
+        )}
+      </Asked>
+    </>
+  );
+}
+
+function Dataset({ source }: Fitted): JSX.Element {
+  const { keep, format, pseudonyms } = choices.values.value;
+  const answer = useAnswer<Curation>("curate", { source, keep, format });
+  const saver = (name: string) => (): void =>
+    download(name, "analysis_file", { source, keep, pseudonyms });
+  return (
+    <Card title="The dataset">
+      <div class="fields roomy">
+        <Select label="Keep" options={KEEPS} {...choices.bind("keep")} />
+        <Select label="Format" options={FORMATS} {...choices.bind("format")} />
+      </div>
+      <Check label="Replace annotators’ names with pseudonyms" {...choices.bind("pseudonyms")} />
+      <Asked answer={answer}>
+        {({ reading, balance, files }) => (
+          <>
+            <p role="status">{reading}</p>
+            {keep !== "all" && <Balance rows={balance} />}
+            <ul class="downloads">
+              {files.map((name) => (
+                <li key={name}>
+                  <Button onClick={saver(name)}>{name}</Button>
+                  <span class="small muted">{CONTENTS[name.split(".")[0] ?? ""]}</span>
+                </li>
+              ))}
+            </ul>
+          </>
+        )}
+      </Asked>
+    </Card>
+  );
+}
+
+function Balance({ rows }: { rows: Curation["balance"] }): JSX.Element {
+  return (
+    <DataTable
+      label="Label balance before and after the filter"
+      rows={rows}
+      limit={12}
+      columns={[
+        { title: "Label", cell: (row) => <LabelName label={row.label} /> },
+        {
+          title: "All items",
+          figure: (row) => `${count(row.before)} (${percent(row.share_before)})`,
+        },
+        { title: "Kept", figure: (row) => `${count(row.after)} (${percent(row.share_after)})` },
+      ]}
+    />
+  );
+}
+
+function Shareable({ report, stale }: { report: Report; stale: boolean }): JSX.Element {
+  return (
+    <Card title="Report and figures">
+      <p class="muted">
+        The report is one HTML file that opens offline, prints well and runs no script. It quotes
+        the items most worth discussing.
+      </p>
+      <div class="row">
+        <Button
+          look="button primary"
+          disabled={stale}
+          onClick={() => saveReport(report).catch(complain)}
+        >
+          report.html
+        </Button>
+        <Check label="Show annotators’ real names" {...choices.bind("names")} />
+      </div>
+      {!stale && (
+        <DataTable
+          label="Figures"
+          rows={reportCharts(report)}
+          columns={[
+            { title: "Figure", cell: (chart: Chart) => chart.title },
+            {
+              title: "Download",
+              figure: (chart) => (
+                <span class="row end">
+                  <SaveChart chart={chart} />
+                </span>
+              ),
+            },
+          ]}
+        />
+      )}
+      <p class="small muted">Every other chart has its own links, beneath it.</p>
+    </Card>
+  );
+}

@@ -1,0 +1,116 @@
+import type { JSX } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { count, counted, labelProbability } from "../format";
+import type { Decisions, Status } from "../python/answers";
+import { formPerStudy } from "../state/form";
+import { type Fitted, updating } from "../state/study";
+import { Lead, Tag, type Tone } from "../ui/blocks";
+import { asOptions, Input, Select } from "../ui/controls";
+import { Bar, colourOf, LabelName } from "../ui/marks";
+import { useWidth } from "../ui/useWidth";
+import { VirtualList } from "../ui/VirtualList";
+import { ItemDialog } from "./ItemDialog";
+import { FILTERS, matching, NO_QUERY, ORDERS, ordered, titles } from "./labelQuery";
+import { ModelSettings } from "./ModelSettings";
+
+const queryFor = formPerStudy(NO_QUERY);
+
+const STATUS_TONES: Partial<Record<Status, Tone>> = {
+  settled: "good",
+  gold: "good",
+  expert: "warn",
+};
+const ROW_PX = { wide: 78, narrow: 136 };
+const NARROW_PX = 760;
+
+export function Labels(study: Fitted): JSX.Element {
+  const { decisions, leads } = study.analysis;
+  const { values, bind } = queryFor(study.lineage);
+  const query = values.value;
+  const [opened, setOpened] = useState<string>();
+  const frame = useRef<HTMLDivElement>(null);
+  const layout = useWidth(frame) < NARROW_PX ? "narrow" : "wide";
+
+  const inOrder = useMemo(() => ordered(decisions, query.order), [decisions, query.order]);
+  const rows = useMemo(() => matching(decisions, inOrder, query), [inOrder, query]);
+  return (
+    <>
+      <Lead title={leads.labels} />
+      <ModelSettings {...study} />
+      <div ref={frame} class={`card stack ${layout}`} aria-busy={updating.value}>
+        <div class="fields filters">
+          <Input label="Search" kind="search" placeholder="Id or text" {...bind("search")} />
+          <Select label="Show" options={titles(FILTERS)} {...bind("filter")} />
+          <Select
+            label="Label"
+            options={[["", "Any"], ...asOptions(study.reading.labels)]}
+            {...bind("label")}
+          />
+          <Select label="Sort by" options={titles(ORDERS)} {...bind("order")} />
+        </div>
+        <p class="small muted" role="status">
+          {count(rows.length)} of {counted(decisions.item.length, "item")}. Open one to see who said
+          what.
+        </p>
+        <VirtualList
+          label="Labels"
+          length={rows.length}
+          rowHeight={ROW_PX[layout]}
+          query={JSON.stringify(query)}
+        >
+          {(position) => <Row of={decisions} at={rows[position] ?? 0} onOpen={setOpened} />}
+        </VirtualList>
+      </div>
+      {opened !== undefined && (
+        <ItemDialog item={opened} source={study.source} onClose={() => setOpened(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Row({
+  of,
+  at,
+  onOpen,
+}: {
+  of: Decisions;
+  at: number;
+  onOpen(item: string): void;
+}): JSX.Element {
+  const [item = "", text, label, status = "open"] = [
+    of.item[at],
+    of.text[at],
+    of.label[at],
+    of.status[at],
+  ];
+  const [p, low, high] = [of.p[at] ?? 0, of.p_low[at] ?? 0, of.p_high[at] ?? 1];
+  return (
+    <button type="button" class="decision" onClick={() => onOpen(item)}>
+      <span class="what">
+        <span class={text ? "small muted line" : "line"}>{item}</span>
+        {text && <span class="lines">{text.slice(0, 400)}</span>}
+      </span>
+      <span class="answer">
+        {label != null && (
+          <>
+            <span class="verdict">
+              <LabelName label={label} />{" "}
+              <span class="number">
+                {status === "gold" ? "known" : labelProbability(p, low, high)}
+              </span>
+            </span>
+            <Bar value={p} low={low} high={high} colour={colourOf(label)} />
+            <span class="small muted line">{of.votes[at]}</span>
+          </>
+        )}
+      </span>
+      <span class="tags">
+        <Tag tone={STATUS_TONES[status]}>{status}</Tag>
+        {of.tie[at] && <Tag>tied vote</Tag>}
+        {of.differs_from_majority[at] && <Tag tone="warn">not the majority</Tag>}
+        {of.changes_with_model[at] && <Tag>models differ</Tag>}
+        {of.codebook_flag[at] && <Tag tone="bad">codebook</Tag>}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Settings } from "../state/source";
+import { type Study, setSettings, wanted } from "../state/study";
+import { More } from "../ui/blocks";
+import { Button, Input, type Options, Select } from "../ui/controls";
+
+const MODELS: Options<string> = [
+  ["auto", "Auto (recommended)"],
+  ["glad", "GLAD"],
+  ["dawid-skene", "Dawid-Skene"],
+  ["mace", "MACE"],
+  ["majority", "Majority vote"],
+];
+
+export function ModelSettings({ source }: Study): JSX.Element {
+  const { settings } = wanted.value ?? source;
+  return (
+    <div class="settings">
+      <Select
+        label="Model"
+        options={MODELS}
+        value={settings.model}
+        onChange={(model) => setSettings({ model })}
+      />
+      <StatusRules settings={settings} />
+    </div>
+  );
+}
+
+export function StatusRules({ settings }: { settings: Settings }): JSX.Element {
+  const [changes, setChanges] = useState<Partial<Settings>>({});
+  const field = (name: keyof Settings, label: string, hint: string): JSX.Element => (
+    <Input
+      kind="number"
+      label={label}
+      hint={hint}
+      value={changes[name] ?? settings[name]}
+      onChange={(value) => setChanges({ ...changes, [name]: value })}
+    />
+  );
+  return (
+    <More title="When a label counts as settled">
+      <div class="fields">
+        {field("threshold", "Threshold", "The probability that settles a label.")}
+        {field("settle_after", "Settle after", "The fewest judgments that can settle it.")}
+        {field("escalate_after", "Escalate after", "Judgments before an expert decides. Optional.")}
+        {field("seed", "Seed", "For random draws, such as the audit’s.")}
+      </div>
+      <p>
+        <Button look="button primary" onClick={() => setSettings(changes)}>
+          Apply
+        </Button>
+      </p>
+    </More>
+  );
+}

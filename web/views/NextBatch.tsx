@@ -1,0 +1,174 @@
+import type { JSX } from "preact";
+import { count, fixed } from "../format";
+import type { Batch } from "../python/answers";
+import type { HeldFile } from "../python/client";
+import { download, useAnswer } from "../state/answer";
+import { formPerStudy } from "../state/form";
+import type { Study } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead, More, Sentences, Tag } from "../ui/blocks";
+import { Button, Check, Checks, Input } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { FileField } from "../ui/FileField";
+import { WarmUpMeter } from "../ui/marks";
+import { StatusRules } from "./ModelSettings";
+
+const inputsFor = formPerStudy({
+  judgments: "100",
+  capacity: "",
+  cost: "",
+  redundancy: "",
+  items_only: false,
+  away: [] as readonly string[],
+  newcomers: "",
+  unlabelled: null as HeldFile | null,
+});
+
+const DOWNLOADS = [
+  ["batch.csv", "csv", "Download CSV"],
+  ["batch.xlsx", "xlsx", "Excel"],
+  ["label-studio-tasks.json", "label-studio", "Label Studio tasks"],
+] as const;
+
+export function NextBatch({ study }: { study?: Study }): JSX.Element {
+  const { values, bind } = inputsFor(study?.lineage);
+  const { items_only, unlabelled } = values.value;
+  const args = study || unlabelled ? { source: study?.source, ...values.value } : undefined;
+  const answer = useAnswer<Batch>("next_batch", args);
+  const team = study?.reading.annotators ?? [];
+  return (
+    <>
+      <Lead title="Who should label what next?">
+        {!study && <p class="muted">Drop your labels so far, or begin with a list of items.</p>}
+      </Lead>
+      <div class="card stack">
+        <div class="fields">
+          <Input
+            kind="number"
+            label="Judgments"
+            hint="The size of the batch."
+            {...bind("judgments")}
+          />
+          <Input
+            kind="number"
+            label="Capacity"
+            hint="The most for one person."
+            {...bind("capacity")}
+          />
+          <Input
+            kind="number"
+            label="Cost per judgment"
+            hint="To show money saved."
+            {...bind("cost")}
+          />
+          <Input
+            kind="number"
+            label="Compare with"
+            hint="A fixed number of annotators per item."
+            {...bind("redundancy")}
+          />
+        </div>
+        <div class="row apart">
+          <FileField {...bind("unlabelled")}>Add a list of unlabelled items</FileField>
+          <Check label="Items only, for an open crowd" {...bind("items_only")} />
+        </div>
+        {!items_only && (
+          <More title="Who is available" open={!study}>
+            {team.length > 0 && <Checks label="Not available" of={team} {...bind("away")} />}
+            <Input label="Newcomers" hint="Names, with commas between." {...bind("newcomers")} />
+          </More>
+        )}
+        {study && <StatusRules settings={study.source.settings} />}
+      </div>
+      {args && (
+        <Asked answer={answer}>{(batch) => <Assignments batch={batch} args={args} />}</Asked>
+      )}
+    </>
+  );
+}
+
+function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Element {
+  const { rows, workload, expert } = batch;
+  const downloads = DOWNLOADS.map(([name, format, words]) => (
+    <Button
+      key={name}
+      look={format === "csv" ? "button primary" : "button"}
+      onClick={() => download(name, "batch_file", { ...args, format })}
+    >
+      {words}
+    </Button>
+  ));
+  return (
+    <>
+      <div class="note stack" role="status">
+        <p class="recommendation">{batch.summary}</p>
+        <p>
+          {batch.settled_reading} {batch.savings.reading}
+        </p>
+      </div>
+      {batch.warm_up && <WarmUpMeter warmUp={batch.warm_up} />}
+      <Sentences of={batch.notes} />
+      {rows.length > 0 && (
+        <Card title="The batch" actions={downloads}>
+          <p class="muted">
+            Have the label column filled in, then bring the file back with “Add files”.
+          </p>
+          <DataTable
+            label="The batch"
+            rows={rows}
+            limit={10}
+            columns={[
+              { title: "Item", cell: (row) => row.item },
+              rows.some((row) => row.annotator) && {
+                title: "Annotator",
+                cell: (row) => <span class="clipped">{row.annotator}</span>,
+              },
+              rows.some((row) => row.text) && {
+                title: "Text",
+                kind: "prose",
+                cell: (row) => <span class="lines">{row.text}</span>,
+              },
+              { title: "Gain in bits", figure: (row) => fixed(row.gain, 3) },
+            ]}
+          />
+        </Card>
+      )}
+      <div class="columns">
+        {workload.length > 0 && (
+          <Card title="Workload">
+            <DataTable
+              label="Workload"
+              rows={workload}
+              limit={10}
+              columns={[
+                {
+                  title: "Annotator",
+                  cell: (row) => (
+                    <>
+                      {row.annotator} {row.newcomer && <Tag>newcomer</Tag>}
+                    </>
+                  ),
+                },
+                { title: "Judgments", figure: (row) => count(row.judgments) },
+              ]}
+            />
+          </Card>
+        )}
+        {expert.length > 0 && (
+          <Card title="For an expert to decide">
+            <DataTable
+              label="For an expert to decide"
+              rows={expert}
+              limit={10}
+              columns={[
+                { title: "Item", cell: (row) => row.item },
+                { title: "Text", cell: (row) => <span class="lines">{row.text}</span> },
+                { title: "Judgments", figure: (row) => count(row.judgments) },
+              ]}
+            />
+          </Card>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { Figure } from "../charts/Figure";
+import { alphaChart } from "../charts/forest";
+import { balanceChart, confidenceChart } from "../charts/labels";
+import { count, fixed, interval } from "../format";
+import type { Agreement, Analysis, Reading } from "../python/answers";
+import { useAnswer } from "../state/answer";
+import { revise, type Study, updating } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead, Note, Sentences, Stat } from "../ui/blocks";
+import { Button } from "../ui/controls";
+import { WarmUpMeter } from "../ui/marks";
+import { agreementArguments, QuestionTable } from "./Agreement";
+import { ReceiptCard } from "./Receipt";
+
+export function Overview(study: Study): JSX.Element {
+  const { reading, analysis } = study;
+  return (
+    <div class="view" aria-busy={analysis && updating.value}>
+      <Lead title={analysis?.overview.headline ?? reading.receipt.summary}>
+        <Sentences of={analysis?.overview.caveats ?? []} />
+        {!analysis && !updating.value && (
+          <p>
+            <Button look="button primary" onClick={() => revise(() => ({}))}>
+              Fit the model
+            </Button>
+          </p>
+        )}
+      </Lead>
+      <Counts {...study} />
+      {analysis?.summary.warm_up.ready === false && (
+        <WarmUpMeter warmUp={analysis.summary.warm_up} />
+      )}
+      <ReceiptCard {...study} />
+      <AgreementCard {...study} />
+      {analysis && <Findings analysis={analysis} reading={reading} />}
+    </div>
+  );
+}
+
+function Counts({ reading, analysis }: Study): JSX.Element {
+  const { alpha, annotators } = reading;
+  const settled = analysis?.overview.status.find(({ status }) => status === "settled");
+  return (
+    <dl class="card stats">
+      <Stat name="Items" value={count(reading.items)} />
+      <Stat name="Annotators" value={annotators.length ? count(annotators.length) : "Not named"} />
+      <Stat name="Judgments" value={count(reading.judgments)} />
+      <Stat name="Settled labels" value={analysis ? count(settled?.items ?? 0) : "…"} />
+      <Stat
+        name="Agreement (alpha)"
+        value={alpha.value === null ? "Undefined" : fixed(alpha.value, 3)}
+      >
+        {interval(alpha.low, alpha.high, 3)}
+      </Stat>
+    </dl>
+  );
+}
+
+function AgreementCard(study: Study): JSX.Element {
+  const { reading, analysis } = study;
+  const several = reading.questions.length > 1;
+  // The other questions wait for the fit, which matters more.
+  const ready = several && (analysis !== undefined || !updating.value);
+  const answer = useAnswer<Agreement>("agreement", ready ? agreementArguments(study) : undefined);
+  const chart = useMemo(() => {
+    const { question, items, alpha, thresholds } = reading;
+    const figures = { alpha: alpha.value, alpha_low: alpha.low, alpha_high: alpha.high };
+    return alphaChart([{ question, items, level: alpha.level, ...figures }], thresholds);
+  }, [reading]);
+  return (
+    <Card title="Agreement" actions={<a href="#agreement">Why it is what it is</a>}>
+      <p>{reading.alpha.reading}</p>
+      {several ? (
+        <Asked answer={answer}>{({ table }) => <QuestionTable rows={table} study={study} />}</Asked>
+      ) : (
+        reading.alpha.value !== null && <Figure chart={chart} />
+      )}
+    </Card>
+  );
+}
+
+function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading }): JSX.Element {
+  const { overview, summary } = analysis;
+  const [confidence, balance] = useMemo(
+    () => [
+      confidenceChart(overview.confidence, summary.threshold),
+      balanceChart(overview.balance, reading.labels),
+    ],
+    [analysis],
+  );
+  return (
+    <>
+      <div class="columns">
+        <Card title="How sure the labels are" actions={<a href="#labels">See every label</a>}>
+          <p>{overview.expected_wrong}</p>
+          <Figure chart={confidence} />
+        </Card>
+        <Card title="What the labels are">
+          <Figure chart={balance} />
+          <ul class="bullets small muted">
+            {overview.status
+              .filter(({ items }) => items > 0)
+              .map(({ name, items, meaning }) => (
+                <li key={name}>
+                  <strong>
+                    {name}: {count(items)}.
+                  </strong>{" "}
+                  {meaning}
+                </li>
+              ))}
+          </ul>
+        </Card>
+      </div>
+      <Note>
+        <div class="row apart">
+          <p>{summary.audit?.reading ?? overview.blind_spot}</p>
+          <a class="button" href="#audit">
+            {summary.audit ? "See the audit" : "Audit a sample"}
+          </a>
+        </div>
+      </Note>
+      <Card title="What to do next">
+        <ol class="steps">
+          {overview.steps.map(({ view, title, why }) => (
+            <li key={title}>
+              <a href={`#${view}`}>{title}</a>
+              <p class="muted">{why}</p>
+            </li>
+          ))}
+        </ol>
+      </Card>
+    </>
+  );
+}

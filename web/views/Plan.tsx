@@ -1,0 +1,129 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { Figure } from "../charts/Figure";
+import { costChart, precisionChart } from "../charts/plans";
+import type { Plan } from "../python/answers";
+import { useAnswer } from "../state/answer";
+import { form, formPerStudy } from "../state/form";
+import { keepInAddress, route } from "../state/route";
+import type { Study } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead, More, Sentences } from "../ui/blocks";
+import { Check, CopyButton, Input } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+
+const DEFAULTS = {
+  items: "500",
+  accuracy: "0.75",
+  classes: "3",
+  target_ci: "0.10",
+  cost: "0.08",
+  budget: "",
+  target_accuracy: "",
+  shares: "",
+  spread: "",
+  min_annotators: "2",
+  max_annotators: "8",
+};
+type Name = keyof typeof DEFAULTS;
+
+const inputs = form(DEFAULTS);
+const basisFor = formPerStudy({ pilot: true });
+
+function planArguments(study?: Study): object {
+  const { accuracy, classes, shares, spread, ...always } = inputs.values.value;
+  return study && basisFor(study.lineage).values.value.pilot
+    ? { source: study.source, ...always }
+    : { accuracy, classes, shares, spread, ...always };
+}
+
+function useAddress(): void {
+  const shared = Object.entries(route.value.inputs).filter(([name]) => name in DEFAULTS);
+  useLayoutEffect(() => {
+    if (shared.length > 0) inputs.set({ ...DEFAULTS, ...Object.fromEntries(shared) });
+  }, [route.value]);
+  useEffect(() => {
+    const worthSharing = ([name, value]: [string, string]): boolean =>
+      value !== "" || DEFAULTS[name as Name] !== "";
+    keepInAddress(Object.fromEntries(Object.entries(inputs.values.value).filter(worthSharing)));
+  }, [inputs.values.value, route.value]);
+}
+
+export function PlanView({ study }: { study?: Study }): JSX.Element {
+  useAddress();
+  const basis = basisFor(study?.lineage);
+  const pilot = study !== undefined && basis.values.value.pilot;
+  const answer = useAnswer<Plan>("plan", planArguments(study));
+  const field = (name: Name, label: string, hint: string): JSX.Element => (
+    <Input
+      label={label}
+      hint={hint}
+      kind={name === "shares" ? "text" : "number"}
+      {...inputs.bind(name)}
+    />
+  );
+  return (
+    <>
+      <Lead title="How many annotators do I need?" />
+      <div class="card stack">
+        {study && <Check label="Use this study as the pilot" {...basis.bind("pilot")} />}
+        <div class="fields">
+          {field("items", "Items", "How many you will have labelled.")}
+          {!pilot &&
+            field("accuracy", "Annotator accuracy", "The share that one person gets right.")}
+          {!pilot && field("classes", "Labels", "How many there are to choose from.")}
+          {field("target_ci", "Target width", "Of alpha’s interval: 0.10 is ±0.05.")}
+          {field("cost", "Cost per judgment", "In any currency.")}
+        </div>
+        <More
+          title="A budget, a target accuracy and more"
+          open={
+            pilot ||
+            (["budget", "target_accuracy", "shares", "spread"] as const).some(
+              (name) => inputs.values.value[name],
+            )
+          }
+        >
+          <div class="fields">
+            {field("budget", "Budget", "What does this much buy?")}
+            {field("target_accuracy", "Target accuracy", "Or: what does this accuracy cost?")}
+            {!pilot && field("shares", "Label shares", "If uneven, as in 0.7 0.2 0.1.")}
+            {!pilot && field("spread", "Spread of accuracy", "Standard deviation between people.")}
+            {field("min_annotators", "Fewest annotators", "Per item.")}
+            {field("max_annotators", "Most annotators", "Per item.")}
+          </div>
+        </More>
+      </div>
+      <Asked answer={answer}>{(plan) => <Advice {...plan} />}</Asked>
+    </>
+  );
+}
+
+function Advice(plan: Plan): JSX.Element {
+  const precision = precisionChart(plan);
+  return (
+    <>
+      <div class="note row apart">
+        <p class="recommendation" role="status">
+          {plan.recommendation}
+        </p>
+        <CopyButton text={plan.recommendation}>Copy</CopyButton>
+      </div>
+      <div class="columns">
+        <Card title="How precise agreement will be">
+          {plan.precision !== plan.recommendation && <p class="muted">{plan.precision}</p>}
+          <Figure chart={precision} tabled />
+          <p class="muted">{plan.double_coding}</p>
+        </Card>
+        <Card title="How accurate the labels will be">
+          <Figure chart={costChart(plan)} />
+          <p class="muted">{plan.accuracy_means}</p>
+        </Card>
+      </div>
+      <Card title="The same number of annotators on every item">
+        <DataTable label="Plan" {...precision.table} />
+      </Card>
+      <Sentences of={plan.notes} />
+    </>
+  );
+}

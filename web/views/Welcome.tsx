@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { picked } from "../state/intake";
+import { open, openExample } from "../state/study";
+import { canWatch, startWatching } from "../state/watch";
+import { Button, FilePicker } from "../ui/controls";
+
+export function Welcome(): JSX.Element {
+  const pick = (files: File[]): Promise<void> => open(picked(files));
+  return (
+    <div class="welcome">
+      <h1>How sure are your labels?</h1>
+      <p class="pitch muted">
+        Drop your annotators’ files to get every label as a probability, every annotator’s ability
+        and your agreement, all with error bars.
+      </p>
+      <FilePicker look="drop-zone" onPick={pick}>
+        <svg viewBox="0 0 24 24" width="36" height="36" aria-hidden="true">
+          <path
+            d="M12 15V4m-4.5 4.5L12 4l4.5 4.5M4 15v3a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-3"
+            fill="none"
+            stroke="currentColor"
+            stroke-width="1.6"
+            stroke-linecap="round"
+            stroke-linejoin="round"
+          />
+        </svg>
+        <strong>Drop label files here, or click to choose</strong>
+        <span class="small muted">
+          CSV, Excel, JSON, a zip or a folder, or cells pasted from a spreadsheet. Exports from
+          Label Studio, Prodigy, Potato, doccano, Argilla, MTurk, Toloka, Qualtrics and others work
+          as they are.
+        </span>
+      </FilePicker>
+      <div class="row">
+        <Button look="button primary" onClick={openExample}>
+          Try an example
+        </Button>
+        <a class="button" href="#plan">
+          Plan a budget
+        </a>
+        <FilePicker takes="folder" onPick={pick}>
+          Choose a folder
+        </FilePicker>
+        {canWatch && <Button onClick={startWatching}>Watch a folder</Button>}
+      </div>
+      <p class="muted">
+        <strong>Your files stay on this computer.</strong> Everything is worked out in this browser,
+        and nothing is uploaded or stored.
+      </p>
+    </div>
+  );
+}
