@@ -47,6 +47,7 @@ def without(study: Study, votes: Tally, alpha: float | None) -> Section:
         return Section(title, _ANONYMOUS, table_of(columns))
     if alpha is None or study.n_annotators < 3:
         return Section(title, "This needs three annotators and a defined alpha.", table_of(columns))
+    progress.report("Leaving out each annotator", 0)
     cell = votes.cell_of(study.item, study.label)
     values = _without_each(study, votes, cell)
     listed = np.argsort(-np.nan_to_num(np.abs(values - alpha), nan=np.inf), kind="stable")

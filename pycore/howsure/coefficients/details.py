@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure import progress
-from howsure.coefficients import annotators, labels
+from howsure.coefficients import annotators, confusions, labels
 from howsure.coefficients.disputes import disagreements
 from howsure.coefficients.krippendorff import alpha_at, level_of
 from howsure.coefficients.sections import Section
+from howsure.coefficients.shown import Shown
 from howsure.coefficients.tally import Tally
 from howsure.results import Result
 from howsure.study import Study
@@ -31,12 +32,12 @@ def detail(study: Study) -> Detail:
     progress.report("Comparing labels", 0)
     votes = Tally.by_item(study)
     alpha = alpha_at(level_of(study), study, votes).value
-    shown = labels.Shown.of(study, votes)
-    observed = labels.coincidence_matrix(shown.votes)
+    shown = Shown.of(study, votes)
+    observed = confusions.coincidence_matrix(shown.votes)
     return Detail(
         labels=labels.per_label(study, votes, shown),
-        coincidences=labels.coincidences(shown, observed),
-        merges=labels.merges(study, shown, observed, alpha),
+        coincidences=confusions.coincidences(shown, observed),
+        merges=confusions.merges(study, shown, observed, alpha),
         pairs=annotators.pairs(study),
         without=annotators.without(study, votes, alpha),
         disagreements=_disagreements(study, votes),

@@ -44,7 +44,10 @@ def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str
     if alpha.value is None or alpha.value >= RELIABLE or totals[top] / n < _DOMINANT:
         if alpha.level != "nominal":
             return None
-        return f"{agree}, and chance alone would give {_share(chance)}. Alpha measures the gain."
+        return (
+            f"{agree}, and chance alone would give {_share(chance)}. Alpha says how much of the "
+            "way from chance to full agreement annotators got."
+        )
     rare = int(n - totals[top])
     matched = int(votes.count[(votes.label != top) & (votes.count > 1)].sum())
     return (
@@ -112,5 +115,5 @@ def _basis(votes: Tally) -> str | None:
 
 def _share(share: float) -> str:
     """With as many decimals as keep it from reading as 100% when it is not."""
-    digits = 0 if share < 0.9 or share == 1 else max(1, int(-np.log10(1 - share)))
+    digits = 0 if share < 0.9 or share == 1 else max(1, int(-np.log10(1 - share)) - 1)
     return f"{share:.{digits}%}"

@@ -2,7 +2,7 @@
 
 It is Wilson's interval for the observed disagreement, at the effective sample size that a jackknife
 over items gives. A jackknife knows only the kinds of item that it has seen, so each limit is found
-as though the study also held part of an item that pushes that way. docs/methods/agreement.md has
+as though the study also held an item that pushes that way. docs/methods/agreement.md has
 the formulas, and tests/benchmarks/coverage.py measures the coverage.
 """
 
@@ -17,10 +17,9 @@ from howsure.coefficients.tally import Tally
 from howsure.results import Estimate
 from howsure.special import Z95
 
-# The parts of an item that are added. They were chosen for their coverage in simulations.
-_DISPUTED = 0.5
-_UNANIMOUS_IF_BALANCED = 0.2
-_UNANIMOUS_IF_LOPSIDED = 0.75
+# How much the added items count. Both were chosen for their coverage in simulations.
+_DISPUTED_WEIGHT = 0.5
+_UNANIMOUS_SIZE_IF_BALANCED = 0.15  # it grows to a full item as one label comes to dominate
 _MAX_LEVERAGE = 0.75  # leaving out the only item of a rare label must not divide by zero
 
 
@@ -78,21 +77,16 @@ def estimate(terms: Terms, se: float | None = None) -> Coefficient:
     n, ratio = float(compared.sum()), terms.ratio
     if n < 2:
         return Coefficient(tidy(1 - ratio), reason="One item is too few for an interval.")
-    chance, smallest = terms.chance, float(terms.size[compared > 0].min())
-    ceiling = max(terms.ceiling or smallest / (smallest - 1), ratio)
+    smallest, mean_size = terms.size[compared > 0].min(), (compared * terms.size).sum() / n
+    ceiling = max(terms.ceiling or float(smallest / (smallest - 1)), ratio)
     jackknife = _Jackknife(terms, n)
-
-    step = max(chance.step, math.sqrt(chance.step * chance.farthest))
-    dispute = max(chance.mean, 2 * step * n / float((compared * terms.size).sum()))
-    worst = _wilson_limit(*jackknife.adding(_DISPUTED, dispute, dispute), ceiling, Z95)
-
-    rare = max(min(chance.farthest, chance.step), chance.mean)
-    part = np.interp(chance.mean / rare, (0, 1), (_UNANIMOUS_IF_LOPSIDED, _UNANIMOUS_IF_BALANCED))
-    best = _wilson_limit(*jackknife.adding(float(part), 0, 2 * rare - chance.mean), ceiling, -Z95)
-
+    dispute = _disputed_item(terms.chance, float(mean_size))
+    with_dispute = jackknife.adding(_DISPUTED_WEIGHT, observed=dispute, expected=dispute / ceiling)
+    with_accord = jackknife.adding(1, observed=0, expected=_unanimous_item(terms.chance))
+    low = 1 - max(_wilson_limit(*with_dispute, ceiling, Z95), ratio)
+    high = 1 - min(_wilson_limit(*with_accord, ceiling, -Z95), ratio)
     if se is None:
         se = math.sqrt(jackknife.adding(0, 0, 0)[1])
-    low, high = 1 - max(worst, ratio), 1 - min(best, ratio)
     return Coefficient(tidy(1 - ratio), tidy(low), tidy(high), se=tidy(se))
 
 
@@ -106,6 +100,19 @@ def proportion(hits: int, n: int) -> Coefficient:
 def tidy(figure: float) -> float:
     """Without the rounding noise that would make an exact 0 negative, or an exact 1 fall short."""
     return round(float(figure), 12) + 0.0
+
+
+def _disputed_item(chance: Chance, size: float) -> float:
+    """Its observed part: that of guessing or of one dissenter, whichever is larger."""
+    step = max(chance.step, math.sqrt(chance.step * chance.farthest))
+    return max(chance.mean, 2 * step / size)
+
+
+def _unanimous_item(chance: Chance) -> float:
+    """Its expected part, if all chose the rarest label."""
+    rare = max(min(chance.farthest, chance.step), chance.mean)
+    size = 1 - (1 - _UNANIMOUS_SIZE_IF_BALANCED) * chance.mean / rare
+    return size * (2 * rare - chance.mean)
 
 
 class _Jackknife:

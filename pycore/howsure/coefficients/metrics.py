@@ -35,12 +35,10 @@ def squared(position: Floats) -> Metric:
 
 
 def absolute(position: Floats) -> Metric:
-    """|a - b|, for `position` (labels,)."""
+    """|a - b|, for `position` (labels,) in rising order."""
 
     def metric(tally: Tally) -> Floats:
         x = position[tally.label]
-        if (np.diff(position) < 0).any():
-            return _pair_by_pair(tally, lambda a, b: np.abs(position[a] - position[b]))
 
         def above_less_below(value: Floats | float) -> Floats:
             totals = tally.per_group(value)

@@ -21,7 +21,7 @@ def is_ordered(study: Study) -> bool:
 
 
 def positions(study: Study) -> Floats:
-    """(labels,), from 0 to 1.
+    """(labels,), rising from 0 to 1.
 
     Numbers keep their spacing, so a point that nobody chose is still a step. Words, and ordinal
     codes that were given an order of their own, are equal steps apart.
@@ -29,7 +29,7 @@ def positions(study: Study) -> Floats:
     values = numbers(study)
     if values is not None and values[0] > values[-1]:
         values = -values
-    if values is None or (study.level == "ordinal" and (np.diff(values) < 0).any()):
+    if values is None or (values[1:] < values[:-1]).any():
         values = np.arange(study.n_labels, dtype=np.float64)
     half = values / 2  # the whole range may overflow
     scaled: Floats = (half - half.min()) / (np.ptp(half) or 1)

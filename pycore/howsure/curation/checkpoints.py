@@ -148,7 +148,7 @@ def _checked(cells: Sequence[Any], name: str) -> Floats:
         row = int(bad.argmax())
         raise InputError(
             f'Row {row + 1:,} of the checkpoints file has "{_text(cells[row])}" for "{name}", '
-            "which is not a probability from 0 to 1. If these are logits, save their softmax instead."
+            "which is not a probability from 0 to 1. If these are logits, save their softmax."
         )
     return values
 

@@ -1,7 +1,8 @@
 """The three picks that a classifier's checkpoints allow, each with its reasons in words."""
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ class Picked:
     item: Ints  # (picked,) best first
     columns: dict[str, Any]  # what to say of each
     summary: str
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 def ambiguous(found: Checkpoints, extra: int) -> Picked:
@@ -52,12 +53,7 @@ def demonstrations(found: Checkpoints, study: Study, share: float) -> Picked:
     if study.choices is not None:
         raise InputError("Demonstrations need one label per answer. Choose another --question.")
     by_label = _variability(found)
-    votes = Tally.by_item(study)
-    cells = np.flatnonzero(votes.unanimous[votes.group])
-    agreed = {
-        study.items[votes.group[c]]: (study.labels[votes.label[c]], int(votes.count[c]))
-        for c in cells
-    }
+    agreed = _unanimous(study)
     pool = np.array([i for i, name in enumerate(found.items) if name in agreed], dtype=np.intp)
     if not len(pool) and set(study.items).isdisjoint(found.items):
         raise InputError(
@@ -65,21 +61,12 @@ def demonstrations(found: Checkpoints, study: Study, share: float) -> Picked:
             f'the labels like "{study.items[0]}". Use the same ids in both.'
         )
     given = [agreed[found.items[i]][0] for i in pool]
-    column = {name: _label_column(found, name) for name in sorted(set(given))}
+    column = {name: _label_column(found, name) for name in dict.fromkeys(given)}
     label = np.array([column[name] for name in given], dtype=np.intp)
     merit = by_label[label, pool]
     order = np.lexsort((-merit, label))
     kept = order[selection.top_share_of_each(label, merit, share)[order]]
-    tallies = [
-        f'{np.count_nonzero(label[kept] == k):,} of {np.count_nonzero(label == k):,} "{name}"'
-        for name, k in column.items()
-    ]
-    summary = (
-        f"Of the {count(len(pool), 'item')} on which all annotators agree, kept the "
-        f"{100 * share:.3g}% of each label that the classifier varied on most: {listed(tallies)}."
-        if len(pool)
-        else "No candidate has two or more judgments that all agree, so none was kept."
-    )
+    summary = _pool_summary(Counter(given), Counter(given[i] for i in kept), share)
     notes = _if_flat(merit)
     if absent := len(agreed) - len(pool):
         notes.append(f"Left out {count(absent, 'unanimous item')} not among the candidates.")
@@ -110,6 +97,25 @@ def best(found: Checkpoints, label: str | None, at: str | None) -> Picked:
     doubtful = int(np.count_nonzero(merit[item] < 0.5))
     notes = [f"In {count(doubtful, 'group')} even the best has a probability below 0.5."]
     return Picked(item, {"p": merit[item]}, summary, notes if doubtful else [])
+
+
+def _unanimous(study: Study) -> dict[str, tuple[str, int]]:
+    """For each item on which all agree, its label and its number of judgments."""
+    votes = Tally.by_item(study)
+    return {
+        study.items[votes.group[cell]]: (study.labels[votes.label[cell]], int(votes.count[cell]))
+        for cell in np.flatnonzero(votes.unanimous[votes.group])
+    }
+
+
+def _pool_summary(pool: Counter[str], kept: Counter[str], share: float) -> str:
+    if not pool:
+        return "No candidate has two or more judgments that all agree, so none was kept."
+    tallies = [f'{kept[label]:,} of {pool[label]:,} "{label}"' for label in kept]
+    return (
+        f"Of the {count(pool.total(), 'item')} on which all annotators agree, kept the "
+        f"{100 * share:.3g}% of each label that the classifier varied on most: {listed(tallies)}."
+    )
 
 
 def _variability(found: Checkpoints) -> Floats:

@@ -18,7 +18,7 @@ _OTHERS = (
     "Other agreement coefficients, with 95% intervals. Fleiss' kappa is Gwet's variant, which "
     "allows unequal numbers of judgments."
 )
-_WEIGHTED = "Weighted agreement coefficients, with 95% intervals."
+_WEIGHTED = "Weighted Cohen's kappa and Gwet's AC2, with 95% intervals."
 _CONGER = " * Conger's extension to more than two annotators."
 
 
@@ -66,7 +66,7 @@ def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
     header_of_kappas = ("Question", "Cohen's kappa", "Fleiss' kappa", "Gwet's AC1")
     yield PrintedTable(_OTHERS + _footnote(parts), header_of_kappas, [kappas(p) for p in parts])
     if ordered := [p for p in parts if p.gwet_ac2]:
-        titles = ("Question", "Cohen's kappa, linear", "Cohen's kappa, quadratic", "AC2, quadratic")
+        titles = ("Question", "Kappa, linear", "Kappa, quadratic", "AC2, quadratic")
         yield PrintedTable(_WEIGHTED + _footnote(ordered), titles, [weighted(p) for p in ordered])
 
 

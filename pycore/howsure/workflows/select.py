@@ -59,11 +59,8 @@ def select(
     table = read_table(checkpoints, reading.get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
-    labelled = (
-        None
-        if source is None
-        else read(source.study if isinstance(source, Analysis) else source, **reading)
-    )
+    source = source.study if isinstance(source, Analysis) else source
+    labelled = None if source is None else read(source, **reading)
     if labelled and pick == "demonstrations":
         picked = picks.demonstrations(found, labelled.study(), share)
     elif pick == "best":
@@ -109,17 +106,10 @@ def _check_fit(pick: Pick, **given: bool) -> None:
 
 
 def _table(found: Checkpoints, picked: picks.Picked, studies: tuple[Study, ...]) -> Table:
-    def text(i: int) -> str:
-        own = found.texts[i] if found.texts else ""
-        return own or next(
-            (s.texts[found.items[i]] for s in studies if found.items[i] in s.texts), ""
-        )
-
-    return Table.of(
-        {
-            "item": [found.items[i] for i in picked.item],
-            **({"group": [found.groups[i] for i in picked.item]} if found.groups else {}),
-            **picked.columns,
-            "text": [text(i) for i in picked.item],
-        }
-    )
+    items = [found.items[i] for i in picked.item]
+    known = {item: text for study in studies for item, text in study.texts.items()}
+    if found.texts:
+        known |= {found.items[i]: found.texts[i] for i in picked.item if found.texts[i]}
+    groups = {"group": [found.groups[i] for i in picked.item]} if found.groups else {}
+    texts = [known.get(item, "") for item in items]
+    return Table.of({"item": items, **groups, **picked.columns, "text": texts})

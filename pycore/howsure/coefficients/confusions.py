@@ -1,0 +1,94 @@
+"""Which labels are taken for each other, and what merging two would do."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from howsure.arrays import Floats, Ints
+from howsure.coefficients import scales
+from howsure.coefficients.intervals import tidy
+from howsure.coefficients.krippendorff import pairable
+from howsure.coefficients.sections import Section, table_of
+from howsure.coefficients.shown import Shown
+from howsure.coefficients.tally import Tally
+from howsure.results import Table
+from howsure.study import Study
+from howsure.wording import sentences
+
+MAX_MERGES = 20
+
+
+def coincidence_matrix(votes: Tally) -> Floats:
+    """(labels, labels). A row sums to its label's judgments on the compared items."""
+    k = votes.n_labels
+    weight = votes.count / np.maximum(votes.size - 1, 1)[votes.group]
+    upper = np.zeros(k * k)
+    for first, second in votes.pairs():
+        cells = votes.label[first] * k + votes.label[second]
+        upper += np.bincount(cells, weight[first] * votes.count[second], k * k)
+    same = np.bincount(votes.label, weight * (votes.count - 1), k)
+    matrix: Floats = upper.reshape(k, k) + upper.reshape(k, k).T + np.diag(same)
+    return matrix
+
+
+def coincidences(shown: Shown, observed: Floats) -> Section:
+    totals, k = pairable(shown.votes), len(shown.names)
+    expected = (np.outer(totals, totals) - np.diag(totals)) / max(totals.sum() - 1, 1)
+    note = (
+        "How often two labels met on the same item, beside what chance would give. The diagonal is "
+        "agreement; a large figure elsewhere marks two labels that annotators confuse."
+    )
+    columns = {
+        "label": [name for name in shown.names for _ in range(k)],
+        "other": shown.names * k,
+        "observed": observed.ravel(),
+        "expected": expected.ravel(),
+    }
+    return Section("Coincidences", sentences(note, shown.note), Table.of(columns))
+
+
+def merges(study: Study, shown: Shown, observed: Floats, alpha: float | None) -> Section:
+    title = "Alpha if two labels were merged (exploratory)"
+    columns = "label", "other", "alpha", "change"
+    used = np.flatnonzero(observed.sum(axis=1)[: shown.single])
+    if study.choices is not None or study.level in ("interval", "ratio") or not shown.single:
+        why = "Merging is tried for nominal labels and short ordinal scales, one label an answer."
+        return Section(title, why, table_of(columns))
+    if len(used) < 3 or alpha is None:
+        return Section(title, "Merging needs three labels in use.", table_of(columns))
+    if study.level == "ordinal":
+        first, second = used[:-1], used[1:]
+        merged = np.array([_ordinal_merged(observed, a, b) for a, b in pairwise(used.tolist())])
+    else:
+        first, second = (used[side] for side in np.triu_indices(len(used), 1))
+        merged = _nominal_merged(study, observed, first, second, alpha)
+    rows = (
+        (shown.names[first[i]], shown.names[second[i]], tidy(merged[i]), tidy(merged[i] - alpha))
+        for i in np.argsort(-merged.round(12), kind="stable")[:MAX_MERGES]
+    )
+    note = (
+        "The best of many merges looks better than it will prove. Merge only labels that belong "
+        "together, and confirm the result on new items."
+    )
+    if len(merged) > MAX_MERGES:
+        note += f" These are the best {MAX_MERGES} of {len(merged):,}."
+    return Section(title, note, table_of(columns, rows))
+
+
+def _nominal_merged(study: Study, observed: Floats, a: Ints, b: Ints, alpha: float) -> Floats:
+    """A merge takes its two cells out of the observed and the expected disagreement."""
+    all_totals, totals = pairable(Tally.by_item(study)), observed.sum(axis=1)
+    n = all_totals.sum()
+    expected = (n**2 - (all_totals**2).sum()) / (n - 1)
+    left = (1 - alpha) * expected - 2 * observed[a, b]
+    merged: Floats = 1 - left / (expected - 2 * totals[a] * totals[b] / (n - 1))
+    return merged
+
+
+def _ordinal_merged(observed: Floats, a: int, b: int) -> float:
+    totals = observed.sum(axis=1)
+    rank = scales.midranks(totals)
+    rank[[a, b]] = np.average(rank[[a, b]], weights=totals[[a, b]])
+    distance = np.subtract.outer(rank, rank) ** 2
+    expected = np.outer(totals, totals) / (totals.sum() - 1)
+    return float(1 - (observed * distance).sum() / (expected * distance).sum())

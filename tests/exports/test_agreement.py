@@ -1,0 +1,64 @@
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+from markdown_it import MarkdownIt
+
+import howsure
+from howsure.exports import agreement as exports
+from howsure.exports.agreement_markup import latex_text
+from tests.coefficients.studies import study_of
+
+NAMES = [
+    r"50% of R&D_costs #1 $5 {x} ~y^2 \input{missing} \\",
+    '[draft] *bold* a|b <i>c</i> `d` "e" --f ?` &amp;',
+    "* 수용 가능한가요? 👍🏽 Привет",
+    "Café naïve Straße łódź ą Þ « ǘ",
+    "two\n\nlines [link](https://example.org) www.example.org\x00",
+]
+
+
+def result(names):
+    study = replace(study_of(["1123", "1223", "3211"], "ordinal"), annotators=("Ann", "Bob", "Cy"))
+    one = howsure.agreement(study, detail=False)
+    questions = tuple(replace(one.questions[0], question=name) for name in names)
+    return replace(one, questions=questions)
+
+
+def test_markdown_shows_every_name_as_typed():
+    tokens = MarkdownIt().enable("table").parse(exports.markdown(result(NAMES)))
+    cells = [token.children for token in tokens if token.type == "inline"]
+    assert {part.type for cell in cells for part in cell} == {"text"}
+    texts = ["".join(part.content for part in cell) for cell in cells]
+    for name in NAMES:
+        assert texts.count(" ".join(name.strip("\x00").split())) == 3
+
+
+def test_the_table_holds_the_figures():
+    found = result(["Tone"])
+    alpha = found.questions[0].alpha
+    figures = f"{alpha.value:.3f} [{alpha.low:.3f}, {alpha.high:.3f}]"
+    assert f"| Tone | 4 | 3 | ordinal | {figures} | 33.3% | 0 of 4 |" in exports.markdown(found)
+    assert rf"{figures.replace('-', '$-$')} & 33.3\% & 0 of 4 \\" in exports.latex(found)
+
+
+def test_latex_escapes():
+    assert latex_text("a_b & 5% é") == r"a\_b \& 5\% \'{e}"
+    assert latex_text("한!") == r"\howsuretext{한}{{[}U+D55C]}!"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex (texlive-latex-base)")
+def test_latex_compiles(tmp_path):
+    (tmp_path / "table.tex").write_bytes(exports.files(result(NAMES * 7))["agreement.tex"])
+    paper = r"\documentclass{article}\begin{document}\input{table}\end{document}"
+    (tmp_path / "paper.tex").write_text(paper)
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout
+    assert (tmp_path / "paper.pdf").stat().st_size > 1_000
+
+
+def test_names_can_be_left_out():
+    assert b"1: Ann, Bob; 3: Cy" in exports.files(result(["Tone"]))["disagreements.csv"]
+    assert b"Bob" not in b"".join(exports.files(result(["Tone"]), names=False).values())
