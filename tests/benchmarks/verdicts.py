@@ -8,7 +8,7 @@ import howsure
 from howsure.diagnostics.verdicts import VERDICT_NAMES
 from howsure.planning.simulate import even_confusion, simulate
 
-SEEDS = 40
+SEEDS = 100
 DESIGNS = {
     "2 even labels": (0.5, 0.5),
     "2 labels, 90% and 10%": (0.9, 0.1),
@@ -34,17 +34,15 @@ def trial(shares, seed, items=500):
 
 
 def main():
-    print(f"| Labels | Annotator | {' | '.join(VERDICT_NAMES.values())} | Informedness covered |")
-    print("|---" * (len(VERDICT_NAMES) + 3) + "|")
+    print(f"| Labels | Annotator | {' | '.join(VERDICT_NAMES.values())} |")
+    print("|---" * (len(VERDICT_NAMES) + 2) + "|")
     for design, shares in DESIGNS.items():
-        truths = KINDS | {"Shifts the labels": -0.8 / (len(shares) - 1)}
         teams = [trial(shares, seed) for seed in range(SEEDS)]
-        for kind, truth in truths.items():
+        for kind in dict.fromkeys(TEAM):
             rows = [row for team in teams for k, row in zip(TEAM, team, strict=True) if k == kind]
             tally = Counter(row["verdict"] for row in rows)
-            covered = [row["informedness_low"] <= truth <= row["informedness_high"] for row in rows]
             cells = " | ".join(f"{tally[verdict] / len(rows):.0%}" for verdict in VERDICT_NAMES)
-            print(f"| {design} | {kind} | {cells} | {np.mean(covered):.0%} |")
+            print(f"| {design} | {kind} | {cells} |")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,9 @@ def test_deciding_each_choice_beats_the_commonest_whole_answer(made):
         for labels in (analysis.labels["label"], analysis.labels["majority"])
     )
     assert right > majority + 0.03
-    assert np.mean(analysis.labels["p"]) == pytest.approx(right, abs=0.15)
+    # The choices and mistakes are independent here, so a model that assumes so must be calibrated.
+    plainest = howsure.analyze(analysis, model="dawid-skene")
+    assert np.mean(plainest.labels["p"]) == pytest.approx(right, abs=0.05)
     np.testing.assert_allclose(analysis.fit.p.sum(axis=0), 1)
 
 

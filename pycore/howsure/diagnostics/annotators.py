@@ -21,7 +21,7 @@ PERSONNEL_WARNING = (
 )
 
 _ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
-_FURTHER = ("ability_low", "ability_high", "informedness", "informedness_low", "informedness_high")
+_FURTHER = ("ability_low", "ability_high")
 _MIX_UPS_WORTH_NAMING = 3
 
 _MEANINGS = {
@@ -77,16 +77,11 @@ def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
     if (skills := fit.skills) is None:
         unknown = np.full(study.n_annotators, np.nan)
         return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
-    informed = informedness(study, fit)
-    undefined = np.isnan(informed.value)
     figures = {name: getattr(skills, name) for name in _ESTIMATES} | {
         "ability_low": skills.ability - Z95 * skills.ability_se,
         "ability_high": skills.ability + Z95 * skills.ability_se,
-        "informedness": informed.value,
-        "informedness_low": np.where(undefined, np.nan, informed.low),
-        "informedness_high": np.where(undefined, np.nan, informed.high),
     }
-    return figures, verdicts(skills, informed, study.n_labels).tolist()
+    return figures, verdicts(skills, informedness(study, fit), study.n_labels).tolist()
 
 
 def _reason(row: dict[str, Any], n_labels: int) -> str:

@@ -48,13 +48,12 @@ def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterat
 def undefined_columns(study: Study, fit: Fit, warm_up: WarmUp) -> dict[str, str]:
     """By column of the labels and annotators tables, why some or all of its cells are empty."""
     if fit.skills is None:
-        columns = ("difficulty", "discrimination", "ability", "accuracy", "informedness")
+        columns = ("difficulty", "discrimination", "ability", "accuracy")
         reasons = dict.fromkeys(columns, warm_up.explanation)
     else:
         reasons = {
             "discrimination": "Undefined where an item's annotators are unanimous, tied, fewer "
             "than three or equally able.",
-            "informedness": "Undefined where an annotator's items give nothing to compare with.",
         }
     if study.unlabelled:
         reasons["label"] = "An item that nobody has judged has no label and no figures."

@@ -1,6 +1,7 @@
 """How far each annotator's answers follow the truth, whatever their habits.
 
-Accuracy cannot say: where 95% of items have one label, always giving it is 95% accurate.
+Accuracy cannot say: where 95% of items have one label, always giving it is 95% accurate. This
+is a test against guessing and no published figure: where the model is cautious, it runs high.
 """
 
 from dataclasses import dataclass

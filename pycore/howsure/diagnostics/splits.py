@@ -44,8 +44,13 @@ class Splits:
 
 def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Splits:
     """`counted` (annotators,) leaves out those whose answers say nothing about the guideline."""
-    ballots = Ballots.of(study, fit, skills.ability, counted)
-    ablest = _ablest(study, skills, counted)
+    # From accuracy, which follows the chosen model and holds up better than GLAD on lopsided labels.
+    low, ability, high = (
+        _log_odds(accuracy, study.n_labels)
+        for accuracy in (skills.accuracy_low, skills.accuracy, skills.accuracy_high)
+    )
+    ballots = Ballots.of(study, fit, ability, counted)
+    ablest = _ablest(study, ability, (high - low) / (2 * Z95) + 1e-9, counted)
     aims = ballots.given_aim()
     ordinary = np.logaddexp.reduce(np.log(ballots.shares) + ballots.log_one_aim(), axis=1)
     ambiguous = np.logaddexp.reduce(ballots.log_two_aims(aims.mean(axis=0)), axis=0)
@@ -74,12 +79,18 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
     return Splits(ballots, ablest, sides, _swap_chance(ballots, mixed[:-2]), evidence, flagged)
 
 
-def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
-    order = np.argsort(-skills.ability, kind="stable")
+def _log_odds(accuracy: Floats, n_labels: int) -> Floats:
+    """Of the right label against any one wrong label: 0 is chance."""
+    right = accuracy.clip(0.001, 0.999)
+    return np.log(right * (n_labels - 1) / (1 - right))
+
+
+def _ablest(study: Study, ability: Floats, se: Floats, counted: Bools) -> Floats:
+    order = np.argsort(-ability, kind="stable")
     order = order[counted[order]]
     work = study.per_annotator[order] / study.per_annotator[order].sum()
-    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, skills.ability[order])
-    ablest: Floats = normal_cdf((skills.ability - cuts[:, None]) / skills.ability_se).mean(axis=0)
+    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, ability[order])
+    ablest: Floats = normal_cdf((ability - cuts[:, None]) / se).mean(axis=0)
     return ablest.clip(0.02, 0.98)
 
 

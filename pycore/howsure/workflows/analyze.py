@@ -82,7 +82,7 @@ def check_seed(seed: int) -> None:
 def _assemble(
     study: Study, fits: Fits, alpha: Alpha, receipt: Receipt, rules: Rules, seed: int
 ) -> Analysis:
-    fit, warm_up, blank = fits.fit, models.warm_up(study), getattr(receipt, "audit_blank", 0)
+    fit, warm_up, blank = fits.fit, models.warm_up(study), receipt.audit_blank
     progress.report("Assessing the annotators", 0)
     people = annotator_table(study, fit)
     progress.report("Looking for codebook problems", 0)
