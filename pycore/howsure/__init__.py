@@ -1,6 +1,7 @@
 """How sure can you be of your labels, your annotators, your agreement and your budget?"""
 
 from howsure.errors import InputError
+from howsure.readers import read
 from howsure.version import __version__
 from howsure.workflows.agreement import agreement
 from howsure.workflows.analyze import analyze
@@ -17,5 +18,6 @@ __all__ = [
     "audit",
     "next_batch",
     "plan",
+    "read",
     "select",
 ]

@@ -30,6 +30,8 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "order": (str, "A,B,C", "The labels from lowest to highest."),
     "missing": (str, "A,B", "Values that mean no answer, such as 99,-9."),
     "not_missing": (str, "A,B", "Values such as NA that are real labels."),
+    "multi_label": (str, "yes|no", "Whether an answer can hold several choices, as a;b."),
+    "treat_as": (str, "gold|annotator", "What a lone file of items and labels is."),
     "merge": (list[str], "OLD=NEW", "Count one label as another. Repeat for several."),
     "exclude": (str, "A,B", "Annotators to leave out."),
     "gold": (Path, "FILE", "Known answers, or a filled-in audit sheet."),
@@ -55,7 +57,8 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 def _parameter(name: str) -> inspect.Parameter:
     kind, placeholder, words = _OPTIONS[name]
     option = typer.Option(flag(name), metavar=placeholder, help=words, rich_help_panel="Reading")
-    annotation = Annotated[kind | None, option]
+    annotated: Any = Annotated
+    annotation = annotated[kind | None, option]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

@@ -14,8 +14,10 @@ LAYOUTS = {
     "long": "a row per judgment",
     "wide": "a row per item and a column per annotator",
     "transposed": "a row per annotator and a column per item",
+    "grouped": "a row per item and a column for each question and annotator",
     "pairs": "a row per item and a pair of columns per question, for two annotators (ReCal2)",
     "anonymous": "a row per item, in columns that do not belong to particular people",
+    "counts": "a row per item and a column per label, holding the number of votes",
     "per-annotator": "a file or sheet per annotator",
 }
 
@@ -46,6 +48,8 @@ class ReadOptions(TypedDict, total=False):
     order: Sequence[str] | None
     missing: Sequence[str] | None  # further values that mean "no answer"
     not_missing: Sequence[str] | None  # values such as NA that are real labels
+    multi_label: str | None  # "yes" or "no": whether an answer can hold several choices
+    treat_as: str | None  # "gold" or "annotator": a lone file of items and labels beside a study
     merge: Mapping[str, str] | None  # from a label to the label that it becomes
     exclude: Sequence[str] | None  # annotators
     gold: str | PathLike[str] | File | Mapping[Any, Any] | None
@@ -53,7 +57,12 @@ class ReadOptions(TypedDict, total=False):
 
 _LISTS = ("order", "missing", "not_missing", "exclude")
 _COLUMNS = ("item_column", "label_column")
-_CHOICES = {"layout": tuple(LAYOUTS), "level": get_args(Level)}
+_CHOICES = {
+    "layout": tuple(LAYOUTS),
+    "level": get_args(Level),
+    "multi_label": ("yes", "no"),
+    "treat_as": ("gold", "annotator"),
+}
 
 
 def checked(options: Mapping[str, Any]) -> ReadOptions:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from howsure.errors import AmbiguousInput
+from howsure.readers.options import ReadOptions
 from howsure.results import Result
 from howsure.study import Level, Study
 
@@ -74,6 +75,7 @@ class Receipt(Result):
     missing: dict[str, int]  # what was read as no answer; "" is an empty cell
     idle_annotators: tuple[str, ...]
     notes: tuple[str, ...]
+    audit_blank: int = 0  # rows of an audit's random sample that came back empty
 
     def sentences(self) -> list[str]:
         """The whole receipt as prose."""
@@ -100,6 +102,7 @@ class Dataset(Result):
 
     studies: tuple[Study, ...] = field(repr=False)
     receipt: Receipt
+    options: ReadOptions = field(default_factory=ReadOptions, repr=False)  # as it was read
 
     def study(self) -> Study:
         """The one question's study."""

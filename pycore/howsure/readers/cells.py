@@ -1,0 +1,93 @@
+"""Single values: how any value becomes text, and when two texts mean the same."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+# Folded spellings of "no answer", from the surest to those that are often real labels.
+SURE_GAPS = frozenset({"nan", "<na>", "#n/a", "#null!", "#value!", "#ref!", "#div/0!", "\\n"})
+LIKELY_GAPS = frozenset({"na", "n/a", "n.a", "null", "#", ".", "-", "--", "–", "—"})
+GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
+
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
+_INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def as_text(value: Any) -> str:
+    """A cell as a spreadsheet would show it. Lists and objects become JSON."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else float(value))
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, set | frozenset):
+        return as_text(sorted(map(as_text, value)))
+    return as_text(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
+def parsed(cell: str) -> Any:
+    """The list or object in a cell, written as JSON or as pandas saves it; else the cell."""
+    if cell[:1] + cell[-1:] not in ("[]", "{}"):
+        return cell
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        try:
+            return ast.literal_eval(cell) if "'" in cell and "\\" not in cell else cell
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return cell
+
+
+def tidy(text: str) -> str:
+    """Without padding, and with accents composed."""
+    if text.isascii():
+        return text.strip(" \t\r\n\0")
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def fold(text: str) -> str:
+    """What is left when case, spacing, Unicode form and a closing full stop do not count."""
+    plain = " ".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
+    plain = plain.replace("\u2212", "-").replace("\u2019", "'")
+    return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalnum() else plain
+
+
+def number(text: str) -> float | None:
+    """The value of a number written with a decimal point or comma."""
+    plain = fold(text) if len(text) < 40 else ""
+    if _THOUSANDS.fullmatch(plain) or not _NUMBER.fullmatch(plain := plain.replace(",", ".")):
+        return None
+    return float(plain)
+
+
+def label_key(text: str) -> str:
+    """Equal for spellings of one label. 3 and 3.0 are one; the codes 1.1 and 1.10 are two."""
+    value = number(text)
+    if value is None:
+        return fold(text)
+    is_whole = value.is_integer() and abs(value) < 1e15
+    return str(int(value)) if is_whole else fold(text).replace(",", ".")
+
+
+def natural(text: str) -> tuple[str, str]:
+    """A sort key under which item2 comes before item10."""
+    if text.isdigit():
+        return text.zfill(20), text
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold()), text
+
+
+def quoted(texts: Iterable[str], most: int = 6) -> str:
+    """The first few, for a sentence."""
+    shown = [f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"' for text in texts]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more

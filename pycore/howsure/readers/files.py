@@ -1,0 +1,138 @@
+"""Paths, folders and archives to the files in them."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path, PurePosixPath
+
+from howsure.errors import InputError
+from howsure.readers import limits
+from howsure.readers.options import File
+
+FileLike = str | PathLike[str] | File
+
+SUFFIXES: tuple[str, ...] = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".zip",
+    ".gz",
+)
+SUFFIXES += (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    path: tuple[str, ...]
+    data: bytes
+    found: bool  # in a folder or an archive, so perhaps unrelated
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+
+@dataclass
+class Unpacker:
+    """Opens everything, within the limits, and remembers what it passed over."""
+
+    passed_over: list[str] = field(default_factory=list)
+    _bytes: int = 0
+    _files: int = 0
+
+    def unpack(self, sources: Iterable[FileLike]) -> Iterator[Unpacked]:
+        for source in sources:
+            if not isinstance(source, File):
+                yield from self._path(Path(source))
+                continue
+            path = _parts(source.name)
+            if self._wanted(path, found=len(path) > 1):
+                self._spend(len(source.data), source.name)
+                yield from self._open(Unpacked(path, bytes(source.data), len(path) > 1))
+
+    def _path(self, root: Path) -> Iterator[Unpacked]:
+        try:
+            found = root.is_dir()
+            for path in sorted(filter(Path.is_file, root.rglob("*"))) if found else [root]:
+                parts = _parts(str(path))
+                if not found or self._wanted(path.relative_to(root).parts, found):
+                    self._spend(path.stat().st_size, str(path))
+                    yield from self._open(Unpacked(parts, path.read_bytes(), found))
+        except OSError as error:
+            cause = f"Cannot read {error.filename or root}: {error.strerror}."
+            raise InputError(f"{cause} Check the path.") from error
+
+    def _open(self, file: Unpacked, depth: int = 0) -> Iterator[Unpacked]:
+        limits.check(depth, limits.ARCHIVE_DEPTH, "nested archives", file.name, "Unpack it first.")
+        try:
+            members = self._members(file)
+        except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as why:
+            if isinstance(why, InputError):
+                raise
+            raise InputError(
+                f"{file.name} cannot be unpacked: it is cut off, damaged or has a password. "
+                "Download or save it again."
+            ) from why
+        if members is None:
+            yield file
+        for member in members or ():
+            yield from self._open(member, depth + 1)
+
+    def _members(self, file: Unpacked) -> list[Unpacked] | None:
+        """What an archive holds, or None for any other file."""
+        if file.data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(file.data)) as stream:
+                # Measure first, so that too much is refused before it takes any memory.
+                while block := stream.read(2**22):
+                    self._spend(len(block), file.name, files=0)
+            path = (*file.path[:-1], re.sub(r"(?i)\.gz$", "", file.path[-1]))
+            return [Unpacked(path, gzip.decompress(file.data), file.found)]
+        if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return None
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            if _WORKBOOK_PARTS & set(archive.namelist()):
+                self._spend(sum(entry.file_size for entry in entries), file.name)
+                return None
+            wanted = [e for e in entries if self._wanted(_parts(e.filename), found=True)]
+            self._spend(sum(entry.file_size for entry in wanted), file.name, len(wanted))
+            return [
+                Unpacked((*file.path, *_parts(entry.filename)), archive.read(entry), True)
+                for entry in sorted(wanted, key=lambda entry: entry.filename)
+            ]
+
+    def _wanted(self, path: tuple[str, ...], found: bool) -> bool:
+        if any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path):
+            return False
+        if found and not path[-1].lower().endswith(SUFFIXES):
+            self.passed_over.append("/".join(path))
+            return False
+        return True
+
+    def _spend(self, size: int, name: str, files: int = 1) -> None:
+        self._bytes += size
+        self._files += files
+        limits.check(self._bytes, limits.BYTES, "bytes, unpacked and all files together", name)
+        limits.check(self._files, limits.FILES, "files", name)
+
+
+def stem(part: str) -> str:
+    """A name without its extension, or what a browser or a file manager adds to a copy."""
+    is_file = part.lower().endswith(SUFFIXES)
+    return _COPY.sub("", part.rpartition(".")[0] if is_file else part)
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    parts = PurePosixPath(name.replace("\\", "/").encode(errors="replace").decode()).parts
+    return tuple("" if part == "/" else part for part in parts) or ("file",)

@@ -1,0 +1,172 @@
+"""Known answers: from a file, a mapping, a returned audit sheet or a column of the labels' file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
+from howsure.readers.column import Column
+from howsure.readers.join import question_for
+from howsure.readers.labels import keyed, label_of, label_order, merge_targets, split_choices
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import Sheet
+from howsure.readers.sources import is_file, open_source
+from howsure.readers.tables.columns import chosen, row_ids
+from howsure.readers.tables.vocabulary import vocabulary
+from howsure.study import Study
+from howsure.wording import count
+
+
+@dataclass(frozen=True)
+class Known:
+    """Known answers to one question, as written."""
+
+    source: str
+    question: str
+    labels: dict[str, str]  # by item
+    random: frozenset[str] = frozenset()  # the items of an audit's random sample, filled or not
+    roles: dict[str, str] = field(default_factory=dict)
+
+
+def sheets_of(gold: Any, options: ReadOptions) -> list[Sheet]:
+    """The option `gold` as sheets."""
+    if gold is None:
+        return []
+    if hasattr(gold, "items") and not hasattr(gold, "columns"):
+        pairs = [{"item": item, "label": label} for item, label in gold.items()]
+        return open_source(pairs, None).sheets if pairs else []
+    if not is_file(gold) and not hasattr(gold, "columns"):
+        raise InputError("gold is a file, a data frame or a mapping from item to label.")
+    return open_source(gold, options.get("encoding")).sheets
+
+
+def known_in(
+    sheet: Sheet, studies: Sequence[Study], options: ReadOptions, by_position: bool
+) -> Iterator[Known]:
+    if not len(sheet):
+        raise InputError(f"{sheet.name} holds no known answers. Fill it in, or leave it out.")
+    if sheet.origin.container == "JSON" and len(sheet) == 1 and not sheet.named("label", "gold"):
+        yield Known(sheet.name, "", {item: sheet[item][0] for item in sheet})
+        return
+    key = chosen(sheet, options, "item_column") if sheet.titles else []
+    key = key or (["item"] if "item" in sheet else row_ids(sheet) or list(sheet)[:-1][:1])
+    rest = sheet.only(name for name in sheet if sheet.find(name) not in map(sheet.find, key))
+    if not rest.raw or not (key or by_position):
+        raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
+    item = Column.combined([sheet[name] for name in key] or [sheet.positions()])
+    asked = {names.key(str(study.question)) for study in studies}
+    held = rest.named("gold") or [name for name in rest if names.key(name) in asked]
+    held = held or rest.named("label", "subject")[:1] or list(rest)[-1:]
+    random = frozenset(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
+    for name in held:
+        column = sheet[name]
+        if not column.map(keyed(options)).follows(item):
+            raise InputError(f"{sheet.name} gives some item two different labels. Keep one.")
+        roles = dict.fromkeys(key, "item") | {name: "gold"}
+        yield Known(sheet.name, name, column.by(item), random, roles)
+
+
+def owner(known: Known, studies: Sequence[Study], options: ReadOptions) -> Study:
+    """The study whose question these answers belong to."""
+    if len(studies) == 1:
+        return studies[0]
+    by_question = {str(study.question): study for study in studies}
+    asked = {name: vocabulary(Column.of(_choices(study))) for name, study in by_question.items()}
+    words = vocabulary(Column.of(known.labels.values()))
+    name = "".join(word for word in names.words(known.question) if word not in names.GOLD_FILES)
+    question = question_for(name, words, asked, known.source, options)
+    return by_question[question] if question else studies[0]
+
+
+def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, list[str]]:
+    """The study with these known answers added, and notes."""
+    given = _cleaned(known.labels, study, options)
+    items = {*study.items, *study.unlabelled}
+    if items.isdisjoint(given):
+        by_text = {tidy(text): item for item, text in study.texts.items()}
+        given = {by_text.get(item, item): choices for item, choices in given.items()}
+    gold = {item: choices for item, choices in given.items() if item in items}
+    if given and not gold:
+        raise InputError(
+            f"No item of {known.source} is in the study: it has {quoted(given, 3)}, and the study "
+            f"{quoted(study.items, 3)}. Use the same ids in both, if need be with --item-column."
+        )
+    notes = [f"Known answers for {count(len(gold), 'item')} came from {known.source}."]
+    if len(given) > len(gold):
+        notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
+    if unused := sorted(set().union(*gold.values()) - _choices(study)):
+        _check_unused(unused, gold, study, known.source)
+        notes.append(f"No annotator chose the known label {quoted(unused)}.")
+    labels = {item: label_of(choices) for item, choices in gold.items()}
+    study = _with_labels(study, set(gold.values()), known.source)
+    audited = study.audited | (known.random & labels.keys())
+    return replace(study, gold={**study.gold, **labels}, audited=audited), notes
+
+
+def with_own_gold(
+    study: Study, labels: Mapping[str, str], options: ReadOptions
+) -> tuple[Study, list[str]]:
+    """Gold from a column beside the labels, unless it is something else under that name."""
+    try:
+        golden, notes = with_gold(study, Known("a column of the file", "", dict(labels)), options)
+    except InputError:
+        return study, ["The gold column does not hold this question's labels, so it was not used."]
+    code = golden.gold_label
+    has = np.flatnonzero(code >= 0)
+    covers = len(has) > 0.8 * study.n_items and golden.n_labels == study.n_labels
+    if covers and np.all(study.votes[code[has], has] == study.votes.max(axis=0)[has]):
+        return study, [
+            "The gold column never departs from the majority, so it was probably made from "
+            "the votes and was not used. If it is independent, give it as a file of its own."
+        ]
+    return golden, notes
+
+
+def _choices(study: Study) -> frozenset[str]:
+    return frozenset().union(*study.choices) if study.choices else frozenset(study.labels)
+
+
+def _cleaned(
+    labels: Mapping[str, str], study: Study, options: ReadOptions
+) -> dict[str, frozenset[str]]:
+    """Each item's choices, spelled as in the study. Items with no answer are dropped."""
+    key, targets = keyed(options), merge_targets(options)
+    spelling = {key(choice): choice for choice in _choices(study)}
+    gaps = GAP_SIGNS.union(map(key, options.get("missing") or ())) - spelling.keys()
+    split = split_choices(
+        set(labels.values()), {"multi_label": "yes" if study.choices else "no"}, []
+    )
+    meaning = {}
+    for cell, choices in split.items():
+        choices = [cell] if key(cell) in spelling else choices
+        if study.choices:
+            choices = [part for choice in choices or () for part in choice.split(" + ")]
+        merged = [targets.get(key(c), c) for c in choices or () if key(c) not in gaps]
+        meaning[cell] = frozenset(spelling.setdefault(key(c), c) for c in merged)
+    return {item: meaning[cell] for item, cell in labels.items() if meaning[cell]}
+
+
+def _check_unused(
+    unused: list[str], gold: Mapping[str, frozenset[str]], study: Study, source: str
+) -> None:
+    used = sorted(_choices(study), key=label_order)
+    foreign = sum(not choices.isdisjoint(unused) for choices in gold.values())
+    slips = [label for label in unused if get_close_matches(label, used, 1, 0.85)]
+    if slips or (foreign > len(gold) / 2 and study.n_labels > 1) or study.level != "nominal":
+        raise InputError(
+            f"{source} has the label {quoted(slips or unused)}, and the annotators chose from "
+            f"{quoted(used)}. Correct it there, or map it with --merge OLD=NEW."
+        )
+
+
+def _with_labels(study: Study, answers: set[frozenset[str]], source: str) -> Study:
+    new = sorted((a for a in answers if label_of(a) not in study.labels), key=label_of)
+    if not study.choices and any(len(answer) > 1 for answer in new):
+        raise InputError(f"{source} gives an item several labels, and annotators chose one.")
+    labels = (*study.labels, *map(label_of, new))
+    return replace(study, labels=labels, choices=study.choices and (*study.choices, *new))

@@ -1,0 +1,90 @@
+"""Where a table's header is, if it has one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from howsure.readers import names
+from howsure.readers.cells import GAP_SIGNS, label_key, number, tidy
+
+ROWS_SEARCHED = 300
+_LATEST_HEADER = 25
+_SURE_ROLES = ("item", "id", "annotator", "member")
+
+
+def find_header(top: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
+    """The index of the first row of data, and the header, which is empty if there is none."""
+    rows = [[label_key(cell[:80]) if cell else "" for cell in row] for row in top]
+    seen = Counter(cell for row in rows for cell in row)
+    width = len({place for row in rows for place, cell in enumerate(row) if cell})
+    best, found = 0.0, None
+    for index, row in enumerate(rows[:_LATEST_HEADER]):
+        filled = sum(map(bool, row))
+        roles = {names.role(cell) for cell in top[index] if len(cell) < 40} - {None}
+        # A row of data or of export details hides any narrower row below it.
+        score = filled + 1.5 * bool(roles)
+        if score <= best or not filled:
+            continue
+        if _is_header(row, roles, rows[index + 1 :], seen) and filled >= width / 2:
+            best, found = score, index
+        elif found is None or (filled > best and best < width):
+            best, found = filled, None
+    if found is not None:
+        above = top[found - 1] if found else []
+        return found + 1, _under_groups(above, [tidy(cell) for cell in top[found]])
+    return _after_title(rows, seen, width), []
+
+
+def _is_header(
+    row: list[str], roles: set[str | None], below: list[list[str]], seen: Counter[str]
+) -> bool:
+    own = Counter(row)
+    fresh = [cell for cell in row if cell and seen[cell] == own[cell] * (1 + below.count(row))]
+    if roles.intersection(_SURE_ROLES) and fresh and not _like_those_below(row, below):
+        return True
+    if row[0] == "" and len(row) > 2 and row[1:] == list(map(str, range(len(row) - 1))):
+        return True  # as pandas saves a bare matrix
+    votes = []
+    for place, cell in enumerate(row):
+        column = [other[place] for other in below if place < len(other) and other[place]]
+        numbers = sum(number(value) is not None for value in column[:20])
+        if cell in GAP_SIGNS:
+            votes.append(False)
+        elif number(cell) is not None:
+            votes.append(bool(column) and not numbers and seen[cell] == own[cell])
+        elif cell and (numbers or len(set(column)) < len(column) or seen[cell] > own[cell]):
+            votes.append(seen[cell] == own[cell])  # ids and texts are always new, so have no vote
+    if len(row) == 1 or not votes:
+        return bool(roles) or (len(row) > 1 and bool(fresh))
+    return sum(votes) > len(votes) / 2
+
+
+def _like_those_below(row: list[str], below: list[list[str]]) -> bool:
+    """`item1, rater1, yes` above `item2, rater1, no` is data, whatever its words."""
+    shape = [cell.rstrip("0123456789") for cell in row[:2]]
+    others = [other for other in below[:3] if other != row]
+    return any([cell.rstrip("0123456789") for cell in other[:2]] == shape for other in others)
+
+
+def _under_groups(above: Sequence[str], header: list[str]) -> list[str]:
+    """Where names repeat under merged cells, as `Ana | Ben` over `tone topic | tone topic`."""
+    repeated = {name for name, times in Counter(header).items() if name and times > 1}
+    if sum(map(bool, map(tidy, above))) < 2:
+        return header
+    group, joined = "", []
+    for place, name in enumerate(header):
+        group = (tidy(above[place]) if place < len(above) else "") or group
+        joined.append(f"{group}: {name}" if group and name in repeated else name)
+    return joined
+
+
+def _after_title(rows: list[list[str]], seen: Counter[str], width: int) -> int:
+    start = 0
+    for index, row in enumerate(rows[:_LATEST_HEADER]):
+        cells = [cell for cell in row if cell]
+        if width < 2 or len(cells) > 1 or (cells and seen[cells[0]] > 1):
+            break
+        if cells and number(cells[0]) is not None:
+            break
+        if cells or start:
+            start = index + 1
+    return start

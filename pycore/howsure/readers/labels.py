@@ -1,0 +1,227 @@
+"""One question's cells to its labels: gaps, spellings, merges and several choices."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from howsure.errors import AmbiguousInput, InputError
+from howsure.readers import cells
+from howsure.readers.answers import NO_ANSWER, NOT_A_LABEL
+from howsure.readers.cells import as_text, label_key, natural, number, parsed, quoted, tidy
+from howsure.readers.options import ReadOptions
+from howsure.readers.receipt import Entry
+
+MISSING = "read as missing"
+SEVERAL = "several choices where one was expected"
+
+_SEPARATORS = (";", "|", ",")
+_USUAL_CODES = ("-1", "-9", "-99", "-999", "9", "77", "88", "98", "99", "999", "9999")
+
+
+@dataclass
+class Labels:
+    """What each distinct cell of a question means."""
+
+    label: dict[str, str] = field(default_factory=dict)  # by cell
+    left_out: dict[str, str] = field(default_factory=dict)  # the reason, by cell
+    choices: dict[str, frozenset[str]] = field(default_factory=dict)  # by label
+    keys: set[str] = field(default_factory=set)  # of every choice, as written
+    merged: list[Entry] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def multi_label(self) -> bool:
+        return any(len(choices) > 1 for choices in self.choices.values())
+
+
+def label_of(choices: Iterable[str]) -> str:
+    """The name of an answer that holds these choices."""
+    return " + ".join(sorted(choices, key=label_order))
+
+
+def label_order(label: str) -> tuple[bool, float, tuple[str, str]]:
+    """Numbers by value, then words."""
+    value = number(label)
+    return value is None, value or 0.0, natural(label)
+
+
+def keyed(options: ReadOptions) -> Callable[[str], str]:
+    """What spellings of one label share. On a scale, 2.5 and 2.50 are one label too."""
+    if options.get("level") in (None, "nominal"):
+        return label_key
+    return lambda text: label_key(text if (value := number(text)) is None else str(value))
+
+
+def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> Labels:
+    """`gaps_shown` says that the file has another way to show a gap than a marker such as NA."""
+    key, labels = keyed(options), Labels(left_out={"": NO_ANSWER})
+    split = split_choices(tally, options, labels.notes)
+    spellings = defaultdict[str, Counter[str]](Counter)
+    for cell, choices in split.items():
+        for choice in choices or ():
+            spellings[key(choice)][choice] += tally[cell]
+    labels.keys = set(spellings)
+    gaps = _gaps(labels.keys, options, gaps_shown)
+    name = {own: _usual(own, seen) for own, seen in spellings.items() if own not in gaps}
+    labels.merged = _spelling_entries(spellings, name)
+    name = _merged(name, spellings, options, labels.merged)
+    for cell, choices in split.items():
+        chosen = frozenset(name[key(c)] for c in choices or () if key(c) not in gaps)
+        if not chosen:
+            reason = NOT_A_LABEL if choices is None else MISSING if choices else NO_ANSWER
+            labels.left_out[cell] = reason
+        elif len(chosen) > 1 and options.get("multi_label") == "no":
+            labels.left_out[cell] = SEVERAL
+        else:
+            labels.label[cell] = label_of(chosen)
+            labels.choices[labels.label[cell]] = chosen
+    labels.notes += _doubts(labels, tally, options)
+    return labels
+
+
+def split_choices(
+    values: Iterable[str], options: ReadOptions, notes: list[str]
+) -> dict[str, list[str] | None]:
+    """The choices in each cell, or None for a cell that holds a span or some other structure."""
+    read = {cell: parsed(cell) for cell in values}
+    texts = [cell for cell, value in read.items() if isinstance(value, str)]
+    separator = _separator(texts, options)
+    if separator and "multi_label" not in options:
+        notes.append(f'Answers such as "a{separator}b" were read as several choices.')
+    split: dict[str, list[str] | None] = {}
+    for cell, value in read.items():
+        if isinstance(value, str):
+            value = cell.split(separator) if separator else [cell]
+        is_flat = isinstance(value, list) and not any(isinstance(v, list | dict) for v in value)
+        split[cell] = [tidy(as_text(v)) for v in value if tidy(as_text(v))] if is_flat else None
+    return split
+
+
+def _separator(texts: list[str], options: ReadOptions) -> str | None:
+    """What joins several choices, judged by whether the parts also occur alone."""
+    wanted = options.get("multi_label")
+    for separator in () if wanted == "no" else _SEPARATORS:
+        joined = [{*map(label_key, t.split(separator))} - {""} for t in texts if separator in t]
+        if joined and wanted == "yes":
+            return separator
+        alone = {label_key(text) for text in texts if separator not in text}
+        parts = set[str]().union(*joined)
+        if not any(len(own) > 1 and own <= alone for own in joined):
+            continue
+        if len(parts & alone) < len(parts) / 2:
+            continue
+        if any(number(text) is None for text in texts if separator in text):
+            return separator
+        fractions = {text.partition(",")[2] for text in texts}
+        if "level" not in options and not fractions <= {"", "0", "5", "00", "25", "50", "75"}:
+            raise AmbiguousInput(
+                f"Is {quoted([next(text for text in texts if ',' in text)])} several choices "
+                "(yes), or one number with a decimal comma (no)?",
+                "multi_label",
+                ["yes", "no"],
+            )
+    return None
+
+
+def _gaps(keys: set[str], options: ReadOptions, gaps_shown: bool) -> set[str]:
+    key = keyed(options)
+    declared = {key(marker) for marker in options.get("missing") or ()}
+    real = {*map(key, options.get("not_missing") or ()), *map(key, options.get("order") or ())}
+    others = keys - cells.GAP_SIGNS - declared
+    if others and all(number(other) is not None for other in others):
+        usual = cells.GAP_SIGNS
+    elif gaps_shown or not any(other[:1].isalnum() for other in others) or "+" in others:
+        usual = cells.SURE_GAPS
+    else:
+        usual = cells.SURE_GAPS | cells.LIKELY_GAPS
+    return keys & (usual - real | declared)
+
+
+def commonest(spellings: Counter[str]) -> str:
+    """Of equally common spellings, the shortest and the one in small letters."""
+    return min(spellings, key=lambda text: (-spellings[text], len(text), text.swapcase()))
+
+
+def _usual(key: str, spellings: Counter[str]) -> str:
+    """The commonest spelling, but 3 for 3.0 and 2.5 for 2,5."""
+    best = commonest(spellings)
+    is_plain = best.isascii() and best.lstrip("+-").isdigit()
+    return key if number(best) is not None and not is_plain else best
+
+
+def _spelling_entries(spellings: Mapping[str, Counter[str]], name: dict[str, str]) -> list[Entry]:
+    others = [
+        (f'"{spelling}" as "{name[key]}"', times)
+        for key in sorted(name)
+        for spelling, times in sorted(spellings[key].items())
+        if spelling != name[key] and len(spellings[key]) > 1
+    ]
+    return _entry("another spelling of the same label", others)
+
+
+def _merged(
+    name: dict[str, str],
+    spellings: Mapping[str, Counter[str]],
+    options: ReadOptions,
+    entries: list[Entry],
+) -> dict[str, str]:
+    target = merge_targets(options)
+    key = keyed(options)
+    new = {own: name.get(key(target[own]), target[own]) for own in name if own in target}
+    moved = [(f'"{name[own]}" as "{new[own]}"', spellings[own].total()) for own in sorted(new)]
+    entries += _entry("a label merged with another, as asked", moved)
+    return name | new
+
+
+def merge_targets(options: ReadOptions) -> dict[str, str]:
+    """Where each merged label ends up, by its key. a=b and b=c take a to c."""
+    key = keyed(options)
+    asked = (options.get("merge") or {}).items()
+    step = {key(as_text(old)): tidy(as_text(new)) for old, new in asked}
+    spelling = {key(new): new for new in sorted(step.values())}
+    target = {}
+    for start, new in step.items():
+        seen = [start]
+        while key(new) in step and key(new) not in seen:
+            seen.append(key(new))
+            new = step[key(new)]
+        if len(seen) > 1 and key(new) in seen[:-1]:
+            raise InputError(f"The merges of {quoted(seen)} go in a circle. Remove one of them.")
+        target[start] = spelling[key(new)]
+    return target
+
+
+def _entry(reason: str, changes: list[tuple[str, int]]) -> list[Entry]:
+    examples = tuple(words for words, _ in changes[:5])
+    return [Entry(reason, sum(times for _, times in changes), examples)] if changes else []
+
+
+def _doubts(labels: Labels, tally: Mapping[str, int], options: ReadOptions) -> list[str]:
+    """What the user should look at: labels that may be gaps, slips or leftovers."""
+    counts = Counter[str]()
+    for cell, label in labels.label.items():
+        counts[label] += tally[cell]
+    names, notes = sorted(counts, key=label_order), []
+    said = {label_key(label) for label in options.get("not_missing") or ()}
+    if signs := [name for name in names if label_key(name) in cells.GAP_SIGNS - said]:
+        notes.append(f"{quoted(signs)} was read as a label. If it marks a gap, declare it missing.")
+    values = [value for name in names if (value := number(name)) is not None]
+    scale = [value for value in values if as_text(value) not in _USUAL_CODES]
+    if scale and len(values) < 30:
+        odd = [v for v in values if v > 2 * max(scale) + 2 or (v < -1 and v < 2 * min(scale) - 2)]
+        if odd := [value for value in odd if value not in scale]:
+            codes = quoted(map(as_text, odd))
+            notes.append(f"{codes} lies far from the other labels. If it marks a gap, say so.")
+    common = [name for name in names if counts[name] > 4][:200]
+    for name in [name for name in names if counts[name] == 1 and number(name) is None][:20]:
+        close = [other for other in common if len(name) > 1 and other.startswith(name)]
+        if not labels.multi_label and (close := close or get_close_matches(name, common, 1, 0.8)):
+            notes.append(f'"{name}" occurs once. If it is a slip for "{close[0]}", merge them.')
+    several = sum(counts[name] for name in names if len(labels.choices[name]) > 1)
+    if 0 < several < counts.total() / 20 and "multi_label" not in options:
+        notes.append(
+            f"Only {several:,} of the answers hold several choices. If the question allowed just "
+            "one, say that it is not multi-label, which leaves those answers out."
+        )
+    return notes

@@ -1,0 +1,88 @@
+"""What became of each answer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from howsure.arrays import Bools, Ints
+from howsure.readers.answers import NO_ANSWER, Answers
+from howsure.readers.column import Column
+from howsure.readers.labels import MISSING
+from howsure.readers.receipt import Entry
+from howsure.readers.sheet import Sheet
+
+_EXAMPLES = 3
+
+
+class Ledger:
+    """Answers are numbered through all files. The first reason to skip one is the one it keeps."""
+
+    def __init__(self, parts: list[Answers]) -> None:
+        self._parts = parts
+        self._starts = np.cumsum([0, *map(len, parts)])
+        self._reasons = [""]
+        self._fate = np.zeros(self._starts[-1], dtype=np.uint8)
+        self.missing = Counter({"": sum(part.blanks for part in parts)})
+        self.merged: list[Entry] = []
+
+    def open(self, rows: Ints) -> Ints:
+        """Those of these answers that have not been skipped."""
+        return np.compress(self._fate[rows] == 0, rows)
+
+    def having(self, reason: str) -> Bools:
+        return np.array([own == reason for own in self._reasons])[self._fate]
+
+    def skip(self, rows: Ints, reason: str) -> None:
+        if reason not in self._reasons:
+            self._reasons.append(reason)
+        self._fate[self.open(rows)] = self._reasons.index(reason)
+
+    def skip_each(self, rows: Ints, reasons: Column) -> None:
+        """Skip the answers whose reason is not empty."""
+        for code, reason in enumerate(reasons.values):
+            if reason:
+                self.skip(rows[reasons.codes == code], reason)
+
+    def note_missing(self, cells: Column, left_out: Mapping[str, str]) -> None:
+        for cell, times in zip(cells.values, cells.counts.tolist(), strict=True):
+            if left_out.get(cell) in (MISSING, NO_ANSWER):
+                self.missing[cell if left_out[cell] == MISSING else ""] += times
+
+    def part_of(self, rows: Ints) -> Ints:
+        return np.searchsorted(self._starts, rows, side="right") - 1
+
+    def place(self, answer: int) -> str:
+        number = int(self.part_of(np.array([answer]))[0])
+        part = self._parts[number]
+        return _place(part.sheet, part.sheet.lines[part.row[answer - self._starts[number]]])
+
+    def total(self, copies: Iterable[Sheet]) -> int:
+        """Everything that came in, counted apart from what became of it."""
+        dropped = sum(len(lines) for part in self._parts for lines in part.sheet.dropped.values())
+        entered = sum(len(part) + part.blanks for part in self._parts)
+        return entered + dropped + sum(map(len, copies))
+
+    def skipped(self, copies: Iterable[Sheet]) -> tuple[Entry, ...]:
+        counts, places = Counter[str](), defaultdict[str, list[str]](list)
+        for code, reason in list(enumerate(self._reasons))[1:]:
+            answers = np.flatnonzero(self._fate == code)
+            counts[reason] += len(answers)
+            places[reason] += map(self.place, answers[: 10 * _EXAMPLES])
+        for part in self._parts:
+            counts[NO_ANSWER] += part.blanks
+            for reason, lines in part.sheet.dropped.items():
+                counts[reason] += len(lines)
+                places[reason] += (_place(part.sheet, line) for line in lines[:_EXAMPLES])
+        for sheet in copies:
+            counts["in a file that was given twice"] += len(sheet)
+            places["in a file that was given twice"].append(sheet.name)
+        return tuple(
+            Entry(reason, count, tuple(dict.fromkeys(places[reason]))[:_EXAMPLES])
+            for reason, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+            if count
+        )
+
+
+def _place(sheet: Sheet, line: int) -> str:
+    return f"{sheet.name}, {'record' if sheet.origin.container == 'JSON' else 'row'} {line:,}"

@@ -1,0 +1,240 @@
+"""Reading from start to finish."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+from howsure.errors import AmbiguousInput, InputError
+from howsure.readers import account, gold, limits
+from howsure.readers.answers import NOT_A_LABEL, Answers
+from howsure.readers.build import EXCLUDED, Builder, Question
+from howsure.readers.cells import as_text, quoted
+from howsure.readers.gather import gather
+from howsure.readers.join import join, matching_questions
+from howsure.readers.labels import keyed
+from howsure.readers.options import LAYOUTS, ReadOptions, checked, flag
+from howsure.readers.receipt import Dataset, Receipt
+from howsure.readers.scale import on_scale
+from howsure.readers.sheet import Sheet
+from howsure.readers.sources import Opened, open_source
+from howsure.study import Study
+
+# Paths or Files, one or several; (item, annotator, label) rows; a data frame; a Study or Dataset.
+Source = Any
+
+_AFTERWARDS = ("question", "level", "order", "gold")  # the options that apply to a finished study
+
+
+def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
+    """Read labels from files, folders, (item, annotator, label) rows or a data frame.
+
+    The result has a study for each question, and a receipt that accounts for every row.
+    """
+    options = checked(options)
+    gold_sheets = gold.sheets_of(options.get("gold"), options)
+    if isinstance(source, Study):
+        source = Dataset((source,), _bare_receipt(source))
+    if isinstance(source, Dataset):
+        return _read_again(source, gold_sheets, options)
+    opened = open_source(source, options.get("encoding"))
+    opened.sheets = [s for s in opened.sheets if not any(map(s.equals, gold_sheets))]
+    gathered = gather(opened, options)
+    join(gathered.parts, options)
+    builder = Builder(gathered.parts, options)
+    questions = builder.questions()
+    _check_merges(questions, options, bool(gold_sheets or gathered.gold))
+    wanted, notes = _wanted(questions, builder, options)
+    studies = {}
+    for question in questions:
+        if study := question.study:
+            if question.gold and question in wanted:
+                study, more = gold.with_own_gold(study, question.gold, options)
+                question.notes += more
+            studies[question.name] = study
+    receipt = _receipt(opened, builder, questions, wanted, notes)
+    by_position = all(part.ids == "position" for part in gathered.parts)
+    sheets = gathered.gold + gold_sheets
+    return _finish(studies, [q.name for q in wanted], receipt, sheets, options, by_position)
+
+
+def _read_again(dataset: Dataset, gold_sheets: list[Sheet], options: ReadOptions) -> Dataset:
+    for name, value in options.items():
+        if name not in _AFTERWARDS and value != dataset.options.get(name):
+            raise InputError(f"{flag(name)} applies to files. Read them again with that option.")
+    studies = {str(study.question): study for study in dataset.studies}
+    wanted = list(studies)
+    if "question" in options and dataset.studies[0].question is not None:
+        wanted = [_the_question(str(options["question"]), wanted)]
+    if len(wanted) == len(studies) and not options.keys() & {"level", "order", "gold"}:
+        return dataset
+    everything = dataset.options | options
+    by_position = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
+    scale = checked({name: options.get(name) for name in ("level", "order")})
+    return _finish(studies, wanted, dataset.receipt, gold_sheets, everything | scale, by_position)
+
+
+def _finish(
+    studies: dict[str, Study],
+    wanted: list[str],
+    receipt: Receipt,
+    gold_sheets: list[Sheet],
+    options: ReadOptions,
+    by_position: bool,
+) -> Dataset:
+    """Add the known answers, and put the wanted questions on their scale."""
+    notes, files, blank = list(receipt.notes), list(receipt.files), receipt.audit_blank
+    for sheet in gold_sheets:
+        roles: dict[str, str] = {}
+        for known in gold.known_in(sheet, list(studies.values()), options, by_position):
+            name = str(gold.owner(known, list(studies.values()), options).question)
+            roles |= known.roles
+            if name in wanted:
+                studies[name], more = gold.with_gold(studies[name], known, options)
+                notes += more
+                blank = len(known.random - studies[name].audited) if known.random else blank
+        files.append(account.file_read(sheet, "known answers", roles, None))
+    final, more = on_scale([studies[name] for name in wanted], options)
+    for study in final:
+        cells = study.n_labels * study.n_items
+        fix = "Merge or round the labels, or read a part of the items."
+        limits.check(cells, limits.LABELS_TIMES_ITEMS, "labels times items", "The study", fix)
+    receipt = replace(
+        receipt,
+        files=tuple(files),
+        questions=tuple(map(account.question_read, final)),
+        notes=tuple(dict.fromkeys(notes + more)),
+        audit_blank=blank,
+    )
+    return Dataset(tuple(final), receipt, options)
+
+
+def _wanted(
+    questions: list[Question], builder: Builder, options: ReadOptions
+) -> tuple[list[Question], list[str]]:
+    """The question asked for, or all that hold labels to compare. The others are accounted for."""
+    if not questions:
+        skipped = builder.ledger.skipped(())
+        reasons = "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
+        raise InputError(
+            f"{quoted(part.sheet.name for part in builder.parts)} holds no labels that can be "
+            f"kept. Left out: {reasons}. Give a file with labels filled in, or other columns."
+        )
+    sound = [question for question in questions if not question.flaw]
+    wanted = [q for q in sound if q.study and q.study.n_judgments > q.study.n_items] or sound
+    if name := options.get("question"):
+        name = _the_question(name, [question.name for question in questions])
+        wanted = [question for question in questions if question.name == name]
+    if flaw := (wanted or questions)[0].flaw:
+        raise flaw
+    notes = []
+    for question in (question for question in questions if question not in wanted):
+        reason = "a question on which no item has two judgments"
+        reason = "another question" if name else NOT_A_LABEL if question.flaw else reason
+        builder.ledger.skip(question.rows, reason)
+        if not name:
+            notes.append(f'"{question.name}" was left out: {reason}.')
+    return wanted, notes
+
+
+def _the_question(wanted: str, questions: Sequence[str]) -> str:
+    matching = matching_questions(wanted, questions)
+    if len(matching) == 1:
+        return matching[0]
+    cause = "Several questions match" if matching else "There is no question"
+    raise AmbiguousInput(f'{cause} "{wanted}".', "question", matching or questions)
+
+
+def _check_merges(questions: list[Question], options: ReadOptions, has_gold: bool) -> None:
+    key, merges = keyed(options), options.get("merge") or {}
+    known = set[str]().union(*(question.label_keys for question in questions))
+    known |= {key(as_text(new)) for new in merges.values()}
+    unknown = [as_text(old) for old in merges if key(as_text(old)) not in known]
+    if unknown and not has_gold:
+        raise InputError(f"There is no label {quoted(unknown)} to merge. Check its spelling.")
+
+
+def _receipt(
+    opened: Opened,
+    builder: Builder,
+    questions: list[Question],
+    wanted: list[Question],
+    notes: list[str],
+) -> Receipt:
+    parts, ledger = builder.parts, builder.ledger
+    studies = [question.study for question in wanted if question.study]
+    files = [account.part_read(part, builder.item_columns) for part in parts]
+    format = ", ".join(dict.fromkeys(part.format for part in parts))
+    table = next((part for part in parts if part.layout), parts[0])
+    unit = "rows" if all(map(_has_row_each, parts)) else "answers"
+    rows_in, kept = ledger.total(opened.copies), sum(study.n_judgments for study in studies)
+    skipped = ledger.skipped(opened.copies)
+    merged = (*ledger.merged, *(entry for question in wanted for entry in question.merged))
+    missing = {marker: times for marker, times in sorted(ledger.missing.items()) if times}
+    present = builder.annotator.take(~ledger.having(EXCLUDED) & ~builder.unnamed).values
+    active = {""}.union(*(q.study.annotators for q in questions if q.study))
+    idle = () if studies[0].anonymous else tuple(name for name in present if name not in active)
+    notes = [
+        *account.columns_note(files[0]),
+        *_said_once(note for part in parts for note in (*part.sheet.notes, *part.notes)),
+        *account.encoding_notes(files),
+        *account.merge_notes(merged),
+        *(f"{q.name}: {note}" if wanted[1:] else note for q in wanted for note in q.notes),
+        *notes,
+        *account.absence_notes(studies, idle),
+        *_unread_notes(opened),
+    ]
+    return Receipt(
+        summary=account.summary(studies, format, files),
+        format=format,
+        files=tuple(files),
+        layout=table.layout,
+        layouts={name: LAYOUTS[name] for name in LAYOUTS if name in (table.layout, *table.layouts)},
+        questions=(),
+        all_questions=tuple(question.name for question in questions if not question.flaw),
+        unit=unit,
+        rows_in=rows_in,
+        rows_kept=kept,
+        accounting=account.accounting(unit, rows_in, kept, skipped, missing),
+        skipped=skipped,
+        merged=merged,
+        missing=missing,
+        idle_annotators=idle,
+        notes=tuple(notes),
+    )
+
+
+def _has_row_each(part: Answers) -> bool:
+    return part.layout in ("long", "per-annotator") and len(part) == len(part.sheet)
+
+
+def _said_once(notes: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(notes))
+
+
+def _unread_notes(opened: Opened) -> list[str]:
+    tables = [why for why in opened.unread.values() if "is no table" not in why]
+    others = [name for name, why in opened.unread.items() if why not in tables]
+    notes = [f"Not read: {why}" for why in tables[:10]]
+    return notes + ([f"Not read, as they are no tables: {quoted(others)}."] if others else [])
+
+
+def _bare_receipt(study: Study) -> Receipt:
+    n = study.n_judgments
+    return Receipt(
+        summary=account.summary([study], "a study", []),
+        format="a study",
+        files=(),
+        layout=None,
+        layouts={},
+        questions=(account.question_read(study),),
+        all_questions=(str(study.question),),
+        unit="answers",
+        rows_in=n,
+        rows_kept=n,
+        accounting=account.accounting("answers", n, n, (), {}),
+        skipped=(),
+        merged=(),
+        missing={},
+        idle_annotators=(),
+        notes=(),
+    )

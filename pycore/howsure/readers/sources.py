@@ -1,0 +1,120 @@
+"""Whatever the user passes, as sheets."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.cells import as_text
+from howsure.readers.column import Column
+from howsure.readers.containers import sheets_in
+from howsure.readers.files import FileLike, Unpacked, Unpacker, stem
+from howsure.readers.options import File
+from howsure.readers.sheet import NoLabels, Origin, Sheet, from_columns, from_records, from_rows
+
+_TRIPLE = ("item", "annotator", "label")
+
+
+@dataclass
+class Opened:
+    sheets: list[Sheet] = field(default_factory=list)
+    copies: list[Sheet] = field(default_factory=list)  # of files that were given again
+    unread: dict[str, str] = field(default_factory=dict)  # why, by the name of a file or sheet
+
+    def pass_over(self, origin: Origin | Unpacked, why: InputError) -> None:
+        """Note an unrelated file that was found among others. One that was given is an error."""
+        if not origin.found:
+            raise why
+        self.unread["/".join(origin.path)] = str(why)
+
+
+def is_file(source: object) -> bool:
+    return isinstance(source, str | PathLike | File)
+
+
+def is_aside(path: tuple[str, ...]) -> bool:
+    """Whether a file or sheet is named like instructions, settings or a log."""
+    words = set(names.words(stem(path[-1])))
+    return bool(words & names.ASIDE_FILES) or path[-1].lower().endswith(".txt")
+
+
+def open_source(source: Any, encoding: str | None) -> Opened:
+    if is_file(source):
+        return _open_files([source], encoding)
+    if hasattr(source, "columns") or isinstance(source, Mapping):
+        return Opened([_from_frame(source)])
+    if isinstance(source, np.ndarray) and source.ndim == 2:
+        return Opened([from_rows(Origin(("the array",), "array"), map(_texts, source.tolist()))])
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise InputError("Give paths, (item, annotator, label) rows or a data frame.")
+    entries = iter(source)
+    if (first := next(entries, None)) is None:
+        raise InputError("There is nothing to read. Give at least one file or row.")
+    entries = chain([first], entries)
+    if is_file(first):
+        return _open_files(list(entries), encoding)
+    return Opened([from_records(Origin(("the rows",), "rows"), _records(entries))])
+
+
+def _open_files(sources: list[FileLike], encoding: str | None) -> Opened:
+    if not all(map(is_file, sources)):
+        raise InputError("Give either files or rows, not both.")
+    opened, unpacker = Opened(), Unpacker()
+    seen: dict[tuple[Any, ...], list[Sheet]] = {}
+    for file in unpacker.unpack(sources):
+        identity = (*map(stem, file.path), len(file.data), hash(file.data))
+        if identity in seen:
+            opened.copies += seen[identity]
+            continue
+        try:
+            seen[identity] = sheets_in(file, encoding)
+            opened.sheets += seen[identity]
+        except InputError as error:
+            if not isinstance(error, NoLabels) and not is_aside(file.path):
+                raise
+            opened.pass_over(file, error)
+    opened.unread |= {name: f"{name} is no table of labels." for name in unpacker.passed_over}
+    return opened
+
+
+def _from_frame(frame: Any) -> Sheet:
+    """From pandas or polars, or a mapping of names to columns."""
+    origin = Origin(("the data frame",), "data frame")
+    if not hasattr(frame, "iloc"):
+        header = list(frame if isinstance(frame, Mapping) else frame.columns)
+        if any(isinstance(frame[n], str) or not isinstance(frame[n], Iterable) for n in header):
+            raise InputError("A mapping must give a list of cells for each column's name.")
+        if all(isinstance(frame[name], Mapping) for name in header):
+            return from_records(origin, ({"key": key, **frame[key]} for key in header))
+        columns = [Column.of(_texts(frame[name])) for name in header]
+        if len(set(map(len, columns))) > 1:
+            raise InputError("The columns differ in length. Fill the gaps with None.")
+        return from_columns(origin, _texts(header), columns)
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    elif frame.index.dtype.kind not in "iu":
+        frame = frame.reset_index(names="index", allow_duplicates=True)
+    header = [": ".join(filter(None, _texts(n if isinstance(n, tuple) else [n]))) for n in frame]
+    series = (frame.iloc[:, place].astype(object) for place in range(len(header)))
+    columns = [Column.of(map(as_text, cells.where(cells.notna(), None))) for cells in series]
+    return from_columns(origin, header, columns)
+
+
+def _records(rows: Iterable[Any]) -> Iterator[dict[Any, Any]]:
+    for number, row in enumerate(rows, start=1):
+        if isinstance(row, Mapping):
+            yield dict(row)
+            continue
+        cells = tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else ()
+        if len(cells) != len(_TRIPLE):
+            raise InputError(f"Row {number:,} is not (item, annotator, label). Give three values.")
+        yield dict(zip(_TRIPLE, cells, strict=True))
+
+
+def _texts(cells: Iterable[Any]) -> list[str]:
+    return list(map(as_text, cells))

@@ -1,0 +1,1 @@
+"""Plain tables, which no tool gave a fixed shape."""

@@ -1,0 +1,110 @@
+"""Which layout each plain table has."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.errors import AmbiguousInput
+from howsure.readers import names
+from howsure.readers.answers import Answers, spread
+from howsure.readers.cells import parsed, quoted
+from howsure.readers.column import Column, distinct_share
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import NoLabels, Sheet
+from howsure.readers.sources import Opened
+from howsure.readers.tables import long, per_annotator, wide
+from howsure.readers.tables.columns import chosen, id_candidates, row_ids, texts_in, unassigned
+from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered
+from howsure.readers.tables.vocabulary import could_be_labels
+
+
+def read_tables(sheets: list[Sheet], options: ReadOptions, opened: Opened) -> Iterator[Answers]:
+    families = defaultdict[tuple[str, str | None, frozenset[str]], list[Sheet]](list)
+    for sheet in sheets:
+        layout, annotator = layout_of(sheet, options, alone=len(sheets) == 1)
+        families[layout, annotator, frozenset(sheet if layout == "long" else ())].append(sheet)
+    solo = families.pop(("per-annotator", None, frozenset()), [])
+    undecided = families.pop(("columns", None, frozenset()), [])
+    if undecided and per_annotator.are_coders_sheets(undecided + solo, options):
+        solo, undecided = solo + undecided, []
+    yield from per_annotator.read(solo, options)
+    families["columns", None, frozenset()] = undecided
+    for (layout, annotator, _), family in families.items():
+        for group in [family] if layout == "long" else [[sheet] for sheet in family]:
+            try:
+                yield from _read(group, layout, annotator, options)
+            except NoLabels as why:
+                for sheet in group:
+                    opened.pass_over(sheet.origin, why)
+
+
+def _read(
+    sheets: list[Sheet], layout: str, annotator: str | None, options: ReadOptions
+) -> list[Answers]:
+    if layout == "long":
+        return list(long.read(sheets, annotator or "", options))
+    if layout == "transposed":
+        return [wide.read_transposed(sheets[0], options, annotator)]
+    return [wide.read(sheets[0], options, None if layout == "columns" else layout)]
+
+
+def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str | None]:
+    """The layout, or "columns" for several columns of like labels, and the annotator's column."""
+    layout = options.get("layout")
+    is_named_long = bool(sheet.named("annotator") and id_candidates(sheet))
+    if layout not in (None, "long") and (alone or not is_named_long):
+        named = chosen(sheet, options, "annotator_column") or sheet.named("annotator", "person")
+        return str(layout), named[0] if layout == "transposed" and named else None
+    annotator = long.annotator_column(sheet, options, alone)
+    free = unassigned(sheet, options)
+    ids = chosen(sheet, options, "item_column") or id_candidates(free) or texts_in(free)
+    if layout == "long" or annotator:
+        if not annotator and not sheet.titles and len(sheet.raw) >= 3:
+            annotator = list(sheet)[1]
+        row_each = annotator and sheet[annotator].n_distinct == len(sheet) and len(sheet.raw) > 2
+        is_transposed = row_each and not layout and not ids and not sheet.named("label")
+        return "transposed" if is_transposed else "long", annotator
+    first = next(iter(sheet))
+    if all(names.role(cell) == "member" for cell in sheet[first].values[:50]):
+        return "transposed", first
+    plain = [name for name in free.named("label") if could_be_labels(sheet[name])]
+    held = wide.annotator_columns(sheet, options)
+    filled = [name for name in held if sheet[name].n_distinct]
+    several = len(filled) > 1 or (len(held) > 1 and alone and not free.named("label"))
+    members = sum(names.role(name) == "member" for name in held)
+    if members > 1 or (not plain and (several or wide.grid(sheet, options))):
+        return "columns", None
+    key = chosen(sheet, options, "item_column") or row_ids(free)
+    if key and distinct_share([sheet[name] for name in key]) < 0.75:
+        return "long", None
+    if alone and several:
+        raise AmbiguousInput(
+            f"Are the columns {quoted(held)} of {sheet.name} annotators (wide), or one person's "
+            "answers to several questions (per-annotator)?",
+            "layout",
+            ["wide", "per-annotator"],
+        )
+    return "per-annotator", None
+
+
+def flattened(sheet: Sheet) -> Sheet:
+    """With a column for each key of a nested object, and a row for each numbered judgment."""
+    columns: dict[str, Column] = {}
+    for name, column in sheet.raw.items():
+        if isinstance(parsed(next(filter(None, column.values), "")), dict):
+            parts = spread(sheet.json(name))
+            columns |= {f"{name}.{key}": part for key, part in parts.items()}
+        else:
+            columns[name] = column
+    if columns.keys() != sheet.raw.keys():
+        sheet = sheet.with_columns(columns)
+    people = [name for name in sheet if names.role(unnumbered(name)) in ("annotator", "person")]
+    labels = [name for name in sheet if names.role(unnumbered(name)) in ("label", "subject")]
+    if not (slots := shared_slots(people, labels)):
+        return sheet
+    ids = {} if row_ids(sheet) else {"item": sheet.positions()}
+    tall = sheet.with_columns(ids | sheet.raw).rows(np.tile(np.arange(len(sheet)), len(slots)))
+    numbered = unfolded(sheet.raw, slots)
+    shared = {name: tall.raw[name] for name in tall if unnumbered(name) not in numbered}
+    return tall.with_columns(shared | numbered)

@@ -1,0 +1,128 @@
+"""A file or a sheet for each annotator."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.arrays import Ints
+from howsure.errors import AmbiguousInput
+from howsure.readers import names
+from howsure.readers.answers import PLAIN_QUESTION, Answers
+from howsure.readers.cells import quoted
+from howsure.readers.column import Column, shared_rows
+from howsure.readers.files import stem
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import NoLabels, Sheet, stacked
+from howsure.readers.tables import long, wide
+from howsure.readers.tables.columns import (
+    chosen,
+    is_leftover,
+    question_columns,
+    row_ids,
+    texts_in,
+    unassigned,
+)
+from howsure.readers.tables.vocabulary import could_be_labels, groups, match_rate
+
+
+def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+    """The questions are the columns in which the files differ."""
+    if not sheets:
+        return
+    keys = [_item_columns(sheet, options) for sheet in sheets]
+    rests = [unassigned(sheet, options, *key) for sheet, key in zip(sheets, keys, strict=True)]
+    common = _common_names(rests)
+    renamed = [
+        rest.with_columns({own[name]: rest.raw[name] for name in rest})
+        for rest, own in zip(rests, common, strict=True)
+    ]
+    item = Column.stacked([_comparable_items(*pair) for pair in zip(sheets, keys, strict=True)])
+    who = Column.stacked([Column.constant(str(n), len(sheet)) for n, sheet in enumerate(sheets)])
+    asked = question_columns(stacked(renamed), item, who)
+    for sheet, key, rest, own in zip(sheets, keys, rests, common, strict=True):
+        labels = chosen(sheet, options, "label_column") or [n for n in rest if own[n] in asked]
+        labels = labels or question_columns(rest, sheet.positions(), sheet[""])
+        answers = long.judgments(sheet, long.Roles(key, "", labels or [""], []), options, "table")
+        answers.question = answers.question.renamed(own)
+        answers.identity, answers.format = "file", "one file per annotator"
+        answers.layout, answers.layouts = "per-annotator", ("per-annotator", "wide", "long")
+        if not key:
+            answers.ids = "position"
+        elif is_leftover(sheet, key[0]):
+            answers.ids = "issued"
+        if not labels:
+            cause = f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}."
+            answers.unusable = NoLabels(f"{cause} Name one with --label-column.")
+        yield answers
+
+
+def _item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
+    return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
+
+
+def _comparable_items(sheet: Sheet, key: list[str]) -> Column:
+    """Texts where they tell items apart, since ids may be no more than each file's row numbers."""
+    texts = [name for name in texts_in(sheet) if sheet[name].n_distinct > 0.9 * len(sheet)]
+    return Column.combined([sheet[name] for name in texts[:1] or key] or [sheet.positions()])
+
+
+def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
+    """One name for each column in all files, be it `Tone`, `tone`, `tone_ana` or just `ana`."""
+    spellings = Counter(name for sheet in sheets for name in sheet)
+    usual: dict[str, str] = {}
+    for name in sorted(spellings, key=lambda name: (-spellings[name], name.swapcase())):
+        usual.setdefault(names.key(name), name)
+    shared = Counter(names.key(name) for sheet in sheets for name in sheet)
+    common, private = [], {}
+    for number, sheet in enumerate(sheets):
+        own = {name: usual[names.key(name)] for name in sheet}
+        alone = [n for n in sheet if shared[names.key(n)] == 1 and could_be_labels(sheet[n])]
+        alone = [name for name in alone if names.role(name) != "bookkeeping"]
+        person = set(names.words(stem(sheet.origin.path[-1]))) - names.GENERIC
+        for name in alone if len(sheets) > 1 else ():
+            kept = [word for word in names.words(name) if word not in person]
+            if len(kept) < len(names.words(name)) and not (kept and person - {*names.words(name)}):
+                own[name] = "_".join(kept) or PLAIN_QUESTION
+        if len(alone) == 1 and own[alone[0]] == alone[0]:
+            private[f"{number}/{alone[0]}"] = sheet[alone[0]]
+        common.append(own)
+    for group in groups(private)[:1]:
+        if len(group) == len(sheets) > 1:
+            for place, name in (entry.split("/", 1) for entry in group):
+                common[int(place)][name] = PLAIN_QUESTION
+    return common
+
+
+def are_coders_sheets(sheets: list[Sheet], options: ReadOptions) -> bool:
+    """For sheets with like columns: is each a person's variables, or each column a person?"""
+    first = sheets[0]
+    held = wide.annotator_columns(first, options)
+    if sum(names.role(name) == "member" for name in held) > 1 or not first.titles:
+        return False
+    for other in sheets[1:]:
+        mine, theirs = _aligned(first, other, options)
+        both = [name for name in held if name in other][:30]
+        if len(mine) < min(len(first), len(other), 50) / 5 or not both:
+            continue
+        across = np.mean([match_rate(first[n].take(mine), other[n].take(theirs)) for n in both])
+        within = np.mean([match_rate(first[held[0]], first[name]) for name in held[1:30]] or [0])
+        same_file = [*map(stem, first.origin.path)] == [*map(stem, other.origin.path)]
+        if across == 1 or across == 0 or (same_file and across > 0.9):
+            continue  # an earlier export of the same table, or another question
+        if within > across + 0.15:
+            raise AmbiguousInput(
+                f"{first.name} and {other.name} cover the same items. Is each one person's "
+                f"answers to the questions {quoted(held)} (per-annotator), or is each one "
+                "question, with a column per person (wide)?",
+                "layout",
+                ["per-annotator", "wide"],
+            )
+        return True
+    return False
+
+
+def _aligned(first: Sheet, other: Sheet, options: ReadOptions) -> tuple[Ints, Ints]:
+    """The rows in which two sheets hold the same items."""
+    items = [_comparable_items(sheet, _item_columns(sheet, options)) for sheet in (first, other)]
+    return shared_rows(Column.stacked(items).codes, len(first))

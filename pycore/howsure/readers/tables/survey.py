@@ -1,0 +1,110 @@
+"""Surveys: a row per response and a column per item, among columns about the respondent."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from howsure.readers import names
+from howsure.readers.answers import Answers
+from howsure.readers.cells import quoted
+from howsure.readers.column import Column
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import NoLabels, Sheet
+from howsure.readers.tables.columns import chosen, unused_note
+from howsure.readers.tables.vocabulary import groups, vocabulary
+from howsure.readers.tables.wide import from_cells
+
+_PIECES = re.compile(r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s)\s*")
+_ASIDE = re.compile(r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b")
+
+
+def rater_column(sheet: Sheet, wording: Mapping[str, str], options: ReadOptions) -> str | None:
+    """The question that asks who is answering."""
+    if given := chosen(sheet, options, "annotator_column"):
+        return given[0]
+    scales = groups({name: sheet[name] for name in wording})
+    items = {name for scale in scales if len(scale) > 2 for name in scale}
+    asking = [name for name in wording if name not in items and names.names_person(wording[name])]
+    asking = [name for name in asking if sheet[name].n_filled > len(sheet) / 2]
+    asking = [name for name in asking if not vocabulary(sheet[name]).keys() <= {"yes", "no"}]
+    return max(asking, key=lambda name: sheet[name].n_distinct, default=None)
+
+
+def survey(
+    sheet: Sheet,
+    format: str,
+    wording: Mapping[str, str],
+    who: Column,
+    options: ReadOptions,
+    left_out: Column | None = None,
+    items_by_wording: bool = False,
+) -> Answers:
+    given = chosen(sheet, options, "label_column")
+    asked = {name: wording.get(name, name) for name in given} or dict(wording)
+    parts = _split(asked)
+    blocks = _blocks(sheet, asked, parts, keep_all=bool(given))
+    if not blocks:
+        raise NoLabels(
+            f"No two columns of {sheet.name} ask the same question of different items. "
+            f"Name the items' columns with --label-column: {quoted(wording)}."
+        )
+    questions: dict[str, str] = {}
+    items: dict[str, str] = {}
+    for block in blocks:
+        stem, texts = parts[block[0]][0], [parts[name][1] for name in block]
+        distinct = all(texts) and len(set(texts)) == len(texts)
+        span = f"{block[0]} to {block[-1]}"
+        if items_by_wording:
+            span = (
+                f"columns {list(sheet).index(block[0]) + 1} to {list(sheet).index(block[-1]) + 1}"
+            )
+        question = stem if stem and distinct and items_by_wording else span
+        questions |= dict.fromkeys(
+            block, question if question == stem or not stem else f"{stem} ({span})"
+        )
+        numbers = map(str, range(1, len(block) + 1))
+        ids = (texts if distinct else numbers) if items_by_wording else block
+        items |= dict(zip(block, ids, strict=True))
+    held = list(items)
+    answers = from_cells(sheet, format, held, [*questions.values()], who, Column.of(items.values()))
+    answers.item, answers.annotator = answers.annotator, answers.item
+    text = {items[name]: parts[name][1] for name in held}
+    answers.text = answers.item.map(text.__getitem__)
+    if left_out is not None:
+        answers.left_out = left_out.take(answers.row)
+    answers.notes += unused_note(name for name in wording if name not in items)
+    return answers
+
+
+def _split(wording: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """Each column's question and item: what it shares with many columns, and what with few."""
+    pieces = {name: [p for p in _PIECES.split(text) if p] for name, text in wording.items()}
+    seen = Counter(piece for own in pieces.values() for piece in set(own))
+    parts = {}
+    for name, own in pieces.items():
+        least = min((seen[piece] for piece in own), default=1)
+        shared = [piece for piece in own if seen[piece] > least]
+        if shared:
+            parts[name] = " ".join(shared), "\n".join(p for p in own if p not in shared)
+        else:
+            parts[name] = (wording[name], "") if least > 1 else ("", wording[name])
+    return parts
+
+
+def _blocks(
+    sheet: Sheet, asked: Mapping[str, str], parts: Mapping[str, tuple[str, str]], keep_all: bool
+) -> list[list[str]]:
+    """The columns of each question: those worded alike, and of the rest those answered alike."""
+    by_stem = defaultdict(list)
+    for name in asked:
+        by_stem[parts[name][0]].append(name)
+    blocks = [block for stem, block in by_stem.items() if stem and len(block) > 1]
+    worded = {name for block in blocks for name in block}
+    rest = [name for name in asked if name not in worded]
+    if keep_all:
+        return [*blocks, rest] if rest else blocks
+    rest = [name for name in rest if not _ASIDE.search(asked[name])]
+    scales = [scale for scale in groups({name: sheet[name] for name in rest}) if len(scale) > 1]
+    # A few questions about the respondent may share a scale too.
+    largest = max(map(len, blocks + scales), default=0)
+    return blocks + [scale for scale in scales if len(scale) > min(3, largest / 2)]

@@ -1,0 +1,46 @@
+"""Google Forms and its like: a row per respondent that starts with a timestamp."""
+
+import re
+from collections.abc import Iterator
+
+from howsure.readers.answers import Answers
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import Sheet
+from howsure.readers.tables.survey import rater_column, survey
+
+_TIMESTAMP = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b.{0,8}?\d{1,2}[:.]\d\d")
+_QUIZ = re.compile(r".*\[(score|feedback)\]|(total )?score", re.IGNORECASE)
+
+
+def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+    if not sheet.titles or not _stamps(sheet) or options.keys() & {"layout", "item_column"}:
+        return False
+    # A form that is filled in once per item, or a table of moments, is an ordinary table.
+    ids = [sheet[name] for name in sheet.named("item", "id", "text", "annotator")]
+    is_long = any(column.n_filled > 1.5 * column.n_distinct for column in ids[:1])
+    worded = sum(" " in title for title in sheet.titles.values())
+    numbered = len(sheet.raw) > len(sheet) + 3
+    return not is_long and not sheet.named("member", "label") and (worded > 2 or numbered)
+
+
+def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+    for sheet in sheets:
+        stamps = _stamps(sheet)
+        asked = {
+            n: t for n, t in sheet.titles.items() if n not in stamps and not _QUIZ.fullmatch(t)
+        }
+        rater = rater_column(sheet, asked, options)
+        response = sheet.positions().map(lambda row: f"response {row}")
+        who = sheet[rater].otherwise(response) if rater else response
+        asked.pop(rater or "", None)
+        answers = survey(sheet, "Google Forms", asked, who, options, items_by_wording=True)
+        if rater:
+            answers.roles[rater] = "annotator"
+        else:
+            answers.notes.append("The form asked for no names, so each response is an annotator.")
+        yield answers
+
+
+def _stamps(sheet: Sheet) -> list[str]:
+    first = [name for name in list(sheet)[:3] if sheet[name].n_distinct]
+    return [n for n in first if all(map(_TIMESTAMP.match, filter(None, sheet[n].values[:20])))]

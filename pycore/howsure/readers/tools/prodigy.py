@@ -1,0 +1,64 @@
+"""Prodigy: choice tasks, and binary tasks whose `label` is the question."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from howsure.readers import answers as reasons
+from howsure.readers.answers import Answers, Collector, spread
+from howsure.readers.cells import as_text
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import Sheet
+
+# Without named users, a session is known only by when it started.
+_UNNAMED = re.compile(r"(.*\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)?")
+_MOST_MENUS = 20
+
+
+def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+    return sheet.has("_input_hash", "answer")
+
+
+def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+    menus = {_menu(_options(cell)) for sheet in sheets for cell in sheet.json("options")} - {""}
+    for sheet in sheets:
+        who = sheet["_annotator_id"].otherwise(sheet["_session_id"])
+        found = Collector(sheet)
+        fields = map(sheet.json, ("answer", "label", "options", "accept", "_view_id"))
+        for row, (answer, label, offered, accepted, view) in enumerate(zip(*fields, strict=True)):
+            if answer == "ignore" or (offered and answer == "reject"):
+                found.skip(row, who[row], reasons.CANCELLED)
+            elif offered:
+                question, choices = _choice(_options(offered), accepted, menus, len(sheet))
+                found.add(row, who[row], label or question, choices)
+            elif view.endswith("manual"):
+                found.skip(row, who[row], reasons.NOT_A_LABEL)
+            else:
+                found.add(row, who[row], label or "answer", answer)
+        # Several questions about spans of one text differ only in their task.
+        item = sheet["_task_hash" if sheet.first("spans") and not menus else "_input_hash"]
+        answers = found.answers("Prodigy", item)
+        if all(map(_UNNAMED.fullmatch, who.values)):
+            answers.identity = "file"
+        shown = {name: sheet[name] for name in ("text", "image", "html") if name in sheet}
+        answers.describe(shown | spread(sheet.json("meta")))
+        yield answers
+
+
+def _options(offered: Any) -> dict[str, str]:
+    return {as_text(o["id"]): as_text(o.get("text") or o["id"]) for o in offered or ()}
+
+
+def _menu(options: dict[str, str]) -> str:
+    return " / ".join(sorted(options.values()))
+
+
+def _choice(
+    options: dict[str, str], accepted: Any, menus: set[str], n_rows: int
+) -> tuple[str, list[str]]:
+    """The question and the choices. Where the options change with the item, their ids count."""
+    ids = [as_text(choice) for choice in accepted or ()]
+    if len(menus) > max(1, min(_MOST_MENUS, n_rows // 10)):
+        return "accept", ids
+    question = "accept" if len(menus) == 1 else _menu(options)
+    return question, [options.get(choice, choice) for choice in ids]
