@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Bools, Floats
-from howsure.models.groups import total
 from howsure.models.information import variances
+from howsure.models.sums import total
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
 

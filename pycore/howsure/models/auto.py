@@ -11,10 +11,11 @@ from howsure.arrays import Floats
 from howsure.models.dawid_skene import DawidSkene
 from howsure.models.mace import Mace
 from howsure.models.posterior import Posterior, discount
+from howsure.models.votes import likeliest
 from howsure.study import Study
 
 # Past this, few annotators have a vote for each cell of a confusion matrix, and its cost mounts.
-MOST_LABELS_FOR_MATRICES = 20
+MOST_LABELS_FOR_MATRICES = 12
 # The label shares count as one more vote, from someone who knows a quarter of the answers.
 SHARES_COMPETENCE = 0.25
 
@@ -22,15 +23,19 @@ SHARES_COMPETENCE = 0.25
 def average(
     study: Study, mace: Mace, confusions: Mace | DawidSkene, kinds: DawidSkene | None
 ) -> Posterior:
-    """Weights and doubts are those of `confusions`."""
+    """Weights and doubts are those of `confusions`, which counts twice where `kinds` is missing."""
     worth = discount(study)
-    first = confusions.posterior(worth)
-    members = [first.p, _weighted_vote(study, mace), *([kinds.infer(worth)] if kinds else [])]
-    p = np.zeros_like(first.p)
-    for member in members:
-        p += member
-    p /= len(members)
-    return replace(first, p=p, members=tuple(members))
+    first, voted = confusions.posterior(worth), _weighted_vote(study, mace)
+    second = kinds.infer(worth) if kinds else None
+    # In place, since with many labels each of these tables is the size of the study.
+    p = first.p
+    p += p if second is None else second
+    p += voted
+    p /= 3
+    top = likeliest(p), np.arange(study.n_items)
+    others = [voted[top]] if second is None else [voted[top], second[top]]
+    own = (3 * p[top] - np.sum(others, axis=0)) / (3 - len(others))
+    return replace(first, members=(own.clip(0, 1), *others))
 
 
 def _weighted_vote(study: Study, mace: Mace) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from howsure.arrays import Floats
-from howsure.models.groups import total
+from howsure.models.sums import total
 from howsure.study import Study
 
 _PRIOR_VOTES = 4.0  # in each row, so that a label seldom seen borrows from the rest

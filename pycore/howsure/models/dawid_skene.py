@@ -1,10 +1,9 @@
 """Dawid and Skene (1979): each annotator has a confusion matrix.
 
-The items of one label may come in several kinds, each with its own row in the matrices. These are
-never stored whole: one row of them all is counted, used and dropped.
+The items of one label may come in several kinds, each with its own row in the matrices. Of these,
+only the columns of the labels that an annotator has used are kept.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,15 +11,16 @@ import numpy as np
 
 from howsure.arrays import Floats
 from howsure.models.gold import first_guess, with_gold
-from howsure.models.groups import Habits, total
+from howsure.models.groups import Habits
 from howsure.models.loop import COARSE, FINE, Convergence, iterate
 from howsure.models.mace import Mace
 from howsure.models.posterior import Leaders, Posterior, anchored, softmax, vote_shares
+from howsure.models.sums import regroup
 from howsure.study import NO_GOLD, Study
 
-# A row starts from a few votes as MACE would cast them, so that a rare label borrows from the
-# annotator's other answers, and one spread evenly, so that no answer is thought impossible.
-MACE_VOTES = 4.0
+# A row starts from two votes a cell as MACE would cast them, so that a rare label borrows from the
+# annotator's other answers, and one in all spread evenly, so that no answer is thought impossible.
+MACE_VOTES_PER_CELL = 2.0
 EVEN_VOTES = 1.0
 # Rows of a kind owe nothing to MACE, so that the two can fail apart. They start from an annotator
 # who knows the answer a little under half the time.
@@ -50,31 +50,30 @@ class DawidSkene:
         """(labels,)"""
         return anchored(self.belief.sum(axis=(1, 2)), self.voted)
 
-    def rows(self) -> Iterator[tuple[int, int, Floats, Floats]]:
-        """Each label and kind, with the votes in each habit's cell and in its row, (habits,)."""
+    def counts(self) -> tuple[Floats, Floats]:
+        """(labels, kinds, habits) each: the votes in a habit's cell of a matrix, and in its row."""
         study, habits, prior = self.study, self.habits, self.prior
-        for label, kind in np.ndindex(self.belief.shape[:2]):
-            cell = habits.total(self.belief[label, kind].take(study.item))
-            row = total(habits.annotator, cell, study.n_annotators) + prior.in_row
-            cell += prior.always + prior.right * (habits.label == label)
-            yield label, kind, cell, row.take(habits.annotator)
+        cell = regroup(self.belief, study.item, habits.of_judgment, len(habits.count))
+        row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
+        cell += prior.always
+        cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))
+        return cell, row[:, :, habits.annotator]
 
     @cached_property
     def log_evidence(self) -> Floats:
         """(labels, kinds, items): log P(kind, the item's votes | label)."""
-        kinds = self.belief.sum(axis=2) + 0.5
-        log_kind = np.log(kinds / kinds.sum(axis=1, keepdims=True))
-        evidence = np.empty_like(self.belief)
-        for label, kind, cell, row in self.rows():
-            log_vote = np.log(cell / row).take(self.habits.of_judgment)
-            evidence[label, kind] = total(self.study.item, log_vote, self.study.n_items)
-        evidence += log_kind[:, :, None]
+        study, kinds = self.study, self.belief.sum(axis=2, keepdims=True) + 0.5
+        log_vote = np.log(np.divide(*self.counts()))
+        evidence = regroup(log_vote, self.habits.of_judgment, study.item, study.n_items)
+        evidence += np.log(kinds / kinds.sum(axis=1, keepdims=True))
         return evidence
 
     def infer(self, discount: Floats | float = 1.0) -> Floats:
         """(labels, items), with the evidence on each item discounted."""
-        evidence = np.logaddexp.reduce(self.log_evidence, axis=1)
-        return softmax(np.log(self.shares)[:, None] + discount * evidence)
+        log_p = np.logaddexp.reduce(self.log_evidence, axis=1)
+        log_p *= discount
+        log_p += np.log(self.shares)[:, None]
+        return softmax(log_p)
 
     def right(self) -> Floats:
         """(judgments,): the probability that each vote is the true label."""
@@ -85,23 +84,24 @@ class DawidSkene:
         study, habits, shares = self.study, self.habits, self.shares
         worth = np.ones(study.n_items) if discount is None else discount
         p = self.infer(worth)
+        cell, row = (counts[:, 0] for counts in self.counts())
         leaders, doubt = Leaders(p), np.zeros(study.n_judgments)
-        hit, false_alarm = np.zeros((2, len(habits.count)))
-        for label, _, cell, row in self.rows():
+        for label in range(study.n_labels):
             pull = leaders.leverage(label, leaders.item) * worth
-            doubt += (1 / cell - 1 / row).take(habits.of_judgment) * (pull**2).take(study.item)
-            hit += (habits.label == label) * cell / row
-            false_alarm += (habits.label != label) * cell / row * shares[label]
-        weight = np.log(hit * (1 - shares[habits.label]) / false_alarm)
+            doubt += (1 / cell[label] - 1 / row[label])[habits.of_judgment] * (pull**2)[study.item]
+        chance, share = cell / row, shares[habits.label]
+        hit = chance[habits.label, np.arange(len(habits.count))]
+        weight = np.log(hit * (1 - share) / (shares @ chance - share * hit))
         return Posterior(p, weight[habits.of_judgment] * worth[study.item], doubt)
 
 
 def fit_dawid_skene(study: Study, mace: Mace) -> tuple[DawidSkene, Convergence]:
     """One kind of item, and matrices shrunk toward those that MACE implies."""
+    as_mace = MACE_VOTES_PER_CELL * study.n_labels
     prior = Prior(
-        right=MACE_VOTES * mace.competence[mace.habits.annotator],
-        always=MACE_VOTES * mace.guess + EVEN_VOTES / study.n_labels,
-        in_row=MACE_VOTES + EVEN_VOTES,
+        right=as_mace * mace.competence[mace.habits.annotator],
+        always=as_mace * mace.guess + EVEN_VOTES / study.n_labels,
+        in_row=as_mace + EVEN_VOTES,
     )
     start = with_gold(study, first_guess(study))[:, None]
     return _fit(study, mace.habits, prior, start, "Learning each annotator's confusions", FINE)
@@ -127,7 +127,8 @@ def _fit(
 
     def step(belief: Floats) -> Floats:
         model = DawidSkene(study, habits, prior, voted, belief.clip(0, 1))
-        log_joint = model.log_evidence + np.log(model.shares)[:, None, None]
+        log_joint = model.log_evidence
+        log_joint += np.log(model.shares)[:, None, None]
         log_joint[label, :, item] = -np.inf
         return softmax(log_joint.reshape(-1, study.n_items)).reshape(belief.shape)
 

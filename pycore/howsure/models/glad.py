@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
-from howsure.arrays import Floats, Ints
-from howsure.models.groups import Candidates, total
+from howsure.arrays import Floats
+from howsure.models.groups import Candidates
 from howsure.models.information import variances
 from howsure.models.loop import COARSE, Convergence, iterate
 from howsure.models.mace import Mace
-from howsure.models.posterior import Leaders, Posterior
+from howsure.models.posterior import Leaders, Posterior, softmax
+from howsure.models.sums import gather, regroup, total
 from howsure.study import Study
 
 NEWCOMER = 1.0
@@ -22,6 +23,9 @@ NEWCOMER = 1.0
 USUAL_SD = 0.6
 SD_PRECISION = 4.0
 _LOG_SD_RANGE = -3.0, 0.5  # beyond the top, five nodes no longer stand for a normal curve
+# A label found 10% more often than MACE finds it has its prior cut by a third.
+_TILT = 4.0
+_FARTHEST = 25  # in log odds: only a leap of the loop goes past it
 
 NODE, MASS = (column[:, None] for column in hermegauss(5))
 
@@ -35,6 +39,7 @@ class Glad:
     shares: Floats  # (labels,)
     ability: Floats  # (annotators,)
     sd: float  # of log easiness
+    precision: float  # of the prior on ability, about a newcomer's
     use_gold: bool = True
 
     @cached_property
@@ -56,7 +61,7 @@ class Glad:
     @cached_property
     def support(self) -> Floats:
         """(candidates,): the summed ability of those who chose each."""
-        return self.candidates.support(self.ability.take(self.study.annotator))
+        return self.candidates.support(self.ability[self.study.annotator])
 
     @cached_property
     def belief(self) -> tuple[Floats, Floats]:
@@ -66,35 +71,30 @@ class Glad:
         joint = np.exp(-self.easiness * lag)
         joint *= candidates.prior(self.shares)
         scale = self.easiness * lead
-        scale -= _regroup(self.log_normaliser, study.annotator, study.item, study.n_items)
+        scale -= regroup(self.log_normaliser, study.annotator, study.item, study.n_items)
         scale = np.exp(scale - scale.max(axis=0)) * MASS
         node = scale * np.array([candidates.per_item(row) for row in joint])
         evidence = node.sum(axis=0)
-        joint *= (scale / evidence).take(candidates.item, axis=1)
+        joint *= gather(scale / evidence, candidates.item)
         return joint, node / evidence
 
     @cached_property
     def seen(self) -> Floats:
         """(nodes, annotators): how many items of each easiness each annotator judged."""
         study = self.study
-        return _regroup(self.belief[1], study.item, study.annotator, study.n_annotators)
+        return regroup(self.belief[1], study.item, study.annotator, study.n_annotators)
 
     @cached_property
     def curvature(self) -> Floats:
         """(nodes, annotators): the information on ability, were labels and easiness known."""
         return self.easiness**2 * self.seen * self.chance_right * (1 - self.chance_right)
 
-    @cached_property
-    def precision(self) -> float:
-        """Of the prior on ability about a newcomer's: 1, or less where this crowd is far off."""
-        return 1 / max(float(np.mean((self.ability - NEWCOMER) ** 2)), 1.0)
-
     def improved(self) -> Floats:
         """The abilities, then log sd, after a Newton step each on the expected log posterior."""
         study, ability, log_easiness = self.study, self.ability, self.sd * NODE[:, 0]
         eased = self.easiness * self.belief[0]
         expected = self.easiness * self.seen * self.chance_right
-        right = eased.sum(axis=0).take(self.candidates.of_judgment)
+        right = eased.sum(axis=0)[self.candidates.of_judgment]
         slope = total(study.annotator, right, study.n_annotators) - expected.sum(axis=0)
         slope += self.precision * (NEWCOMER - ability)
         sd_slope = log_easiness @ (eased @ self.support - expected @ ability)
@@ -111,8 +111,8 @@ class Glad:
         study, (joint, node) = self.study, self.belief
         score, square, sd_score = np.zeros((3, study.n_judgments))
         for g, (easiness, z) in enumerate(zip(self.easiness[:, 0], NODE[:, 0], strict=True)):
-            chance = self.chance_right[g].take(study.annotator)
-            right, here = joint[g].take(self.candidates.of_judgment), node[g].take(study.item)
+            chance = self.chance_right[g][study.annotator]
+            right, here = joint[g][self.candidates.of_judgment], node[g][study.item]
             surprise = easiness * (right - here * chance)
             score += surprise
             sd_score += self.sd * z * surprise
@@ -139,7 +139,7 @@ class Glad:
     def infer(self) -> Floats:
         """(labels, items)"""
         joint, _ = (replace(self, use_gold=False) if self.study.gold else self).belief
-        return self.candidates.spread(joint.sum(axis=0), self.shares)
+        return self.candidates.spread(self.candidates.normalised(joint.sum(axis=0)), self.shares)
 
     def posterior(self) -> Posterior:
         study, p = self.study, self.infer()
@@ -152,25 +152,28 @@ class Glad:
 
 
 def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
-    """EM from MACE's competence, and with its label shares.
+    """EM from MACE's competence. The state is the abilities, log sd, and a tilt for each label.
 
-    GLAD cannot see that an annotator favours a label, so shares of its own would follow the habit.
+    GLAD cannot see that an annotator favours a label. Left to itself, it may call every item by
+    that label and the annotator flawless, so its prior is tilted against outgrowing MACE's shares.
     """
+    candidates, n = mace.candidates, study.n_annotators
+    ability = np.log1p(study.n_labels * mace.competence / (1 - mace.competence))
+    # A crowd far from a newcomer, as any is with many labels, must not be dragged toward one.
+    precision = 1 / (1 + float(np.mean((ability - NEWCOMER) ** 2)))
+    expected = candidates.per_label(mace.belief(mace.weight(), use_gold=True), mace.shares)
 
     def model(state: Floats) -> Glad:
-        sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
-        return Glad(study, mace.candidates, mace.shares, state[:-1], sd)
+        sd = float(np.exp(np.clip(state[n], *_LOG_SD_RANGE)))
+        shares = softmax(np.log(mace.shares) + state[n + 1 :].clip(-_FARTHEST, _FARTHEST))
+        return Glad(study, candidates, shares, state[:n].clip(-_FARTHEST, _FARTHEST), sd, precision)
 
-    ability = np.log1p(study.n_labels * mace.competence / (1 - mace.competence))
-    state, convergence = iterate(
-        lambda state: model(state).improved(),
-        np.append(ability, np.log(USUAL_SD)),
-        "Weighing ability against difficulty",
-        COARSE,
-    )
+    def step(state: Floats) -> Floats:
+        glad, tilt = model(state), state[n + 1 :]
+        found = candidates.per_label(glad.belief[0].sum(axis=0), glad.shares)
+        wanted = _TILT * np.log((expected + 1) / (found + 1))
+        return np.append(glad.improved(), tilt + (wanted - tilt) / (1 + _TILT))
+
+    start = np.concatenate([ability, [np.log(USUAL_SD)], np.zeros(study.n_labels)])
+    state, convergence = iterate(step, start, "Weighing ability against difficulty", COARSE)
     return model(state), convergence
-
-
-def _regroup(rows: Floats, source: Ints, target: Ints, n_targets: int) -> Floats:
-    """Hand each row's values to the judgments by `source`, and total them by `target`."""
-    return np.array([total(target, row.take(source), n_targets) for row in rows])

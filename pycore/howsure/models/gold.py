@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from howsure.arrays import Bools, Floats
-from howsure.models.groups import total
+from howsure.models.sums import total
 from howsure.study import NO_GOLD, Study
 
 _UNLIKELY = 0.01

@@ -3,17 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from howsure.arrays import Bools, Floats, Ints
+from howsure.models.sums import total
 from howsure.study import NO_GOLD, Study
-
-
-def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
-    """(groups,): the sum of the values in each group."""
-    return np.bincount(group, np.asarray(values, np.float64), n_groups).astype(
-        np.float64, copy=False
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +17,7 @@ class Habits:
     annotator: Ints  # (habits,)
     label: Ints
     count: Ints
+    first: Ints  # (annotators,) where each annotator's habits begin
 
     @classmethod
     def of(cls, study: Study) -> "Habits":
@@ -31,7 +25,7 @@ class Habits:
         count = np.bincount(cell)
         used = np.flatnonzero(count)
         annotator, label = np.divmod(used, study.n_labels)
-        return cls(_position(count > 0, cell), annotator, label, count[used])
+        return cls(_position(count > 0, cell), annotator, label, count[used], _firsts(annotator))
 
     def total(self, values: Floats) -> Floats:
         """(habits,): the sum of values given per judgment."""
@@ -66,15 +60,15 @@ class Candidates:
             _position(present, study.item * width + study.label),
             item,
             label,
-            first=np.flatnonzero(np.diff(item, prepend=-1)),
+            first=_firsts(item),
             rest=np.flatnonzero(label == study.n_labels),
             ruled_out=np.flatnonzero((gold != NO_GOLD) & (gold != label)),
         )
 
     def prior(self, shares: Floats) -> Floats:
         """(candidates,): the share of all items that have each candidate's label or labels."""
-        prior: Floats = np.append(shares, 0.0).take(self.label)
-        prior[self.rest] = 1 - self.per_item(prior).take(self.item.take(self.rest))
+        prior: Floats = np.append(shares, 0.0)[self.label]
+        prior[self.rest] = 1 - self.per_item(prior)[self.item[self.rest]]
         return prior
 
     def support(self, weight: Floats) -> Floats:
@@ -87,7 +81,7 @@ class Candidates:
             support = support.copy()
             support[self.ruled_out] = -np.inf
         lead = np.maximum.reduceat(support, self.first)
-        return lead, lead.take(self.item) - support
+        return lead, lead[self.item] - support
 
     def per_item(self, values: Floats) -> Floats:
         """(items,): the sum of values given per candidate."""
@@ -95,7 +89,7 @@ class Candidates:
 
     def normalised(self, values: Floats) -> Floats:
         """(candidates,): scaled to sum to 1 for each item."""
-        return values / self.per_item(values).take(self.item)
+        return values / self.per_item(values)[self.item]
 
     def spread(self, p: Floats, shares: Floats) -> Floats:
         """(labels, items): the probabilities of candidates, as probabilities of labels."""
@@ -106,7 +100,7 @@ class Candidates:
     def per_label(self, p: Floats, shares: Floats) -> Floats:
         """(labels,): the row sums of `spread(p, shares)`, without building it."""
         scale = self._rest_scale(p, shares)
-        surplus = p - np.append(shares, 0.0).take(self.label) * scale.take(self.item)
+        surplus = p - np.append(shares, 0.0)[self.label] * scale[self.item]
         return total(self.label, surplus, len(shares) + 1)[:-1] + shares * float(scale.sum())
 
     def _rest_scale(self, p: Floats, shares: Floats) -> Floats:
@@ -115,7 +109,11 @@ class Candidates:
         return scale
 
 
+def _firsts(group: Ints) -> Ints:
+    return np.flatnonzero(np.diff(group, prepend=-1))
+
+
 def _position(present: Bools, cells: Ints) -> Ints:
     """Where each of the cells comes among those that are present."""
-    position: Ints = np.cumsum(present, dtype=np.intp).take(cells) - 1
+    position: Ints = np.cumsum(present, dtype=np.intp)[cells] - 1
     return position

@@ -3,7 +3,7 @@
 import numpy as np
 
 from howsure.arrays import Floats, Ints
-from howsure.models.groups import total
+from howsure.models.sums import total
 from howsure.study import Study
 
 # Errors are tied most among annotators who share many items, so only the busiest are joined.
@@ -56,7 +56,7 @@ def _products(study: Study, score: Floats, joined: Ints) -> Floats:
     item = np.append(study.item[theirs], -1)
     products, left = np.zeros(n * n), np.arange(len(who))
     for gap in range(1, n):
-        left = left[item.take(left + gap) == item.take(left)]
+        left = left[item[left + gap] == item[left]]
         if not len(left):
             break
         right = left + gap

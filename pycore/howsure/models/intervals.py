@@ -5,8 +5,9 @@ import numpy as np
 from howsure.arrays import Floats
 from howsure.models.accuracy import wilson
 from howsure.models.calibration import Calibrated
-from howsure.models.groups import total
 from howsure.models.posterior import Leaders, Posterior
+from howsure.models.sums import total
+from howsure.models.votes import likeliest
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
 
@@ -28,7 +29,10 @@ def label_intervals(
         variance += np.average(inflation, weights=study.per_annotator) * _from_shares(posterior.p)
     spread = np.exp(np.minimum(Z95 * calibrated.sharpness * np.sqrt(variance), _WIDEST))
     ends = [top.p / (top.p + (1 - top.p) * factor) for factor in (spread, 1 / spread)]
-    ends += [p[top.label, top.item] for p in (calibrated.p, posterior.p, *posterior.members)]
+    ends += [top.p, posterior.p[top.label, top.item]]
+    if posterior.members:
+        same_label = top.label == likeliest(posterior.p)
+        ends += [np.where(same_label, member, top.p) for member in posterior.members]
     if study.n_labels == 1:  # p is 1 only for want of a rival
         ends.append(wilson(top.p, study.per_item.astype(np.float64))[0])
     low, high = np.where(study.gold_label == NO_GOLD, [np.min(ends, 0), np.max(ends, 0)], 1.0)

@@ -41,14 +41,17 @@ def iterate(
             return once, Convergence(True, steps)
         done = max(done, log(distance) / log(tolerance))
         progress.report(stage, done)
-        bend = step(once) - once - move
+        bend = step(once) - once
+        bend -= move
         if _size(bend) * longest > distance:
             leap = max(distance / _size(bend), 1)
         else:
             leap, longest = longest, longest * _LEAP_GROWTH
-        state = step(state + 2 * leap * move + leap**2 * bend)
+        state = state + leap * (2 * move + leap * bend)
+        del once, move, bend  # a state can be as large as the study
+        state = step(state)
     return state, Convergence(False, MOST_STEPS)
 
 
 def _size(change: Floats) -> float:
-    return float(np.sqrt(np.mean(np.square(change))))
+    return float(np.linalg.norm(change.ravel()) / np.sqrt(change.size))

@@ -6,9 +6,10 @@ import numpy as np
 
 from howsure.arrays import Floats
 from howsure.models.gold import first_guess
-from howsure.models.groups import Candidates, Habits, total
+from howsure.models.groups import Candidates, Habits
 from howsure.models.loop import Convergence, iterate
 from howsure.models.posterior import Leaders, Posterior, anchored, vote_shares
+from howsure.models.sums import total
 from howsure.study import Study
 
 # Laplace's rule: one vote known and one guessed. As many guesses are spread over the labels.
@@ -26,7 +27,7 @@ class Mace:
     def weight(self) -> Floats:
         """(judgments,): the log likelihood ratio of a vote, for its label against any other."""
         weight: Floats = np.log1p(self.competence[self.habits.annotator] / self.guess)
-        return weight.take(self.habits.of_judgment)
+        return weight[self.habits.of_judgment]
 
     def belief(self, weight: Floats, use_gold: bool = False) -> Floats:
         """(candidates,): the probability of each, given votes of these weights (judgments,)."""
@@ -35,7 +36,7 @@ class Mace:
 
     def right(self) -> Floats:
         """(judgments,): the probability that each vote is the true label."""
-        return self.belief(self.weight()).take(self.candidates.of_judgment)
+        return self.belief(self.weight())[self.candidates.of_judgment]
 
     def infer(self) -> Floats:
         """(labels, items)"""
@@ -71,7 +72,7 @@ def fit_mace(study: Study) -> tuple[Mace, Convergence]:
     def step(state: Floats) -> Floats:
         mace = maximise(state)
         belief = mace.belief(mace.weight(), use_gold=True)
-        right = habits.total(belief.take(candidates.of_judgment)) / habits.count
+        right = habits.total(belief[candidates.of_judgment]) / habits.count
         known = right / (1 + mace.guess / mace.competence[who])
         return np.append(known, candidates.per_label(belief, mace.shares) / study.n_items)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from howsure.models.groups import total
 from howsure.models.posterior import Leaders, Posterior, discount, softmax, vote_shares
+from howsure.models.sums import total
 from howsure.study import Study
 
 _COMPETENCE = (np.arange(1000) + 0.5) / 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Floats, Ints
-from howsure.models.groups import total
+from howsure.models.sums import total
 from howsure.models.votes import likeliest
 from howsure.study import Study
 
@@ -24,7 +24,8 @@ class Posterior:
     # (judgments,) the variance that each vote would add to the log odds of its item's top label,
     # had its annotator been scored against true labels.
     doubt: Floats
-    members: tuple[Floats, ...] = ()  # where `p` is an average, what it is the average of
+    # (items,) each: where `p` is an average, its members' probabilities for its top label.
+    members: tuple[Floats, ...] = ()
 
 
 class Leaders:
@@ -39,14 +40,14 @@ class Leaders:
     def leverage(self, label: Ints | int, item: Ints) -> Floats:
         """How the log odds of each item's top label move with the log score of `label`."""
         p = self._all[label, item]
-        rival = p / np.maximum(1 - self.p.take(item), p + 1e-12)
-        return np.where(label == self.label.take(item), 1.0, -rival)
+        rival = p / np.maximum(1 - self.p[item], p + 1e-12)
+        return np.where(label == self.label[item], 1.0, -rival)
 
 
 def softmax(log_p: Floats) -> Floats:
-    """Along the first axis."""
-    p: Floats = log_p - log_p.max(axis=0)
-    np.exp(p, out=p)
+    """Along the first axis, in place."""
+    log_p -= log_p.max(axis=0)
+    p = np.exp(log_p, out=log_p)
     p /= p.sum(axis=0)
     return p
 
