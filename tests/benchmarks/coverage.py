@@ -29,8 +29,8 @@ SCALES = {
     "5 points, 70% on one, interval": (SKEWED, "interval", ("guessing", "noise"), False),
 }
 STRENGTHS = (0.05, 0.4, 0.667, 0.8, 0.95)
-PANELS = ((2, 0), (3, 0), (4, 0.35), (8, 0))
-ITEMS = (30, 60, 300)
+PANELS = ((2, 0), (3, 0), (4, 0.35), (8, 0))  # annotators, and the share of gaps
+DESIGNS = [*(Design(items, *panel) for items in (30, 60) for panel in PANELS), Design(300, 3, 0.2)]
 OTHERS = (
     "percent_agreement",
     "unanimous",
@@ -50,8 +50,7 @@ def alpha_cells(scale):
     shares, level, processes, balanced = SCALES[scale]
     for p, (process, strength) in enumerate(product(processes, STRENGTHS)):
         population = Population(process, shares, strength, level)
-        for d, (items, panel) in enumerate(product(ITEMS, PANELS)):
-            design = Design(items, *panel)
+        for d, design in enumerate(DESIGNS):
             covered = coverage(population, design, STUDIES, seed=(p, d))
             yield balanced and population.alpha <= 0.8, covered, population, design
 

@@ -33,6 +33,12 @@ def test_alpha_is_undefined_without_the_only_one_who_differs():
     assert dict(zip(table["annotator"], table["alpha"], strict=True)) == {"0": 0, "1": 0, "2": None}
 
 
+def test_alpha_without_someone_who_typed_a_wild_number():
+    ratings = [[1, 2, 3, 4], [1, 2, 4, 4], [1, 2, 3, 10**10]]
+    row = next(detail(study_of(ratings, "interval")).without.table.rows())
+    assert row["alpha"] == pytest.approx(alpha(study_of(ratings[:2], "interval")).value)
+
+
 @pytest.mark.parametrize("level", ["nominal", "ordinal"])
 @few
 @given(seeds)

@@ -39,6 +39,11 @@ def test_explanations(ratings, words):
     assert words in " ".join(summarise(study_of(ratings)).notes)
 
 
+def test_ratings_crowded_on_part_of_a_scale_are_explained():
+    found = summarise(study_of(["4545" * 5, "4455" * 5], "ordinal", labels="12345"))
+    assert '100% are "4" or "5"' in " ".join(found.notes)
+
+
 def test_an_ordinary_study_gets_no_warning():
     (note,) = summarise(study_of(["aaabb" * 10, "aabbb" * 10])).notes
     assert "agree 80% of the time, and chance alone would give 49%" in note

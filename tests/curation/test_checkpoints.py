@@ -33,6 +33,11 @@ def test_every_shape_reads_alike(text, name):
     assert found.p[:, :, 0].tolist() == [[0.5, 0.5], [0.25, 0.75]]
 
 
+def test_fractional_epochs_are_in_order():
+    found = parsed("item,epoch,p:a / x,2.5,.1 / x,10,.2 / x,2.25,.3")
+    assert found.names == ("2.25", "2.5", "10")
+
+
 def test_an_item_needs_its_group_and_text_on_one_row_only():
     found = parsed(
         "item,checkpoint,topic,text,p:a / x,1,,,.1 / x,2,g,hello,.2", group_column="topic"

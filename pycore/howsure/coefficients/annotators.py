@@ -50,6 +50,8 @@ def without(study: Study, votes: Tally, alpha: float | None) -> Section:
     progress.report("Leaving out each annotator", 0)
     cell = votes.cell_of(study.item, study.label)
     values = _without_each(study, votes, cell)
+    for j in np.flatnonzero(np.isnan(values)):
+        values[j] = _recounted(study, votes, cell[study.annotator == j])
     listed = np.argsort(-np.nan_to_num(np.abs(values - alpha), nan=np.inf), kind="stable")
     listed = listed[:MAX_LEFT_OUT]
     if level_of(study) == "ordinal":  # the ranks move too, so each alpha is worked out afresh
@@ -93,7 +95,8 @@ def _pair_rows(study: Study, annotators: Ints) -> Iterator[tuple[Any, ...]]:
 def _without_each(study: Study, votes: Tally, cell: Ints) -> Floats:
     """(annotators,): alpha at unchanged distances, by subtracting each one's part of the sums.
 
-    `cell` is (judgments,), each one's place in `votes`. An undefined alpha is NaN.
+    `cell` is (judgments,), each one's place in `votes`. The result is NaN where so little is left
+    that subtracting loses the digits.
     """
     totals, people = pairable(votes), study.n_annotators
     metric = metric_at(level_of(study), study, totals)
@@ -110,16 +113,15 @@ def _without_each(study: Study, votes: Tally, cell: Ints) -> Floats:
     partner = doubles.reshape(-1, 2)[:, ::-1].ravel()
     who = study.annotator[np.concatenate([own, doubles])]
     gone = Tally.of(who, study.label[np.concatenate([own, partner])], people, study.n_labels)
-    expected = (totals * to_all).sum() + gone.per_group(metric(gone) - 2 * to_all[gone.label])
-    emptied = np.bincount(gone.group[gone.count == totals[gone.label]], minlength=people)
-    defined = (np.count_nonzero(totals) - emptied > 1) & (expected > 0)
-    values: Floats = 1 - (totals.sum() - gone.size - 1) * observed / np.where(
-        defined, expected, np.nan
-    )
+    whole = (totals * to_all).sum()
+    expected = whole + gone.per_group(metric(gone) - 2 * to_all[gone.label])
+    expected[expected < 1e-6 * whole] = np.nan
+    values: Floats = 1 - (totals.sum() - gone.size - 1) * observed / expected
     return values
 
 
 def _recounted(study: Study, votes: Tally, cells: Ints) -> float:
+    """Alpha without one judgment in each of these cells; NaN if it is undefined."""
     rest = replace(votes, count=votes.count - np.bincount(cells, minlength=len(votes.count)))
     terms = alpha_terms(rest, metric_at(level_of(study), study, pairable(rest)))
     return np.nan if terms is None else 1 - terms.ratio

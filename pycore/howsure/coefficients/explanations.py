@@ -5,13 +5,14 @@ import numpy as np
 from howsure.coefficients import scales
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha, pairable
-from howsure.coefficients.reading import RELIABLE
+from howsure.coefficients.reading import RELIABLE, TENTATIVE
 from howsure.coefficients.tally import Tally
 from howsure.study import Study
 from howsure.wording import count
 
 _DOMINANT = 0.75  # the share of judgments from which one label dominates
-_FEW_ITEMS = 30  # the smallest studies in which the interval's coverage is promised
+_CROWDED = 0.85  # the same for two neighbouring points of a scale
+_FEW_ITEMS = 30  # the smallest studies in which the interval's coverage is measured
 
 
 def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> tuple[str, ...]:
@@ -22,7 +23,8 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         )
     notes = (
         _against_chance(study, votes, alpha, raw.value),
-        _at_the_extremes(alpha),
+        _narrow_range(study, votes, alpha),
+        _at_the_extremes(alpha, raw.value),
         _scale(study),
         _basis(votes),
     )
@@ -59,10 +61,26 @@ def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str
     )
 
 
-def _at_the_extremes(alpha: Alpha) -> str | None:
+def _narrow_range(study: Study, votes: Tally, alpha: Alpha) -> str | None:
+    """The ordered scale's form of high agreement with low alpha."""
+    if not scales.is_ordered(study) or study.n_labels < 4:
+        return None
+    totals = pairable(votes)
+    neighbours = (totals[:-1] + totals[1:]) / totals.sum()
+    k = int(neighbours.argmax())
+    if alpha.value is None or alpha.value >= TENTATIVE or neighbours[k] < _CROWDED:
+        return None
+    return (
+        f'The ratings are close together: {_share(neighbours[k])} are "{study.labels[k]}" or '
+        f'"{study.labels[k + 1]}". Alpha weighs the differences within items against those between '
+        "items, so it can be low when the items are much alike."
+    )
+
+
+def _at_the_extremes(alpha: Alpha, raw: float) -> str | None:
     if alpha.value is None or alpha.high is None:
         return None
-    if alpha.value == 1:
+    if raw == 1:
         return (
             "Nobody disagreed, so alpha is 1 on these items. Further items could still bring "
             "disagreements, which is why the interval reaches below 1."

@@ -2,8 +2,8 @@
 
 It is Wilson's interval for the observed disagreement, at the effective sample size that a jackknife
 over items gives. A jackknife knows only the kinds of item that it has seen, so each limit is found
-as though the study also held an item that pushes that way. docs/methods/agreement.md has
-the formulas, and tests/benchmarks/coverage.py measures the coverage.
+as though the study also held an item that pushes that way. docs/methods/agreement.md has the
+formulas, and tests/benchmarks/coverage.py measures the coverage.
 """
 
 import math
@@ -19,7 +19,7 @@ from howsure.special import Z95
 
 # How much the added items count. Both were chosen for their coverage in simulations.
 _DISPUTED_WEIGHT = 0.5
-_UNANIMOUS_SIZE_IF_BALANCED = 0.15  # it grows to a full item as one label comes to dominate
+_UNANIMOUS_WEIGHT = 0.2  # with balanced labels; it grows to 1 as one label comes to dominate
 _MAX_LEVERAGE = 0.75  # leaving out the only item of a rare label must not divide by zero
 
 
@@ -82,7 +82,8 @@ def estimate(terms: Terms, se: float | None = None) -> Coefficient:
     jackknife = _Jackknife(terms, n)
     dispute = _disputed_item(terms.chance, float(mean_size))
     with_dispute = jackknife.adding(_DISPUTED_WEIGHT, observed=dispute, expected=dispute / ceiling)
-    with_accord = jackknife.adding(1, observed=0, expected=_unanimous_item(terms.chance))
+    weight, accord = _unanimous_item(terms.chance)
+    with_accord = jackknife.adding(weight, observed=0, expected=accord)
     low = 1 - max(_wilson_limit(*with_dispute, ceiling, Z95), ratio)
     high = 1 - min(_wilson_limit(*with_accord, ceiling, -Z95), ratio)
     if se is None:
@@ -108,11 +109,10 @@ def _disputed_item(chance: Chance, size: float) -> float:
     return max(chance.mean, 2 * step / size)
 
 
-def _unanimous_item(chance: Chance) -> float:
-    """Its expected part, if all chose the rarest label."""
+def _unanimous_item(chance: Chance) -> tuple[float, float]:
+    """Its weight and its expected part, if all chose the rarest label."""
     rare = max(min(chance.farthest, chance.step), chance.mean)
-    size = 1 - (1 - _UNANIMOUS_SIZE_IF_BALANCED) * chance.mean / rare
-    return size * (2 * rare - chance.mean)
+    return 1 - (1 - _UNANIMOUS_WEIGHT) * chance.mean / rare, 2 * rare - chance.mean
 
 
 class _Jackknife:
@@ -123,12 +123,12 @@ class _Jackknife:
         leverage = np.clip(terms.expected / self.expected, 0, _MAX_LEVERAGE)
         self.weight = terms.copies * (n - 1) / n / (1 - leverage) ** 2
 
-    def adding(self, part: float, observed: float, expected: float) -> tuple[float, float]:
-        """The ratio and its variance, with this part of one more item."""
-        total = self.expected + part * expected
-        ratio = (self.observed + part * observed) / total
+    def adding(self, weight: float, observed: float, expected: float) -> tuple[float, float]:
+        """The ratio and its variance, with one more item of this weight."""
+        total = self.expected + weight * expected
+        ratio = (self.observed + weight * observed) / total
         squares = (self.weight * (self.terms.observed - ratio * self.terms.expected) ** 2).sum()
-        return ratio, (float(squares) + part * (observed - ratio * expected) ** 2) / total**2
+        return ratio, (float(squares) + weight * (observed - ratio * expected) ** 2) / total**2
 
 
 def _wilson_limit(ratio: float, variance: float, ceiling: float, z: float) -> float:

@@ -21,7 +21,7 @@ def read_alpha(alpha: Estimate, level: str) -> tuple[Verdict, str]:
     opening = f"Krippendorff's alpha ({level_name(level)}) is {figure(alpha.value)}"
     if alpha.low is None or alpha.high is None:
         return "inconclusive", f"{opening}, but it rests on one item and says nothing yet."
-    verdict, meaning = _judge(alpha.low, alpha.high)
+    verdict, meaning = _judge(round(alpha.low, 3), round(alpha.high, 3))  # as the reader sees them
     interval = f"a 95% interval from {figure(alpha.low)} to {figure(alpha.high)}"
     return verdict, f"{opening}, with {interval}. {meaning}"
 

@@ -156,6 +156,8 @@ def _table(main: Alpha, others: dict[str, Any]) -> Table:
     rows += [
         (name, others[key], note) for key, (name, note) in COEFFICIENTS.items() if key in others
     ]
+    for choice, found in others.get("alpha_per_label", {}).items():
+        rows.append((f'Alpha for "{choice}"', found, "Whether this choice was made or not."))
     return Table(
         coefficient=[name for name, _, _ in rows],
         value=[found.value for _, found, _ in rows],

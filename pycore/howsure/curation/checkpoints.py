@@ -11,7 +11,7 @@ import numpy as np
 
 from howsure.arrays import Floats, Ints
 from howsure.errors import InputError
-from howsure.ordering import natural
+from howsure.readers.cells import tidy
 from howsure.results import Table
 
 # The names that a column of each role can have, the preferred one first.
@@ -35,7 +35,7 @@ class Checkpoints:
     """Items are in the file's order, which settles ties."""
 
     items: tuple[str, ...]
-    names: tuple[str, ...]  # of the checkpoints, in natural order
+    names: tuple[str, ...]  # of the checkpoints, from first to last
     labels: tuple[str, ...]
     p: Floats  # (checkpoints, labels, items); a column need not sum to 1
     groups: tuple[str, ...] | None  # (items,); "" is no group
@@ -67,7 +67,7 @@ def parse(table: Table, group_column: str | None = None, scored: bool = False) -
     roles = _roles(table, group_column)
     items, item = _coded(_ids(table, roles["item"]))
     at = _ids(table, roles["checkpoint"]) if "checkpoint" in roles else [""] * table.height
-    names, checkpoint = _coded(at, sorted(set(at), key=natural))
+    names, checkpoint = _coded(at, sorted(set(at), key=_by_numbers))
     labels, row, label, value = _probabilities(table, roles)
     p = _arranged((names, labels, items), (checkpoint[row], label, item[row]), value)
 
@@ -206,7 +206,7 @@ def _scores(cells: Sequence[str], items: Sequence[str]) -> Floats:
 
 
 def _ids(table: Table, column: str) -> list[str]:
-    ids = [_text(cell) for cell in table[column]]
+    ids = [tidy(_text(cell)) for cell in table[column]]
     if "" in ids:
         raise InputError(
             f'Row {ids.index("") + 1:,} of the checkpoints file has no "{column}". Fill it in.'
@@ -217,6 +217,12 @@ def _ids(table: Table, column: str) -> list[str]:
 def _coded(values: list[str], order: list[str] | None = None) -> tuple[tuple[str, ...], Ints]:
     code = {name: k for k, name in enumerate(order or dict.fromkeys(values))}
     return tuple(code), np.array([code[value] for value in values], dtype=np.intp)
+
+
+def _by_numbers(name: str) -> tuple[list[str | float], str]:
+    """A sort key that puts step-9 before step-10, and epoch 2.25 before 2.5."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", name)
+    return [float(part) if k % 2 else part for k, part in enumerate(parts)], name
 
 
 def _text(cell: Any) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from howsure import coefficients, progress
 from howsure.coefficients import QuestionAgreement
 from howsure.errors import AmbiguousInput, InputError
-from howsure.ordering import natural
 from howsure.readers import ReadOptions, Receipt, Source, read
+from howsure.readers.cells import natural
 from howsure.results import Result, Table
 from howsure.study import Study
 
