@@ -18,6 +18,7 @@ DRAFT = "a draft"
 MACHINE = "a model's prediction"
 NOT_A_LABEL = "free text, a span or a drawing"
 NO_ANSWER = "no answer"
+ANOTHER_QUESTION = "another question"
 
 PLAIN_QUESTION = "label"
 
@@ -53,6 +54,9 @@ class Answers:
 
     def __len__(self) -> int:
         return len(self.row)
+
+    def columns(self, role: str) -> list[str]:
+        return [name for name in self.roles if self.roles[name] == role]
 
     def describe(self, data: Mapping[str, Column], text: Iterable[str] | None = None) -> None:
         """Take texts and facts from these columns, which have an entry per row of the sheet."""

@@ -77,8 +77,9 @@ class Builder:
     def _question(self, name: str, every: Ints, listed: set[str]) -> Question:
         rows = self.ledger.open(every)
         raw = self.label.take(rows)
-        if raw.n_distinct > limits.LABELS:
-            flaw = self._wrong_labels(name, rows, f"past the limit of {limits.LABELS:,} labels")
+        measured = self.options.get("level") in ("interval", "ratio")
+        if raw.n_distinct > (most := limits.MEASUREMENTS if measured else limits.LABELS):
+            flaw = self._wrong_labels(name, rows, f"past the limit of {most:,}")
             return Question(name, rows, flaw=flaw)
         meaning = labels.clean(raw.tally(), self.options, self._shows_gaps(rows, raw))
         self.ledger.skip_each(rows, raw.map(lambda cell: meaning.left_out.get(cell, "")))
@@ -148,7 +149,9 @@ class Builder:
         same = label.codes[repeated] == label.codes[final]
         self.ledger.skip(rows[repeated[same]], SAME_AGAIN)
         self.ledger.skip(rows[repeated[~same]], CHANGED)
-        return kept.take(np.lexsort((label.codes[kept], item[kept]))) if anonymous else kept
+        if anonymous:
+            kept = kept[np.lexsort((label.codes[kept], item[kept]))]
+        return np.asarray(kept, dtype=np.intp)
 
     def _shows_gaps(self, rows: Ints, raw: Column) -> bool:
         """Whether gaps are empty cells or absent rows, which leaves NA free to be a label."""
@@ -165,7 +168,7 @@ class Builder:
         """A sign that some column was given the wrong role."""
         item = self.item.take(rows)
         part = self.parts[self.ledger.part_of(rows[:1])[0]]
-        key = [column for column, role in part.roles.items() if role == "item"]
+        key = part.columns("item")
         repeats = self.annotator.take(rows).n_distinct < len(rows)
         is_file = part.sheet.origin.container not in ("rows", "data frame")
         if key and self.item.n_distinct == 1 and len(part.sheet) > 1 and (repeats or is_file):
@@ -184,7 +187,7 @@ class Builder:
 
     def _wrong_labels(self, name: str, rows: Ints, many: str, numeric: bool = False) -> InputError:
         part = self.parts[self.ledger.part_of(rows[:1])[0]]
-        held = [column for column, role in part.roles.items() if role == "label"]
+        held = part.columns("label")
         return InputError(
             f"The label column {quoted([name] if name in held else held or [name])} of "
             f"{part.sheet.name} has {self.label.take(rows).n_distinct:,} different values, {many}. "
@@ -225,7 +228,8 @@ class Builder:
                 continue
             own = [{fold(n): column for n, column in part.facts.items()} for part in self.parts]
             column = self._filled([facts.get(folded) for facts in own])
-            if 0 < column.n_distinct <= _MOST_GROUPS:
+            is_nested = any(value.startswith(("[", "{")) for value in column.values[:20])
+            if 0 < column.n_distinct <= _MOST_GROUPS and not is_nested:
                 column = column.tidied
                 column = column.renamed(_usual_spellings(column))
                 is_unique = column.n_distinct == self.item.n_distinct > 2

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ from howsure.errors import InputError
 from howsure.readers import limits
 from howsure.readers.cells import as_text
 from howsure.readers.files import Unpacked
-from howsure.readers.records import records_in, too_deep
+from howsure.readers.records import loads, records_in
 from howsure.readers.sheet import NoLabels, Origin, Sheet, from_records, from_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949"]
@@ -43,7 +42,7 @@ def sheets_in(file: Unpacked, encoding: str | None) -> list[Sheet]:
         return _workbook(file)
     text = Text(file, encoding)
     if text.is_json:
-        return [from_records(text.origin("JSON"), records_in(text.json_values(), file.name))]
+        return [from_records(text.origin("JSON"), records_in(text.json_values()))]
     return [_separated(text)]
 
 
@@ -96,9 +95,12 @@ class Text:
         for number, text in enumerate(self.lines() if by_line else ["".join(self.lines())]):
             try:
                 if text.strip():
-                    yield json.loads(text)
+                    yield loads(text)
             except RecursionError as error:
-                raise too_deep(self.file.name) from error
+                raise InputError(
+                    f"{self.file.name} is past the limit of {limits.JSON_DEPTH} levels of nesting. "
+                    "Check that it is the export you meant."
+                ) from error
             except ValueError as error:
                 line = number + (1 if by_line else getattr(error, "lineno", 1))
                 raise InputError(

@@ -6,7 +6,7 @@ from typing import get_args
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import names
-from howsure.readers.answers import Answers, in_rows
+from howsure.readers.answers import ANOTHER_QUESTION, Answers, in_rows
 from howsure.readers.cells import fold, quoted
 from howsure.readers.column import Column
 from howsure.readers.files import stem
@@ -90,7 +90,7 @@ def _reassign(part: Answers, options: ReadOptions) -> None:
         found = [part.sheet[name].take(part.row) for name in own] or [
             part.facts[name] for name in columns.asked_for(options, option) if name in part.facts
         ]
-        if not found or {name for name in part.roles if part.roles[name] == role} == set(own):
+        if not found or (own and {*part.columns(role)} == {*own}):
             return None
         part.roles = {name: was for name, was in part.roles.items() if was != role}
         part.roles |= dict.fromkeys(own, role)
@@ -103,14 +103,14 @@ def _reassign(part: Answers, options: ReadOptions) -> None:
     if (text := assigned("text_column", "text")) is not None:
         part.text = text
     labels = columns.chosen(part.sheet, options, "label_column")
-    if labels and {name for name in part.roles if part.roles[name] == "label"} != set(labels):
+    if labels and {*part.columns("label")} != {*labels}:
         wanted = part.question.where(lambda q: not q or any(q in name for name in labels))
         if not (wanted & part.question.filled).any():
             raise InputError(
                 f"{part.sheet.name} is a {part.format} export, whose labels are not in "
                 f"{quoted(labels)}. Use --question to choose among its questions."
             )
-        other = Column.of(["another question", ""]).take(wanted.astype(int))
+        other = Column.of([ANOTHER_QUESTION, ""]).take(wanted.astype(int))
         part.left_out = part.left_out.otherwise(other)
 
 
@@ -163,11 +163,13 @@ def _settle_strays(gathered: Gathered, opened: Opened, options: ReadOptions) -> 
     sure = sure or [part for part in parts if not is_aside(part.sheet.origin.path)]
     labels = sum((vocabulary(part.label) for part in sure), Counter[str]())
     items = {item for part in sure for item in part.item.values}
+    has_matrices = any(part.ids == "position" for part in sure)
     kept = []
     for part in gathered.parts:
         own = vocabulary(part.label)
         fits = share_within(own, labels) >= 0.5 or (not own and part.unusable is None)
         lists_items = part.ids == "own" and not items.isdisjoint(part.item.values)
+        fits &= part.ids != "position" or not part.sheet.origin.found or has_matrices
         if part.unusable is None and (part in sure or fits or not sure):
             kept.append(part)
         elif part.layout == "per-annotator" and lists_items and not _has_peer(part, parts):
@@ -196,7 +198,7 @@ def _has_peer(part: Answers, parts: list[Answers]) -> bool:
 def _as_item_list(part: Answers) -> Answers:
     """A table of the items' texts and properties, with no judgments in it."""
     sheet = part.sheet
-    key = [name for name, role in part.roles.items() if role == "item"]
+    key = part.columns("item")
     nothing = Column.constant("", len(sheet))
     item = Column.combined([sheet[name] for name in key])
     listed = in_rows(sheet, "list of items", item, nothing, {"": nothing})

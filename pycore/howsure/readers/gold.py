@@ -68,7 +68,10 @@ def known_in(
         if not column.map(keyed(options)).follows(item):
             raise InputError(f"{sheet.name} gives some item two different labels. Keep one.")
         roles = dict.fromkeys(key, "item") | {name: "gold"}
-        yield Known(sheet.name, name, column.by(item), random, roles)
+        labels = column.by(item)
+        if key and any(key[0] in study.items for study in studies):
+            labels[key[0]] = name  # the first row was no header
+        yield Known(sheet.name, name, labels, random, roles)
 
 
 def owner(known: Known, studies: Sequence[Study], options: ReadOptions) -> Study:

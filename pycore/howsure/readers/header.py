@@ -20,14 +20,16 @@ def find_header(top: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
     for index, row in enumerate(rows[:_LATEST_HEADER]):
         filled = sum(map(bool, row))
         roles = {names.role(cell) for cell in top[index] if len(cell) < 40} - {None}
-        # A row of data or of export details hides any narrower row below it.
-        score = filled + 1.5 * bool(roles)
-        if score <= best or not filled:
-            continue
-        if _is_header(row, roles, rows[index + 1 :], seen) and filled >= width / 2:
-            best, found = score, index
-        elif found is None or (filled > best and best < width):
-            best, found = filled, None
+        if filled and filled >= width / 2 and _is_header(row, roles, rows[index + 1 :], seen):
+            # Details of the export can look like a header too, but a narrower or a nameless one.
+            if (score := filled + 1.5 * bool(roles)) > best:
+                best, found = score, index
+            if filled == width > 5:
+                break
+        elif filled == width > 2 or (found is not None and filled >= best):
+            break
+        elif found is None:
+            best = max(best, filled)
     if found is not None:
         above = top[found - 1] if found else []
         return found + 1, _under_groups(above, [tidy(cell) for cell in top[found]])

@@ -179,6 +179,8 @@ def merge_targets(options: ReadOptions) -> dict[str, str]:
     key = keyed(options)
     asked = (options.get("merge") or {}).items()
     step = {key(as_text(old)): tidy(as_text(new)) for old, new in asked}
+    if not all(step.values()):
+        raise InputError("A label cannot be merged into nothing. Declare it missing instead.")
     spelling = {key(new): new for new in sorted(step.values())}
     target = {}
     for start, new in step.items():

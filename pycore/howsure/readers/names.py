@@ -39,8 +39,9 @@ _AGGREGATE = _set("""majority consensus final adjudicated adjudication merged co
 _BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments
     note notes remark remarks feedback confidence conf certainty rationale reason explanation
     justification status ip gain wanted assignedto timems zeitstempel""")
-_GROUP = _set("""source batch round attempt version split lang language domain genre group year month week day condition
-    dataset corpus subset fold wave country outlet length age gender page""")
+_GROUP = _set("""source batch round attempt version split lang language domain genre group year
+    month week day condition dataset corpus subset fold wave country outlet length age gender page""")
+_PROPERTY = _set("topic type kind difficulty section site level set theme")
 # File and sheet names.
 GENERIC = _LABEL | _set("""annotated instances user state export exported data sheet tabelle
     feuil hoja pasted results output project untitled book table copy of""")
@@ -64,7 +65,7 @@ def role(name: str) -> str | None:
 
     `item`, `id` (of something), `annotator`, `person` (perhaps an annotator), `member` (one
     annotator's column, as `rater2`), `label`, `subject` (a named question), `text`, `question`,
-    `gold`, `aggregate`, `bookkeeping` or `group`.
+    `gold`, `aggregate`, `bookkeeping`, `group`, or `property` (of the item, or a question).
     """
     parts = words(name)
     if not parts or len(parts) > 4:
@@ -89,6 +90,7 @@ def role(name: str) -> str | None:
         or (parts[0] in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
         "member": stem[0] in _ANNOTATOR | {"ann", "r", "expert"} and len(parts) > 1,
         "group": cores & _GROUP,
+        "property": cores & _PROPERTY,
         "id": is_id or whole in _COUNTER or parts[0] == "unnamed",
         "subject": whole == "response" or {stem[0], stem[-1]} & (_LABEL - _TEXT | _SUBJECT),
         "text": stem[-1] in _TEXT,

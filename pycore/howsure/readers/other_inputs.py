@@ -20,10 +20,12 @@ _PREVIEW_CHARACTERS = 200
 
 
 def read_table(source: Any, encoding: str | None = None) -> Table:
-    """One table in any container. Cells are strings, or from JSON the values as they are."""
+    """One table in any container. Cells are strings, except that records keep their values."""
     files = list(Unpacker().unpack([source])) if is_file(source) else []
+    records = source if isinstance(source, list) else []
     if len(files) == 1 and not is_workbook(files[0]) and (text := Text(files[0], encoding)).is_json:
-        records = list(records_in(text.json_values(), files[0].name))
+        records = list(records_in(text.json_values()))
+    if records and all(isinstance(record, dict) for record in records):
         keys = dict.fromkeys(key for record in records for key in record)
         return Table({key: [record.get(key) for record in records] for key in keys})
     return Table({name: list(column) for name, column in _one_sheet(source, encoding).raw.items()})

@@ -6,14 +6,14 @@ from typing import Any, Unpack
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import account, gold, limits
-from howsure.readers.answers import NOT_A_LABEL, Answers
+from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL, Answers
 from howsure.readers.build import EXCLUDED, Builder, Question
 from howsure.readers.cells import as_text, quoted
 from howsure.readers.gather import gather
 from howsure.readers.join import join, matching_questions
 from howsure.readers.labels import keyed
 from howsure.readers.options import LAYOUTS, ReadOptions, checked, flag
-from howsure.readers.receipt import Dataset, Receipt
+from howsure.readers.receipt import Dataset, Entry, Receipt
 from howsure.readers.scale import on_scale
 from howsure.readers.sheet import Sheet
 from howsure.readers.sources import Opened, open_source
@@ -94,12 +94,21 @@ def _finish(
                 blank = len(known.random - studies[name].audited) if known.random else blank
         files.append(account.file_read(sheet, "known answers", roles, None))
     final, more = on_scale([studies[name] for name in wanted], options)
-    for study in final:
+    for study in (study for study in final if study.level in ("nominal", "ordinal")):
         cells = study.n_labels * study.n_items
         fix = "Merge or round the labels, or read a part of the items."
         limits.check(cells, limits.LABELS_TIMES_ITEMS, "labels times items", "The study", fix)
+    kept, skipped = sum(study.n_judgments for study in final), receipt.skipped
+    if kept < receipt.rows_kept:
+        skipped = (*skipped, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
     receipt = replace(
         receipt,
+        summary=account.summary(final, receipt.format, receipt.files),
+        rows_kept=kept,
+        skipped=skipped,
+        accounting=account.accounting(
+            receipt.unit, receipt.rows_in, kept, skipped, receipt.missing
+        ),
         files=tuple(files),
         questions=tuple(map(account.question_read, final)),
         notes=tuple(dict.fromkeys(notes + more)),
@@ -129,7 +138,7 @@ def _wanted(
     notes = []
     for question in (question for question in questions if question not in wanted):
         reason = "a question on which no item has two judgments"
-        reason = "another question" if name else NOT_A_LABEL if question.flaw else reason
+        reason = ANOTHER_QUESTION if name else NOT_A_LABEL if question.flaw else reason
         builder.ledger.skip(question.rows, reason)
         if not name:
             notes.append(f'"{question.name}" was left out: {reason}.')

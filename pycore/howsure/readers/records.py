@@ -1,10 +1,10 @@
 """The records in JSON, however they are wrapped."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from howsure.errors import InputError
 from howsure.readers import limits, names
 
 _WRAPPERS: tuple[str, ...] = (
@@ -20,22 +20,23 @@ _WRAPPERS: tuple[str, ...] = (
 _WRAPPERS += ("judgments", "labels")
 
 
-def records_in(values: Iterable[Any], name: str) -> Iterator[dict[str, Any]]:
+def records_in(values: Iterable[Any]) -> Iterator[dict[str, Any]]:
     """From the one value of a JSON file, or the many of JSON Lines."""
     values = iter(values)
     first = list(islice(values, 2))
     for value in _unwrapped(first[0]) if len(first) == 1 else chain(first, values):
-        if _nested_beyond(value, limits.JSON_DEPTH):
-            raise too_deep(name)
         if isinstance(value, list):
             yield {f"column {place}": cell for place, cell in enumerate(value, start=1)}
         else:
             yield value if isinstance(value, dict) else {"column 1": value}
 
 
-def too_deep(name: str) -> InputError:
-    cause = f"{name} is past the limit of {limits.JSON_DEPTH} levels of nesting."
-    return InputError(f"{cause} Check that it is the export you meant.")
+def loads(text: str) -> Any:
+    """`json.loads`, which raises RecursionError at our limit and not at the machine's."""
+    value = json.loads(text)
+    if text.count("[") + text.count("{") > limits.JSON_DEPTH and _nested_beyond(value):
+        raise RecursionError
+    return value
 
 
 def _unwrapped(value: Any) -> Iterable[Any]:
@@ -65,9 +66,9 @@ def _all(entries: Any, kind: type) -> bool:
     return isinstance(entries, list) and bool(entries) and all(isinstance(e, kind) for e in entries)
 
 
-def _nested_beyond(value: Any, depth: int) -> bool:
+def _nested_beyond(value: Any) -> bool:
     level = [value]
-    for _ in range(depth + 1):
+    for _ in range(limits.JSON_DEPTH + 1):
         containers = [entry for entry in level if isinstance(entry, list | dict)]
         if not containers:
             return False

@@ -73,7 +73,7 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
     filled = [name for name in held if sheet[name].n_distinct]
     several = len(filled) > 1 or (len(held) > 1 and alone and not free.named("label"))
     members = sum(names.role(name) == "member" for name in held)
-    if members > 1 or (not plain and (several or wide.grid(sheet, options))):
+    if members > 1 or (several and not {*plain} & {*held}) or wide.grid(sheet, options):
         return "columns", None
     key = chosen(sheet, options, "item_column") or row_ids(free)
     if key and distinct_share([sheet[name] for name in key]) < 0.75:

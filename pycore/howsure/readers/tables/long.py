@@ -17,7 +17,7 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import columns
 from howsure.readers.tables.columns import chosen, id_candidates, texts_in, unassigned
-from howsure.readers.tables.vocabulary import alike, could_be_labels, groups, vocabulary
+from howsure.readers.tables.vocabulary import alike, could_be_labels, groups, match_rate, vocabulary
 
 _STATUS = {"rejected": reasons.REJECTED, "draft": reasons.DRAFT}
 _STATUS |= dict.fromkeys(("cancelled", "canceled", "discarded", "skipped"), reasons.CANCELLED)
@@ -44,7 +44,7 @@ def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str | N
     labelled = bool(free.named("label", "subject") or chosen(sheet, options, "label_column"))
     for name in free.named("annotator", "person"):
         column = sheet[name]
-        if not column.n_distinct or ((once or not ids) and not labelled and _is_one_of(free, name)):
+        if not column.n_distinct or ((once or not ids) and _is_one_of(free, name)):
             continue
         repeated_text = any(_repeats(sheet[text]) for text in texts_in(free))
         plausible = not once or column.n_distinct == 1 or (labelled and (alone or repeated_text))
@@ -64,7 +64,9 @@ def _is_one_of(sheet: Sheet, name: str) -> bool:
     """Whether a column such as "Reviewer" holds labels, like the columns beside it."""
     own = vocabulary(sheet[name])
     others = [other for other in list(sheet)[:20] if other != name]
-    return len(own) > 1 and _repeats(sheet[name]) and any(_same(own, sheet[o]) for o in others)
+    others = [other for other in others if names.role(other) not in ("label", "subject")]
+    alike_ones = (_same(own, sheet[o]) and match_rate(sheet[name], sheet[o]) > 0.2 for o in others)
+    return len(own) > 1 and _repeats(sheet[name]) and any(alike_ones)
 
 
 def _same(words: Counter[str], column: Column) -> bool:

@@ -51,7 +51,8 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             answers.ids = "position"
         elif is_leftover(sheet, key[0]):
             answers.ids = "issued"
-        if not labels:
+        is_vague = len(sheets) == 1 and not key and not sheet.named("label", "subject")
+        if not labels or (is_vague and not options.keys() & {"label_column", "layout"}):
             cause = f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}."
             answers.unusable = NoLabels(f"{cause} Name one with --label-column.")
         yield answers

@@ -107,4 +107,10 @@ def _blocks(
     scales = [scale for scale in groups({name: sheet[name] for name in rest}) if len(scale) > 1]
     # A few questions about the respondent may share a scale too.
     largest = max(map(len, blocks + scales), default=0)
-    return blocks + [scale for scale in scales if len(scale) > min(3, largest / 2)]
+    scales = [scale for scale in scales if len(scale) > min(3, largest / 2)]
+    if len(scales) == 1:
+        # An item among the others still counts when it alone got some label from everyone.
+        between = rest[rest.index(scales[0][0]) : rest.index(scales[0][-1]) + 1]
+        unanimous = {n for n in between if sheet[n].n_distinct == 1 < sheet[n].n_filled}
+        scales = [[name for name in between if name in unanimous.union(scales[0])]]
+    return blocks + scales

@@ -12,6 +12,7 @@ from howsure.readers.cells import GAP_SIGNS, label_key, number, parsed
 from howsure.readers.column import Column
 
 _SAMPLE = 1_000
+_Group = tuple[Counter[str], set[str]]  # labels, and the columns that use them
 
 
 def vocabulary(column: Column) -> Counter[str]:
@@ -53,17 +54,25 @@ def groups(columns: Mapping[str, Column]) -> list[list[str]]:
     """Columns that share their labels, the largest group first. Empty columns are in none."""
     own = {name: words for name, column in columns.items() if (words := vocabulary(column))}
     usual = median(map(len, own.values())) if own else 0
-    found: list[tuple[Counter[str], set[str]]] = []
-    for name in sorted(own, key=lambda name: abs(len(own[name]) - usual)):
-        group = next((group for group in found[:50] if alike(own[name], group[0])), None)
-        if group is None:
-            found.append(group := (Counter(), set()))
-        if len(group[0]) < _SAMPLE:
-            group[0].update(own[name])
-        group[1].add(name)
+    found = [(own[name], {name}) for name in sorted(own, key=lambda n: abs(len(own[n]) - usual))]
+    # With few rows, two columns may share no label until a third has joined one of them.
+    while len(merged := _merged(found)) < len(found):
+        found = merged
     found.sort(key=lambda group: -len(group[1]))
     place = {name: position for position, name in enumerate(columns)}
     return [sorted(members, key=place.__getitem__) for _, members in found]
+
+
+def _merged(found: list[_Group]) -> list[_Group]:
+    merged: list[_Group] = []
+    for words, members in found:
+        group = next((group for group in merged[:50] if alike(words, group[0])), None)
+        if group is None:
+            merged.append(group := (Counter(), set()))
+        if len(group[0]) < _SAMPLE:
+            group[0].update(words)
+        group[1].update(members)
+    return merged
 
 
 def could_be_labels(column: Column) -> bool:

@@ -21,7 +21,7 @@ from howsure.readers.tables.vocabulary import groups, is_numeric, match_rate, vo
 from howsure.wording import count
 
 _BOUNDARY = re.compile(r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])")
-_ABOUT_THE_ITEM = ("bookkeeping", "group", "id", "item", "text", "question")
+_ABOUT_THE_ITEM = ("bookkeeping", "group", "property", "id", "item", "text", "question")
 
 
 def annotator_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
@@ -32,12 +32,16 @@ def annotator_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
     if not sheet.titles:
         return list(free)
     plain = [name for name in free if names.role(name) not in _ABOUT_THE_ITEM]
-    found = set((groups({name: sheet[name] for name in plain}) or [[]])[0])
+    # Beside several people's columns, one called just "label" or "category" is nobody's.
+    nobodys = [name for name in free.named("label") if f"{name} (2)" not in free]
+    found = set((groups({n: sheet[n] for n in plain if n not in nobodys}) or [[]])[0])
+    if len(found) < 2:
+        found, nobodys = set((groups({name: sheet[name] for name in plain}) or [[]])[0]), []
     members = {name for name in plain if names.role(name) == "member"}
     if len(members) > 1:
         found = members | found if found & members else members
     words = vocabulary(Column.stacked([sheet[name] for name in list(found)[:50]]))
-    for name in set(free) - found:
+    for name in set(free) - found - set(nobodys):
         own = vocabulary(sheet[name])
         # A person may be called Page or Day. Among numbers, such a name is taken at its word.
         if (own.keys() <= words.keys() and not is_numeric(words)) if own else name in plain:

@@ -63,7 +63,7 @@ def _nested(sheet: Sheet) -> Answers:
     data = _without_upload_prefix(spread(sheet.json("data")))
     item = data.get("item") or (sheet["id"] if "id" in sheet else sheet.positions())
     answers = found.answers("Label Studio JSON", item, ids="own" if "item" in data else "issued")
-    answers.describe({name: data[name] for name in data if name not in _BOOKKEEPING})
+    answers.describe({name: data[name] for name in data if name not in ("item", *_BOOKKEEPING)})
     return answers
 
 

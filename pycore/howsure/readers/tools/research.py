@@ -52,9 +52,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         )
         answers.identity = "given" if answers.annotator.n_distinct else "none"
         # Labels beside the answers are made from the votes: neither judgments nor gold.
-        derived = data.named("gold", "aggregate", "label", "subject")
-        derived = [name for name in derived if names.key(name) != "response"]
-        answers.describe({n: data.raw[n] for n in data if n not in derived + key})
+        answers.describe({name: data.raw[name] for name in data if name not in key})
         yield answers
 
 

@@ -1,0 +1,255 @@
+"""Several files as one study, gold among them."""
+
+import pandas as pd
+import pytest
+
+from howsure.errors import AmbiguousInput, InputError
+from howsure.readers import File, preview, read, read_items, read_table
+from tests.readers.helpers import (
+    PEOPLE,
+    SAMPLES,
+    as_json,
+    by_question,
+    checked_read,
+    items_of,
+    lines,
+    long_rows,
+    one,
+    own_rows,
+    said,
+    skipped,
+    synthetic,
+    table,
+    text_of,
+    typed,
+    wide_rows,
+    workbook,
+    zipped,
+)
+
+TONE = synthetic()
+EARLY = {key: label for key, label in TONE.items() if key[0] <= "s10"}
+LATE = {key: label for key, label in TONE.items() if key[0] > "s10"}
+LABELS = table(long_rows(TONE))
+OWN = [table(own_rows(TONE, who), f"{who}.csv") for who in PEOPLE]
+KNOWN = {"s01": "neutral", "s02": "positive"}
+
+
+def batch(rows):
+    header = ("item", "annotator", "gain", "text", "label")
+    return table([header, *((i, who, 0.4, text_of(i), k) for i, who, k in rows)], "batch.csv")
+
+
+def test_later_files_in_other_formats_join():
+    early = table(long_rows(EARLY, ("task", "worker", "sentiment")))
+    records = [{"item": i, "annotator": who, "label": k} for (i, who), k in LATE.items()]
+    for late in (table(wide_rows(LATE)), lines(records), workbook({"x": long_rows(LATE)})):
+        assert by_question([early, late]) == {"sentiment": TONE}
+
+
+def test_wide_batches_and_a_newer_export():
+    assert one([table(wide_rows(EARLY), "a.csv"), table(wide_rows(LATE), "b.csv")]) == TONE
+    assert one([table(wide_rows(EARLY), "a.csv"), table(wide_rows(TONE), "b.csv")]) == TONE
+
+
+def test_a_later_correction_counts():
+    fix = typed("item,annotator,label\ns01,ana,unsure\n", "labels.csv")
+    assert one([LABELS, fix]) == TONE | {("s01", "ana"): "unsure"}
+
+
+def test_a_copy_changes_nothing():
+    assert one([*OWN, File("ana (1).csv", OWN[0].data)]) == TONE
+    assert skipped(checked_read([LABELS, LABELS])) == {"in a file that was given twice": 60}
+    snli = (SAMPLES / "snli.jsonl").read_bytes()
+    assert checked_read([File("a.jsonl", snli), File("b.jsonl", snli)]).study().n_judgments == 44
+
+
+def test_two_people_who_agree_on_everything_are_two():
+    assert checked_read([OWN[0], File("ben.csv", OWN[0].data)]).study().n_annotators == 2
+
+
+def test_files_with_the_same_name():
+    assert checked_read([File("labels.csv", f.data) for f in OWN]).study().n_annotators == 3
+    assert one([File(f"{f.name[:3]}/labels.csv", f.data) for f in OWN]) == TONE
+    assert one([table(own_rows(EARLY, "ana"), "ana.csv"), *OWN]) == TONE
+    with pytest.raises(AmbiguousInput, match="only the latest"):
+        read([table(own_rows(EARLY, "ana"), "ana.csv"), OWN[0]])
+
+
+@pytest.mark.parametrize("name", ["{who}_week{n}.csv", "round {n}/{who}.csv", "{who}/part{n}.csv"])
+def test_several_files_per_person(name):
+    parts = [(n, part, who) for n, part in enumerate((EARLY, LATE)) for who in PEOPLE]
+    assert one([table(own_rows(p, w), name.format(who=w, n=n)) for n, p, w in parts]) == TONE
+
+
+def test_ids_that_restart_in_each_batch_are_not_pooled():
+    def file(part, name):
+        ids = {item: n for n, item in enumerate(items_of(part))}
+        rows = [(ids[i], text_of(i), who, label) for (i, who), label in part.items()]
+        return table([("id", "text", "annotator", "label"), *rows], name)
+
+    study = checked_read([file(EARLY, "a.csv"), file(LATE, "b.csv")]).study()
+    assert (study.n_items, study.n_judgments) == (20, 60)
+
+
+def test_a_filled_batch_joins():
+    returned = batch([("s01", "dev", "neutral"), ("s21", "ana", "Positive"), ("s22", "ben", "")])
+    new = {("s01", "dev"): "neutral", ("s21", "ana"): "positive"}
+    for earlier in ([LABELS], [table(wide_rows(TONE))], OWN):
+        study = checked_read([*earlier, returned]).study()
+        assert one([*earlier, returned]) == TONE | new
+        assert (study.unlabelled, study.item_columns) == (("s22",), {})
+    assert one([LABELS, batch([("s01", "dev", ""), ("s02", "dev", "")])]) == TONE
+
+
+def test_a_batch_joins_the_right_question_of_an_export():
+    files = [SAMPLES / "label_studio.json", batch([("113", "11", "neutral")])]
+    found = by_question(files)
+    assert found["sentiment"]["113", "11"] == "neutral"
+    assert (len(found["sentiment"]), len(found["clarity"])) == (45, 44)
+
+
+def test_a_batch_that_fits_two_questions():
+    rows = [(*key, label, label) for key, label in TONE.items()]
+    both = table([("item", "annotator", "tone", "stance"), *rows])
+    returned = batch([("s01", "dev", "neutral")])
+    with pytest.raises(AmbiguousInput, match="fit 2 questions"):
+        read([both, returned])
+    assert len(one([both, returned], question="stance")) == 61
+    named = typed("item,annotator,gain,question,label\ns01,dev,0.2,tone,neutral\n", "batch.csv")
+    assert {q: len(found) for q, found in by_question([both, named]).items()} == {
+        "tone": 61,
+        "stance": 60,
+    }
+
+
+def test_clutter_in_a_folder(tmp_path):
+    clutter = [
+        File(".DS_Store", b"\0\0\0\1Bud1"),
+        File("~$ana.xlsx", b"\3ana"),
+        File("guidelines.pdf", b"%PDF-1.7"),
+        typed("Label each note, please.\nAsk if unsure, any time.\n", "README.txt"),
+        typed('{// settings\n"port": 80}', "config.json"),
+        as_json({"ana": {"done": 20, "left": 0}, "ben": {"done": 20, "left": 0}}, "progress.json"),
+        table([("when", "event"), *((n, "login") for n in range(9))], "events.csv"),
+        table(own_rows(TONE, "ana"), "final.csv"),
+        table([("item", "label", "p", "p_low", "p_high"), ("s01", "neutral", 1, 1, 1)], "out.csv"),
+        File("empty.csv", b""),
+    ]
+    for file in OWN + clutter:
+        (tmp_path / file.name).write_bytes(file.data)
+    assert one(tmp_path) == one(zipped(OWN + clutter)) == one(zipped([LABELS, *clutter])) == TONE
+    assert "final.csv" in said(checked_read(tmp_path))
+
+
+def test_a_damaged_file_in_a_folder_is_not_passed_over():
+    with pytest.raises(InputError, match=r"dev.json is cut off"):
+        read(zipped([*OWN, typed('[{"id": "s01", "lab', "dev.json")]))
+
+
+def test_a_list_of_items_gives_texts_and_groups():
+    rows = [(i, text_of(i), "news" if i < "s08" else "blog") for i in [*items_of(TONE), "s21"]]
+    study = checked_read([LABELS, table([("id", "text", "kind"), *rows], "items.csv")]).study()
+    assert (study.n_judgments, study.unlabelled) == (60, ("s21",))
+    assert (study.texts["s01"], study.item_columns["kind"]["s01"]) == (text_of("s01"), "news")
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("gold.csv", ("item", "label")),
+        ("ground_truth.csv", ("id", "answer")),
+        ("answer_key.csv", ("id", "label")),
+        ("checked.csv", ("item", "true_label")),
+    ],
+)
+def test_gold_beside_the_labels(name, header):
+    gold = table([header, *KNOWN.items()], name)
+    for labels in ([LABELS], [table(wide_rows(TONE))], OWN):
+        assert one([gold, *labels]) == TONE
+        assert checked_read([*labels, gold]).study().gold == KNOWN
+
+
+def test_a_lone_file_may_be_gold_or_a_person():
+    eve = table([("item", "label"), *KNOWN.items()], "eve.csv")
+    with pytest.raises(AmbiguousInput, match="--treat-as"):
+        read([LABELS, eve])
+    assert checked_read([LABELS, eve], treat_as="gold").study().gold == KNOWN
+    assert checked_read([LABELS, eve], treat_as="annotator").study().n_annotators == 4
+    assert checked_read([LABELS, eve], gold=eve).study().n_annotators == 3
+
+
+def test_an_audit_sheet():
+    rows = [("s01", "", "Neutral", "random"), ("s02", "", "", "random"), ("s03", "", "neutral", "")]
+    sheet = table([("item", "text", "label", "sample"), *rows], "dev.csv")
+    for dataset in (checked_read([*OWN, sheet]), checked_read(read(LABELS), gold=sheet)):
+        study = dataset.study()
+        assert (study.gold, study.audited) == ({"s01": "neutral", "s03": "neutral"}, {"s01"})
+        assert (study.n_annotators, dataset.receipt.audit_blank) == (3, 1)
+    with pytest.raises(InputError, match="together with the labels"):
+        read(sheet)
+
+
+def test_gold_in_other_forms():
+    frame = pd.DataFrame(KNOWN.items(), columns=["item", "label"])
+    for gold in (KNOWN, pd.Series(KNOWN), frame, as_json(KNOWN), table(KNOWN.items())):
+        assert checked_read(LABELS, gold=gold).study().gold == KNOWN
+
+
+def test_gold_by_line_for_a_bare_matrix():
+    matrix = typed("a,a,b\nb,b,b\n\na,b,a\n")
+    study = checked_read(matrix, gold=typed("a\nb\n\nb\n", "key.txt")).study()
+    assert [study.labels[code] for code in study.gold_label] == ["a", "b", "b"]
+
+
+def test_a_gold_column():
+    def file(gold):
+        rows = [(*key, label, gold.get(key[0], "")) for key, label in TONE.items()]
+        return table([("item", "annotator", "label", "gold"), *rows])
+
+    assert checked_read(file(KNOWN)).study().gold == KNOWN
+    votes = {item: [TONE[item, who] for who in PEOPLE] for item in items_of(TONE)}
+    majority = {item: max(labels, key=labels.count) for item, labels in votes.items()}
+    assert not checked_read(file(majority)).study().gold
+    assert not checked_read(file(dict.fromkeys(votes, "false"))).study().gold
+
+
+@pytest.mark.parametrize(
+    ("gold", "message"),
+    [
+        ({"x1": "neutral"}, "No item"),
+        ({"s01": "1", "s02": "0"}, "annotators chose from"),
+        (KNOWN | {"s03": "postive"}, '"postive"'),
+        (typed("item,label\ns01,neutral\ns01,positive\n"), "two different labels"),
+        (typed("neutral\npositive\n"), "needs a column of items"),
+    ],
+)
+def test_gold_that_does_not_fit(gold, message):
+    with pytest.raises(InputError, match=message):
+        read(LABELS, gold=gold)
+
+
+def test_gold_with_a_label_that_nobody_chose():
+    study = checked_read(LABELS, gold=KNOWN | {"s03": "mixed"}).study()
+    assert study.label_counts["mixed"] == 0
+    assert study.labels[study.gold_label[2]] == "mixed"
+
+
+def test_other_tables():
+    assert read_table(typed("id,p\n002,0.50\n")) == {"id": ["002"], "p": ["0.50"]}
+    assert read_table(lines([{"id": 2, "p": [0.5]}, {"id": 3}])) == {
+        "id": [2, 3],
+        "p": [[0.5], None],
+    }
+    assert read_items(typed("id,text\n1,one\n2,two\n")) == {"1": "one", "2": "two"}
+    assert (
+        read_items(typed("s1\ns2\n")) == read_items(typed("item\ns1\ns2\n")) == {"s1": "", "s2": ""}
+    )
+    assert read_items(as_json([{"id": 7, "data": {"text": "one"}}])) == {"7": "one"}
+
+
+def test_a_preview_where_reading_fails():
+    file = typed("My study\nitem,item,x\n1,2,3\n")
+    top = preview([File("a.pdf", b"%PDF"), file])
+    assert (top.columns, top.rows) == (("item", "item (2)", "x"), (("1", "2", "3"),))
+    assert preview(File("a.pdf", b"%PDF")) is None
