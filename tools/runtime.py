@@ -37,7 +37,7 @@ def assemble(folder: Path) -> None:
     for name in "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm":
         shutil.copyfile(PYODIDE / name, pyodide / name)
     _precompile([_howsure_archive()], pyodide)
-    _write_lock(pyodide)
+    write_lock(pyodide)
     shutil.copyfile(WEB / "python" / "worker.py", folder / "worker.py")
 
 
@@ -69,7 +69,7 @@ def _precompile(archives: list[Path], folder: Path) -> None:
     run(program("node"), ROOT / "tools" / "precompile.mjs", folder, *archives)
 
 
-def _write_lock(folder: Path) -> None:
+def write_lock(folder: Path) -> None:
     packages = {}
     for archive in sorted([*folder.glob("*.whl"), *folder.glob("howsure-*.zip")]):
         module, version = archive.stem.split("-")[:2]

@@ -12,7 +12,7 @@ from tools.environment import DIST, chromium
 from tools.server import StaticFiles
 
 SUB_PATH = "/someone/howsure/"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -56,14 +56,14 @@ class _Handler(StaticFiles):
         return super().do_GET()
 
 
+def launch(browser_type, *arguments):
+    return browser_type.launch(executable_path=chromium(), args=[LOOPBACK_ONLY, *arguments])
+
+
 @contextmanager
-def launched(*arguments):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium(), args=[LOOPBACK_ONLY, *arguments]
-        )
+def launched():
+    with sync_playwright() as playwright, launch(playwright.chromium) as browser:
         yield browser
-        browser.close()
 
 
 class Visitor:

@@ -23,6 +23,9 @@ interface Matrix {
 const MOST_NAMES = 24;
 const ROOM_FOR_TEXT_PX = 34;
 
+/** Never so dark that the text on it is hard to read. */
+const opacity = ({ shade }: Cell): number => 0.05 + 0.45 * Math.max(0, shade);
+
 function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions {
   const names = matrix.names.slice(0, MOST_NAMES);
   const cells = matrix.cells.filter(
@@ -52,9 +55,8 @@ function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions 
       label: cut ? `${names.length} of ${matrix.names.length} shown` : (matrix.columns ?? null),
     },
     y: { ...scale, label: matrix.rows ?? null },
-    opacity: { domain: [0, 1], range: [0.05, 0.55], clamp: true },
     marks: [
-      Plot.cell(cells, { ...place, fill: palette.accent, fillOpacity: "shade", rx: 3 }),
+      Plot.cell(cells, { ...place, fill: palette.accent, fillOpacity: opacity, rx: 3 }),
       side >= ROOM_FOR_TEXT_PX
         ? Plot.text(cells, { ...place, text: "text", fill: palette.ink })
         : null,

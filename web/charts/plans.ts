@@ -14,7 +14,9 @@ export const precisionChart = (plan: Plan): Chart<PlanRow> => ({
       {
         title: "Annotators per item",
         cell: ({ annotators_per_item: annotators }) =>
-          annotators === plan.recommended ? `${annotators} (recommended)` : annotators,
+          annotators !== plan.recommended
+            ? annotators
+            : `${annotators} (${plan.choice === null ? "recommended" : "meets the target width"})`,
       },
       { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
       { title: "Width", figure: (row) => estimate(row.width, row.width_low, row.width_high, 3) },

@@ -63,7 +63,7 @@ function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {
 }
 
 function Document(report: Report): JSX.Element {
-  const { overview, summary, leads, codebook } = report.analysis;
+  const { overview, leads, codebook } = report.analysis;
   const { alpha, confidence, balance, calibration, ability } = charts(report);
   return (
     <>
@@ -103,7 +103,7 @@ function Document(report: Report): JSX.Element {
           </p>
           <Picture chart={confidence} />
           <Picture chart={balance} />
-          <p>{summary.audit?.reading ?? overview.blind_spot}</p>
+          <p>{overview.blind_spot}</p>
           <Picture chart={calibration} />
 
           <h2>Annotators</h2>

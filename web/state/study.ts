@@ -24,6 +24,8 @@ export interface Failure {
   retry?(source?: Source): void;
 }
 
+export const EXAMPLE = "synthetic-sarcasm.csv";
+
 const kept = signal<Study | null>(null);
 const arriving = signal<Study | null>(null);
 const pending = signal<{ source: Source; lineage: symbol } | null>(null);
@@ -55,7 +57,7 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
     next = { source, reading, lineage };
     if (isNew) arrive(next);
     const analysis = await ask<Analysis>(request("analyze", { source }), unwanted);
-    if (isNew) replaced.value = kept.value;
+    if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
     settle({ ...next, analysis });
     return undefined;
   } catch (problem) {
@@ -108,7 +110,7 @@ export async function open(files: Promise<HeldFile[]>): Promise<void> {
 
 export function openExample(): Promise<void> {
   const content = ask<Uint8Array<ArrayBuffer>>(request("example"));
-  return open(content.then((bytes) => [hold("synthetic-sarcasm.csv", bytes)]));
+  return open(content.then((bytes) => [hold(EXAMPLE, bytes)]));
 }
 
 export function revise(edit: (source: Source) => Partial<Source>): void {

@@ -6,7 +6,7 @@ import { balanceChart, confidenceChart } from "../charts/labels";
 import { count, fixed, interval } from "../format";
 import type { Agreement, Analysis, Reading } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import { revise, type Study, updating } from "../state/study";
+import { EXAMPLE, revise, type Study, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Sentences, Stat } from "../ui/blocks";
 import { Button } from "../ui/controls";
@@ -28,6 +28,11 @@ export function Overview(study: Study): JSX.Element {
           </p>
         )}
       </Lead>
+      {study.source.files[0]?.name === EXAMPLE && (
+        <Note>
+          <p>This study is synthetic: howsure’s simulator made its annotators and their labels.</p>
+        </Note>
+      )}
       <Counts {...study} />
       {analysis?.summary.warm_up.ready === false && (
         <WarmUpMeter warmUp={analysis.summary.warm_up} />
@@ -115,7 +120,7 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
       </div>
       <Note>
         <div class="row apart">
-          <p>{summary.audit?.reading ?? overview.blind_spot}</p>
+          <p>{overview.blind_spot}</p>
           <a class="button" href="#audit">
             {summary.audit ? "See the audit" : "Audit a sample"}
           </a>

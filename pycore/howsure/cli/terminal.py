@@ -65,7 +65,7 @@ def progress_bar() -> Iterator[None]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:,.3f}"
+        return f"{value:z,.3f}"
     return "" if value is None else str(value)
 
 

@@ -1,0 +1,145 @@
+"""Every way in which files reach the page, and correcting how they are read."""
+
+import gzip
+import json
+
+from playwright.sync_api import expect
+
+
+def expect_counts(user, items, annotators, judgments):
+    for name, count in ("Items", items), ("Annotators", annotators), ("Judgments", judgments):
+        expect(user.stat(name)).to_have_text(str(count or "Not named"))
+
+
+def test_every_sample_reads_with_no_options(user, samples):
+    expected = json.loads((samples / "expected.json").read_text())
+    for name, facts in expected.items():
+        if name == "recal2.csv":
+            continue
+        if name.endswith("/"):
+            user.page.reload()
+            user.field("Choose a folder").set_input_files(samples / name)
+            expect(user.page.locator(".study-name")).to_contain_text(name)
+        else:
+            user.open(samples / name)
+        if user.field("Question").count():
+            user.field("Question").select_option(facts["question"])
+        expect_counts(user, facts["items"], facts["annotators"], facts["judgments"])
+        expect(user.stat("Agreement (alpha)")).to_have_text(f"{facts['alpha_nominal']:.3f}")
+
+
+def test_other_containers_and_encodings(user, samples, tmp_path):
+    study = (samples / "study.csv").read_text(encoding="utf-8")
+    (tmp_path / "study.csv.gz").write_bytes(gzip.compress(study.encode()))
+    for path in tmp_path / "study.csv.gz", *samples.glob("*.xls"), *samples.glob("*.ods"):
+        user.open(path)
+        expect_counts(user, 12, 4, 44)
+    for encoding, label in ("utf-16", "긍정적"), ("cp949", "긍정적"), ("cp1252", "très réussi"):
+        path = tmp_path / f"{encoding}.csv"
+        path.write_bytes(study.replace("positive", label).encode(encoding, errors="ignore"))
+        user.open(path)
+        expect(user.page.get_by_role("img", name="Items by label")).to_contain_text(label)
+
+
+def test_workbook_support_loads_only_when_needed(user, host, samples):
+    user.open(samples / "study.csv")
+    assert not any("calamine" in path or "xlsxwriter" in path for path in host.requested)
+    user.open(samples / "per_annotator_sheets.xlsx")
+    assert any("calamine" in path for path in host.requested)
+
+
+def test_cells_pasted_from_a_spreadsheet(user):
+    user.page.evaluate(
+        """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+        }""",
+        "id\tcoder 1\tcoder 2\r\na\tyes\tyes\r\nb\tno\tyes\r\nc\tno\tno\r\n",
+    )
+    expect_counts(user, 3, 2, 6)
+
+
+def test_a_bare_matrix_offers_its_other_readings(user, samples):
+    user.open(samples / "recal2.csv")
+    user.reveal("Check or correct the columns")
+    user.field("Layout").select_option("transposed")
+    user.button("Read again").click()
+    expect_counts(user, 4, 11, 44)
+    user.field("Layout").select_option("pairs")
+    user.button("Read again").click()
+    expect_counts(user, 11, 2, 22)
+    expect(user.stat("Agreement (alpha)")).to_have_text("0.708")
+
+
+def test_columns_and_missing_codes_can_be_corrected(user, small, tmp_path):
+    path = tmp_path / "swapped.csv"
+    path.write_text(small.read_text().replace("fox", "99"))
+    kept = 600 - small.read_text().count("fox")
+    user.open(path)
+    user.reveal("Check or correct the columns")
+    user.field("Codes that mean no answer").fill("99")
+    user.button("Read again").click()
+    expect(user.stat("Judgments")).to_have_text(str(kept))
+    user.wait()
+    user.field("Role of column item").select_option("annotator")
+    user.field("Role of column annotator").select_option("item")
+    user.button("Read again").click()
+    expect(user.stat("Items")).to_have_text("8")
+
+
+def test_ordered_words_take_the_order_on_screen(user, tmp_path):
+    path = tmp_path / "words.csv"
+    pairs = ["low,low", "low,mid", "mid,mid", "mid,high", "high,high", "high,high"]
+    path.write_text("item,a,b\n" + "".join(f"i{n},{pair}\n" for n, pair in enumerate(pairs)))
+    user.open(path)
+    user.reveal("Order or merge labels, or leave annotators out")
+    user.field("Level of measurement").select_option("ordinal")
+    for label in "mid", "low":
+        while user.button(f"Move up: {label}").is_enabled():
+            user.button(f"Move up: {label}").click()
+    user.button("Apply").click()
+    expect(user.stat("Agreement (alpha)")).to_have_text("0.764")
+
+
+def test_later_files_join_the_study(user, small, tmp_path):
+    more = tmp_path / "week2.csv"
+    more.write_text("worker,task,label\nrater9,i0,cat\nrater9,new,dog\n")
+    user.open(small)
+    user.add(small)
+    expect_counts(user, 200, 8, 600)
+    user.open(more)
+    user.button("Join the two").click()
+    expect_counts(user, 201, 9, 602)
+
+
+def test_a_watched_folder_survives_a_half_written_file(visitor, host):
+    visitor.page.add_init_script("showDirectoryPicker = () => navigator.storage.getDirectory()")
+    visitor.page.goto(host.url)
+
+    def write(items, cut=0):
+        votes = [
+            {"item": f"i{i}", "annotator": j, "label": i % 2} for i in range(items) for j in "abc"
+        ]
+        text = json.dumps(votes)
+        visitor.page.evaluate(
+            """async text => {
+                const folder = await navigator.storage.getDirectory();
+                const file = await folder.getFileHandle("labels.json", { create: true });
+                await new Blob([text]).stream().pipeTo(await file.createWritable());
+            }""",
+            text[: len(text) - cut],
+        )
+
+    write(20)
+    visitor.button("Watch a folder").click()
+    expect(visitor.main).to_contain_text("Last updated")
+    visitor.go("Labels")
+    visitor.field("Search").fill("i1")
+    expect(visitor.main).to_contain_text("11 of 20 items")
+    write(30, cut=25)
+    expect(visitor.main).to_contain_text("cannot be read just now")
+    expect(visitor.main).to_contain_text("11 of 20 items")
+    write(30)
+    expect(visitor.main).to_contain_text("11 of 30 items")
+    expect(visitor.main).not_to_contain_text("cannot be read just now")

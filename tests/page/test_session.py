@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+import howsure
+from howsure import page
+from howsure.example import example_csv
+from howsure.readers import File
+
+TWO_QUESTIONS = b"""item,annotator,tone,rating
+a,x,warm,1
+a,y,warm,2
+b,x,cold,2
+b,y,warm,2
+c,x,cold,4
+c,y,cold,3
+"""
+
+
+def ask(session, job, **request):
+    return json.loads(page.answer(session, job, json.dumps(request)))
+
+
+def source(**changes):
+    return {"files": [1], "reading": {}, "scales": {}, "gold": {}, "settings": {}} | changes
+
+
+def holding(content):
+    session = page.Session()
+    session.hold(1, "labels.csv", content)
+    return session
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"settings": {"threshold": "0.8"}},
+        {"settings": {"model": "mace"}},
+        {"reading": {"exclude": ["annotator-01"]}},
+        {"scales": {"label": {"merge": {"neutral": "sincere"}}}},
+    ],
+)
+def test_what_was_asked_before_changes_no_answer(changes):
+    used = holding(example_csv())
+    before = ask(used, "analyze", source=source())
+    after = ask(used, "analyze", source=source(**changes))
+    assert after["result"] != before["result"]
+    assert after == ask(holding(example_csv()), "analyze", source=source(**changes))
+    assert ask(used, "analyze", source=source()) == before
+
+
+def test_a_level_belongs_to_its_own_question():
+    scaled = source(scales={"rating": {"level": "interval"}})
+    table = ask(holding(TWO_QUESTIONS), "agreement", source=scaled, by="")["result"]["table"]
+    assert {row["question"]: row["level"] for row in table} == {
+        "tone": "nominal",
+        "rating": "interval",
+    }
+    alone = howsure.agreement(File("x.csv", TWO_QUESTIONS), question="rating", level="interval")
+    assert alone.questions[0].alpha.value in [row["alpha"] for row in table]
+
+
+def test_a_refusal_is_an_answer():
+    problem = ask(holding(b""), "read", source=source())["problem"]
+    assert (problem["kind"], problem["reading"]) == ("input", True)
+    assert "labels.csv" in problem["message"]
