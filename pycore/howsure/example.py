@@ -11,7 +11,7 @@ from howsure.planning.simulate import cast_votes
 
 LABELS = ("sarcastic", "sincere", "neutral")
 STYLES = ("plain", "subtle", "misleading")
-_SEED = 5
+_SEED = 4
 _DEPENDENCE = 0.03
 
 # Each annotator's chance of the true label on a text of each style.
@@ -68,9 +68,8 @@ def _assign(n_items: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
 def _confusion() -> Floats:
     """(annotators, styles x true labels, labels)."""
     even = (1 - np.eye(3)) / 2
-    usual = np.array([[0, 0.75, 0.25], [0.55, 0, 0.45], [0.3, 0.7, 0]])
-    # Deadpan sarcasm passes for sincere, and gushing praise for sarcasm.
-    lured = np.array([[0, 0.97, 0.03], [0.97, 0, 0.03], [0.5, 0.5, 0]])
+    usual = np.array([[0, 0.75, 0.25], [0.35, 0, 0.65], [0.3, 0.7, 0]])
+    lured = np.array([[0, 0.97, 0.03], *usual[1:]])  # deadpan sarcasm passes for sincere
     mistakes = np.tile([usual, usual, lured], (len(_ACCURACY), 1, 1, 1))
     mistakes[_GUESSER] = even
     right = np.array(_ACCURACY)[:, :, None, None]

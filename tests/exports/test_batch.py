@@ -61,3 +61,15 @@ def test_answers_to_label_studio_tasks_join_the_study_by_item(analysis):
 def test_an_unknown_format_is_refused(analysis):
     with pytest.raises(InputError, match="label-studio"):
         batch_file(next_batch(analysis, judgments=1), "pdf")
+
+
+def test_a_sheet_goes_back_to_its_own_question():
+    rows = [
+        f"{i // 2},coder {i % 3},{'yes' if i % 2 else 'no'},{'yes' if i % 5 else 'no'}"
+        for i in range(30)
+    ]
+    first = File("first.csv", "\n".join(["item,annotator,rude,funny", *rows]).encode())
+    sheet = batch_file(next_batch(first, judgments=8, question="funny"))
+    filled = File("batch.csv", sheet.replace(b",\r\n", b",yes\r\n"))
+    sizes = {study.question: study.n_judgments for study in read([first, filled]).studies}
+    assert sizes == {"rude": 30, "funny": 38}

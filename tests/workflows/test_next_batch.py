@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from howsure import InputError, analyze, next_batch
-from howsure.planning.gain import information_gain
+from howsure.planning.gain import freshness, information_gain
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
 
@@ -44,6 +44,7 @@ def test_the_best_of_all_pairs_comes_first(analysis):
     study, fit = analysis.study, analysis.fit
     gains = np.array([information_gain(fit.p, one) for one in fit.skills.confusions.of(range(6))])
     gains[study.annotator, study.item] = 0
+    gains *= freshness(study.per_item)
     batch = next_batch(analysis, judgments=30)
     person, item = (
         study.annotators.index(batch.rows["annotator"][0]),
@@ -89,6 +90,12 @@ def test_an_items_only_list_repeats_an_item_only_when_it_must(analysis):
     assert list(rows) == ["item", "gain", "text"]
     assert set(rows["item"][:-5]) == open_items
     assert rows["gain"][:-5] == sorted(rows["gain"][:-5], reverse=True)
+
+
+def test_an_item_on_which_people_truly_differ_stops_leading_the_list():
+    made = simulate(300, even_confusion([0.8] * 60, 2), per_item=2)
+    rows = judgments(made.study) + [("torn", str(j), str(j % 2)) for j in range(60)]
+    assert "torn" not in next_batch(rows, judgments=50, items_only=True).rows["item"]
 
 
 def test_settling_rules_decide_what_is_served(analysis):
@@ -198,6 +205,8 @@ def test_a_file_without_names_gets_a_list_of_its_split_items(analysis):
     nameless = replace(study, annotators=(), annotator=np.full_like(study.annotator, -1))
     rows = next_batch(nameless, judgments=20).rows
     assert "annotator" not in rows
+    with pytest.raises(InputError, match="who judged what"):
+        next_batch(nameless, judgments=20, available=["someone"])
     assert all(study.votes[:, study.items.index(item)].max() < 3 for item in rows["item"])
 
 

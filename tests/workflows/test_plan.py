@@ -199,13 +199,12 @@ def test_an_audit_shows_mistakes_that_the_crowd_shares_and_chosen_gold_is_not_on
 def test_two_coders_are_a_pilot_too():
     study = simulate(2000, even_confusion([0.9, 0.9], 2), per_item=2).study
     result, assumed = plan(study, items=500), plan(items=500, accuracy=0.9)
-    # Two votes cannot show whether some items are harder, so further rows err on the wide side.
+    # Two votes cannot show whether some items are harder, so the plan errs on the safe side.
     ratio = np.divide(result.rows["width"], assumed.rows["width"])
     assert ratio[0] == pytest.approx(1, abs=0.05)
     assert ((ratio[1:] > 0.98) & (ratio[1:] < 1.3)).all()
-    assert result.rows["majority_accuracy"] == pytest.approx(
-        assumed.rows["majority_accuracy"], abs=0.02
-    )
+    shortfall = np.subtract(assumed.rows["majority_accuracy"], result.rows["majority_accuracy"])
+    assert ((shortfall > 0) & (shortfall < 0.04)).all()
     assert any("more people like them" in note for note in result.notes)
 
 
@@ -236,3 +235,12 @@ def test_a_pilot_that_shows_nothing_is_refused():
 def test_a_pilot_without_a_disagreement_promises_no_perfection():
     result = plan([(i, j, i % 2) for i in range(20) for j in range(3)], items=100)
     assert curve(result, "majority", "accuracy_low")[0] < 0.98
+    assert result.rows["width"][0] > 0.05
+
+
+def test_annotators_who_answer_at_random_get_no_recommendation():
+    result = plan(
+        simulate(80, even_confusion([1 / 3] * 4, 3)).study, items=500, target_accuracy=0.5
+    )
+    assert result.choice is None
+    assert "more than chance" in result.recommendation

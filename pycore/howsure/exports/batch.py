@@ -14,15 +14,17 @@ BATCH_FORMATS = (*FORMATS, "label-studio")
 def batch_file(batch: Batch, format: str = "csv") -> bytes:
     if format not in BATCH_FORMATS:
         raise InputError(f'--format is one of {", ".join(BATCH_FORMATS)}, not "{format}".')
-    return _tasks(batch.rows) if format == "label-studio" else to_bytes(_sheet(batch.rows), format)
+    return _tasks(batch.rows) if format == "label-studio" else to_bytes(_sheet(batch), format)
 
 
-def _sheet(rows: Table) -> Table:
+def _sheet(batch: Batch) -> Table:
     """With blanks for the label and, in an items-only list, for whoever gives it."""
-    blank = [None] * rows.height
-    return Table(
-        {name: rows.get(name, blank) for name in ("item", "annotator", "gain", "text", "label")}
-    )
+    rows, blank = batch.rows, [None] * batch.rows.height
+    sheet = Table({name: rows.get(name, blank) for name in ("item", "annotator", "gain", "text")})
+    if batch.question is not None:
+        sheet["question"] = [batch.question] * rows.height
+    sheet["label"] = blank
+    return sheet
 
 
 def _tasks(rows: Table) -> bytes:

@@ -22,7 +22,7 @@ def choose(curves: Table, goal: Goal) -> int | None:
         points = {n: point for n, point in points.items() if point["cost"] <= goal.budget}
     best = max((point["accuracy"] for point in points.values()), default=1)
     needed = goal.target_accuracy or best - (_CLOSE if goal.budget is None else _NOISE)
-    if needed == 1:  # no mistake in a sample is no promise of none
+    if goal.target_accuracy == 1:  # no mistake in a sample is no promise of none
         return None
     enough = [n for n, point in points.items() if point["accuracy"] >= needed]
     return min(enough, key=lambda n: _effort(points[n]), default=None)
@@ -72,13 +72,18 @@ def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
             + (
                 f"To be safe, allow for {spending(safe['judgments'], safe['cost'])}."
                 if safe
-                else "No plan here is sure to reach it; a larger pilot would narrow the range."
+                else "No plan here is sure to reach it."
             )
         )
     if target is None and goal.budget is None:
         notes.append(
             "With no budget or target given, this is the cheapest plan within one point of the "
             f"best that up to {goal.max_annotators} judgments an item can give."
+        )
+    if point["strategy"] == "adaptive":
+        notes.append(
+            "Collect the further judgments through the next batch, in several rounds, and stop at "
+            "this total even if some items are still open."
         )
     if point["per_item"] == 1:
         notes.append("One judgment an item measures no agreement, so double-code some of them.")
@@ -116,11 +121,7 @@ def double_coding_advice(needed: int, goal: Goal) -> str:
     )
     if needed > goal.items:
         return f"{advice}: more than the {goal.items:,} that you have."
-    return (
-        f"{advice} ({needed / goal.items:.0%} of them)."
-        if needed * 100 >= goal.items
-        else f"{advice}."
-    )
+    return f"{advice} from your {goal.items:,}."
 
 
 def _items_needed(row: Row, goal: Goal) -> int:

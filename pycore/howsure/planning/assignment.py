@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Bools, Floats, Ints
+from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.planning.at_random import OVERLAP, assign_at_random
 from howsure.planning.by_gain import Beliefs, list_items, pair_items
-from howsure.planning.gain import pooled_confusion
+from howsure.planning.gain import freshness, pooled_confusion
 from howsure.planning.ledger import Ledger, pair_keys
 from howsure.planning.request import Request
 from howsure.study import Study
@@ -32,6 +33,11 @@ class Field:
 
 
 def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request) -> Field:
+    if study.anonymous and study.n_judgments and (request.available or request.capacity):
+        raise InputError(
+            "These files do not say who judged what, so someone could get an item twice. "
+            "Leave out --available and --capacity for a list of items only."
+        )
     named = set(study.annotators if request.available is None else request.available)
     people = (*study.annotators, *sorted(named.difference(study.annotators)))
     sharing = study.annotator[(study.per_item[study.item] > 1) & (study.annotator >= 0)]
@@ -91,10 +97,8 @@ def _beliefs(field: Field, fit: Fit, rng: np.random.Generator) -> Beliefs:
         return matrices
 
     unjudged = np.tile(fit.shares[:, None], len(field.items) - study.n_items)
-    n_items = len(field.items)
-    return Beliefs(
-        np.hstack([fit.p, unjudged]), pooled, confusions, np.ones(n_items), rng.permutation(n_items)
-    )
+    p, order = np.hstack([fit.p, unjudged]), rng.permutation(len(field.items))
+    return Beliefs(p, pooled, confusions, freshness(field.judgments), order)
 
 
 def _most_informative_first(field: Field, fit: Fit, rng: np.random.Generator) -> Ints:

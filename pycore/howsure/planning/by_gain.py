@@ -12,7 +12,7 @@ from howsure.planning.gain import entropy, information_gain
 from howsure.planning.ledger import ANYONE, Ledger
 
 _GROUP = 64  # people whose gains are held at once
-_PAGE = 5_000  # items whose gains are held at once, unless the batch needs more
+_PAGE = 5_000  # judgments chosen at once, from among four times as many items
 
 
 @dataclass(eq=False)
@@ -22,7 +22,7 @@ class Beliefs:
     p: Floats  # (labels, items)
     pooled: Floats  # (truth, vote) of a judgment by anyone
     confusions: Callable[[Ints], Floats]  # of these people, (people, truth, vote)
-    left: Floats  # (items,) the share of a first vote's gain that the next one keeps
+    left: Floats  # (items,) the share of a lone vote's gain that the next one keeps
     order: Ints  # (items,) seeded, to break ties
     typical: Floats = field(init=False)  # (items,) the gain of a judgment by anyone
     doubt: Floats = field(init=False)  # (items,) entropy
@@ -75,21 +75,25 @@ def pair_items(
 def _fill(
     ledger: Ledger, beliefs: Beliefs, people: Ints, limit: int, items: Bools, leave: int = 0
 ) -> None:
-    """Give `people` up to `limit` each. A large crowd goes by groups, and many items by pages."""
+    """Give `people` up to `limit` each of `items`, and `leave` some of the batch unfilled.
+
+    Gains are worked out for one group of people and one page of the best items at a time.
+    """
     people = people[ledger.spare(people, limit) > 0]
-    starts = range(0, len(people), _GROUP)
-    for group in (people[start : start + _GROUP] for start in starts):
+    groups = [people[start : start + _GROUP] for start in range(0, len(people), _GROUP)]
+    for group in groups:
         if ledger.wanted <= leave or not (items & (ledger.room > 0)).any():
             return
-        progress.report("Choosing the batch", len(ledger.rows) / ledger.size)
-        confusions = beliefs.confusions(group)
-        ranking = beliefs.ranking(items & (ledger.room > 0))
-        while len(ranking) and (
-            count := min(ledger.wanted - leave, int(ledger.spare(group, limit).sum(dtype=np.int64)))
-        ):
-            page, ranking = np.split(ranking, [max(4 * count, _PAGE // len(starts))])
+        confusions, unspent = beliefs.confusions(group), items.copy()
+        while count := min(ledger.wanted - leave, _PAGE, sum(ledger.spare(group, limit).tolist())):
+            progress.report("Choosing the batch", len(ledger.rows) / ledger.size)
+            size = max(4 * count, _PAGE // len(groups))
+            page = beliefs.ranking(unspent & (ledger.room > 0))[:size]
+            if not len(page):
+                break
             gains = np.array([information_gain(beliefs.p[:, page], one) for one in confusions]).T
-            _take_best(ledger, beliefs, page, group, gains, limit, count)
+            if not _take_best(ledger, beliefs, page, group, gains, limit, count):
+                unspent[page] = False
 
 
 def _take_best(
@@ -100,8 +104,8 @@ def _take_best(
     gains: Floats,
     limit: int,
     count: int,
-) -> None:
-    """Take the best pair of `gains` (items, people), `count` times over.
+) -> bool:
+    """Take the best pair of `gains` (items, people) `count` times, and say if there were enough.
 
     Gains only fall as the batch grows, so an item is looked at again only when it comes to the top.
     """
@@ -124,3 +128,4 @@ def _take_best(
             spare[column] -= 1
             gains[row if spare[column] else slice(None), column] = -1
         heapq.heappush(heap, (-gain * beliefs.left[item], row))
+    return not count

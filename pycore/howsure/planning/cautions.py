@@ -24,9 +24,7 @@ def cautions(ledger: Ledger, field: Field, fit: Fit | None, request: Request) ->
         notes += [] if request.items_only else [_unlinked(ledger, field)]
     elif ledger.rows:
         notes += [_diluted(ledger, field), _little_gain(ledger), _inverted(ledger, field, fit)]
-        notes += [
-            _ADAPTIVE_ALPHA if any(field.judgments[row[0]] > 1 for row in ledger.rows) else None
-        ]
+        notes += [_ADAPTIVE_ALPHA if any(field.judgments[row[0]] for row in ledger.rows) else None]
     return tuple(filter(None, [*notes, _strangers(field)]))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from howsure.arrays import Floats, Ints
 from howsure.models import Fit
 from howsure.planning.simulate import Crowd, even_confusion
-from howsure.study import NO_GOLD, Study
+from howsure.study import Study
 
 _DRAWS = 40
 _PANELS = 1_000
@@ -53,12 +53,8 @@ def draw_tallies(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) 
     """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
     votes, n, k = study.votes[:, items], study.per_item[items].astype(np.float64), study.n_labels
     agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)
-    p = fit.p[:, items]
-    if fit.model == "majority":
-        guessed = _if_all_alike(votes, float(agreement[n > 1].mean()))
-        p = np.where(study.gold_label[items] == NO_GOLD, guessed, p)
     label, item = np.nonzero(votes)
-    share, bounds = votes[label, item] / n[item], p[:-1].cumsum(axis=0)
+    share, bounds = votes[label, item] / n[item], fit.p[:-1, items].cumsum(axis=0)
     tallies = []
     for _ in range(_DRAWS):
         weight = rng.exponential(size=len(items))
@@ -89,19 +85,6 @@ def matching_crowd(tally: Tally, confusion: Floats, panels: Ints) -> Crowd:
     confusion = _rake(confusion, workload, tally.joint / items[:, None])
     shares = items / items.sum()
     return Crowd(shares, confusion, panels, _dependence(tally.agreement, shares, confusion, panels))
-
-
-def _if_all_alike(votes: Floats, agreement: float) -> Floats:
-    """(labels, items): the posterior if everyone has the accuracy that explains their `agreement`.
-
-    That accuracy solves agreement = a² + (1 - a)² / (labels - 1).
-    """
-    k = len(votes)
-    right = min((1 + np.sqrt(max((k - 1) * (k * agreement - 1), 0))) / k, 0.999)
-    log_p = votes * np.log(right * (k - 1) / (1 - right))
-    p: Floats = np.exp(log_p - log_p.max(axis=0)) * (votes.sum(axis=1, keepdims=True) + 1)
-    p /= p.sum(axis=0)
-    return p
 
 
 def _rake(confusion: Floats, workload: Floats, pooled: Floats) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from howsure.arrays import Floats
 from howsure.planning.goal import Goal
-from howsure.planning.strategies import FIRST_ROUND, THRESHOLDS, Scores
+from howsure.planning.strategies import FIRST_ROUND, Scores
 from howsure.results import Table
 from howsure.special import Z95
 
@@ -34,7 +34,6 @@ def accuracy_curves(scores: Scores, others: list[Scores], goal: Goal) -> Table:
             "strategy": strategy,
             "name": [STRATEGIES[key] for key in strategy],
             "per_item": per_item,
-            "threshold": [None] * 2 * len(fixed) + [THRESHOLDS[n] for n in point],
             "judgments": judgments,
             "cost": map(goal.price, judgments),
             "accuracy": accuracy,

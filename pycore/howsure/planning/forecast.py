@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from howsure import progress
+from howsure.arrays import Floats
 from howsure.planning.curves import accuracy_curves
 from howsure.planning.goal import Goal
 from howsure.planning.outlook import Outlook
@@ -13,7 +14,6 @@ from howsure.planning.patterns import Patterns, can_list, list_patterns
 from howsure.planning.precision import (
     ItemKinds,
     alpha_interval,
-    fewest_items,
     item_kinds,
     items_for_width,
     width_doubt,
@@ -37,34 +37,36 @@ class Forecast:
 
 def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast:
     progress.report(_STAGE, 0)
-    crowd = outlook.crowd
-    sample = sample_items(crowd, _affordable(_SAMPLE, outlook), rng)
-    others = [score(one, outlook.belief) for one in _alternative_samples(outlook, rng)]
+    sample = sample_items(outlook.crowd, _affordable(_SAMPLE, outlook), rng)
     scores = score(sample, outlook.belief)
-    majority, kinds = scores.majority.copy(), {}
-    for votes in range(1, goal.max_annotators + 1):
-        patterns = Patterns.sampled((outlook.resampled or sample).vote[:votes])
-        if not outlook.from_pilot and can_list(len(crowd.shares), votes):
-            pooled = crowd.confusion.mean(axis=0)
-            patterns, majority[votes - 1] = list_patterns(crowd.shares, pooled, votes)
-        if votes == 2 or votes in goal.redundancies:
-            kinds[votes] = item_kinds(patterns, outlook.distance)
+    others = [score(one, outlook.belief) for one in _alternative_samples(outlook, rng)]
+    patterns, majority = _vote_patterns(outlook, sample, scores.majority)
     rows = []
     for votes in goal.redundancies:
         progress.report(_STAGE, votes / (goal.max_annotators + 1))
-        rows.append(_row(kinds[votes], float(majority[votes - 1]), outlook, goal, rng))
-    enough = [
-        votes
-        for votes, row in zip(goal.redundancies, rows, strict=True)
-        if row["width"] <= goal.target_ci
-        and goal.items >= fewest_items(kinds[votes], goal.target_ci)
-    ]
+        kinds = item_kinds(patterns[votes], outlook.distance)
+        rows.append(_row(kinds, float(majority[votes - 1]), outlook, goal, rng))
+    enough = (row["annotators_per_item"] for row in rows if row["width"] <= goal.target_ci)
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
         curves=accuracy_curves(scores.given(majority), others, goal),
         recommended=min(enough, default=None),
-        double_code=items_for_width(kinds[2], goal.target_ci),
+        double_code=items_for_width(item_kinds(patterns[2], outlook.distance), goal.target_ci),
     )
+
+
+def _vote_patterns(
+    outlook: Outlook, sample: Sample, majority: Floats
+) -> tuple[dict[int, Patterns], Floats]:
+    """By number of votes, with the `majority`'s accuracy: both exact where they can be listed."""
+    shares, pooled = outlook.crowd.shares, outlook.crowd.confusion.mean(axis=0)
+    patterns, majority = {}, majority.copy()
+    for votes in range(1, len(majority) + 1):
+        if outlook.resampled or not can_list(len(shares), votes):
+            patterns[votes] = Patterns.sampled((outlook.resampled or sample).vote[:votes])
+        else:
+            patterns[votes], majority[votes - 1] = list_patterns(shares, pooled, votes)
+    return patterns, majority
 
 
 def _affordable(items: int, outlook: Outlook) -> int:

@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from howsure.arrays import Floats
+from howsure.arrays import Floats, Ints
 from howsure.study import Study
+
+# The chance that two votes on an item are one and the same, about as the planner finds it in
+# public crowd studies.
+DEPENDENCE = 0.08
 
 
 def information_gain(p: Floats, confusion: Floats) -> Floats:
@@ -15,6 +19,14 @@ def information_gain(p: Floats, confusion: Floats) -> Floats:
     # Rounded, so that the last bit of a logarithm cannot order equal items differently by machine.
     rounded: Floats = np.maximum(gain, 0).round(10)
     return rounded
+
+
+def freshness(judgments: Ints) -> Floats:
+    """The chance that a further vote is no echo of an item's earlier `judgments`.
+
+    Without this, an item on which people truly differ would lead every batch for ever.
+    """
+    return (1 - DEPENDENCE) / (1 + (judgments.astype(np.float64) - 1) * DEPENDENCE)
 
 
 def entropy(p: Floats) -> Floats:

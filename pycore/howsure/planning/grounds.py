@@ -15,6 +15,10 @@ _CONSENSUS = (
     "all share does not show, so true accuracy may be lower. An audit of 100 random items would "
     "measure it."
 )
+_NO_AGREEMENT = (
+    "The pilot does not show that these annotators agree more than chance, so no number of "
+    "judgments can promise good labels: clarify the guidelines or enlarge the pilot first."
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Grounds:
     measure: str  # what a percentage in the recommendation is of
     accuracy_means: str
     notes: tuple[str, ...]
+    obstacle: str | None = None  # why no accuracy can be promised
 
 
 def assumed_grounds(crowd: Crowd) -> Grounds:
@@ -70,6 +75,7 @@ def pilot_grounds(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Grounds:
             "of the pilot whose answers were checked."
         )
         return Grounds("accuracy", means, tuple(notes))
+    obstacle = _NO_AGREEMENT if alpha.low is not None and alpha.low <= 0 else None
     lack = "Without gold labels, "
     if study.gold:
         lack = (
@@ -77,5 +83,5 @@ def pilot_grounds(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Grounds:
             "random audit or they cover most items. Here "
         )
     return Grounds(
-        "agreement with what this crowd would settle on", lack + _CONSENSUS, tuple(notes)
+        "agreement with what this crowd would settle on", lack + _CONSENSUS, tuple(notes), obstacle
     )

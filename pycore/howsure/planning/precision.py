@@ -68,20 +68,13 @@ def simulate_alphas(kinds: ItemKinds, items: int, sims: int, rng: np.random.Gene
 def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Generator) -> Floats:
     """(2,): the range that holds 95% of simulated studies' alphas."""
     alphas = simulate_alphas(kinds, items, sims, rng)
-    return np.quantile(alphas, [0.025, 0.975]) if len(alphas) else np.array([0.0, 1.0])
+    low, high = np.quantile(alphas, [0.025, 0.975]) if len(alphas) else (-1.0, 1.0)
+    return np.array([max(min(low, high - _unseen(kinds) / items), -1), high])
 
 
 def items_for_width(kinds: ItemKinds, width: float) -> int:
     """How many items make alpha's 95% interval this narrow, by the delta method."""
-    return max(math.ceil((2 * Z95 * kinds.deviation / width) ** 2), fewest_items(kinds, width))
-
-
-def fewest_items(kinds: ItemKinds, width: float) -> int:
-    """Even perfect agreement leaves room for disagreement on 3.7 items (a 97.5% Poisson bound).
-
-    Simulated studies hide this: when disagreement is rare, nearly all of them find an alpha of 1.
-    """
-    return math.ceil(3.7 * (2 / kinds.votes) / (kinds.variety * width))
+    return math.ceil(max((2 * Z95 * kinds.deviation / width) ** 2, _unseen(kinds) / width))
 
 
 def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:
@@ -91,6 +84,15 @@ def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:
         _, influence = _linearise(Patterns(vote, chance), within, distance)
         widths.append(math.sqrt(chance @ influence**2))
     return float(np.exp(Z95 * np.std(widths, ddof=1) / max(np.mean(widths), _NONE)))
+
+
+def _unseen(kinds: ItemKinds) -> float:
+    """The least width of an interval, times the items.
+
+    Where disagreement is rare, nearly every simulated study finds none. Yet finding none leaves
+    room for it on 3.7 items, which is Poisson's 97.5% bound.
+    """
+    return 3.7 * (2 / kinds.votes) / kinds.variety
 
 
 def _disagreement(vote: Ints, distance: Floats) -> Floats:

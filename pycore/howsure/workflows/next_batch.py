@@ -7,7 +7,6 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from howsure import readers
 from howsure.diagnostics.status import Statuses, expected_wrong, item_status
 from howsure.errors import InputError
 from howsure.models import Fit, WarmUp, warm_up
@@ -17,7 +16,7 @@ from howsure.planning.ledger import Ledger
 from howsure.planning.request import Request
 from howsure.planning.savings import Savings, savings, settled_reading
 from howsure.planning.wording import spending
-from howsure.readers import File, ReadOptions, Source
+from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.options import split_list
 from howsure.results import Result, Table
 from howsure.study import Study
@@ -32,6 +31,7 @@ _NOT_BEGUN = WarmUp(False, 0.0, (), "Nothing has been judged yet.", ())
 @dataclass(frozen=True)
 class Batch(Result):
     summary: str
+    question: str | None  # where the files hold several
     rows: Table  # item, annotator (unless items only), gain in bits, text
     workload: Table  # annotator, judgments, newcomer
     status: dict[str, int]  # items, before this batch
@@ -68,12 +68,13 @@ def next_batch(
         judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
     )
     check_seed(seed)
-    new_items = _new_items(unlabelled)
+    new_items, question = _new_items(unlabelled), None
     if source is None:
         study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
     else:
         analysis = analysis_of(source, seed=seed, **reading)
         study, fit = analysis.study, analysis.fit
+        question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
     waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
     texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
@@ -88,6 +89,7 @@ def next_batch(
     paid = status != "gold"
     return Batch(
         summary=_summary(ledger, request, at_random=guide is None),
+        question=question,
         rows=_rows(ledger, field, request.items_only),
         workload=_workload(ledger, field),
         status=tally,
@@ -110,7 +112,7 @@ def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
 def _new_items(unlabelled: Unlabelled | None) -> dict[str, str]:
     """Texts by item, empty where there is none."""
     if isinstance(unlabelled, str | PathLike | File):
-        return readers.read_items(unlabelled)
+        return read_items(unlabelled)
     if isinstance(unlabelled, Mapping):
         return {str(item): str(text or "") for item, text in unlabelled.items()}
     return dict.fromkeys(map(str, () if unlabelled is None else unlabelled), "")

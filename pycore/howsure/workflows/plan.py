@@ -98,7 +98,9 @@ def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generat
     found = forecast(outlook, goal, rng)
     recommendation = precision = advice.precision_advice(found, goal)
     choice = None
-    if outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
+    if grounds.obstacle:
+        recommendation = grounds.obstacle
+    elif outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
         choice = advice.choose(found.curves, goal)
         recommendation = advice.accuracy_advice(found.curves, choice, goal, grounds.measure)
     return Plan(
