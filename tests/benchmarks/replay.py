@@ -9,9 +9,9 @@ import numpy as np
 
 from howsure import models
 from howsure.diagnostics.status import item_status
-from howsure.planning.assignment import assign, open_ledger, survey
-from howsure.planning.ledger import pair_keys
-from howsure.planning.request import Request
+from howsure.planning.batch.assignment import assign, open_ledger, survey
+from howsure.planning.batch.ledger import pair_keys
+from howsure.planning.batch.request import Request
 from howsure.workflows.next_batch import next_batch
 from tests.benchmarks.recorded import SEEDS, STUDIES, accuracy, load, print_table, random_turns
 
@@ -42,15 +42,15 @@ def from_the_pairs(study, turn, seen, size, seed):
     sofar = study.keep(seen)
     fit = models.fit(sofar)
     request = Request(size, available=study.annotators)
-    field = survey(sofar, item_status(sofar, fit) == "open", [], request)
-    person = np.array([field.people.index(name) for name in study.annotators])[study.annotator]
+    pool = survey(sofar, item_status(sofar, fit) == "open", [], request)
+    person = np.array([pool.people.index(name) for name in study.annotators])[study.annotator]
     hidden = np.flatnonzero(~seen)
-    keys = pair_keys(study.item[hidden], person[hidden], len(field.people))
-    barred = np.setdiff1d(np.arange(study.n_items * len(field.people)), keys)
-    ledger = replace(open_ledger(field, request, at_random=False), judged=barred)
-    assign(ledger, field, fit, False, np.random.default_rng(seed))
+    keys = pair_keys(study.item[hidden], person[hidden], len(pool.people))
+    barred = np.setdiff1d(np.arange(study.n_items * len(pool.people)), keys)
+    ledger = replace(open_ledger(pool, request, at_random=False), judged=barred)
+    assign(ledger, pool, fit, False, np.random.default_rng(seed))
     judgment = dict(zip(keys.tolist(), hidden, strict=True))
-    return [judgment[item * len(field.people) + who] for item, who, _ in ledger.rows]
+    return [judgment[item * len(pool.people) + who] for item, who, _ in ledger.rows]
 
 
 def trial(study, truth, seed):

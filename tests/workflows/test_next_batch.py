@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from howsure import InputError, analyze, next_batch
-from howsure.planning.gain import freshness, information_gain
+from howsure.planning.batch.gain import freshness, information_gain
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
 

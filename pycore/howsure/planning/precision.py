@@ -36,7 +36,7 @@ def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
     votes, n_labels = len(vote), len(distance)
     within = _disagreement(vote, distance)
     alpha, influence = _linearise(patterns, within, distance)
-    kind = _merge(influence)
+    kind = _merge(influence.round(9))  # machines differ in the last bit
     mass = np.bincount(kind, chance)
     cells, weights = (kind * n_labels + vote).ravel(), np.tile(chance, votes) / votes
     labels = np.bincount(cells, weights, len(mass) * n_labels).reshape(-1, n_labels)

@@ -10,17 +10,15 @@ import numpy as np
 from howsure.diagnostics.status import Statuses, expected_wrong, item_status
 from howsure.errors import InputError
 from howsure.models import Fit, WarmUp, warm_up
-from howsure.planning.assignment import Field, assign, open_ledger, survey
-from howsure.planning.cautions import cautions
-from howsure.planning.ledger import Ledger
-from howsure.planning.request import Request
-from howsure.planning.savings import Savings, savings, settled_reading
-from howsure.planning.wording import spending
+from howsure.planning.batch import report
+from howsure.planning.batch.assignment import assign, open_ledger, survey
+from howsure.planning.batch.cautions import cautions
+from howsure.planning.batch.request import Request
+from howsure.planning.batch.savings import Savings, savings, settled_reading
 from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.options import split_list
 from howsure.results import Result, Table
 from howsure.study import Study
-from howsure.wording import count
 from howsure.workflows.analyze import Analysis, analysis_of, check_seed
 
 Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
@@ -78,27 +76,27 @@ def next_batch(
         status = item_status(study, fit, threshold, settle_after, escalate_after)
     waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
     texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
-    field = survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
-    if not field.people:
+    pool = survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
+    if not pool.people:
         request = replace(request, items_only=True)
     guide = fit if _can_guide(study, fit) else None
-    ledger = open_ledger(field, request, at_random=guide is None)
-    assign(ledger, field, guide, request.items_only, np.random.default_rng(seed))
+    ledger = open_ledger(pool, request, at_random=guide is None)
+    assign(ledger, pool, guide, request.items_only, np.random.default_rng(seed))
     wrong = 0.0 if fit is None else expected_wrong(fit, status)
     tally = _tally(status, len(waiting))
     paid = status != "gold"
     return Batch(
-        summary=_summary(ledger, request, at_random=guide is None),
+        summary=report.summary(ledger, request, at_random=guide is None),
         question=question,
-        rows=_rows(ledger, field, request.items_only),
-        workload=_workload(ledger, field),
+        rows=report.batch_rows(ledger, pool, request.items_only),
+        workload=report.workload(ledger, pool),
         status=tally,
-        expert=_for_expert(field, status),
+        expert=report.for_expert(pool, status),
         expected_wrong=wrong,
         settled_reading=settled_reading(tally, wrong, audited=bool(study.audited)),
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
         warm_up=None if guide else warm_up(study) if fit else _NOT_BEGUN,
-        notes=cautions(ledger, field, guide, request),
+        notes=cautions(ledger, pool, guide, request),
     )
 
 
@@ -141,46 +139,3 @@ def _can_guide(study: Study, fit: Fit | None) -> bool:
 def _tally(status: Statuses, unlabelled: int) -> dict[str, int]:
     judged = {name: int((status == name).sum()) for name in ("settled", "open", "expert", "gold")}
     return judged | {"unlabelled": unlabelled}
-
-
-def _summary(ledger: Ledger, request: Request, at_random: bool) -> str:
-    size = len(ledger.rows)
-    if not size:
-        why = "nobody available can take an open item" if ledger.room.any() else "no item is open"
-        return f"There is nothing to send out: {why}."
-    items = count(len({item for item, _, _ in ledger.rows}), "item")
-    people = (
-        "" if request.items_only else f" and {count(int((ledger.load > 0).sum()), 'annotator')}"
-    )
-    how = (
-        "It is drawn at random, with overlap, because no gain can be worked out until the model "
-        "can tell ability from difficulty."
-        if at_random
-        else "The judgments that should tell most come first."
-    )
-    cost = None if request.cost is None else size * request.cost
-    return f"The next batch covers {items}{people}: {spending(size, cost)}. {how}"
-
-
-def _rows(ledger: Ledger, field: Field, items_only: bool) -> Table:
-    rows = ledger.rows if items_only else sorted(ledger.rows, key=lambda row: -(row[2] or 0))
-    items = [field.items[item] for item, _, _ in rows]
-    people = {} if items_only else {"annotator": [field.people[person] for _, person, _ in rows]}
-    gains = [None if gain is None else round(gain, 6) for _, _, gain in rows]
-    texts = [field.study.texts.get(item, "") for item in items]
-    return Table({"item": items, **people, "gain": gains, "text": texts})
-
-
-def _workload(ledger: Ledger, field: Field) -> Table:
-    busy = np.flatnonzero(ledger.load)
-    names = [field.people[person] for person in busy]
-    return Table.of(
-        {"annotator": names, "judgments": ledger.load[busy], "newcomer": field.newcomer[busy]}
-    )
-
-
-def _for_expert(field: Field, status: Statuses) -> Table:
-    handed = np.flatnonzero(status == "expert")
-    items = [field.items[item] for item in handed]
-    texts = [field.study.texts.get(item, "") for item in items]
-    return Table.of({"item": items, "text": texts, "judgments": field.judgments[handed]})

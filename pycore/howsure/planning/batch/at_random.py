@@ -4,7 +4,7 @@ import numpy as np
 
 from howsure import progress
 from howsure.arrays import Ints
-from howsure.planning.ledger import ANYONE, Ledger
+from howsure.planning.batch.ledger import ANYONE, Ledger
 
 OVERLAP = 3  # judgments an item: two show a disagreement, and a third shows who is the odd one
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from howsure import progress
 from howsure.arrays import Bools, Floats, Ints
-from howsure.planning.gain import entropy, information_gain
-from howsure.planning.ledger import ANYONE, Ledger
+from howsure.planning.batch.gain import entropy, information_gain
+from howsure.planning.batch.ledger import ANYONE, Ledger
 
 _GROUP = 64  # people whose gains are held at once
 _PAGE = 5_000  # judgments chosen at once, from among four times as many items

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from howsure.planning.by_gain import Beliefs, pair_items
-from howsure.planning.gain import information_gain
-from howsure.planning.ledger import Ledger
+from howsure.planning.batch.by_gain import Beliefs, pair_items
+from howsure.planning.batch.gain import information_gain
+from howsure.planning.batch.ledger import Ledger
 
 
 def bits(p):

@@ -8,11 +8,11 @@ import numpy as np
 from howsure.arrays import Bools, Floats, Ints
 from howsure.errors import InputError
 from howsure.models import Fit
-from howsure.planning.at_random import OVERLAP, assign_at_random
-from howsure.planning.by_gain import Beliefs, list_items, pair_items
-from howsure.planning.gain import freshness, pooled_confusion
-from howsure.planning.ledger import Ledger, pair_keys
-from howsure.planning.request import Request
+from howsure.planning.batch.at_random import OVERLAP, assign_at_random
+from howsure.planning.batch.by_gain import Beliefs, list_items, pair_items
+from howsure.planning.batch.gain import freshness, pooled_confusion
+from howsure.planning.batch.ledger import Ledger, pair_keys
+from howsure.planning.batch.request import Request
 from howsure.study import Study
 
 _NEWCOMER_OVERLAP = 10  # shared items, below which someone is a newcomer
@@ -20,7 +20,7 @@ _NEWCOMER_SHARE = 0.2  # of a batch, kept for newcomers' overlap
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class Pool:
     """Every item and person that a batch could use: the study's own, then the new ones."""
 
     study: Study
@@ -32,7 +32,7 @@ class Field:
     newcomer: Bools  # (people,)
 
 
-def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request) -> Field:
+def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request) -> Pool:
     if study.anonymous and study.n_judgments and (request.available or request.capacity):
         raise InputError(
             "These files do not say who judged what, so someone could get an item twice. "
@@ -41,7 +41,7 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
     named = set(study.annotators if request.available is None else request.available)
     people = (*study.annotators, *sorted(named.difference(study.annotators)))
     sharing = study.annotator[(study.per_item[study.item] > 1) & (study.annotator >= 0)]
-    return Field(
+    return Pool(
         study=study,
         items=(*study.items, *unlabelled),
         people=people,
@@ -52,43 +52,43 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
     )
 
 
-def open_ledger(field: Field, request: Request, at_random: bool) -> Ledger:
+def open_ledger(pool: Pool, request: Request, at_random: bool) -> Ledger:
     """An item gets two judgments from one batch, or three if the batch cannot be filled without."""
-    crowded = request.judgments > 2 * np.count_nonzero(field.servable)
-    room = np.where(field.servable, OVERLAP if at_random or crowded else 2, 0)
+    crowded = request.judgments > 2 * np.count_nonzero(pool.servable)
+    room = np.where(pool.servable, OVERLAP if at_random or crowded else 2, 0)
     if request.escalate_after is not None:
-        room = np.clip(request.escalate_after - field.judgments, 0, room)
-    study = field.study
+        room = np.clip(request.escalate_after - pool.judgments, 0, room)
+    study = pool.study
     named = study.annotator >= 0
     return Ledger(
         size=request.judgments,
         room=room,
-        capacity=np.where(field.available, request.capacity or request.judgments, 0),
-        judged=pair_keys(study.item[named], study.annotator[named], len(field.people)),
+        capacity=np.where(pool.available, request.capacity or request.judgments, 0),
+        judged=pair_keys(study.item[named], study.annotator[named], len(pool.people)),
     )
 
 
 def assign(
-    ledger: Ledger, field: Field, fit: Fit | None, items_only: bool, rng: np.random.Generator
+    ledger: Ledger, pool: Pool, fit: Fit | None, items_only: bool, rng: np.random.Generator
 ) -> None:
     """Fill the ledger by information gain or, with no `fit` to go by, at random."""
     if fit is None:
-        assign_at_random(ledger, field.judgments, items_only, rng)
+        assign_at_random(ledger, pool.judgments, items_only, rng)
     elif items_only:
-        list_items(ledger, _beliefs(field, fit, rng))
+        list_items(ledger, _beliefs(pool, fit, rng))
     else:
-        people = _most_informative_first(field, fit, rng)
-        newcomers, regulars = people[field.newcomer[people]], people[~field.newcomer[people]]
-        study = field.study
-        known = np.zeros(len(field.items), dtype=bool)
-        known[study.item[~field.newcomer[study.annotator]]] = True
+        people = _most_informative_first(pool, fit, rng)
+        newcomers, regulars = people[pool.newcomer[people]], people[~pool.newcomer[people]]
+        study = pool.study
+        known = np.zeros(len(pool.items), dtype=bool)
+        known[study.item[~pool.newcomer[study.annotator]]] = True
         overlap = _overlap(ledger, newcomers, study)
-        pair_items(ledger, _beliefs(field, fit, rng), regulars, newcomers, overlap, known)
+        pair_items(ledger, _beliefs(pool, fit, rng), regulars, newcomers, overlap, known)
 
 
-def _beliefs(field: Field, fit: Fit, rng: np.random.Generator) -> Beliefs:
+def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
     """A new item is taken to be like the study's items, and a new person like its annotators."""
-    study, pooled = field.study, pooled_confusion(field.study, fit.p)
+    study, pooled = pool.study, pooled_confusion(pool.study, fit.p)
 
     def confusions(people: Ints) -> Floats:
         matrices = np.tile(pooled, (len(people), 1, 1))
@@ -96,18 +96,18 @@ def _beliefs(field: Field, fit: Fit, rng: np.random.Generator) -> Beliefs:
             matrices[seen] = fit.skills.confusions.of(people[seen])
         return matrices
 
-    unjudged = np.tile(fit.shares[:, None], len(field.items) - study.n_items)
-    p, order = np.hstack([fit.p, unjudged]), rng.permutation(len(field.items))
-    return Beliefs(p, pooled, confusions, freshness(field.judgments), order)
+    unjudged = np.tile(fit.shares[:, None], len(pool.items) - study.n_items)
+    p, order = np.hstack([fit.p, unjudged]), rng.permutation(len(pool.items))
+    return Beliefs(p, pooled, confusions, freshness(pool.judgments), order)
 
 
-def _most_informative_first(field: Field, fit: Fit, rng: np.random.Generator) -> Ints:
+def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> Ints:
     """Those available, by how far they are from chance. Strangers lead, so that they get a turn."""
-    from_chance = np.ones(len(field.people))
+    from_chance = np.ones(len(pool.people))
     if fit.skills is not None:
-        study = field.study
+        study = pool.study
         from_chance[: study.n_annotators] = np.abs(fit.skills.accuracy - 1 / study.n_labels)
-    people = rng.permutation(np.flatnonzero(field.available))
+    people = rng.permutation(np.flatnonzero(pool.available))
     return people[np.argsort(-from_chance[people].round(9), kind="stable")]
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from howsure.models import Fit
-from howsure.planning.assignment import Field
-from howsure.planning.at_random import circles
-from howsure.planning.ledger import Ledger
-from howsure.planning.request import Request
+from howsure.planning.batch.assignment import Pool
+from howsure.planning.batch.at_random import circles
+from howsure.planning.batch.ledger import Ledger
+from howsure.planning.batch.request import Request
 from howsure.wording import count
 
 _LITTLE = 0.01  # bits
@@ -17,19 +17,19 @@ _ADAPTIVE_ALPHA = (
 )
 
 
-def cautions(ledger: Ledger, field: Field, fit: Fit | None, request: Request) -> tuple[str, ...]:
+def cautions(ledger: Ledger, pool: Pool, fit: Fit | None, request: Request) -> tuple[str, ...]:
     """`fit` is None where the batch was drawn at random."""
-    notes = [_shortfall(ledger, field, request)]
+    notes = [_shortfall(ledger, pool, request)]
     if fit is None:
-        notes += [] if request.items_only else [_unlinked(ledger, field)]
+        notes += [] if request.items_only else [_unlinked(ledger, pool)]
     elif ledger.rows:
-        notes += [_diluted(ledger, field), _little_gain(ledger), _inverted(ledger, field, fit)]
-        notes += [_ADAPTIVE_ALPHA if any(field.judgments[row[0]] for row in ledger.rows) else None]
-    return tuple(filter(None, [*notes, _strangers(field)]))
+        notes += [_diluted(ledger, pool), _little_gain(ledger), _inverted(ledger, pool, fit)]
+        notes += [_ADAPTIVE_ALPHA if any(pool.judgments[row[0]] for row in ledger.rows) else None]
+    return tuple(filter(None, [*notes, _strangers(pool)]))
 
 
-def _shortfall(ledger: Ledger, field: Field, request: Request) -> str | None:
-    if not ledger.wanted or not field.servable.any():
+def _shortfall(ledger: Ledger, pool: Pool, request: Request) -> str | None:
+    if not ledger.wanted or not pool.servable.any():
         return None
     if not ledger.room.any():
         limit = "three from one batch"
@@ -48,8 +48,8 @@ def _shortfall(ledger: Ledger, field: Field, request: Request) -> str | None:
     )
 
 
-def _unlinked(ledger: Ledger, field: Field) -> str | None:
-    groups = len(np.unique(circles(ledger)[field.available]))
+def _unlinked(ledger: Ledger, pool: Pool) -> str | None:
+    groups = len(np.unique(circles(ledger)[pool.available]))
     if groups < 2 or not ledger.rows:
         return None
     return (
@@ -58,9 +58,9 @@ def _unlinked(ledger: Ledger, field: Field) -> str | None:
     )
 
 
-def _diluted(ledger: Ledger, field: Field) -> str | None:
-    served = sum(field.judgments[item] > 0 for item, _, _ in ledger.rows)
-    still_open = int(np.count_nonzero(field.servable & (field.judgments > 0)))
+def _diluted(ledger: Ledger, pool: Pool) -> str | None:
+    served = sum(pool.judgments[item] > 0 for item, _, _ in ledger.rows)
+    still_open = int(np.count_nonzero(pool.servable & (pool.judgments > 0)))
     if served <= max(still_open / 2, 10):
         return None
     return (
@@ -77,10 +77,10 @@ def _little_gain(ledger: Ledger) -> str | None:
     return f"Expect almost nothing from the last {count(poor, 'judgment')} in the list."
 
 
-def _inverted(ledger: Ledger, field: Field, fit: Fit) -> str | None:
+def _inverted(ledger: Ledger, pool: Pool, fit: Fit) -> str | None:
     if fit.skills is None:
         return None
-    inverted = fit.skills.accuracy_high < 1 / field.study.n_labels
+    inverted = fit.skills.accuracy_high < 1 / pool.study.n_labels
     if not (work := int(ledger.load[: len(inverted)][inverted].sum())):
         return None
     return (
@@ -89,9 +89,9 @@ def _inverted(ledger: Ledger, field: Field, fit: Fit) -> str | None:
     )
 
 
-def _strangers(field: Field) -> str | None:
-    strangers = len(field.people) - field.study.n_annotators
-    if not strangers or not field.study.n_annotators:
+def _strangers(pool: Pool) -> str | None:
+    strangers = len(pool.people) - pool.study.n_annotators
+    if not strangers or not pool.study.n_annotators:
         return None
     return (
         f"The list of who is available has {count(strangers, 'name')} that the study does not, "

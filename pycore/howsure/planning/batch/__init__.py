@@ -1,0 +1,1 @@
+"""The next batch: which judgments to collect, and from whom."""
