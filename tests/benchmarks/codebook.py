@@ -14,7 +14,7 @@ import howsure
 from howsure import models, readers
 from tests.benchmarks.scenarios import Scenario, draw
 
-SEEDS = 40
+SEEDS = 100
 BASE = Scenario()
 SOUND = {
     "The base design": BASE,
@@ -23,6 +23,12 @@ SOUND = {
         BASE, items=200, per_item=5, accuracy=(0.6, 0.7, 0.8, 0.85, 0.9)
     ),
     "Equal annotators": replace(BASE, accuracy=(0.75,) * 15),
+    "A crowd of 200, 3 judgments an item, 2 labels": replace(
+        BASE, per_item=3, shares=(0.5, 0.5), accuracy=tuple(np.linspace(0.6, 0.9, 200))
+    ),
+    "A crowd of 200, 9 judgments an item": replace(
+        BASE, accuracy=tuple(np.linspace(0.5, 0.9, 200))
+    ),
     "2 labels": replace(BASE, shares=(0.5, 0.5)),
     "2 labels, 90% and 10%": replace(BASE, shares=(0.9, 0.1)),
     "The same, 3 each on 3,000 items": replace(BASE, shares=(0.9, 0.1), per_item=3, items=3000),
@@ -33,9 +39,8 @@ SOUND = {
     "Personal confusions": replace(BASE, bias_sd=0.5),
     "3 annotators always give one label": replace(BASE, constant=3),
     "The same, with labels 90% and 10%": replace(BASE, constant=3, shares=(0.9, 0.1)),
+    "Everyone's mistakes go to the next label": replace(BASE, neighbour=0.8),
 }
-# No item is at fault, but the labels are confused one way, which is what a pair flag is for.
-ONE_WAY = {"Everyone's mistakes go to the next label": replace(BASE, neighbour=0.8)}
 FAULTY = {
     "5% of items, any two labels": replace(BASE, faulty=0.05),
     "The same, weaker among the item's nine": replace(BASE, faulty=0.05, weaker_on_item=True),
@@ -44,6 +49,9 @@ FAULTY = {
     "5% of items, one pair": replace(BASE, faulty=0.05, one_pair=True),
     "5%, one pair, 3 judgments an item": replace(BASE, faulty=0.05, one_pair=True, per_item=3),
     "15%, one pair, 3 judgments an item": replace(BASE, faulty=0.15, one_pair=True, per_item=3),
+    "10%, one pair, 3 each on 3,000 items": replace(
+        BASE, faulty=0.1, one_pair=True, per_item=3, items=3000
+    ),
 }
 
 
@@ -70,7 +78,7 @@ def trials(scenario, seeds):
 def print_synthetic():
     print("| Nothing wrong | Items flagged | In the worst study | Studies with a pair flagged |")
     print("|---|---|---|---|")
-    for name, scenario in (SOUND | ONE_WAY).items():
+    for name, scenario in SOUND.items():
         t = trials(scenario, SEEDS)
         false = t["false"]
         print(f"| {name} | {false.mean():.2%} | {false.max():.2%} | {t['any_pair'].mean():.0%} |")

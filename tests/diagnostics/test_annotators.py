@@ -58,10 +58,13 @@ def test_six_judgments_earn_no_verdict():
 def test_informedness_is_a_least_squares_slope():
     study = simulate(200, even_confusion([0.9, 0.8, 0.7, 0.4], 3), 3, (0.6, 0.3, 0.1)).study
     fit = models.fit(study)
-    for j, value in enumerate(informedness(study, fit).value):
+    for j, value in enumerate(informedness(study, fit, fit.skills).value):
         theirs = study.annotator == j
         y = np.eye(3)[study.label[theirs]]
-        q = fit.p.T[study.item[theirs]] * np.exp(-y * fit.weight[theirs, None])
+        q = np.tile(fit.shares + 1 / 200, (200, 1))
+        for i, other, vote in np.column_stack([study.item, study.annotator, study.label])[~theirs]:
+            q[i] *= even_confusion(fit.skills.accuracy[other], 3)[0, :, vote]
+        q = q[study.item[theirs]]
         q /= q.sum(axis=1, keepdims=True)
         design = np.column_stack([q.ravel(), np.tile(np.eye(3), (len(q), 1))])
         assert value == pytest.approx(min(np.linalg.lstsq(design, y.ravel())[0][0], 1))

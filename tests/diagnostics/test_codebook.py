@@ -5,7 +5,7 @@ import pytest
 
 import howsure
 from howsure import models
-from howsure.diagnostics.split_model import EASINESS, Ballots
+from howsure.diagnostics.split_model import LOG_EASINESS, Ballots
 from howsure.study import Study
 from tests.benchmarks.codebook import BASE, SOUND, trials
 from tests.benchmarks.scenarios import draw
@@ -76,9 +76,11 @@ def test_the_likelihood_matches_a_naive_product():
     ballots = Ballots.of(study, fit, fit.skills.ability, np.ones(study.n_annotators, dtype=bool))
     log = ballots.log_one_aim(even_misses=True)
     for node, leader, i in np.ndindex(log.shape):
-        odds = np.exp(EASINESS[node] * fit.skills.ability[study.annotator[study.item == i]])
+        odds = np.exp(
+            ballots.ability[study.annotator[study.item == i]] * np.exp(LOG_EASINESS[node])
+        )
         hit = study.label[study.item == i] == ballots.leaders[leader, i]
         naive = np.where(hit, odds / (odds + 2), 1 / (odds + 2)).prod()
         assert log[node, leader, i] == pytest.approx(np.log(naive))
-    usual = ballots.log_one_aim()[list(EASINESS).index(1)]
-    np.testing.assert_allclose(usual, ballots.by_item(np.log(ballots.given_aim())))
+    usual = ballots.log_one_aim()[list(LOG_EASINESS).index(0)]
+    np.testing.assert_allclose(usual, ballots.by_item(np.log(ballots.given_aim(1))))

@@ -70,7 +70,7 @@ def analyze(
 def _show(analysis: workflow.Analysis) -> None:
     overview, leads, facts = analysis.overview, analysis.leads, analysis.summary
     say(*facts.receipt.sentences())
-    _paragraph(overview.headline, overview.expected_wrong, leads.labels)
+    _paragraph(overview.headline, overview.expected_wrong)
     _paragraph(facts.alpha.reading)
     _paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
     _paragraph(*overview.caveats)
@@ -87,9 +87,10 @@ def _show(analysis: workflow.Analysis) -> None:
 def _show_annotators(table: Table) -> None:
     busiest = sorted(range(table.height), key=lambda j: -table["judgments"][j])
     shown = table.take(busiest[:_ANNOTATORS_SHOWN])
-    columns = ("annotator", "judgments", "accuracy", "accuracy_low", "accuracy_high", "verdict")
+    columns = {name: name for name in ("annotator", "judgments", "accuracy")}
+    columns |= {"from": "accuracy_low", "to": "accuracy_high", "verdict": "verdict_name"}
     title = f"The {shown.height} busiest" if shown.height < table.height else None
-    show_table(Table({name: shown[name] for name in columns}), title)
+    show_table(Table({heading: shown[name] for heading, name in columns.items()}), title)
 
 
 def _paragraph(*sentences: str) -> None:

@@ -64,11 +64,14 @@ def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
     if study.anonymous:
         return "The file does not say who gave each judgment, so annotators cannot be compared."
     stuck = sum(label is not None for label in table["same_answer"])
-    habit = f"{count(stuck, 'gives', 'give')} nearly always the same answer." if stuck else None
+    give = count(stuck, "annotator nearly always gives", "annotators nearly always give")
+    habit = f"{give} the same answer." if stuck else None
     team = count(study.n_annotators, "annotator")
     if fit.skills is None:
         return sentences(f"This study cannot yet show how well its {team} did.", habit)
     tally = Counter(table["verdict"])
+    if len(tally) == 1 and study.n_annotators > 1:
+        return sentences(f"All {team} {_TALLIES[table['verdict'][0]][1]}.", habit)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
     return sentences(f"Of {team}, {listed(parts)}.", habit)
 
@@ -81,7 +84,7 @@ def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
         "ability_low": skills.ability - Z95 * skills.ability_se,
         "ability_high": skills.ability + Z95 * skills.ability_se,
     }
-    return figures, verdicts(skills, informedness(study, fit), study.n_labels).tolist()
+    return figures, verdicts(skills, informedness(study, fit, skills), study.n_labels).tolist()
 
 
 def _reason(row: dict[str, Any], n_labels: int) -> str:
@@ -95,7 +98,7 @@ def _reason(row: dict[str, Any], n_labels: int) -> str:
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, their accuracy is between "
         f"{percent(row['accuracy_low'])} and {percent(row['accuracy_high'])}.",
-        "But a high accuracy can come from giving the common label." if flattered else None,
+        "But that could come from favouring the common label." if flattered else None,
         _MEANINGS[row["verdict"]].format(bar=bar),
         habit,
     )
@@ -106,8 +109,8 @@ def _confusions(study: Study, fit: Fit) -> list[str | None]:
         return [None] * study.n_annotators
     worst = commonest_mix_ups(study, fit.p)
     return [
-        f"Their commonest mix-up is “{study.labels[vote]}” for items that are probably "
-        f"“{study.labels[truth]}”: about {times:,.0f} of {out_of:,.0f}."
+        f"Says “{study.labels[vote]}” for “{study.labels[truth]}”: "
+        f"about {times:,.0f} of {out_of:,.0f}."
         if times >= _MIX_UPS_WORTH_NAMING
         else None
         for truth, vote, times, out_of in zip(

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from howsure.models import Fit, WarmUp
 from howsure.study import Study
-from howsure.wording import count
 
 
 def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterator[str]:
@@ -34,14 +31,12 @@ def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterat
             "Agreement respects the order of the labels, but each item's label is chosen among "
             "them as if they had none."
         )
-    if warm_up.ready and (alone := int(np.count_nonzero(study.per_item == 1))):
-        yield f"{count(alone, 'item rests', 'items rest')} on a single judgment."
     if audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
     if study.gold and not study.audited:
         yield (
-            "The gold labels inform the model. They were not drawn as a random sample, so they "
-            "cannot measure its accuracy."
+            "The gold labels are not from an audit's random sample, so they cannot measure the "
+            "accuracy of the other labels."
         )
 
 

@@ -9,7 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from howsure import models
+from howsure.arrays import Bools
 from howsure.models import Fit
+from howsure.models.votes import likeliest
+from howsure.readers import label_of
 from howsure.study import Study
 
 
@@ -22,10 +25,10 @@ def with_likeliest_sets(study: Study, choices: Mapping[str, Fit]) -> Study:
     if not choices:
         return study
     known = study.choices or ()
-    patterns = np.unique(np.array([fit.label for fit in choices.values()]), axis=1).T
-    likeliest = (frozenset(np.array(list(choices), dtype=object)[row > 0]) for row in patterns)
-    new = [answer for answer in likeliest if answer not in known]
-    names = tuple(" | ".join(sorted(answer)) or "(none)" for answer in new)
+    patterns = np.unique(_ticks(study, choices), axis=1).T
+    sets = (frozenset(np.array(list(choices), dtype=object)[row]) for row in patterns)
+    new = [answer for answer in sets if answer not in known]
+    names = tuple(label_of(answer) for answer in new)
     return replace(study, labels=study.labels + names, choices=(*known, *new))
 
 
@@ -44,14 +47,36 @@ def combine(study: Study, whole: Fit, choices: Mapping[str, Fit]) -> Fit:
     p = np.ones((study.n_labels, study.n_items))
     for choice, fit in choices.items():
         p *= fit.p[[int(choice in answer) for answer in study.choices or ()]]
+    possible = 1.0 if _may_be_empty(study) else 1 - np.prod([f.p[0] for f in choices.values()], 0)
+    possible = np.maximum(possible, 1e-12)
+    p /= possible
     # Sets that are not among the labels leave some probability over, which is shared out evenly.
     p += (1 - p.sum(axis=0)).clip(0) / study.n_labels
-    top, fits = p.max(axis=0), choices.values()
+    p /= p.sum(axis=0)
+
+    bounds = np.ones((2, study.n_items))
+    for ticked, fit in zip(_ticks(study, choices), choices.values(), strict=True):
+        own = np.array([fit.p_low, fit.p_high])
+        bounds *= np.where(ticked == fit.label, own, 1 - own[::-1])
+    low, high = (bounds / possible).clip(max=1)
     return replace(
         whole,
         p=p,
-        p_low=np.minimum(np.prod([fit.p_low for fit in fits], axis=0), top),
-        p_high=np.maximum(np.prod([fit.p_high for fit in fits], axis=0), top),
-        converged=whole.converged and all(fit.converged for fit in fits),
-        labels_by_model={},
+        p_low=np.minimum(low, p.max(axis=0)),
+        p_high=np.maximum(high, p.max(axis=0)),
+        converged=whole.converged and all(fit.converged for fit in choices.values()),
+        labels_by_model={},  # the other models' labels are of whole answers
     )
+
+
+def _ticks(study: Study, choices: Mapping[str, Fit]) -> Bools:
+    """(choices, items): those more likely than not, and at least one if an answer needs one."""
+    ticks: Bools = np.array([fit.label == 1 for fit in choices.values()])
+    if not _may_be_empty(study):
+        best = likeliest(np.array([fit.p[1] for fit in choices.values()]))
+        ticks[best, np.arange(study.n_items)] = True
+    return ticks
+
+
+def _may_be_empty(study: Study) -> bool:
+    return frozenset() in (study.choices or ())

@@ -15,18 +15,19 @@ from howsure.wording import count, sentences
 
 _UNFLAGGED_ITEMS = 50
 _UNFLAGGED_PAIRS = 10
-_MANY_VOTES = 5
+_MANY_VOTES = 7
 _PAIR_COLUMNS = ("ablest", "others", "items", "reverse", "flagged", "reading")
 _METHOD = (
     "An item is flagged when its votes divide along ability more than slips, hard items and honest "
-    "ambiguity explain: where nothing is wrong, at most 1 item in 100 is. A pair of labels is "
-    "flagged when such items run one way too often, across many annotators. A flag says that two "
-    "groups read the guideline differently, not which is right."
+    "ambiguity explain: where nothing is wrong, under 1 item in 100 is on average. A pair of "
+    "labels is flagged when such items run one way too often, across many annotators. A flag "
+    "suggests that two groups read the guideline differently, but not which is right."
 )
 
 
 @dataclass(frozen=True)
 class Codebook(Result):
+    searched: bool  # False where too few annotators are known to do better than guessing
     flagged: int  # items
     pairs: Table
     items: Table  # those most worth discussing first
@@ -42,11 +43,12 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
         no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
         flags, no_side = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), NO_SIDE)
         divided = _item_table(study, _most_divided(study), no_side, flags)
-        return Codebook(0, no_pairs, divided, _METHOD, flags)
+        return Codebook(False, 0, no_pairs, divided, _METHOD, flags)
     splits = find_splits(study, fit, fit.skills, counted)
     pairs = pool_pairs(splits)
     items = _worth_discussing(study, splits, pairs)
     return Codebook(
+        searched=True,
         flagged=int(splits.flagged.sum()),
         pairs=_pair_table(study, pairs),
         items=_item_table(study, items, splits.sides, splits.flagged),
@@ -55,23 +57,29 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
     )
 
 
-def codebook_lead(study: Study, fit: Fit, codebook: Codebook) -> str:
+def codebook_lead(study: Study, codebook: Codebook) -> str:
     if not codebook.items.height:
         return "There are no open disagreements to discuss."
-    if fit.skills is None:
+    if not codebook.searched:
         return (
-            "This study cannot yet show who the ablest annotators are, so nothing is flagged. "
-            "These are the items on which the votes are most divided."
+            "Nothing is flagged yet. This study cannot show who the ablest annotators are, so "
+            "these are the items on which the votes are most divided."
         )
     pairs = [row["reading"] for row in codebook.pairs.rows() if row["flagged"]]
     few_votes = np.median(study.per_item) < _MANY_VOTES
+    if codebook.flagged:
+        finding = f"{count(codebook.flagged, 'item points', 'items point')} to a guideline gap."
+    elif pairs:
+        finding = f"{count(len(pairs), 'pair of labels needs', 'pairs of labels need')} a look."
+    else:
+        finding = "No item or pair of labels stands out."
     return sentences(
-        f"On {count(codebook.flagged, 'item')} the ablest annotators part from the others in a way "
-        "that chance does not readily explain, which often points to a gap in the guideline."
+        finding,
+        "The ablest annotators part from the others there, beyond what chance explains."
         if codebook.flagged
-        else "No single item divides the ablest annotators from the others beyond chance.",
-        *pairs[:1] or ["No pair of labels stands out."],
-        "With so few votes an item, most such gaps would go unseen." if few_votes else None,
+        else None,
+        *pairs[:1],
+        "With so few votes an item, most faulty items would go unseen." if few_votes else None,
     )
 
 

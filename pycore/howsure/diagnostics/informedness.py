@@ -1,7 +1,7 @@
 """How far each annotator's answers follow the truth, whatever their habits.
 
 Accuracy cannot say: where 95% of items have one label, always giving it is 95% accurate. This
-is a test against guessing and no published figure: where the model is cautious, it runs high.
+is a test against guessing and no published figure: it is 0 for a guesser, but rough above that.
 """
 
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Floats
-from howsure.models import Fit
+from howsure.models import Fit, Skills
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
 
@@ -29,7 +29,7 @@ class Informedness:
     high: Floats
 
 
-def informedness(study: Study, fit: Fit) -> Informedness:
+def informedness(study: Study, fit: Fit, skills: Skills) -> Informedness:
     """The slope of an annotator's votes on what the other votes make of the same items.
 
     Someone who knows the label a share s of the time, and otherwise guesses by any habit, has
@@ -43,11 +43,14 @@ def informedness(study: Study, fit: Fit) -> Informedness:
         return np.bincount(who, values, study.n_annotators).astype(np.float64)
 
     n = np.maximum(total(np.ones(len(who))), 1)
-    own = fit.p[vote, item]
-    undone = own * np.exp(-fit.weight[compared])
+    # The model's own probabilities will not do: a vote cannot be taken out of them exactly.
+    weight = vote_weight(skills.accuracy, study.n_labels)
+    probabilities = _weighted_vote(study, fit.shares, weight)
+    own = probabilities[vote, item]
+    undone = own * np.exp(-weight)[who]
     scale = 1 / (1 - own + undone)
     xx, xy = np.zeros((2, len(who)))
-    for k, p in enumerate(fit.p):
+    for k, p in enumerate(probabilities):
         chosen = vote == k
         q = np.where(chosen, undone, p[item]) * scale
         x = q - (total(q) / n)[who]
@@ -61,3 +64,23 @@ def informedness(study: Study, fit: Fit) -> Informedness:
     se = np.sqrt(total((xy - slope[who] * xx) ** 2) + _SURPRISES * surprise) / spread
     value = slope.clip(-1, 1)
     return Informedness(value, np.fmax(value - Z95 * se, -1), np.fmin(value + Z95 * se, 1))
+
+
+def vote_weight(accuracy: Floats, n_labels: int) -> Floats:
+    """The log odds of the right label against any one wrong label: 0 is chance."""
+    right = accuracy.clip(0.001, 0.999)
+    return np.log(right * (n_labels - 1) / (1 - right))
+
+
+def _weighted_vote(study: Study, shares: Floats, weight: Floats) -> Floats:
+    """(labels, items): the labels' probabilities if mistakes are independent and even."""
+    n, k = study.n_items, study.n_labels
+    cells = study.label * n + study.item
+    log = np.asarray(np.bincount(cells, weight[study.annotator], k * n), np.float64).reshape(k, n)
+    log += np.log(shares + 1 / n)[:, None]
+    log -= log.max(axis=0)
+    p = np.exp(log, out=log)
+    known = np.flatnonzero(study.gold_label != NO_GOLD)
+    p[:, known] = np.arange(k)[:, None] == study.gold_label[known]
+    p /= p.sum(axis=0)
+    return np.asarray(p)

@@ -36,13 +36,15 @@ def labels_lead(summary: Summary, decisions: Table) -> str:
     differ, change, ties = (
         sum(decisions[mark]) for mark in ("differs_from_majority", "changes_with_model", "tie")
     )
+    settled, unsure = summary.status["settled"], summary.status["open"] + summary.status["expert"]
     return sentences(
-        "Each label comes with the probability that it is right, from a plain count of the votes."
-        if summary.model == "majority"
-        else "Each label comes with the probability that it is right, given who voted for what.",
+        f"{count(settled, 'label is', 'labels are')} settled and "
+        f"{count(unsure, 'is', 'are')} still in doubt.",
         f"{count(differ, 'label differs', 'labels differ')} from the majority." if differ else None,
         f"The votes are tied on {count(ties, 'item')}." if ties else None,
         f"Another model would change {count(change, 'label')}." if change else None,
+        "p is the probability that a label is right, "
+        + ("with all votes equal." if summary.model == "majority" else "given who voted for what."),
     )
 
 
@@ -68,9 +70,14 @@ def _expected_wrong(summary: Summary) -> str:
         return "No label is settled, so treat them all as provisional."
     wrong = summary.expected_wrong
     amount = "fewer than one" if wrong < 1 else f"about {wrong:,.0f}"
-    return (
+    audit = summary.audit
+    return sentences(
         f"Going by the probabilities, expect {amount} of the {count(settled, 'settled label')} "
-        f"to be wrong ({percent(wrong / settled)})."
+        f"to be wrong ({percent(wrong / settled)}).",
+        f"Before the model learned from your audit, {audit.settled_wrong:,} of the "
+        f"{audit.settled:,} settled labels that you checked were wrong."
+        if audit and audit.settled_wrong > 1
+        else None,
     )
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from howsure.arrays import Bools, Floats, Ints
 from howsure.diagnostics.split_model import Ballots
 from howsure.diagnostics.splits import NO_SIDE, Splits
-from howsure.special import normal_quantile, t_quantile
+from howsure.special import Z95, normal_quantile, t_quantile
 
 _FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
 _FEWEST_ITEMS = 5
@@ -32,35 +32,52 @@ class Pairs:
 
 
 def pool_pairs(splits: Splits) -> Pairs:
-    ballots, swap = splits.ballots, splits.swap_chance
-    leaders = ballots.leaders
-    codes, pair = np.unique(
-        leaders.min(axis=0) * ballots.n_labels + leaders.max(axis=0), return_inverse=True
-    )
+    ballots = splits.ballots
+    codes = ballots.leaders.min(axis=0) * ballots.n_labels + ballots.leaders.max(axis=0)
+    codes, pair = np.unique(codes, return_inverse=True)
     low, high = np.divmod(codes, ballots.n_labels)
-
-    # Positive where the abler voters chose the pair's lower label.
-    rank = _within_items(ballots, splits.ablest[ballots.who])
-    side = _within_items(ballots, ballots.chose[0] * 1.0)
-    side *= np.sign(leaders[1] - leaders[0])[ballots.item]
-    lean = ballots.by_item(rank * side)
-    variance = np.bincount(pair, lean**2 * swap * (1 - swap))
-    z = np.bincount(pair, lean * swap) / np.sqrt(variance + 1e-9)
+    rank, lean, swap = _leanings(splits, pair)
+    by_item = ballots.by_item(rank * lean)
+    variance = np.bincount(pair, by_item**2 * swap * (1 - swap))
+    z = np.bincount(pair, by_item * swap) / np.sqrt(variance + 1e-9)
 
     ablest, others = np.where(z > 0, [low, high], [high, low])
-    divided = splits.sides[0] != NO_SIDE
     items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
-    total = np.bincount(pair[divided], minlength=len(codes))
+    total = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
 
     level = _FALSE_ALARMS / (2 * max(int((total >= _FEWEST_ITEMS).sum()), 1))  # Bonferroni's
-    flagged = (items >= _FEWEST_ITEMS) & (2 * items > total) & (abs(z) > normal_quantile(1 - level))
+    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > Z95 * np.sqrt(total))
+    flagged = plain_to_see & (abs(z) > normal_quantile(1 - level))
     for k in np.flatnonzero(flagged):
-        mine = ((pair == k) & (abs(lean) > 1e-12))[ballots.item]
-        leaning = np.sign(z[k]) * (side * swap[ballots.item])[mine]
+        mine = ((pair == k) & (swap > 0))[ballots.item]
+        leaning = np.sign(z[k]) * lean[mine] * swap[ballots.item[mine]]
         flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
 
     order = np.lexsort((-abs(z).round(9), ~flagged))
     return Pairs(ablest[order], others[order], items[order], (total - items)[order], flagged[order])
+
+
+def _leanings(splits: Splits, pair: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each judgment's rank in ability and lean to its pair's lower label, both within its item.
+
+    Third comes each item's chance of the swapped votes, or 0 where the item says nothing.
+    """
+    ballots, item = splits.ballots, splits.ballots.item
+    toward_low = np.sign(ballots.leaders[1] - ballots.leaders[0])
+    rank = _within_items(ballots, splits.ablest[ballots.who])
+    lean = _within_items(ballots, ballots.side) * toward_low[item]
+    by_item = ballots.by_item(rank * lean)
+    gap = (ballots.shares[0] - ballots.shares[1]) / ballots.shares.sum(axis=0)
+    swap = (1 - gap * splits.lead) / 2 * (abs(by_item) > 1e-12)
+
+    # The ablest side with the likelier label anyway. Regressing that out leaves what no error in
+    # the labels' shares, and no confusion that everyone has, can explain.
+    lead, spread = splits.lead * toward_low, swap * (1 - swap)
+    slope = np.bincount(pair, spread * lead * by_item) / (
+        np.bincount(pair, spread * lead**2) + 1e-9
+    )
+    lean -= rank * (slope[pair] * lead / (ballots.by_item(rank**2) + 1e-12))[item]
+    return rank, lean, swap
 
 
 def _within_items(ballots: Ballots, values: Floats) -> Floats:

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Bools, Floats, Ints
-from howsure.diagnostics.split_model import Ballots
+from howsure.diagnostics.informedness import vote_weight
+from howsure.diagnostics.split_model import LOG_EASINESS, Ballots
 from howsure.models import Fit, Skills
 from howsure.special import Z95, normal_cdf
 from howsure.study import NO_GOLD, Study
@@ -26,8 +27,7 @@ _ABLEST_SHARES = np.array([0.2, 0.35, 0.5])
 # among the ablest by this much, so that the group stays one of ability.
 _MOST_SHIFT = 3.0
 _REGROUPINGS = 2
-_MIXING_STEPS = 60
-_SHARE_STEPS = 15
+_MIXING_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -37,65 +37,59 @@ class Splits:
     ballots: Ballots
     ablest: Floats  # (annotators,) the probability of being among the ablest
     sides: Ints  # (2, items) the label of the ablest and of the others; NO_SIDE unless they differ
-    swap_chance: Floats  # under the null, of the votes being the other way round, given the split
+    lead: Floats  # from -1 to 1: how far the votes favour the first leader on an ordinary item
     evidence: Floats  # log likelihood ratio of a split to the null
     flagged: Bools
 
 
 def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Splits:
     """`counted` (annotators,) leaves out those whose answers say nothing about the guideline."""
-    # From accuracy, which follows the chosen model and holds up better than GLAD on lopsided labels.
-    low, ability, high = (
-        _log_odds(accuracy, study.n_labels)
-        for accuracy in (skills.accuracy_low, skills.accuracy, skills.accuracy_high)
-    )
-    ballots = Ballots.of(study, fit, ability, counted)
-    ablest = _ablest(study, ability, (high - low) / (2 * Z95) + 1e-9, counted)
-    aims = ballots.given_aim()
-    ordinary = np.logaddexp.reduce(np.log(ballots.shares) + ballots.log_one_aim(), axis=1)
-    ambiguous = np.logaddexp.reduce(ballots.log_two_aims(aims.mean(axis=0)), axis=0)
-    log_null = np.vstack([ordinary, ambiguous])
-    scale = log_null.max(axis=0)
-    null = np.exp(log_null - scale)
-    weights = _mix(null, np.full(len(null), 1 / len(null)))
-    without_splits = weights @ null
+    ballots = Ballots.of(study, fit, vote_weight(skills.accuracy, study.n_labels), counted)
+    ablest = _ablest(study, skills, counted)
 
-    member, mixed = ablest[ballots.who], np.append(0.9 * weights + 0.01, 0.04)
+    # Likelihoods are (kinds, items), each item's divided by exp(scale).
+    log_ordinary = np.logaddexp.reduce(np.log(ballots.shares) + ballots.log_one_aim(), axis=1)
+    scale = log_ordinary.max(axis=0)
+    ordinary = np.exp(log_ordinary - scale)
+    easiness = _mix(ordinary)
+    aims = ballots.given_aim(np.exp(easiness @ LOG_EASINESS))
+
+    def two_aims(chances: Floats) -> Floats:
+        return np.asarray(np.exp((ballots.log_two_aims(chances) - scale).clip(-200, 200)))
+
+    null = np.vstack([ordinary, two_aims(aims.mean(axis=0)).sum(axis=0)])
+    member = ablest[ballots.who]
     for regroupings in range(_REGROUPINGS + 1):
         chances = member * aims + (1 - member) * aims[::-1]
-        split = np.exp((ballots.log_two_aims(chances) - scale).clip(-200, 200))
-        mixed = _mix(np.vstack([null, split.sum(axis=0)]), mixed)
-        sound, faulty = mixed[:-1] @ null, mixed[-1] * split
+        split = two_aims(chances)
+        shares = _mix(np.vstack([null, split.sum(axis=0)]))
+        sound, faulty = shares[:-1] @ null, shares[-1] * split
         if regroupings < _REGROUPINGS:
             member = _regroup(ballots, ablest, aims, sound, faulty[:, ballots.item] / chances)
 
-    total = sound + faulty.sum(axis=0)
-    sides = _sides(ballots, member)
+    total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
     # A likelihood-ratio test of there being any split items at all, one-sided at 2.5%.
-    any_splits = 2 * np.log(total / without_splits).sum() > Z95**2
+    any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > Z95**2
     eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
     flagged = _flag(np.where(eligible, 1 - sound / total, 0))
     evidence = np.log(split.sum(axis=0) / sound)
-    return Splits(ballots, ablest, sides, _swap_chance(ballots, mixed[:-2]), evidence, flagged)
+    return Splits(ballots, ablest, sides, _lead(ballots, easiness), evidence, flagged)
 
 
-def _log_odds(accuracy: Floats, n_labels: int) -> Floats:
-    """Of the right label against any one wrong label: 0 is chance."""
-    right = accuracy.clip(0.001, 0.999)
-    return np.log(right * (n_labels - 1) / (1 - right))
-
-
-def _ablest(study: Study, ability: Floats, se: Floats, counted: Bools) -> Floats:
-    order = np.argsort(-ability, kind="stable")
+def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
+    """By accuracy, which follows the chosen model and the gold."""
+    accuracy, se = skills.accuracy, (skills.accuracy_high - skills.accuracy_low) / (2 * Z95)
+    order = np.argsort(-accuracy, kind="stable")
     order = order[counted[order]]
     work = study.per_annotator[order] / study.per_annotator[order].sum()
-    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, ability[order])
-    ablest: Floats = normal_cdf((ability - cuts[:, None]) / se).mean(axis=0)
+    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, accuracy[order])
+    ablest: Floats = normal_cdf((accuracy - cuts[:, None]) / se.clip(1e-9)).mean(axis=0)
     return ablest.clip(0.02, 0.98)
 
 
-def _mix(likelihood: Floats, weights: Floats) -> Floats:
-    """The share of each kind of item, by EM from `weights`. `likelihood` is (kinds, items)."""
+def _mix(likelihood: Floats) -> Floats:
+    """The share of each kind of item, by EM. `likelihood` is (kinds, items)."""
+    weights = np.full(len(likelihood), 1 / len(likelihood))
     for _ in range(_MIXING_STEPS):
         weights = weights * (likelihood @ (1 / (weights @ likelihood))) / likelihood.shape[1]
         weights = weights.clip(1e-9)
@@ -117,22 +111,16 @@ def _regroup(ballots: Ballots, ablest: Floats, aims: Floats, sound: Floats, rest
 
 def _sides(ballots: Ballots, member: Floats) -> Ints:
     """Each group must prefer its label by at least half a person."""
-    side = ballots.chose[0] * 1.0 - ballots.chose[1]
+    side = ballots.side
     top, rest = ballots.by_item(side * member), ballots.by_item(side * (1 - member))
     divided = (top * rest < 0) & (np.minimum(abs(top), abs(rest)) >= 0.5)
     return np.where(divided, np.where(top > 0, ballots.leaders, ballots.leaders[::-1]), NO_SIDE)
 
 
-def _swap_chance(ballots: Ballots, easiness_weights: Floats) -> Floats:
+def _lead(ballots: Ballots, easiness_weights: Floats) -> Floats:
     log = ballots.log_one_aim(even_misses=True)
     by_aim = (easiness_weights[:, None, None] * np.exp(log - log.max(axis=(0, 1)))).sum(axis=0)
-    # The labels' shares are refitted, since a small error in them would tilt every item one way.
-    shares = ballots.shares
-    for _ in range(_SHARE_STEPS):
-        truth = shares * by_aim / (shares * by_aim).sum(axis=0)
-        shares = np.bincount(ballots.leaders.ravel(), truth.ravel())[ballots.leaders] + 1.0
-    swapped = (shares * by_aim[::-1]).sum(axis=0)
-    return np.asarray(swapped / (shares.sum(axis=0) * by_aim.sum(axis=0)))
+    return np.asarray((by_aim[0] - by_aim[1]) / by_aim.sum(axis=0))
 
 
 def _flag(probability: Floats) -> Bools:

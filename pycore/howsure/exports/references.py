@@ -45,6 +45,12 @@ _REFERENCES = {
   pages     = {1120--1130},
   year      = {2013}
 }""",
+    "Li et al., 2019": r"""@inproceedings{li2019exploiting,
+  author    = {Li, Yuan and Rubinstein, Benjamin I. P. and Cohn, Trevor},
+  title     = {Exploiting Worker Correlation for Label Aggregation in Crowdsourcing},
+  booktitle = {Proceedings of the 36th International Conference on Machine Learning},
+  year      = {2019}
+}""",
     "Clopper and Pearson, 1934": r"""@article{clopper1934use,
   author  = {Clopper, C. J. and Pearson, E. S.},
   title   = {The Use of Confidence or Fiducial Limits Illustrated in the Case of the Binomial},

@@ -4,16 +4,24 @@ import numpy as np
 
 from howsure.curation.filters import curate
 from howsure.diagnostics.analysis import Analysis, Summary
+from howsure.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.study import Study
 from howsure.wording import count, percent, sentences
 
 _MODELS = {
-    "auto": "its default model",
+    "auto": "the mean probabilities of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
+    "toward MACE (Hovy et al., 2013), a variant with two kinds of item per label (after Li et al., "
+    "2019), and a vote weighted by MACE competence; the first two discount an item's evidence for "
+    "dependence among its annotators",
     "glad": "a multiclass GLAD model (Whitehill et al., 2009), with item difficulty integrated out",
     "dawid-skene": "the Dawid-Skene model (Dawid and Skene, 1979)",
     "mace": "MACE (Hovy et al., 2013)",
-    "majority": "a majority vote",
+    "majority": "a majority vote, with probabilities from one accuracy shared by all annotators",
 }
+_AUTO_WITH_MANY_LABELS = (
+    "the mean probabilities of MACE (Hovy et al., 2013), with an item's evidence discounted for "
+    "dependence among its annotators, and of a vote weighted by MACE competence"
+)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
     "settled": "that were settled or had a gold label",
@@ -28,13 +36,13 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         _data(study),
         _agreement(summary),
         f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
-        f"{_MODELS[summary.model]}.",
+        f"{_model(study, summary)}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
         "Annotator ability and item difficulty are those of GLAD (Whitehill et al., 2009)."
         if analysis.fit.skills and summary.model != "glad"
         else None,
-        f"Known labels for {count(gold, 'item')} were held fixed."
+        f"Known labels for {count(gold, 'item')} were supplied and held fixed."
         if (gold := summary.status["gold"])
         else None,
         _settled(summary),
@@ -55,6 +63,13 @@ def _data(study: Study) -> str:
         f"We analysed {count(study.n_judgments, 'judgment')}{by} on {count(study.n_items, 'item')} "
         f"({f'{most:,} per item' if fewest == most else each}), using {answers}."
     )
+
+
+def _model(study: Study, summary: Summary) -> str:
+    many_labels = study.n_labels > MOST_LABELS_FOR_MATRICES and not study.choices
+    if summary.model == "auto" and many_labels:
+        return _AUTO_WITH_MANY_LABELS
+    return _MODELS[summary.model]
 
 
 def _agreement(summary: Summary) -> str:
@@ -105,5 +120,6 @@ def _audit(summary: Summary) -> str:
     return (
         f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
         f"without the known labels were right on {audit.right:,} (95% interval "
-        f"for accuracy {percent(low)} to {percent(high)}; Clopper and Pearson, 1934)."
+        f"for accuracy {percent(low)} to {percent(high)}; Clopper and Pearson, 1934). The "
+        "final probabilities were recalibrated on the known labels."
     )

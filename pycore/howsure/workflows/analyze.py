@@ -117,7 +117,7 @@ def _assemble(
         labels=labels_lead(summary, decisions),
         annotators=annotators_lead(study, fit, people),
         personnel=PERSONNEL_WARNING,
-        codebook=codebook_lead(study, fit, codebook),
+        codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
     return Analysis(answer, decisions, people, codebook, leads, summary, study, fits)

@@ -12,7 +12,7 @@ from howsure.study import Study
 from howsure.wording import count, probability, sentences
 
 _WEIGHTS = (
-    "A vote's weight is how far it moved the odds of the label that it chose: a weight of 0.7 "
+    "A vote's weight is roughly how far it moved the odds of the label that it chose: 0.7 "
     "doubles them, 0 leaves them as they were, and a negative weight counts against that label."
 )
 _CONFUSIONS = (
