@@ -200,6 +200,14 @@ def test_a_large_crowd_gets_a_full_batch_by_the_same_rules():
     assert max(Counter(name for _, name in given).values()) == 4
 
 
+def test_one_stranger_does_not_hand_the_batch_to_passers_by(analysis):
+    rows = judgments(analysis.study) + [(str(n), f"passer-by {n}", "0") for n in range(100)]
+    everyone = {name for _, name, _ in rows} | {"new"}
+    names = next_batch(rows, judgments=40, available=everyone).rows["annotator"]
+    assert "new" in names
+    assert sum(name in analysis.study.annotators for name in names) >= 20
+
+
 def test_a_file_without_names_gets_a_list_of_its_split_items(analysis):
     study = analysis.study
     nameless = replace(study, annotators=(), annotator=np.full_like(study.annotator, -1))

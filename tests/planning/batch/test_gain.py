@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from howsure.planning.batch.by_gain import Beliefs, pair_items
+from howsure.planning.batch.by_gain import Beliefs, Roster, pair_items
 from howsure.planning.batch.gain import information_gain
 from howsure.planning.batch.ledger import Ledger
 
@@ -44,7 +44,12 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
     judged = np.sort(rng.choice(48, 12, replace=False))
     ledger = Ledger(10, np.full(12, 2), np.full(4, 3), judged)
     beliefs = Beliefs(p, confusion.mean(axis=0), lambda j: confusion[j], np.ones(12), np.arange(12))
-    pair_items(ledger, beliefs, np.arange(4), np.arange(0), 0, np.ones(12, dtype=bool))
+    pair_items(
+        ledger,
+        beliefs,
+        Roster(np.arange(4), np.arange(0), np.arange(0), 0),
+        np.ones(12, dtype=bool),
+    )
 
     chosen, left = [], np.ones(12)
     for _ in range(10):

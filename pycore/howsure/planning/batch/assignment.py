@@ -9,7 +9,7 @@ from howsure.arrays import Bools, Floats, Ints
 from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.planning.batch.at_random import OVERLAP, assign_at_random
-from howsure.planning.batch.by_gain import Beliefs, list_items, pair_items
+from howsure.planning.batch.by_gain import Beliefs, Roster, list_items, pair_items
 from howsure.planning.batch.gain import freshness, pooled_confusion
 from howsure.planning.batch.ledger import Ledger, pair_keys
 from howsure.planning.batch.request import Request
@@ -77,13 +77,10 @@ def assign(
     elif items_only:
         list_items(ledger, _beliefs(pool, fit, rng))
     else:
-        people = _most_informative_first(pool, fit, rng)
-        newcomers, regulars = people[pool.newcomer[people]], people[~pool.newcomer[people]]
-        study = pool.study
         known = np.zeros(len(pool.items), dtype=bool)
-        known[study.item[~pool.newcomer[study.annotator]]] = True
-        overlap = _overlap(ledger, newcomers, study)
-        pair_items(ledger, _beliefs(pool, fit, rng), regulars, newcomers, overlap, known)
+        known[pool.study.item[~pool.newcomer[pool.study.annotator]]] = True
+        roster = _roster(ledger, pool, _most_informative_first(pool, fit, rng))
+        pair_items(ledger, _beliefs(pool, fit, rng), roster, known)
 
 
 def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
@@ -111,8 +108,11 @@ def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> I
     return people[np.argsort(-from_chance[people].round(9), kind="stable")]
 
 
-def _overlap(ledger: Ledger, newcomers: Ints, study: Study) -> int:
-    """Shared items for each newcomer. A crowd of passers-by, too many to serve, gets none."""
-    each = _NEWCOMER_SHARE * ledger.size / max(len(newcomers), 1)
-    rounded = math.ceil(each) if (newcomers >= study.n_annotators).any() else round(each)
-    return min(rounded, _NEWCOMER_OVERLAP, ledger.limits()[0])
+def _roster(ledger: Ledger, pool: Pool, people: Ints) -> Roster:
+    """Where a crowd has more passers-by than the batch can test, only strangers are owed a turn."""
+    owed = newcomers = people[pool.newcomer[people]]
+    kept = math.ceil(_NEWCOMER_SHARE * ledger.size)
+    if len(owed) > kept:
+        owed = owed[owed >= pool.study.n_annotators][:kept]
+    overlap = min(kept // max(len(owed), 1), _NEWCOMER_OVERLAP, ledger.limits()[0])
+    return Roster(people[~pool.newcomer[people]], newcomers, owed, overlap)

@@ -44,6 +44,16 @@ class Beliefs:
         return added
 
 
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Who is available, the most informative first."""
+
+    regulars: Ints
+    newcomers: Ints
+    owed: Ints  # the newcomers for whom part of the batch is kept
+    overlap: int  # judgments kept for each of them
+
+
 def list_items(ledger: Ledger, beliefs: Beliefs) -> None:
     """For an open crowd. No item is listed twice before every item is listed once."""
     while ledger.wanted and ledger.room.any():
@@ -51,25 +61,20 @@ def list_items(ledger: Ledger, beliefs: Beliefs) -> None:
             ledger.give(item, ANYONE, beliefs.spend(item, beliefs.typical[item]))
 
 
-def pair_items(
-    ledger: Ledger, beliefs: Beliefs, regulars: Ints, newcomers: Ints, overlap: int, known: Bools
-) -> None:
-    """Each newcomer is owed `overlap` of the items that are `known` to a regular, (items,).
-
-    Both lists of people start with the most informative.
-    """
-    every_item = np.ones_like(known)
-    _fill(ledger, beliefs, newcomers, overlap, known)
+def pair_items(ledger: Ledger, beliefs: Beliefs, roster: Roster, known: Bools) -> None:
+    """`known` (items,) marks those that a regular has judged, on which a newcomer is tested."""
+    regulars, every_item = roster.regulars, np.ones_like(known)
+    _fill(ledger, beliefs, roster.owed, roster.overlap, known)
     for limit in ledger.limits():
-        owed = int(ledger.spare(newcomers, overlap).sum())
-        before = len(ledger.rows)
+        # What newcomers are still owed comes from the items that the regulars get now.
+        owed, before = int(ledger.spare(roster.owed, roster.overlap).sum()), len(ledger.rows)
         _fill(ledger, beliefs, regulars, limit, every_item, leave=owed)
         known[[item for item, _, _ in ledger.rows[before:]]] = True
-        _fill(ledger, beliefs, newcomers, overlap, known)
+        _fill(ledger, beliefs, roster.owed, roster.overlap, known)
         _fill(ledger, beliefs, regulars, limit, every_item)
-        _fill(ledger, beliefs, newcomers, limit, known if len(regulars) else every_item)
+        _fill(ledger, beliefs, roster.newcomers, limit, known if len(regulars) else every_item)
     for limit in ledger.limits():
-        _fill(ledger, beliefs, newcomers, limit, every_item)
+        _fill(ledger, beliefs, roster.newcomers, limit, every_item)
 
 
 def _fill(
