@@ -45,5 +45,9 @@ def audit(
 
 def _protect_answers(out: Path) -> None:
     """Running the command again must not wipe a sheet that someone has filled in."""
-    if out.is_file() and out.stat().st_size and any(read_table(out).get("label", ())):
-        raise InputError(f'"{out}" already holds labels. Choose another place with --out.')
+    try:
+        blank = not out.is_file() or not any(read_table(out).get("label", ["unknown"]))
+    except InputError:
+        blank = not out.stat().st_size
+    if not blank:
+        raise InputError(f'"{out}" exists and is not a blank sheet. Choose another with --out.')

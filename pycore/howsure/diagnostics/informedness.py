@@ -69,7 +69,7 @@ def informedness(study: Study, fit: Fit, skills: Skills) -> Informedness:
 def vote_weight(accuracy: Floats, n_labels: int) -> Floats:
     """The log odds of the right label against any one wrong label: 0 is chance."""
     right = accuracy.clip(0.001, 0.999)
-    return np.log(right * (n_labels - 1) / (1 - right))
+    return np.asarray(np.log(right * (n_labels - 1) / (1 - right)))
 
 
 def _weighted_vote(study: Study, shares: Floats, weight: Floats) -> Floats:

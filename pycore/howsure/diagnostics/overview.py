@@ -55,10 +55,10 @@ def _headline(summary: Summary) -> str:
         return "Every judged item has a gold label."
     bar = f"at least {stated(summary.threshold)} likely to be right"
     if not settled:
-        answer = f"No label is settled yet: none of the {unsure:,} is {bar}"
+        answer = f"No label is settled yet: none is {bar}"
         answer += f" with {summary.settle_after} or more judgments."
     elif not unsure:
-        answer = f"Every label is settled: all {settled:,} are {bar}."
+        answer = f"No label is in doubt: {count(settled, 'is', 'are')} settled, {bar}."
     else:
         answer = f"{settled:,} of {count(settled + unsure, 'label')} "
         answer += f"{'is' if settled == 1 else 'are'} settled: {bar}."
@@ -67,7 +67,7 @@ def _headline(summary: Summary) -> str:
 
 def _expected_wrong(summary: Summary) -> str:
     if not (settled := summary.status["settled"]):
-        return "No label is settled, so treat them all as provisional."
+        return f"Treat every {'other ' if summary.status['gold'] else ''}label as provisional."
     wrong = summary.expected_wrong
     amount = "fewer than one" if wrong < 1 else f"about {wrong:,.0f}"
     audit = summary.audit

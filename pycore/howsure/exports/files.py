@@ -45,6 +45,8 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[object]) -> None:
 def _obstacle(target: Path, sources: list[Path]) -> str | None:
     if target.exists() and not target.is_file():
         return "is not a plain file"
+    if target.parent.is_file():
+        return f'needs a folder where the file "{target.parent}" is'
     for source in filter(Path.exists, sources):
         if target.exists() and target.samefile(source):
             return "is one of the inputs, and would be overwritten"
