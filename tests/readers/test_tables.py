@@ -75,8 +75,20 @@ def test_long_among_other_columns():
     header = ["id", "created_at", "post_id", "text", "source", "annotator", "annotator_age"]
     header += ["label", "confidence", "seconds", "comment", "device"]
     rows = [
-        [n, f"2025-03-04 10:{n:02}", item, text_of(item), "web" if item < "s10" else "app", who]
-        + [ord(who[0]) - 70, label, n % 5, n * 1.5, "hard" * (n % 7 == 0), "ab"[n % 2]]
+        [
+            n,
+            f"2025-03-04 10:{n:02}",
+            item,
+            text_of(item),
+            "web" if item < "s10" else "app",
+            who,
+            ord(who[0]) - 70,
+            label,
+            n % 5,
+            n * 1.5,
+            "hard" * (n % 7 == 0),
+            "ab"[n % 2],
+        ]
         for n, ((item, who), label) in enumerate(TONE.items())
     ]
     study = checked_read(table([header, *rows])).study()

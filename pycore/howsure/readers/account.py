@@ -67,7 +67,7 @@ def summary(studies: Sequence[Study], format: str, files: Sequence[FileRead]) ->
 def columns_note(file: FileRead) -> list[str]:
     held = {
         role: [name for name, own in file.roles.items() if own == role]
-        for role in ("item", "annotator", "question", "label", "text", "gold")
+        for role in ("item", "annotator", "question", "label", "text", "gold", "group")
     }
     found = "; ".join(f"{role} {quoted(names, 4)}" for role, names in held.items() if names)
     layout = f" The layout is {LAYOUTS[file.layout]}." if file.layout else ""

@@ -13,6 +13,7 @@ from howsure.readers import labels, limits, names
 from howsure.readers.answers import NO_ANSWER, Answers
 from howsure.readers.cells import fold, natural, number, quoted
 from howsure.readers.column import Column, occurrence
+from howsure.readers.doubts import doubts
 from howsure.readers.ledger import Ledger
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Entry
@@ -112,6 +113,7 @@ class Builder:
             texts=self.texts,
             item_columns=self.item_columns,
         )
+        question.notes += doubts(question.study, self.options)
         if self._any("gold"):
             question.gold = self._stack("gold").take(every).tidied.by(self.item.take(every))
         return question

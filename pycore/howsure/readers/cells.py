@@ -15,6 +15,7 @@ GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
+_NUMPY_GAP = re.compile(r"'\s+'")  # numpy prints its lists without commas
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -43,7 +44,8 @@ def parsed(cell: str) -> Any:
         return json.loads(cell)
     except (ValueError, RecursionError):
         try:
-            return ast.literal_eval(cell) if "'" in cell and "\\" not in cell else cell
+            is_python = "'" in cell and "\\" not in cell
+            return ast.literal_eval(_NUMPY_GAP.sub("', '", cell)) if is_python else cell
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return cell
 
@@ -76,7 +78,7 @@ def label_key(text: str) -> str:
     if value is None:
         return fold(text)
     is_whole = value.is_integer() and abs(value) < 1e15
-    return str(int(value)) if is_whole else fold(text).replace(",", ".")
+    return as_text(value) if is_whole or "e" in fold(text) else fold(text).replace(",", ".")
 
 
 def natural(text: str) -> tuple[str, str]:

@@ -129,11 +129,17 @@ def _unrelated(sheet: Sheet, sheets: list[Sheet]) -> str | None:
     if sheet.named("annotator") and sheet.named("label"):
         return None
     words = _own_words(sheet, sheets)
-    if words & names.AGGREGATE_FILES and words <= names.AGGREGATE_FILES | names.GENERIC:
+    is_named_so = words & names.AGGREGATE_FILES and words <= names.AGGREGATE_FILES | names.GENERIC
+    if is_named_so and sum(_may_be_one_persons(other, sheets) for other in sheets) > 2:
         return f"{sheet.name} is named like a merged or final version of the other files."
     if sheet.origin.found and words & names.ASIDE_FILES:
         return f"{sheet.name} is named like notes or settings."
     return None
+
+
+def _may_be_one_persons(sheet: Sheet, sheets: list[Sheet]) -> bool:
+    named_otherwise = _own_words(sheet, sheets) & (names.GOLD_FILES | names.ASIDE_FILES)
+    return not named_otherwise and not sheet.has("gain") and not is_audit(sheet)
 
 
 def is_audit(sheet: Sheet) -> bool:

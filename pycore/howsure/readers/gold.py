@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
 from howsure.readers.column import Column
+from howsure.readers.doubts import is_slip
 from howsure.readers.join import question_for
 from howsure.readers.labels import keyed, label_of, label_order, merge_targets, split_choices
 from howsure.readers.options import ReadOptions
@@ -159,7 +159,7 @@ def _check_unused(
 ) -> None:
     used = sorted(_choices(study), key=label_order)
     foreign = sum(not choices.isdisjoint(unused) for choices in gold.values())
-    slips = [label for label in unused if get_close_matches(label, used, 1, 0.85)]
+    slips = [label for label in unused if is_slip(label, used)]
     if slips or (foreign > len(gold) / 2 and study.n_labels > 1) or study.level != "nominal":
         raise InputError(
             f"{source} has the label {quoted(slips or unused)}, and the annotators chose from "

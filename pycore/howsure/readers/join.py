@@ -25,7 +25,8 @@ _BATCH = re.compile(
 def join(parts: list[Answers], options: ReadOptions) -> None:
     if len(parts) > 1 and "item_column" not in options:
         _match_items(parts)
-    _name_annotators([part for part in parts if part.identity == "file"], options)
+    named = {name for part in parts if part.identity == "given" for name in part.annotator.values}
+    _name_annotators([part for part in parts if part.identity == "file"], named, options)
     if len(parts) > 1:
         _separate_questions(parts)
         _match_questions(parts, options)
@@ -90,7 +91,7 @@ def _check_positions(parts: list[Answers]) -> None:
     )
 
 
-def _name_annotators(parts: list[Answers], options: ReadOptions) -> None:
+def _name_annotators(parts: list[Answers], named: set[str], options: ReadOptions) -> None:
     """After the file, folder or sheet: whichever has each person judge each item once."""
     if not parts:
         return
@@ -106,8 +107,10 @@ def _name_annotators(parts: list[Answers], options: ReadOptions) -> None:
     people = min(telling, key=lambda level: _repeats(parts, level), default=levels[0])
     if not telling and len(parts) > 1:
         people = _namesakes(parts, people[0], options)
+    known = {fold(name): name for name in named}
     for part, name in zip(parts, people, strict=True):
-        part.annotator = Column.constant(name, len(part))
+        bare = "".join(word for word in names.words(name) if word not in names.GENERIC)
+        part.annotator = Column.constant((bare and known.get(bare)) or name, len(part))
 
 
 def _namesakes(parts: list[Answers], name: str, options: ReadOptions) -> list[str]:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import cells
@@ -16,7 +15,6 @@ MISSING = "read as missing"
 SEVERAL = "several choices where one was expected"
 
 _SEPARATORS = (";", "|", ",")
-_USUAL_CODES = ("-1", "-9", "-99", "-999", "9", "77", "88", "98", "99", "999", "9999")
 
 
 @dataclass
@@ -62,7 +60,7 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
         for choice in choices or ():
             spellings[key(choice)][choice] += tally[cell]
     labels.keys = set(spellings)
-    gaps = _gaps(labels.keys, options, gaps_shown)
+    gaps = _gaps({own: seen.total() for own, seen in spellings.items()}, options, gaps_shown)
     name = {own: _usual(own, seen) for own, seen in spellings.items() if own not in gaps}
     labels.merged = _spelling_entries(spellings, name)
     name = _merged(name, spellings, options, labels.merged)
@@ -76,7 +74,6 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
         else:
             labels.label[cell] = label_of(chosen)
             labels.choices[labels.label[cell]] = chosen
-    labels.notes += _doubts(labels, tally, options)
     return labels
 
 
@@ -124,18 +121,19 @@ def _separator(texts: list[str], options: ReadOptions) -> str | None:
     return None
 
 
-def _gaps(keys: set[str], options: ReadOptions, gaps_shown: bool) -> set[str]:
+def _gaps(counts: dict[str, int], options: ReadOptions, gaps_shown: bool) -> set[str]:
     key = keyed(options)
     declared = {key(marker) for marker in options.get("missing") or ()}
     real = {*map(key, options.get("not_missing") or ()), *map(key, options.get("order") or ())}
-    others = keys - cells.GAP_SIGNS - declared
-    if others and all(number(other) is not None for other in others):
+    others = counts.keys() - cells.GAP_SIGNS - declared
+    numbers = sum(counts[other] for other in others if number(other) is not None)
+    if numbers > 0.9 * sum(counts[other] for other in others):
         usual = cells.GAP_SIGNS
     elif gaps_shown or not any(other[:1].isalnum() for other in others) or "+" in others:
         usual = cells.SURE_GAPS
     else:
         usual = cells.SURE_GAPS | cells.LIKELY_GAPS
-    return keys & (usual - real | declared)
+    return counts.keys() & (usual - real | declared)
 
 
 def commonest(spellings: Counter[str]) -> str:
@@ -197,33 +195,3 @@ def merge_targets(options: ReadOptions) -> dict[str, str]:
 def _entry(reason: str, changes: list[tuple[str, int]]) -> list[Entry]:
     examples = tuple(words for words, _ in changes[:5])
     return [Entry(reason, sum(times for _, times in changes), examples)] if changes else []
-
-
-def _doubts(labels: Labels, tally: Mapping[str, int], options: ReadOptions) -> list[str]:
-    """What the user should look at: labels that may be gaps, slips or leftovers."""
-    counts = Counter[str]()
-    for cell, label in labels.label.items():
-        counts[label] += tally[cell]
-    names, notes = sorted(counts, key=label_order), []
-    said = {label_key(label) for label in options.get("not_missing") or ()}
-    if signs := [name for name in names if label_key(name) in cells.GAP_SIGNS - said]:
-        notes.append(f"{quoted(signs)} was read as a label. If it marks a gap, declare it missing.")
-    values = [value for name in names if (value := number(name)) is not None]
-    scale = [value for value in values if as_text(value) not in _USUAL_CODES]
-    if scale and len(values) < 30:
-        odd = [v for v in values if v > 2 * max(scale) + 2 or (v < -1 and v < 2 * min(scale) - 2)]
-        if odd := [value for value in odd if value not in scale]:
-            codes = quoted(map(as_text, odd))
-            notes.append(f"{codes} lies far from the other labels. If it marks a gap, say so.")
-    common = [name for name in names if counts[name] > 4][:200]
-    for name in [name for name in names if counts[name] == 1 and number(name) is None][:20]:
-        close = [other for other in common if len(name) > 1 and other.startswith(name)]
-        if not labels.multi_label and (close := close or get_close_matches(name, common, 1, 0.8)):
-            notes.append(f'"{name}" occurs once. If it is a slip for "{close[0]}", merge them.')
-    several = sum(counts[name] for name in names if len(labels.choices[name]) > 1)
-    if 0 < several < counts.total() / 20 and "multi_label" not in options:
-        notes.append(
-            f"Only {several:,} of the answers hold several choices. If the question allowed just "
-            "one, say that it is not multi-label, which leaves those answers out."
-        )
-    return notes

@@ -13,7 +13,6 @@ SHEET_CELLS = 50_000_000  # a workbook's cells are Python objects
 QUESTIONS = 2_000
 LABELS = 10_000
 MEASUREMENTS = 1_000_000  # distinct values at the interval and ratio levels
-LABELS_TIMES_ITEMS = 400_000_000  # the size of the table of probabilities
 
 
 def check(amount: int, limit: int, what: str, where: str, fix: str = "Read a part of it.") -> None:

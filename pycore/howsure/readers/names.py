@@ -40,7 +40,8 @@ _BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs commen
     note notes remark remarks feedback confidence conf certainty rationale reason explanation
     justification status ip gain wanted assignedto timems zeitstempel""")
 _GROUP = _set("""source batch round attempt version split lang language domain genre group year
-    month week day condition dataset corpus subset fold wave country outlet length age gender page""")
+    month week day condition dataset corpus subset fold wave country outlet length age gender
+    page""")
 _PROPERTY = _set("topic type kind difficulty section site level set theme")
 # File and sheet names.
 GENERIC = _LABEL | _set("""annotated instances user state export exported data sheet tabelle

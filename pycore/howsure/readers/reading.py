@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import account, gold, limits
+from howsure.readers import account, gold
 from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL, Answers
 from howsure.readers.build import EXCLUDED, Builder, Question
 from howsure.readers.cells import as_text, quoted
@@ -88,16 +88,14 @@ def _finish(
         for known in gold.known_in(sheet, list(studies.values()), options, by_position):
             name = str(gold.owner(known, list(studies.values()), options).question)
             roles |= known.roles
-            if name in wanted:
+            if name not in wanted:
+                notes.append(f'The known answers in {known.source} are for "{name}".')
+            else:
                 studies[name], more = gold.with_gold(studies[name], known, options)
                 notes += more
                 blank = len(known.random - studies[name].audited) if known.random else blank
         files.append(account.file_read(sheet, "known answers", roles, None))
     final, more = on_scale([studies[name] for name in wanted], options)
-    for study in (study for study in final if study.level in ("nominal", "ordinal")):
-        cells = study.n_labels * study.n_items
-        fix = "Merge or round the labels, or read a part of the items."
-        limits.check(cells, limits.LABELS_TIMES_ITEMS, "labels times items", "The study", fix)
     kept, skipped = sum(study.n_judgments for study in final), receipt.skipped
     if kept < receipt.rows_kept:
         skipped = (*skipped, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))

@@ -71,6 +71,9 @@ class Sheet:
     def _by_folded_name(self) -> dict[str, str]:
         return {fold(name): name for name in self.raw}
 
+    def number_of(self, name: str) -> int:
+        return list(self.raw).index(name) + 1
+
     def has(self, *wanted: str) -> bool:
         return all(name in self for name in wanted)
 
@@ -120,7 +123,7 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     """All rows under the first sheet's name, by which to judge their columns together."""
     if len(sheets) == 1:
         return sheets[0]
-    header = dict.fromkeys(name for sheet in sheets for name in sheet)
+    header = {fold(name): name for sheet in sheets for name in sheet}.values()
     columns = {name: Column.stacked([sheet[name] for sheet in sheets]) for name in header}
     lines = np.arange(sum(map(len, sheets))) + 1
     return replace(sheets[0].with_columns(columns), lines=lines, first_line=1)

@@ -128,7 +128,11 @@ def question_columns(
         others = [name for name in possible if names.role(name) not in ("group", "text")]
         exact = [n for n in named if names.key(n) == "label" or names.role(n) == "subject"]
         others = [name for name in others if not is_prose(sheet[name])]
-        return (exact or named if plain else others) or plain or sheet.named("label", "subject")
+        return (
+            (exact or named if plain and not every else others)
+            or plain
+            or sheet.named("label", "subject")
+        )
     # A question on which everyone agrees looks like a fact about the item, but for its labels.
     scales = [vocabulary(sheet[name]) for name in varying]
     beside_plain = bool(set(plain) & set(varying))

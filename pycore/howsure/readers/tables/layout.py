@@ -8,7 +8,7 @@ import numpy as np
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers, spread
-from howsure.readers.cells import parsed, quoted
+from howsure.readers.cells import fold, parsed, quoted
 from howsure.readers.column import Column, distinct_share
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
@@ -23,7 +23,8 @@ def read_tables(sheets: list[Sheet], options: ReadOptions, opened: Opened) -> It
     families = defaultdict[tuple[str, str | None, frozenset[str]], list[Sheet]](list)
     for sheet in sheets:
         layout, annotator = layout_of(sheet, options, alone=len(sheets) == 1)
-        families[layout, annotator, frozenset(sheet if layout == "long" else ())].append(sheet)
+        header = frozenset(map(fold, sheet) if layout == "long" else ())
+        families[layout, annotator and fold(annotator), header].append(sheet)
     solo = families.pop(("per-annotator", None, frozenset()), [])
     undecided = families.pop(("columns", None, frozenset()), [])
     if undecided and per_annotator.are_coders_sheets(undecided + solo, options):
@@ -45,7 +46,7 @@ def _read(
     if layout == "long":
         return list(long.read(sheets, annotator or "", options))
     if layout == "transposed":
-        return [wide.read_transposed(sheets[0], options, annotator)]
+        return [wide.read_transposed(sheets[0], options, annotator and sheets[0].find(annotator))]
     return [wide.read(sheets[0], options, None if layout == "columns" else layout)]
 
 
@@ -78,7 +79,9 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
     key = chosen(sheet, options, "item_column") or row_ids(free)
     if key and distinct_share([sheet[name] for name in key]) < 0.75:
         return "long", None
-    if alone and several:
+    unnamed = [name for name in free if names.role(name) is None and name not in key]
+    held = held if several else [name for name in unnamed if could_be_labels(sheet[name])]
+    if alone and len(held) > 1 and (several or (key and not plain)):
         raise AmbiguousInput(
             f"Are the columns {quoted(held)} of {sheet.name} annotators (wide), or one person's "
             "answers to several questions (per-annotator)?",
@@ -92,7 +95,8 @@ def flattened(sheet: Sheet) -> Sheet:
     """With a column for each key of a nested object, and a row for each numbered judgment."""
     columns: dict[str, Column] = {}
     for name, column in sheet.raw.items():
-        if isinstance(parsed(next(filter(None, column.values), "")), dict):
+        sample = [parsed(cell) for cell in column.values[:50] if cell]
+        if any(sample) and names.role(name) != "text" and all(isinstance(v, dict) for v in sample):
             parts = spread(sheet.json(name))
             columns |= {f"{name}.{key}": part for key, part in parts.items()}
         else:

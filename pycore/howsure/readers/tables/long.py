@@ -31,6 +31,13 @@ class Roles:
     labels: list[str]
     question: list[str]
 
+    def spelled_as_in(self, sheet: Sheet) -> "Roles":
+        item, (annotator,), labels, question = (
+            [sheet.find(name) or name for name in held]
+            for held in (self.item, [self.annotator], self.labels, self.question)
+        )
+        return Roles(item, annotator, labels, question)
+
 
 def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str | None:
     """The column that says who judged, by its name or else by how its values repeat."""
@@ -127,9 +134,11 @@ def _is_matrix(item: Column, who: Column, rest: dict[str, Column]) -> bool:
 
 def read(sheets: list[Sheet], annotator: str, options: ReadOptions) -> Iterator[Answers]:
     """Sheets with the same columns. With no annotator column, nobody is named."""
-    roles = _roles(stacked(sheets), annotator, options)
+    whole = stacked(sheets)
+    annotator = whole.find(annotator) or ""
+    roles = _roles(whole, annotator, options)
     for sheet in sheets:
-        answers = judgments(sheet, roles, options)
+        answers = judgments(sheet, roles.spelled_as_in(sheet), options)
         answers.layout, answers.layouts = "long", ("long", "wide", "transposed")
         if not annotator:
             answers.identity = "none"

@@ -17,7 +17,13 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import columns
 from howsure.readers.tables.columns import chosen, row_ids, texts_in, unassigned
-from howsure.readers.tables.vocabulary import groups, is_numeric, match_rate, vocabulary
+from howsure.readers.tables.vocabulary import (
+    could_be_labels,
+    groups,
+    is_numeric,
+    match_rate,
+    vocabulary,
+)
 from howsure.wording import count
 
 _BOUNDARY = re.compile(r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])")
@@ -29,14 +35,16 @@ def annotator_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
     if given := chosen(sheet, options, "label_column"):
         return given
     free = _candidates(sheet, options)
-    if not sheet.titles:
-        return list(free)
     plain = [name for name in free if names.role(name) not in _ABOUT_THE_ITEM]
     # Beside several people's columns, one called just "label" or "category" is nobody's.
     nobodys = [name for name in free.named("label") if f"{name} (2)" not in free]
     found = set((groups({n: sheet[n] for n in plain if n not in nobodys}) or [[]])[0])
     if len(found) < 2:
         found, nobodys = set((groups({name: sheet[name] for name in plain}) or [[]])[0]), []
+    if len(found) < 2 and "layout" in options:
+        found = {name for name in plain if could_be_labels(sheet[name])}
+    if not sheet.titles:
+        found |= {name for name in free if is_numeric(vocabulary(sheet[name]))}
     members = {name for name in plain if names.role(name) == "member"}
     if len(members) > 1:
         found = members | found if found & members else members
@@ -255,9 +263,7 @@ def _in_pairs(sheet: Sheet, held: list[str]) -> dict[str, tuple[str, str]]:
         )
     pairs: dict[str, tuple[str, str]] = {}
     for first, second in zip(held[::2], held[1::2], strict=True):
-        question = f"{first} and {second}"
-        if not sheet.titles:
-            question = f"columns {question.replace('column ', '')}"
+        question = f"columns {sheet.number_of(first)} and {sheet.number_of(second)}"
         pairs |= {first: (question, "coder 1"), second: (question, "coder 2")}
     return pairs
 

@@ -131,12 +131,14 @@ def _tell_installs_apart(exports: list[Answers]) -> None:
     """
     by_annotator = defaultdict(list)
     for export in exports:
-        if export.annotator.n_distinct <= 1:
+        if export.annotator.n_distinct <= 1 and export.label.n_filled:
             by_annotator[max(export.annotator.values, default="")].append(export)
     for who, same in by_annotator.items():
         moments = [_moments(export.sheet) for export in same]
         separate = any(not moments[0] & other for other in moments[1:])
-        if not who or (who.isdigit() and separate):
+        tasks = [set((export.text or export.item).values) for export in same]
+        overlap = len(set().union(*tasks)) < sum(map(len, tasks))
+        if not who or (who.isdigit() and separate and overlap):
             for export in same:
                 export.identity = "file"
 

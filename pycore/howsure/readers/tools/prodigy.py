@@ -6,7 +6,7 @@ from typing import Any
 
 from howsure.readers import answers as reasons
 from howsure.readers.answers import Answers, Collector, spread
-from howsure.readers.cells import as_text
+from howsure.readers.cells import as_text, label_key
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
@@ -20,7 +20,7 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
 
 
 def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
-    menus = {_menu(_options(cell)) for sheet in sheets for cell in sheet.json("options")} - {""}
+    questions = _questions(sheets)
     for sheet in sheets:
         who = sheet["_annotator_id"].otherwise(sheet["_session_id"])
         found = Collector(sheet)
@@ -29,14 +29,16 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             if answer == "ignore" or (offered and answer == "reject"):
                 found.skip(row, who[row], reasons.CANCELLED)
             elif offered:
-                question, choices = _choice(_options(offered), accepted, menus, len(sheet))
+                question, choices = _choice(_options(offered), accepted, questions)
                 found.add(row, who[row], label or question, choices)
             elif view.endswith("manual"):
                 found.skip(row, who[row], reasons.NOT_A_LABEL)
             else:
                 found.add(row, who[row], label or "answer", answer)
         # Several questions about spans of one text differ only in their task.
-        item = sheet["_task_hash" if sheet.first("spans") and not menus else "_input_hash"]
+        item = sheet[
+            "_task_hash" if sheet.first("spans") and "options" not in sheet else "_input_hash"
+        ]
         answers = found.answers("Prodigy", item)
         if all(map(_UNNAMED.fullmatch, who.values)):
             answers.identity = "file"
@@ -49,16 +51,28 @@ def _options(offered: Any) -> dict[str, str]:
     return {as_text(o["id"]): as_text(o.get("text") or o["id"]) for o in offered or ()}
 
 
-def _menu(options: dict[str, str]) -> str:
-    return " / ".join(sorted(options.values()))
+def _menu(options: dict[str, str]) -> frozenset[str]:
+    return frozenset(map(label_key, options.values()))
+
+
+def _questions(sheets: list[Sheet]) -> dict[frozenset[str], str]:
+    """A name for each set of options. Empty where the options change with the item."""
+    menus = {_menu(_options(cell)) for sheet in sheets for cell in sheet.json("options") if cell}
+    if len(menus) > max(2, min(_MOST_MENUS, sum(map(len, sheets)) // 10)):
+        return {}
+    # An option that is added or reworded along the way makes no new question.
+    first = {
+        menu: min(" / ".join(sorted(other)) for other in menus if len(menu & other) > len(menu) / 2)
+        for menu in menus
+    }
+    return first if len(set(first.values())) > 1 else dict.fromkeys(menus, "accept")
 
 
 def _choice(
-    options: dict[str, str], accepted: Any, menus: set[str], n_rows: int
+    options: dict[str, str], accepted: Any, questions: dict[frozenset[str], str]
 ) -> tuple[str, list[str]]:
-    """The question and the choices. Where the options change with the item, their ids count."""
+    """The question and the choices, by their names if these are fixed and else by their ids."""
     ids = [as_text(choice) for choice in accepted or ()]
-    if len(menus) > max(1, min(_MOST_MENUS, n_rows // 10)):
+    if not questions:
         return "accept", ids
-    question = "accept" if len(menus) == 1 else _menu(options)
-    return question, [options.get(choice, choice) for choice in ids]
+    return questions[_menu(options)], [options.get(choice, choice) for choice in ids]
