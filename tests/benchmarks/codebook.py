@@ -1,17 +1,15 @@
 """False flags and power of the codebook checks: python -m tests.benchmarks.codebook [DATA_FOLDER]
 
-With a folder of real studies, it also prints what is flagged in them and how long that takes.
+With a folder of real studies, it also prints what is flagged in them.
 """
 
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import howsure
-from howsure import models, readers
 from tests.benchmarks.scenarios import Scenario, draw
 
 SEEDS = 100
@@ -91,19 +89,12 @@ def print_synthetic():
 
 
 def print_real(folder):
-    print("\n| Study | Items flagged | Pairs flagged | Fit, seconds | All of analyze, seconds |")
-    print("|---|---|---|---|---|")
+    print("\n| Study | Items flagged | Pairs flagged |")
+    print("|---|---|---|")
     for path in sorted(folder.glob("full/*/labels.csv")):
-        study = readers.read(path).study()
-        start = time.process_time()
-        models.fit(study)
-        fitted = time.process_time()
-        codebook = howsure.analyze(study).codebook
-        print(
-            f"| {path.parent.name} | {codebook.flagged / study.n_items:.1%} | "
-            f"{sum(codebook.pairs['flagged'])} | {fitted - start:.2f} | "
-            f"{time.process_time() - fitted:.2f} |"
-        )
+        codebook = howsure.analyze(path).codebook
+        items, pairs = codebook.flags.mean(), sum(codebook.pairs["flagged"])
+        print(f"| {path.parent.name} | {items:.1%} | {pairs} |")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import numpy as np
 from howsure.arrays import Bools, Floats, Ints
 from howsure.diagnostics.split_model import Ballots
 from howsure.diagnostics.splits import NO_SIDE, Splits
-from howsure.special import Z95, normal_quantile, t_quantile
+from howsure.special import normal_quantile, t_quantile
 
 _FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
 _FEWEST_ITEMS = 5
@@ -46,7 +46,7 @@ def pool_pairs(splits: Splits) -> Pairs:
     total = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
 
     level = _FALSE_ALARMS / (2 * max(int((total >= _FEWEST_ITEMS).sum()), 1))  # Bonferroni's
-    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > Z95 * np.sqrt(total))
+    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > np.sqrt(total))
     flagged = plain_to_see & (abs(z) > normal_quantile(1 - level))
     for k in np.flatnonzero(flagged):
         mine = ((pair == k) & (swap > 0))[ballots.item]

@@ -21,6 +21,8 @@ NO_SIDE = -1
 # Flags stop where this share of all items is expected to be flagged wrongly: the promise is 1%.
 _FALSE_FLAGS = 0.0075
 _LEAST_PROBABILITY = 0.15
+# Nothing is flagged unless a likelihood-ratio test finds split items at all: one-sided, at 0.5%.
+_ANY_SPLITS = 6.63
 # Nobody knows where the line between the ablest and the others runs: average over these.
 _ABLEST_SHARES = np.array([0.2, 0.35, 0.5])
 # The split items themselves show who belongs with whom. They may shift a person's log odds of being
@@ -68,8 +70,7 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
             member = _regroup(ballots, ablest, aims, sound, faulty[:, ballots.item] / chances)
 
     total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
-    # A likelihood-ratio test of there being any split items at all, one-sided at 2.5%.
-    any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > Z95**2
+    any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > _ANY_SPLITS
     eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
     flagged = _flag(np.where(eligible, 1 - sound / total, 0))
     evidence = np.log(split.sum(axis=0) / sound)
