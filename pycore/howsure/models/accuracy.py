@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Bools, Floats
+from howsure.models.glad import Glad
 from howsure.models.information import variances
 from howsure.models.sums import total
 from howsure.special import Z95
@@ -24,27 +25,18 @@ class Accuracy:
     inflation: Floats  # the variance, over what it would be with the true labels in hand
 
 
-def accuracy(
-    study: Study, compared: Bools, basis: Floats, readings: Sequence[Floats], handicap: Floats
-) -> Accuracy:
-    """`basis` and each reading are the probabilities (judgments,) that votes are right.
+def accuracy(study: Study, glad: Glad, readings: Sequence[Floats]) -> Accuracy:
+    """From one or more readings (judgments,) of the probability that each vote is right.
 
-    Only the judgments that can be `compared` with another, or with gold, count.
-
-    The readings give the value, and where they differ they widen the interval. Its width otherwise
-    comes from `basis`, which must be the posterior of a model without item difficulty. `handicap`
-    (annotators,) is added to the log odds, for those whose items were harder than most.
+    Where readings differ they widen the interval. GLAD corrects for who had the harder items.
     """
-    gold = study.gold_label[study.item]
-    basis, *rights = (
-        np.where(gold == NO_GOLD, right, gold == study.label) * compared
-        for right in (basis, *readings)
-    )
-    n = total(study.annotator, compared, study.n_annotators)
-    worth = _worth(study, basis, compared, n)
-    shares = np.array([total(study.annotator, right, len(n)) for right in rights]) / n.clip(1)
-    shares = shares / (shares + (1 - shares).clip(0) * np.exp(-handicap))
+    compared = ((study.per_item > 1) | (glad.study.gold_label != NO_GOLD))[study.item]
+    n, gold = total(study.annotator, compared, study.n_annotators), study.gold_label[study.item]
+    rights = (np.where(gold == NO_GOLD, right, gold == study.label) for right in readings)
+    shares = np.array([total(study.annotator, r * compared, len(n)) for r in rights]) / n.clip(1)
+    shares /= shares + (1 - shares).clip(0) * np.exp(-glad.handicap())
     share, spread = shares.mean(axis=0), shares.std(axis=0)
+    worth = np.minimum(_worth(glad, compared), n)
     low, high = wilson(share, worth)
     low = (share - np.hypot(share - low, spread)).clip(0)
     high = (share + np.hypot(high - share, spread)).clip(max=1)
@@ -61,11 +53,19 @@ def wilson(share: Floats, n: Floats) -> tuple[Floats, Floats]:
     return (middle - half) / (n + Z95**2), (middle + half) / (n + Z95**2)
 
 
-def _worth(study: Study, right: Floats, compared: Bools, n: Floats) -> Floats:
-    """(annotators,): how many judgments of known items would say as much as their n do."""
-    who = study.annotator
-    share = (total(who, right, len(n)) + _PRIOR_VOTES / 2) / (n + _PRIOR_VOTES)
-    each = share * (1 - share)
-    information = n * each - total(who, right * (1 - right), len(n))
-    variance = variances(study, right - compared * share[who], information, _PRIOR_VOTES * each)
-    return np.minimum(1 / (variance * each), n)
+def _worth(glad: Glad, compared: Bools) -> Floats:
+    """(annotators,): how many judgments of known items would say as much as theirs do.
+
+    Judged in the model where each has one accuracy and all labels are equally common. There only
+    agreement informs, so an overlap that cannot tell who is right is worth next to nothing, whereas
+    a richer model would find support for whichever answer its priors chose.
+    """
+    study, candidates, k = glad.study, glad.candidates, glad.study.n_labels
+    chance = glad.on_all_items(glad.chance_right)
+    weight = np.log(chance * (k - 1) / (1 - chance))[study.annotator]
+    right = candidates.belief(weight, np.full(k, 1 / k), use_gold=True)[candidates.of_judgment]
+    score = (right - chance[study.annotator]) * compared
+    # One imagined vote right and one wrong, or someone who never erred would seem unknown.
+    variance = variances(study, score, prior=chance**2 + (1 - chance) ** 2)
+    # The items are given, so only the luck on each counts, and not that some are harder.
+    return 1 / (variance * glad.on_all_items(glad.chance_right * (1 - glad.chance_right)))

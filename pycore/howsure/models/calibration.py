@@ -10,7 +10,7 @@ from howsure.models.posterior import softmax
 from howsure.study import NO_GOLD, Study
 
 # Normal priors about no change: a handful of gold items moves little, and a hundred can mend most.
-SHARPNESS_SD = 0.2
+SHARPNESS_SD = 0.25
 BIAS_SD = 0.5
 _LEAST_SHARPNESS = 0.05
 _FLOOR = 1e-6  # so that one confident mistake cannot outweigh all the other gold

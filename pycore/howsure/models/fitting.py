@@ -79,7 +79,7 @@ def _labels(
 def _skills(glad: Glad, scores: Accuracy, p: Floats) -> Skills:
     return Skills(
         ability=glad.ability,
-        ability_se=glad.ability_se(),
+        ability_se=glad.ability_se(scores.inflation),
         accuracy=scores.value,
         accuracy_low=scores.low,
         accuracy_high=scores.high,

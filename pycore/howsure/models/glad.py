@@ -100,28 +100,39 @@ class Glad:
         sd_slope = log_easiness @ (eased @ self.support - expected @ ability)
         sd_slope += SD_PRECISION * np.log(USUAL_SD / self.sd)
         step = np.append(
-            slope / (self.curvature.sum(axis=0) + self.precision),
+            slope * self.variance,
             sd_slope / (log_easiness**2 @ self.curvature @ ability**2 + SD_PRECISION),
         )
         state: Floats = np.append(ability, np.log(self.sd)) + step.clip(-1, 1)
         return state
 
-    def ability_se(self) -> Floats:
-        """(annotators,): allowing for unknown labels, easiness and sd, and others' abilities."""
+    @cached_property
+    def variance(self) -> Floats:
+        """(annotators,): of ability, were labels and easiness known."""
+        variance: Floats = 1 / (self.curvature.sum(axis=0) + self.precision)
+        return variance
+
+    def ability_se(self, inflation: Floats) -> Floats:
+        """(annotators,): allowing for unknown labels, easiness and sd, and others' abilities.
+
+        `inflation` (annotators,), what unknown labels alone do to a variance, sets a floor.
+        """
         study, (joint, node) = self.study, self.belief
-        score, square, sd_score = np.zeros((3, study.n_judgments))
+        score, sd_score = np.zeros((2, study.n_judgments))
         for g, (easiness, z) in enumerate(zip(self.easiness[:, 0], NODE[:, 0], strict=True)):
-            chance = self.chance_right[g][study.annotator]
-            right, here = joint[g][self.candidates.of_judgment], node[g][study.item]
-            surprise = easiness * (right - here * chance)
+            expected = node[g][study.item] * self.chance_right[g][study.annotator]
+            surprise = easiness * (joint[g][self.candidates.of_judgment] - expected)
             score += surprise
             sd_score += self.sd * z * surprise
-            square += easiness**2 * (right * (1 - 2 * chance) + here * chance**2)
-        missing = total(study.annotator, square - score**2, study.n_annotators)
-        information = self.curvature.sum(axis=0) - missing
         sd_score = total(study.item, sd_score * self.ability[study.annotator], study.n_items)
-        common = sd_score, SD_PRECISION
-        return np.sqrt(variances(study, score, information, self.precision, common))
+        variance = variances(study, score, self.precision, common=(sd_score, SD_PRECISION))
+        return np.sqrt(
+            np.maximum(variance, (inflation * self.variance).clip(max=1 / self.precision))
+        )
+
+    def on_all_items(self, chance: Floats) -> Floats:
+        """(annotators,): the mean of a chance (nodes, annotators) over all the study's items."""
+        return _inside((self.belief[1].mean(axis=1, keepdims=True) * chance).sum(axis=0))
 
     def difficulty(self) -> Floats:
         """(items,): minus the expected log easiness, centred."""
@@ -130,9 +141,8 @@ class Glad:
 
     def handicap(self) -> Floats:
         """(annotators,): the log odds of being right on all items, less those on their own."""
-        on_all = (self.belief[1].mean(axis=1, keepdims=True) * self.chance_right).sum(axis=0)
-        on_own = (self.seen * self.chance_right).sum(axis=0) / self.study.per_annotator
-        on_all, on_own = np.clip([on_all, on_own], 1e-6, 1 - 1e-6)
+        on_all = self.on_all_items(self.chance_right)
+        on_own = _inside((self.seen * self.chance_right).sum(axis=0) / self.study.per_annotator)
         handicap: Floats = np.log(on_all / (1 - on_all) * (1 - on_own) / on_own)
         return handicap
 
@@ -145,10 +155,9 @@ class Glad:
         study, p = self.study, self.infer()
         # The harmonic mean: what doubt is left about a label lies with the hard end.
         easiness = (1 / (self.belief[1] / self.easiness).sum(axis=0))[study.item]
-        variance = 1 / (self.curvature.sum(axis=0) + self.precision)
         pull = Leaders(p).leverage(study.label, study.item) * easiness
         weight = easiness * self.ability[study.annotator]
-        return Posterior(p, weight, variance[study.annotator] * pull**2)
+        return Posterior(p, weight, self.variance[study.annotator] * pull**2)
 
 
 def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
@@ -161,7 +170,7 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
     ability = np.log1p(study.n_labels * mace.competence / (1 - mace.competence))
     # A crowd far from a newcomer, as any is with many labels, must not be dragged toward one.
     precision = 1 / (1 + float(np.mean((ability - NEWCOMER) ** 2)))
-    expected = candidates.per_label(mace.belief(mace.weight(), use_gold=True), mace.shares)
+    expected = candidates.per_label(mace.belief(use_gold=True), mace.shares)
 
     def model(state: Floats) -> Glad:
         sd = float(np.exp(np.clip(state[n], *_LOG_SD_RANGE)))
@@ -177,3 +186,7 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
     start = np.concatenate([ability, [np.log(USUAL_SD)], np.zeros(study.n_labels)])
     state, convergence = iterate(step, start, "Weighing ability against difficulty", COARSE)
     return model(state), convergence
+
+
+def _inside(chance: Floats) -> Floats:
+    return chance.clip(1e-6, 1 - 1e-6)

@@ -12,7 +12,8 @@ from howsure.models.sums import total
 from howsure.study import NO_GOLD, Study
 
 _UNLIKELY = 0.01
-_MOSTLY = 0.6  # rulings on coin tosses overrule half of them
+_OUTVOTED = 0.8  # votes for the gold over votes for its best rival: 1 for rulings on coin tosses
+_FACTION = 0.15  # of the votes: among hundreds of annotators, a few look right by luck
 # A random sample seldom looks odder than this. At twice this, gold keeps 1/256 of its say.
 _ORDINARY_Z = 2.5
 _FADE = 8
@@ -83,12 +84,15 @@ def _one_label(study: Study, sample: Bools) -> bool:
 
 
 def _corrections(study: Study, sample: Bools) -> bool:
-    """Whether it mostly overrules the votes, without siding with any one annotator."""
-    for_gold = study.votes[study.gold_label[sample], np.flatnonzero(sample)]
-    overrules = for_gold < study.votes[:, sample].max(axis=0)
-    if overrules.mean() <= _MOSTLY:
+    """Whether it mostly overrules the votes, unless as a random sample that sides with a faction."""
+    share = study.votes[:, sample] / study.per_item[sample]
+    is_gold = np.arange(study.n_labels)[:, None] == study.gold_label[sample]
+    if (share * is_gold).sum() >= _OUTVOTED * (share * ~is_gold).max(axis=0).sum():
         return False
-    return study.anonymous or not (_z_against(study, 0.5) > _ORDINARY_Z).any()
+    if study.anonymous or _oddness(study, sample) > _ORDINARY_Z:
+        return True
+    vindicated = (_z_against(study, 0.5) > _ORDINARY_Z)[study.annotator[sample[study.item]]]
+    return bool(vindicated.mean() < _FACTION)
 
 
 def _z_against(study: Study, accuracy: float) -> Floats:

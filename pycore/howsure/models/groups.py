@@ -83,6 +83,11 @@ class Candidates:
         lead = np.maximum.reduceat(support, self.first)
         return lead, lead[self.item] - support
 
+    def belief(self, weight: Floats, shares: Floats, use_gold: bool = False) -> Floats:
+        """(candidates,): the probability of each, where a vote adds its weight to the log odds."""
+        _, lag = self.race(self.support(weight), use_gold)
+        return self.normalised(self.prior(shares) * np.exp(-lag))
+
     def per_item(self, values: Floats) -> Floats:
         """(items,): the sum of values given per candidate."""
         return total(self.item, values, self.study.n_items)

@@ -11,20 +11,15 @@ _JOINED = 100
 
 
 def variances(
-    study: Study,
-    score: Floats,
-    information: Floats,
-    prior: Floats | float,
-    common: tuple[Floats, float] | None = None,
+    study: Study, score: Floats, prior: Floats | float, common: tuple[Floats, float] | None = None
 ) -> Floats:
     """(annotators,): the diagonal of the inverse information matrix.
 
     `score` (judgments,) is the slope of each item's log likelihood in the parameter of each of its
-    annotators. Their products estimate the matrix (Berndt et al. 1974), but understate its diagonal
-    for someone who was never wrong, so that is at least `information` (annotators,; Louis 1982).
-    `prior` is a precision. `common` is the score (items,) and prior of a parameter that all share.
+    annotators, and the products of scores estimate the matrix (Berndt et al. 1974). `prior` is a
+    precision. `common` is the score (items,) and prior of a parameter that all items share.
     """
-    diagonal = np.maximum(information, total(study.annotator, score**2, study.n_annotators)) + prior
+    diagonal = total(study.annotator, score**2, study.n_annotators) + prior
     joined = _busiest(study)
     inverse = np.linalg.inv(_products(study, score, joined) + np.diag(diagonal[joined]))
     variance: Floats = 1 / diagonal

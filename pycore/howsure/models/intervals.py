@@ -5,7 +5,7 @@ import numpy as np
 from howsure.arrays import Floats
 from howsure.models.accuracy import wilson
 from howsure.models.calibration import Calibrated
-from howsure.models.posterior import Leaders, Posterior
+from howsure.models.posterior import Leaders, Posterior, anchored, vote_shares
 from howsure.models.sums import total
 from howsure.models.votes import likeliest
 from howsure.special import Z95
@@ -26,7 +26,8 @@ def label_intervals(
         variance = total(study.item, posterior.doubt, study.n_items)
     else:
         variance = total(study.item, posterior.doubt * inflation[study.annotator], study.n_items)
-        variance += np.average(inflation, weights=study.per_annotator) * _from_shares(posterior.p)
+        typical = float(study.n_judgments / (study.per_annotator / inflation).sum())
+        variance += _from_shares(study, posterior.p, typical)
     spread = np.exp(np.minimum(Z95 * calibrated.sharpness * np.sqrt(variance), _WIDEST))
     ends = [top.p / (top.p + (1 - top.p) * factor) for factor in (spread, 1 / spread)]
     ends += [top.p, posterior.p[top.label, top.item]]
@@ -39,9 +40,17 @@ def label_intervals(
     return low, high
 
 
-def _from_shares(p: Floats) -> Floats:
-    """(items,): the variance that not knowing the label shares adds to the top label's log odds."""
-    top, variance = Leaders(p), np.zeros(p.shape[1])
+def _from_shares(study: Study, p: Floats, inflation: float) -> Floats:
+    """(items,): the squared error in the top label's log odds that comes from the label shares.
+
+    Part is chance, and part the pull of their anchor.
+    """
+    top, counts = Leaders(p), p.sum(axis=1)
+    pull = np.log(anchored(counts, vote_shares(study)) * (counts + 1).sum() / (counts + 1))
+    variance, bias = np.zeros((2, study.n_items))
     for label, row in enumerate(p):
-        variance += top.leverage(label, top.item) ** 2 / (row @ row + 1)
-    return variance
+        leverage = top.leverage(label, top.item)
+        variance += leverage**2 / (row @ row + 1)
+        bias += leverage * pull[label]
+    error: Floats = inflation * variance + bias**2
+    return error

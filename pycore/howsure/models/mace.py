@@ -29,24 +29,23 @@ class Mace:
         weight: Floats = np.log1p(self.competence[self.habits.annotator] / self.guess)
         return weight[self.habits.of_judgment]
 
-    def belief(self, weight: Floats, use_gold: bool = False) -> Floats:
-        """(candidates,): the probability of each, given votes of these weights (judgments,)."""
-        _, lag = self.candidates.race(self.candidates.support(weight), use_gold)
-        return self.candidates.normalised(self.candidates.prior(self.shares) * np.exp(-lag))
+    def belief(self, use_gold: bool = False) -> Floats:
+        """(candidates,)"""
+        return self.candidates.belief(self.weight(), self.shares, use_gold)
 
     def right(self) -> Floats:
         """(judgments,): the probability that each vote is the true label."""
-        return self.belief(self.weight())[self.candidates.of_judgment]
+        return self.belief()[self.candidates.of_judgment]
 
     def infer(self) -> Floats:
         """(labels, items)"""
-        return self.candidates.spread(self.belief(self.weight()), self.shares)
+        return self.candidates.spread(self.belief(), self.shares)
 
     def posterior(self, discount: Floats | None = None) -> Posterior:
         study, habits = self.candidates.study, self.habits
         worth = 1.0 if discount is None else discount[study.item]
         weight = self.weight() * worth
-        p = self.candidates.spread(self.belief(weight), self.shares)
+        p = self.candidates.spread(self.candidates.belief(weight, self.shares), self.shares)
         # A weight is the log of a hit rate over a false alarm rate, each a binomial share.
         votes, share = study.per_annotator[habits.annotator], self.shares[habits.label]
         variance = (1 / (self.competence[habits.annotator] + self.guess) - 1) / (votes * share + 1)
@@ -71,7 +70,7 @@ def fit_mace(study: Study) -> tuple[Mace, Convergence]:
 
     def step(state: Floats) -> Floats:
         mace = maximise(state)
-        belief = mace.belief(mace.weight(), use_gold=True)
+        belief = mace.belief(use_gold=True)
         right = habits.total(belief[candidates.of_judgment]) / habits.count
         known = right / (1 + mace.guess / mace.competence[who])
         return np.append(known, candidates.per_label(belief, mace.shares) / study.n_items)

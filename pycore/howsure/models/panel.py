@@ -15,7 +15,7 @@ from howsure.models.mace import Mace, fit_mace
 from howsure.models.majority import equal_votes
 from howsure.models.posterior import Posterior
 from howsure.models.votes import likeliest
-from howsure.study import NO_GOLD, Study
+from howsure.study import Study
 
 _Model = TypeVar("_Model")
 
@@ -48,13 +48,12 @@ class Panel:
 
     def accuracy(self, p: Floats) -> Accuracy:
         """Against the final probabilities (labels, items)."""
-        study = self.study
-        compared = (study.per_item > 1) | (self.taught.gold_label != NO_GOLD)
-        basis, own = self.confusions.right(), p[study.label, study.item]
-        # Discounted probabilities make annotators look worse than they are, and a model that takes
-        # their mistakes as independent makes them look better.
-        readings = [own] if self.name in self.named else [own, basis]
-        return accuracy(study, compared[study.item], basis, readings, self.glad.handicap())
+        readings = [p[self.study.label, self.study.item]]
+        if self.name not in self.named:
+            # Discounted probabilities make annotators look worse than they are, and a model that
+            # takes their mistakes as independent makes them look better.
+            readings.append(self.confusions.right())
+        return accuracy(self.study, self.glad, readings)
 
     def other_labels(self) -> dict[ModelName, Ints]:
         """(items,) each: the top labels that choosing another of these models would give."""
