@@ -265,3 +265,11 @@ def test_damage_gives_a_study_or_our_own_error(path):
         with contextlib.suppress(InputError):
             receipt = checked_read(File(path.name, broken)).receipt
             assert json.dumps(plain(receipt), ensure_ascii=False, allow_nan=False).encode()
+
+
+def test_brackets_in_a_text_are_no_nesting():
+    text = '\\"' + "[" * 500 + "\\"
+    records = [
+        {"item": i, "annotator": who, "label": k, "text": text} for (i, who), k in TONE.items()
+    ]
+    assert one(typed(json.dumps(records), "a.json")) == TONE

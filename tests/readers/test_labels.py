@@ -3,6 +3,7 @@
 import json
 import shlex
 
+import numpy as np
 import pytest
 
 from howsure.errors import AmbiguousInput, InputError
@@ -86,7 +87,7 @@ def test_na_fills_the_gaps_of_a_table_with_no_empty_cells():
 
 def test_missing_codes():
     file = answers("1", "2", "99", "-9", "1", "99.0")
-    assert '"-9", "99" lies far' in said(checked_read(file))
+    assert '"-9", "99" is far' in said(checked_read(file))
     assert counts(file, missing=[99, -9]) == {"1": 2, "2": 1}
 
 
@@ -105,7 +106,9 @@ def test_a_typed_name_in_another_case():
     assert set(checked_read(file).study().annotators) == {"ana", "a", "A"}
 
 
-@pytest.mark.parametrize("join", [";".join, "|".join, ", ".join, json.dumps, repr])
+@pytest.mark.parametrize(
+    "join", [";".join, "|".join, ", ".join, json.dumps, repr, lambda s: str(np.array(s))]
+)
 def test_several_choices(join):
     sets = [["x", "y"], ["y", "x"], ["x"], ["z", "X"], ["z"], ["y"]]
     study = checked_read(answers(*map(join, sets))).study()

@@ -404,3 +404,26 @@ def test_a_fact_beside_annotators_is_no_annotator(fact, labels):
     file = table([["item", fact, *people], *rows])
     assert one(file) == answers
     assert list(checked_read(file).study().item_columns) == [fact]
+
+
+@pytest.mark.parametrize(
+    "header", [("tone1", "tone2", "topic1", "topic2"), ("tone",) * 2 + ("topic",) * 2]
+)
+def test_numbered_or_repeated_variables(header):
+    rows = [[i, *(answers[i, w] for answers in (TONE, TOPIC) for w in PEOPLE[:2])] for i in ITEMS]
+    found = by_question(table([["id", *header], *rows]))
+    assert (found["tone"]["s01", "1"], found["topic"]["s20", "2"]) == (rows[0][1], rows[-1][-1])
+
+
+def test_whether_there_is_a_header_can_be_said():
+    assert checked_read(typed("dog,cat\na,a\nb,b\n"), header="no").study().n_items == 3
+    assert checked_read(typed("1,2\n1,1\n2,2\n"), header="yes").study().annotators == ("1", "2")
+
+
+def test_questions_in_an_object_per_row():
+    def records(who):
+        return [{"id": i, "labels": {"tone": TONE[i, who], "topic": TOPIC[i, who]}} for i in ITEMS]
+
+    expected = {"tone": TONE, "topic": TOPIC}
+    assert by_question([lines(records(who), f"{who}.jsonl") for who in PEOPLE]) == expected
+    assert by_question(lines(r | {"user": who} for who in PEOPLE for r in records(who))) == expected

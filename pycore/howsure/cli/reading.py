@@ -25,6 +25,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "text_column": (str, "NAME", "The column of item texts."),
     "question_column": (str, "NAME", "The column that says which question a row answers."),
     "layout": (str, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
+    "header": (str, "yes|no", "Whether the first row names the columns."),
     "encoding": (str, "NAME", "The text encoding, such as utf-8 or shift-jis."),
     "level": (str, "LEVEL", "One of nominal, ordinal, interval, ratio."),
     "order": (str, "A,B,C", "The labels from lowest to highest."),

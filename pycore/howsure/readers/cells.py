@@ -1,11 +1,15 @@
 """Single values: how any value becomes text, and when two texts mean the same."""
 
-import ast
 import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
+
+from howsure.readers import limits
 
 # Folded spellings of "no answer", from the surest to those that are often real labels.
 SURE_GAPS = frozenset({"nan", "<na>", "#n/a", "#null!", "#value!", "#ref!", "#div/0!", "\\n"})
@@ -16,6 +20,8 @@ _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
 _NUMPY_GAP = re.compile(r"'\s+'")  # numpy prints its lists without commas
+_PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None""")
+_NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -40,14 +46,29 @@ def parsed(cell: str) -> Any:
     """The list or object in a cell, written as JSON or as pandas saves it; else the cell."""
     if cell[:1] + cell[-1:] not in ("[]", "{}"):
         return cell
-    try:
-        return json.loads(cell)
-    except (ValueError, RecursionError):
-        try:
-            is_python = "'" in cell and "\\" not in cell
-            return ast.literal_eval(_NUMPY_GAP.sub("', '", cell)) if is_python else cell
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            return cell
+    with suppress(ValueError, RecursionError):
+        return loads(cell)
+    with suppress(ValueError, RecursionError):
+        return loads(_PYTHON_TOKEN.sub(_as_json, _NUMPY_GAP.sub("', '", cell)))
+    return cell
+
+
+def loads(text: str) -> Any:
+    """`json.loads`, with the depth checked first: in the browser, too deep a parse is fatal."""
+    if text.count("[") + text.count("{") > limits.JSON_DEPTH:
+        unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+        marks = np.frombuffer(unescaped.translate(None, _NOT_MARKS), dtype=np.uint8)
+        brackets = marks[~np.logical_xor.accumulate(marks == ord('"')) & (marks != ord('"'))]
+        steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+        if np.cumsum(steps, dtype=np.int32).max(initial=0) > limits.JSON_DEPTH:
+            raise RecursionError
+    return json.loads(text)
+
+
+def _as_json(token: re.Match[str]) -> str:
+    if token[0].startswith("'"):
+        return json.dumps(token[0][1:-1].replace("\\'", "'"))
+    return {"True": "true", "False": "false", "None": "null"}.get(token[0], token[0])
 
 
 def tidy(text: str) -> str:

@@ -15,9 +15,10 @@ import charset_normalizer
 from howsure import progress
 from howsure.errors import InputError
 from howsure.readers import limits
-from howsure.readers.cells import as_text
+from howsure.readers.cells import as_text, loads
 from howsure.readers.files import Unpacked
-from howsure.readers.records import loads, records_in
+from howsure.readers.options import ReadOptions
+from howsure.readers.records import records_in
 from howsure.readers.sheet import NoLabels, Origin, Sheet, from_records, from_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949"]
@@ -37,13 +38,13 @@ _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _ESCAPED = re.compile(r"'+(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r]", re.ASCII)
 
 
-def sheets_in(file: Unpacked, encoding: str | None) -> list[Sheet]:
+def sheets_in(file: Unpacked, options: ReadOptions) -> list[Sheet]:
     if is_workbook(file):
-        return _workbook(file)
-    text = Text(file, encoding)
+        return _workbook(file, options.get("header"))
+    text = Text(file, options.get("encoding"))
     if text.is_json:
         return [from_records(text.origin("JSON"), records_in(text.json_values()))]
-    return [_separated(text)]
+    return [_separated(text, options.get("header"))]
 
 
 def is_workbook(file: Unpacked) -> bool:
@@ -132,17 +133,17 @@ def _codec(name: str) -> str:
         raise InputError(f'"{name}" is no encoding. Try utf-8, cp1252 or shift-jis.') from error
 
 
-def _separated(text: Text) -> Sheet:
+def _separated(text: Text, has_header: str | None) -> Sheet:
     csv.field_size_limit(2**31 - 1)
     separator = _separator(text.top)
     origin = text.origin(_SEPARATORS[separator])
     try:
-        sheet = from_rows(origin, _rows(text, separator, quotes=True))
+        sheet = from_rows(origin, _rows(text, separator, quotes=True), has_header)
     except _BadQuotes:
         if separator != "\t":
             raise
         # Many programs write tab-separated text with no quoting at all.
-        sheet = from_rows(origin, _rows(text, separator, quotes=False))
+        sheet = from_rows(origin, _rows(text, separator, quotes=False), has_header)
     return replace(
         sheet,
         raw={_unescaped(name): column.map(_unescaped) for name, column in sheet.raw.items()},
@@ -203,7 +204,7 @@ def _unescaped(cell: str) -> str:
     return cell
 
 
-def _workbook(file: Unpacked) -> list[Sheet]:
+def _workbook(file: Unpacked, has_header: str | None) -> list[Sheet]:
     import python_calamine as calamine  # the page fetches it only when a workbook arrives
 
     try:
@@ -233,6 +234,7 @@ def _workbook(file: Unpacked) -> list[Sheet]:
         from_rows(
             Origin((*file.path, name) if several else file.path, "workbook", file.found or several),
             _as_texts(rows),
+            has_header,
         )
         for name, rows in tables.items()
     ]

@@ -37,7 +37,7 @@ def _far_codes(counts: dict[str, int]) -> Iterator[str]:
     scale = [value for value in values.values() if value not in _USUAL_CODES]
     reach = 2 * max(map(abs, scale), default=float("inf")) + 2
     if far := [label for label, value in values.items() if abs(value) > reach]:
-        yield f"{quoted(far)} is far from the other labels. If it marks a gap, declare it missing."
+        yield f"{quoted(far)} is far from the rest. If it marks a gap, declare it missing."
     words = [label for label in counts if label not in values]
     if words and sum(counts[word] for word in words) < sum(counts.values()) / 10:
         yield f"{quoted(words)} is no number, unlike the other labels. It counts as a label."

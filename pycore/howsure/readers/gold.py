@@ -39,10 +39,10 @@ def sheets_of(gold: Any, options: ReadOptions) -> list[Sheet]:
         return []
     if hasattr(gold, "items") and not hasattr(gold, "columns"):
         pairs = [{"item": item, "label": label} for item, label in gold.items()]
-        return open_source(pairs, None).sheets if pairs else []
+        return open_source(pairs, {}).sheets if pairs else []
     if not is_file(gold) and not hasattr(gold, "columns"):
         raise InputError("gold is a file, a data frame or a mapping from item to label.")
-    return open_source(gold, options.get("encoding")).sheets
+    return open_source(gold, {"encoding": options.get("encoding")}).sheets
 
 
 def known_in(
@@ -50,9 +50,6 @@ def known_in(
 ) -> Iterator[Known]:
     if not len(sheet):
         raise InputError(f"{sheet.name} holds no known answers. Fill it in, or leave it out.")
-    if sheet.origin.container == "JSON" and len(sheet) == 1 and not sheet.named("label", "gold"):
-        yield Known(sheet.name, "", {item: sheet[item][0] for item in sheet})
-        return
     key = chosen(sheet, options, "item_column") if sheet.titles else []
     key = key or (["item"] if "item" in sheet else row_ids(sheet) or list(sheet)[:-1][:1])
     rest = sheet.only(name for name in sheet if sheet.find(name) not in map(sheet.find, key))

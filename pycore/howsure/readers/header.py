@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
+from string import ascii_uppercase
 
 from howsure.readers import names
 from howsure.readers.cells import GAP_SIGNS, label_key, number, tidy
@@ -11,18 +13,41 @@ _LATEST_HEADER = 25
 _SURE_ROLES = ("item", "id", "annotator", "member")
 
 
-def find_header(top: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
-    """The index of the first row of data, and the header, which is empty if there is none."""
-    rows = [[label_key(cell[:80]) if cell else "" for cell in row] for row in top]
+def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, list[str]]:
+    """The index of the first row of data, and the header, which is empty if there is none.
+
+    `said` is the user's word on whether there is one.
+    """
+    keys = {cell: label_key(cell[:80].partition(";")[0]) for cell in set().union(*top)}
+    rows = [[keys[cell] for cell in row] for row in top]
     seen = Counter(cell for row in rows for cell in row)
     width = len({place for row in rows for place, cell in enumerate(row) if cell})
+    found = None if said == "no" else _header_row(top, rows, seen, width)
+    if found is not None:
+        above = top[found - 1] if found else []
+        return found + 1, _under_groups(above, [tidy(cell) for cell in top[found]])
+    start = _after_title(rows, seen, width)
+    if start < len(top) and (said == "yes" or (said is None and _is_lettered(top[start:]))):
+        return start + 1, [tidy(cell) for cell in top[start]]
+    return start, []
+
+
+def _is_lettered(top: Sequence[Sequence[str]]) -> bool:
+    """A, B, C over labels that are a, b and c."""
+    first, *rest = top
+    return list(first) == [*ascii_uppercase[: len(first)]] and set(first).isdisjoint(chain(*rest))
+
+
+def _header_row(
+    top: Sequence[Sequence[str]], rows: list[list[str]], seen: Counter[str], width: int
+) -> int | None:
     best, found = 0.0, None
     for index, row in enumerate(rows[:_LATEST_HEADER]):
         filled = sum(map(bool, row))
         roles = {names.role(cell) for cell in top[index] if len(cell) < 40} - {None}
         if filled and filled >= width / 2 and _is_header(row, roles, rows[index + 1 :], seen):
             # Details of the export can look like a header too, but a narrower or a nameless one.
-            if (score := filled + 1.5 * bool(roles)) > best:
+            if (score := filled + 1.5 * bool(roles) + len(roles) / 100) > best:
                 best, found = score, index
             if filled == width > 5:
                 break
@@ -30,10 +55,7 @@ def find_header(top: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
             break
         elif found is None:
             best = max(best, filled)
-    if found is not None:
-        above = top[found - 1] if found else []
-        return found + 1, _under_groups(above, [tidy(cell) for cell in top[found]])
-    return _after_title(rows, seen, width), []
+    return found
 
 
 def _is_header(
@@ -49,7 +71,7 @@ def _is_header(
     for place, cell in enumerate(row):
         column = [other[place] for other in below if place < len(other) and other[place]]
         numbers = sum(number(value) is not None for value in column[:20])
-        if cell in GAP_SIGNS:
+        if cell in GAP_SIGNS or (cell and own[cell] == len(row) > 1 and not numbers):
             votes.append(False)
         elif number(cell) is not None:
             votes.append(bool(column) and not numbers and seen[cell] == own[cell])

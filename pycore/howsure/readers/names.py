@@ -34,11 +34,13 @@ _QUESTION = _set("""question variable aspect dimension criterion criteria attrib
 SURE_GOLD = _set("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | _set("true correct expected reference")
 _AGGREGATE = _set("""majority consensus final adjudicated adjudication merged combined aggregate
-    aggregated resolved reconciled agreed agreement agree disagreement match mean average avg
-    median sum total sd std variance hard soft pred predicted prediction suggestion""")
-_BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments
-    note notes remark remarks feedback confidence conf certainty rationale reason explanation
-    justification status ip gain wanted assignedto timems zeitstempel""")
+    aggregated resolved reconciled agreed agreement agree disagree disagreement diff match mean
+    average avg median sum total sd std variance hard soft pred predicted prediction
+    suggestion""")
+_BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments note
+    notes remark remarks feedback confidence conf certainty rationale reason explanation
+    justification status ip spent taken elapsed latency gain wanted assignedto timems
+    zeitstempel""")
 _GROUP = _set("""source batch round attempt version split lang language domain genre group year
     month week day condition dataset corpus subset fold wave country outlet length age gender
     page""")

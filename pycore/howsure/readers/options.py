@@ -43,6 +43,7 @@ class ReadOptions(TypedDict, total=False):
     text_column: str | None
     question_column: str | None
     layout: str | None
+    header: str | None  # "yes" or "no": whether the first row names the columns
     encoding: str | None
     level: str | None
     order: Sequence[str] | None
@@ -60,6 +61,7 @@ _COLUMNS = ("item_column", "label_column")
 _CHOICES = {
     "layout": tuple(LAYOUTS),
     "level": get_args(Level),
+    "header": ("yes", "no"),
     "multi_label": ("yes", "no"),
     "treat_as": ("gold", "annotator"),
 }

@@ -8,6 +8,7 @@ from howsure.readers.answers import spread
 from howsure.readers.column import Column
 from howsure.readers.containers import Text, is_workbook
 from howsure.readers.files import Unpacker
+from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Preview
 from howsure.readers.records import records_in
 from howsure.readers.sheet import Sheet
@@ -44,12 +45,13 @@ def read_items(source: Any, encoding: str | None = None) -> dict[str, str]:
     return {name: texts.get(name, "") for name in item.values if name}
 
 
-def preview(source: Any, encoding: str | None = None) -> Preview | None:
+def preview(source: Any, encoding: str | None = None, header: str | None = None) -> Preview | None:
     """The top of the first table, even where `read` fails or asks. None if there is no table."""
+    options: ReadOptions = {"encoding": encoding, "header": header}
     several = isinstance(source, list | tuple) and all(map(is_file, source))
     for one in source if several else [source]:
         try:
-            sheets = [sheet for sheet in open_source(one, encoding).sheets if len(sheet)]
+            sheets = [sheet for sheet in open_source(one, options).sheets if len(sheet)]
         except InputError:
             continue
         if sheets:
@@ -64,7 +66,7 @@ def _top(sheet: Sheet) -> Preview:
 
 
 def _one_sheet(source: Any, encoding: str | None) -> Sheet:
-    sheets = [sheet for sheet in open_source(source, encoding).sheets if len(sheet)]
+    sheets = [sheet for sheet in open_source(source, {"encoding": encoding}).sheets if len(sheet)]
     sheets = [sheet for sheet in sheets if not is_aside(sheet.origin.path)] or sheets
     if len(sheets) != 1:
         names = ", ".join(sheet.name for sheet in islice(sheets, 5))

@@ -36,13 +36,13 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
         source = Dataset((source,), _bare_receipt(source))
     if isinstance(source, Dataset):
         return _read_again(source, gold_sheets, options)
-    opened = open_source(source, options.get("encoding"))
+    opened = open_source(source, options)
     opened.sheets = [s for s in opened.sheets if not any(map(s.equals, gold_sheets))]
-    gathered = gather(opened, options)
-    join(gathered.parts, options)
-    builder = Builder(gathered.parts, options)
+    parts, gold_beside = gather(opened, options)
+    join(parts, options)
+    builder = Builder(parts, options)
     questions = builder.questions()
-    _check_merges(questions, options, bool(gold_sheets or gathered.gold))
+    _check_merges(questions, options, bool(gold_sheets or gold_beside))
     wanted, notes = _wanted(questions, builder, options)
     studies = {}
     for question in questions:
@@ -52,8 +52,8 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
                 question.notes += more
             studies[question.name] = study
     receipt = _receipt(opened, builder, questions, wanted, notes)
-    by_position = all(part.ids == "position" for part in gathered.parts)
-    sheets = gathered.gold + gold_sheets
+    by_position = all(part.ids == "position" for part in parts)
+    sheets = gold_beside + gold_sheets
     return _finish(studies, [q.name for q in wanted], receipt, sheets, options, by_position)
 
 

@@ -1,11 +1,10 @@
 """The records in JSON, however they are wrapped."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from howsure.readers import limits, names
+from howsure.readers import names
 
 _WRAPPERS: tuple[str, ...] = (
     "data",
@@ -31,14 +30,6 @@ def records_in(values: Iterable[Any]) -> Iterator[dict[str, Any]]:
             yield value if isinstance(value, dict) else {"column 1": value}
 
 
-def loads(text: str) -> Any:
-    """`json.loads`, which raises RecursionError at our limit and not at the machine's."""
-    value = json.loads(text)
-    if text.count("[") + text.count("{") > limits.JSON_DEPTH and _nested_beyond(value):
-        raise RecursionError
-    return value
-
-
 def _unwrapped(value: Any) -> Iterable[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
@@ -50,7 +41,7 @@ def _unwrapped(value: Any) -> Iterable[Any]:
     if len(wrapped) == 1 and not is_task:
         return list(wrapped[0])
     # Keys such as "item" name columns; keys such as "item7" name records.
-    keys_are_columns = any(names.role(key) and key.isalpha() for key in islice(value, 5))
+    keys_are_columns = any(_names_a_column(key) for key in islice(value, 5))
     if _all(entries, list) and keys_are_columns and len(set(map(len, entries))) == 1:
         return (dict(zip(value, row, strict=True)) for row in zip(*entries, strict=True))
     if _all(entries, dict) and keys_are_columns:
@@ -59,18 +50,14 @@ def _unwrapped(value: Any) -> Iterable[Any]:
         return ({"key": key} | record for key, record in value.items())
     if _all(entries, list):
         return ({"key": key, "annotations": answers} for key, answers in value.items())
+    if not keys_are_columns and not any(isinstance(entry, list | dict) for entry in entries):
+        return ({"key": key, "label": label} for key, label in value.items())
     return [value]
+
+
+def _names_a_column(key: str) -> bool:
+    return bool(names.role(key)) and not any(map(str.isdigit, key)) and "." not in key
 
 
 def _all(entries: Any, kind: type) -> bool:
     return isinstance(entries, list) and bool(entries) and all(isinstance(e, kind) for e in entries)
-
-
-def _nested_beyond(value: Any) -> bool:
-    level = [value]
-    for _ in range(limits.JSON_DEPTH + 1):
-        containers = [entry for entry in level if isinstance(entry, list | dict)]
-        if not containers:
-            return False
-        level = [e for c in containers for e in (c.values() if isinstance(c, dict) else c)]
-    return True

@@ -129,11 +129,11 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     return replace(sheets[0].with_columns(columns), lines=lines, first_line=1)
 
 
-def from_rows(origin: Origin, rows: Iterable[Sequence[str]]) -> Sheet:
+def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
     """A table as people type it: perhaps under a title, perhaps without a header."""
     rows = iter(rows)
     top = list(islice(rows, ROWS_SEARCHED))
-    start, header = find_header(top)
+    start, header = find_header(top, has_header)
     columns = _coded(chain(top[start:], rows), len(header), "/".join(origin.path))
     lines = np.arange(len(columns[0]) if columns else 0) + start + 1
     if header and any(column.n_distinct for column in columns[len(header) :]):

@@ -14,7 +14,7 @@ from howsure.readers.cells import as_text
 from howsure.readers.column import Column
 from howsure.readers.containers import sheets_in
 from howsure.readers.files import FileLike, Unpacked, Unpacker, stem
-from howsure.readers.options import File
+from howsure.readers.options import File, ReadOptions
 from howsure.readers.sheet import NoLabels, Origin, Sheet, from_columns, from_records, from_rows
 
 _TRIPLE = ("item", "annotator", "label")
@@ -43,13 +43,14 @@ def is_aside(path: tuple[str, ...]) -> bool:
     return bool(words & names.ASIDE_FILES) or path[-1].lower().endswith(".txt")
 
 
-def open_source(source: Any, encoding: str | None) -> Opened:
+def open_source(source: Any, options: ReadOptions) -> Opened:
     if is_file(source):
-        return _open_files([source], encoding)
+        return _open_files([source], options)
     if hasattr(source, "columns") or isinstance(source, Mapping):
         return Opened([_from_frame(source)])
     if isinstance(source, np.ndarray) and source.ndim == 2:
-        return Opened([from_rows(Origin(("the array",), "array"), map(_texts, source.tolist()))])
+        rows = map(_texts, source.tolist())
+        return Opened([from_rows(Origin(("the array",), "array"), rows, options.get("header"))])
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError("Give paths, (item, annotator, label) rows or a data frame.")
     entries = iter(source)
@@ -57,11 +58,11 @@ def open_source(source: Any, encoding: str | None) -> Opened:
         raise InputError("There is nothing to read. Give at least one file or row.")
     entries = chain([first], entries)
     if is_file(first):
-        return _open_files(list(entries), encoding)
+        return _open_files(list(entries), options)
     return Opened([from_records(Origin(("the rows",), "rows"), _records(entries))])
 
 
-def _open_files(sources: list[FileLike], encoding: str | None) -> Opened:
+def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
     if not all(map(is_file, sources)):
         raise InputError("Give either files or rows, not both.")
     opened, unpacker = Opened(), Unpacker()
@@ -72,7 +73,7 @@ def _open_files(sources: list[FileLike], encoding: str | None) -> Opened:
             opened.copies += seen[identity]
             continue
         try:
-            seen[identity] = sheets_in(file, encoding)
+            seen[identity] = sheets_in(file, options)
             opened.sheets += seen[identity]
         except InputError as error:
             if not isinstance(error, NoLabels) and not is_aside(file.path):

@@ -186,7 +186,8 @@ def explain_repeats(
         raise AmbiguousInput(
             f"In {sheet.name} the same person answers the same item in several rows, which "
             f"differ in {quoted(few)}. Does that column say which question a row answers? "
-            "If none does, the last row counts.",
+            "If it is part of the item's id, add it to the item's columns. With none, "
+            "the last row counts.",
             "question_column",
             [*few, NONE],
         )

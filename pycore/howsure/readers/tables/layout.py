@@ -67,8 +67,10 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
         is_transposed = row_each and not layout and not ids and not sheet.named("label")
         return "transposed" if is_transposed else "long", annotator
     first = next(iter(sheet))
-    if all(names.role(cell) == "member" for cell in sheet[first].values[:50]):
-        return "transposed", first
+    items_across = [_is_numbered_item(name) for name in list(sheet)[1:]]
+    people_down = [names.role(cell) == "member" for cell in sheet[first].values[:50]]
+    if all(people_down) or (len(items_across) > 2 and all(items_across)):
+        return "transposed", first if all(people_down) else None
     plain = [name for name in free.named("label") if could_be_labels(sheet[name])]
     held = wide.annotator_columns(sheet, options)
     filled = [name for name in held if sheet[name].n_distinct]
@@ -91,6 +93,10 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
     return "per-annotator", None
 
 
+def _is_numbered_item(name: str) -> bool:
+    return not name.isdigit() and names.role(unnumbered(name)) == "item"
+
+
 def flattened(sheet: Sheet) -> Sheet:
     """With a column for each key of a nested object, and a row for each numbered judgment."""
     columns: dict[str, Column] = {}
@@ -98,7 +104,8 @@ def flattened(sheet: Sheet) -> Sheet:
         sample = [parsed(cell) for cell in column.values[:50] if cell]
         if any(sample) and names.role(name) != "text" and all(isinstance(v, dict) for v in sample):
             parts = spread(sheet.json(name))
-            columns |= {f"{name}.{key}": part for key, part in parts.items()}
+            bare = names.role(name) == "label" and not any(key in sheet for key in parts)
+            columns |= {key if bare else f"{name}.{key}": part for key, part in parts.items()}
         else:
             columns[name] = column
     if columns.keys() != sheet.raw.keys():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from howsure.readers.tables.columns import (
     unassigned,
 )
 from howsure.readers.tables.vocabulary import could_be_labels, groups, match_rate
+
+_COMPARED = 8
 
 
 def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
@@ -97,30 +100,33 @@ def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
 
 def are_coders_sheets(sheets: list[Sheet], options: ReadOptions) -> bool:
     """For sheets with like columns: is each a person's variables, or each column a person?"""
-    first = sheets[0]
+    pairs = combinations(sheets[:_COMPARED], 2)
+    return any(_same_questions_by_another(first, other, options) for first, other in pairs)
+
+
+def _same_questions_by_another(first: Sheet, other: Sheet, options: ReadOptions) -> bool:
     held = wide.annotator_columns(first, options)
-    if sum(names.role(name) == "member" for name in held) > 1 or not first.titles:
+    both = [name for name in held if name in other][:30]
+    if sum(names.role(name) == "member" for name in held) > 1 or not (first.titles and both):
         return False
-    for other in sheets[1:]:
-        mine, theirs = _aligned(first, other, options)
-        both = [name for name in held if name in other][:30]
-        if len(mine) < min(len(first), len(other), 50) / 5 or not both:
-            continue
-        across = np.mean([match_rate(first[n].take(mine), other[n].take(theirs)) for n in both])
-        within = np.mean([match_rate(first[held[0]], first[name]) for name in held[1:30]] or [0])
-        same_file = [*map(stem, first.origin.path)] == [*map(stem, other.origin.path)]
-        if across == 1 or across == 0 or (same_file and across > 0.9):
-            continue  # an earlier export of the same table, or another question
-        if within > across + 0.15:
-            raise AmbiguousInput(
-                f"{first.name} and {other.name} cover the same items. Is each one person's "
-                f"answers to the questions {quoted(held)} (per-annotator), or is each one "
-                "question, with a column per person (wide)?",
-                "layout",
-                ["per-annotator", "wide"],
-            )
-        return True
-    return False
+    mine, theirs = _aligned(first, other, options)
+    if len(mine) < min(len(first), len(other), 50) / 5:
+        return False
+    across = np.mean([match_rate(first[n].take(mine), other[n].take(theirs)) for n in both])
+    within = np.mean([match_rate(first[held[0]], first[name]) for name in held[1:30]] or [0])
+    filled = [sum(sheet[name].n_filled for name in both) for sheet in (first, other)]
+    same_file = [*map(stem, first.origin.path)] == [*map(stem, other.origin.path)]
+    is_later_export = (across == 1 and filled[0] != filled[1]) or (same_file and across > 0.9)
+    if is_later_export or across == 0:
+        return False
+    if across == 1 or within > across + 0.15:
+        raise AmbiguousInput(
+            f"{first.name} and {other.name} cover the same items. Is each one person's answers "
+            f"to the questions {quoted(held)} (per-annotator), or are those columns people (wide)?",
+            "layout",
+            ["per-annotator", "wide"],
+        )
+    return True
 
 
 def _aligned(first: Sheet, other: Sheet, options: ReadOptions) -> tuple[Ints, Ints]:

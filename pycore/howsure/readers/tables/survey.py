@@ -11,8 +11,8 @@ from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables.columns import chosen, unused_note
+from howsure.readers.tables.matrix import from_cells
 from howsure.readers.tables.vocabulary import groups, vocabulary
-from howsure.readers.tables.wide import from_cells
 
 _PIECES = re.compile(r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s)\s*")
 _ASIDE = re.compile(r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b")

@@ -1,32 +1,24 @@
 """Tables with a column per annotator, and their kin."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
-from statistics import fmean
-
-import numpy as np
-
-from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import limits, names
+from howsure.errors import InputError
+from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers, is_prose
 from howsure.readers.cells import natural, quoted
 from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.tables import columns
+from howsure.readers.tables import columns, grouped
 from howsure.readers.tables.columns import chosen, row_ids, texts_in, unassigned
+from howsure.readers.tables.counts import all_counts, ask_if_counts, from_counts
+from howsure.readers.tables.matrix import from_cells
 from howsure.readers.tables.vocabulary import (
     could_be_labels,
     groups,
     is_numeric,
-    match_rate,
     vocabulary,
 )
 from howsure.wording import count
 
-_BOUNDARY = re.compile(r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])")
 _ABOUT_THE_ITEM = ("bookkeeping", "group", "property", "id", "item", "text", "question")
 
 
@@ -58,26 +50,8 @@ def annotator_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
 
 
 def grid(sheet: Sheet, options: ReadOptions) -> dict[str, tuple[str, str]]:
-    """Each column's question and annotator, where names cross the two, as `tone_ana`."""
-    free = chosen(sheet, options, "label_column") or [
-        name for name in _candidates(sheet, options) if names.role(name) != "bookkeeping"
-    ]
-    cuts = {name: _cuts(name) for name in free if sheet.titles.get(name)}
-    lefts, rights = defaultdict(set), defaultdict(set)
-    for left, right in (cut for options in cuts.values() for cut in options):
-        lefts[left].add(right)
-        rights[right].add(left)
-    pairs = {}
-    for name, possible in cuts.items():
-        sizes = {cut: (len(lefts[cut[0]]), len(rights[cut[1]])) for cut in possible}
-        if crossing := [cut for cut in possible if min(sizes[cut]) > 1]:
-            pairs[name] = max(crossing, key=lambda cut: np.prod(sizes[cut]))
-    sides = [set(side) for side in zip(*pairs.values(), strict=True)]
-    if len(pairs) < max(4, len(free) / 2) or len(pairs) < 0.7 * len(sides[0]) * len(sides[1]):
-        return {}
-    who = _annotator_side(sheet, pairs, sides)
-    found = {name: (pair[1 - who], pair[who]) for name, pair in pairs.items()}
-    return {name: pair for name, pair in found.items() if names.role(pair[0]) != "bookkeeping"}
+    given = chosen(sheet, options, "label_column")
+    return grouped.grid(sheet.only(given) if given else _candidates(sheet, options))
 
 
 def _candidates(sheet: Sheet, options: ReadOptions) -> Sheet:
@@ -96,25 +70,6 @@ def _item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
     return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
 
 
-def _cuts(name: str) -> list[tuple[str, str]]:
-    cuts = ((name[: m.start()], name[m.end() :].rstrip(")]")) for m in _BOUNDARY.finditer(name))
-    return [cut for cut in cuts if all(cut)][:8]
-
-
-def _annotator_side(sheet: Sheet, pairs: dict[str, tuple[str, str]], sides: list[set[str]]) -> int:
-    named = [all(names.role(part) == "member" for part in side) for side in sides]
-    if sum(named) == 1:
-        return named.index(True)
-
-    def agreement(who: int) -> float:
-        ordered = sorted(pairs, key=lambda name: pairs[name][1 - who])[:200]
-        same = [(a, b) for a, b in pairwise(ordered) if pairs[a][1 - who] == pairs[b][1 - who]]
-        return fmean(match_rate(sheet[a], sheet[b]) for a, b in same) if same else 0.0
-
-    # Two people's answers to one question match more often than one person's to two.
-    return int(agreement(1) >= agreement(0))
-
-
 def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
     crossed = grid(sheet, options) if layout in (None, "grouped") else {}
     if layout == "grouped" and not crossed:
@@ -128,7 +83,7 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
     if not held:
         raise NoLabels(f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}.")
     if layout is None and not crossed:
-        _ask_if_counts(sheet, held)
+        ask_if_counts(sheet, held)
     layout = layout or ("grouped" if crossed else "wide")
     key = _item_columns(sheet, options)
     rest = unassigned(sheet, options, *held, *key)
@@ -138,7 +93,7 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
         question, more = columns.explain_repeats(rest, [item], options)
         item = Column.combined([item, *(sheet[name] for name in more)])
     if layout == "counts":
-        answers = _from_counts(sheet, held, item)
+        answers = from_counts(sheet, held, item)
     else:
         pairs = crossed or (_in_pairs(sheet, held) if layout == "pairs" else {})
         asked, who = zip(*(pairs.get(name, (PLAIN_QUESTION, name)) for name in held), strict=True)
@@ -172,7 +127,7 @@ def _offers(sheet: Sheet, held: list[str], crossed: object) -> tuple[str, ...]:
         "grouped": bool(crossed),
         "pairs": len(held) > 2 and len(held) % 2 == 0,
         "anonymous": True,
-        "counts": _all_counts(sheet, held),
+        "counts": all_counts(sheet, held),
         "long": len(sheet.raw) >= 3,
     }
     return tuple(layout for layout, fits in offered.items() if fits)
@@ -182,7 +137,7 @@ def _doubts(sheet: Sheet, held: list[str], key: list[str]) -> list[str]:
     notes = []
     if not key:
         notes.append(
-            f"This is a bare matrix{'' if sheet.titles else ' with no header'}, read as one "
+            f"This is a bare matrix with {'a' if sheet.titles else 'no'} header, read as one "
             f"question with {count(len(sheet), 'item')} in rows and "
             f"{count(len(held), 'annotator')} in columns. If the rows are the annotators, or "
             "each pair of columns is a question of its own (ReCal2), choose another layout."
@@ -200,9 +155,7 @@ def _doubts(sheet: Sheet, held: list[str], key: list[str]) -> list[str]:
 def read_transposed(sheet: Sheet, options: ReadOptions, annotator: str | None) -> Answers:
     key = [annotator] if annotator else row_ids(unassigned(sheet, options), by_text=False)
     rest = unassigned(sheet, options, *key)
-    held = chosen(sheet, options, "label_column") or [
-        name for name in rest if names.role(name) not in ("bookkeeping", "aggregate", "group")
-    ]
+    held = chosen(sheet, options, "label_column") or _item_columns_across(rest)
     if not held:
         raise NoLabels(f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}.")
     who = sheet[key[0]] if key else sheet.positions().map(lambda row: f"row {row}")
@@ -213,46 +166,20 @@ def read_transposed(sheet: Sheet, options: ReadOptions, annotator: str | None) -
     answers.ids = "own" if sheet.titles else "position"
     answers.layout, answers.layouts = "transposed", ("wide", "transposed")
     answers.roles |= dict.fromkeys(key[:1], "annotator")
+    answers.notes += columns.unused_note(name for name in rest if name not in answers.roles)
     return answers
 
 
-def from_cells(
-    sheet: Sheet,
-    format: str,
-    held: Sequence[str],
-    questions: Sequence[str],
-    of_row: Column,
-    of_column: Column,
-) -> Answers:
-    """An answer for each filled cell, with the item `of_row` and the annotator `of_column`.
-
-    A row or a column with no answer keeps one empty cell, so that it can be listed.
-    """
-    answered = {question: np.zeros(len(sheet), dtype=np.bool_) for question in questions}
-    for name, question in zip(held, questions, strict=True):
-        answered[question] |= sheet[name].filled
-    rows = []
-    for name, question in zip(held, questions, strict=True):
-        kept = sheet[name].filled | ~answered.pop(question, np.True_)
-        kept[:1] |= not kept.any()
-        rows.append(np.flatnonzero(kept))
-    row = np.concatenate(rows)
-    column = np.repeat(np.arange(len(held)), [len(own) for own in rows])
-    order = np.argsort(row, kind="stable")
-    label = Column.stacked([sheet[name].take(own) for name, own in zip(held, rows, strict=True)])
-    row, column = row[order], column[order]
-    return Answers(
-        sheet,
-        format,
-        row,
-        Column.of(questions).take(column),
-        of_row.take(row),
-        of_column.take(column),
-        label.take(order),
-        Column.constant("", len(row)),
-        blanks=len(sheet) * len(held) - len(row),
-        roles=dict.fromkeys(held, "label"),
-    )
+def _item_columns_across(sheet: Sheet) -> list[str]:
+    """All but the columns about the annotator. With few rows, an item's labels may be its own."""
+    free = [n for n in sheet if names.role(n) not in ("bookkeeping", "aggregate", "group")]
+    shared = (groups({name: sheet[name] for name in free}) or [[]])[0]
+    if len(shared) < 5 or not sheet.titles:
+        return free
+    among = free[free.index(shared[0]) : free.index(shared[-1]) + 1]
+    personal = {name for name in free if 2 < sheet[name].n_distinct == sheet[name].n_filled}
+    personal -= set(among)
+    return [name for name in free if name not in personal]
 
 
 def _in_pairs(sheet: Sheet, held: list[str]) -> dict[str, tuple[str, str]]:
@@ -266,47 +193,3 @@ def _in_pairs(sheet: Sheet, held: list[str]) -> dict[str, tuple[str, str]]:
         question = f"columns {sheet.number_of(first)} and {sheet.number_of(second)}"
         pairs |= {first: (question, "coder 1"), second: (question, "coder 2")}
     return pairs
-
-
-def _all_counts(sheet: Sheet, held: list[str]) -> bool:
-    return all(re.fullmatch("[0-9]{0,6}", v) for name in held for v in sheet[name].values)
-
-
-def _counts(column: Column) -> "np.typing.NDArray[np.int64]":
-    return np.array([int(value or 0) for value in column.values], dtype=np.int64)[column.codes]
-
-
-def _ask_if_counts(sheet: Sheet, held: list[str]) -> None:
-    """Ratings do not add up to the same number in every row, and counts of votes do."""
-    if len(sheet) < 6 or not _all_counts(sheet, held):
-        return
-    totals = np.sum([_counts(sheet[name]) for name in held[:200]], axis=0)
-    varied = sum(sheet[name].n_distinct > 1 for name in held) > 1
-    if varied and totals[0] > 1 and np.all(totals == totals[0]):
-        raise AmbiguousInput(
-            f"Every row of {sheet.name} adds up to {totals[0]}. Are its cells counts of votes, "
-            "with a column per label, or ratings, with a column per annotator (wide)?",
-            "layout",
-            ["counts", "wide"],
-        )
-
-
-def _from_counts(sheet: Sheet, held: list[str], item: Column) -> Answers:
-    if not _all_counts(sheet, held):
-        raise InputError(f"Not every cell of {sheet.name} is a count. Choose another layout.")
-    votes = np.column_stack([_counts(sheet[name]) for name in held])
-    limits.check(int(votes.sum()), limits.ROWS, "judgments", sheet.name)
-    cells = np.repeat(np.arange(votes.size), votes.ravel().astype(np.intp))
-    row, column = np.divmod(cells, len(held))
-    nothing = Column.constant("", len(row))
-    return Answers(
-        sheet,
-        "table of counts",
-        row,
-        Column.constant(PLAIN_QUESTION, len(row)),
-        item.take(row),
-        nothing,
-        Column.of(held).take(column),
-        nothing,
-        roles=dict.fromkeys(held, "label"),
-    )

@@ -11,6 +11,7 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.columns import chosen, row_ids
 
+_MOST_QUESTIONS = 20
 _WHO = ("annotator", "person", "id")
 _NO_QUESTION = ("bookkeeping", "group", "id", "annotator", "person", "member", "item", "text")
 _PEOPLE: tuple[str, ...] = (
@@ -106,12 +107,14 @@ def _is_votes(sheet: Sheet, name: str, people: str) -> bool:
     values = [parsed(cell) for cell in sheet[name].values[:500] if cell]
     if people:
         return any(isinstance(v, dict) or len(_listed(as_text(v))) > 1 for v in values)
-    if any(isinstance(value, dict) for value in values):
-        # One person's file may map questions to labels. Its name for that is rarely this plural.
-        return names.key(name) in ("annotations", "ratings", "votes", "judgments", "labels")
+    if maps := [value for value in values if isinstance(value, dict)]:
+        # A few keys may be people or questions. They become columns, and are told apart there.
+        by_person = any(isinstance(entry, dict) for value in maps for entry in value.values())
+        return by_person or len(set().union(*maps)) > _MOST_QUESTIONS
     # Choices never repeat within one answer, and votes do.
     lists = [list(map(as_text, value)) for value in values if isinstance(value, list)]
-    return any(len(set(votes)) < len(votes) for votes in lists)
+    is_named = names.key(name) in ("annotatorlabels", "votes", "ratings")
+    return any(len(set(votes)) < len(votes) or (is_named and votes[1:]) for votes in lists)
 
 
 def _who_key(answer: dict[Any, Any], kinds: int = 3) -> Any:
