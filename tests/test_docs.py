@@ -1,0 +1,60 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+
+from howsure.example import example_csv
+from howsure.example_checkpoints import example_checkpoints_csv
+from tools.environment import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# What the training loop in selection.md leaves to its reader.
+A_CLASSIFIER = {
+    "labels": ["yes", "no"],
+    "model": None,
+    "candidates": [{"id": "r1", "group": "q1"}],
+    "train_one_epoch": lambda model: None,
+    "predict_probabilities": lambda model, candidates: [[0.3, 0.7]],
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def pages_with(language):
+    found = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "labels.csv").write_bytes(example_csv())
+    (tmp_path / "checkpoints.csv").write_bytes(example_checkpoints_csv())
+
+
+@pages_with("python")
+def test_python_examples_run(page, examples, capsys):
+    names = dict(A_CLASSIFIER)
+    for block in blocks(page, "python"):
+        exec(block, names)
+    assert "nan" not in capsys.readouterr().out.lower().split()
+
+
+@pages_with("sh")
+def test_commands_run(page, examples, cli):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    for line in lines:
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "howsure":
+            finished = cli(*arguments)
+            assert finished.returncode == 0, f"{line}\n{finished.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
