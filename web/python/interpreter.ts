@@ -58,6 +58,9 @@ export class Interpreter {
   }
 
   async #start(onProgress: (progress: Progress) => void): Promise<Exported> {
+    // PyScript leaves a failure to fetch the worker's script unhandled, and then waits for ever.
+    const giveUp = (): void => this.stop(new DownloadFailed());
+    addEventListener("unhandledrejection", giveUp, { signal: this.#life.signal });
     try {
       const { hooks, PyWorker } = await loadPyScript();
       this.#life.signal.throwIfAborted();
@@ -75,6 +78,8 @@ export class Interpreter {
       return (await PyWorker(asset("worker.py"), options)).sync;
     } catch (cause) {
       throw new DownloadFailed("Python did not start", { cause });
+    } finally {
+      removeEventListener("unhandledrejection", giveUp);
     }
   }
 
