@@ -1,6 +1,6 @@
 """Plan from a pilot of 100 items, and compare with resampling the whole study.
 
-python -m tests.benchmarks.backtest [DATA_FOLDER]
+python -m tests.benchmarks.backtest [DATA_FOLDER [SEEDS]]
 """
 
 from dataclasses import replace

@@ -9,7 +9,7 @@ import numpy as np
 from howsure.readers import read
 
 STUDIES = ("rte", "dog", "tweet", "cf_amt", "bird", "zc_us", "web")
-SEEDS = range(5)
+SEEDS = range(int(sys.argv[2]) if len(sys.argv) > 2 else 5)
 
 
 def load(name):

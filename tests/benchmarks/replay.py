@@ -1,6 +1,6 @@
 """Spend three judgments an item where the next batch says, on studies that recorded more.
 
-python -m tests.benchmarks.replay [DATA_FOLDER]
+python -m tests.benchmarks.replay [DATA_FOLDER [SEEDS]]
 """
 
 from dataclasses import replace

@@ -73,7 +73,7 @@ def assign(
 ) -> None:
     """Fill the ledger by information gain or, with no `fit` to go by, at random."""
     if fit is None:
-        assign_at_random(ledger, pool.judgments, items_only, rng)
+        assign_at_random(ledger, pool.study, pool.judgments, items_only, rng)
     elif items_only:
         list_items(ledger, _beliefs(pool, fit, rng))
     else:

@@ -4,18 +4,20 @@ import numpy as np
 
 from howsure import progress
 from howsure.arrays import Ints
+from howsure.models import linked_groups
 from howsure.planning.batch.ledger import ANYONE, Ledger
+from howsure.study import Study
 
 OVERLAP = 3  # judgments an item: two show a disagreement, and a third shows who is the odd one
 
 
 def assign_at_random(
-    ledger: Ledger, judgments: Ints, items_only: bool, rng: np.random.Generator
+    ledger: Ledger, study: Study, judgments: Ints, items_only: bool, rng: np.random.Generator
 ) -> None:
     """Bring items to three `judgments` (items,) each, and only then go beyond."""
     items = rng.permutation(np.flatnonzero(ledger.room))
     items = items[np.argsort(judgments[items] == 0, kind="stable")]  # the cheapest overlap first
-    circle = circles(ledger)
+    circle = circles(ledger, study)
     have = judgments.copy()
     for depth in (OVERLAP, int(judgments.max(initial=0)) + ledger.size):
         for item in items.tolist():
@@ -30,14 +32,11 @@ def assign_at_random(
                 have[item] += 1
 
 
-def circles(ledger: Ledger) -> Ints:
+def circles(ledger: Ledger, study: Study) -> Ints:
     """(people,): the same number for all who are linked by a chain of shared items."""
-    n_people = len(ledger.capacity)
-    circle = np.arange(n_people)
-    item, person = np.divmod(ledger.judged, max(n_people, 1))
-    links = np.unique((person[:-1] * n_people + person[1:])[item[:-1] == item[1:]])
-    for link in links.tolist():
-        _join(circle, *divmod(link, n_people))
+    circle = np.arange(len(ledger.capacity))
+    if not study.anonymous:
+        circle[: study.n_annotators] = linked_groups(study)
     for given, newest, _ in ledger.rows:
         _join(circle, ledger.people_on(given)[0], newest)
     return circle

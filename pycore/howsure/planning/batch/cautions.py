@@ -49,7 +49,7 @@ def _shortfall(ledger: Ledger, pool: Pool, request: Request) -> str | None:
 
 
 def _unlinked(ledger: Ledger, pool: Pool) -> str | None:
-    groups = len(np.unique(circles(ledger)[pool.available]))
+    groups = len(np.unique(circles(ledger, pool.study)[pool.available]))
     if groups < 2 or not ledger.rows:
         return None
     return (
