@@ -11,7 +11,7 @@ from howsure.planning.simulate import cast_votes
 
 LABELS = ("sarcastic", "sincere", "neutral")
 STYLES = ("plain", "subtle", "misleading")
-_SEED = 4
+_SEED = 7  # one on which every view has something to show
 _DEPENDENCE = 0.03
 
 # Each annotator's chance of the true label on a text of each style.
