@@ -253,3 +253,17 @@ def test_a_preview_where_reading_fails():
     top = preview([File("a.pdf", b"%PDF"), file])
     assert (top.columns, top.rows) == (("item", "item (2)", "x"), (("1", "2", "3"),))
     assert preview(File("a.pdf", b"%PDF")) is None
+
+
+def test_a_later_file_does_not_turn_gaps_into_labels():
+    sparse = synthetic(gaps=0.2)
+    files = [
+        table(wide_rows(sparse, gap="NA")),
+        batch([("s21", "ana", "neutral"), ("s22", "", "")]),
+    ]
+    assert one(files) == sparse | {("s21", "ana"): "neutral"}
+
+
+def test_a_known_annotators_own_file_joins_under_their_name():
+    late = table(own_rows(LATE, "ana"), "labels_ana.csv")
+    assert {who for _, who in one([table(long_rows(EARLY)), late])} == set(PEOPLE)

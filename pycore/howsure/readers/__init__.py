@@ -1,7 +1,7 @@
 """Files, rows and data frames to studies.
 
 sources  ->  sheets  ->  answers          ->  joined  ->  studies, with a receipt
-files.py     sheet.py    tools/, tables/      join.py     build.py, labels.py
+files.py     sheet.py    tools/, tables/      join.py     build.py, account.py
 """
 
 from howsure.readers.labels import label_of

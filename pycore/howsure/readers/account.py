@@ -2,21 +2,101 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
-from howsure.readers.answers import Answers
+from howsure.readers.answers import ANOTHER_QUESTION, Answers
+from howsure.readers.build import Question
 from howsure.readers.cells import number, quoted
 from howsure.readers.options import LAYOUTS
-from howsure.readers.receipt import Entry, FileRead, QuestionRead
+from howsure.readers.pool import EXCLUDED, Pool
+from howsure.readers.receipt import Entry, FileRead, QuestionRead, Receipt
 from howsure.readers.sheet import Sheet
+from howsure.readers.sources import Opened
 from howsure.study import Study
 from howsure.wording import count
+
+KNOWN_ANSWERS = "known answers"
 
 _BEYOND_ASCII = re.compile(r"[\0-\x7f]{0,15}[^\0-\x7f].{0,25}", re.DOTALL)
 _LISTED = 20
 
 
-def question_read(study: Study) -> QuestionRead:
+def of_files(
+    opened: Opened, pool: Pool, questions: list[Question], wanted: list[Question], notes: list[str]
+) -> Receipt:
+    parts, ledger = pool.parts, pool.ledger
+    studies = [question.study for question in wanted if question.study]
+    files = [_part_read(part, pool.item_columns) for part in parts]
+    table = next((part for part in parts if part.layout), parts[0])
+    merged = (*ledger.merged, *(entry for question in wanted for entry in question.merged))
+    present = pool.annotator.take(~ledger.having(EXCLUDED) & ~pool.unnamed).values
+    active = {""}.union(*(q.study.annotators for q in questions if q.study))
+    idle = () if studies[0].anonymous else tuple(name for name in present if name not in active)
+    return Receipt(
+        format=", ".join(dict.fromkeys(part.format for part in parts)),
+        files=tuple(files),
+        layout=table.layout,
+        layouts={name: LAYOUTS[name] for name in LAYOUTS if name in (table.layout, *table.layouts)},
+        all_questions=tuple(question.name for question in questions if not question.flaw),
+        unit="rows" if all(map(_has_row_each, parts)) else "answers",
+        rows_in=ledger.total(opened.copies),
+        rows_kept=sum(study.n_judgments for study in studies),
+        skipped=ledger.skipped(opened.copies),
+        merged=merged,
+        missing={marker: times for marker, times in sorted(ledger.missing.items()) if times},
+        idle_annotators=idle,
+        notes=(
+            *_columns_note(files[0]),
+            *(note for part in parts for note in (*part.sheet.notes, *part.notes)),
+            *_encoding_notes(files),
+            *_merge_notes(merged),
+            *(f"{q.name}: {note}" if wanted[1:] else note for q in wanted for note in q.notes),
+            *notes,
+            *_absence_notes(studies, idle),
+            *_unread_notes(opened),
+        ),
+    )
+
+
+def of_study(study: Study) -> Receipt:
+    n, question = study.n_judgments, str(study.question)
+    return restated(Receipt("a study", "answers", n, n, all_questions=(question,)), [study])
+
+
+def restated(receipt: Receipt, studies: Sequence[Study]) -> Receipt:
+    """With the figures and sentences for these of its questions."""
+    kept, skipped = sum(study.n_judgments for study in studies), receipt.skipped
+    if kept < receipt.rows_kept:
+        skipped = (*skipped, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
+    receipt = replace(receipt, rows_kept=kept, skipped=skipped)
+    return replace(
+        receipt,
+        summary=_summary(studies, receipt.format, receipt.files),
+        accounting=_accounting(receipt),
+        questions=tuple(map(_question_read, studies)),
+    )
+
+
+def reasons(skipped: Iterable[Entry]) -> str:
+    return "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
+
+
+def _has_row_each(part: Answers) -> bool:
+    return part.layout in ("long", "per-annotator") and len(part) == len(part.sheet)
+
+
+def _accounting(receipt: Receipt) -> str:
+    came = f"{receipt.rows_in:,} {receipt.unit}"
+    if not receipt.skipped:
+        return f"All {came} were kept."
+    markers = [marker for marker in receipt.missing if marker]
+    missing = f" Read as missing: {quoted(markers)}." if markers else ""
+    left_out = f"Left out: {reasons(receipt.skipped)}.{missing}"
+    return f"Of {came}, {receipt.rows_kept:,} were kept. {left_out}"
+
+
+def _question_read(study: Study) -> QuestionRead:
     return QuestionRead(
         question=study.question,
         items=study.n_items,
@@ -48,23 +128,24 @@ def file_read(sheet: Sheet, format: str, roles: dict[str, str], layout: str | No
     )
 
 
-def part_read(part: Answers, groups: Iterable[str]) -> FileRead:
+def _part_read(part: Answers, groups: Iterable[str]) -> FileRead:
     roles = part.roles and dict.fromkeys(groups, "group") | part.roles
     return file_read(part.sheet, part.format, roles, part.layout)
 
 
-def summary(studies: Sequence[Study], format: str, files: Sequence[FileRead]) -> str:
+def _summary(studies: Sequence[Study], format: str, files: Sequence[FileRead]) -> str:
     """What was found, in what, and in which columns."""
     judgments = count(sum(study.n_judgments for study in studies), "judgment")
     items = len(set().union(*(s.items for s in studies))) if studies[1:] else studies[0].n_items
     people = len(set().union(*(study.annotators for study in studies)))
     by = f"by {count(people, 'annotator')}" if people else "by unnamed annotators"
     on = f" on {len(studies):,} questions" if len(studies) > 1 else ""
-    source = f"from {len(files):,} files or sheets " if len(files) > 1 else ""
+    n_files = sum(file.format != KNOWN_ANSWERS for file in files)
+    source = f"from {n_files:,} files or sheets " if n_files > 1 else ""
     return f"Read {judgments} of {count(items, 'item')} {by}{on} {source}({format})."
 
 
-def columns_note(file: FileRead) -> list[str]:
+def _columns_note(file: FileRead) -> list[str]:
     held = {
         role: [name for name, own in file.roles.items() if own == role]
         for role in ("item", "annotator", "question", "label", "text", "gold", "group")
@@ -74,7 +155,7 @@ def columns_note(file: FileRead) -> list[str]:
     return [f"Columns: {found}.{layout}"] if found else []
 
 
-def encoding_notes(files: Iterable[FileRead]) -> list[str]:
+def _encoding_notes(files: Iterable[FileRead]) -> list[str]:
     """UTF-8 and UTF-16 prove themselves. Any other encoding is a guess to be checked."""
     guessed = {f.encoding: f for f in files if f.sample and not str(f.encoding).startswith("utf")}
     return [
@@ -83,26 +164,14 @@ def encoding_notes(files: Iterable[FileRead]) -> list[str]:
     ]
 
 
-def accounting(
-    unit: str, rows_in: int, kept: int, skipped: Sequence[Entry], missing: dict[str, int]
-) -> str:
-    if not skipped:
-        return f"All {rows_in:,} {unit} were kept."
-    reasons = "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
-    markers = [marker for marker in missing if marker]
-    return f"Of {rows_in:,} {unit}, {kept:,} were kept. Left out: {reasons}." + (
-        f" Read as missing: {quoted(markers)}." if markers else ""
-    )
-
-
-def merge_notes(merged: Iterable[Entry]) -> list[str]:
+def _merge_notes(merged: Iterable[Entry]) -> list[str]:
     return [
         f"Counted {', '.join(entry.examples)}: {entry.reason} ({entry.count:,})."
         for entry in merged
     ]
 
 
-def absence_notes(studies: Sequence[Study], idle: Sequence[str]) -> list[str]:
+def _absence_notes(studies: Sequence[Study], idle: Sequence[str]) -> list[str]:
     notes = [f"No labels were kept from {quoted(idle)}."] if idle else []
     judged = set[str]().union(*(study.items for study in studies if len(studies) > 1))
     unlabelled = dict.fromkeys(i for study in studies for i in study.unlabelled if i not in judged)
@@ -114,3 +183,11 @@ def absence_notes(studies: Sequence[Study], idle: Sequence[str]) -> list[str]:
             "hold, but annotators cannot be assessed."
         )
     return notes
+
+
+def _unread_notes(opened: Opened) -> list[str]:
+    notes = [f"Not read: {why}" for why in opened.unread.values()]
+    if len(notes) > _LISTED:
+        notes[_LISTED:] = [f"{len(notes) - _LISTED:,} more tables were not read."]
+    others = [f"Not read, as they are no tables: {quoted(opened.others)}."]
+    return notes + others if opened.others else notes

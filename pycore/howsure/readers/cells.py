@@ -102,11 +102,13 @@ def label_key(text: str) -> str:
     return as_text(value) if is_whole or "e" in fold(text) else fold(text).replace(",", ".")
 
 
-def natural(text: str) -> tuple[str, str]:
+def natural(text: str) -> str:
     """A sort key under which item2 comes before item10."""
-    if text.isdigit():
-        return text.zfill(20), text
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold()), text
+    head = text.rstrip("0123456789")
+    digits, head = text[len(head) :], head.casefold()
+    if _DIGITS.search(head):  # most ids have one number, at the end, and need not pay for this
+        head = _DIGITS.sub(lambda inner: inner[0].zfill(20), head)
+    return f"{head}{digits and digits.zfill(20)}\0{text}"
 
 
 def quoted(texts: Iterable[str], most: int = 6) -> str:

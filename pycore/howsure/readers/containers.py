@@ -156,6 +156,10 @@ class _BadQuotes(InputError):
 
 
 def _rows(text: Text, separator: str, quotes: bool) -> Iterator[list[str]]:
+    return chain.from_iterable(_blocks_of_rows(text, separator, quotes))
+
+
+def _blocks_of_rows(text: Text, separator: str, quotes: bool) -> Iterator[list[list[str]]]:
     padded = all(f"{separator} " in line for line in text.top[:5] if separator in line)
     reader = csv.reader(
         text.lines(),
@@ -164,11 +168,12 @@ def _rows(text: Text, separator: str, quotes: bool) -> Iterator[list[str]]:
         skipinitialspace=padded,
         strict=True,
     )
-    widths, row = set(), list[str]()
+    widths, row = set[int](), list[str]()  # of the rows before the last, and the last
     try:
-        for following in reader:
-            widths.add(len(row))
-            yield (row := following)
+        while block := list(islice(reader, 500)):
+            widths.update(map(len, [row, *block[:-1]]))
+            row = block[-1]
+            yield block
     except csv.Error as error:
         raise _BadQuotes(
             f"{text.file.name} is cut off or has a stray quotation mark, at or before line "

@@ -100,8 +100,7 @@ def _nothing_read(opened: Opened, gold: list[Sheet]) -> InputError:
     if gold:
         cause = f"{gold[0].name} holds known answers, not annotators' labels."
         return InputError(f"{cause} Give it together with the labels.")
-    tables_first = sorted(opened.unread.values(), key=lambda why: "is no table" in why)
-    found = " ".join(tables_first[:3]) or "Give a file of labels, or a folder that holds one."
+    found = " ".join([*opened.unread.values()][:3]) or "Give a CSV, JSON or workbook file."
     return InputError(f"Found no labels. {found}")
 
 

@@ -38,7 +38,7 @@ def label_of(choices: Iterable[str]) -> str:
     return " + ".join(sorted(choices, key=label_order))
 
 
-def label_order(label: str) -> tuple[bool, float, tuple[str, str]]:
+def label_order(label: str) -> tuple[bool, float, str]:
     """Numbers by value, then words."""
     value = number(label)
     return value is None, value or 0.0, natural(label)

@@ -1,22 +1,24 @@
 """Reading from start to finish."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
+from howsure import progress
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import account, gold
-from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL, Answers
-from howsure.readers.build import EXCLUDED, Builder, Question
+from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL
+from howsure.readers.build import Question, questions_in
 from howsure.readers.cells import as_text, quoted
 from howsure.readers.gather import gather
 from howsure.readers.join import join, matching_questions
 from howsure.readers.labels import keyed
-from howsure.readers.options import LAYOUTS, ReadOptions, checked, flag
-from howsure.readers.receipt import Dataset, Entry, Receipt
+from howsure.readers.options import ReadOptions, checked, flag
+from howsure.readers.pool import Pool
+from howsure.readers.receipt import Dataset, Receipt
 from howsure.readers.scale import on_scale
 from howsure.readers.sheet import Sheet
-from howsure.readers.sources import Opened, open_source
+from howsure.readers.sources import open_source
 from howsure.study import Study
 
 # Paths or Files, one or several; (item, annotator, label) rows; a data frame; a Study or Dataset.
@@ -33,17 +35,18 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     options = checked(options)
     gold_sheets = gold.sheets_of(options.get("gold"), options)
     if isinstance(source, Study):
-        source = Dataset((source,), _bare_receipt(source))
+        source = Dataset((source,), account.of_study(source))
     if isinstance(source, Dataset):
         return _read_again(source, gold_sheets, options)
     opened = open_source(source, options)
     opened.sheets = [s for s in opened.sheets if not any(map(s.equals, gold_sheets))]
+    progress.report("Finding the columns", 0)
     parts, gold_beside = gather(opened, options)
     join(parts, options)
-    builder = Builder(parts, options)
-    questions = builder.questions()
+    pool = Pool(parts, options)
+    questions = questions_in(pool)
     _check_merges(questions, options, bool(gold_sheets or gold_beside))
-    wanted, notes = _wanted(questions, builder, options)
+    wanted, notes = _wanted(questions, pool, options)
     studies = {}
     for question in questions:
         if study := question.study:
@@ -51,7 +54,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
                 study, more = gold.with_own_gold(study, question.gold, options)
                 question.notes += more
             studies[question.name] = study
-    receipt = _receipt(opened, builder, questions, wanted, notes)
+    receipt = account.of_files(opened, pool, questions, wanted, notes)
     by_position = all(part.ids == "position" for part in parts)
     sheets = gold_beside + gold_sheets
     return _finish(studies, [q.name for q in wanted], receipt, sheets, options, by_position)
@@ -69,8 +72,7 @@ def _read_again(dataset: Dataset, gold_sheets: list[Sheet], options: ReadOptions
         return dataset
     everything = dataset.options | options
     by_position = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
-    scale = checked({name: options.get(name) for name in ("level", "order")})
-    return _finish(studies, wanted, dataset.receipt, gold_sheets, everything | scale, by_position)
+    return _finish(studies, wanted, dataset.receipt, gold_sheets, everything, by_position)
 
 
 def _finish(
@@ -90,40 +92,25 @@ def _finish(
             roles |= known.roles
             if name not in wanted:
                 notes.append(f'The known answers in {known.source} are for "{name}".')
-            else:
-                studies[name], more = gold.with_gold(studies[name], known, options)
-                notes += more
-                blank = len(known.random - studies[name].audited) if known.random else blank
-        files.append(account.file_read(sheet, "known answers", roles, None))
+                continue
+            studies[name], more = gold.with_gold(studies[name], known, options)
+            notes += more
+            blank = len(known.random - studies[name].audited) if known.random else blank
+        files.append(account.file_read(sheet, account.KNOWN_ANSWERS, roles, None))
     final, more = on_scale([studies[name] for name in wanted], options)
-    kept, skipped = sum(study.n_judgments for study in final), receipt.skipped
-    if kept < receipt.rows_kept:
-        skipped = (*skipped, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
-    receipt = replace(
-        receipt,
-        summary=account.summary(final, receipt.format, receipt.files),
-        rows_kept=kept,
-        skipped=skipped,
-        accounting=account.accounting(
-            receipt.unit, receipt.rows_in, kept, skipped, receipt.missing
-        ),
-        files=tuple(files),
-        questions=tuple(map(account.question_read, final)),
-        notes=tuple(dict.fromkeys(notes + more)),
-        audit_blank=blank,
-    )
-    return Dataset(tuple(final), receipt, options)
+    said_once = tuple(dict.fromkeys(notes + more))
+    receipt = replace(receipt, files=tuple(files), notes=said_once, audit_blank=blank)
+    return Dataset(tuple(final), account.restated(receipt, final), options)
 
 
 def _wanted(
-    questions: list[Question], builder: Builder, options: ReadOptions
+    questions: list[Question], pool: Pool, options: ReadOptions
 ) -> tuple[list[Question], list[str]]:
     """The question asked for, or all that hold labels to compare. The others are accounted for."""
     if not questions:
-        skipped = builder.ledger.skipped(())
-        reasons = "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
+        reasons = account.reasons(pool.ledger.skipped(()))
         raise InputError(
-            f"{quoted(part.sheet.name for part in builder.parts)} holds no labels that can be "
+            f"{quoted(part.sheet.name for part in pool.parts)} holds no labels that can be "
             f"kept. Left out: {reasons}. Give a file with labels filled in, or other columns."
         )
     sound = [question for question in questions if not question.flaw]
@@ -137,7 +124,7 @@ def _wanted(
     for question in (question for question in questions if question not in wanted):
         reason = "a question on which no item has two judgments"
         reason = ANOTHER_QUESTION if name else NOT_A_LABEL if question.flaw else reason
-        builder.ledger.skip(question.rows, reason)
+        pool.ledger.skip(question.rows, reason)
         if not name:
             notes.append(f'"{question.name}" was left out: {reason}.')
     return wanted, notes
@@ -158,90 +145,3 @@ def _check_merges(questions: list[Question], options: ReadOptions, has_gold: boo
     unknown = [as_text(old) for old in merges if key(as_text(old)) not in known]
     if unknown and not has_gold:
         raise InputError(f"There is no label {quoted(unknown)} to merge. Check its spelling.")
-
-
-def _receipt(
-    opened: Opened,
-    builder: Builder,
-    questions: list[Question],
-    wanted: list[Question],
-    notes: list[str],
-) -> Receipt:
-    parts, ledger = builder.parts, builder.ledger
-    studies = [question.study for question in wanted if question.study]
-    files = [account.part_read(part, builder.item_columns) for part in parts]
-    format = ", ".join(dict.fromkeys(part.format for part in parts))
-    table = next((part for part in parts if part.layout), parts[0])
-    unit = "rows" if all(map(_has_row_each, parts)) else "answers"
-    rows_in, kept = ledger.total(opened.copies), sum(study.n_judgments for study in studies)
-    skipped = ledger.skipped(opened.copies)
-    merged = (*ledger.merged, *(entry for question in wanted for entry in question.merged))
-    missing = {marker: times for marker, times in sorted(ledger.missing.items()) if times}
-    present = builder.annotator.take(~ledger.having(EXCLUDED) & ~builder.unnamed).values
-    active = {""}.union(*(q.study.annotators for q in questions if q.study))
-    idle = () if studies[0].anonymous else tuple(name for name in present if name not in active)
-    notes = [
-        *account.columns_note(files[0]),
-        *_said_once(note for part in parts for note in (*part.sheet.notes, *part.notes)),
-        *account.encoding_notes(files),
-        *account.merge_notes(merged),
-        *(f"{q.name}: {note}" if wanted[1:] else note for q in wanted for note in q.notes),
-        *notes,
-        *account.absence_notes(studies, idle),
-        *_unread_notes(opened),
-    ]
-    return Receipt(
-        summary=account.summary(studies, format, files),
-        format=format,
-        files=tuple(files),
-        layout=table.layout,
-        layouts={name: LAYOUTS[name] for name in LAYOUTS if name in (table.layout, *table.layouts)},
-        questions=(),
-        all_questions=tuple(question.name for question in questions if not question.flaw),
-        unit=unit,
-        rows_in=rows_in,
-        rows_kept=kept,
-        accounting=account.accounting(unit, rows_in, kept, skipped, missing),
-        skipped=skipped,
-        merged=merged,
-        missing=missing,
-        idle_annotators=idle,
-        notes=tuple(notes),
-    )
-
-
-def _has_row_each(part: Answers) -> bool:
-    return part.layout in ("long", "per-annotator") and len(part) == len(part.sheet)
-
-
-def _said_once(notes: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(notes))
-
-
-def _unread_notes(opened: Opened) -> list[str]:
-    tables = [why for why in opened.unread.values() if "is no table" not in why]
-    others = [name for name, why in opened.unread.items() if why not in tables]
-    notes = [f"Not read: {why}" for why in tables[:10]]
-    return notes + ([f"Not read, as they are no tables: {quoted(others)}."] if others else [])
-
-
-def _bare_receipt(study: Study) -> Receipt:
-    n = study.n_judgments
-    return Receipt(
-        summary=account.summary([study], "a study", []),
-        format="a study",
-        files=(),
-        layout=None,
-        layouts={},
-        questions=(account.question_read(study),),
-        all_questions=(str(study.question),),
-        unit="answers",
-        rows_in=n,
-        rows_kept=n,
-        accounting=account.accounting("answers", n, n, (), {}),
-        skipped=(),
-        merged=(),
-        missing={},
-        idle_annotators=(),
-        notes=(),
-    )

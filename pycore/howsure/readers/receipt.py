@@ -59,22 +59,23 @@ class QuestionRead(Result):
 class Receipt(Result):
     """`rows_in` is `rows_kept` plus the counts in `skipped`, all in `unit`: rows or answers."""
 
-    summary: str
     format: str
-    files: tuple[FileRead, ...]
-    layout: str | None
-    layouts: dict[str, str]  # the readings on offer, the one taken among them, each in words
-    questions: tuple[QuestionRead, ...]
-    all_questions: tuple[str, ...]  # also those that the option `question` left out
     unit: str
     rows_in: int
     rows_kept: int
-    accounting: str
-    skipped: tuple[Entry, ...]
-    merged: tuple[Entry, ...]
-    missing: dict[str, int]  # what was read as no answer; "" is an empty cell
-    idle_annotators: tuple[str, ...]
-    notes: tuple[str, ...]
+    summary: str = ""
+    accounting: str = ""
+    files: tuple[FileRead, ...] = ()
+    layout: str | None = None
+    # The readings on offer, the one taken among them, each in words.
+    layouts: dict[str, str] = field(default_factory=dict)
+    questions: tuple[QuestionRead, ...] = ()
+    all_questions: tuple[str, ...] = ()  # also those that the option `question` left out
+    skipped: tuple[Entry, ...] = ()
+    merged: tuple[Entry, ...] = ()
+    missing: dict[str, int] = field(default_factory=dict)  # read as no answer; "" is an empty cell
+    idle_annotators: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     audit_blank: int = 0  # rows of an audit's random sample that came back empty
 
     def sentences(self) -> list[str]:

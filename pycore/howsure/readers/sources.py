@@ -25,6 +25,7 @@ class Opened:
     sheets: list[Sheet] = field(default_factory=list)
     copies: list[Sheet] = field(default_factory=list)  # of files that were given again
     unread: dict[str, str] = field(default_factory=dict)  # why, by the name of a file or sheet
+    others: list[str] = field(default_factory=list)  # files of kinds that hold no tables
 
     def pass_over(self, origin: Origin | Unpacked, why: InputError) -> None:
         """Note an unrelated file that was found among others. One that was given is an error."""
@@ -79,7 +80,7 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
             if not isinstance(error, NoLabels) and not is_aside(file.path):
                 raise
             opened.pass_over(file, error)
-    opened.unread |= {name: f"{name} is no table of labels." for name in unpacker.passed_over}
+    opened.others = unpacker.passed_over
     return opened
 
 
