@@ -39,3 +39,9 @@ def test_an_annotators_confusions_account_for_their_judgments(analysis):
 def test_an_unknown_name(analysis, detail):
     with pytest.raises(InputError, match="nobody"):
         detail(analysis, "nobody")
+
+
+def test_the_only_label_of_a_study_is_not_called_likely():
+    analysis = howsure.analyze([(i, j, "same") for i in range(30) for j in range(3)])
+    assert "no other label" in item_detail(analysis, "0").reading
+    assert "the same one" in analysis.overview.headline

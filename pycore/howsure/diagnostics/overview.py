@@ -53,6 +53,8 @@ def _headline(summary: Summary) -> str:
     unsure = summary.status["open"] + summary.status["expert"]
     if not settled + unsure:
         return "Every judged item has a gold label."
+    if np.count_nonzero(list(summary.label_counts.values())) == 1:
+        return "No label is settled, since every judgment has the same one."
     bar = f"at least {stated(summary.threshold)} likely to be right"
     if not settled:
         answer = f"No label is settled yet: none is {bar}"
@@ -67,7 +69,7 @@ def _headline(summary: Summary) -> str:
 
 def _expected_wrong(summary: Summary) -> str:
     if not (settled := summary.status["settled"]):
-        return f"Treat every {'other ' if summary.status['gold'] else ''}label as provisional."
+        return "Treat any label that you have not checked as provisional."
     wrong = summary.expected_wrong
     amount = "fewer than one" if wrong < 1 else f"about {wrong:,.0f}"
     audit = summary.audit

@@ -62,7 +62,7 @@ def item_detail(analysis: Analysis, item: str) -> ItemDetail:
         "agrees": [label == row["label"] for label in labels],
         "verdict": [None if study.anonymous else verdicts[j] for j in who],
     }
-    reading = _item_reading(row)
+    reading = _item_reading(row, study.n_labels)
     return ItemDetail(
         item, row["text"], reading, Table.of(probabilities), Table.of(votes), _WEIGHTS
     )
@@ -109,11 +109,13 @@ def _usage(study: Study, j: int) -> Table:
     )
 
 
-def _item_reading(row: dict[str, Any]) -> str:
+def _item_reading(row: dict[str, Any], n_labels: int) -> str:
     if row["status"] == "unlabelled":
         return "Nobody has judged this item yet."
     if row["status"] == "gold":
         return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
+    if n_labels == 1:
+        return "The study has no other label, so nothing shows how likely this one is to be right."
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}” is "
         f"{probability(row['p'])}.",
