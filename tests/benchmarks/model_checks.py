@@ -21,7 +21,7 @@ CONSTANTS = [
     (posterior, "ANCHOR_ITEMS"),
     (mace, "PRIOR_VOTES"),
     (dawid_skene, "MACE_VOTES_PER_CELL"),
-    (dawid_skene, "EVEN_VOTES"),
+    (dawid_skene, "CROWD_VOTES"),
     (dawid_skene, "KIND_RIGHT_VOTES"),
     (dawid_skene, "KIND_EVEN_VOTES"),
     (auto, "SHARES_COMPETENCE"),

@@ -17,6 +17,11 @@ def shares_of(study, p):
     return counts / counts.sum()
 
 
+def usual(study):
+    counts = (study.votes / study.per_item).sum(axis=1) + 1
+    return counts / counts.sum()
+
+
 def infer(study, prior, matrices):
     """`matrices` is (annotators, classes, votes)."""
     p = np.tile(prior[:, None], study.n_items)
@@ -37,7 +42,10 @@ def mace(study, steps=150):
     k, p = study.n_labels, study.votes / study.per_item
     competence, habit = np.full(study.n_annotators, 0.6), np.full((study.n_annotators, k), 1 / k)
     for _ in range(steps):
-        knew, guessed = np.ones(study.n_annotators), np.full((study.n_annotators, k), 2 / k)
+        knew, guessed = (
+            np.ones(study.n_annotators),
+            np.tile(2 * usual(study), (study.n_annotators, 1)),
+        )
         for i, j, vote in judgments(study):
             known = competence[j] / (competence[j] + (1 - competence[j]) * habit[j, vote])
             knew[j] += p[vote, i] * known
@@ -59,7 +67,7 @@ def count(study, p, imagined):
 
 def dawid_skene(study, steps=100):
     k, p = study.n_labels, study.votes / study.per_item
-    imagined = 2 * k * mace(study)[1] + 1 / k
+    imagined = 2 * k * mace(study)[1] + usual(study)
     for _ in range(steps):
         shares = shares_of(study, p)
         p = clamp(study, infer(study, shares, count(study, p, imagined)))

@@ -42,6 +42,14 @@ def test_always_giving_the_common_label_does_not_run_away_with_glad(seed):
     assert (fit.label[truth == 1] == 1).mean() > 0.3
 
 
+def test_a_rare_label_survives_annotators_with_few_votes_each():
+    rng = np.random.default_rng(0)
+    truth, item = rng.random(600) < 0.04, np.repeat(np.arange(600), 3)
+    who = rng.random((600, 400)).argsort(axis=1)[:, :3].ravel()
+    study = Study.from_codes(item, who, rng.random(1800) < np.where(truth[item], 0.7, 0.02), 2)
+    assert models.fit(study).label[study.votes[1] == 3].mean() > 0.8
+
+
 def test_auto_sees_through_guessers_and_the_inverted():
     study, truth, _ = draw(Scenario(400, 5, (0.15,) * 2 + (0.5,) * 4 + (0.85,) * 6, (0.5, 0.5)), 0)
     assert score(models.fit(study).p, truth)[0] > score(vote_share(study), truth)[0] + 0.1

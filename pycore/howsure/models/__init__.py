@@ -2,6 +2,16 @@
 
 from howsure.models.fit import Fit, ModelName, Skills
 from howsure.models.fitting import MODELS, fit
-from howsure.models.readiness import Need, WarmUp, warm_up
+from howsure.models.readiness import Need, WarmUp, linked_groups, warm_up
 
-__all__ = ["MODELS", "Fit", "ModelName", "Need", "Skills", "WarmUp", "fit", "warm_up"]
+__all__ = [
+    "MODELS",
+    "Fit",
+    "ModelName",
+    "Need",
+    "Skills",
+    "WarmUp",
+    "fit",
+    "linked_groups",
+    "warm_up",
+]

@@ -14,14 +14,14 @@ from howsure.models.gold import first_guess, with_gold
 from howsure.models.groups import Habits
 from howsure.models.loop import COARSE, FINE, Convergence, iterate
 from howsure.models.mace import Mace
-from howsure.models.posterior import Leaders, Posterior, anchored, softmax, vote_shares
+from howsure.models.posterior import Leaders, Posterior, anchored, softmax, usual_vote, vote_shares
 from howsure.models.sums import regroup
 from howsure.study import NO_GOLD, Study
 
 # A row starts from two votes a cell as MACE would cast them, so that a rare label borrows from the
-# annotator's other answers, and one in all spread evenly, so that no answer is thought impossible.
+# annotator's other answers, and one in all as the crowd votes, so that no answer seems impossible.
 MACE_VOTES_PER_CELL = 2.0
-EVEN_VOTES = 1.0
+CROWD_VOTES = 1.0
 # Rows of a kind owe nothing to MACE, so that the two can fail apart. They start from an annotator
 # who knows the answer a little under half the time.
 KIND_RIGHT_VOTES = 1.5
@@ -100,8 +100,8 @@ def fit_dawid_skene(study: Study, mace: Mace) -> tuple[DawidSkene, Convergence]:
     as_mace = MACE_VOTES_PER_CELL * study.n_labels
     prior = Prior(
         right=as_mace * mace.competence[mace.habits.annotator],
-        always=as_mace * mace.guess + EVEN_VOTES / study.n_labels,
-        in_row=as_mace + EVEN_VOTES,
+        always=as_mace * mace.guess + CROWD_VOTES * usual_vote(study)[mace.habits.label],
+        in_row=as_mace + CROWD_VOTES,
     )
     start = with_gold(study, first_guess(study))[:, None]
     return _fit(study, mace.habits, prior, start, "Learning each annotator's confusions", FINE)

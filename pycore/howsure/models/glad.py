@@ -126,9 +126,9 @@ class Glad:
             sd_score += self.sd * z * surprise
         sd_score = total(study.item, sd_score * self.ability[study.annotator], study.n_items)
         variance = variances(study, score, self.precision, common=(sd_score, SD_PRECISION))
-        return np.sqrt(
-            np.maximum(variance, (inflation * self.variance).clip(max=1 / self.precision))
-        )
+        floor = (inflation * self.variance).clip(max=1 / self.precision)
+        se: Floats = np.sqrt(np.maximum(variance, floor))
+        return se
 
     def on_all_items(self, chance: Floats) -> Floats:
         """(annotators,): the mean of a chance (nodes, annotators) over all the study's items."""

@@ -84,7 +84,7 @@ def _one_label(study: Study, sample: Bools) -> bool:
 
 
 def _corrections(study: Study, sample: Bools) -> bool:
-    """Whether it mostly overrules the votes, unless as a random sample that sides with a faction."""
+    """Whether it mostly overrules the votes, unless it looks random and sides with a faction."""
     share = study.votes[:, sample] / study.per_item[sample]
     is_gold = np.arange(study.n_labels)[:, None] == study.gold_label[sample]
     if (share * is_gold).sum() >= _OUTVOTED * (share * ~is_gold).max(axis=0).sum():

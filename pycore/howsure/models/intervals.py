@@ -43,7 +43,7 @@ def label_intervals(
 def _from_shares(study: Study, p: Floats, inflation: float) -> Floats:
     """(items,): the squared error in the top label's log odds that comes from the label shares.
 
-    Part is chance, and part the pull of their anchor.
+    Part is chance, and part the pull of their anchor. Unknown labels magnify both.
     """
     top, counts = Leaders(p), p.sum(axis=1)
     pull = np.log(anchored(counts, vote_shares(study)) * (counts + 1).sum() / (counts + 1))
@@ -52,5 +52,5 @@ def _from_shares(study: Study, p: Floats, inflation: float) -> Floats:
         leverage = top.leverage(label, top.item)
         variance += leverage**2 / (row @ row + 1)
         bias += leverage * pull[label]
-    error: Floats = inflation * variance + bias**2
+    error: Floats = inflation * variance + (inflation * bias) ** 2
     return error

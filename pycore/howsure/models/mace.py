@@ -8,11 +8,11 @@ from howsure.arrays import Floats
 from howsure.models.gold import first_guess
 from howsure.models.groups import Candidates, Habits
 from howsure.models.loop import Convergence, iterate
-from howsure.models.posterior import Leaders, Posterior, anchored, vote_shares
+from howsure.models.posterior import Leaders, Posterior, anchored, usual_vote, vote_shares
 from howsure.models.sums import total
 from howsure.study import Study
 
-# Laplace's rule: one vote known and one guessed. As many guesses are spread over the labels.
+# Laplace's rule: one vote known and one guessed. A habit of guessing starts from as many.
 PRIOR_VOTES = 2.0
 
 
@@ -58,13 +58,14 @@ def fit_mace(study: Study) -> tuple[Mace, Convergence]:
     """EM. The state is the share of each habit's votes that were known, then the label shares."""
     candidates, habits, voted = Candidates.of(study), Habits.of(study), vote_shares(study)
     who, n = habits.annotator, len(habits.count)
+    imagined = PRIOR_VOTES * usual_vote(study)[habits.label]
 
     def maximise(state: Floats) -> Mace:
         known = habits.count * state[:n].clip(0, 1)
         knew = total(who, known, study.n_annotators)
         competence = (knew + PRIOR_VOTES / 2) / (study.per_annotator + PRIOR_VOTES)
         guesses = (study.per_annotator - knew + PRIOR_VOTES)[who]
-        habit = (habits.count - known + PRIOR_VOTES / study.n_labels) / guesses
+        habit = (habits.count - known + imagined) / guesses
         shares = anchored(study.n_items * state[n:].clip(0), voted)
         return Mace(candidates, habits, competence, (1 - competence[who]) * habit, shares)
 

@@ -57,6 +57,15 @@ def vote_shares(study: Study) -> Floats:
     return total(study.label, 1 / study.per_item[study.item], study.n_labels) / study.n_items
 
 
+def usual_vote(study: Study) -> Floats:
+    """(labels,): what a newcomer's guess is expected to be, as the crowd votes.
+
+    Were it even, someone with few votes would be thought to give a rare label so often by accident
+    that no agreement on that label could be believed.
+    """
+    return (study.n_items * vote_shares(study) + 1) / (study.n_items + study.n_labels)
+
+
 def anchored(items_per_label: Floats, voted: Floats) -> Floats:
     """(labels,): the shares of the true labels, from their expected counts and the vote shares."""
     counts = items_per_label + ANCHOR_ITEMS * voted + 1

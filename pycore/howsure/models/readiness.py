@@ -164,7 +164,7 @@ def _facts(study: Study) -> _Facts:
     groups = team = never_compared = 0
     if not study.anonymous:
         each = np.bincount(study.annotator[compared[study.item]], minlength=study.n_annotators)
-        group = _groups(study)
+        group = linked_groups(study)
         groups = int(np.count_nonzero(np.bincount(group) > 1))
         team = int(np.bincount(group[each >= _EACH], minlength=1).max())
         never_compared = int(np.count_nonzero(each == 0))
@@ -179,7 +179,7 @@ def _facts(study: Study) -> _Facts:
     )
 
 
-def _groups(study: Study) -> Ints:
+def linked_groups(study: Study) -> Ints:
     """(annotators,): the first of all those to whom each is linked through shared items."""
     same_item = study.item[1:] == study.item[:-1]
     one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
