@@ -16,15 +16,9 @@ def test_normal():
     assert_allclose(special.normal_quantile(PROBABILITIES), scipy.stats.norm.ppf(PROBABILITIES))
 
 
-def test_gamma_family():
+def test_lgamma():
     x = np.geomspace(1e-4, 1e8, 60)
     assert_allclose(special.lgamma(x), scipy.special.gammaln(x), rtol=1e-12)
-    assert_allclose(special.digamma(x), scipy.special.digamma(x), rtol=1e-11)
-
-
-def test_beta_cdf():
-    x, a, b = np.meshgrid([0, *PROBABILITIES, 1], SHAPES, SHAPES)
-    assert_allclose(special.beta_cdf(x, a, b), scipy.stats.beta.cdf(x, a, b), atol=1e-8)
 
 
 def test_beta_quantile():

@@ -10,7 +10,6 @@ from howsure.arrays import Floats
 
 Z95 = NormalDist().inv_cdf(0.975)
 
-_SHIFT = 10  # the asymptotic series below are good to 1e-13 from here up
 _MAX_NEWTON_STEPS = 100
 _MAX_FRACTION_TERMS = 20_000
 
@@ -26,22 +25,6 @@ def normal_quantile(p: ArrayLike) -> Floats:
 
 def lgamma(x: ArrayLike) -> Floats:
     return _floats(np.frompyfunc(math.lgamma, 1, 1)(_floats(x)))
-
-
-def digamma(x: ArrayLike) -> Floats:
-    """For x > 0: step up by the recurrence, then use the asymptotic series."""
-    x = _floats(x)
-    y = x + _SHIFT
-    series = np.polyval([1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12, 0], 1 / y**2)
-    return _floats(np.log(y) - 0.5 / y - series - sum(1 / (x + k) for k in range(_SHIFT)))
-
-
-def beta_cdf(x: ArrayLike, a: ArrayLike, b: ArrayLike) -> Floats:
-    """For 0 <= x <= 1 and a, b > 0."""
-    x, a, b = _floats(x), _floats(a), _floats(b)
-    with np.errstate(divide="ignore"):
-        logit = np.log(x) - np.log1p(-x)
-    return _floats(np.exp(_log_cdf_and_density(logit, a, b, _log_beta(a, b))[0]))
 
 
 def beta_quantile(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Floats:
