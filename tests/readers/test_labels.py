@@ -217,3 +217,9 @@ def test_the_command_reproduces_the_reading(cli, tmp_path):
     done = cli("agreement", *arguments, "--json", cwd=tmp_path)
     found = json.loads(done.stdout)["questions"][0]["label_counts"]
     assert list(found.items()) == list(counts(file, **options).items())
+
+
+def test_a_stray_word_among_numbers_is_pointed_out():
+    dataset = checked_read(answers(*"123" * 4, "about 3", "NA", "2.5", "2.5e+00"))
+    assert '"about 3" is no number' in said(dataset)
+    assert (dataset.receipt.missing, dataset.study().label_counts["2.5"]) == ({"NA": 1}, 2)

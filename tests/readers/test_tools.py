@@ -315,3 +315,8 @@ def test_an_export_with_a_broken_record():
     tasks[3]["annotations"] = [7]
     with pytest.raises(InputError, match="another shape"):
         read(File("x.json", json.dumps(tasks).encode()))
+
+
+def test_prodigy_with_an_option_reworded_along_the_way():
+    data = (SAMPLES / "prodigy_choice.jsonl").read_bytes().replace(b'"neutral"', b'"mixed"', 1)
+    assert one(File("x.jsonl", data)) == one(SAMPLES / "prodigy_choice.jsonl")

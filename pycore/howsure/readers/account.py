@@ -159,7 +159,7 @@ def _encoding_notes(files: Iterable[FileRead]) -> list[str]:
     """UTF-8 and UTF-16 prove themselves. Any other encoding is a guess to be checked."""
     guessed = {f.encoding: f for f in files if f.sample and not str(f.encoding).startswith("utf")}
     return [
-        f'{file.name} was read as {file.encoding}. If "{file.sample}" is garbled, say what it is.'
+        f'{file.name} was read as {file.encoding}. If "{file.sample}" is wrong, name the encoding.'
         for file in guessed.values()
     ]
 

@@ -19,7 +19,7 @@ from howsure.readers.cells import as_text, loads
 from howsure.readers.files import Unpacked
 from howsure.readers.options import ReadOptions
 from howsure.readers.records import records_in
-from howsure.readers.sheet import NoLabels, Origin, Sheet, from_records, from_rows
+from howsure.readers.sheet import BATCH, NoLabels, Origin, Sheet, from_records, from_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949"]
 _SEPARATORS = {"\t": "TSV", ";": "CSV", ",": "CSV", "|": "CSV", " ": "text"}
@@ -170,7 +170,7 @@ def _blocks_of_rows(text: Text, separator: str, quotes: bool) -> Iterator[list[l
     )
     widths, row = set[int](), list[str]()  # of the rows before the last, and the last
     try:
-        while block := list(islice(reader, 500)):
+        while block := list(islice(reader, BATCH)):
             widths.update(map(len, [row, *block[:-1]]))
             row = block[-1]
             yield block

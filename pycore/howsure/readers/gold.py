@@ -11,7 +11,7 @@ from howsure.readers import names
 from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
 from howsure.readers.column import Column
 from howsure.readers.doubts import is_slip
-from howsure.readers.join import question_for
+from howsure.readers.join import matching_questions, question_for
 from howsure.readers.labels import keyed, label_of, label_order, merge_targets, split_choices
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
@@ -80,7 +80,8 @@ def owner(known: Known, studies: Sequence[Study], options: ReadOptions) -> Study
     words = vocabulary(Column.of(known.labels.values()))
     name = "".join(word for word in names.words(known.question) if word not in names.GOLD_FILES)
     question = question_for(name, words, asked, known.source, options)
-    return by_question[question] if question else studies[0]
+    wanted = matching_questions(options.get("question") or "", list(by_question))
+    return by_question[question or next(iter(wanted or by_question))]
 
 
 def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, list[str]]:
@@ -97,6 +98,8 @@ def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, 
             f"{quoted(study.items, 3)}. Use the same ids in both, if need be with --item-column."
         )
     notes = [f"Known answers for {count(len(gold), 'item')} came from {known.source}."]
+    if not gold:
+        notes = [f"No known answer is filled in yet in {known.source}."]
     if len(given) > len(gold):
         notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
     if unused := sorted(set().union(*gold.values()) - _choices(study)):

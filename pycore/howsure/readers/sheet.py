@@ -17,7 +17,7 @@ from howsure.readers.cells import as_text, fold, parsed, tidy
 from howsure.readers.column import Coder, Column
 from howsure.readers.header import ROWS_SEARCHED, find_header
 
-_BATCH = 1_000  # rows at a time: few enough to stay in the processor's cache
+BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
 _FOOTER = re.compile(r"(grand )?(totals?|sum|mean|average):?|```")
 
 
@@ -149,7 +149,7 @@ def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
     """A column per key. Nested values stay in their cells as JSON."""
     coders: dict[Any, Coder] = {}
     records, height = iter(records), 0
-    while batch := list(islice(records, _BATCH)):
+    while batch := list(islice(records, BATCH)):
         for name in dict.fromkeys(chain.from_iterable(batch)):
             if name not in coders:
                 _check_size(height + len(batch), len(coders) + 1, "/".join(origin.path))
@@ -186,7 +186,7 @@ def from_columns(
 
 def _coded(rows: Iterator[Sequence[str]], width: int, name: str) -> list[Column]:
     coders, height = [Coder() for _ in range(width)], 0
-    while batch := list(islice(rows, _BATCH)):
+    while batch := list(islice(rows, BATCH)):
         width = max(width, 1, *map(len, batch))
         _check_size(height + len(batch), width, name)
         coders += [Coder(height) for _ in range(width - len(coders))]
