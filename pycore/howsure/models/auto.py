@@ -33,9 +33,9 @@ def average(
     p += voted
     p /= 3
     top = likeliest(p), np.arange(study.n_items)
-    others = [voted[top]] if second is None else [voted[top], second[top]]
-    own = (3 * p[top] - np.sum(others, axis=0)) / (3 - len(others))
-    return replace(first, members=(own.clip(0, 1), *others))
+    both = 3 * p[top] - voted[top]
+    other = both / 2 if second is None else second[top]
+    return replace(first, members=((both - other).clip(0, 1), other.clip(0, 1), voted[top]))
 
 
 def _weighted_vote(study: Study, mace: Mace) -> Floats:

@@ -88,7 +88,12 @@ class DawidSkene:
         leaders, doubt = Leaders(p), np.zeros(study.n_judgments)
         for label in range(study.n_labels):
             pull = leaders.leverage(label, leaders.item) * worth
-            doubt += (1 / cell[label] - 1 / row[label])[habits.of_judgment] * (pull**2)[study.item]
+            # A label that is seldom sure has its row counted largely from other labels' items.
+            belief = self.belief[label, 0]
+            variance = (
+                (1 / cell[label] - 1 / row[label]) * (belief.sum() + 1) / (belief @ belief + 1)
+            )
+            doubt += variance[habits.of_judgment] * (pull**2)[study.item]
         chance, share = cell / row, shares[habits.label]
         hit = chance[habits.label, np.arange(len(habits.count))]
         weight = np.log(hit * (1 - share) / (shares @ chance - share * hit))

@@ -28,8 +28,9 @@ def label_intervals(
         variance = total(study.item, posterior.doubt * inflation[study.annotator], study.n_items)
         typical = float(study.n_judgments / (study.per_annotator / inflation).sum())
         variance += _from_shares(study, posterior.p, typical)
-    spread = np.exp(np.minimum(Z95 * calibrated.sharpness * np.sqrt(variance), _WIDEST))
-    ends = [top.p / (top.p + (1 - top.p) * factor) for factor in (spread, 1 / spread)]
+    spread = np.exp(np.minimum(Z95 * np.sqrt(variance), _WIDEST))
+    factors = [_through(posterior.members, factor) for factor in (spread, 1 / spread)]
+    ends = [_scale_odds(top.p, factor**calibrated.sharpness) for factor in factors]
     ends += [top.p, posterior.p[top.label, top.item]]
     if posterior.members:
         same_label = top.label == likeliest(posterior.p)
@@ -38,6 +39,21 @@ def label_intervals(
         ends.append(wilson(top.p, study.per_item.astype(np.float64))[0])
     low, high = np.where(study.gold_label == NO_GOLD, [np.min(ends, 0), np.max(ends, 0)], 1.0)
     return low, high
+
+
+def _scale_odds(p: Floats, factor: Floats) -> Floats:
+    return p * factor / (p * factor + (1 - p))
+
+
+def _through(members: tuple[Floats, ...], factor: Floats) -> Floats:
+    """What scaling the odds of an average's models, but not of its vote, does to its own odds."""
+    if not members:
+        return factor
+    *models, vote = members
+    before = np.mean(members, axis=0)
+    after = np.mean([*(_scale_odds(p, factor) for p in models), vote], axis=0)
+    ratio: Floats = after / (1 - after) * (1 - before) / before
+    return ratio
 
 
 def _from_shares(study: Study, p: Floats, inflation: float) -> Floats:
@@ -50,7 +66,10 @@ def _from_shares(study: Study, p: Floats, inflation: float) -> Floats:
     variance, bias = np.zeros((2, study.n_items))
     for label, row in enumerate(p):
         leverage = top.leverage(label, top.item)
-        variance += leverage**2 / (row @ row + 1)
-        bias += leverage * pull[label]
-    error: Floats = inflation * variance + (inflation * bias) ** 2
+        # The variance that the label would have over items if it were known, against what it has.
+        known = counts[label] * (1 - row.mean())
+        magnified = inflation * (known + 1) / (study.n_items * row.var() + 1)
+        variance += leverage**2 * magnified / (counts[label] + 1)
+        bias += leverage * magnified * pull[label]
+    error: Floats = variance + bias**2
     return error

@@ -24,7 +24,7 @@ class Posterior:
     # (judgments,) the variance that each vote would add to the log odds of its item's top label,
     # had its annotator been scored against true labels.
     doubt: Floats
-    # (items,) each: where `p` is an average, its members' probabilities for its top label.
+    # (items,) each, where `p` is an average: what its models, then its vote, give the top label.
     members: tuple[Floats, ...] = ()
 
 
