@@ -11,7 +11,7 @@ from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json
 from howsure.errors import InputError
 from howsure.exports.batch import BATCH_FORMATS, batch_file
 from howsure.exports.files import write_files
-from howsure.exports.tables import format_of
+from howsure.exports.tables import FORMATS
 from howsure.models import WarmUp
 from howsure.readers import ReadOptions
 from howsure.workflows import next_batch as workflow
@@ -82,9 +82,13 @@ def next_batch(
 
 
 def _format_of(out: Path | None) -> str:
-    if out is None:
-        return "csv"
-    return "label-studio" if out.suffix.lower() == ".json" else format_of(out)
+    ending = "csv" if out is None else out.suffix.lower().removeprefix(".")
+    if ending not in (*FORMATS, "json"):
+        raise InputError(
+            f'Cannot tell how to write "{out}". End it in .csv, .jsonl, .xlsx or, for Label '
+            "Studio tasks, .json."
+        )
+    return "label-studio" if ending == "json" else ending
 
 
 def _paragraphs(batch: workflow.Batch) -> list[str | None]:
