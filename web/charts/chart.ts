@@ -77,12 +77,9 @@ export function nameAxis(names: readonly string[], room: number): NameAxis {
     name(position: number): string {
       const name = letters[position] ?? [];
       if (length(name) <= room) return name.join("");
-      let used = LETTER_PX;
-      const fits = (letter: string): boolean => {
-        used += size(letter);
-        return used <= room;
-      };
-      return `${name.filter(fits).join("")}…`;
+      // Cut from the middle: names often differ only at their end.
+      const half = Math.floor((name.length * (room - LETTER_PX)) / length(name) / 2);
+      return [...name.slice(0, half), "…", ...name.slice(name.length - half)].join("");
     },
   };
 }

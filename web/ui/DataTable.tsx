@@ -24,6 +24,7 @@ export interface TableProps<Row> {
 }
 
 const ROWS_ADDED = 100;
+const FITS_A_PHONE = 3;
 
 export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
   const columns = props.columns.filter((column) => column !== false);
@@ -57,7 +58,7 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
     <>
       {/* biome-ignore lint/a11y: a table wider than the screen must scroll by keyboard */}
       <div class="scroll" role="group" aria-label={props.label} tabIndex={0}>
-        <table aria-label={props.label}>
+        <table aria-label={props.label} class={columns.length > FITS_A_PHONE ? "wide" : undefined}>
           <thead>
             <tr>{columns.map(heading)}</tr>
           </thead>
@@ -65,7 +66,7 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
             {rows.slice(0, shown).map((row, position) => (
               <tr key={position} class={props.marked?.(row) ? "marked" : undefined}>
                 {columns.map(({ title, kind, cell, figure }) => (
-                  <td key={title} class={figure ? "number" : kind}>
+                  <td key={title} data-title={title} class={figure ? "number" : kind}>
                     {(figure ?? cell)?.(row)}
                   </td>
                 ))}

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../format";
 import { type Fitted, updating } from "../state/study";
-import { Card, Lead, Tag } from "../ui/blocks";
+import { Card, Lead, More, Tag } from "../ui/blocks";
 import { Button } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { LabelName } from "../ui/marks";
@@ -17,7 +17,9 @@ export function CodebookView({ source, analysis }: Fitted): JSX.Element {
   return (
     <div class="view" aria-busy={updating.value}>
       <Lead title={analysis.leads.codebook}>
-        <p class="muted">{method}</p>
+        <More title="How this is worked out">
+          <p class="muted">{method}</p>
+        </More>
       </Lead>
       {pairs.length > 0 && (
         <Card title="Pairs of labels">
@@ -54,7 +56,7 @@ export function CodebookView({ source, analysis }: Fitted): JSX.Element {
                   </>
                 ),
               },
-              { title: "Votes", cell: (row) => row.votes },
+              { title: "Votes", kind: "prose", cell: (row) => row.votes },
               { title: "Evidence", cell: flag },
               { title: "Reading", kind: "prose", cell: (row) => row.reading },
             ]}

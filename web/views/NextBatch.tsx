@@ -118,7 +118,7 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
             rows={rows}
             limit={10}
             columns={[
-              { title: "Item", cell: (row) => row.item },
+              { title: "Item", cell: (row) => <span class="clipped">{row.item}</span> },
               rows.some((row) => row.annotator) && {
                 title: "Annotator",
                 cell: (row) => <span class="clipped">{row.annotator}</span>,
@@ -161,7 +161,7 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
               rows={expert}
               limit={10}
               columns={[
-                { title: "Item", cell: (row) => row.item },
+                { title: "Item", cell: (row) => <span class="clipped">{row.item}</span> },
                 { title: "Text", cell: (row) => <span class="lines">{row.text}</span> },
                 { title: "Judgments", figure: (row) => count(row.judgments) },
               ]}
