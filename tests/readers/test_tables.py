@@ -427,3 +427,16 @@ def test_questions_in_an_object_per_row():
     expected = {"tone": TONE, "topic": TOPIC}
     assert by_question([lines(records(who), f"{who}.jsonl") for who in PEOPLE]) == expected
     assert by_question(lines(r | {"user": who} for who in PEOPLE for r in records(who))) == expected
+
+
+def test_a_row_id_beside_an_item_column_of_an_unknown_name():
+    rows = [(n, *row) for n, row in enumerate(long_rows(TONE)[1:])]
+    assert one(table([("id", "Artikel", "coder", "label"), *rows])) == TONE
+
+
+def test_items_named_like_raters_and_a_person_named_like_a_role():
+    people = ("Ann", "Bob", "Cy")
+    answers = {(f"r{i[1:]}", who): k for (i, who), k in synthetic(people=people).items()}
+    file = table(wide_rows(answers, people))
+    assert one(file) == answers
+    assert one(file, layout="transposed") == {(who, i): k for (i, who), k in answers.items()}

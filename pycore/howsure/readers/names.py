@@ -91,7 +91,9 @@ def role(name: str) -> str | None:
         "label": whole in _LABEL - {"response"}
         or (core in _LABEL and last == "name")
         or (parts[0] in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
-        "member": stem[0] in _ANNOTATOR | {"ann", "r", "expert"} and len(parts) > 1,
+        "member": stem[0] in _ANNOTATOR | {"ann", "r", "expert"}
+        and len(parts) > 1
+        and last not in ("age", "gender", "country", "group"),
         "group": cores & _GROUP,
         "property": cores & _PROPERTY,
         "id": is_id or whole in _COUNTER or parts[0] == "unnamed",

@@ -52,35 +52,41 @@ def _read(
 
 def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str | None]:
     """The layout, or "columns" for several columns of like labels, and the annotator's column."""
-    layout = options.get("layout")
+    layout, first = options.get("layout"), next(iter(sheet))
+    # A layout that the user chose is not meant for a batch that joins the study.
     is_named_long = bool(sheet.named("annotator") and id_candidates(sheet))
     if layout not in (None, "long") and (alone or not is_named_long):
-        named = chosen(sheet, options, "annotator_column") or sheet.named("annotator", "person")
+        named = chosen(sheet, options, "annotator_column") or sheet.named("annotator")
         return str(layout), named[0] if layout == "transposed" and named else None
     annotator = long.annotator_column(sheet, options, alone)
+    if layout == "long":
+        by_position = not sheet.titles and len(sheet.raw) >= 3
+        return "long", annotator or (list(sheet)[1] if by_position else None)
     free = unassigned(sheet, options)
     ids = chosen(sheet, options, "item_column") or id_candidates(free) or texts_in(free)
-    if layout == "long" or annotator:
-        if not annotator and not sheet.titles and len(sheet.raw) >= 3:
-            annotator = list(sheet)[1]
-        row_each = annotator and sheet[annotator].n_distinct == len(sheet) and len(sheet.raw) > 2
-        is_transposed = row_each and not layout and not ids and not sheet.named("label")
+    if annotator:
+        row_each = sheet[annotator].n_distinct == len(sheet) and len(sheet.raw) > 2
+        is_transposed = row_each and not ids and not sheet.named("label")
         return "transposed" if is_transposed else "long", annotator
-    first = next(iter(sheet))
-    items_across = [_is_numbered_item(name) for name in list(sheet)[1:]]
-    people_down = [names.role(cell) == "member" for cell in sheet[first].values[:50]]
-    if all(people_down) or (len(items_across) > 2 and all(items_across)):
-        return "transposed", first if all(people_down) else None
+    if first not in ids and all(names.role(cell) == "member" for cell in sheet[first].values[:50]):
+        return "transposed", first
+    if len(sheet.raw) > 3 and names.key(first) != "item" and all(map(_is_item, [*sheet][1:])):
+        return "transposed", None
+    return _without_annotator_column(sheet, options, alone), None
+
+
+def _without_annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str:
+    free = unassigned(sheet, options)
     plain = [name for name in free.named("label") if could_be_labels(sheet[name])]
     held = wide.annotator_columns(sheet, options)
     filled = [name for name in held if sheet[name].n_distinct]
     several = len(filled) > 1 or (len(held) > 1 and alone and not free.named("label"))
     members = sum(names.role(name) == "member" for name in held)
     if members > 1 or (several and not {*plain} & {*held}) or wide.grid(sheet, options):
-        return "columns", None
+        return "columns"
     key = chosen(sheet, options, "item_column") or row_ids(free)
     if key and distinct_share([sheet[name] for name in key]) < 0.75:
-        return "long", None
+        return "long"
     unnamed = [name for name in free if names.role(name) is None and name not in key]
     held = held if several else [name for name in unnamed if could_be_labels(sheet[name])]
     if alone and len(held) > 1 and (several or (key and not plain)):
@@ -90,10 +96,11 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
             "layout",
             ["wide", "per-annotator"],
         )
-    return "per-annotator", None
+    return "per-annotator"
 
 
-def _is_numbered_item(name: str) -> bool:
+def _is_item(name: str) -> bool:
+    """As item1, item2."""
     return not name.isdigit() and names.role(unnumbered(name)) == "item"
 
 

@@ -214,8 +214,10 @@ def _item_columns(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
     unnamed.sort(key=lambda name: -sheet[name].n_distinct)
     texts = texts_in(sheet)
     # Not the id of a row, which never repeats, nor of a batch, which one person meets many times.
-    for name in [*named, *texts] or unnamed:
-        if _repeats(sheet[name]) and distinct_share([sheet[name], who, *asked]) > 0.8:
+    also = unnamed if sheet.named("label") or not (named or texts) else []
+    for name in [*named, *texts, *also]:
+        least = 0.97 if (named or texts) and name not in named + texts else 0.8
+        if _repeats(sheet[name]) and distinct_share([sheet[name], who, *asked]) > least:
             return [name]
     if len(texts) > 1 and not named:
         return texts
