@@ -90,9 +90,8 @@ class DawidSkene:
             pull = leaders.leverage(label, leaders.item) * worth
             # A label that is seldom sure has its row counted largely from other labels' items.
             belief = self.belief[label, 0]
-            variance = (
-                (1 / cell[label] - 1 / row[label]) * (belief.sum() + 1) / (belief @ belief + 1)
-            )
+            dilution = (belief.sum() + 1) / (belief @ belief + 1)
+            variance = dilution * (1 / cell[label] - 1 / row[label])
             doubt += variance[habits.of_judgment] * (pull**2)[study.item]
         chance, share = cell / row, shares[habits.label]
         hit = chance[habits.label, np.arange(len(habits.count))]
