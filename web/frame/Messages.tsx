@@ -29,7 +29,6 @@ export function Messages(): JSX.Element {
 }
 
 function choosing(source: Source, option: string, choice: string): Source {
-  if (option === "question") return { ...source, question: choice };
   return { ...source, reading: { ...source.reading, [option]: choice } };
 }
 

@@ -9,6 +9,10 @@ export interface ReadOptions {
   text_column?: string;
   question_column?: string;
   layout?: string;
+  header?: string;
+  multi_label?: string;
+  /** For every question. Only needed where the files cannot be read without it. */
+  level?: string;
   encoding?: string;
   missing?: string;
   not_missing?: string[];

@@ -13,7 +13,9 @@ export function Asked<T>({ answer, children }: Props<T>): JSX.Element {
   if (problem) {
     return (
       <div class="note warn row apart" role="alert" aria-busy={stale}>
-        <p>{problem.message}</p>
+        <p>
+          {problem.message} {problem.choices?.map(([, words]) => words).join(", ")}
+        </p>
         {problem.kind !== "input" && <Button onClick={retry}>Try again</Button>}
       </div>
     );

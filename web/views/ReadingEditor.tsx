@@ -17,6 +17,7 @@ interface Props {
 }
 
 type Roles = Map<string, string>;
+type TextOption = "header" | "multi_label" | "level" | "encoding" | "missing";
 
 const ROLES: Options<string> = [
   ["", "–"],
@@ -29,6 +30,20 @@ const ROLES: Options<string> = [
 const SEVERAL_ALLOWED = ["item", "label"];
 const MOST_COLUMNS = 100;
 
+const HEADERS: Options<string> = [
+  ["", "Detect"],
+  ["yes", "Names the columns"],
+  ["no", "Holds labels"],
+];
+const CHOICES: Options<string> = [
+  ["", "Detect"],
+  ["yes", "Is several choices"],
+  ["no", "Is one label"],
+];
+const KINDS: Options<string> = [
+  ["", "Categories"],
+  ["interval", "Measurements (interval level)"],
+];
 const ENCODINGS: Options<string> = [
   ["", "Detect"],
   ["utf-8", "UTF-8"],
@@ -59,7 +74,12 @@ export function ReadingEditor({ source, receipt, onApply }: Props): JSX.Element 
   const [assigned, setAssigned] = useState<Roles>();
   const options = { ...source.reading, ...changes };
   const change = (more: ReadOptions): void => setChanges({ ...changes, ...more });
-  const answer = useAnswer<Glimpse>("glimpse", { files: source.files, encoding: options.encoding });
+  const bind = (name: TextOption): { value: string; onChange(value: string): void } => ({
+    value: options[name] ?? "",
+    onChange: (value) => change({ [name]: value }),
+  });
+  const { encoding, header } = options;
+  const answer = useAnswer<Glimpse>("glimpse", { files: source.files, encoding, header });
 
   const taken = Object.entries(
     receipt?.files.find((file) => Object.keys(file.roles).length)?.roles ?? {},
@@ -95,19 +115,18 @@ export function ReadingEditor({ source, receipt, onApply }: Props): JSX.Element 
                 onChange={(layout) => change({ layout })}
               />
             )}
+            <Select label="First row" options={HEADERS} {...bind("header")} />
+            <Select label="An answer such as a;b" options={CHOICES} {...bind("multi_label")} />
+            {(!receipt || options.level) && (
+              <Select label="The labels are" options={KINDS} {...bind("level")} />
+            )}
             <Select
               label="Encoding"
               hint="Change it if letters look garbled."
               options={ENCODINGS}
-              value={options.encoding ?? ""}
-              onChange={(encoding) => change({ encoding })}
+              {...bind("encoding")}
             />
-            <Input
-              label="Codes that mean no answer"
-              placeholder="99, -9"
-              value={options.missing ?? ""}
-              onChange={(missing) => change({ missing })}
-            />
+            <Input label="Codes that mean no answer" placeholder="99, -9" {...bind("missing")} />
           </div>
           {markers.some(Boolean) && (
             <Checks

@@ -16,6 +16,7 @@ _NAMES = {
     "encoding": "Encoding",
     "escalate_after": "Escalate after",
     "extra": "Extras",
+    "header": "First row",
     "item_column": "the item column",
     "items": "Items",
     "items_only": "Items only",
@@ -28,6 +29,7 @@ _NAMES = {
     "min_annotators": "Fewest annotators",
     "min_score": "Lowest score",
     "missing": "Codes that mean no answer",
+    "multi_label": "An answer such as a;b",
     "order": "the order of labels",
     "question": "the question",
     "question_column": "the question column",
@@ -42,6 +44,8 @@ _NAMES = {
     "target_ci": "Target width",
     "text_column": "the text column",
     "threshold": "Threshold",
+    "treat_as": "what it is",
+    "unlabelled": "a list of unlabelled items",
 }
 _GROUPED = re.compile(r"\d{1,3}([,. ])\d{3}(\1\d{3})*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
@@ -94,4 +98,4 @@ def _whole(name: str, text: str) -> int:
 
 def _called(name: str) -> str:
     words = _NAMES[name]
-    return words if words.startswith("the ") else f"“{words}”"
+    return words if words[0].islower() else f"“{words}”"

@@ -41,9 +41,9 @@ def job(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @job
-def glimpse(session: Session, files: list[int], encoding: str | None = None) -> Any:
+def glimpse(session: Session, files: list[int], encoding: str = "", header: str = "") -> Any:
     held = [session.files[file_id] for file_id in files]
-    return {"preview": preview(held, encoding or None), "layouts": LAYOUTS}
+    return {"preview": preview(held, encoding or None, header or None), "layouts": LAYOUTS}
 
 
 @job
