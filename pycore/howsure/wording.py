@@ -20,6 +20,21 @@ def probability(p: float) -> str:
     return "under 0.01" if p <= 0.005 else f"{p:.2f}"
 
 
+def precise_percent(share: float, digits: int = 1) -> str:
+    """A measured share, with more digits where it would else read as 100%."""
+    return f"{share:.{_digits_short_of_one(share, digits + 2) - 2}%}"
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A coefficient, with more digits where it would else read as 1."""
+    return f"{value:z.{_digits_short_of_one(value, digits)}f}"
+
+
+def about(expected: float) -> str:
+    """An expected count."""
+    return "fewer than one" if expected < 1 else f"about {expected:,.0f}"
+
+
 def listed(parts: Sequence[str]) -> str:
     """As in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
@@ -33,3 +48,9 @@ def sentences(*parts: str | None) -> str:
 def stated(share: float) -> str:
     """A share that the user set, as a percentage with all its digits."""
     return f"{share * 100:.14g}%"
+
+
+def _digits_short_of_one(value: float, digits: int) -> int:
+    while value < 1 == round(value, digits):
+        digits += 1
+    return digits

@@ -59,6 +59,12 @@ def test_latex_compiles(tmp_path):
     assert (tmp_path / "paper.pdf").stat().st_size > 1_000
 
 
-def test_names_can_be_left_out():
+def test_the_disagreements_say_who_gave_what():
     assert b"1: Ann, Bob; 3: Cy" in exports.files(result(["Tone"]))["disagreements.csv"]
-    assert b"Bob" not in b"".join(exports.files(result(["Tone"]), names=False).values())
+
+
+def test_one_disagreement_is_never_printed_as_none():
+    rows = [(item, who, item % 2) for item in range(5000) for who in "ab"]
+    table = exports.markdown(howsure.agreement([(0, "a", 1), *rows[1:]], detail=False))
+    assert "| 0.9996 [" in table
+    assert "| 99.98% |" in table

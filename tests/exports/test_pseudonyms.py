@@ -6,7 +6,7 @@ import pytest
 
 import howsure
 from howsure.exports.analysis import analysis_files
-from howsure.exports.pseudonyms import pseudonymous, pseudonymous_study
+from howsure.exports.pseudonyms import pseudonymous
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
 from howsure.workflows.details import annotator_detail, item_detail
@@ -60,6 +60,10 @@ def test_every_figure_stays_with_its_person():
         "annotator": [alias[name] for name in votes["annotator"]]
     }
     assert howsure.analyze(hidden).annotators["accuracy"] == hidden.annotators["accuracy"]
+
+
+def pseudonymous_study(study):
+    return pseudonymous(howsure.analyze(study)).study
 
 
 def test_pseudonyms_owe_nothing_to_the_order_of_names():

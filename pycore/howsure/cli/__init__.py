@@ -1,6 +1,8 @@
 """The terminal front: one module per command."""
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -10,8 +12,14 @@ from howsure.cli.audit import audit
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
 from howsure.cli.select import select
-from howsure.cli.terminal import fail
+from howsure.cli.terminal import say
 from howsure.errors import InputError
+from howsure.version import __version__
+
+_NO_MEMORY = (
+    "This computer ran out of memory. Close other programs, or give howsure less at once: one "
+    "question, or the items in parts."
+)
 
 app = typer.Typer(
     help="How sure can you be of your labels, your annotators, your agreement and your budget?",
@@ -27,9 +35,36 @@ app.command("next")(next_batch)
 app.command()(select)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"howsure {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Text that the terminal cannot show is no error, and a failed write shows at once.
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         app()
     except InputError as error:
-        fail(str(error))
-        sys.exit(2)
+        message, status = str(error), 2
+    except MemoryError:
+        message, status = _NO_MEMORY, 1
+    except OSError as error:  # files report their own, and typer ends quietly on a closed pipe
+        message, status = f"Could not print the result: {error.strerror}. Send it elsewhere.", 2
+        sys.stdout = None  # or Python tries to print it again on the way out
+    else:
+        return
+    say(f"howsure: {message}", aside=True)  # out here, the failed work's memory is free again
+    sys.exit(status)

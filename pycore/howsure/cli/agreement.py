@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from howsure.cli.options import Json, Seed
 from howsure.cli.reading import Files, with_reading_options
-from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json, show_table
+from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.coefficients import QuestionAgreement
 from howsure.exports import agreement as exports
 from howsure.exports.files import write_files
@@ -51,16 +52,14 @@ def agreement(
     show_table(Table.of(dict(zip(main.header, zip(*main.rows, strict=True), strict=True))))
     for question in result.questions:
         _show_question(question, alone=len(result.questions) == 1)
-    print()
     if out is not None:
-        say(f"Wrote {', '.join(path.name for path in written)} to {out}.")
+        paragraph(f"Wrote {', '.join(path.name for path in written)} to {out}.")
     elif not details:
-        say("--details shows why, and the disagreements to discuss. --out DIR saves the tables.")
+        paragraph("--details shows why, and the disagreements. --out DIR saves the tables.")
 
 
 def _show_question(question: QuestionAgreement, alone: bool) -> None:
-    print()
-    say(None if alone else f"{question.question}:", question.alpha.reading, *question.notes)
+    paragraph(None if alone else f"{question.question}:", question.alpha.reading, *question.notes)
     for group in question.groups:
         if group.alpha.value is None:
             say(f"{group.group}:", group.alpha.reading)
@@ -68,8 +67,7 @@ def _show_question(question: QuestionAgreement, alone: bool) -> None:
         print()
         show_table(question.coefficients)
     for section in vars(question.detail).values() if question.detail else ():
-        print()
-        say(f"{section.title}.", section.note)
+        paragraph(f"{section.title}.", section.note)
         if height := section.table.height:
             show_table(section.table.take(range(min(height, _ROWS_SHOWN))))
         if height > _ROWS_SHOWN:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from howsure.cli.options import EscalateAfter, Json, Seed, SettleAfter, Threshold
 from howsure.cli.reading import Files, with_reading_options
-from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json, show_table
+from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.curation.filters import KEEPS, check_keep, curate
 from howsure.exports.analysis import analysis_files, summary
 from howsure.exports.files import check_targets, write_files
@@ -26,11 +27,9 @@ def analyze(
     reading: ReadOptions,
     out: Annotated[Path | None, Option(metavar="DIR", help="Folder for the results.")] = None,
     model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "auto",
-    threshold: Annotated[float, Option(help="Probability at which a label is settled.")] = 0.95,
-    settle_after: Annotated[int, Option(help="Fewest judgments of a settled label.")] = 2,
-    escalate_after: Annotated[
-        int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
-    ] = None,
+    threshold: Threshold = 0.95,
+    settle_after: SettleAfter = 2,
+    escalate_after: EscalateAfter = None,
     keep: Annotated[str, Option(help=f"Items to write: {', '.join(KEEPS)}.")] = "all",
     format: Annotated[str, Option(help=f"One of {', '.join(FORMATS)}.")] = "csv",
     pseudonyms: Annotated[
@@ -60,9 +59,9 @@ def analyze(
     _show(analysis)
     if keep != "all":
         curation = curate(analysis, keep)
-        _paragraph(curation.reading)
+        paragraph(curation.reading)
         show_table(curation.balance)
-    _paragraph(
+    paragraph(
         f"Wrote {', '.join(written)} to {out}." if out else "Add --out DIR to save the labels."
     )
 
@@ -70,18 +69,18 @@ def analyze(
 def _show(analysis: workflow.Analysis) -> None:
     overview, leads, facts = analysis.overview, analysis.leads, analysis.summary
     say(*facts.receipt.sentences())
-    _paragraph(overview.headline, overview.expected_wrong)
-    _paragraph(facts.alpha.reading)
-    _paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
-    _paragraph(*overview.caveats)
+    paragraph(overview.headline, overview.expected_wrong)
+    paragraph(facts.alpha.reading)
+    paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
+    paragraph(*overview.caveats)
     if not facts.warm_up.ready:
         for need in facts.warm_up.needs:
             say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
-    _paragraph(leads.annotators)
+    paragraph(leads.annotators)
     if analysis.fit.skills:
         _show_annotators(analysis.annotators)
         say(leads.personnel)
-        _paragraph(leads.codebook)
+        paragraph(leads.codebook)
 
 
 def _show_annotators(table: Table) -> None:
@@ -91,9 +90,3 @@ def _show_annotators(table: Table) -> None:
     columns |= {"from": "accuracy_low", "to": "accuracy_high", "verdict": "verdict_name"}
     title = f"The {shown.height} busiest" if shown.height < table.height else None
     show_table(Table({heading: shown[name] for heading, name in columns.items()}), title)
-
-
-def _paragraph(*sentences: str) -> None:
-    if sentences:
-        print()
-        say(*sentences)

@@ -1,14 +1,14 @@
 """howsure select"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from howsure.cli.options import Json, Out, Seed
 from howsure.cli.reading import Files, with_reading_options
-from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json
-from howsure.exports.files import write_files
+from howsure.cli.sheets import deliver
+from howsure.cli.terminal import progress_bar
 from howsure.exports.tables import format_of, to_bytes
 from howsure.readers import ReadOptions
 from howsure.workflows import select as workflow
@@ -34,7 +34,7 @@ def select(
     at: Annotated[str | None, Option(help="Best: the checkpoint, if not the last.")] = None,
     min_score: Annotated[float | None, Option(help="Drop candidates that score lower.")] = None,
     group_column: Annotated[str | None, Option(help="The checkpoints' column of groups.")] = None,
-    out: Annotated[Path | None, Option(help="File to write, in place of standard output.")] = None,
+    out: Out = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -54,13 +54,6 @@ def select(
             seed=seed,
             **reading,
         )
-    content = to_bytes(selection.table, format)
-    if out is not None:
-        write_files({out: content}, [*files, checkpoints, reading.get("gold")])
-    if as_json:
-        show_json(selection)
-        return
-    if out is None:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
-    say(selection.summary, *selection.notes, aside=out is None)
+    inputs = [*files, checkpoints, reading.get("gold")]
+    said = [selection.summary, *selection.notes]
+    deliver(to_bytes(selection.table, format), out, inputs, said, selection if as_json else None)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -18,7 +19,8 @@ from howsure.results import Table, plain
 Seed = Annotated[int, typer.Option(min=0, help="Seed of every random draw.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of prose.")]
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Control codes, marks that turn the rest of a line round, and halves of surrogate pairs.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def say(*sentences: str | None, aside: bool = False) -> None:
@@ -27,8 +29,11 @@ def say(*sentences: str | None, aside: bool = False) -> None:
         Console(stderr=aside).print(_inert(text), soft_wrap=True)
 
 
-def fail(message: str) -> None:
-    say(f"howsure: {message}", aside=True)
+def paragraph(*sentences: str | None) -> None:
+    """Like `say`, after an empty line."""
+    if any(sentences):
+        print()
+        say(*sentences)
 
 
 def show_table(table: Table, title: str | None = None) -> None:
@@ -39,6 +44,15 @@ def show_table(table: Table, title: str | None = None) -> None:
     for row in table.rows():
         grid.add_row(*(_inert(_cell(cell)) for cell in row.values()))
     Console().print(grid)
+
+
+def show_file(content: bytes) -> None:
+    """Exactly as it is, unless a terminal would act on it."""
+    if sys.stdout.isatty():
+        say(content.decode().replace("\r\n", "\n").removesuffix("\n"))
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
 
 
 def show_json(result: Any) -> None:
@@ -66,6 +80,8 @@ def progress_bar() -> Iterator[None]:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:z,.3f}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
     return "" if value is None else str(value)
 
 

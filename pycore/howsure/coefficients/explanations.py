@@ -8,7 +8,7 @@ from howsure.coefficients.krippendorff import Alpha, pairable
 from howsure.coefficients.reading import RELIABLE, TENTATIVE
 from howsure.coefficients.tally import Tally
 from howsure.study import Study
-from howsure.wording import count
+from howsure.wording import count, precise_percent
 
 _DOMINANT = 0.75  # the share of judgments from which one label dominates
 _CROWDED = 0.85  # the same for two neighbouring points of a scale
@@ -132,6 +132,4 @@ def _basis(votes: Tally) -> str | None:
 
 
 def _share(share: float) -> str:
-    """With as many decimals as keep it from reading as 100% when it is not."""
-    digits = 0 if share < 0.9 or share == 1 else max(1, int(-np.log10(1 - share)) - 1)
-    return f"{share:.{digits}%}"
+    return precise_percent(share, 0 if share < 0.9 or share == 1 else 1)

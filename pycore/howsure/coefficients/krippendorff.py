@@ -25,8 +25,8 @@ class Alpha(Coefficient):
     reading: str
 
 
-def alpha(study: Study, seed: int = 0) -> Alpha:
-    """Alpha at the study's own level, with its interval and what it means. Nothing is random."""
+def alpha(study: Study) -> Alpha:
+    """Alpha at the study's own level, with its interval and what it means."""
     level = level_of(study)
     found = alpha_at(level, study, Tally.by_item(study))
     verdict, reading = read_alpha(found, level)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from howsure.results import Estimate
+from howsure.wording import figure
 
 Verdict = Literal["reliable", "tentative", "inconclusive", "unreliable", "undefined"]
 
@@ -28,10 +29,6 @@ def read_alpha(alpha: Estimate, level: str) -> tuple[Verdict, str]:
 
 def level_name(level: str) -> str:
     return "MASI" if level == "masi" else level
-
-
-def figure(value: float) -> str:
-    return f"{value:z.3f}"
 
 
 def _judge(low: float, high: float) -> tuple[Verdict, str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from howsure.arrays import Floats, Ints
 from howsure.errors import InputError
-from howsure.readers.cells import tidy
+from howsure.readers.cells import as_text, tidy
 from howsure.results import Table
 
 # The names that a column of each role can have, the preferred one first.
@@ -147,7 +147,7 @@ def _checked(cells: Sequence[Any], name: str) -> Floats:
     if (bad := ~((values >= -_ROUNDING) & (values <= 1 + _ROUNDING))).any():
         row = int(bad.argmax())
         raise InputError(
-            f'Row {row + 1:,} of the checkpoints file has "{_text(cells[row])}" for "{name}", '
+            f'Row {row + 1:,} of the checkpoints file has "{as_text(cells[row])}" for "{name}", '
             "which is not a probability from 0 to 1. If these are logits, save their softmax."
         )
     return values
@@ -185,7 +185,7 @@ def _arranged(axes: tuple[tuple[str, ...], ...], index: tuple[Ints, ...], value:
 def _per_item(table: Table, column: str, items: Sequence[str], item: Ints) -> tuple[str, ...]:
     """A value that belongs to the item. It may be given on just one of the item's rows."""
     values = [""] * len(items)
-    for i, value in zip(item.tolist(), map(_text, table[column]), strict=True):
+    for i, value in zip(item.tolist(), map(as_text, table[column]), strict=True):
         if value and values[i] not in ("", value):
             raise InputError(
                 f'In the checkpoints file, item "{items[i]}" has more than one "{column}". Give '
@@ -206,7 +206,7 @@ def _scores(cells: Sequence[str], items: Sequence[str]) -> Floats:
 
 
 def _ids(table: Table, column: str) -> list[str]:
-    ids = [tidy(_text(cell)) for cell in table[column]]
+    ids = [tidy(as_text(cell)) for cell in table[column]]
     if "" in ids:
         raise InputError(
             f'Row {ids.index("") + 1:,} of the checkpoints file has no "{column}". Fill it in.'
@@ -223,12 +223,6 @@ def _by_numbers(name: str) -> tuple[list[str | float], str]:
     """A sort key that puts step-9 before step-10, and epoch 2.25 before 2.5."""
     parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", name)
     return [float(part) if k % 2 else part for k, part in enumerate(parts)], name
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, float):  # workbooks and data frames hold whole numbers and gaps as floats
-        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
-    return "" if cell is None else str(cell)
 
 
 def _number(cell: Any) -> float:

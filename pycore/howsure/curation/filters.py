@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from howsure.arrays import Bools, Ints
+from howsure.checks import check_choice
 from howsure.diagnostics.analysis import Analysis
-from howsure.errors import InputError
 from howsure.results import Result, Table
 from howsure.wording import count, percent, sentences, stated
 
@@ -51,8 +51,7 @@ def curate(analysis: Analysis, keep: str = "all") -> Curation:
 
 
 def check_keep(keep: str) -> None:
-    if keep not in KEEPS:
-        raise InputError(f'--keep is one of {", ".join(KEEPS)}, not "{keep}".')
+    check_choice("keep", keep, KEEPS)
 
 
 def _kept(analysis: Analysis, keep: str) -> Bools:

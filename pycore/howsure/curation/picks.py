@@ -13,7 +13,7 @@ from howsure.curation import selection
 from howsure.curation.checkpoints import Checkpoints
 from howsure.errors import AmbiguousInput, InputError
 from howsure.study import Study
-from howsure.wording import count, listed
+from howsure.wording import count, listed, stated
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,7 @@ def _pool_summary(pool: Counter[str], kept: Counter[str], share: float) -> str:
     tallies = [f'{kept[label]:,} of {pool[label]:,} "{label}"' for label in kept]
     return (
         f"Of the {count(pool.total(), 'item')} on which all annotators agree, kept the "
-        f"{100 * share:.3g}% of each label that the classifier varied on most: {listed(tallies)}."
+        f"{stated(share)} of each label that the classifier varied on most: {listed(tallies)}."
     )
 
 

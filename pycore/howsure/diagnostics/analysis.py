@@ -8,9 +8,11 @@ import numpy as np
 
 from howsure.arrays import Floats
 from howsure.coefficients import Alpha
+from howsure.coefficients.scales import is_ordered
 from howsure.diagnostics.audit import AuditReport
 from howsure.diagnostics.codebook import Codebook
 from howsure.diagnostics.fits import Fits
+from howsure.diagnostics.ratings import medians
 from howsure.models import Fit, WarmUp
 from howsure.readers import Receipt
 from howsure.results import Result, Table
@@ -90,18 +92,32 @@ class Analysis(Result):
         study, fixed = self.study, list(self.decisions)
         split = fixed.index("status") + 1
         p, votes = self._soft_labels()
-        blank, zero = np.full(len(study.unlabelled), np.nan), np.zeros(len(study.unlabelled))
+        zero = np.zeros(len(study.unlabelled))
         columns: dict[str, Any] = {name: self.decisions[name] for name in fixed[:split]}
         for label, column in p.items():
-            columns[f"p:{label}"] = np.append(column, blank) if len(blank) else column
+            columns[f"p:{label}"] = (
+                np.append(column, self._unjudged(label)) if len(zero) else column
+            )
         for label, column in votes.items():
             columns[f"votes:{label}"] = np.append(column, zero).astype(np.int32)
         columns |= {name: self.decisions[name] for name in fixed[split:] if name != "votes"}
+        if is_ordered(study):
+            columns["median"] = [*medians(study), *[None] * len(zero)]
         if not study.texts:
             del columns["text"]
         for name, cells in study.item_columns.items():
             columns[f"item:{name}"] = [cells.get(item, "") for item in columns["item"]]
         return columns
+
+    def _unjudged(self, label: str) -> Floats:
+        """(unlabelled,): the probability of a label or choice, which only gold can give."""
+        study = self.study
+        p = np.full(len(study.unlabelled), np.nan)
+        for row, item in enumerate(study.unlabelled):
+            if (gold := study.gold.get(item)) is not None:
+                answer = study.choices[study.labels.index(gold)] if study.choices else {gold}
+                p[row] = label in answer
+        return p
 
     def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """Probabilities and votes by label, or by choice where an answer can hold several."""

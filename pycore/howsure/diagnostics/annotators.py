@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from howsure.arrays import Floats
+from howsure.coefficients.scales import is_ordered
 from howsure.diagnostics.habits import NO_HABIT, commonest_mix_ups, same_answer
 from howsure.diagnostics.informedness import informedness
-from howsure.diagnostics.verdicts import VERDICT_NAMES, reliable_accuracy, verdicts
+from howsure.diagnostics.ratings import rank_correlation
+from howsure.diagnostics.verdicts import VERDICT_NAMES, on_a_scale, reliable_accuracy, verdicts
 from howsure.models import Fit
 from howsure.results import Table
 from howsure.special import Z95
@@ -25,7 +28,7 @@ _FURTHER = ("ability_low", "ability_high")
 _MIX_UPS_WORTH_NAMING = 3
 
 _MEANINGS = {
-    "reliable": "The whole interval is above {bar:.0%}, halfway from guessing to never erring.",
+    "reliable": "Their accuracy is clearly above {bar:.0%}, halfway from guessing to never erring.",
     "mixed": "That is better than guessing, but not shown to be reliable.",
     "chance": "Their answers follow the items little or no better than guesses would.",
     "inverted": "That is worse than guessing: they may have swapped labels or misread the task.",
@@ -42,7 +45,8 @@ _TALLIES = {
 
 def annotator_table(study: Study, fit: Fit) -> Table:
     """One row an annotator. No sentence in it holds a name, so that names can be replaced."""
-    figures, verdict = _assess(study, fit)
+    correlation = rank_correlation(study) if fit.skills and _is_scale(study) else None
+    figures, verdict = _assess(study, fit, correlation)
     habits = [] if study.anonymous else same_answer(study).tolist()
     table = Table.of(
         {
@@ -56,7 +60,11 @@ def annotator_table(study: Study, fit: Fit) -> Table:
             "confusion": _confusions(study, fit),
         }
     )
-    table["reason"] = [_reason(row, study.n_labels) for row in table.rows()]
+    follows = [None] * table.height if correlation is None else map(_follows, *correlation)
+    table["reason"] = [
+        _reason(row, study.n_labels, words)
+        for row, words in zip(table.rows(), follows, strict=True)
+    ]
     return table
 
 
@@ -76,7 +84,12 @@ def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
     return sentences(f"Of {team}, {listed(parts)}.", habit)
 
 
-def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
+def _is_scale(study: Study) -> bool:
+    """Between two points there are no near misses."""
+    return is_ordered(study) and study.n_labels > 2
+
+
+def _assess(study: Study, fit: Fit, correlation: Floats | None) -> tuple[dict[str, Any], list[str]]:
     if (skills := fit.skills) is None:
         unknown = np.full(study.n_annotators, np.nan)
         return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
@@ -84,10 +97,18 @@ def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
         "ability_low": skills.ability - Z95 * skills.ability_se,
         "ability_high": skills.ability + Z95 * skills.ability_se,
     }
-    return figures, verdicts(skills, informedness(study, fit, skills), study.n_labels).tolist()
+    exact = verdicts(skills, informedness(study, fit, skills), study.n_labels)
+    return figures, (exact if correlation is None else on_a_scale(exact, correlation)).tolist()
 
 
-def _reason(row: dict[str, Any], n_labels: int) -> str:
+def _follows(low: float, high: float) -> str:
+    return (
+        "That counts only exact matches. The rank correlation of their ratings with the others' "
+        f"is between {low:z.2f} and {high:z.2f}."
+    )
+
+
+def _reason(row: dict[str, Any], n_labels: int, follows: str | None) -> str:
     habit = row["same_answer"] and (
         f"They nearly always answer “{row['same_answer']}”, also where others do not."
     )
@@ -99,6 +120,7 @@ def _reason(row: dict[str, Any], n_labels: int) -> str:
         f"From {count(row['judgments'], 'judgment')}, their accuracy is between "
         f"{percent(row['accuracy_low'])} and {percent(row['accuracy_high'])}.",
         "But that could come from favouring the common label." if flattered else None,
+        follows,
         _MEANINGS[row["verdict"]].format(bar=bar),
         habit,
     )

@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 
 from howsure.models import Fit, WarmUp
+from howsure.results import Estimate
 from howsure.study import Study
 
 
-def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterator[str]:
+def caveats(
+    study: Study, fit: Fit, warm_up: WarmUp, alpha: Estimate, audit_blank: int
+) -> Iterator[str]:
     if not warm_up.ready:
         yield warm_up.explanation
     yield from warm_up.caveats
+    if alpha.low is not None and alpha.low <= 0:
+        yield (
+            "The votes do not show that annotators as a whole agree more than chance. If they are "
+            "guessing, the labels mean nothing, whatever their probabilities. An audit would tell."
+        )
     if not fit.converged:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "
@@ -29,7 +37,8 @@ def caveats(study: Study, fit: Fit, warm_up: WarmUp, audit_blank: int) -> Iterat
     elif study.level != "nominal":
         yield (
             "Agreement respects the order of the labels, but each item's label is chosen among "
-            "them as if they had none."
+            "them as if they had none, and accuracy counts only exact matches. On a fine scale, "
+            "use the median rating in the exported labels."
         )
     if audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."

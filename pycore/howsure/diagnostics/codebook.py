@@ -68,7 +68,7 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
     pairs = [row["reading"] for row in codebook.pairs.rows() if row["flagged"]]
     few_votes = np.median(study.per_item) < _MANY_VOTES
     if codebook.flagged:
-        finding = f"{count(codebook.flagged, 'item points', 'items point')} to a guideline gap."
+        finding = f"{count(codebook.flagged, 'item')} may point to a guideline gap."
     elif pairs:
         finding = f"{count(len(pairs), 'pair of labels needs', 'pairs of labels need')} a look."
     else:

@@ -27,7 +27,7 @@ class MixUps:
 
 def same_answer(study: Study) -> Ints:
     """(annotators,): the label that one nearly always gives where others do not, or NO_HABIT."""
-    usage = label_usage(study)
+    usage = _label_usage(study)
     favourite, other_answers = usage.argmax(axis=1), study.per_annotator - usage.max(axis=1)
 
     theirs = favourite[study.annotator]
@@ -45,7 +45,7 @@ def same_answer(study: Study) -> Ints:
     return np.where(stuck, favourite, NO_HABIT)
 
 
-def label_usage(study: Study) -> Ints:
+def _label_usage(study: Study) -> Ints:
     """(annotators, labels): how often each gave each label."""
     cells = study.annotator * study.n_labels + study.label
     counts = np.bincount(cells, minlength=study.n_annotators * study.n_labels)

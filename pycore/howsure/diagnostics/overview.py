@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from howsure.coefficients.reading import TENTATIVE
 from howsure.diagnostics.analysis import Overview, Summary
 from howsure.diagnostics.codebook import Codebook
 from howsure.diagnostics.status import Statuses
 from howsure.models import Fit
 from howsure.results import Table
 from howsure.study import Study
-from howsure.wording import count, percent, sentences, stated
+from howsure.wording import about, count, percent, sentences, stated
 
 _BINS = 20
-_TENTATIVE_ALPHA = 0.667
 
 
 def overview(
@@ -39,13 +39,20 @@ def labels_lead(summary: Summary, decisions: Table) -> str:
     settled, unsure = summary.status["settled"], summary.status["open"] + summary.status["expert"]
     return sentences(
         f"{count(settled, 'label is', 'labels are')} settled and "
-        f"{count(unsure, 'is', 'are')} still in doubt.",
+        f"{count(unsure, 'is', 'are')} still in doubt."
+        if _estimated(summary)
+        else _headline(summary),
         f"{count(differ, 'label differs', 'labels differ')} from the majority." if differ else None,
         f"The votes are tied on {count(ties, 'item')}." if ties else None,
         f"Another model would change {count(change, 'label')}." if change else None,
         "p is the probability that a label is right, "
         + ("with all votes equal." if summary.model == "majority" else "given who voted for what."),
     )
+
+
+def _estimated(summary: Summary) -> int:
+    """The judged items without gold."""
+    return sum(summary.status[name] for name in ("settled", "open", "expert"))
 
 
 def _headline(summary: Summary) -> str:
@@ -60,7 +67,7 @@ def _headline(summary: Summary) -> str:
         answer = f"No label is settled yet: none is {bar}"
         answer += f" with {summary.settle_after} or more judgments."
     elif not unsure:
-        answer = f"No label is in doubt: {count(settled, 'is', 'are')} settled, {bar}."
+        answer = f"No label is left open: {count(settled, 'is', 'are')} settled, {bar}."
     else:
         answer = f"{settled:,} of {count(settled + unsure, 'label')} "
         answer += f"{'is' if settled == 1 else 'are'} settled: {bar}."
@@ -68,14 +75,15 @@ def _headline(summary: Summary) -> str:
 
 
 def _expected_wrong(summary: Summary) -> str:
+    if summary.status["gold"] and not _estimated(summary):
+        return "The labels are as right as that gold is."
     if not (settled := summary.status["settled"]):
         return "Treat any label that you have not checked as provisional."
     wrong = summary.expected_wrong
-    amount = "fewer than one" if wrong < 1 else f"about {wrong:,.0f}"
     audit = summary.audit
     return sentences(
-        f"Going by the probabilities, expect {amount} of the {count(settled, 'settled label')} "
-        f"to be wrong ({percent(wrong / settled)}).",
+        f"Going by the probabilities, expect {about(wrong)} of the "
+        f"{count(settled, 'settled label')} to be wrong ({percent(wrong / settled)}).",
         f"Before the model learned from your audit, {audit.settled_wrong:,} of the "
         f"{audit.settled:,} settled labels that you checked were wrong."
         if audit and audit.settled_wrong > 1
@@ -144,7 +152,7 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
     if codebook.flagged or any(codebook.pairs["flagged"]):
         why = "In places the ablest annotators and the others seem to read it differently."
         yield "codebook", "Look at the guideline", why
-    if summary.alpha.value is not None and summary.alpha.value < _TENTATIVE_ALPHA:
+    if summary.alpha.value is not None and summary.alpha.value < TENTATIVE:
         why = "See which labels are mixed up, and whether a few annotators account for it."
         yield "agreement", "Find out why agreement is low", why
     if status["expert"]:
@@ -153,10 +161,10 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
     if (waiting := status["open"] + status["unlabelled"]) and summary.warm_up.ready:
         why = f"{count(waiting, 'item needs', 'items need')} more. Ask where it helps most."
         yield "next", "Collect the next judgments", why
-    if waiting:
+    if waiting and summary.alpha.low is not None:
         yield "plan", "Plan the budget", "See what more judgments an item would buy."
     if summary.audit and summary.audit.blank:
         yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
-    elif not summary.audit and status["settled"] + status["open"] + status["expert"]:
+    elif not summary.audit and _estimated(summary):
         yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
     yield "export", "Download the results", "Labels, a methods paragraph and references."

@@ -1,10 +1,11 @@
 """Which labels can be relied on, and which need more work."""
 
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
 
+from howsure.checks import check_count
 from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.study import NO_GOLD, Study
@@ -26,7 +27,7 @@ def item_status(
     """(items,): "settled", "open", "expert" or "gold"."""
     check_rules(threshold, settle_after, escalate_after)
     # Where only one label was ever chosen, its probability says nothing.
-    had_choice = np.count_nonzero(list(study.label_counts.values())) > 1
+    had_choice = study.label.min() < study.label.max()
     settled = had_choice & (fit.p.max(axis=0) >= threshold) & (study.per_item >= settle_after)
     status = np.empty(study.n_items, dtype=object)
     status[:] = "open"
@@ -47,14 +48,5 @@ def check_rules(threshold: float, settle_after: int, escalate_after: int | None)
         raise InputError(
             f"--threshold is a probability above 0 and below 1, such as 0.95, not {threshold}."
         )
-    _check_judgments("--settle-after", settle_after, 1)
-    if escalate_after is not None:
-        _check_judgments("--escalate-after", escalate_after, settle_after)
-
-
-def _check_judgments(option: str, value: object, least: int) -> None:
-    if not (isinstance(value, Integral) and least <= int(value) <= _MOST_JUDGMENTS):
-        raise InputError(
-            f"{option} is a whole number of judgments from {least} to {_MOST_JUDGMENTS:,}, "
-            f"not {value}."
-        )
+    check_count("settle-after", settle_after, 1, _MOST_JUDGMENTS)
+    check_count("escalate-after", escalate_after, settle_after, _MOST_JUDGMENTS, optional=True)

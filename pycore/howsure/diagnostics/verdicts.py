@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from howsure.arrays import Floats
 from howsure.diagnostics.informedness import Informedness
 from howsure.models import Skills
 
@@ -34,6 +35,18 @@ def verdicts(skills: Skills, informed: Informedness, n_labels: int) -> Verdicts:
         "reliable": (low >= _HALFWAY) & (informed.low > _NEAR_CHANCE) & (best_case >= _HALFWAY),
         "mixed": follows_truth & (narrow | (best_case < _HALFWAY)),
         "chance": best_case < _NEAR_CHANCE,
+    }
+    return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
+
+
+def on_a_scale(exact: Verdicts, correlation: Floats) -> Verdicts:
+    """Blame for missing the exact point needs the `correlation` (2, annotators) to agree."""
+    low, high = correlation
+    rules = {
+        "reliable": exact == "reliable",
+        "mixed": (exact == "mixed") | ((low > 0) & (high - low < _HALFWAY)),
+        "inverted": high < -_NEAR_CHANCE,
+        "chance": (exact != "too_little_data") & (high < _NEAR_CHANCE),
     }
     return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from howsure.coefficients import QuestionAgreement, disagreements
-from howsure.coefficients.reading import figure, level_name
+from howsure.coefficients.reading import level_name
 from howsure.exports import agreement_markup as markup
 from howsure.exports.agreement_markup import PrintedTable
-from howsure.exports.tables import to_bytes
+from howsure.exports.tables import to_bytes, utf8
 from howsure.results import Estimate, Table
+from howsure.wording import figure, precise_percent
 from howsure.workflows.agreement import Agreement
 
 _MAIN = (
@@ -31,20 +32,17 @@ def latex(agreement: Agreement) -> str:
     return markup.latex(list(printed_tables(agreement)))
 
 
-def files(agreement: Agreement, format: str = "csv", names: bool = True) -> dict[str, bytes]:
-    """Without `names`, the list of disagreements does not say who gave which label."""
+def files(agreement: Agreement, format: str = "csv") -> dict[str, bytes]:
     disputed = _stacked(
         ({"question": question.question}, disagreements(question.study))
         for question in agreement.questions
     )
-    if not names:
-        del disputed["who"]
     return {
         f"agreement.{format}": to_bytes(agreement.table, format),
         f"coefficients.{format}": to_bytes(_coefficients(agreement), format),
         f"disagreements.{format}": to_bytes(disputed, format),
-        "agreement.md": markdown(agreement).encode(errors="backslashreplace"),
-        "agreement.tex": latex(agreement).encode(errors="backslashreplace"),
+        "agreement.md": utf8(markdown(agreement)),
+        "agreement.tex": utf8(latex(agreement)),
     }
 
 
@@ -93,7 +91,7 @@ def _main_cells(part: QuestionAgreement) -> tuple[str, ...]:
         "unknown" if part.annotators is None else f"{part.annotators:,}",
         level_name(part.alpha.level),
         interval(part.alpha),
-        "undefined" if raw is None else f"{raw:.1%}",
+        "undefined" if raw is None else precise_percent(raw),
         f"{part.unanimous_items:,} of {part.compared_items:,}",
     )
 

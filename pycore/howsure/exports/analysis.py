@@ -11,7 +11,7 @@ from howsure.curation.filters import Curation, curate
 from howsure.diagnostics.analysis import Analysis
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
-from howsure.exports.tables import Columns, check_format, to_bytes
+from howsure.exports.tables import Columns, check_format, to_bytes, utf8
 from howsure.exports.writeup import methods
 from howsure.models.votes import majority
 from howsure.results import plain
@@ -32,7 +32,7 @@ def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> bytes:
     """One of `file_names`."""
     stem, _, format = name.partition(".")
     if name in _TEXTS:
-        return f"{_TEXTS[name](analysis, keep)}\n".encode(errors="backslashreplace")
+        return utf8(f"{_TEXTS[name](analysis, keep)}\n")
     if name not in file_names(analysis, format):
         raise InputError(f'There is no "{name}". There are: {", ".join(file_names(analysis))}.')
     return to_bytes(_TABLES[stem](analysis, curate(analysis, keep)), format)

@@ -31,13 +31,11 @@ def pseudonymous(analysis: Analysis) -> Analysis:
     )
 
 
-def pseudonymous_study(study: Study) -> Study:
-    """Annotators become A1, A2 and so on. Item columns go, since any of them could name one."""
-    return _rename(study)[0]
-
-
 def _rename(study: Study) -> tuple[Study, Ints, Ints]:
-    """The new study, and the old position of each of its annotators and of its judgments."""
+    """The new study, and the old position of each of its annotators and of its judgments.
+
+    Annotators become A1, A2 and so on. Item columns go, since any of them could name one.
+    """
     study = replace(study, item_columns={})
     if study.anonymous:
         return study, np.arange(0), np.arange(study.n_judgments)

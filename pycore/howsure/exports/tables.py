@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
+from howsure.checks import check_choice
 from howsure.errors import InputError
 from howsure.results import Table
 
@@ -34,8 +35,7 @@ def to_bytes(table: Columns, format: str) -> bytes:
 
 
 def check_format(format: str) -> None:
-    if format not in FORMATS:
-        raise InputError(f'There is no format "{format}". Choose one of: {", ".join(FORMATS)}.')
+    check_choice("format", format, FORMATS)
 
 
 def format_of(path: Path) -> str:
@@ -49,7 +49,7 @@ def _write_csv(table: Columns, file: io.BytesIO) -> None:
     def write(columns: list[list[Any]]) -> None:
         text = io.StringIO()
         csv.writer(text).writerows(zip(*map(_csv_cells, columns), strict=True))
-        file.write(_utf8(text.getvalue()))
+        file.write(utf8(text.getvalue()))
 
     write([[name] for name in table])
     for part in _parts(table):
@@ -71,7 +71,7 @@ def _write_jsonl(table: Columns, file: io.BytesIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     for part in _parts(table):
         text = "".join(f"{encode(row)}\n" for row in part.rows())
-        file.write(_utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)))
+        file.write(utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)))
 
 
 def _write_xlsx(table: Columns, file: io.BytesIO) -> None:
@@ -101,7 +101,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
             f"A workbook cell holds at most {_XLSX_CHARACTERS:,} characters, and row {row + 1:,} "
             f"has a text of {len(text):,}. Export CSV or JSON Lines."
         )
-    text = _utf8(text).decode()
+    text = utf8(text).decode()
     if text.startswith("<r>") and text.endswith("</r>"):  # else written unescaped, as markup
         return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     return sheet.write_string(row, column, text) if text else 0
@@ -118,8 +118,8 @@ def _height(table: Columns) -> int:
     return len(next(iter(table.values()), ()))
 
 
-def _utf8(text: str) -> bytes:
-    # JSON input can hold half a surrogate pair, which only its escape can carry.
+def utf8(text: str) -> bytes:
+    """JSON input can hold half a surrogate pair, which only its escape can carry."""
     return text.encode(errors="backslashreplace")
 
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from howsure.coefficients.scales import is_ordered
 from howsure.curation.filters import curate
 from howsure.diagnostics.analysis import Analysis, Summary
 from howsure.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.readers import Receipt
+from howsure.readers.answers import ANOTHER_QUESTION
 from howsure.study import Study
-from howsure.wording import count, percent, sentences
+from howsure.wording import count, figure, listed, percent, sentences
 
 _MODELS = {
     "auto": "the mean probabilities of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
@@ -34,10 +37,12 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
     kept = curate(analysis, keep).items
     return sentences(
         _data(study),
+        _cleaning(summary.receipt),
         _agreement(summary),
         f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
         f"{_model(study, summary)}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
+        "The order of the labels was not used in aggregating them." if is_ordered(study) else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
         "Annotator ability and item difficulty are those of GLAD (Whitehill et al., 2009)."
         if analysis.fit.skills and summary.model != "glad"
@@ -56,13 +61,25 @@ def _data(study: Study) -> str:
     each = f"{fewest:,} to {most:,} per item, mean {np.mean(study.per_item):.1f}"
     by = "" if study.anonymous else f" from {count(study.n_annotators, 'annotator')}"
     if study.choices:
-        answers = f"any number of {count(len(frozenset().union(*study.choices)), 'choice')}"
+        answers = f"{count(len(frozenset().union(*study.choices)), 'choice')}, several allowed"
     else:
         answers = count(int(np.count_nonzero(list(study.label_counts.values()))), "label")
     return (
         f"We analysed {count(study.n_judgments, 'judgment')}{by} on {count(study.n_items, 'item')} "
         f"({f'{most:,} per item' if fewest == most else each}), using {answers}."
     )
+
+
+def _cleaning(receipt: Receipt) -> str | None:
+    """Leaving an annotator out or merging labels can raise alpha, so a paper has to say so."""
+    skipped = [entry for entry in receipt.skipped if entry.reason != ANOTHER_QUESTION]
+    done = [
+        f"{verb} {sum(entry.count for entry in entries):,} "
+        f"({'; '.join(f'{entry.reason}: {entry.count:,}' for entry in entries)})"
+        for verb, entries in (("left out", skipped), ("recoded", receipt.merged))
+        if entries
+    ]
+    return f"Of the {receipt.unit} read, we first {listed(done)}." if done else None
 
 
 def _model(study: Study, summary: Summary) -> str:
@@ -84,17 +101,10 @@ def _agreement(summary: Summary) -> str:
     interval = ""
     if alpha.low is not None and alpha.high is not None:
         interval = (
-            f" (95% interval {_coefficient(alpha.low)} to {_coefficient(alpha.high)}, a score "
+            f" (95% interval {figure(alpha.low)} to {figure(alpha.high)}, a score "
             "interval with its effective sample size from a jackknife over items)"
         )
-    return (
-        f"Krippendorff's alpha (Krippendorff, 2019) {level} was "
-        f"{_coefficient(alpha.value)}{interval}."
-    )
-
-
-def _coefficient(value: float) -> str:
-    return "1" if value == 1 else f"{min(value, 0.999):.3f}"
+    return f"Krippendorff's alpha (Krippendorff, 2019) {level} was {figure(alpha.value)}{interval}."
 
 
 def _settled(summary: Summary) -> str | None:
@@ -112,7 +122,7 @@ def _settled(summary: Summary) -> str | None:
 def _audit(summary: Summary) -> str:
     if (audit := summary.audit) is None:
         return (
-            "Accuracy was not measured on a random sample, so the probabilities cannot reflect "
+            "Accuracy was not measured on a random sample, so the probabilities may not reflect "
             "errors that the annotators share."
         )
     low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0

@@ -7,12 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from howsure import coefficients, progress
+from howsure.checks import check_seed
 from howsure.coefficients import QuestionAgreement
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import ReadOptions, Receipt, Source, read
+from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.cells import natural
 from howsure.results import Result, Table
 from howsure.study import Study
+from howsure.workflows.analyze import Analysis, dataset_of
 
 MAX_GROUPS = 200
 NO_GROUP = "(none)"
@@ -32,7 +34,7 @@ class Agreement(Result):
 
 
 def agreement(
-    source: Source,
+    source: Source | Analysis,
     by: str | None = None,
     seed: int = 0,
     detail: bool = True,
@@ -43,7 +45,8 @@ def agreement(
     `by` names a column of the items, such as a round, to break the figures down by. `detail` adds
     the tables that explain each alpha. Nothing here is random, so `seed` changes nothing.
     """
-    dataset = read(source, **reading)
+    check_seed(seed)
+    dataset = dataset_of(source, **reading)
     columns = tuple(dict.fromkeys(name for s in dataset.studies for name in s.item_columns))
     _check_by(by, columns)
     questions = []

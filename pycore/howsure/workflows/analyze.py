@@ -1,10 +1,10 @@
 """Labels with error bars, and what the judgments say of the annotators and the codebook."""
 
 from collections import Counter
-from numbers import Integral
 from typing import Unpack
 
 from howsure import coefficients, models, progress
+from howsure.checks import check_seed
 from howsure.coefficients import Alpha
 from howsure.diagnostics.analysis import Analysis, Leads, Summary
 from howsure.diagnostics.annotators import PERSONNEL_WARNING, annotator_table, annotators_lead
@@ -16,7 +16,6 @@ from howsure.diagnostics.fits import Fits, fit_all
 from howsure.diagnostics.items import item_table
 from howsure.diagnostics.overview import labels_lead, overview
 from howsure.diagnostics.status import STATUSES, Rules, check_rules, expected_wrong, item_status
-from howsure.errors import InputError
 from howsure.readers import Dataset, ReadOptions, Receipt, Source, read
 from howsure.readers.options import checked
 from howsure.study import Study
@@ -49,7 +48,7 @@ def analyze(
             return _assemble(source.study, source.fits, was.alpha, was.receipt, rules, seed)
     dataset = dataset_of(source, **reading)
     study, fits = fit_all(dataset.study(), model, seed)
-    alpha = coefficients.alpha(dataset.study(), seed)
+    alpha = coefficients.alpha(dataset.study())
     return _assemble(study, fits, alpha, dataset.receipt, rules, seed)
 
 
@@ -72,11 +71,6 @@ def dataset_of(source: Source | Analysis, **reading: Unpack[ReadOptions]) -> Dat
         return read(source, **reading)
     dataset = Dataset((as_given(source.study),), source.summary.receipt)
     return read(dataset, **reading) if checked(reading) else dataset
-
-
-def check_seed(seed: int) -> None:
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"--seed is a whole number, 0 or more, not {seed}.")
 
 
 def _assemble(
@@ -109,7 +103,7 @@ def _assemble(
         status={name: tally[name] for name in STATUSES},
         expected_wrong=expected_wrong(fit, status),
         warm_up=warm_up,
-        caveats=tuple(dict.fromkeys(caveats(study, fit, warm_up, blank))),
+        caveats=tuple(dict.fromkeys(caveats(study, fit, warm_up, alpha, blank))),
         undefined=undefined_columns(study, fit, warm_up),
         audit=measure(study, fits.blind, rules, blank) if fits.blind else None,
     )

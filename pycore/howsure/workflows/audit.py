@@ -1,16 +1,16 @@
 """A random sample of items to check, which is the only way to measure the labels' accuracy."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Unpack
 
 import numpy as np
 
+from howsure.checks import check_count, check_seed
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source
 from howsure.results import Result, Table
 from howsure.wording import count, sentences
-from howsure.workflows.analyze import Analysis, check_seed, dataset_of
+from howsure.workflows.analyze import Analysis, dataset_of
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ def audit(
     source: Source | Analysis, size: int = 100, seed: int = 0, **reading: Unpack[ReadOptions]
 ) -> AuditSheet:
     """Draw items to check, without the model's answers or the votes. Filled in, they are gold."""
-    if not isinstance(size, Integral) or size < 1:
-        raise InputError(f"--size is a whole number of items, 1 or more, not {size}.")
+    check_count("size", size, 1)
     check_seed(seed)
     study = dataset_of(source, **reading).study()
     unchecked = [item for item in study.items if item not in study.gold]

@@ -2,17 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal, Unpack, get_args
 
+from howsure.checks import check_choice, check_count, check_number, check_seed
 from howsure.curation import picks
 from howsure.curation.checkpoints import Checkpoints, parse
-from howsure.diagnostics.analysis import Analysis
 from howsure.errors import InputError
-from howsure.readers import ReadOptions, Source, read, read_table
+from howsure.readers import ReadOptions, Source, read_table
 from howsure.results import Result, Table
 from howsure.study import Study
 from howsure.wording import count
+from howsure.workflows.analyze import Analysis, dataset_of
 
 Pick = Literal["ambiguous", "demonstrations", "best"]
 
@@ -53,14 +54,14 @@ def select(
     Candidates below `min_score` are dropped first. Nothing is random, so `seed` changes nothing.
     """
     _check(pick, extra, share, min_score)
+    check_seed(seed)
     _check_fit(pick, extra=extra != 0, share=share != DEFAULT_SHARE, label=bool(label), at=bool(at))
     if pick == "demonstrations" and source is None:
         raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
     table = read_table(checkpoints, reading.get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
-    source = source.study if isinstance(source, Analysis) else source
-    labelled = None if source is None else read(source, **reading)
+    labelled = None if source is None else dataset_of(source, **reading)
     if labelled and pick == "demonstrations":
         picked = picks.demonstrations(found, labelled.study(), share)
     elif pick == "best":
@@ -88,12 +89,9 @@ def select(
 
 
 def _check(pick: str, extra: Any, share: Any, min_score: Any) -> None:
-    if pick not in get_args(Pick):
-        raise InputError(f'--pick is one of {", ".join(get_args(Pick))}, not "{pick}".')
-    if not isinstance(extra, Integral) or extra < 0:
-        raise InputError(f"--extra is a whole number of 0 or more, not {extra}.")
-    if not isinstance(share, Real) or not 0 < float(share) <= 1:
-        raise InputError(f"--share is above 0 and at most 1, such as 0.25, not {share}.")
+    check_choice("pick", pick, get_args(Pick))
+    check_count("extra", extra, 0)
+    check_number("share", share, 0.0001, 1)
     if min_score is not None and not (isinstance(min_score, Real) and math.isfinite(min_score)):
         raise InputError(f"--min-score is a number, not {min_score}.")
 

@@ -1,0 +1,39 @@
+import numpy as np
+
+import howsure
+from howsure.exports.writeup import methods
+
+RNG = np.random.default_rng(0)
+GUESSES = [(item, who, "ab"[RNG.integers(2)]) for item in range(60) for who in "wxyz"]
+SOUND = [(item, who, "abc"[item % 3] if who != "z" else guess) for item, who, guess in GUESSES]
+
+
+def test_guesswork_is_called_out():
+    assert "more than chance" in " ".join(howsure.analyze(GUESSES).overview.caveats)
+    assert not howsure.analyze(SOUND).overview.caveats
+
+
+def test_with_all_gold_nothing_is_said_to_be_in_doubt():
+    analysis = howsure.analyze(SOUND, gold={item: "abc"[item % 3] for item in range(60)})
+    assert "doubt" not in analysis.leads.labels
+    assert "provisional" not in analysis.overview.expected_wrong
+
+
+def test_a_plan_is_not_suggested_without_a_pilot():
+    assert "plan" not in howsure.analyze(SOUND[::4]).overview.steps["view"]
+
+
+def test_gold_that_nobody_judged_has_soft_labels_too():
+    labels = howsure.analyze([*SOUND, (99, "x", "")], gold={99: "b"}).labels
+    assert [labels[name][-1] for name in ("p", "p:a", "p:b")] == [1, 0, 1]
+
+
+def test_the_methods_own_up_to_exclusions_and_merges():
+    paragraph = methods(howsure.analyze(SOUND, exclude=["z"], merge={"c": "b"}))
+    assert "left out 60 (by an annotator" in paragraph
+    assert "recoded 60 (a label merged" in paragraph
+    assert "left out" not in methods(howsure.analyze(SOUND))
+
+
+def test_an_analysis_stands_for_its_data():
+    assert howsure.agreement(howsure.analyze(SOUND)).table == howsure.agreement(SOUND).table
