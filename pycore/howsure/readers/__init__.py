@@ -1,10 +1,20 @@
 """Files, rows and data frames to studies.
 
-sources  ->  sheets  ->  answers          ->  joined  ->  studies, with a receipt
-files.py     sheet.py    tools/, tables/      join.py     build.py, account.py
+`reading.read` runs the stages in turn:
+
+    containers/       bytes, archives, workbooks and frames  ->  a `Sheet` each: columns of text
+    tools/, tables/   a sheet, by the reader that `gather` picks  ->  `Answers`, as written
+    joining/          several files' answers  ->  shared names for items, annotators and questions
+    cleaning/         gaps, spellings, repeats, gold and scale  ->  a `Study` per question
+    account           what became of every row  ->  the `Receipt`
+
+All stages share `cells` (one value), `column` (many) and `names` (what a header suggests).
+
+The page waits for this import. So a pattern that a plain CSV does not need stays a string, which
+`re` compiles on first use, and a library for one kind of file is imported where it is used.
 """
 
-from howsure.readers.labels import label_of
+from howsure.readers.cleaning.labels import label_of
 from howsure.readers.options import LAYOUTS, File, ReadOptions, command_arguments
 from howsure.readers.other_inputs import preview, read_items, read_table
 from howsure.readers.reading import Source, read

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
-from howsure.readers.build import Question
 from howsure.readers.cells import number, quoted
+from howsure.readers.cleaning.build import Question
+from howsure.readers.cleaning.pool import EXCLUDED, Pool
+from howsure.readers.containers.sources import Opened
 from howsure.readers.options import LAYOUTS
-from howsure.readers.pool import EXCLUDED, Pool
 from howsure.readers.receipt import Entry, FileRead, QuestionRead, Receipt
 from howsure.readers.sheet import Sheet
-from howsure.readers.sources import Opened
 from howsure.study import Study
 from howsure.wording import count
 
 KNOWN_ANSWERS = "known answers"
 
-_BEYOND_ASCII = re.compile(r"[\0-\x7f]{0,15}[^\0-\x7f].{0,25}", re.DOTALL)
+_BEYOND_ASCII = r"(?s)[\0-\x7f]{0,15}[^\0-\x7f].{0,25}"
 _LISTED = 20
 
 
@@ -115,7 +115,7 @@ def _question_read(study: Study) -> QuestionRead:
 def file_read(sheet: Sheet, format: str, roles: dict[str, str], layout: str | None) -> FileRead:
     found = {sheet.find(name): role for name, role in roles.items()}
     cells = chain(sheet, *(column.values for column in sheet.raw.values()))
-    foreign = (_BEYOND_ASCII.search(cell) for cell in cells if not cell.isascii())
+    foreign = (re.search(_BEYOND_ASCII, cell) for cell in cells if not cell.isascii())
     sample = next((match[0] for match in islice(foreign, 1) if match), None)
     return FileRead(
         name=sheet.name,

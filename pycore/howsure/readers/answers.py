@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from howsure.readers import names
-from howsure.readers.cells import as_text, natural, parsed, tidy
+from howsure.readers.cells import as_text, encodable, natural, parsed, tidy
 from howsure.readers.column import Codes, Column, distinct_share
 from howsure.readers.sheet import NoLabels, Sheet
 
@@ -19,6 +19,9 @@ MACHINE = "a model's prediction"
 NOT_A_LABEL = "free text, a span or a drawing"
 NO_ANSWER = "no answer"
 ANOTHER_QUESTION = "another question"
+# The reason that each status stands for.
+BY_STATUS = {"rejected": REJECTED, "draft": DRAFT}
+BY_STATUS |= dict.fromkeys(("cancelled", "canceled", "discarded", "skipped"), CANCELLED)
 
 PLAIN_QUESTION = "label"
 
@@ -165,4 +168,4 @@ def _prose(cell: str) -> str:
 
 
 def _clean(text: str) -> str:
-    return tidy(text.encode(errors="replace").decode())
+    return tidy(encodable(text))

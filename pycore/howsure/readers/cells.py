@@ -19,8 +19,8 @@ GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
-_NUMPY_GAP = re.compile(r"'\s+'")  # numpy prints its lists without commas
-_PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None""")
+_NUMPY_GAP = r"'\s+'"  # numpy prints its lists without commas
+_PYTHON_TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None"""
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _DIGITS = re.compile(r"[0-9]+")
 
@@ -49,7 +49,7 @@ def parsed(cell: str) -> Any:
     with suppress(ValueError, RecursionError):
         return loads(cell)
     with suppress(ValueError, RecursionError):
-        return loads(_PYTHON_TOKEN.sub(_as_json, _NUMPY_GAP.sub("', '", cell)))
+        return loads(re.sub(_PYTHON_TOKEN, _as_json, re.sub(_NUMPY_GAP, "', '", cell)))
     return cell
 
 
@@ -104,7 +104,8 @@ def label_key(text: str) -> str:
 
 def natural(text: str) -> str:
     """A sort key under which item2 comes before item10."""
-    head = text.rstrip("0123456789")
+    if not (head := text.rstrip("0123456789")):
+        return f"{text and text.zfill(20)}\0{text}"
     digits, head = text[len(head) :], head.casefold()
     if _DIGITS.search(head):  # most ids have one number, at the end, and need not pay for this
         head = _DIGITS.sub(lambda inner: inner[0].zfill(20), head)
@@ -116,3 +117,8 @@ def quoted(texts: Iterable[str], most: int = 6) -> str:
     shown = [f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"' for text in texts]
     more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more
+
+
+def encodable(text: str) -> str:
+    """JSON can hold half of an emoji, which no file can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

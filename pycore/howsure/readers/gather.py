@@ -3,14 +3,13 @@
 from typing import get_args
 
 from howsure.errors import InputError
-from howsure.readers import strays
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column
+from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions, flag
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.sources import Opened
-from howsure.readers.tables import columns
+from howsure.readers.tables import columns, strays
 from howsure.readers.tables.layout import flattened, read_tables
 from howsure.readers.tools import TOOLS, Tool
 

@@ -6,13 +6,14 @@ from typing import Any
 from howsure.errors import InputError
 from howsure.readers.answers import spread
 from howsure.readers.column import Column
-from howsure.readers.containers import Text, is_workbook
-from howsure.readers.files import Unpacker
+from howsure.readers.containers.files import Unpacker
+from howsure.readers.containers.records import records_in
+from howsure.readers.containers.sources import is_aside, is_file, open_source
+from howsure.readers.containers.text import Text
+from howsure.readers.containers.workbook import is_workbook
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Preview
-from howsure.readers.records import records_in
 from howsure.readers.sheet import Sheet
-from howsure.readers.sources import is_aside, is_file, open_source
 from howsure.readers.tables.columns import row_ids, texts_in
 from howsure.results import Table
 
@@ -39,7 +40,7 @@ def read_items(source: Any, encoding: str | None = None) -> dict[str, str]:
         ids = {"id": sheet["id"]} if "id" in sheet else {}
         sheet = sheet.with_columns(ids | spread(sheet.json("data")))
     key = row_ids(sheet) or list(sheet)[:1]
-    item = Column.combined([sheet[name] for name in key])
+    item = sheet.ids(key)
     text = Column.combined([sheet.raw[name] for name in texts_in(sheet)] or [sheet[""]], "\n")
     texts = text.by(item)
     return {name: texts.get(name, "") for name in item.values if name}

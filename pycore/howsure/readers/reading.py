@@ -6,19 +6,21 @@ from typing import Any, Unpack
 
 from howsure import progress
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import account, gold
+from howsure.readers import account
 from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL
-from howsure.readers.build import Question, questions_in
 from howsure.readers.cells import as_text, quoted
+from howsure.readers.cleaning import gold
+from howsure.readers.cleaning.build import Question, questions_in
+from howsure.readers.cleaning.labels import keyed
+from howsure.readers.cleaning.pool import Pool
+from howsure.readers.cleaning.scale import on_scale
+from howsure.readers.containers.sources import open_source
 from howsure.readers.gather import gather
-from howsure.readers.join import join, matching_questions
-from howsure.readers.labels import keyed
+from howsure.readers.joining import join
+from howsure.readers.joining.questions import matching_questions
 from howsure.readers.options import ReadOptions, checked, flag
-from howsure.readers.pool import Pool
 from howsure.readers.receipt import Dataset, Receipt
-from howsure.readers.scale import on_scale
 from howsure.readers.sheet import Sheet
-from howsure.readers.sources import open_source
 from howsure.study import Study
 
 # Paths or Files, one or several; (item, annotator, label) rows; a data frame; a Study or Dataset.

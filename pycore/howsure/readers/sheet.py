@@ -1,24 +1,17 @@
 """The one shape that every container is turned into: named columns of text."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice, zip_longest
 from typing import Any
 
 import numpy as np
 
 from howsure.arrays import Bools, Ints
 from howsure.errors import InputError
-from howsure.readers import limits, names
-from howsure.readers.cells import as_text, fold, parsed, tidy
-from howsure.readers.column import Coder, Column
-from howsure.readers.header import ROWS_SEARCHED, find_header
-
-BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
-_FOOTER = re.compile(r"(grand )?(totals?|sum|mean|average):?|```")
+from howsure.readers import names
+from howsure.readers.cells import fold, parsed
+from howsure.readers.column import Column
 
 
 class NoLabels(InputError):
@@ -97,6 +90,10 @@ class Sheet:
         numbers = (self.lines - self.first_line + 1).tolist()
         return Column(list(map(str, numbers)), np.arange(len(self)))
 
+    def ids(self, key: Sequence[str]) -> Column:
+        """These columns joined into one id, or with none the positions."""
+        return Column.combined([self[name] for name in key] or [self.positions()])
+
     def rows(self, rows: Ints | Bools) -> "Sheet":
         raw = {name: column.take(rows) for name, column in self.raw.items()}
         return replace(self, raw=raw, lines=self.lines[rows])
@@ -127,119 +124,3 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     columns = {name: Column.stacked([sheet[name] for sheet in sheets]) for name in header}
     lines = np.arange(sum(map(len, sheets))) + 1
     return replace(sheets[0].with_columns(columns), lines=lines, first_line=1)
-
-
-def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
-    """A table as people type it: perhaps under a title, perhaps without a header."""
-    rows = iter(rows)
-    top = list(islice(rows, ROWS_SEARCHED))
-    start, header = find_header(top, has_header)
-    columns = _coded(chain(top[start:], rows), len(header), "/".join(origin.path))
-    lines = np.arange(len(columns[0]) if columns else 0) + start + 1
-    if header and any(column.n_distinct for column in columns[len(header) :]):
-        header = _shifted_header(origin, header, columns, lines)
-    sheet = from_columns(origin, header, columns, lines)
-    if skipped := sum(any(map(tidy, row)) for row in top[: start - bool(header)]):
-        lines_were = "line was" if skipped == 1 else f"{skipped} lines were"
-        sheet = replace(sheet, notes=(f"The first {lines_were} read as a heading, not as data.",))
-    return _without_footer(replace(sheet, first_line=start + 1))
-
-
-def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
-    """A column per key. Nested values stay in their cells as JSON."""
-    coders: dict[Any, Coder] = {}
-    records, height = iter(records), 0
-    while batch := list(islice(records, BATCH)):
-        for name in dict.fromkeys(chain.from_iterable(batch)):
-            if name not in coders:
-                _check_size(height + len(batch), len(coders) + 1, "/".join(origin.path))
-                coders[name] = Coder(height)
-        height += len(batch)
-        _check_size(height, len(coders), "/".join(origin.path))
-        for name, coder in coders.items():
-            coder.add([as_text(record.get(name)) for record in batch])
-    columns = [coder.column().map(_encodable) for coder in coders.values()]
-    header = [_encodable(as_text(name)) for name in coders]
-    return from_columns(origin, header, columns, np.arange(height) + 1)
-
-
-def from_columns(
-    origin: Origin, header: Sequence[str], columns: Sequence[Column], lines: Ints | None = None
-) -> Sheet:
-    """Name the columns, and drop empty rows, empty unnamed columns and repeats of the header."""
-    raw, titles, seen = {}, {}, Counter[str]()
-    for position, column in enumerate(columns):
-        title = tidy(header[position]) if position < len(header) else ""
-        if title or any(map(tidy, column.values)):
-            name = title or f"column {position + 1}"
-            while (times := seen[fold(name)]) > 0:
-                seen[fold(name)] += 1
-                name = f"{name} ({times + 1})"
-            seen[fold(name)] += 1
-            raw[name], titles[name] = column, title
-    if lines is None:
-        lines = np.arange(len(columns[0]) if columns else 0) + 1
-    sheet = Sheet(origin, raw, titles if header else {}, lines)
-    sheet = sheet.without(_rows_equal(sheet, dict.fromkeys(raw, "")), "empty row")
-    return sheet.without(_rows_equal(sheet, titles), "the header again") if header else sheet
-
-
-def _coded(rows: Iterator[Sequence[str]], width: int, name: str) -> list[Column]:
-    coders, height = [Coder() for _ in range(width)], 0
-    while batch := list(islice(rows, BATCH)):
-        width = max(width, 1, *map(len, batch))
-        _check_size(height + len(batch), width, name)
-        coders += [Coder(height) for _ in range(width - len(coders))]
-        cells = zip_longest(*batch, fillvalue="")
-        for coder in coders:
-            coder.add(next(cells, ()) or [""] * len(batch))
-        height += len(batch)
-    return [coder.column() for coder in coders]
-
-
-def _check_size(height: int, width: int, name: str) -> None:
-    limits.check(height, limits.ROWS, "rows", name)
-    limits.check(width, limits.COLUMNS, "columns", name)
-    limits.check(height * width, limits.CELLS, "cells", name, "Save it with a row per judgment.")
-
-
-def _shifted_header(
-    origin: Origin, header: list[str], columns: list[Column], lines: Ints
-) -> list[str]:
-    """R leaves its column of row names out of the header. Any other extra cell is damage."""
-    first = columns[0]
-    row_names = first.n_distinct == first.n_filled and columns[-1].n_filled > first.n_filled / 2
-    if len(columns) == len(header) + 1 and row_names:
-        return ["", *header]
-    extra = np.any([column.where(tidy) for column in columns[len(header) :]], axis=0)
-    if not extra.any():
-        return header
-    raise InputError(
-        f"Row {lines[extra][0]:,} of {'/'.join(origin.path)} has more cells than the header's "
-        f"{len(header)}. Put quotation marks round any cell that holds the separator."
-    )
-
-
-def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
-    equal = np.ones(len(sheet), dtype=np.bool_)
-    for name in sorted(sheet, key=lambda name: len(sheet.raw[name].values)):
-        if not equal.any():
-            break
-        column, wanted = sheet.raw[name], cells[name].casefold()
-        same = np.array([tidy(value).casefold() == wanted for value in column.values])
-        equal &= same[column.codes]
-    return equal
-
-
-def _without_footer(sheet: Sheet) -> Sheet:
-    if len(sheet) < 3:
-        return sheet
-    first = next(iter(sheet.raw.values()))
-    alone = first.counts[first.codes[-1]] == 1
-    is_footer = alone and _FOOTER.fullmatch(fold(first[-1]))
-    return sheet.without(sheet.lines == sheet.lines[-1], "a footer") if is_footer else sheet
-
-
-def _encodable(text: str) -> str:
-    """JSON can hold half of an emoji, which no file can."""
-    return text if text.isascii() else text.encode(errors="replace").decode()

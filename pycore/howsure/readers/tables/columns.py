@@ -83,6 +83,11 @@ def row_ids(sheet: Sheet, by_text: bool = True) -> list[str]:
     return next(unique, named[:1] or texts)
 
 
+def item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
+    """The user's choice, or else the row ids."""
+    return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
+
+
 def _nearly_unique(columns: Sequence[Column]) -> bool:
     return distinct_share([column.take(columns[0].filled) for column in columns]) > 0.9
 

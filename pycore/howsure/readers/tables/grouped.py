@@ -3,19 +3,14 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.vocabulary import (
-    match_rate,
-)
+from howsure.readers.tables.vocabulary import match_rate
 
-_BOUNDARY = re.compile(
-    r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z]{2})(?=[0-9])"
-)
+_BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z]{2})(?=[0-9])"
 
 
 def grid(sheet: Sheet) -> dict[str, tuple[str, str]]:
@@ -44,7 +39,7 @@ def grid(sheet: Sheet) -> dict[str, tuple[str, str]]:
 def _cuts(name: str, sheet: Sheet) -> list[tuple[str, str]]:
     if f"{name} (2)" in sheet or f"{name}.1" in sheet:  # a repeated name, as we or pandas count it
         return [(name, "1" if f"{name} (2)" in sheet else "0")]
-    cuts = ((name[: m.start()], name[m.end() :].rstrip(")]")) for m in _BOUNDARY.finditer(name))
+    cuts = ((name[: m.start()], name[m.end() :].rstrip(")]")) for m in re.finditer(_BOUNDARY, name))
     return [cut for cut in cuts if all(cut)][:8]
 
 
@@ -56,7 +51,7 @@ def _annotator_side(sheet: Sheet, pairs: dict[str, tuple[str, str]], sides: list
     def agreement(who: int) -> float:
         ordered = sorted(pairs, key=lambda name: pairs[name][1 - who])[:200]
         same = [(a, b) for a, b in pairwise(ordered) if pairs[a][1 - who] == pairs[b][1 - who]]
-        return fmean(match_rate(sheet[a], sheet[b]) for a, b in same) if same else 0.0
+        return sum(match_rate(sheet[a], sheet[b]) for a, b in same) / max(len(same), 1)
 
     # Two people's answers to one question match more often than one person's to two.
     # Where that is close, a bare letter or digit is more likely a person.

@@ -10,11 +10,18 @@ from howsure.readers import names
 from howsure.readers.answers import Answers, spread
 from howsure.readers.cells import fold, parsed, quoted
 from howsure.readers.column import Column, distinct_share
+from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.sources import Opened
 from howsure.readers.tables import long, per_annotator, wide
-from howsure.readers.tables.columns import chosen, id_candidates, row_ids, texts_in, unassigned
+from howsure.readers.tables.columns import (
+    chosen,
+    id_candidates,
+    item_columns,
+    row_ids,
+    texts_in,
+    unassigned,
+)
 from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered
 from howsure.readers.tables.vocabulary import could_be_labels
 
@@ -84,7 +91,7 @@ def _without_annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -
     members = sum(names.role(name) == "member" for name in held)
     if members > 1 or (several and not {*plain} & {*held}) or wide.grid(sheet, options):
         return "columns"
-    key = chosen(sheet, options, "item_column") or row_ids(free)
+    key = item_columns(sheet, options)
     if key and distinct_share([sheet[name] for name in key]) < 0.75:
         return "long"
     unnamed = [name for name in free if names.role(name) is None and name not in key]

@@ -17,10 +17,14 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import columns
 from howsure.readers.tables.columns import chosen, id_candidates, texts_in, unassigned
-from howsure.readers.tables.vocabulary import alike, could_be_labels, groups, match_rate, vocabulary
+from howsure.readers.tables.vocabulary import (
+    alike,
+    could_be_labels,
+    largest_group,
+    match_rate,
+    vocabulary,
+)
 
-_STATUS = {"rejected": reasons.REJECTED, "draft": reasons.DRAFT}
-_STATUS |= dict.fromkeys(("cancelled", "canceled", "discarded", "skipped"), reasons.CANCELLED)
 _FLAGS = {"wascancelled": reasons.CANCELLED, "isdraft": reasons.DRAFT, "isrejected": "rejected"}
 
 
@@ -99,7 +103,7 @@ def _by_structure(sheet: Sheet, free: Sheet, ids: list[str], options: ReadOption
             and _is_matrix(sheet[item], sheet[who], rest)
         ):
             continue
-        if not free.named("label") and len((groups(rest) or [[]])[0]) > 1 and ids:
+        if not free.named("label") and len(largest_group(rest)) > 1 and ids:
             raise AmbiguousInput(
                 f'Items repeat in {sheet.name}. Does the column "{who}" say who judged?',
                 "annotator_column",
@@ -152,7 +156,7 @@ def read(sheets: list[Sheet], annotator: str, options: ReadOptions) -> Iterator[
 
 def judgments(sheet: Sheet, roles: Roles, options: ReadOptions, format: str = "") -> Answers:
     labels = {name: sheet[name] for name in roles.labels}
-    item = Column.combined([sheet[name] for name in roles.item] or [sheet.positions()])
+    item = sheet.ids(roles.item)
     who = sheet[roles.annotator]
     answers = in_rows(sheet, format or "long table", item, who, labels, _left_out(sheet, roles))
     if roles.question:
@@ -233,7 +237,9 @@ def _left_out(sheet: Sheet, roles: Roles) -> Column:
     left_out = Column.constant("", len(sheet))
     for name in (name for name in sheet if name not in roles.labels):
         if names.words(name)[-1:] == ("status",):
-            left_out = left_out.otherwise(sheet[name].map(lambda s: _STATUS.get(fold(s), "")))
+            left_out = left_out.otherwise(
+                sheet[name].map(lambda s: reasons.BY_STATUS.get(fold(s), ""))
+            )
         elif reason := _FLAGS.get(names.key(name)):
             flagged = sheet[name].where(lambda cell: fold(cell) in ("true", "1", "yes"))
             left_out = left_out.otherwise(Column.of(["", reason]).take(flagged.astype(np.intp)))

@@ -12,15 +12,15 @@ from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column, shared_rows
-from howsure.readers.files import stem
+from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import long, wide
 from howsure.readers.tables.columns import (
     chosen,
     is_leftover,
+    item_columns,
     question_columns,
-    row_ids,
     texts_in,
     unassigned,
 )
@@ -33,7 +33,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     """The questions are the columns in which the files differ."""
     if not sheets:
         return
-    keys = [_item_columns(sheet, options) for sheet in sheets]
+    keys = [item_columns(sheet, options) for sheet in sheets]
     rests = [unassigned(sheet, options, *key) for sheet, key in zip(sheets, keys, strict=True)]
     common = _common_names(rests)
     renamed = [
@@ -61,14 +61,10 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         yield answers
 
 
-def _item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
-    return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
-
-
 def _comparable_items(sheet: Sheet, key: list[str]) -> Column:
     """Texts where they tell items apart, since ids may be no more than each file's row numbers."""
     texts = [name for name in texts_in(sheet) if sheet[name].n_distinct > 0.9 * len(sheet)]
-    return Column.combined([sheet[name] for name in texts[:1] or key] or [sheet.positions()])
+    return sheet.ids(texts[:1] or key)
 
 
 def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
@@ -131,5 +127,5 @@ def _same_questions_by_another(first: Sheet, other: Sheet, options: ReadOptions)
 
 def _aligned(first: Sheet, other: Sheet, options: ReadOptions) -> tuple[Ints, Ints]:
     """The rows in which two sheets hold the same items."""
-    items = [_comparable_items(sheet, _item_columns(sheet, options)) for sheet in (first, other)]
+    items = [_comparable_items(sheet, item_columns(sheet, options)) for sheet in (first, other)]
     return shared_rows(Column.stacked(items).codes, len(first))

@@ -14,8 +14,8 @@ from howsure.readers.tables.columns import chosen, unused_note
 from howsure.readers.tables.matrix import from_cells
 from howsure.readers.tables.vocabulary import groups, vocabulary
 
-_PIECES = re.compile(r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s)\s*")
-_ASIDE = re.compile(r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b")
+_PIECES = r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s)\s*"
+_ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
 
 def rater_column(sheet: Sheet, wording: Mapping[str, str], options: ReadOptions) -> str | None:
@@ -78,7 +78,7 @@ def survey(
 
 def _split(wording: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     """Each column's question and item: what it shares with many columns, and what with few."""
-    pieces = {name: [p for p in _PIECES.split(text) if p] for name, text in wording.items()}
+    pieces = {name: [p for p in re.split(_PIECES, text) if p] for name, text in wording.items()}
     seen = Counter(piece for own in pieces.values() for piece in set(own))
     parts = {}
     for name, own in pieces.items():
@@ -103,7 +103,7 @@ def _blocks(
     rest = [name for name in asked if name not in worded]
     if keep_all:
         return [*blocks, rest] if rest else blocks
-    rest = [name for name in rest if not _ASIDE.search(asked[name])]
+    rest = [name for name in rest if not re.search(_ASIDE, asked[name])]
     scales = [scale for scale in groups({name: sheet[name] for name in rest}) if len(scale) > 1]
     # A few questions about the respondent may share a scale too.
     largest = max(map(len, blocks + scales), default=0)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
-from statistics import median
 
 import numpy as np
 
@@ -53,7 +52,8 @@ def share_within(these: Counter[str], those: Mapping[str, int]) -> float:
 def groups(columns: Mapping[str, Column]) -> list[list[str]]:
     """Columns that share their labels, the largest group first. Empty columns are in none."""
     own = {name: words for name, column in columns.items() if (words := vocabulary(column))}
-    usual = median(map(len, own.values())) if own else 0
+    sizes = sorted(map(len, own.values())) or [0]
+    usual = (sizes[len(sizes) // 2] + sizes[(len(sizes) - 1) // 2]) / 2
     found = [(own[name], {name}) for name in sorted(own, key=lambda n: abs(len(own[n]) - usual))]
     # With few rows, two columns may share no label until a third has joined one of them.
     while len(merged := _merged(found)) < len(found):
@@ -61,6 +61,10 @@ def groups(columns: Mapping[str, Column]) -> list[list[str]]:
     found.sort(key=lambda group: -len(group[1]))
     place = {name: position for position, name in enumerate(columns)}
     return [sorted(members, key=place.__getitem__) for _, members in found]
+
+
+def largest_group(columns: Mapping[str, Column]) -> list[str]:
+    return next(iter(groups(columns)), [])
 
 
 def _merged(found: list[_Group]) -> list[_Group]:

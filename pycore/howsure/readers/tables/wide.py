@@ -8,13 +8,13 @@ from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import columns, grouped
-from howsure.readers.tables.columns import chosen, row_ids, texts_in, unassigned
+from howsure.readers.tables.columns import chosen, item_columns, row_ids, texts_in, unassigned
 from howsure.readers.tables.counts import all_counts, ask_if_counts, from_counts
 from howsure.readers.tables.matrix import from_cells
 from howsure.readers.tables.vocabulary import (
     could_be_labels,
-    groups,
     is_numeric,
+    largest_group,
     vocabulary,
 )
 from howsure.wording import count
@@ -30,9 +30,9 @@ def annotator_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
     plain = [name for name in free if names.role(name) not in _ABOUT_THE_ITEM]
     # Beside several people's columns, one called just "label" or "category" is nobody's.
     nobodys = [name for name in free.named("label") if f"{name} (2)" not in free]
-    found = set((groups({n: sheet[n] for n in plain if n not in nobodys}) or [[]])[0])
+    found = set(largest_group({n: sheet[n] for n in plain if n not in nobodys}))
     if len(found) < 2:
-        found, nobodys = set((groups({name: sheet[name] for name in plain}) or [[]])[0]), []
+        found, nobodys = set(largest_group({name: sheet[name] for name in plain})), []
     if len(found) < 2 and "layout" in options:
         found = {name for name in plain if could_be_labels(sheet[name])}
     if not sheet.titles:
@@ -55,7 +55,7 @@ def grid(sheet: Sheet, options: ReadOptions) -> dict[str, tuple[str, str]]:
 
 
 def _candidates(sheet: Sheet, options: ReadOptions) -> Sheet:
-    free = unassigned(sheet, options, *_item_columns(sheet, options))
+    free = unassigned(sheet, options, *item_columns(sheet, options))
     gone = {*free.named("gold", "aggregate")}
     gone |= {name for name in free if is_prose(free[name]) and _seldom_repeats(free[name])}
     gone |= {name for name in list(free)[:1] if sheet.titles.get(name) == ""}
@@ -64,10 +64,6 @@ def _candidates(sheet: Sheet, options: ReadOptions) -> Sheet:
 
 def _seldom_repeats(column: Column) -> bool:
     return column.n_distinct > 0.8 * column.n_filled
-
-
-def _item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
-    return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
 
 
 def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
@@ -85,9 +81,9 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
     if layout is None and not crossed:
         ask_if_counts(sheet, held)
     layout = layout or ("grouped" if crossed else "wide")
-    key = _item_columns(sheet, options)
+    key = item_columns(sheet, options)
     rest = unassigned(sheet, options, *held, *key)
-    item = Column.combined([sheet[name] for name in key] or [sheet.positions()])
+    item = sheet.ids(key)
     question = chosen(sheet, options, "question_column")
     if key and not question:
         question, more = columns.explain_repeats(rest, [item], options)
@@ -173,7 +169,7 @@ def read_transposed(sheet: Sheet, options: ReadOptions, annotator: str | None) -
 def _item_columns_across(sheet: Sheet) -> list[str]:
     """All but the columns about the annotator. With few rows, an item's labels may be its own."""
     free = [n for n in sheet if names.role(n) not in ("bookkeeping", "aggregate", "group")]
-    shared = (groups({name: sheet[name] for name in free}) or [[]])[0]
+    shared = largest_group({name: sheet[name] for name in free})
     if len(shared) < 5 or not sheet.titles:
         return free
     among = free[free.index(shared[0]) : free.index(shared[-1]) + 1]

@@ -9,7 +9,6 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
 _USERS = ".responses.users"
-_LEFT_OUT = {"draft": reasons.DRAFT, "discarded": reasons.CANCELLED}
 _NO_STATUS = (
     "Argilla's nested export does not say which responses are drafts or discarded, so all of "
     "them count. The flattened export does."
@@ -31,7 +30,7 @@ def _nested(sheet: Sheet) -> Answers:
         for question, responses in (questions or {}).items():
             for response in responses or ():
                 has_status |= "status" in response
-                reason = _LEFT_OUT.get(response.get("status"), "")
+                reason = reasons.BY_STATUS.get(response.get("status"), "")
                 found.add(row, response.get("user_id"), question, response.get("value"), reason)
     for row, suggestions in enumerate(sheet.json("suggestions")):
         for _ in suggestions or ():
@@ -49,7 +48,7 @@ def _flattened(sheet: Sheet) -> Answers:
         rows = zip(*(sheet.json(question + part) for part in parts), strict=True)
         for row, (labels, users, statuses, suggestion) in enumerate(rows):
             for label, who, status in zip_longest(labels or (), users or (), statuses or ()):
-                found.add(row, who, question, label, _LEFT_OUT.get(status, ""))
+                found.add(row, who, question, label, reasons.BY_STATUS.get(status, ""))
             if suggestion:
                 found.skip(row, "", reasons.MACHINE)
     item = sheet["id"].otherwise(sheet["_server_id"]).otherwise(sheet.positions())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from howsure.errors import InputError
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import as_text, parsed
-from howsure.readers.files import stem
+from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 

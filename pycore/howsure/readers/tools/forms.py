@@ -9,7 +9,7 @@ from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
 
 _TIMESTAMP = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b.{0,8}?\d{1,2}[:.]\d\d")
-_QUIZ = re.compile(r".*\[(score|feedback)\]|(total )?score", re.IGNORECASE)
+_QUIZ = r"(?i).*\[(score|feedback)\]|(total )?score"
 
 
 def recognises(sheet: Sheet, options: ReadOptions) -> bool:
@@ -27,7 +27,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     for sheet in sheets:
         stamps = _stamps(sheet)
         asked = {
-            n: t for n, t in sheet.titles.items() if n not in stamps and not _QUIZ.fullmatch(t)
+            n: t for n, t in sheet.titles.items() if n not in stamps and not re.fullmatch(_QUIZ, t)
         }
         rater = rater_column(sheet, asked, options)
         response = sheet.positions().map(lambda row: f"response {row}")

@@ -22,8 +22,8 @@ _BOOKKEEPING: tuple[str, ...] = (
     "lead_time",
 )
 _BOOKKEEPING += ("agreement", "assigned_to", "gain", "judgments_wanted")
-_UPLOAD = re.compile(r"^/data/upload/\d+/([0-9a-f]{8}-)?")
-_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+")
+_UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"
+_MOMENT = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+"
 
 
 def recognises(sheet: Sheet, options: ReadOptions) -> bool:
@@ -121,7 +121,9 @@ def _flat_label(cell: str) -> str:
 
 def _without_upload_prefix(data: dict[str, Column]) -> dict[str, Column]:
     """Each install files an upload under a folder and a prefix of its own."""
-    return {name: column.map(lambda cell: _UPLOAD.sub("", cell)) for name, column in data.items()}
+    return {
+        name: column.map(lambda cell: re.sub(_UPLOAD, "", cell)) for name, column in data.items()
+    }
 
 
 def _tell_installs_apart(exports: list[Answers]) -> None:
@@ -145,4 +147,4 @@ def _tell_installs_apart(exports: list[Answers]) -> None:
 
 def _moments(sheet: Sheet) -> set[str]:
     cells = sheet[_annotations(sheet) or "created_at"].values
-    return {moment for cell in cells for moment in _MOMENT.findall(cell) or [cell]} - {"", "[]"}
+    return {moment for cell in cells for moment in re.findall(_MOMENT, cell) or [cell]} - {"", "[]"}

@@ -8,8 +8,9 @@ from howsure.readers import answers as reasons
 from howsure.readers.answers import Answers, Collector
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.column import Column
+from howsure.readers.containers.rows import from_records
 from howsure.readers.options import ReadOptions
-from howsure.readers.sheet import NoLabels, Sheet, from_records
+from howsure.readers.sheet import NoLabels, Sheet
 from howsure.wording import count
 
 _STATE = "instance_id_to_label_to_value"

@@ -11,7 +11,7 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
 # Without named users, a session is known only by when it started.
-_UNNAMED = re.compile(r"(.*\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)?")
+_UNNAMED = r"(.*\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)?"
 _MOST_MENUS = 20
 
 
@@ -40,7 +40,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             "_task_hash" if sheet.first("spans") and "options" not in sheet else "_input_hash"
         ]
         answers = found.answers("Prodigy", item)
-        if all(map(_UNNAMED.fullmatch, who.values)):
+        if all(re.fullmatch(_UNNAMED, name) for name in who.values):
             answers.identity = "file"
         shown = {name: sheet[name] for name in ("text", "image", "html") if name in sheet}
         answers.describe(shown | spread(sheet.json("meta")))

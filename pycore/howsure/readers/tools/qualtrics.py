@@ -11,9 +11,9 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
 
-_LEFT_OUT = re.compile(r"1|2|8|9|12|17|.*(preview|test|spam).*")
-_LEGACY_METADATA = re.compile(r"V\d+|Location(Latitude|Longitude|Accuracy)")
-_ANSWER = re.compile(r"(\d+_)?QID\d+")
+_LEFT_OUT = r"1|2|8|9|12|17|.*(preview|test|spam).*"
+_LEGACY_METADATA = r"V\d+|Location(Latitude|Longitude|Accuracy)"
+_ANSWER = r"(\d+_)?QID\d+"
 _UNANSWERED = ("-99",)
 
 
@@ -29,10 +29,10 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         sheet = whole.rows(np.arange((row or 0) + 1, len(whole)))
         meta = {fold(ids[name]): sheet[name] for name in sheet}
         if row is None:
-            asked = [name for name in sheet if not _LEGACY_METADATA.fullmatch(name)]
+            asked = [name for name in sheet if not re.fullmatch(_LEGACY_METADATA, name)]
             meta = {"_recordid": sheet["V1"], "status": sheet["V7"], "finished": sheet["V10"]}
         else:
-            asked = [name for name in sheet if _ANSWER.match(ids[name])]
+            asked = [name for name in sheet if re.match(_ANSWER, ids[name])]
         # A rater's id may also arrive as embedded data, such as PROLIFIC_PID.
         embedded = [n for n in sheet if n not in asked and ids[n] == n and row is not None]
         rater = rater_column(sheet, {n: f"{n} {wording[n]}" for n in asked + embedded}, options)
@@ -44,7 +44,9 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             {n: wording[n] for n in asked if n != rater and _is_choice(ids[n])},
             sheet[rater].map(_answered).otherwise(response) if rater else response,
             options,
-            status.map(lambda s: "a preview, a test or spam" * bool(_LEFT_OUT.fullmatch(fold(s)))),
+            status.map(
+                lambda s: "a preview, a test or spam" * bool(re.fullmatch(_LEFT_OUT, fold(s)))
+            ),
         )
         answers.roles |= {rater or "ResponseId": "annotator"}
         if any(code in sheet[name].values for name in asked for code in _UNANSWERED):

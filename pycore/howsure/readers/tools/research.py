@@ -14,16 +14,8 @@ from howsure.readers.tables.columns import chosen, row_ids
 _MOST_QUESTIONS = 20
 _WHO = ("annotator", "person", "id")
 _NO_QUESTION = ("bookkeeping", "group", "id", "annotator", "person", "member", "item", "text")
-_PEOPLE: tuple[str, ...] = (
-    "annotators",
-    "workers",
-    "raters",
-    "coders",
-    "judges",
-    "users",
-    "annotatorids",
-)
-_PEOPLE += ("workerids", "raterids", "userids")
+_PEOPLE = {"annotators", "workers", "raters", "coders", "judges", "users"}
+_PEOPLE |= {"annotatorids", "workerids", "raterids", "userids"}
 
 
 def recognises(sheet: Sheet, options: ReadOptions) -> bool:
@@ -47,7 +39,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         key = chosen(sheet, options, "item_column") or row_ids(data, by_text=False)
         answers = found.answers(
             "SQuARe" if "raw_annotations" in holders else "a record per item",
-            sheet[key[0]] if key else sheet.positions(),
+            sheet.ids(key[:1]),
             ids="issued",
             roles=dict.fromkeys(holders, "label") | dict.fromkeys(key, "item"),
         )

@@ -6,17 +6,8 @@ from typing import Any
 
 from howsure.readers import names
 
-_WRAPPERS: tuple[str, ...] = (
-    "data",
-    "records",
-    "rows",
-    "items",
-    "tasks",
-    "results",
-    "examples",
-    "annotations",
-)
-_WRAPPERS += ("judgments", "labels")
+_WRAPPERS = {"data", "records", "rows", "items", "tasks", "results", "examples"}
+_WRAPPERS |= {"annotations", "judgments", "labels"}
 
 
 def records_in(values: Iterable[Any]) -> Iterator[dict[str, Any]]:

@@ -11,13 +11,11 @@ from howsure.readers import names
 from howsure.readers.answers import Answers
 from howsure.readers.cells import fold
 from howsure.readers.column import Column, row_keys
-from howsure.readers.files import stem
+from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
 
-_SEPARATOR = re.compile(r"([\s_-]+)")
-_BATCH = re.compile(
-    r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d)(?=$|[\s_-])"
-)
+_SEPARATOR = r"([\s_-]+)"
+_BATCH = r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d)(?=$|[\s_-])"
 
 
 def name_annotators(parts: list[Answers], named: set[str], options: ReadOptions) -> None:
@@ -59,10 +57,10 @@ def _namesakes(parts: list[Answers], name: str, options: ReadOptions) -> list[st
 
 def _shortened(full: list[str]) -> list[str]:
     """`labels_ana_week1` and `labels_ben_week2` as `ana` and `ben`."""
-    short = [_BATCH.sub("", name).strip(" _-") for name in full]
-    pieces = [_SEPARATOR.split(name) for name in (short if all(short) else full)]
+    short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
+    pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
     if all(own == pieces[0] for own in pieces):
-        pieces = [_SEPARATOR.split(name) for name in full]
+        pieces = [re.split(_SEPARATOR, name) for name in full]
     for end in (-1, 0):
         while all(len(own) > 2 and own[end] == pieces[0][end] for own in pieces):
             rest = [own[:-2] if end else own[2:] for own in pieces]

@@ -1,7 +1,6 @@
 """Labels that the user should look at, since they may be gaps, slips or leftovers."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from howsure.readers.cells import GAP_SIGNS, label_key, number, quoted
 from howsure.readers.options import ReadOptions
@@ -20,6 +19,8 @@ def doubts(study: Study, options: ReadOptions) -> list[str]:
 
 def is_slip(label: str, others: list[str]) -> str | None:
     """The label that this one seems a slip for. Labels that differ in a number are no slips."""
+    from difflib import get_close_matches
+
     if any(character.isdigit() for character in label):
         return None
     longer = [other for other in others if len(label) > 1 and other.startswith(label)]

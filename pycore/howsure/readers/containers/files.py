@@ -1,10 +1,7 @@
 """Paths, folders and archives to the files in them."""
 
-import gzip
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
@@ -12,22 +9,14 @@ from pathlib import Path, PurePosixPath
 
 from howsure.errors import InputError
 from howsure.readers import limits
+from howsure.readers.cells import encodable
 from howsure.readers.options import File
 
 FileLike = str | PathLike[str] | File
 
-SUFFIXES: tuple[str, ...] = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".zip",
-    ".gz",
-)
-SUFFIXES += (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".gz")
+_GZIP, _ZIP = (b"\x1f\x8b",), (b"PK\x03\x04", b"PK\x05\x06")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
 
@@ -75,11 +64,17 @@ class Unpacker:
 
     def _open(self, file: Unpacked, depth: int = 0) -> Iterator[Unpacked]:
         limits.check(depth, limits.ARCHIVE_DEPTH, "nested archives", file.name, "Unpack it first.")
+        if not file.data.startswith(_GZIP + _ZIP):
+            yield file
+            return
+        import zipfile
+        import zlib
+
         try:
-            members = self._members(file)
+            members = self._gunzip(file) if file.data.startswith(_GZIP) else self._unzip(file)
+        except InputError:
+            raise
         except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as why:
-            if isinstance(why, InputError):
-                raise
             raise InputError(
                 f"{file.name} cannot be unpacked: it is cut off, damaged or has a password. "
                 "Download or save it again."
@@ -89,17 +84,20 @@ class Unpacker:
         for member in members or ():
             yield from self._open(member, depth + 1)
 
-    def _members(self, file: Unpacked) -> list[Unpacked] | None:
-        """What an archive holds, or None for any other file."""
-        if file.data.startswith(b"\x1f\x8b"):
-            with gzip.open(io.BytesIO(file.data)) as stream:
-                # Measure first, so that too much is refused before it takes any memory.
-                while block := stream.read(2**22):
-                    self._spend(len(block), file.name, files=0)
-            path = (*file.path[:-1], re.sub(r"(?i)\.gz$", "", file.path[-1]))
-            return [Unpacked(path, gzip.decompress(file.data), file.found)]
-        if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return None
+    def _gunzip(self, file: Unpacked) -> list[Unpacked]:
+        import gzip
+
+        with gzip.open(io.BytesIO(file.data)) as stream:
+            # Measure first, so that too much is refused before it takes any memory.
+            while block := stream.read(2**22):
+                self._spend(len(block), file.name, files=0)
+        path = (*file.path[:-1], re.sub(r"(?i)\.gz$", "", file.path[-1]))
+        return [Unpacked(path, gzip.decompress(file.data), file.found)]
+
+    def _unzip(self, file: Unpacked) -> list[Unpacked] | None:
+        """None for a workbook, which is a zip too."""
+        import zipfile
+
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
             if _WORKBOOK_PARTS & set(archive.namelist()):
@@ -134,5 +132,5 @@ def stem(part: str) -> str:
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    parts = PurePosixPath(name.replace("\\", "/").encode(errors="replace").decode()).parts
+    parts = PurePosixPath(encodable(name).replace("\\", "/")).parts
     return tuple("" if part == "/" else part for part in parts) or ("file",)

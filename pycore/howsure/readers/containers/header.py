@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from string import ascii_uppercase
 
 from howsure.readers import names
 from howsure.readers.cells import GAP_SIGNS, label_key, number, tidy
@@ -35,7 +34,8 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
 def _is_lettered(top: Sequence[Sequence[str]]) -> bool:
     """A, B, C over labels that are a, b and c."""
     first, *rest = top
-    return list(first) == [*ascii_uppercase[: len(first)]] and set(first).isdisjoint(chain(*rest))
+    letters = [chr(ord("A") + place) for place in range(len(first))]
+    return list(first) == letters and set(first).isdisjoint(chain(*rest))
 
 
 def _header_row(

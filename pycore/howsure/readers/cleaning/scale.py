@@ -8,7 +8,7 @@ import numpy as np
 
 from howsure.errors import InputError
 from howsure.readers.cells import number, quoted, tidy
-from howsure.readers.labels import keyed, label_order
+from howsure.readers.cleaning.labels import keyed, label_order
 from howsure.readers.options import ReadOptions
 from howsure.study import Level, Study
 

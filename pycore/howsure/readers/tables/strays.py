@@ -7,10 +7,10 @@ from howsure.readers import names
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import fold
 from howsure.readers.column import Column
-from howsure.readers.files import stem
+from howsure.readers.containers.files import stem
+from howsure.readers.containers.sources import Opened, is_aside
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.sources import Opened, is_aside
 from howsure.readers.tables.layout import layout_of
 from howsure.readers.tables.vocabulary import share_within, vocabulary
 
@@ -116,7 +116,7 @@ def _as_item_list(part: Answers) -> Answers:
     sheet = part.sheet
     key = part.columns("item")
     nothing = Column.constant("", len(sheet))
-    item = Column.combined([sheet[name] for name in key])
+    item = sheet.ids(key)
     listed = in_rows(sheet, "list of items", item, nothing, {"": nothing})
     listed.left_out = Column.constant("an entry in a list of items", len(sheet))
     listed.roles = dict.fromkeys(key, "item")

@@ -7,11 +7,12 @@ import numpy as np
 
 from howsure.arrays import Ints
 from howsure.errors import InputError
-from howsure.readers import labels, names
+from howsure.readers import names
 from howsure.readers.answers import Answers
 from howsure.readers.cells import fold, natural, quoted
+from howsure.readers.cleaning import labels
+from howsure.readers.cleaning.ledger import Ledger
 from howsure.readers.column import Column
-from howsure.readers.ledger import Ledger
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Entry
 

@@ -7,13 +7,14 @@ import numpy as np
 from howsure import progress
 from howsure.arrays import Ints
 from howsure.errors import InputError
-from howsure.readers import labels, limits
+from howsure.readers import limits
 from howsure.readers.answers import NO_ANSWER, Answers
 from howsure.readers.cells import LIKELY_GAPS, fold, natural
+from howsure.readers.cleaning import labels
+from howsure.readers.cleaning.doubts import doubts
+from howsure.readers.cleaning.flaws import flaw_of, wrong_labels
+from howsure.readers.cleaning.pool import Pool
 from howsure.readers.column import Column, occurrence
-from howsure.readers.doubts import doubts
-from howsure.readers.flaws import flaw_of, wrong_labels
-from howsure.readers.pool import Pool
 from howsure.readers.receipt import Entry
 from howsure.study import Study
 

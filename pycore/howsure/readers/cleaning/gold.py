@@ -9,13 +9,19 @@ import numpy as np
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
+from howsure.readers.cleaning.doubts import is_slip
+from howsure.readers.cleaning.labels import (
+    keyed,
+    label_of,
+    label_order,
+    merge_targets,
+    split_choices,
+)
 from howsure.readers.column import Column
-from howsure.readers.doubts import is_slip
-from howsure.readers.join import matching_questions, question_for
-from howsure.readers.labels import keyed, label_of, label_order, merge_targets, split_choices
+from howsure.readers.containers.sources import is_file, open_source
+from howsure.readers.joining.questions import matching_questions, question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.sources import is_file, open_source
 from howsure.readers.tables.columns import chosen, row_ids
 from howsure.readers.tables.vocabulary import vocabulary
 from howsure.study import Study
@@ -55,7 +61,7 @@ def known_in(
     rest = sheet.only(name for name in sheet if sheet.find(name) not in map(sheet.find, key))
     if not rest.raw or not (key or by_position):
         raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
-    item = Column.combined([sheet[name] for name in key] or [sheet.positions()])
+    item = sheet.ids(key)
     asked = {names.key(str(study.question)) for study in studies}
     held = rest.named("gold") or [name for name in rest if names.key(name) in asked]
     held = held or rest.named("label", "subject")[:1] or list(rest)[-1:]

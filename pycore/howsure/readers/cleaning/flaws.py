@@ -4,8 +4,8 @@ from howsure.arrays import Ints
 from howsure.errors import InputError
 from howsure.readers.answers import is_prose
 from howsure.readers.cells import number, quoted
+from howsure.readers.cleaning.pool import Pool
 from howsure.readers.column import Column
-from howsure.readers.pool import Pool
 
 
 def flaw_of(pool: Pool, name: str, rows: Ints, label: Column) -> InputError | None:

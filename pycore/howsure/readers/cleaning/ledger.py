@@ -7,8 +7,8 @@ import numpy as np
 
 from howsure.arrays import Bools, Ints
 from howsure.readers.answers import NO_ANSWER, Answers
+from howsure.readers.cleaning.labels import MISSING
 from howsure.readers.column import Column
-from howsure.readers.labels import MISSING
 from howsure.readers.receipt import Entry
 from howsure.readers.sheet import Sheet
 

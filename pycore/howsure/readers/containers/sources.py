@@ -12,10 +12,13 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.cells import as_text
 from howsure.readers.column import Column
-from howsure.readers.containers import sheets_in
-from howsure.readers.files import FileLike, Unpacked, Unpacker, stem
+from howsure.readers.containers import separated, workbook
+from howsure.readers.containers.files import FileLike, Unpacked, Unpacker, stem
+from howsure.readers.containers.records import records_in
+from howsure.readers.containers.rows import from_columns, from_records, from_rows
+from howsure.readers.containers.text import Text
 from howsure.readers.options import File, ReadOptions
-from howsure.readers.sheet import NoLabels, Origin, Sheet, from_columns, from_records, from_rows
+from howsure.readers.sheet import NoLabels, Origin, Sheet
 
 _TRIPLE = ("item", "annotator", "label")
 
@@ -74,7 +77,7 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
             opened.copies += seen[identity]
             continue
         try:
-            seen[identity] = sheets_in(file, options)
+            seen[identity] = _sheets_in(file, options)
             opened.sheets += seen[identity]
         except InputError as error:
             if not isinstance(error, NoLabels) and not is_aside(file.path):
@@ -82,6 +85,15 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
             opened.pass_over(file, error)
     opened.others = unpacker.passed_over
     return opened
+
+
+def _sheets_in(file: Unpacked, options: ReadOptions) -> list[Sheet]:
+    if workbook.is_workbook(file):
+        return workbook.sheets_of(file, options.get("header"))
+    text = Text(file, options.get("encoding"))
+    if text.is_json:
+        return [from_records(text.origin("JSON"), records_in(text.json_values()))]
+    return [separated.sheet_of(text, options.get("header"))]
 
 
 def _from_frame(frame: Any) -> Sheet:

@@ -1,0 +1,1 @@
+"""The steps that all formats share, from answers to studies. `build` is the way in."""

@@ -1,0 +1,96 @@
+"""Text whose cells are separated by tabs, semicolons, commas, bars or spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from howsure.errors import InputError
+from howsure.readers.containers.rows import BATCH, from_rows
+from howsure.readers.containers.text import Text
+from howsure.readers.sheet import Sheet
+
+_SEPARATORS = {"\t": "TSV", ";": "CSV", ",": "CSV", "|": "CSV", " ": "text"}
+
+# What our own CSV files put before text that a spreadsheet would run.
+_ESCAPED = r"(?a)'+(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r]"
+
+
+def sheet_of(text: Text, has_header: str | None) -> Sheet:
+    csv.field_size_limit(2**31 - 1)
+    separator = _separator(text.top)
+    origin = text.origin(_SEPARATORS[separator])
+    try:
+        sheet = from_rows(origin, _rows(text, separator, quotes=True), has_header)
+    except _BadQuotes:
+        if separator != "\t":
+            raise
+        # Many programs write tab-separated text with no quoting at all.
+        sheet = from_rows(origin, _rows(text, separator, quotes=False), has_header)
+    if b"'" not in text.file.data:
+        return sheet
+    return replace(
+        sheet,
+        raw={_unescaped(name): column.map(_unescaped) for name, column in sheet.raw.items()},
+        titles={_unescaped(name): _unescaped(title) for name, title in sheet.titles.items()},
+    )
+
+
+class _BadQuotes(InputError):
+    pass
+
+
+def _rows(text: Text, separator: str, quotes: bool) -> Iterator[list[str]]:
+    return chain.from_iterable(_blocks_of_rows(text, separator, quotes))
+
+
+def _blocks_of_rows(text: Text, separator: str, quotes: bool) -> Iterator[list[list[str]]]:
+    padded = all(f"{separator} " in line for line in text.top[:5] if separator in line)
+    reader = csv.reader(
+        text.lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
+        skipinitialspace=padded,
+        strict=True,
+    )
+    widths, row = set[int](), list[str]()  # of the rows before the last, and the last
+    try:
+        while block := list(islice(reader, BATCH)):
+            widths.update(map(len, [row, *block[:-1]]))
+            row = block[-1]
+            yield block
+    except csv.Error as error:
+        raise _BadQuotes(
+            f"{text.file.name} is cut off or has a stray quotation mark, at or before line "
+            f"{reader.line_num:,}. Export it again, or double the marks inside quoted cells."
+        ) from error
+    ends_in_a_row = not text.file.data.rstrip(b"\0").endswith((b"\n", b"\r", b"```"))
+    if ends_in_a_row and any(map(str.strip, row)) and len(row) < min(widths - {0}, default=0):
+        raise InputError(
+            f"{text.file.name} seems cut off: it stops in the middle of line {reader.line_num:,}. "
+            "Export it again, or complete that line."
+        )
+
+
+def _separator(top: list[str]) -> str:
+    """The one that splits the most lines, into the most even rows."""
+
+    def fit(separator: str) -> float:
+        rows = csv.reader(top, delimiter=separator, skipinitialspace=separator == " ")
+        widths = [len(row) for row in rows if any(map(str.strip, row))]
+        split = Counter(width for width in widths if width > 1)
+        score = (split.total() + max(split.values(), default=0) / 4) / max(len(widths), 1)
+        if separator == " ":
+            return 0.51 if score == 1.25 and len(widths) > 3 else 0
+        return score
+
+    best = max(_SEPARATORS, key=fit)
+    return best if fit(best) > 0.5 else "\t"
+
+
+def _unescaped(cell: str) -> str:
+    if cell[:1] == "'" and re.match(_ESCAPED, cell):
+        return cell[1:]
+    return cell

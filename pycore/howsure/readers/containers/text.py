@@ -1,0 +1,111 @@
+"""A file's bytes as lines of text, or as JSON values."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import charset_normalizer
+
+from howsure import progress
+from howsure.errors import InputError
+from howsure.readers import limits
+from howsure.readers.cells import loads
+from howsure.readers.containers.files import Unpacked
+from howsure.readers.sheet import NoLabels, Origin
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949"]
+_OTHER_KINDS = {
+    "a PDF": (b"%PDF",),
+    "an image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF", b"II*\0", b"MM\0*"),
+    "a Parquet file": (b"PAR1",),
+    "an SPSS file": (b"$FL2", b"$FL3"),
+    "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml", b"<svg"),
+}
+SAVE_AS = "Save the labels as CSV, JSON or a workbook."
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
+
+
+class Text:
+    """A file that should be text, read a line at a time."""
+
+    def __init__(self, file: Unpacked, encoding: str | None) -> None:
+        self.file = file
+        for kind, signatures in _OTHER_KINDS.items():
+            if file.data.startswith(signatures):
+                raise NoLabels(f"{file.name} is {kind}, not a table of labels. {SAVE_AS}")
+        self.encoding = _codec(encoding) if encoding else _detected(file)
+        self.top = list(islice(self.lines(), 200))
+        start = "".join(self.top)[:20_000]
+        if not start.strip():
+            raise NoLabels(f"{file.name} is empty. Export or save it again.")
+        if len(_CONTROL.findall(start)) > 1 + len(start) / 50:
+            raise NoLabels(f"{file.name} is not text. {SAVE_AS}")
+        named_json = file.name.lower().endswith((".json", ".jsonl", ".ndjson"))
+        self.is_json = named_json or bool(_JSON.match(start))
+
+    def origin(self, container: str) -> Origin:
+        return Origin(self.file.path, container, self.file.found, self.encoding)
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        buffer = io.BytesIO(self.file.data)
+        stream = io.TextIOWrapper(buffer, self.encoding, newline="")
+        try:
+            yield [stream.readline().removeprefix("\ufeff")]
+            while block := stream.readlines(2**18):
+                yield block
+                progress.report("Reading", buffer.tell() / len(self.file.data))
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.file.name} is not {self.encoding} text throughout. "
+                "Name its encoding with --encoding, or save it as UTF-8."
+            ) from error
+
+    def json_values(self) -> Iterator[Any]:
+        """The one value of a JSON file, or each value of JSON Lines."""
+        filled = [line.strip() for line in self.top if line.strip()]
+        by_line = len(filled) > 1 and filled[0][0] + filled[0][-1] in ("{}", "[]")
+        for number, text in enumerate(self.lines() if by_line else ["".join(self.lines())]):
+            try:
+                if text.strip():
+                    yield loads(text)
+            except RecursionError as error:
+                raise InputError(
+                    f"{self.file.name} is past the limit of {limits.JSON_DEPTH} levels of nesting. "
+                    "Check that it is the export you meant."
+                ) from error
+            except ValueError as error:
+                line = number + (1 if by_line else getattr(error, "lineno", 1))
+                raise InputError(
+                    f"{self.file.name} is cut off or is not valid JSON, at line {line:,} "
+                    f"({getattr(error, 'msg', 'a number is too long')}). Export it again."
+                ) from error
+
+
+def _detected(file: Unpacked) -> str:
+    matches = charset_normalizer.from_bytes(
+        file.data,
+        cp_isolation=_ENCODINGS,
+        threshold=10.0,
+        language_threshold=1.0,
+        preemptive_behaviour=False,
+    )
+    # The library ranks UTF-8 that is rich in emoji or signs below its own mojibake.
+    match = next((m for m in matches if m.encoding == "utf_8" and 0 not in m.raw[:4]), None)
+    if (match := match or matches.best()) is None:
+        raise NoLabels(f"{file.name} is not text in a usual encoding. Name it with --encoding.")
+    return _codec(match.encoding)
+
+
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError) as error:
+        raise InputError(f'"{name}" is no encoding. Try utf-8, cp1252 or shift-jis.') from error

@@ -1,0 +1,68 @@
+"""Which items of several files are the same."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from howsure.errors import InputError
+from howsure.readers.answers import Answers
+from howsure.readers.cells import fold, quoted
+from howsure.readers.containers.files import stem
+
+
+def match_items(parts: list[Answers]) -> None:
+    """An id that a tool issued, or a row number, holds only within its own file. Texts decide."""
+    if all(part.text is None and part.ids != "position" for part in parts):
+        return
+    _check_positions([p for p in parts if p.ids == "position" and p.identity == "file"])
+    known: dict[str, str] = {}
+    matrices: dict[tuple[str, ...], int] = {}
+    for number, part in enumerate(parts, start=1):
+        texts = {} if part.text is None else part.text.map(fold).by(part.item)
+        if part.ids == "position" and part.identity != "file" and part.text is None:
+            matrix = matrices.setdefault(tuple(map(stem, part.sheet.origin.path)), number)
+            if matrix > min(matrices.values()):
+                part.item = part.item.renamed({i: f"{i} (file {matrix})" for i in part.item.values})
+                part.notes.append("Matrices without ids were taken to hold different items.")
+            continue
+        shared = [item for item in texts if item in known]
+        clashing = {item for item in shared if known[item] != texts[item]}
+        if part.ids != "own" or (len(clashing) > len(shared) / 2 and "gain" not in part.sheet):
+            new = _ids_by_text(texts, known, clashing, number)
+            part.item = part.item.renamed(new)
+            texts = {new.get(item, item): text for item, text in texts.items()}
+            if new:
+                part.notes.append("Ids differ between the files, so items were matched by text.")
+        known |= {item: text for item, text in texts.items() if item not in known}
+
+
+def _ids_by_text(
+    texts: Mapping[str, str], known: Mapping[str, str], clashing: set[str], number: int
+) -> dict[str, str]:
+    waiting = defaultdict(list)
+    for item, text in known.items():
+        if texts.get(item) != text:
+            waiting[text].append(item)
+    new = {}
+    for item, text in texts.items():
+        if known.get(item) != text and waiting[text]:
+            new[item] = waiting[text].pop(0)
+        elif item in clashing:
+            new[item] = f"{item} (file {number})"
+    # A few edited texts, among many that kept their ids, are still the same items.
+    kept = sum(known.get(item) == text for item, text in texts.items())
+    return {} if kept > 5 * len(new) and all(i not in known for i in new.values()) else new
+
+
+def _check_positions(parts: list[Answers]) -> None:
+    if len(parts) < 2:
+        return
+    if len(lengths := {part.sheet.positions()[-1] for part in parts}) > 1:
+        raise InputError(
+            f"{quoted(part.sheet.name for part in parts)} have no ids or texts, and end at "
+            f"different rows ({', '.join(sorted(lengths))}), so their rows cannot be matched. "
+            "Add a column of item ids."
+        )
+    parts[0].notes.append(
+        "The files have no ids or texts, so their rows were matched by position. "
+        "That is right only if nobody sorted their file."
+    )
