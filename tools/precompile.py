@@ -11,6 +11,7 @@ import zipfile
 UNUSED = re.compile(
     r"""
       .*\.(pyi|pxd|pyx|h|c|a|pc|ini|typed)$ | (.*/)?tests/
+    | .*\.dist-info/
     | howsure/(cli/|__main__)
     | numpy/(f2py|fft|testing|_pyinstaller|_core/include|random/_examples)/
     | numpy/(conftest\.py|_core/(_\w+_tests|_simd)\.|linalg/lapack_lite\.)
@@ -24,10 +25,11 @@ _WITHOUT_DOCSTRINGS = 2
 _UNCHECKED_HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 
 
-def precompile(source: str, target: str) -> None:
+def precompile(source: str, target: str, part: str) -> None:
+    """Take the files whose names match the pattern `part`."""
     with zipfile.ZipFile(source) as original, zipfile.ZipFile(target, "w") as compiled:
         for name in original.namelist():
-            if name.endswith("/") or UNUSED.match(name):
+            if name.endswith("/") or UNUSED.match(name) or not re.match(part, name):
                 continue
             content = original.read(name)
             if name.endswith(".py"):
@@ -36,4 +38,4 @@ def precompile(source: str, target: str) -> None:
                 )
                 name, content = name + "c", _UNCHECKED_HEADER + marshal.dumps(code)
             # A bare ZipInfo has a fixed date, so the same sources give the same archive.
-            compiled.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            compiled.writestr(zipfile.ZipInfo(name), content)

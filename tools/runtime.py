@@ -5,6 +5,7 @@ import json
 import runpy
 import shutil
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from tools.environment import (
@@ -25,19 +26,27 @@ PACKAGE = ROOT / "pycore" / "howsure"
 WHEEL_PINS = WEB / "python" / "wheels.txt"
 WHEELS = CACHE / "wheels"
 COMPILED = CACHE / "compiled"
+# Gzipped, for web/python/loader.ts to inflate. Some hosts would inflate a ".gz" themselves.
+PACKED = ".packed"
 
 
 def assemble(folder: Path) -> None:
     """Fill `folder` with everything that the worker loads."""
-    pins = [WHEEL_PINS, ROOT / "package-lock.json", *ROOT.glob("tools/precompile.*")]
+    pins = [
+        WHEEL_PINS,
+        ROOT / "package-lock.json",
+        *ROOT.glob("tools/precompile.*"),
+        Path(__file__),
+    ]
     unless_done(CACHE / "compiled.stamp", fingerprint(sorted(pins)), _compile_dependencies)
 
     pyodide = folder / "pyodide"
     shutil.copytree(COMPILED, pyodide)
     for name in "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm":
         shutil.copyfile(PYODIDE / name, pyodide / name)
-    _precompile([_howsure_archive()], pyodide)
-    write_lock(pyodide)
+    own = _howsure_archive()
+    _precompile([(own, own.stem, "")], pyodide)
+    write_lock(pyodide, pyodide.glob(f"*-*{PACKED}"))
     shutil.copyfile(WEB / "python" / "worker.py", folder / "worker.py")
 
 
@@ -53,7 +62,13 @@ def _compile_dependencies() -> None:
         *("--python-version", info["python"]),
         *("--require-hashes", "--requirement", WHEEL_PINS, "--dest", WHEELS),
     )
-    _precompile([PYODIDE / "python_stdlib.zip", *sorted(WHEELS.glob("*.whl"))], COMPILED)
+    parts = [(PYODIDE / "python_stdlib.zip", "python_stdlib", "")]
+    for wheel in WHEELS.glob("*.whl"):
+        name, version = wheel.name.split("-")[:2]
+        parts.append((wheel, f"{name}-{version}", "(?!numpy/random/)"))
+        if name == "numpy":  # an analysis draws nothing at random, and starts sooner without it
+            parts.append((wheel, f"numpy_random-{version}", "numpy/random/"))
+    _precompile(parts, COMPILED)
 
 
 def _howsure_archive() -> Path:
@@ -65,19 +80,24 @@ def _howsure_archive() -> Path:
     return path
 
 
-def _precompile(archives: list[Path], folder: Path) -> None:
-    run(program("node"), ROOT / "tools" / "precompile.mjs", folder, *archives)
+def _precompile(parts: list[tuple[Path, str, str]], folder: Path) -> None:
+    """Each part is an archive, the name to give it, and a pattern of the files to take from it."""
+    jobs = [
+        (str(source), str(folder / f"{name}.zip{PACKED}"), part) for source, name, part in parts
+    ]
+    run(program("node"), ROOT / "tools" / "precompile.mjs", json.dumps(jobs))
 
 
-def write_lock(folder: Path) -> None:
+def write_lock(folder: Path, archives: Iterable[Path]) -> None:
     packages = {}
-    for archive in sorted([*folder.glob("*.whl"), *folder.glob("howsure-*.zip")]):
-        module, version = archive.stem.split("-")[:2]
+    for archive in sorted(archives):
+        file_name = archive.name.removesuffix(PACKED)
+        module, version = Path(file_name).stem.split("-")[:2]
         name = module.replace("_", "-")
         packages[name] = {
             "name": name,
             "version": version,
-            "file_name": archive.name,
+            "file_name": file_name,
             "sha256": hashlib.sha256(archive.read_bytes()).hexdigest(),
             "imports": [module],
             "depends": [],

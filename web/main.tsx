@@ -2,14 +2,15 @@ import "./styles/index.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./frame/App";
-import { ask, type Problem, started } from "./python/client";
+import { ask, askIfIdle, type Problem, started } from "./python/client";
 import { request } from "./state/source";
 import { failure } from "./state/study";
 
 async function start(): Promise<void> {
   failure.value = null;
   try {
-    await ask(request("version"));
+    await ask(request("study.version"));
+    askIfIdle(request("study.rehearse"));
   } catch (error) {
     const problem = error as Problem;
     if (problem.kind !== "cancelled") failure.value ??= { problem, retry: start };

@@ -64,6 +64,10 @@ class Estimate(Result):
 
 def plain(value: Any) -> Any:
     """The value as lists, dicts and scalars for `json.dumps`. A Table becomes a list of rows."""
+    if value is None or type(value) in (str, int, bool):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
     if isinstance(value, Table):
         return [plain(row) for row in value.rows()]
     if is_dataclass(value):
@@ -74,8 +78,6 @@ def plain(value: Any) -> Any:
         return plain(value.tolist())
     if isinstance(value, list | tuple):
         return [plain(entry) for entry in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
     return value
 
 

@@ -45,7 +45,7 @@ def stock_site(folder):
     """Pyodide as published, with the published numpy wheel, in a bare worker."""
     shutil.copytree(runtime.PYODIDE, folder, dirs_exist_ok=True)
     shutil.copy(next(runtime.WHEELS.glob("numpy-*.whl")), folder)
-    runtime.write_lock(folder)
+    runtime.write_lock(folder, folder.glob("*.whl"))
     (folder / "index.html").write_text(STOCK_PAGE)
     (folder / "worker.mjs").write_text(STOCK_WORKER)
     return folder
@@ -63,7 +63,7 @@ def start_up(playwright, url):
         seconds = []
         for _ in range(3):
             page = context.new_page()
-            page.wait_for_timeout(1000)
+            page.wait_for_timeout(3000)  # for the browser to finish its own start
             page.goto(url)
             seconds.append(page.evaluate("ready"))
             page.wait_for_timeout(2000)  # for caches to be written

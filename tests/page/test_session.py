@@ -42,16 +42,16 @@ def holding(content):
 )
 def test_what_was_asked_before_changes_no_answer(changes):
     used = holding(example_csv())
-    before = ask(used, "analyze", source=source())
-    after = ask(used, "analyze", source=source(**changes))
+    before = ask(used, "study.analyze", source=source())
+    after = ask(used, "study.analyze", source=source(**changes))
     assert after["result"] != before["result"]
-    assert after == ask(holding(example_csv()), "analyze", source=source(**changes))
-    assert ask(used, "analyze", source=source()) == before
+    assert after == ask(holding(example_csv()), "study.analyze", source=source(**changes))
+    assert ask(used, "study.analyze", source=source()) == before
 
 
 def test_a_level_belongs_to_its_own_question():
     scaled = source(scales={"rating": {"level": "interval"}})
-    table = ask(holding(TWO_QUESTIONS), "agreement", source=scaled, by="")["result"]["table"]
+    table = ask(holding(TWO_QUESTIONS), "agreement.summary", source=scaled, by="")["result"]["table"]
     assert {row["question"]: row["level"] for row in table} == {
         "tone": "nominal",
         "rating": "interval",
@@ -61,6 +61,6 @@ def test_a_level_belongs_to_its_own_question():
 
 
 def test_a_refusal_is_an_answer():
-    problem = ask(holding(b""), "read", source=source())["problem"]
+    problem = ask(holding(b""), "study.read", source=source())["problem"]
     assert (problem["kind"], problem["reading"]) == ("input", True)
     assert "labels.csv" in problem["message"]

@@ -48,6 +48,7 @@ export const started = signal(false);
 
 let interpreter: Interpreter | undefined;
 let queue: Promise<unknown> = Promise.resolve();
+let waiting = 0;
 let patience = new AbortController();
 
 /** Stop whatever Python is doing, and drop all that waits. */
@@ -60,9 +61,16 @@ export function cancel(): void {
 /** Resolves to the job's JSON or bytes; rejects with a Problem. */
 export function ask<T>(request: Request, unwanted?: AbortSignal): Promise<T> {
   const givenUp = AbortSignal.any([patience.signal, ...(unwanted ? [unwanted] : [])]);
-  const answer = queue.then(() => run<T>(request, givenUp));
+  waiting += 1;
+  const answer = queue.then(() => run<T>(request, givenUp)).finally(() => (waiting -= 1));
   queue = answer.catch(() => undefined);
   return answer;
+}
+
+/** Give Python something to do, unseen, if nothing else is waiting. */
+export function askIfIdle(request: Request): void {
+  const python = interpreter;
+  if (python && waiting === 0) queue = python.whileAlive(send(python, request)).catch(asProblem);
 }
 
 async function run<T>(request: Request, givenUp: AbortSignal): Promise<T> {
@@ -100,7 +108,7 @@ function running(): Interpreter {
   if (!interpreter || interpreter.stopped) {
     activity.value = { stage: "Loading Python", done: 0 };
     interpreter = new Interpreter((progress) => {
-      activity.value = progress;
+      if (waiting > 0) activity.value = progress;
     });
   }
   return interpreter;

@@ -1,5 +1,5 @@
 // What PyScript imports in the worker in place of pyodide.mjs. Pyodide tells nobody how its
-// downloads are going, and waits for ever when one fails, so this watches them.
+// downloads are going, and waits for ever when one fails, so this does its fetching.
 import type { WorkerNews } from "./news";
 
 // @ts-expect-error The build puts this file beside Pyodide.
@@ -20,8 +20,18 @@ async function count(response: Response): Promise<void> {
   }
 }
 
-globalThis.fetch = (...request) => {
-  const response = realFetch(...request);
+async function watched(url: string, options?: RequestInit): Promise<Response> {
+  const response = realFetch(url, options);
   response.then((arrived) => count(arrived.clone())).catch(() => tell({ downloadFailed: true }));
   return response;
-};
+}
+
+/** The build gzips each zip whole. The browser inflates it far faster than Python would. */
+async function unpacked(url: string, options?: RequestInit): Promise<Response> {
+  const response = await watched(`${url}.packed`, options);
+  if (!response.ok) return response;
+  return new Response(response.body?.pipeThrough(new DecompressionStream("gzip")));
+}
+
+globalThis.fetch = (url, options): Promise<Response> =>
+  (String(url).endsWith(".zip") ? unpacked : watched)(String(url), options);

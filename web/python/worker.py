@@ -1,5 +1,6 @@
 """The worker's script: it carries messages between JavaScript and `howsure.page`."""
 
+import gc
 import json
 from typing import Any
 
@@ -7,9 +8,19 @@ import js
 import pyodide_js
 from pyodide.ffi import to_js
 
-from howsure import page, progress
+gc.disable()  # imports make many objects and no garbage
 
-WORKBOOK_SUPPORT = {"python_calamine": "python-calamine", "xlsxwriter": "xlsxwriter"}
+from howsure import page, progress  # noqa: E402
+
+gc.freeze()
+gc.enable()
+
+# The package that holds each module which is fetched only when needed.
+ON_DEMAND = {
+    "numpy.random": "numpy-random",
+    "python_calamine": "python-calamine",
+    "xlsxwriter": "xlsxwriter",
+}
 
 session = page.Session()
 
@@ -31,7 +42,7 @@ async def ask(job: str, request: str) -> Any:
         with progress.listening(tell_progress):
             return to_js(page.answer(session, job, request))
     except ModuleNotFoundError as missing:
-        await pyodide_js.loadPackage(WORKBOOK_SUPPORT.pop(missing.name or ""))
+        await pyodide_js.loadPackage(ON_DEMAND.pop(missing.name or ""))
         return await ask(job, request)
 
 

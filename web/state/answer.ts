@@ -13,6 +13,7 @@ export interface Answer<T> {
   retry(): void;
 }
 
+const TYPING_MS = 200;
 const MOST_REMEMBERED = 24;
 const remembered = new Map<string, unknown>();
 
@@ -32,13 +33,17 @@ export function useAnswer<T>(job: string, args: object | undefined): Answer<T> {
     if (!asked) return undefined;
     if (remembered.has(key)) return setLast({ key, value: remembered.get(key) as T });
     const unwanted = new AbortController();
-    ask<T>(asked, unwanted.signal).then(
-      (value) => {
-        remember(key, value);
-        setLast({ key, value });
-      },
-      (problem: Problem) => unwanted.signal.aborted || setLast({ key, problem }),
-    );
+    // While someone is typing, only their last input is worth working out.
+    const pause = last.key === undefined ? 0 : TYPING_MS;
+    new Promise((resolve) => setTimeout(resolve, pause))
+      .then(() => ask<T>(asked, unwanted.signal))
+      .then(
+        (value) => {
+          remember(key, value);
+          setLast({ key, value });
+        },
+        (problem: Problem) => unwanted.signal.aborted || setLast({ key, problem }),
+      );
     return (): void => unwanted.abort();
   }, [key, tries]);
 

@@ -53,10 +53,10 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
   });
   let next: Study | undefined;
   try {
-    const reading = await ask<Reading>(request("read", { source }), unwanted);
+    const reading = await ask<Reading>(request("study.read", { source }), unwanted);
     next = { source, reading, lineage };
     if (isNew) arrive(next);
-    const analysis = await ask<Analysis>(request("analyze", { source }), unwanted);
+    const analysis = await ask<Analysis>(request("study.analyze", { source }), unwanted);
     if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
     settle({ ...next, analysis });
     return undefined;
@@ -109,7 +109,7 @@ export async function open(files: Promise<HeldFile[]>): Promise<void> {
 }
 
 export function openExample(): Promise<void> {
-  const content = ask<Uint8Array<ArrayBuffer>>(request("example"));
+  const content = ask<Uint8Array<ArrayBuffer>>(request("example.labels"));
   return open(content.then((bytes) => [hold(EXAMPLE, bytes)]));
 }
 

@@ -25,7 +25,7 @@ export function agreementArguments({ source, lineage }: Study): object {
 export function AgreementView(study: Study): JSX.Element {
   const { reading } = study;
   const { bind, values } = choicesFor(study.lineage);
-  const answer = useAnswer<Agreement>("agreement", agreementArguments(study));
+  const answer = useAnswer<Agreement>("agreement.summary", agreementArguments(study));
   const columns = answer.value?.item_columns ?? [];
   const level = (
     <Select

@@ -44,7 +44,7 @@ function TablePart<Row>(props: {
 }
 
 export function AgreementCauses({ source }: Study): JSX.Element {
-  const answer = useAnswer<AgreementDetail>("agreement_detail", { source });
+  const answer = useAnswer<AgreementDetail>("agreement.detail", { source });
   return (
     <Asked answer={answer}>
       {({ labels, coincidences, pairs, without, merges, disagreements }) => (
@@ -103,7 +103,9 @@ export function AgreementCauses({ source }: Study): JSX.Element {
           >
             <p>
               <Button
-                onClick={() => download("disagreements.csv", "disagreements_file", { source })}
+                onClick={() =>
+                  download("disagreements.csv", "agreement.disagreements_file", { source })
+                }
               >
                 Download all disagreements
               </Button>

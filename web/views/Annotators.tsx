@@ -127,7 +127,7 @@ function AnnotatorDialog(props: {
   onClose(): void;
 }): JSX.Element {
   const { annotator, source } = props;
-  const answer = useAnswer<AnnotatorDetail>("annotator", { source, annotator });
+  const answer = useAnswer<AnnotatorDetail>("study.annotator", { source, annotator });
   return (
     <Dialog title={annotator} onClose={props.onClose}>
       <Asked answer={answer}>

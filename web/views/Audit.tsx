@@ -83,12 +83,12 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
   // Without gold, the sample stays the same once its answers are in use.
   const sample = { source: { ...source, gold: {} }, size };
   const filled = { ...sample, answers: Object.fromEntries(answers) };
-  const sheet = useAnswer<AuditSheet>("audit", sample);
+  const sheet = useAnswer<AuditSheet>("audit.sheet", sample);
 
   const answer = (item: string, label: string): void =>
     set({ answers: new Map(allAnswers).set(question, new Map(answers).set(item, label)) });
   const submit = (): Promise<void> =>
-    fileFrom("audit_file", { ...filled, name: "audit.csv" }).then((content) => {
+    fileFrom("audit.sheet_file", { ...filled, name: "audit.csv" }).then((content) => {
       setGold(question, hold("audit.csv", content));
       scrollTo(0, 0);
     }, complain);
@@ -130,7 +130,7 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
                 <Button look="button primary" disabled={done === 0} onClick={submit}>
                   Use my answers
                 </Button>
-                <Button onClick={() => download("audit.csv", "audit_file", filled)}>
+                <Button onClick={() => download("audit.csv", "audit.sheet_file", filled)}>
                   Download the sheet
                 </Button>
                 <span class="muted small">

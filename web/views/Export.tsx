@@ -41,7 +41,11 @@ const CONTENTS: Record<string, string> = {
 export function Export(study: Fitted): JSX.Element {
   const { source } = study;
   const pseudonyms = !choices.values.value.names;
-  const answer = useAnswer<Report>("report", { ...agreementArguments(study), source, pseudonyms });
+  const answer = useAnswer<Report>("export.report", {
+    ...agreementArguments(study),
+    source,
+    pseudonyms,
+  });
   return (
     <>
       <Lead title="Take the labels, the write-up and the figures with you." />
@@ -58,7 +62,9 @@ export function Export(study: Fitted): JSX.Element {
                 {["agreement.md", "agreement.tex"].map((name) => (
                   <Button
                     key={name}
-                    onClick={() => download(name, "agreement_file", agreementArguments(study))}
+                    onClick={() =>
+                      download(name, "agreement.table_file", agreementArguments(study))
+                    }
                   >
                     {name}
                   </Button>
@@ -76,9 +82,9 @@ export function Export(study: Fitted): JSX.Element {
 
 function Dataset({ source }: Fitted): JSX.Element {
   const { keep, format, pseudonyms } = choices.values.value;
-  const answer = useAnswer<Curation>("curate", { source, keep, format });
+  const answer = useAnswer<Curation>("export.curate", { source, keep, format });
   const saver = (name: string) => (): void =>
-    download(name, "analysis_file", { source, keep, pseudonyms });
+    download(name, "export.analysis_file", { source, keep, pseudonyms });
   return (
     <Card title="The dataset">
       <div class="fields roomy">

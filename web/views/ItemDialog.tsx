@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function ItemDialog({ item, source, onClose }: Props): JSX.Element {
-  const answer = useAnswer<ItemDetail>("item", { source, item });
+  const answer = useAnswer<ItemDetail>("study.item", { source, item });
   return (
     <Dialog title={`Item ${item}`} onClose={onClose}>
       <Asked answer={answer}>

@@ -34,7 +34,7 @@ export function NextBatch({ study }: { study?: Study }): JSX.Element {
   const { values, bind } = inputsFor(study?.lineage);
   const { items_only, unlabelled } = values.value;
   const args = study || unlabelled ? { source: study?.source, ...values.value } : undefined;
-  const answer = useAnswer<Batch>("next_batch", args);
+  const answer = useAnswer<Batch>("planning.next_batch", args);
   const team = study?.reading.annotators ?? [];
   return (
     <>
@@ -93,7 +93,7 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
     <Button
       key={name}
       look={format === "csv" ? "button primary" : "button"}
-      onClick={() => download(name, "batch_file", { ...args, format })}
+      onClick={() => download(name, "planning.batch_file", { ...args, format })}
     >
       {words}
     </Button>

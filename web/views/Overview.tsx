@@ -68,7 +68,10 @@ function AgreementCard(study: Study): JSX.Element {
   const several = reading.questions.length > 1;
   // The other questions wait for the fit, which matters more.
   const ready = several && (analysis !== undefined || !updating.value);
-  const answer = useAnswer<Agreement>("agreement", ready ? agreementArguments(study) : undefined);
+  const answer = useAnswer<Agreement>(
+    "agreement.summary",
+    ready ? agreementArguments(study) : undefined,
+  );
   const chart = useMemo(() => {
     const { question, items, alpha, thresholds } = reading;
     const figures = { alpha: alpha.value, alpha_low: alpha.low, alpha_high: alpha.high };

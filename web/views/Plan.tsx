@@ -53,7 +53,7 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
   useAddress();
   const basis = basisFor(study?.lineage);
   const pilot = study !== undefined && basis.values.value.pilot;
-  const answer = useAnswer<Plan>("plan", planArguments(study));
+  const answer = useAnswer<Plan>("planning.plan", planArguments(study));
   const field = (name: Name, label: string, hint: string): JSX.Element => (
     <Input
       label={label}

@@ -79,7 +79,7 @@ export function ReadingEditor({ source, receipt, onApply }: Props): JSX.Element 
     onChange: (value) => change({ [name]: value }),
   });
   const { encoding, header } = options;
-  const answer = useAnswer<Glimpse>("glimpse", { files: source.files, encoding, header });
+  const answer = useAnswer<Glimpse>("study.glimpse", { files: source.files, encoding, header });
 
   const taken = Object.entries(
     receipt?.files.find((file) => Object.keys(file.roles).length)?.roles ?? {},

@@ -30,7 +30,7 @@ const PICKS: Options<string> = [
 const EXAMPLE = "synthetic-checkpoints.csv";
 
 function tryExample(): void {
-  fileFrom("example_checkpoints").then(
+  fileFrom("example.checkpoints").then(
     (content) => inputs.set({ checkpoints: hold(EXAMPLE, content) }),
     complain,
   );
@@ -47,7 +47,7 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
   const { bind, values } = inputs;
   const { pick } = values.value;
   const args = selectArguments(study);
-  const answer = useAnswer<Selection>("select", args);
+  const answer = useAnswer<Selection>("planning.select", args);
   return (
     <>
       <Lead title="Which examples should the next round use?">
@@ -66,7 +66,7 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
             A row for each item and checkpoint, with the columns <code>item</code>,{" "}
             <code>checkpoint</code> and one <code>p:LABEL</code> for each label. <code>group</code>,{" "}
             <code>text</code> and <code>score</code> are optional.{" "}
-            <Button look="link" onClick={() => download(EXAMPLE, "example_checkpoints")}>
+            <Button look="link" onClick={() => download(EXAMPLE, "example.checkpoints")}>
               Download the synthetic one
             </Button>
           </p>
@@ -111,7 +111,10 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
 
 function Selected({ summary, notes, table, args }: Selection & { args: object }): JSX.Element {
   const downloads = ["csv", "jsonl", "xlsx"].map((format) => (
-    <Button key={format} onClick={() => download(`selection.${format}`, "selection_file", args)}>
+    <Button
+      key={format}
+      onClick={() => download(`selection.${format}`, "planning.selection_file", args)}
+    >
       selection.{format}
     </Button>
   ));

@@ -2,10 +2,10 @@
 
 import json
 import traceback
+from importlib import import_module
 from typing import Any
 
 from howsure.errors import AmbiguousInput, InputError
-from howsure.page import jobs
 from howsure.page.fields import in_page_words
 from howsure.page.session import Session
 from howsure.page.shapes import Plain
@@ -18,14 +18,16 @@ __all__ = ["Session", "answer"]
 def answer(session: Session, job: str, request: str) -> str | bytes:
     """The job's bytes, or JSON with its `result` or with the `problem` that stopped it."""
     try:
-        result = jobs.JOBS[job](session, **json.loads(request))
+        module, _, name = job.partition(".")
+        function = getattr(import_module(f"howsure.page.jobs.{module}"), name)
+        result = function(session, **json.loads(request))
         if isinstance(result, bytes):
             return result
         return _json({"result": result.value if isinstance(result, Plain) else plain(result)})
     except InputError as error:
-        return _json({"problem": _refusal(error) | {"reading": job == "read"}})
+        return _json({"problem": _refusal(error) | {"reading": job == "study.read"}})
     except (ModuleNotFoundError, MemoryError):
-        raise  # the worker's to mend: it fetches workbook support, or is replaced
+        raise  # the worker's to mend: it fetches the package, or is replaced
     except Exception as error:
         traceback.print_exc()
         message = f"howsure met a fault of its own ({error!r}). Please report it."

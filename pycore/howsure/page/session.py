@@ -101,3 +101,7 @@ class Session:
 def settings(source: Source) -> dict[str, Any]:
     """The arguments of `analyze`."""
     return typed(source.get("settings", {}), "settle_after escalate_after seed", "threshold")
+
+
+def seed(source: Source | None) -> int:
+    return int(settings(source).get("seed", 0)) if source else 0

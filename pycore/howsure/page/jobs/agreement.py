@@ -1,0 +1,28 @@
+"""Agreement on all questions, and the detail of one."""
+
+from pathlib import Path
+from typing import Any
+
+from howsure import coefficients
+from howsure.exports import agreement as agreement_exports
+from howsure.exports.tables import format_of, to_bytes
+from howsure.page.session import Session, Source
+from howsure.workflows import agreement as agreeing
+
+
+def summary(session: Session, source: Source, by: str) -> Any:
+    return agreeing.agreement(session.all_questions(source), by or None, detail=False)
+
+
+def detail(session: Session, source: Source) -> Any:
+    return coefficients.detail(session.dataset(source).study())
+
+
+def table_file(session: Session, name: str, **request: Any) -> bytes:
+    return agreement_exports.files(summary(session, **request))[name]
+
+
+def disagreements_file(session: Session, name: str, source: Source) -> bytes:
+    return to_bytes(
+        coefficients.disagreements(session.dataset(source).study()), format_of(Path(name))
+    )

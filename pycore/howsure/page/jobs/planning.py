@@ -1,0 +1,59 @@
+"""Budgets, the next batch and examples for the next round."""
+
+from pathlib import Path
+from typing import Any
+
+from howsure.exports import batch as batch_exports
+from howsure.exports.tables import format_of, to_bytes
+from howsure.page.fields import number, typed
+from howsure.page.session import Session, Source, seed, settings
+from howsure.readers.options import split_list
+from howsure.workflows import next_batch as batching
+from howsure.workflows import plan as planning
+from howsure.workflows import select as selecting
+
+
+def plan(session: Session, source: Source | None = None, **fields: str) -> Any:
+    given = typed(
+        fields,
+        wholes="items classes min_annotators max_annotators",
+        numbers="accuracy spread target_ci cost budget target_accuracy",
+        required="items accuracy classes target_ci",
+    )
+    if "shares" in given:
+        shares = given["shares"].replace(", ", " ").replace(";", " ").split()
+        given["shares"] = [number("shares", share) for share in shares]
+    return planning.plan(source and session.analysis(source), seed=seed(source), **given)
+
+
+def next_batch(
+    session: Session,
+    away: list[str],
+    newcomers: str,
+    unlabelled: int | None,
+    source: Source | None = None,
+    **fields: Any,
+) -> Any:
+    given = typed(fields, "judgments capacity redundancy", "cost", required="judgments")
+    analysis = session.analysis(source) if source else None
+    if source:
+        given |= {name: value for name, value in settings(source).items() if name != "model"}
+    if (away or newcomers.strip()) and not given["items_only"]:
+        team = analysis.study.annotators if analysis else ()
+        given["available"] = [*sorted(set(team) - set(away)), *split_list(newcomers)]
+    new_items = None if unlabelled is None else session.files[unlabelled]
+    return batching.next_batch(analysis, unlabelled=new_items, **given)
+
+
+def batch_file(session: Session, name: str, format: str, **request: Any) -> bytes:
+    return batch_exports.batch_file(next_batch(session, **request), format)
+
+
+def select(session: Session, checkpoints: int, source: Source | None = None, **fields: str) -> Any:
+    given = typed(fields, wholes="extra", numbers="share min_score")
+    labels = source and session.dataset(source)
+    return selecting.select(labels, checkpoints=session.files[checkpoints], **given)
+
+
+def selection_file(session: Session, name: str, **request: Any) -> bytes:
+    return to_bytes(select(session, **request).table, format_of(Path(name)))

@@ -1,0 +1,63 @@
+"""Reading and analysing the study on screen."""
+
+from typing import Any
+
+from howsure import coefficients, progress
+from howsure.coefficients.reading import RELIABLE, TENTATIVE
+from howsure.page import shapes
+from howsure.page.session import Session, Source, settings
+from howsure.readers import LAYOUTS, preview
+from howsure.version import __version__
+from howsure.workflows import details
+
+
+def version(session: Session) -> str:
+    return __version__
+
+
+def rehearse(session: Session) -> None:
+    """Analyse a toy study. A browser compiles code on first use, so the real one is quicker."""
+    votes = ((i, j, (i + ((i * j) % 7 == 1)) % 3) for i in range(300) for j in range(i % 3, 9, 2))
+    rows = "".join(f"item {i},rater {j},label {k}\n" for i, j, k in votes)
+    toy = Session()
+    toy.hold(0, "toy.csv", f"item,annotator,label\n{rows}".encode())
+    analyze(toy, {"files": [0], "reading": {}, "scales": {}})
+
+
+def glimpse(session: Session, files: list[int], encoding: str = "", header: str = "") -> Any:
+    held = [session.files[file_id] for file_id in files]
+    return {"preview": preview(held, encoding or None, header or None), "layouts": LAYOUTS}
+
+
+def read(session: Session, source: Source) -> Any:
+    """The counts and alpha, which the page shows while the model is being fitted."""
+    progress.report("Reading the files", 0)
+    dataset = session.dataset(source)
+    study = dataset.study()
+    names = [session.files[file_id].name for file_id in source["files"]]
+    return {
+        "receipt": dataset.receipt,
+        "questions": session.questions(source),
+        "question": study.question or "",
+        "level": study.level,
+        "numeric": dataset.receipt.questions[0].numeric,
+        "items": study.n_items,
+        "judgments": study.n_judgments,
+        "annotators": study.annotators,
+        "labels": study.labels,
+        "alpha": coefficients.alpha(study),
+        "thresholds": (TENTATIVE, RELIABLE),
+        "command": shapes.command(names, session.options(source), settings(source)),
+    }
+
+
+def analyze(session: Session, source: Source) -> Any:
+    return shapes.analysis_answer(session.analysis(source))
+
+
+def item(session: Session, source: Source, item: str) -> Any:
+    return details.item_detail(session.analysis(source), item)
+
+
+def annotator(session: Session, source: Source, annotator: str) -> Any:
+    return details.annotator_detail(session.analysis(source), annotator)
