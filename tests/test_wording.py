@@ -1,6 +1,15 @@
 import pytest
 
-from howsure.wording import count, figure, listed, percent, precise_percent, probability, stated
+from howsure.wording import (
+    between,
+    count,
+    figure,
+    listed,
+    percent,
+    precise_percent,
+    probability,
+    stated,
+)
 
 
 @pytest.mark.parametrize("p", [0.995, 0.9951, 0.999999, 1.0, 0.0, 1e-9, 0.005])
@@ -23,3 +32,8 @@ def test_a_figure_short_of_one_never_reads_as_one():
         "0.000",
     ]
     assert [precise_percent(x) for x in (1, 0.9996, 0.5)] == ["100.0%", "99.96%", "50.0%"]
+
+
+def test_an_interval_may_reach_the_ends_but_not_lie_there():
+    assert between(0, 1) == "between 0% and 100%"
+    assert between(0.999, 1) == "between over 99% and 100%"

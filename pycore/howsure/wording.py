@@ -14,6 +14,13 @@ def percent(share: float) -> str:
     return "under 1%" if share <= 0.005 else f"{share:.0%}"
 
 
+def between(low: float, high: float) -> str:
+    """An interval for a share. It may reach 0% or 100%, but never lies wholly there."""
+    start = percent(low) if low > 0.5 else f"{low:.0%}"
+    end = percent(high) if high < 0.5 else f"{high:.0%}"
+    return f"between {start} and {end}"
+
+
 def probability(p: float) -> str:
     if p >= 0.995:
         return "over 0.99"

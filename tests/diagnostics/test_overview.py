@@ -37,3 +37,9 @@ def test_the_methods_own_up_to_exclusions_and_merges():
 
 def test_an_analysis_stands_for_its_data():
     assert howsure.agreement(howsure.analyze(SOUND)).table == howsure.agreement(SOUND).table
+
+
+def test_the_methods_mention_recalibration_only_where_it_happened():
+    fair, alike = ({item: "abc"[item % 3] for item in range(0, 60, step)} for step in (2, 3))
+    assert "recalibrated" in methods(howsure.analyze(SOUND, gold=fair))
+    assert "recalibrated" not in methods(howsure.analyze(SOUND, gold=alike))

@@ -15,7 +15,7 @@ from howsure.models import Fit
 from howsure.results import Table
 from howsure.special import Z95
 from howsure.study import Study
-from howsure.wording import count, listed, percent, sentences
+from howsure.wording import between, count, listed, sentences
 
 PERSONNEL_WARNING = (
     "Do not base pay, hiring or dismissal on these figures. They measure agreement with this crowd "
@@ -117,8 +117,8 @@ def _reason(row: dict[str, Any], n_labels: int, follows: str | None) -> str:
     bar = reliable_accuracy(n_labels)
     flattered = row["accuracy_low"] >= bar and row["verdict"] != "reliable"
     return sentences(
-        f"From {count(row['judgments'], 'judgment')}, their accuracy is between "
-        f"{percent(row['accuracy_low'])} and {percent(row['accuracy_high'])}.",
+        f"From {count(row['judgments'], 'judgment')}, their accuracy is "
+        f"{between(row['accuracy_low'], row['accuracy_high'])}.",
         "But that could come from favouring the common label." if flattered else None,
         follows,
         _MEANINGS[row["verdict"]].format(bar=bar),

@@ -10,7 +10,7 @@ from howsure.models import Fit
 from howsure.results import Estimate, Result, Table
 from howsure.special import beta_quantile
 from howsure.study import Study
-from howsure.wording import count, percent
+from howsure.wording import between, count, percent
 
 # Few bins, since an audit is small; narrow at the top, where most labels and all decisions are.
 _EDGES = np.array([0, 0.6, 0.8, 0.95, 1])
@@ -103,15 +103,14 @@ def _calibration(p: Floats, right: Bools) -> Table:
 
 
 def _reading(hits: int, n: int, blank: int, low: float, high: float) -> str:
-    between = f"between {percent(low)} and {percent(high)}"
     if blank:
         return (
             f"The label was right on {hits:,} of the {n:,} filled in, out of {n + blank:,} items "
-            f"drawn at random. If the rest are like them, its accuracy is {between}."
+            f"drawn at random. If the rest are like them, its accuracy is {between(low, high)}."
         )
     return (
         f"The label was right on {hits:,} of {count(n, 'item')} checked at random, so its accuracy "
-        f"is {between}."
+        f"is {between(low, high)}."
     )
 
 

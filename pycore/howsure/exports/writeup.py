@@ -6,10 +6,11 @@ from howsure.coefficients.scales import is_ordered
 from howsure.curation.filters import curate
 from howsure.diagnostics.analysis import Analysis, Summary
 from howsure.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.models.gold import say, teaching
 from howsure.readers import Receipt
 from howsure.readers.answers import ANOTHER_QUESTION
 from howsure.study import Study
-from howsure.wording import count, figure, listed, percent, sentences
+from howsure.wording import between, count, figure, listed, sentences
 
 _MODELS = {
     "auto": "the mean probabilities of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
@@ -49,6 +50,9 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         else None,
         f"Known labels for {count(gold, 'item')} were supplied and held fixed."
         if (gold := summary.status["gold"])
+        else None,
+        "The other items' probabilities were recalibrated on them."
+        if 0 < gold < study.n_items and say(teaching(study)).max() > 0.5
         else None,
         _settled(summary),
         _audit(summary),
@@ -129,7 +133,6 @@ def _audit(summary: Summary) -> str:
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
     return (
         f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
-        f"without the known labels were right on {audit.right:,} (95% interval "
-        f"for accuracy {percent(low)} to {percent(high)}; Clopper and Pearson, 1934). The "
-        "final probabilities were recalibrated on the known labels."
+        f"without the known labels were right on {audit.right:,} (accuracy {between(low, high)} "
+        "with 95% confidence; Clopper and Pearson, 1934)."
     )
