@@ -240,7 +240,7 @@ def test_annotators_in_rows():
     rows = list(zip(*wide_rows(SPARSE, first="coder"), strict=True))
     assert one(table(rows)) == SPARSE
     unnamed = table([("", *rows[0][1:]), *rows[1:]])
-    assert "swap" in said(checked_read(unnamed))
+    assert ask(unnamed) == ("layout", ("transposed", "wide"))
     assert one(unnamed, layout="transposed") == SPARSE
 
 

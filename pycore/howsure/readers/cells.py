@@ -15,6 +15,7 @@ from howsure.readers import limits
 SURE_GAPS = frozenset({"nan", "<na>", "#n/a", "#null!", "#value!", "#ref!", "#div/0!", "\\n"})
 LIKELY_GAPS = frozenset({"na", "n/a", "n.a", "null", "#", ".", "-", "--", "–", "—"})
 GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
+GAP_CODES = (-999, -99, -9, 9, 77, 88, 98, 99, 999, 9999)  # usual, but never assumed
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")

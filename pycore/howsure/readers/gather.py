@@ -10,7 +10,8 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions, flag
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import columns, strays
-from howsure.readers.tables.layout import flattened, read_tables
+from howsure.readers.tables.layout import read_tables
+from howsure.readers.tables.prepare import prepared
 from howsure.readers.tools import TOOLS, Tool
 
 # An export that was edited by hand can hold anything where the tool wrote a list or an object.
@@ -29,7 +30,7 @@ def gather(opened: Opened, options: ReadOptions) -> tuple[list[Answers], list[Sh
         if own := [sheet for sheet in rest if _recognises(tool, sheet, options)]:
             rest = [sheet for sheet in rest if sheet not in own]
             parts += _read_export(tool, own, options)
-    tables, gold = strays.set_aside([flattened(sheet) for sheet in rest], opened)
+    tables, gold = strays.set_aside([prepared(sheet) for sheet in rest], opened)
     parts = strays.belonging([*parts, *read_tables(tables, options, opened)], opened)
     if (lone := strays.lone_gold(parts, options)) is not None:
         parts.remove(lone)

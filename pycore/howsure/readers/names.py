@@ -12,12 +12,13 @@ def _set(text: str) -> frozenset[str]:
 
 _ID = _set("id ids idx no nr num number name key uid uuid 번호")
 _ITEM = _set("""item task unit instance example sample case subject stimulus doc document record
-    article post tweet pair segment object entry datum data hit patient 문항 항목""")
+    article post tweet pair segment object entry datum data hit patient 문항 항목
+    dokument artikel documento 样本""")
 _COUNTER = _set("id idx no nr num number key uid uuid index row ref identifier 번호 unnamed")
 _ANNOTATOR = _set("""annotator rater coder worker judge labeler labeller performer observer reviewer
     grader assessor evaluator contributor turker scorer tagger annotatedby labeledby labelledby
     codedby ratedby completedby kodierer codierer annotateur codeur anotador codificador 평가자
-    작업자 주석자 코더""")
+    작업자 주석자 코더 beurteiler bewerter évaluateur evaluador avaliador 标注者 разметчик""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
 _PERSON = _set("""user username participant respondent person expert reader student volunteer who
     email emailaddress name initials author voter prolific prolificpid createdby ann model""")
@@ -36,14 +37,15 @@ _GOLD = SURE_GOLD | _set("true correct expected reference")
 _AGGREGATE = _set("""majority consensus final adjudicated adjudication merged combined aggregate
     aggregated resolved reconciled agreed agreement agree disagree disagreement diff match mean
     average avg median sum total sd std variance hard soft pred predicted prediction
-    suggestion""")
+    suggestion unanimous mehrheit konsens übereinstimmung majorité mayoría consenso 최종 합의""")
+_HOW_MANY = _set("all both is full n percent pct")  # as in all_agree
 _BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments note
     notes remark remarks feedback confidence conf certainty rationale reason explanation
     justification status ip spent taken elapsed latency gain wanted assignedto timems
     zeitstempel""")
 _GROUP = _set("""source batch round attempt version split lang language domain genre group year
     month week day condition dataset corpus subset fold wave country outlet length age gender
-    page""")
+    page sex wordcount nwords numwords ntokens textlength""")
 _PROPERTY = _set("topic type kind difficulty section site level set theme")
 # File and sheet names.
 GENERIC = _LABEL | _set("""annotated instances user state export exported data sheet tabelle
@@ -77,6 +79,7 @@ def role(name: str) -> str | None:
     core = "".join(part for part in parts if part not in _ID) or whole
     cores = {core, core.removesuffix("id"), core.removesuffix("name")}
     stem = [part for part in parts if not part.isdigit()] or [""]
+    summary = [part for part in parts if part not in _HOW_MANY] or [""]
     is_id = last in _ID - {"name"} or parts[0] == "id" or core.removesuffix("id") in _ITEM
     tests = {
         "annotator": cores & _ANNOTATOR or (parts[0] in _ANNOTATOR and last in _WHO),
@@ -87,7 +90,7 @@ def role(name: str) -> str | None:
         "gold": core in _GOLD
         or (parts[0] in _GOLD and last in _LABEL | _SUBJECT)
         or ({parts[0], last} & SURE_GOLD and parts[0] not in ("is", "has") and not is_id),
-        "aggregate": parts[0] in _AGGREGATE and {*parts} <= _AGGREGATE | _LABEL | _SUBJECT,
+        "aggregate": summary[0] in _AGGREGATE and {*summary} <= _AGGREGATE | _LABEL | _SUBJECT,
         "label": whole in _LABEL - {"response"}
         or (core in _LABEL and last == "name")
         or (parts[0] in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
@@ -106,6 +109,11 @@ def role(name: str) -> str | None:
 def key(name: str) -> str:
     """Equal for names that differ in case, spacing or punctuation."""
     return "".join(words(name)) or fold(name)
+
+
+def names_column(name: str) -> bool:
+    """`item` names a column, and `item7` a record."""
+    return bool(role(name)) and not any(map(str.isdigit, name)) and "." not in name
 
 
 def names_person(title: str) -> bool:

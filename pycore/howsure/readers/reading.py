@@ -17,6 +17,7 @@ from howsure.readers.cleaning.scale import on_scale
 from howsure.readers.containers.sources import open_source
 from howsure.readers.gather import gather
 from howsure.readers.joining import join
+from howsure.readers.joining.items import lost_zeros
 from howsure.readers.joining.questions import matching_questions
 from howsure.readers.options import ReadOptions, checked, flag
 from howsure.readers.receipt import Dataset, Receipt
@@ -97,7 +98,10 @@ def _finish(
                 continue
             studies[name], more = gold.with_gold(studies[name], known, options)
             notes += more
-            blank = len(known.random - studies[name].audited) if known.random else blank
+            if known.random:
+                audited = studies[name].audited
+                drawn = known.random - lost_zeros(known.random, audited).keys()
+                blank = len(drawn - audited)
         files.append(account.file_read(sheet, account.KNOWN_ANSWERS, roles, None))
     final, more = on_scale([studies[name] for name in wanted], options)
     said_once = tuple(dict.fromkeys(notes + more))

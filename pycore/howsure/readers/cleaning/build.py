@@ -14,7 +14,7 @@ from howsure.readers.cleaning import labels
 from howsure.readers.cleaning.doubts import doubts
 from howsure.readers.cleaning.flaws import flaw_of, wrong_labels
 from howsure.readers.cleaning.pool import Pool
-from howsure.readers.column import Column, occurrence
+from howsure.readers.column import Column, occurrence, row_keys
 from howsure.readers.receipt import Entry
 from howsure.study import Study
 
@@ -151,4 +151,16 @@ def _gaps_shown(parts: list[Answers]) -> bool:
         return not part.layout or part.label.n_filled < max(cells, len(part) + part.blanks)
 
     marked = (p for p in parts if LIKELY_GAPS.intersection(map(fold, p.label.values[:1000])))
-    return any(map(shows_gaps, marked))
+    return any(shows_gaps(part) and not _is_scattered(part) for part in marked)
+
+
+def _is_scattered(part: Answers) -> bool:
+    """Whether R's NA or a database's NULL falls anywhere. People would agree on a real label."""
+    marker = part.label.where(("NA", "NULL", "null").__contains__)
+    if not part.layout or np.count_nonzero(marker) < 5:
+        return False
+    unit = np.unique(row_keys([part.item, part.question]), return_inverse=True)[1]
+    marks, answers = np.bincount(unit, marker), np.bincount(unit, part.label.filled)
+    beside_a_mark = np.sum(marks * (answers - 1))
+    chance = marks.sum() / answers.sum()
+    return bool(np.sum(marks * (marks - 1)) < (chance + 0.15) * beside_a_mark)

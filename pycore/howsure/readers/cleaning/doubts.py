@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from howsure.readers.cells import GAP_SIGNS, label_key, number, quoted
+from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
 from howsure.readers.options import ReadOptions
 from howsure.study import Study
 
-_USUAL_CODES = (-999, -99, -9, 9, 77, 88, 98, 99, 999, 9999)
 _MOST_LABELS = 200
 
 
@@ -35,7 +34,7 @@ def _gap_signs(counts: dict[str, int], options: ReadOptions) -> Iterator[str]:
 
 def _far_codes(counts: dict[str, int]) -> Iterator[str]:
     values = {label: value for label in counts if (value := number(label)) is not None}
-    scale = [value for value in values.values() if value not in _USUAL_CODES]
+    scale = [value for value in values.values() if value not in GAP_CODES]
     reach = 2 * max(map(abs, scale), default=float("inf")) + 2
     if far := [label for label, value in values.items() if abs(value) > reach]:
         yield f"{quoted(far)} is far from the rest. If it marks a gap, declare it missing."

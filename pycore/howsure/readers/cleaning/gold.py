@@ -19,6 +19,7 @@ from howsure.readers.cleaning.labels import (
 )
 from howsure.readers.column import Column
 from howsure.readers.containers.sources import is_file, open_source
+from howsure.readers.joining.items import lost_zeros, zeros_note
 from howsure.readers.joining.questions import matching_questions, question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
@@ -94,6 +95,9 @@ def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, 
     """The study with these known answers added, and notes."""
     given = _cleaned(known.labels, study, options)
     items = {*study.items, *study.unlabelled}
+    restored = lost_zeros(known.labels.keys() | known.random, items)
+    given = {restored.get(item, item): choices for item, choices in given.items()}
+    random = {restored.get(item, item) for item in known.random}
     if items.isdisjoint(given):
         by_text = {tidy(text): item for item, text in study.texts.items()}
         given = {by_text.get(item, item): choices for item, choices in given.items()}
@@ -106,6 +110,8 @@ def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, 
     notes = [f"Known answers for {count(len(gold), 'item')} came from {known.source}."]
     if not gold:
         notes = [f"No known answer is filled in yet in {known.source}."]
+    if restored:
+        notes.append(zeros_note(known.source, dict(sorted(restored.items()))))
     if len(given) > len(gold):
         notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
     if unused := sorted(set().union(*gold.values()) - _choices(study)):
@@ -113,7 +119,7 @@ def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, 
         notes.append(f"No annotator chose the known label {quoted(unused)}.")
     labels = {item: label_of(choices) for item, choices in gold.items()}
     study = _with_labels(study, set(gold.values()), known.source)
-    audited = study.audited | (known.random & labels.keys())
+    audited = study.audited | (random & labels.keys())
     return replace(study, gold={**study.gold, **labels}, audited=audited), notes
 
 

@@ -24,11 +24,20 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
     found = None if said == "no" else _header_row(top, rows, seen, width)
     if found is not None:
         above = top[found - 1] if found else []
-        return found + 1, _under_groups(above, [tidy(cell) for cell in top[found]])
+        header = _under_groups(above, [tidy(cell) for cell in top[found]])
+        below = top[found + 1] if found + 1 < len(top) else []
+        if above and _names_the_index(below):
+            return found + 2, [tidy(below[0]), *header[1:]]
+        return found + 1, header
     start = _after_title(rows, seen, width)
     if start < len(top) and (said == "yes" or (said is None and _is_lettered(top[start:]))):
         return start + 1, [tidy(cell) for cell in top[start]]
     return start, []
+
+
+def _names_the_index(row: Sequence[str]) -> bool:
+    """Under a header of several rows, pandas gives the first column's name a row of its own."""
+    return len(row) > 2 and not any(row[1:]) and names.names_column(row[0])
 
 
 def _is_lettered(top: Sequence[Sequence[str]]) -> bool:

@@ -32,8 +32,10 @@ def _unwrapped(value: Any) -> Iterable[Any]:
     if len(wrapped) == 1 and not is_task:
         return list(wrapped[0])
     # Keys such as "item" name columns; keys such as "item7" name records.
-    keys_are_columns = any(_names_a_column(key) for key in islice(value, 5))
-    if _all(entries, list) and keys_are_columns and len(set(map(len, entries))) == 1:
+    keys_are_columns = any(names.names_column(key) for key in islice(value, 5))
+    if _all(entries, list) and all(map(_is_one_persons, entries)):
+        return ({"annotator": key} | record for key, own in value.items() for record in own)
+    if _all(entries, list) and _are_columns(value, keys_are_columns):
         return (dict(zip(value, row, strict=True)) for row in zip(*entries, strict=True))
     if _all(entries, dict) and keys_are_columns:
         return ({key: column.get(row) for key, column in value.items()} for row in entries[0])
@@ -46,8 +48,19 @@ def _unwrapped(value: Any) -> Iterable[Any]:
     return [value]
 
 
-def _names_a_column(key: str) -> bool:
-    return bool(names.role(key)) and not any(map(str.isdigit, key)) and "." not in key
+def _is_one_persons(records: list[Any]) -> bool:
+    """Whether these give items their labels, and do not say whose they are."""
+    roles = {names.role(key) for key in records[0]} if _all(records, dict) else set()
+    has_both = roles & {"item", "id", "text"} and roles & {"label", "subject"}
+    return bool(has_both) and not roles & {"annotator", "person"}
+
+
+def _are_columns(lists: dict[str, list[Any]], named_so: bool) -> bool:
+    """Equally long lists are columns if named so, or if they are few and named like people."""
+    length, *other_lengths = set(map(len, lists.values()))
+    people = all(names.role(key) == "member" or key.isalpha() for key in lists)
+    flat = not any(isinstance(own[0], dict) for own in lists.values() if own)
+    return not other_lengths and (named_so or (people and flat and length > 2 * len(lists)))
 
 
 def _all(entries: Any, kind: type) -> bool:

@@ -1,6 +1,5 @@
 """Rows, records or columns to a sheet, without the lines that are no data."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +17,8 @@ from howsure.readers.containers.header import ROWS_SEARCHED, find_header
 from howsure.readers.sheet import Origin, Sheet
 
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
-_FOOTER = re.compile(r"(grand )?(totals?|sum|mean|average):?|```")
+_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "```"}
+_STATISTICS = {"agreement", "kappa", "alpha", "icc", "median", "sd", "count", "summe", "mittelwert"}
 
 
 def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
@@ -124,9 +124,20 @@ def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
 
 
 def _without_footer(sheet: Sheet) -> Sheet:
+    """Totals under the table, and statistics that stand apart from it."""
     if len(sheet) < 3:
         return sheet
-    first = next(iter(sheet.raw.values()))
-    alone = first.counts[first.codes[-1]] == 1
-    is_footer = alone and _FOOTER.fullmatch(fold(first[-1]))
-    return sheet.without(sheet.lines == sheet.lines[-1], "a footer") if is_footer else sheet
+    first, end = next(iter(sheet.raw.values())), len(sheet)
+    while end > 2 and first.counts[first.codes[end - 1]] == 1 and _is_summary(first[end - 1]):
+        end -= 1
+    for row in range(end, len(sheet)):
+        # In a list of words, "alpha" is one more item.
+        apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
+        if apart or fold(first[row]).removesuffix(":") in _TOTALS:
+            return sheet.without(sheet.lines >= sheet.lines[row], "a footer")
+    return sheet
+
+
+def _is_summary(cell: str) -> bool:
+    words = fold(cell).removesuffix(":").split()
+    return " ".join(words) in _TOTALS or (0 < len(words) <= 2 and words[-1] in _STATISTICS)

@@ -83,7 +83,9 @@ def _separator(top: list[str]) -> str:
         split = Counter(width for width in widths if width > 1)
         score = (split.total() + max(split.values(), default=0) / 4) / max(len(widths), 1)
         if separator == " ":
-            return 0.51 if score == 1.25 and len(widths) > 3 else 0
+            # R leaves its column of row names out of the header.
+            even = len(widths) > 3 and len({*widths[1:]}) == 1 and widths[1] - widths[0] in (0, 1)
+            return 0.51 if even and widths[0] > 1 else 0
         return score
 
     best = max(_SEPARATORS, key=fit)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from io import IOBase
 from itertools import chain
 from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from howsure.errors import InputError
+from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import names
 from howsure.readers.cells import as_text
-from howsure.readers.column import Column
+from howsure.readers.column import Column, distinct_share
 from howsure.readers.containers import separated, workbook
 from howsure.readers.containers.files import FileLike, Unpacked, Unpacker, stem
 from howsure.readers.containers.records import records_in
@@ -50,11 +52,16 @@ def is_aside(path: tuple[str, ...]) -> bool:
 def open_source(source: Any, options: ReadOptions) -> Opened:
     if is_file(source):
         return _open_files([source], options)
+    if hasattr(source, "to_frame") and not hasattr(source, "columns"):  # a series
+        source = source.to_frame(source.name or "label")
+    if isinstance(source, IOBase):
+        data, name = source.read(), str(getattr(source, "name", "the file"))
+        file = File(PurePath(name).name, data.encode() if isinstance(data, str) else data)
+        return _open_files([file], options)
     if hasattr(source, "columns") or isinstance(source, Mapping):
         return Opened([_from_frame(source)])
     if isinstance(source, np.ndarray) and source.ndim == 2:
-        rows = map(_texts, source.tolist())
-        return Opened([from_rows(Origin(("the array",), "array"), rows, options.get("header"))])
+        return _open_matrix(source.tolist(), options)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError("Give paths, (item, annotator, label) rows or a data frame.")
     entries = iter(source)
@@ -63,7 +70,32 @@ def open_source(source: Any, options: ReadOptions) -> Opened:
     entries = chain([first], entries)
     if is_file(first):
         return _open_files(list(entries), options)
-    return Opened([from_records(Origin(("the rows",), "rows"), _records(entries))])
+    if isinstance(first, list | tuple) and options.get("layout") not in (None, "long"):
+        return _open_matrix(entries, options)
+    sheet = from_records(Origin(("the rows",), "rows"), _records(entries))
+    if not isinstance(first, Mapping) and "layout" not in options:
+        _ask_if_matrix(sheet)
+    return Opened([sheet])
+
+
+def _open_matrix(rows: Iterable[Iterable[Any]], options: ReadOptions) -> Opened:
+    origin = Origin(("the array",), "array")
+    return Opened([from_rows(origin, map(_texts, rows), options.get("header"))])
+
+
+def _ask_if_matrix(sheet: Sheet) -> None:
+    """Three annotators' ratings have the shape of (item, annotator, label) rows too."""
+    item, annotator, label = (sheet.raw[name] for name in _TRIPLE)
+    if len(sheet) < 6 or max(item.n_distinct, annotator.n_distinct) > 2 * label.n_distinct:
+        return
+    shared = {*item.values} & {*annotator.values} & {*label.values}
+    if len(shared) > max(1, label.n_distinct / 2) and distinct_share([item, annotator]) < 0.8:
+        raise AmbiguousInput(
+            "The rows repeat their items and annotators, and use the same values for all three. "
+            "Is each (item, annotator, label) (long), or three annotators' labels (wide)?",
+            "layout",
+            ["long", "wide"],
+        )
 
 
 def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:

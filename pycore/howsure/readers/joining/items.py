@@ -1,7 +1,7 @@
 """Which items of several files are the same."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
@@ -11,6 +11,7 @@ from howsure.readers.containers.files import stem
 
 def match_items(parts: list[Answers]) -> None:
     """An id that a tool issued, or a row number, holds only within its own file. Texts decide."""
+    _restore_zeros([part for part in parts if part.ids == "own"])
     if all(part.text is None and part.ids != "position" for part in parts):
         return
     _check_positions([p for p in parts if p.ids == "position" and p.identity == "file"])
@@ -33,6 +34,36 @@ def match_items(parts: list[Answers]) -> None:
             if new:
                 part.notes.append("Ids differ between the files, so items were matched by text.")
         known |= {item: text for item, text in texts.items() if item not in known}
+
+
+def _restore_zeros(parts: list[Answers]) -> None:
+    padded = [part for part in parts if any(map(_is_padded, part.item.values))]
+    plain = [part for part in parts if part not in padded]
+    known = {item for part in padded for item in part.item.values} if plain else set()
+    for part in plain:
+        if new := lost_zeros(part.item.values, known):
+            part.item = part.item.renamed(new)
+            part.notes.append(zeros_note(part.sheet.name, new))
+
+
+def lost_zeros(ids: Collection[str], known: Collection[str]) -> dict[str, str]:
+    """A spreadsheet saves 007 as 7. Each such id's one original, if the file kept no zeros."""
+    padded = list(filter(_is_padded, known))
+    if not padded or any(map(_is_padded, ids)):
+        return {}
+    originals = defaultdict(list)
+    for item in padded:
+        originals[item.lstrip("0") or "0"].append(item)
+    return {i: originals[i][0] for i in ids if i not in known and len(originals[i]) == 1}
+
+
+def zeros_note(file: str, restored: Mapping[str, str]) -> str:
+    short, full = next(iter(restored.items()))
+    return f'The ids in {file} have lost their leading zeros, so "{short}" was read as "{full}".'
+
+
+def _is_padded(item: str) -> bool:
+    return item[:1] == "0" and item[1:].isdigit()
 
 
 def _ids_by_text(

@@ -175,18 +175,20 @@ def explain_repeats(
     """Where many rows share a key: a column of questions, or one that completes the item's id."""
     if "question_column" in options or distinct_share(key) > 0.8:
         return [], []
-    able = [
+    others = [
         name
         for name in sheet
         if names.role(name) not in ("bookkeeping", "label", "subject", "member", "gold")
-        and sheet[name].n_distinct < len(sheet)
-        and distinct_share([*key, sheet[name]]) > 0.97
+        and 1 < sheet[name].n_distinct < len(sheet)
     ]
+    able = [name for name in others if distinct_share([*key, sheet[name]]) > 0.97]
     few = [name for name in able if sheet[name].n_distinct <= min(200, len(sheet) / 4)]
     if questions := [name for name in few if names.may_name_question(name)]:
         return questions[:1], []
     if parts := [name for name in able if names.role(name) in ("item", "id", "text")]:
         return [], parts[:1]
+    if not able and distinct_share([*key, *(sheet[name] for name in others[:8])]) > 0.97:
+        few = others[:8]  # as the two models of a comparison, which only together name the item
     if few:
         raise AmbiguousInput(
             f"In {sheet.name} the same person answers the same item in several rows, which "

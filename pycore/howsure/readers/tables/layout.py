@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
-from howsure.readers.answers import Answers, spread
-from howsure.readers.cells import fold, parsed, quoted
-from howsure.readers.column import Column, distinct_share
+from howsure.readers.answers import Answers
+from howsure.readers.cells import fold, quoted
+from howsure.readers.column import distinct_share
 from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
@@ -18,11 +16,10 @@ from howsure.readers.tables.columns import (
     chosen,
     id_candidates,
     item_columns,
-    row_ids,
     texts_in,
     unassigned,
 )
-from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered
+from howsure.readers.tables.slots import unnumbered
 from howsure.readers.tables.vocabulary import could_be_labels
 
 
@@ -109,27 +106,3 @@ def _without_annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -
 def _is_item(name: str) -> bool:
     """As item1, item2."""
     return not name.isdigit() and names.role(unnumbered(name)) == "item"
-
-
-def flattened(sheet: Sheet) -> Sheet:
-    """With a column for each key of a nested object, and a row for each numbered judgment."""
-    columns: dict[str, Column] = {}
-    for name, column in sheet.raw.items():
-        sample = [parsed(cell) for cell in column.values[:50] if cell]
-        if any(sample) and names.role(name) != "text" and all(isinstance(v, dict) for v in sample):
-            parts = spread(sheet.json(name))
-            bare = names.role(name) == "label" and not any(key in sheet for key in parts)
-            columns |= {key if bare else f"{name}.{key}": part for key, part in parts.items()}
-        else:
-            columns[name] = column
-    if columns.keys() != sheet.raw.keys():
-        sheet = sheet.with_columns(columns)
-    people = [name for name in sheet if names.role(unnumbered(name)) in ("annotator", "person")]
-    labels = [name for name in sheet if names.role(unnumbered(name)) in ("label", "subject")]
-    if not (slots := shared_slots(people, labels)):
-        return sheet
-    ids = {} if row_ids(sheet) else {"item": sheet.positions()}
-    tall = sheet.with_columns(ids | sheet.raw).rows(np.tile(np.arange(len(sheet)), len(slots)))
-    numbered = unfolded(sheet.raw, slots)
-    shared = {name: tall.raw[name] for name in tall if unnumbered(name) not in numbered}
-    return tall.with_columns(shared | numbered)

@@ -20,6 +20,7 @@ from howsure.readers.tables.columns import chosen, id_candidates, texts_in, unas
 from howsure.readers.tables.vocabulary import (
     alike,
     could_be_labels,
+    is_numeric,
     largest_group,
     match_rate,
     vocabulary,
@@ -77,7 +78,17 @@ def _is_one_of(sheet: Sheet, name: str) -> bool:
     others = [other for other in list(sheet)[:20] if other != name]
     others = [other for other in others if names.role(other) not in ("label", "subject")]
     alike_ones = (_same(own, sheet[o]) and match_rate(sheet[name], sheet[o]) > 0.2 for o in others)
-    return len(own) > 1 and _repeats(sheet[name]) and any(alike_ones)
+    if len(own) < 2 or not _repeats(sheet[name]) or not any(alike_ones):
+        return False
+    # Coders 1 to 3 look like codes 1 to 3, but each meets an item only once.
+    return not any(_are_a_key(sheet[name], sheet[other]) for other in others)
+
+
+def _are_a_key(first: Column, second: Column) -> bool:
+    """Whether no pair of their values repeats, although by chance several would."""
+    pairs = len(first) * (len(first) - 1) / 2
+    equal = [float(np.sum(c.counts * (c.counts - 1.0))) / 2 for c in (first, second)]
+    return equal[0] * equal[1] > 3 * pairs and distinct_share([first, second]) > 0.97
 
 
 def _same(words: Counter[str], column: Column) -> bool:
@@ -129,11 +140,14 @@ def _is_matrix(item: Column, who: Column, rest: dict[str, Column]) -> bool:
     """Three annotators' ratings can pass that test too, by chance or on a fine scale."""
     words = [vocabulary(column) for column in (item, who, *rest.values())]
     sizes = sorted(map(len, words))
-    if not alike(words[1], words[0]) or (sizes[-1] >= 3 * sizes[0] and len(item) >= 12):
+    unlike = not alike(words[1], words[0]) or (sizes[-1] >= 3 * sizes[0] and len(item) >= 12)
+    if unlike and (_are_a_key(item, who) or not all(map(is_numeric, words))):
         return False
     in_order = len(item) >= 6 and bool(np.all(np.diff(item.codes) >= 0))
     is_grid = len(item) >= 0.8 * item.n_distinct * who.n_distinct
-    return not (is_grid and distinct_share([item, who]) == 1 and (in_order or len(item) >= 12))
+    return not (
+        is_grid and distinct_share([item, who]) == 1 and (in_order or unlike or len(item) >= 12)
+    )
 
 
 def read(sheets: list[Sheet], annotator: str, options: ReadOptions) -> Iterator[Answers]:
@@ -216,6 +230,7 @@ def _item_columns(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
     asked = [sheet[name] for name in question or sheet.named("question")[:1]]
     unnamed = [name for name in sheet if names.role(name) in (None, "text", "person", "group")]
     unnamed.sort(key=lambda name: -sheet[name].n_distinct)
+    unnamed += [name for name in sheet if names.key(name) in ("date", "time")]
     texts = texts_in(sheet)
     # Not the id of a row, which never repeats, nor of a batch, which one person meets many times.
     also = unnamed if sheet.named("label") or not (named or texts) else []

@@ -11,6 +11,7 @@ from howsure.readers.tables import columns, grouped
 from howsure.readers.tables.columns import chosen, item_columns, row_ids, texts_in, unassigned
 from howsure.readers.tables.counts import all_counts, ask_if_counts, from_counts
 from howsure.readers.tables.matrix import from_cells
+from howsure.readers.tables.suspects import ask_if_transposed, unrelated
 from howsure.readers.tables.vocabulary import (
     could_be_labels,
     is_numeric,
@@ -78,10 +79,15 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
         held = [n for n in _candidates(sheet, options) if names.role(n) not in _ABOUT_THE_ITEM]
     if not held:
         raise NoLabels(f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}.")
+    key = item_columns(sheet, options)
     if layout is None and not crossed:
         ask_if_counts(sheet, held)
+        if key and "item_column" not in options:
+            ask_if_transposed(sheet, held, key[0])
     layout = layout or ("grouped" if crossed else "wide")
-    key = item_columns(sheet, options)
+    is_guess = layout == "wide" and "label_column" not in options
+    facts, odd = unrelated(sheet, held, options) if is_guess else ([], [])
+    held = [name for name in held if name not in facts]
     rest = unassigned(sheet, options, *held, *key)
     item = sheet.ids(key)
     question = chosen(sheet, options, "question_column")
@@ -103,6 +109,11 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
     _describe(answers, rest.only(name for name in rest if name not in question), key, options)
     if "layout" not in options:
         answers.notes += _doubts(sheet, held, key)
+    if odd:
+        answers.notes.append(
+            f"The numbers in {quoted(odd)} have little to do with the other columns'. If they are "
+            "a fact about the items and not a person's labels, leave that column out."
+        )
     return answers
 
 
@@ -138,6 +149,10 @@ def _doubts(sheet: Sheet, held: list[str], key: list[str]) -> list[str]:
             f"{count(len(held), 'annotator')} in columns. If the rows are the annotators, or "
             "each pair of columns is a question of its own (ReCal2), choose another layout."
         )
+        if sheet.titles and len(sheet) < 10 and not sheet.named("member"):
+            notes.append(
+                "If the first row holds labels and not names, say that there is no header."
+            )
     elif len(held) > len(sheet):
         notes.append("There are more annotators than items. If rows are annotators, swap them.")
     if all(names.role(name) == "subject" and name[-1].isdigit() for name in held):

@@ -1,11 +1,11 @@
 """Data sets with a record per item that holds everyone's answers, as SQuARe and HateXplain."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.answers import PLAIN_QUESTION, Answers, Collector
+from howsure.readers.answers import BY_STATUS, PLAIN_QUESTION, Answers, Collector
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
@@ -18,6 +18,13 @@ _PEOPLE = {"annotators", "workers", "raters", "coders", "judges", "users"}
 _PEOPLE |= {"annotatorids", "workerids", "raterids", "userids"}
 
 
+class _Entry(NamedTuple):
+    who: Any
+    question: Any
+    label: Any
+    left_out: str = ""
+
+
 def recognises(sheet: Sheet, options: ReadOptions) -> bool:
     return "layout" not in options and bool(_holders(sheet))
 
@@ -25,16 +32,9 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
 def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     for sheet in sheets:
         holders, people = _holders(sheet), _people(sheet)
-        entries = [
-            (row, *entry)
-            for name in holders
-            for row, (cell, who) in enumerate(zip(sheet[name], sheet[people], strict=True))
-            for entry in _entries(name, parsed(cell), _listed(who), f"{row + 1} of {sheet.name}")
-        ]
-        found, idle = Collector(sheet), _idle_fields(entries)
-        for row, who, question, label in entries:
-            if question not in idle:
-                found.add(row, who, question, label)
+        found = Collector(sheet)
+        for name in holders:
+            _collect(found, sheet, name, people, alone=len(holders) == 1)
         data = sheet.with_columns({n: sheet.raw[n] for n in sheet if n not in (*holders, people)})
         key = chosen(sheet, options, "item_column") or row_ids(data, by_text=False)
         answers = found.answers(
@@ -47,6 +47,21 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         # Labels beside the answers are made from the votes: neither judgments nor gold.
         answers.describe({name: data.raw[name] for name in data if name not in key})
         yield answers
+
+
+def _collect(found: Collector, sheet: Sheet, name: str, people: str, alone: bool) -> None:
+    """The answers in one field. Beside other fields, its questions carry its name."""
+    entries = [
+        (row, entry)
+        for row, (cell, who) in enumerate(zip(sheet[name], sheet[people], strict=True))
+        for entry in _entries(name, parsed(cell), _listed(who), f"{row + 1} of {sheet.name}")
+    ]
+    idle = _idle_fields(entry for _, entry in entries)
+    asked = {entry.question for _, entry in entries} - idle
+    for row, (who, question, label, left_out) in entries:
+        if question not in idle:
+            own = question if alone else f"{name}: {question}" if len(asked) > 1 else name
+            found.add(row, who, own, label, left_out)
 
 
 def _people(sheet: Sheet) -> str:
@@ -119,8 +134,8 @@ def _listed(cell: str) -> list[Any]:
     return value if isinstance(value, list) else cell.split(",") if cell else []
 
 
-def _entries(name: str, value: Any, people: list[Any], place: str) -> Iterator[tuple[Any, ...]]:
-    """Each (annotator, question, label) in one record's field."""
+def _entries(name: str, value: Any, people: list[Any], place: str) -> Iterator[_Entry]:
+    """Each answer in one record's field."""
     if isinstance(value, dict) and isinstance(value.get(_who_key(value, 2)), list):
         lists = {key: entry for key, entry in value.items() if isinstance(entry, list)}
         value = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
@@ -128,10 +143,13 @@ def _entries(name: str, value: Any, people: list[Any], place: str) -> Iterator[t
         for key, entry in value.items():
             if entry == [] or _names_people(entry):
                 answers = list(_entries(key, entry, [], place))
-                alone = len({question for _, question, _ in answers}) == 1
-                yield from ((who, key if alone else f"{key}: {q}", a) for who, q, a in answers)
+                alone = len({answer.question for answer in answers}) == 1
+                for answer in answers:
+                    yield answer._replace(question=key if alone else f"{key}: {answer.question}")
+            elif isinstance(entry, dict):
+                yield from _fields(key, entry)
             else:
-                yield from _fields(key, entry) if isinstance(entry, dict) else [(key, name, entry)]
+                yield _Entry(key, name, entry)
         return
     labels = value if isinstance(value, list) else _listed(as_text(value))
     if labels and all(isinstance(answer, dict) for answer in labels):
@@ -143,19 +161,21 @@ def _entries(name: str, value: Any, people: list[Any], place: str) -> Iterator[t
             "so they cannot be paired. Mend that record."
         )
     else:
-        yield from ((people[n] if people else "", name, label) for n, label in enumerate(labels))
+        for place_in_list, label in enumerate(labels):
+            yield _Entry(people[place_in_list] if people else "", name, label)
 
 
-def _fields(who: Any, answer: dict[Any, Any]) -> Iterator[tuple[Any, ...]]:
+def _fields(who: Any, answer: dict[Any, Any]) -> Iterator[_Entry]:
+    left_out = BY_STATUS.get(as_text(answer.get("status")).lower(), "")
     for key, label in answer.items():
         if names.role(str(key)) not in _NO_QUESTION:
-            yield who, key, label
+            yield _Entry(who, key, label, left_out)
 
 
-def _idle_fields(entries: list[tuple[Any, ...]]) -> set[Any]:
+def _idle_fields(entries: Iterable[_Entry]) -> set[Any]:
     """Beside a plain label, the fields that never vary."""
     seen: dict[Any, set[str]] = {}
-    for _, _, question, label in entries:
+    for _, question, label, _ in entries:
         if len(values := seen.setdefault(question, set())) < 2:
             values.add(as_text(label))
     constant = {question for question, values in seen.items() if len(values) == 1}

@@ -1,0 +1,74 @@
+"""Signs that the columns of a wide table are not all annotators."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from howsure.arrays import Floats
+from howsure.errors import AmbiguousInput
+from howsure.readers import names
+from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
+from howsure.readers.column import Column
+from howsure.readers.options import ReadOptions
+from howsure.readers.sheet import Sheet
+from howsure.readers.tables.vocabulary import is_numeric, vocabulary
+
+_SAMPLE = 500
+
+
+def ask_if_transposed(sheet: Sheet, held: list[str], key: str) -> None:
+    """Labels of one item match more often than one person's labels of different items."""
+    if len(held) <= max(len(sheet), 4) or all(names.role(name) == "member" for name in held):
+        return
+    rows = np.arange(min(len(sheet), _SAMPLE))
+    cells = Column.stacked([sheet[name].take(rows) for name in held[:_SAMPLE]]).map(label_key)
+    given = cells.where(lambda cell: cell and cell not in GAP_SIGNS)
+    by_column = np.where(given, cells.codes, np.nan).reshape(-1, len(rows))
+    if _matching(by_column) > _matching(by_column.T) + 0.15:
+        raise AmbiguousInput(
+            f"{sheet.name} has more columns than rows, and its labels agree down the columns. "
+            f"Are {quoted(sheet[key].values, 3)} annotators (transposed), or items (wide)?",
+            "layout",
+            ["transposed", "wide"],
+        )
+
+
+def _matching(lines: Floats) -> float:
+    """The share of neighbours within a line that are equal, gaps aside."""
+    same = [a == b for line in lines for a, b in pairwise(line[~np.isnan(line)].tolist())]
+    return sum(same) / max(len(same), 1)
+
+
+def unrelated(sheet: Sheet, held: list[str], options: ReadOptions) -> tuple[list[str], list[str]]:
+    """Columns of numbers that do not rise and fall with the rest, where the rest do.
+
+    First those that also leave the others' scale, which are facts about the items. Then those
+    that keep to it, which could as well be a careless annotator's.
+    """
+    unsure = [name for name in held if names.role(name) != "member"]
+    if not (unsure and sheet.titles and 3 <= len(held) <= 30):
+        return [], []
+    if not all(is_numeric(vocabulary(sheet[name])) for name in held):
+        return [], []
+    rows = np.arange(min(len(sheet), _SAMPLE))
+    ratings = np.array([_numbers(sheet[name].take(rows)) for name in held])
+    codes = [*GAP_CODES, *(number(code) for code in options.get("missing") or ())]
+    is_gap = np.isnan(ratings) | np.isin(ratings, np.array(codes, dtype=np.float64))
+    ratings = ratings[:, ~is_gap.any(axis=0)]
+    if ratings.shape[1] < 15 or not np.ptp(ratings, axis=1).all():
+        return [], []
+    related = np.corrcoef(ratings)
+    np.fill_diagonal(related, -1)
+    closest = related.max(axis=1)
+    if not (core := ratings[closest > 0.5]).size:
+        return [], []
+    outside = (ratings < core.min()) | (ratings > core.max())
+    apart = {name: n for n, name in enumerate(held) if name in unsure and closest[n] < 0.3}
+    beyond = {name: ratings[n, outside[n]] for name, n in apart.items()}
+    least = 0.1 * ratings.shape[1]
+    facts = [name for name, own in beyond.items() if len(own) > least and np.ptp(own) > 0]
+    return facts, [name for name in apart if name not in facts]
+
+
+def _numbers(column: Column) -> Floats:
+    return np.array(list(map(number, column.values)), dtype=np.float64)[column.codes]

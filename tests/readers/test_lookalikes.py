@@ -1,0 +1,200 @@
+"""Files that resemble another kind, and rows and columns that resemble labels."""
+
+import io
+import random
+
+import pandas as pd
+import pytest
+
+from howsure.errors import AmbiguousInput
+from tests.readers.helpers import (
+    PEOPLE,
+    as_json,
+    by_question,
+    checked_read,
+    items_of,
+    lines,
+    long_rows,
+    one,
+    own_rows,
+    said,
+    skipped,
+    synthetic,
+    table,
+    text_of,
+    typed,
+    wide_rows,
+    workbook,
+)
+
+TONE = synthetic()
+SPARSE = synthetic(gaps=0.15)
+SCORES = synthetic(tuple("12345"), n_items=60, seed=2)
+ITEMS = items_of(TONE)
+
+
+def asked(source):
+    with pytest.raises(AmbiguousInput) as question:
+        checked_read(source)
+    return question.value.option
+
+
+def with_column(answers, name, cell):
+    header, *rows = wide_rows(answers)
+    return table([[*header, name], *([*row, cell(row[1:])] for row in rows)])
+
+
+def frame(answers):
+    return pd.DataFrame(long_rows(answers)[1:], columns=["item", "annotator", "label"])
+
+
+def test_numbered_coders_whose_numbers_are_also_the_codes():
+    codes = synthetic(tuple("123"), people=tuple("123"), gaps=0.15)
+    rows = ((who, item, label) for (item, who), label in codes.items())
+    assert one(table([("judge", "qid", "rel"), *rows])) == codes
+
+
+def test_a_small_table_of_harsh_and_lenient_judges():
+    """Shrout and Fleiss (1979), Table 2."""
+    rows = "1,9,2,5,8\n2,6,1,3,2\n3,8,4,6,8\n4,7,1,2,6\n5,10,5,6,9\n6,6,2,4,7\n"
+    study = checked_read(typed("Target,J1,J2,J3,J4\n" + rows)).study()
+    assert (study.n_items, study.annotators) == (6, ("J1", "J2", "J3", "J4"))
+
+
+def test_dates_as_items():
+    days = {(f"{item[1:]}/01/2024", who): label for (item, who), label in TONE.items()}
+    assert one(table(long_rows(days, ("date", "observer", "weather")))) == days
+
+
+def test_an_item_that_takes_several_columns_to_name():
+    rows = [
+        (n // 4, f"m{n % 2}", f"t{n % 4 // 2}", who, TONE[item, who])
+        for n, item in enumerate(ITEMS)
+        for who in PEOPLE
+    ]
+    file = table([("question_id", "model_a", "turn", "judge", "winner"), *rows])
+    assert asked(file) == "question_column"
+    assert len(one(file, item_column=["question_id", "model_a", "turn"])) == len(TONE)
+
+
+def test_a_fact_off_the_scale_is_no_annotator():
+    rng = random.Random(0)
+    file = with_column(SCORES, "sentences", lambda _: rng.randint(1, 7))
+    assert one(file) == SCORES
+    assert 'Not read as labels: the columns "sentences"' in said(checked_read(file))
+
+
+def test_a_careless_annotator_stays_and_is_pointed_out():
+    rng = random.Random(0)
+    dataset = checked_read(with_column(SCORES, "dev", lambda _: rng.randint(1, 5)))
+    assert "dev" in dataset.study().annotators
+    assert '"dev" have little to do' in said(dataset)
+
+
+def test_an_annotator_with_codes_for_gaps_stays():
+    rng = random.Random(0)
+    file = with_column(SCORES, "dev", lambda row: rng.choice([row[0]] * 5 + [99, -9]))
+    assert "dev" in checked_read(file).study().annotators
+
+
+@pytest.mark.parametrize("name", ["all_agree", "Mehrheit", "sex", "word_count"])
+def test_columns_named_as_summaries_or_facts(name):
+    flags = synthetic(("0", "1"))
+    assert one(with_column(flags, name, lambda row: int(len(set(row)) == 1))) == flags
+
+
+def test_json_keyed_by_annotator():
+    maps = {who: dict(own_rows(SPARSE, who)[1:]) for who in PEOPLE}
+    assert asked(as_json(maps)) == "layout"
+    assert one(as_json(maps), layout="transposed") == SPARSE
+    records = {who: [{"id": i, "label": v} for i, v in own.items()] for who, own in maps.items()}
+    assert one(as_json(records)) == SPARSE
+    lists = {who: [TONE[item, who] for item in ITEMS] for who in PEOPLE}
+    assert one(as_json(lists)) == {(str(int(i[1:])), who): v for (i, who), v in TONE.items()}
+
+
+def test_many_annotators_of_few_items_are_not_asked_about():
+    crowd = [f"p{n}" for n in range(30)]
+    answers = synthetic(n_items=8, people=crowd)
+    assert one(table(wide_rows(answers, crowd))) == answers
+
+
+def test_three_annotators_ratings_as_lists():
+    rows = [row[1:] for row in wide_rows(SCORES)[1:]]
+    assert asked(rows) == "layout"
+    assert checked_read(rows, layout="wide").study().n_judgments == len(SCORES)
+
+
+def test_a_series_an_open_file_and_a_saved_pivot():
+    assert one(frame(SPARSE).set_index(["item", "annotator"])["label"]) == SPARSE
+    assert one(io.StringIO(frame(SPARSE).to_csv())) == SPARSE
+    assert one(typed(frame(SPARSE).pivot(index="item", columns="annotator").to_csv())) == SPARSE
+
+
+def test_a_table_as_r_writes_it_with_spaces():
+    assert one(table([PEOPLE, *wide_rows(SPARSE, gap="NA")[1:]], separator=" ")) == SPARSE
+
+
+def test_a_markdown_table():
+    header, *rows = wide_rows(TONE)
+    text = "".join(f"| {' | '.join(row)} |\n" for row in (header, [":---"] * 4, *rows))
+    assert one(typed(text)) == TONE
+
+
+def test_a_row_that_explains_the_columns():
+    def sheet(who):
+        header, *rows = own_rows(SCORES, who)
+        return [header, ["the article", "1 to 5, see the codebook"], *rows]
+
+    book = workbook({who: sheet(who) for who in PEOPLE})
+    assert one(book) == SCORES
+    assert skipped(checked_read(book)) == {"a second row of the header": 3}
+
+
+def test_statistics_under_the_table_but_not_an_item_of_that_name():
+    assert one(table([*wide_rows(SCORES), [], ["% agreement", 0.65], ["Kappa", 0.41]])) == SCORES
+    words = typed("word,ana,ben\nhouse,1,1\ntree,2,2\nriver,2,1\nalpha,1,1\n")
+    assert "alpha" in checked_read(words).study().items
+
+
+def test_fields_of_answers_with_the_same_keys_are_not_pooled():
+    def responses(item, answers):
+        status = {who: "submitted" if (item, who) in answers else "discarded" for who in PEOPLE}
+        return [
+            {"user_id": who, "value": answers.get((item, who), "1"), "status": status[who]}
+            for who in PEOPLE
+        ]
+
+    scores = synthetic(tuple("123"))
+    records = [
+        {"id": i, "text": text_of(i), "tone": responses(i, SPARSE), "depth": responses(i, scores)}
+        for i in ITEMS
+    ]
+    assert by_question(lines(records)) == {"tone": SPARSE, "depth": scores}
+
+
+def test_ids_whose_zeros_a_spreadsheet_dropped():
+    padded = {(f"0{item[1:]}", who): label for (item, who), label in TONE.items()}
+    early = table(long_rows({key: v for key, v in padded.items() if key[1] != "cho"}))
+    late = {(int(item), who): v for (item, who), v in padded.items() if who == "cho"}
+    files = [early, table(long_rows(late), "batch.csv")]
+    assert one(files) == padded
+    assert '"1" was read as "001"' in said(checked_read(files))
+    rows = [("item", "label", "sample"), (7, "neutral", "random"), (8, "", "random")]
+    audited = checked_read(files, gold=table(rows, "audit.csv"))
+    assert (audited.study().audited, audited.receipt.audit_blank) == ({"007"}, 1)
+
+
+def test_ids_that_differ_only_in_zeros_stay_apart_where_both_occur():
+    first = typed("item,annotator,label\n02,ana,x\n2,ana,y\n", "a.csv")
+    second = typed("item,annotator,label\n2,ben,y\n", "b.csv")
+    assert one([first, second]).keys() == {("02", "ana"), ("2", "ana"), ("2", "ben")}
+
+
+def test_na_among_words_is_a_gap_unless_people_agree_on_it():
+    sparse = synthetic(n_items=60, gaps=0.15)
+    marked = {(i, who): sparse.get((i, who), "NA") for i in items_of(sparse) for who in PEOPLE}
+    last, _ = marked.popitem()
+    assert one(table(long_rows(marked))) == {k: v for k, v in sparse.items() if k != last}
+    meant = synthetic(("yes", "no", "NA"), n_items=60, gaps=0.15)
+    assert one(table(long_rows(meant))) == meant
