@@ -198,3 +198,35 @@ def test_na_among_words_is_a_gap_unless_people_agree_on_it():
     assert one(table(long_rows(marked))) == {k: v for k, v in sparse.items() if k != last}
     meant = synthetic(("yes", "no", "NA"), n_items=60, gaps=0.15)
     assert one(table(long_rows(meant))) == meant
+
+
+@pytest.mark.parametrize("rated", ["Item", "stimulus", "word"])
+def test_an_experiments_subjects_are_its_annotators(rated):
+    rows = ((who, item, label) for (item, who), label in SCORES.items())
+    assert one(table([("Subject", rated, "Rating"), *rows])) == SCORES
+
+
+def test_a_melted_table_may_hold_people_or_questions():
+    file = table(long_rows(TONE, ("id", "variable", "value")))
+    assert asked(file) == "annotator_column"
+    assert one(file, annotator_column="variable") == TONE
+
+
+def test_questions_in_rows_are_not_pooled_where_no_column_names_the_annotator():
+    questions = {"tone": TONE, "depth": synthetic(tuple("123"))}
+
+    def rows(*people):
+        body = [
+            (i, q, own[i, who]) for q, own in questions.items() for i in ITEMS for who in people
+        ]
+        return [("id", "aspect", "label"), *body]
+
+    assert by_question([table(rows(who), f"{who}.csv") for who in PEOPLE]) == questions
+    studies = checked_read(table(rows(*PEOPLE))).studies
+    assert {study.question: study.n_judgments for study in studies} == {"tone": 60, "depth": 60}
+
+
+def test_a_form_that_is_filled_in_once_per_item():
+    header = ("Timestamp", "Email Address", "Which one are you rating?", "How positive is it?")
+    rows = [(f"1/2/2024 10:{n:02}:00", who, i, v) for n, ((i, who), v) in enumerate(TONE.items())]
+    assert one(table([header, *rows])) == TONE

@@ -173,6 +173,13 @@ def distinct_share(columns: Sequence[Column]) -> float:
     return (1 + int(np.count_nonzero(np.diff(keys)))) / max(len(keys), 1)
 
 
+def are_a_key(first: Column, second: Column) -> bool:
+    """Whether no pair of their values repeats, although by chance several would."""
+    pairs = len(first) * (len(first) - 1) / 2
+    equal = [float(np.sum(c.counts * (c.counts - 1.0))) / 2 for c in (first, second)]
+    return equal[0] * equal[1] > 3 * pairs and distinct_share([first, second]) > 0.97
+
+
 def occurrence(keys: Codes) -> Ints:
     """For each row, how many earlier rows have its key."""
     order = np.argsort(keys, kind="stable")

@@ -88,6 +88,14 @@ def item_columns(sheet: Sheet, options: ReadOptions) -> list[str]:
     return chosen(sheet, options, "item_column") or row_ids(unassigned(sheet, options))
 
 
+def question_column(sheet: Sheet, options: ReadOptions) -> list[str]:
+    """In a table that names no annotator, the column that says what each row answers."""
+    if "question_column" in options:
+        return chosen(sheet, options, "question_column")
+    named = unassigned(sheet, options).named("question")[:1]
+    return [n for n in named if not sheet[n].follows(sheet.ids(item_columns(sheet, options)))]
+
+
 def _nearly_unique(columns: Sequence[Column]) -> bool:
     return distinct_share([column.take(columns[0].filled) for column in columns]) > 0.9
 

@@ -16,6 +16,7 @@ from howsure.readers.tables.columns import (
     chosen,
     id_candidates,
     item_columns,
+    question_column,
     texts_in,
     unassigned,
 )
@@ -89,7 +90,8 @@ def _without_annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -
     if members > 1 or (several and not {*plain} & {*held}) or wide.grid(sheet, options):
         return "columns"
     key = item_columns(sheet, options)
-    if key and distinct_share([sheet[name] for name in key]) < 0.75:
+    unit = key + question_column(sheet, options)
+    if key and distinct_share([sheet[name] for name in unit]) < 0.75:
         return "long"
     unnamed = [name for name in free if names.role(name) is None and name not in key]
     held = held if several else [name for name in unnamed if could_be_labels(sheet[name])]

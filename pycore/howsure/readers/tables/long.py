@@ -12,7 +12,7 @@ from howsure.readers import answers as reasons
 from howsure.readers import names
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import fold, natural, quoted
-from howsure.readers.column import Column, distinct_share
+from howsure.readers.column import Column, are_a_key, distinct_share
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import columns
@@ -65,7 +65,7 @@ def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str | N
         )
         if names.role(name) == "annotator" or (plausible and not is_item):
             return name
-    return None if once else _by_structure(sheet, free, ids, options)
+    return None if once else _by_structure(sheet, free, ids, options, alone)
 
 
 def _repeats(column: Column) -> bool:
@@ -81,14 +81,7 @@ def _is_one_of(sheet: Sheet, name: str) -> bool:
     if len(own) < 2 or not _repeats(sheet[name]) or not any(alike_ones):
         return False
     # Coders 1 to 3 look like codes 1 to 3, but each meets an item only once.
-    return not any(_are_a_key(sheet[name], sheet[other]) for other in others)
-
-
-def _are_a_key(first: Column, second: Column) -> bool:
-    """Whether no pair of their values repeats, although by chance several would."""
-    pairs = len(first) * (len(first) - 1) / 2
-    equal = [float(np.sum(c.counts * (c.counts - 1.0))) / 2 for c in (first, second)]
-    return equal[0] * equal[1] > 3 * pairs and distinct_share([first, second]) > 0.97
+    return not any(are_a_key(sheet[name], sheet[other]) for other in others)
 
 
 def _same(words: Counter[str], column: Column) -> bool:
@@ -96,9 +89,12 @@ def _same(words: Counter[str], column: Column) -> bool:
     return alike(words, theirs) and max(len(words), len(theirs)) <= 2 * min(len(words), len(theirs))
 
 
-def _by_structure(sheet: Sheet, free: Sheet, ids: list[str], options: ReadOptions) -> str | None:
+def _by_structure(
+    sheet: Sheet, free: Sheet, ids: list[str], options: ReadOptions, alone: bool
+) -> str | None:
     """In a long table two columns repeat, and yet no pair of their values does."""
-    open_ = [n for n in free if names.role(n) in (None, "item", "id", "text")]
+    melted = [n for n in free if n == "variable"]  # pandas' name for whatever the columns were
+    open_ = [n for n in free if names.role(n) in (None, "item", "id", "text")] + melted
     open_ = [n for n in open_ if sheet[n].n_distinct > 1 and _repeats(sheet[n])]
     open_ = [n for n in open_ if sheet[n].n_filled > 0.9 * len(sheet)]
     if not 3 <= len(sheet.raw) <= (12 if ids else 5):
@@ -114,11 +110,17 @@ def _by_structure(sheet: Sheet, free: Sheet, ids: list[str], options: ReadOption
             and _is_matrix(sheet[item], sheet[who], rest)
         ):
             continue
-        if not free.named("label") and len(largest_group(rest)) > 1 and ids:
+        if names.role(who) in ("item", "text") and names.words(item)[:1] == ("subject",):
+            return item  # in an experiment, the subjects rate the items
+        several = not free.named("label") and len(largest_group(rest)) > 1
+        if who in melted and (several or not alone):
+            continue
+        is_misnamed = who in melted or names.role(who) in ("item", "text")
+        if ids and (is_misnamed or several):
             raise AmbiguousInput(
                 f'Items repeat in {sheet.name}. Does the column "{who}" say who judged?',
                 "annotator_column",
-                [who, columns.NONE],
+                [who, item, columns.NONE] if is_misnamed else [who, columns.NONE],
             )
         if ids or sheet[item].n_distinct >= sheet[who].n_distinct:
             return who
@@ -141,7 +143,7 @@ def _is_matrix(item: Column, who: Column, rest: dict[str, Column]) -> bool:
     words = [vocabulary(column) for column in (item, who, *rest.values())]
     sizes = sorted(map(len, words))
     unlike = not alike(words[1], words[0]) or (sizes[-1] >= 3 * sizes[0] and len(item) >= 12)
-    if unlike and (_are_a_key(item, who) or not all(map(is_numeric, words))):
+    if unlike and (are_a_key(item, who) or not all(map(is_numeric, words))):
         return False
     in_order = len(item) >= 6 and bool(np.all(np.diff(item.codes) >= 0))
     is_grid = len(item) >= 0.8 * item.n_distinct * who.n_distinct
@@ -160,7 +162,10 @@ def read(sheets: list[Sheet], annotator: str, options: ReadOptions) -> Iterator[
         answers.layout, answers.layouts = "long", ("long", "wide", "transposed")
         if not annotator:
             answers.identity = "none"
-        elif names.role(annotator) is None and "annotator_column" not in options:
+        elif (
+            names.role(annotator) not in ("annotator", "person")
+            and "annotator_column" not in options
+        ):
             answers.notes.append(
                 f'No column is named like an annotator\'s. "{annotator}" was taken for it, and '
                 f"{quoted(roles.item)} for the item, by how their values repeat."
@@ -199,7 +204,11 @@ def _is_text(sheet: Sheet, name: str, item: Column) -> bool:
 
 def _roles(sheet: Sheet, annotator: str, options: ReadOptions) -> Roles:
     free, who = unassigned(sheet, options, annotator), sheet[annotator]
-    question = chosen(sheet, options, "question_column")
+    question = (
+        chosen(sheet, options, "question_column")
+        if annotator
+        else columns.question_column(sheet, options)
+    )
     if not question and sheet.has("gain", "question"):  # a batch names the question that it asks
         question = ["question"]
     item = chosen(sheet, options, "item_column") or _item_columns(free, who, question)
@@ -230,7 +239,7 @@ def _item_columns(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
     asked = [sheet[name] for name in question or sheet.named("question")[:1]]
     unnamed = [name for name in sheet if names.role(name) in (None, "text", "person", "group")]
     unnamed.sort(key=lambda name: -sheet[name].n_distinct)
-    unnamed += [name for name in sheet if names.key(name) in ("date", "time")]
+    unnamed += [name for name in sheet if names.key(name) in ("date", "time", "variable")]
     texts = texts_in(sheet)
     # Not the id of a row, which never repeats, nor of a batch, which one person meets many times.
     also = unnamed if sheet.named("label") or not (named or texts) else []

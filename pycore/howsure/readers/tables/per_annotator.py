@@ -20,6 +20,7 @@ from howsure.readers.tables.columns import (
     chosen,
     is_leftover,
     item_columns,
+    question_column,
     question_columns,
     texts_in,
     unassigned,
@@ -34,7 +35,10 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     if not sheets:
         return
     keys = [item_columns(sheet, options) for sheet in sheets]
-    rests = [unassigned(sheet, options, *key) for sheet, key in zip(sheets, keys, strict=True)]
+    rests = [
+        unassigned(sheet, options, *key, *question_column(sheet, options))
+        for sheet, key in zip(sheets, keys, strict=True)
+    ]
     common = _common_names(rests)
     renamed = [
         rest.with_columns({own[name]: rest.raw[name] for name in rest})
@@ -46,7 +50,8 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     for sheet, key, rest, own in zip(sheets, keys, rests, common, strict=True):
         labels = chosen(sheet, options, "label_column") or [n for n in rest if own[n] in asked]
         labels = labels or question_columns(rest, sheet.positions(), sheet[""])
-        answers = long.judgments(sheet, long.Roles(key, "", labels or [""], []), options, "table")
+        roles = long.Roles(key, "", labels or [""], question_column(sheet, options))
+        answers = long.judgments(sheet, roles, options, "table")
         answers.question = answers.question.renamed(own)
         answers.identity, answers.format = "file", "one file per annotator"
         answers.layout, answers.layouts = "per-annotator", ("per-annotator", "wide", "long")

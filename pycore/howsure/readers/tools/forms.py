@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from howsure.readers.answers import Answers
+from howsure.readers.column import are_a_key
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
@@ -18,6 +19,8 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
     # A form that is filled in once per item, or a table of moments, is an ordinary table.
     ids = [sheet[name] for name in sheet.named("item", "id", "text", "annotator")]
     is_long = any(column.n_filled > 1.5 * column.n_distinct for column in ids[:1])
+    people = [sheet[name] for name in sheet.named("person")[:1]]
+    is_long |= any(are_a_key(who, sheet[name]) for who in people for name in list(sheet)[:5])
     worded = sum(" " in title for title in sheet.titles.values())
     numbered = len(sheet.raw) > len(sheet) + 3
     return not is_long and not sheet.named("member", "label") and (worded > 2 or numbered)
