@@ -30,6 +30,9 @@ export function interval(low: Figure, high: Figure, digits = 2): string {
   return `[${fixed(low, digits)}${low < 0 ? " to " : "–"}${fixed(high, digits)}]`;
 }
 
+export const percentInterval = (low: Figure, high: Figure): string =>
+  low == null || high == null ? "" : `[${fixed(100 * low, 0)}–${fixed(100 * high, 0)}%]`;
+
 export const estimate = (value: Figure, low: Figure, high: Figure, digits = 2): string =>
   `${fixed(value, digits)} ${interval(low, high, digits)}`.trim();
 

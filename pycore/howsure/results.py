@@ -110,5 +110,5 @@ def _html(value: Any) -> str:
         more = ["…"] if len(value) > _ROWS_SHOWN else []
         return "<br>".join([*map(_html, value[:_ROWS_SHOWN]), *more])
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return f"{value:z.3f}"
     return "" if value is None else escape(str(value))

@@ -50,12 +50,12 @@ def samples():
 
 @pytest.fixture(scope="session")
 def synthetic(tmp_path_factory):
-    """Write a long table in which 3 of 8 annotators label each item."""
+    """Write a long table in which a few of 8 annotators label each item."""
 
-    def write(name, items, seed=0):
+    def write(name, items, seed=0, per_item=3):
         rng = np.random.default_rng(seed)
         truth = rng.integers(3, size=(items, 1))
-        who = rng.random((items, 8)).argsort(axis=1)[:, :3]
+        who = rng.random((items, 8)).argsort(axis=1)[:, :per_item]
         right = rng.random(who.shape) < np.linspace(0.6, 0.95, 8)[who]
         said = np.where(right, truth, (truth + rng.integers(1, 3, who.shape)) % 3)
         labels = ["cat", "dog", "fox"]

@@ -14,6 +14,14 @@ from tools.server import StaticFiles
 SUB_PATH = "/someone/howsure/"
 PATIENCE_MS = 60_000
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+IDLE = """async (patience) => {
+    const busy = ".activity, .waiting, [aria-busy=true], figure > .chart:empty";
+    for (let calm = 0, end = Date.now() + patience; Date.now() < end; ) {
+        await new Promise((next) => setTimeout(next, 30));
+        calm = document.querySelector(busy) ? 0 : calm + 1;
+        if (calm === 4) return true;
+    }
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -119,12 +127,7 @@ class Visitor:
 
     def wait(self):
         """Until Python has nothing to do and the page has drawn the outcome."""
-        busy = self.page.locator(".activity, .waiting, [aria-busy=true], figure > .chart:empty")
-        while True:
-            expect(busy).to_have_count(0)
-            self.page.wait_for_timeout(150)
-            if not busy.count():
-                return
+        assert self.page.evaluate(IDLE, PATIENCE_MS), "the page is still busy"
 
     def download(self, button):
         with self.page.expect_download() as download:

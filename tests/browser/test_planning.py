@@ -35,23 +35,24 @@ def test_a_pilot_says_what_a_budget_buys(user, small, cli):
     expect(user.page.get_by_role("img", name="accuracy against cost")).to_contain_text("Adaptive")
 
 
-def test_round_the_loop_of_batch_answers_and_savings(user, small, rows, tmp_path):
+def test_round_the_loop_of_batch_answers_and_savings(user, synthetic, rows, tmp_path):
     def settled():
         user.go("Overview")
         return int(user.stat("Settled labels").inner_text())
 
-    user.open(small)
+    pilot = synthetic("pilot.csv", 300, per_item=2)
+    user.open(pilot)
     before = settled()
     user.go("Export")
     likeliest = {row["item"]: row["label"] for row in rows(user.download("labels.csv"))}
     user.go("Plan")
     user.go("Next batch")
-    for label, value in ("Judgments", "60"), ("Cost per judgment", "0.5"), ("Compare with", "7"):
+    for label, value in ("Judgments", "200"), ("Cost per judgment", "0.5"), ("Compare with", "7"):
         user.field(label).fill(value)
     user.wait()
     batch = rows(user.download("Download CSV"))
-    judged = {(row["item"], row["annotator"]) for row in rows(small.read_bytes())}
-    assert len({(row["item"], row["annotator"]) for row in batch} - judged) == 60
+    judged = {(row["item"], row["annotator"]) for row in rows(pilot.read_bytes())}
+    assert len({(row["item"], row["annotator"]) for row in batch} - judged) == 200
     assert len(json.loads(user.download("Label Studio tasks"))) > 0
     savings = user.main.locator(".note[role=status]")
     earlier = savings.inner_text()
@@ -67,6 +68,6 @@ def test_round_the_loop_of_batch_answers_and_savings(user, small, rows, tmp_path
     user.go("Export")
     labels = rows(user.download("labels.csv"))
     spared = sum(7 - int(row["judgments"]) for row in labels if row["status"] == "settled")
-    assert f"saves {spared} judgments, worth {spared // 2}" in shown
+    assert f"saves {spared:,} judgments, worth {spared // 2:,}" in shown
     assert settled() > before
-    expect(user.stat("Judgments")).to_have_text("660")
+    expect(user.stat("Judgments")).to_have_text("800")

@@ -109,6 +109,9 @@ def test_later_files_join_the_study(user, small, tmp_path):
     user.add(small)
     expect_counts(user, 200, 8, 600)
     user.open(more)
+    user.button("Go back to it").click()
+    expect_counts(user, 200, 8, 600)
+    user.open(more)
     user.button("Join the two").click()
     expect_counts(user, 201, 9, 602)
 

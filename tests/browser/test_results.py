@@ -151,9 +151,12 @@ def test_charts_save_as_svg_and_png(user, small):
     assert int.from_bytes(png[16:20]) > 2000
 
 
-def test_an_audit_on_the_page_measures_accuracy(user):
+def test_an_audit_on_the_page_measures_accuracy_and_keeps_other_gold(user, tmp_path):
+    (tmp_path / "known.csv").write_text("item,label\npost-001,sincere\npost-002,sarcastic\n")
     user.try_example()
     user.go("Audit")
+    user.field("Choose a gold file").set_input_files(tmp_path / "known.csv")
+    expect(user.button("Remove known.csv")).to_be_visible()
     user.field("Items to check").fill("12")
     user.button("Draw a random sample").click()
     sheet = user.table("Audit sheet")
@@ -167,4 +170,4 @@ def test_an_audit_on_the_page_measures_accuracy(user):
     expect(user.page.get_by_role("img", name="Measured accuracy")).to_be_visible()
     user.go("Labels")
     user.field("Show").select_option(label="Gold")
-    expect(user.main).to_contain_text("12 of 180 items")
+    expect(user.main).to_contain_text("14 of 180 items")

@@ -109,8 +109,9 @@ export const calibrationChart = (bins: CalibrationBin[]): Chart<CalibrationBin> 
       },
     ],
   },
-  draw: ({ Plot, palette }) => ({
-    height: 340,
+  draw: ({ Plot, palette, width }) => ({
+    width: Math.min(width, 480),
+    height: 360,
     marginTop: 30,
     marginBottom: 44,
     x: { domain: [0, 1], label: "Stated probability", labelAnchor: "center", labelArrow: "none" },

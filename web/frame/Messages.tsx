@@ -1,7 +1,14 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Source } from "../state/source";
-import { type Failure, failure, joinReplaced, replaced, study } from "../state/study";
+import {
+  backToReplaced,
+  type Failure,
+  failure,
+  joinReplaced,
+  replaced,
+  study,
+} from "../state/study";
 import { stopWatching, type Watch, watch } from "../state/watch";
 import { More } from "../ui/blocks";
 import { Button } from "../ui/controls";
@@ -18,8 +25,9 @@ export function Messages(): JSX.Element {
           <p>This is a new study. Did you mean to add these files to the one before?</p>
           <div class="row">
             <Button onClick={joinReplaced}>Join the two</Button>
+            <Button onClick={backToReplaced}>Go back to it</Button>
             <Button look="link" onClick={() => (replaced.value = null)}>
-              No
+              Dismiss
             </Button>
           </div>
         </div>

@@ -154,7 +154,14 @@ export interface LabelBalance {
 export interface Codebook {
   flagged: number;
   pairs: { ablest: string; others: string; items: number; flagged: boolean; reading: string }[];
-  items: { item: string; text: string; votes: string; flagged: boolean; reading: string }[];
+  items: {
+    item: string;
+    text: string;
+    votes: string;
+    ablest: string | null;
+    others: string | null;
+    flagged: boolean;
+  }[];
   method: string;
 }
 

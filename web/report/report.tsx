@@ -12,7 +12,7 @@ import { DataTable, type TableProps } from "../ui/DataTable";
 import reportStyles from "./report.css" with { type: "text" };
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
-const MOST_ITEMS = 20;
+const MOST_ITEMS = 12;
 
 function charts({
   analysis,
@@ -88,7 +88,7 @@ function Document(report: Report): JSX.Element {
               <p>{[alpha.reading, ...notes].join(" ")}</p>
               <WholeTable
                 label={`Coefficients: ${question}`}
-                rows={coefficients}
+                rows={coefficients.filter(({ value }) => value !== null)}
                 columns={[
                   { title: "Coefficient", cell: (row) => row.coefficient },
                   { title: "Value", figure: (row) => estimate(row.value, row.low, row.high, 3) },

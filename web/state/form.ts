@@ -25,14 +25,15 @@ export function form<Values extends object>(initial: Values): Form<Values> {
   };
 }
 
-/** A form that starts afresh with each new study, since it names that study's items or people. */
+/** A form for each study, and for each `part` of it, since it names their items or people. */
 export function formPerStudy<Values extends object>(
   initial: Values,
-): (lineage?: symbol) => Form<Values> {
-  let owner: symbol | undefined;
-  let current = form(initial);
-  return (lineage): Form<Values> => {
-    if (lineage !== owner) [owner, current] = [lineage, form(initial)];
-    return current;
+): (lineage?: symbol, part?: string) => Form<Values> {
+  const studies = new Map<symbol | undefined, Map<string, Form<Values>>>();
+  return (lineage, part = ""): Form<Values> => {
+    const parts = studies.get(lineage) ?? new Map<string, Form<Values>>();
+    const found = parts.get(part) ?? form(initial);
+    studies.set(lineage, parts.set(part, found));
+    return found;
   };
 }

@@ -53,6 +53,12 @@ export const sourceOf = (files: HeldFile[]): Source => ({
   settings: { model: "auto", threshold: "0.95", settle_after: "2", escalate_after: "", seed: "0" },
 });
 
+export const without = (source: Source, file?: HeldFile): Source => ({
+  ...source,
+  files: source.files.filter((other) => other !== file),
+  gold: Object.fromEntries(Object.entries(source.gold).filter(([, other]) => other !== file)),
+});
+
 let lastId = 0;
 
 export function hold(name: string, content: BlobPart): HeldFile {

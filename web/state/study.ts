@@ -4,7 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Analysis, Reading } from "../python/answers";
 import { ask, type HeldFile, type Problem } from "../python/client";
 import { go, route } from "./route";
-import { hold, request, type Scale, type Settings, type Source, sourceOf } from "./source";
+import { hold, request, type Scale, type Settings, type Source, sourceOf, without } from "./source";
 
 export interface Study {
   source: Source;
@@ -139,10 +139,23 @@ export function setScale(question: string, scale: Scale): void {
   }));
 }
 
-export function setGold(question: string, file: HeldFile | null): void {
-  revise(({ gold: { [question]: _, ...others } }) => ({
-    gold: file ? { ...others, [question]: file } : others,
-  }));
+/** Known answers add to those in use, apart from the file that they are a newer version of. */
+export function addGold(question: string, file: HeldFile, outdated?: HeldFile): void {
+  revise((current) => {
+    const { files, gold } = without(current, outdated);
+    if (Object.hasOwn(gold, question)) return { files: [...files, file], gold };
+    return { files, gold: { ...gold, [question]: file } };
+  });
+}
+
+export function remove(file: HeldFile): void {
+  revise((source) => without(source, file));
+}
+
+export function backToReplaced(): void {
+  supersede();
+  settle(replaced.value);
+  replaced.value = null;
 }
 
 export function complain(problem: Problem): void {

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { calibrationChart } from "../charts/labels";
-import { count, percent } from "../format";
+import { count, percent, percentInterval } from "../format";
 import type { AuditReport, AuditSheet } from "../python/answers";
+import type { HeldFile } from "../python/client";
 import { download, fileFrom, useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import { hold } from "../state/source";
-import { complain, type Fitted, setGold } from "../state/study";
+import { hold, without } from "../state/source";
+import { addGold, complain, type Fitted, remove } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Sentences, Stat } from "../ui/blocks";
 import { asOptions, Button, Input, Select } from "../ui/controls";
@@ -16,14 +17,19 @@ import { FileField } from "../ui/FileField";
 const sheetFor = formPerStudy({
   size: "100",
   drawn: "",
-  /** By question, then by item. */
-  answers: new Map<string, Map<string, string>>(),
+  answers: new Map<string, string>(),
+  submitted: undefined as HeldFile | undefined,
 });
+
+const SHEET = "audit.csv";
+
+const askBeforeLeaving = (event: Event): void => event.preventDefault();
 
 export function Audit(study: Fitted): JSX.Element {
   const { source, reading, analysis, lineage } = study;
   const { audit } = analysis.summary;
-  const { values, set, bind } = sheetFor(lineage);
+  const { values, set, bind } = sheetFor(lineage, reading.question);
+  const gold = source.gold[reading.question] ?? null;
   return (
     <>
       <Lead title={audit?.reading ?? "Check a random sample to measure how good the labels are."}>
@@ -46,8 +52,8 @@ export function Audit(study: Fitted): JSX.Element {
             the annotators and recalibrate the other items.
           </p>
           <FileField
-            value={source.gold[reading.question] ?? null}
-            onChange={(file) => setGold(reading.question, file)}
+            value={gold}
+            onChange={(file) => (file ? addGold(reading.question, file) : gold && remove(gold))}
           >
             Choose a gold file
           </FileField>
@@ -65,7 +71,7 @@ function Measured(audit: AuditReport): JSX.Element {
       <dl class="stats">
         <Stat name="Items checked" value={count(audit.checked)} />
         <Stat name="Measured accuracy" value={percent(value)}>
-          [{percent(low)}–{percent(high)}]
+          {percentInterval(low, high)}
         </Stat>
         <Stat name="The model expected" value={percent(audit.expected)} />
         <Stat name="Majority vote" value={percent(audit.majority_accuracy)} />
@@ -77,21 +83,32 @@ function Measured(audit: AuditReport): JSX.Element {
 }
 
 function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element {
-  const { values, set } = sheetFor(lineage);
-  const { drawn: size, answers: allAnswers } = values.value;
-  const answers = allAnswers.get(question) ?? new Map<string, string>();
-  // Without gold, the sample stays the same once its answers are in use.
-  const sample = { source: { ...source, gold: {} }, size };
+  const { values, set } = sheetFor(lineage, question);
+  const { drawn: size, answers, submitted } = values.value;
+  // Items with gold are never drawn, so the sample must not see its own answers.
+  const sample = { source: without(source, submitted), size };
   const filled = { ...sample, answers: Object.fromEntries(answers) };
   const sheet = useAnswer<AuditSheet>("audit.sheet", sample);
 
-  const answer = (item: string, label: string): void =>
-    set({ answers: new Map(allAnswers).set(question, new Map(answers).set(item, label)) });
+  function answer(item: string, label: string): void {
+    set({ answers: new Map(answers).set(item, label) });
+    addEventListener("beforeunload", askBeforeLeaving);
+  }
+
+  function keep(): void {
+    download(SHEET, "audit.sheet_file", filled);
+    removeEventListener("beforeunload", askBeforeLeaving);
+  }
+
+  function use(content: BlobPart): void {
+    const file = hold(SHEET, content);
+    addGold(question, file, submitted);
+    set({ submitted: file });
+    scrollTo(0, 0);
+  }
+
   const submit = (): Promise<void> =>
-    fileFrom("audit.sheet_file", { ...filled, name: "audit.csv" }).then((content) => {
-      setGold(question, hold("audit.csv", content));
-      scrollTo(0, 0);
-    }, complain);
+    fileFrom("audit.sheet_file", { ...filled, name: SHEET }).then(use, complain);
 
   return (
     <Card title="The sample">
@@ -130,9 +147,7 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
                 <Button look="button primary" disabled={done === 0} onClick={submit}>
                   Use my answers
                 </Button>
-                <Button onClick={() => download("audit.csv", "audit.sheet_file", filled)}>
-                  Download the sheet
-                </Button>
+                <Button onClick={keep}>Download the sheet</Button>
                 <span class="muted small">
                   {count(done)} of {count(rows.length)} answered. Download the sheet to keep your
                   answers: the page stores nothing.

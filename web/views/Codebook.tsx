@@ -9,7 +9,7 @@ import { LabelName } from "../ui/marks";
 import { ItemDialog } from "./ItemDialog";
 
 const flag = ({ flagged }: { flagged: boolean }): JSX.Element =>
-  flagged ? <Tag tone="bad">flagged</Tag> : <Tag>could be chance</Tag>;
+  flagged ? <Tag tone="bad">flagged</Tag> : <Tag>inconclusive</Tag>;
 
 export function CodebookView({ source, analysis }: Fitted): JSX.Element {
   const { pairs, items, method } = analysis.codebook;
@@ -56,9 +56,16 @@ export function CodebookView({ source, analysis }: Fitted): JSX.Element {
                   </>
                 ),
               },
-              { title: "Votes", kind: "prose", cell: (row) => row.votes },
+              { title: "Votes", cell: (row) => <span class="clipped">{row.votes}</span> },
+              {
+                title: "The ablest say",
+                cell: (row) => row.ablest && <LabelName label={row.ablest} />,
+              },
+              {
+                title: "The others say",
+                cell: (row) => row.others && <LabelName label={row.others} />,
+              },
               { title: "Evidence", cell: flag },
-              { title: "Reading", kind: "prose", cell: (row) => row.reading },
             ]}
           />
         </Card>

@@ -25,7 +25,7 @@ const NARROW_PX = 760;
 
 export function Labels(study: Fitted): JSX.Element {
   const { decisions, leads } = study.analysis;
-  const { values, bind } = queryFor(study.lineage);
+  const { values, bind } = queryFor(study.lineage, study.reading.question);
   const query = values.value;
   const [opened, setOpened] = useState<string>();
   const frame = useRef<HTMLDivElement>(null);

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { count } from "../format";
 import type { FileRead, Receipt } from "../python/answers";
-import { revise, type Study, wanted } from "../state/study";
+import { remove, revise, type Study, wanted } from "../state/study";
 import { Card, More, Sentences } from "../ui/blocks";
 import { Button, CopyButton } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
@@ -84,13 +84,7 @@ function DroppedFiles({ source }: Study): JSX.Element | null {
   return (
     <p class="row small">
       {source.files.slice(-MOST_LISTED).map((file) => (
-        <Button
-          key={file.id}
-          look="link"
-          onClick={() =>
-            revise(({ files }) => ({ files: files.filter((other) => other !== file) }))
-          }
-        >
+        <Button key={file.id} look="link" onClick={() => remove(file)}>
           Remove {file.name}
         </Button>
       ))}

@@ -22,10 +22,16 @@ const inputs = form({
 });
 
 const PICKS: Options<string> = [
-  ["ambiguous", "The most ambiguous, to annotate next"],
-  ["demonstrations", "Demonstrations: clear to people, hard for the model"],
-  ["best", "The best response of each group"],
+  ["ambiguous", "Ambiguous candidates"],
+  ["demonstrations", "Demonstrations"],
+  ["best", "The best response"],
 ];
+
+const PURPOSES: Record<string, string> = {
+  ambiguous: "The most variable of each group, to annotate next.",
+  demonstrations: "Clear to your annotators, but hard for the classifier.",
+  best: "Of each group, the likeliest to have a label.",
+};
 
 const EXAMPLE = "synthetic-checkpoints.csv";
 
@@ -72,7 +78,7 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
           </p>
         </More>
         <div class="fields roomy">
-          <Select label="Pick" options={PICKS} {...bind("pick")} />
+          <Select label="Pick" options={PICKS} hint={PURPOSES[pick]} {...bind("pick")} />
           {pick === "ambiguous" && (
             <>
               <Input
@@ -139,7 +145,7 @@ function Selected({ summary, notes, table, args }: Selection & { args: object })
               kind: "prose",
               cell: (row) => <span class="lines">{row.text}</span>,
             },
-            { title: "Label", cell: (row) => row.label },
+            table.some((row) => row.label) && { title: "Label", cell: (row) => row.label },
             { title: "Variability", figure: (row) => fixed(row.variability, 3) },
             { title: "Why", cell: (row) => row.why },
           ]}

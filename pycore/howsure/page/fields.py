@@ -58,6 +58,7 @@ def in_page_words(message: str) -> str:
         name = option[1].replace("-", "_")
         return _called(name) if name in _NAMES else option[0]
 
+    message = re.sub(r"with --\w+-column", "in the preview of the table", message)
     return re.sub(r"(?<![\w\"-])--([a-z][a-z-]*)", field, message)
 
 
