@@ -23,6 +23,7 @@ def test_scores_match_labelling_item_by_item():
             model[i, n] = p.argmax() == truth
             sure.append(p.max() / p.sum())
         stops.append([next((n for n in range(1, 5) if sure[n] >= t), 4) for t in THRESHOLDS])
+    model[:, 0] = majority[:, 0]  # lone votes support no model
     scores = score(sample, crowd)
     assert scores.majority == pytest.approx(majority.mean(axis=0))
     assert scores.model == pytest.approx(model.mean(axis=0))

@@ -1,16 +1,17 @@
 """howsure next"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from howsure.checks import check_choice
+from howsure.cli.options import Cost, EscalateAfter, Json, Out, Seed, SettleAfter, Threshold
 from howsure.cli.reading import Files, with_reading_options
-from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json
+from howsure.cli.sheets import deliver, protect_answers
+from howsure.cli.terminal import progress_bar
 from howsure.errors import InputError
 from howsure.exports.batch import BATCH_FORMATS, batch_file
-from howsure.exports.files import write_files
 from howsure.exports.tables import FORMATS
 from howsure.models import WarmUp
 from howsure.readers import ReadOptions
@@ -22,7 +23,7 @@ def next_batch(
     reading: ReadOptions,
     judgments: Annotated[int, Option(help="Size of the batch.")],
     files: Files = [],  # noqa: B006
-    out: Annotated[Path | None, Option(help="File to write, in place of standard output.")] = None,
+    out: Out = None,
     format: Annotated[
         str | None,
         Option(
@@ -36,12 +37,10 @@ def next_batch(
     ] = None,
     capacity: Annotated[int | None, Option(help="Most judgments for one person.")] = None,
     unlabelled: Annotated[Path | None, Option(help="Items that nobody has judged.")] = None,
-    threshold: Annotated[float, Option(help="Probability at which a label is settled.")] = 0.95,
-    settle_after: Annotated[int, Option(help="Fewest judgments of a settled item.")] = 2,
-    escalate_after: Annotated[
-        int | None, Option(help="Judgments before an open item goes to an expert.")
-    ] = None,
-    cost: Annotated[float | None, Option(help="Price of one judgment.")] = None,
+    threshold: Threshold = 0.95,
+    settle_after: SettleAfter = 2,
+    escalate_after: EscalateAfter = None,
+    cost: Cost = None,
     redundancy: Annotated[
         int | None, Option(help="Fixed judgments an item to count savings against.")
     ] = None,
@@ -50,6 +49,8 @@ def next_batch(
 ) -> None:
     """Choose the judgments to collect next."""
     format = format or _format_of(out)
+    check_choice("format", format, BATCH_FORMATS)
+    protect_answers(out)
     if format == "xlsx" and out is None:
         raise InputError("A workbook cannot be printed. Name a file with --out.")
     with progress_bar():
@@ -68,17 +69,8 @@ def next_batch(
             seed=seed,
             **reading,
         )
-    content = batch_file(batch, format)
-    if out is not None:
-        write_files({out: content}, [*files, unlabelled, reading.get("gold")])
-    if as_json:
-        show_json(batch)
-        return
-    if out is None:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
-    for paragraph in _paragraphs(batch):
-        say(paragraph, aside=out is None)
+    inputs = [*files, unlabelled, reading.get("gold")]
+    deliver(batch_file(batch, format), out, inputs, _paragraphs(batch), batch if as_json else None)
 
 
 def _format_of(out: Path | None) -> str:

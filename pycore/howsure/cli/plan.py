@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from howsure.cli.options import Cost, Json, Seed
 from howsure.cli.reading import Files, with_reading_options
-from howsure.cli.terminal import Json, Seed, progress_bar, say, show_json, show_table
+from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.errors import InputError
 from howsure.readers import ReadOptions
 from howsure.results import Table
@@ -38,7 +39,7 @@ def plan(
     reading: ReadOptions,
     items: Annotated[int, Option(help="Items to label.")],
     files: Files = [],  # noqa: B006
-    cost: Annotated[float | None, Option(help="Price of one judgment.")] = None,
+    cost: Cost = None,
     budget: Annotated[float | None, Option(help="Ask what this much money buys.")] = None,
     target_accuracy: Annotated[float | None, Option(help="Ask what this accuracy costs.")] = None,
     target_ci: Annotated[float, Option(help="Widest acceptable interval for alpha.")] = 0.10,
@@ -93,10 +94,11 @@ def plan(
     if result.recommendation != result.precision or spread:
         say(result.recommendation if result.recommendation != result.precision else None)
         show_table(_headed(result.curves, _CURVE_HEADINGS))
+        print()
     say(result.precision)
     show_table(_headed(result.rows, _ROW_HEADINGS))
-    for paragraph in (result.double_coding, result.accuracy_means, *result.notes):
-        say(paragraph)
+    for words in (result.double_coding, result.accuracy_means, *result.notes):
+        paragraph(words)
 
 
 def _numbers(shares: str) -> list[float]:

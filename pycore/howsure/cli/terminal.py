@@ -5,19 +5,15 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Any
 
 import rich.table
-import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from howsure import progress
 from howsure.results import Table, plain
-
-Seed = Annotated[int, typer.Option(min=0, help="Seed of every random draw.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of prose.")]
 
 # Control codes, marks that turn the rest of a line round, and halves of surrogate pairs.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -6,6 +6,8 @@ from howsure.arrays import Floats
 from howsure.errors import InputError
 from howsure.study import Study
 
+MAX_SCALE_POINTS = 25  # a finer scale is as good as continuous
+
 
 def numbers(study: Study) -> Floats | None:
     """(labels,): the labels' values, if they all are numbers."""

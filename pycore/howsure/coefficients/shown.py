@@ -10,7 +10,6 @@ from howsure.coefficients.tally import Tally
 from howsure.study import Study
 
 MAX_LABELS = 100
-_MAX_SCALE_POINTS = 25
 _RANGES = 10
 
 
@@ -23,7 +22,7 @@ class Shown:
 
     @classmethod
     def of(cls, study: Study, votes: Tally) -> "Shown":
-        if scales.is_ordered(study) and study.n_labels > _MAX_SCALE_POINTS:
+        if scales.is_ordered(study) and study.n_labels > scales.MAX_SCALE_POINTS:
             names, code = _ranges(study.labels, votes.per_label(1.0))
             single, note = 0, f"The {study.n_labels:,} values are grouped into {len(names)} ranges."
         elif study.n_labels > MAX_LABELS:

@@ -13,6 +13,7 @@ from howsure.diagnostics.audit import AuditReport
 from howsure.diagnostics.codebook import Codebook
 from howsure.diagnostics.fits import Fits
 from howsure.diagnostics.ratings import medians
+from howsure.diagnostics.status import Rules
 from howsure.models import Fit, WarmUp
 from howsure.readers import Receipt
 from howsure.results import Result, Table
@@ -43,6 +44,10 @@ class Summary(Result):
     caveats: tuple[str, ...]
     undefined: dict[str, str]  # by column, why cells are empty
     audit: AuditReport | None
+
+    @property
+    def rules(self) -> Rules:
+        return self.threshold, self.settle_after, self.escalate_after
 
 
 @dataclass(frozen=True)

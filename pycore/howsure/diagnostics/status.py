@@ -13,6 +13,7 @@ from howsure.study import NO_GOLD, Study
 Statuses = NDArray[np.object_]
 Rules = tuple[float, int, int | None]  # threshold, settle_after, escalate_after
 
+DEFAULT_RULES: Rules = 0.95, 2, None
 STATUSES = ("settled", "open", "expert", "gold", "unlabelled")
 _MOST_JUDGMENTS = 1_000_000
 

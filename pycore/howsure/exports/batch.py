@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from howsure.errors import InputError
-from howsure.exports.tables import FORMATS, to_bytes
+from howsure.checks import check_choice
+from howsure.exports.tables import FORMATS, to_bytes, utf8
 from howsure.results import Table
 from howsure.workflows.next_batch import Batch
 
@@ -12,8 +12,7 @@ BATCH_FORMATS = (*FORMATS, "label-studio")
 
 
 def batch_file(batch: Batch, format: str = "csv") -> bytes:
-    if format not in BATCH_FORMATS:
-        raise InputError(f'--format is one of {", ".join(BATCH_FORMATS)}, not "{format}".')
+    check_choice("format", format, BATCH_FORMATS)
     return _tasks(batch.rows) if format == "label-studio" else to_bytes(_sheet(batch), format)
 
 
@@ -44,6 +43,5 @@ def _tasks(rows: Table) -> bytes:
             data["assigned_to"] = (
                 f"{data['assigned_to']}, {name}" if "assigned_to" in data else name
             )
-    return json.dumps(
-        [{"data": data} for data in tasks.values()], ensure_ascii=False, indent=1
-    ).encode()
+    listed = [{"data": data} for data in tasks.values()]
+    return utf8(json.dumps(listed, ensure_ascii=False, indent=1))

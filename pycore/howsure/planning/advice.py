@@ -7,7 +7,7 @@ from howsure.planning.forecast import Forecast
 from howsure.planning.goal import Goal
 from howsure.planning.wording import accuracy_percent, money, spending
 from howsure.results import Table
-from howsure.wording import count
+from howsure.wording import count, figure, stated
 
 Row = dict[str, Any]
 
@@ -42,7 +42,7 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str)
         best = min((p for p in points if p["accuracy"] >= most - _NOISE), key=_effort)
         return (
             f"No plan with up to {goal.max_annotators} judgments an item reaches "
-            f"{_target(goal)} {measure}: the best gives {_accuracy(best)} for "
+            f"{stated(goal.target_accuracy or 0)} {measure}: the best gives {_accuracy(best)} for "
             f"{spending(best['judgments'], best['cost'])}, so the rest has to come from clearer "
             "guidelines, better annotators or an expert."
         )
@@ -51,7 +51,7 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str)
     if goal.budget is not None:
         opening = f"With a budget of {money(goal.budget)} for {items}"
     elif goal.target_accuracy is not None:
-        opening = f"To reach {_target(goal)} on {items}"
+        opening = f"To reach {stated(goal.target_accuracy or 0)} on {items}"
     return (
         f"{opening}, {_method(point)}: about {spending(point['judgments'], point['cost'])}, "
         f"for an expected {_accuracy(point, measure)}."
@@ -100,7 +100,7 @@ def precision_advice(forecast: Forecast, goal: Goal) -> str:
             f"To measure agreement on {items} with an interval no wider than {goal.target_ci:g}, "
             f"use {forecast.recommended} annotators an item "
             f"({spending(row['judgments'], row['cost'])}): expect an alpha near "
-            f"{row['alpha']:.2f} and an interval {row['width']:.2g} wide."
+            f"{figure(row['alpha'], 2)} and an interval {row['width']:.2g} wide."
         )
     row = min(rows.values(), key=lambda row: _items_needed(row, goal) * row["annotators_per_item"])
     last = rows[goal.max_annotators]
@@ -153,7 +153,3 @@ def _accuracy(point: Row, measure: str = "") -> str:
         return figure
     low, high = accuracy_percent(point["accuracy_low"]), accuracy_percent(point["accuracy_high"])
     return f"{figure} (likely {low} to {high})"
-
-
-def _target(goal: Goal) -> str:
-    return f"{100 * (goal.target_accuracy or 0):g}%"

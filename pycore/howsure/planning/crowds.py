@@ -3,7 +3,7 @@
 The fit says how the annotators differ, and resampled items say how good they are together.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 import numpy as np
@@ -76,6 +76,18 @@ def likeliest_crowd(fit: Fit, team: Team, tallies: list[Tally]) -> Crowd:
     joint = np.mean([tally.joint for tally in tallies], axis=0)
     agreement = float(np.mean([tally.agreement for tally in tallies]))
     return matching_crowd(Tally(joint, agreement), confusion, team.panels)
+
+
+def without_matrices(crowd: Crowd, items: int) -> Crowd:
+    """The crowd as a model sees it that knows one accuracy a person.
+
+    With many labels, most cells of a matrix from `items` items are noise, and so are the shares of
+    the rare labels. A simulated model that knew them would profit by that noise.
+    """
+    k = len(crowd.shares)
+    accuracy = np.einsum("jtt,t->j", crowd.confusion, crowd.shares)
+    shares = (crowd.shares * items + 1) / (items + k)
+    return replace(crowd, shares=shares, confusion=even_confusion(accuracy, k))
 
 
 def matching_crowd(tally: Tally, confusion: Floats, panels: Ints) -> Crowd:

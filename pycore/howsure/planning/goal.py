@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from howsure.checks import MOST_MONEY, check_count, check_number
 from howsure.errors import InputError
-from howsure.planning.checks import MOST_MONEY, check_count, check_number
 
 MOST_ITEMS = 1_000_000_000  # fits the browser's 32-bit integers
 MOST_PER_ITEM = 30
@@ -22,11 +22,11 @@ class Goal:
     sims: int
 
     def __post_init__(self) -> None:
-        check_count("items", self.items or 0, 2, MOST_ITEMS)
+        check_count("items", self.items, 2, MOST_ITEMS)
         check_number("target-ci", self.target_ci, 0.001, 1)
-        check_number("cost", self.cost, 0, MOST_MONEY)
-        check_number("budget", self.budget, 0, MOST_MONEY)
-        check_number("target-accuracy", self.target_accuracy, 0.01, 1)
+        check_number("cost", self.cost, 0, MOST_MONEY, optional=True)
+        check_number("budget", self.budget, 0, MOST_MONEY, optional=True)
+        check_number("target-accuracy", self.target_accuracy, 0.01, 1, optional=True)
         check_count("min-annotators", self.min_annotators, 2, MOST_PER_ITEM)
         check_count("max-annotators", self.max_annotators, self.min_annotators, MOST_PER_ITEM)
         check_count("sims", self.sims, 100, MOST_SIMS)

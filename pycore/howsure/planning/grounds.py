@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from howsure.arrays import Floats
 from howsure.coefficients import Alpha
+from howsure.coefficients.scales import MAX_SCALE_POINTS, is_ordered
 from howsure.models import Fit
 from howsure.planning.goal import Goal
 from howsure.planning.pilot import FEWEST_CHECKED, checked_items
 from howsure.planning.simulate import Crowd
 from howsure.study import Study
-from howsure.wording import count
+from howsure.wording import count, figure, percent
 
 _CONSENSUS = (
     "accuracy can only mean agreement with what this crowd would settle on. A mistake that they "
@@ -19,6 +21,15 @@ _NO_AGREEMENT = (
     "The pilot does not show that these annotators agree more than chance, so no number of "
     "judgments can promise good labels: clarify the guidelines or enlarge the pilot first."
 )
+_GUESSERS = (
+    "At this accuracy annotators do no better than guessing, so no number of judgments can promise "
+    "good labels: clarify the guidelines first."
+)
+_TOO_FINE = (
+    "On a scale this fine, ratings seldom match exactly, so accuracy is no guide to a budget: plan "
+    "by the precision of alpha, or merge the ratings into a few bands."
+)
+_LOPSIDED = 0.75  # the share of items from which one label makes any accuracy look good
 
 
 @dataclass(frozen=True)
@@ -30,13 +41,14 @@ class Grounds:
 
 
 def assumed_grounds(crowd: Crowd) -> Grounds:
-    notes = []
+    notes, obstacle = _if_lopsided(crowd.shares), None
     n_labels = len(crowd.shares)
-    if crowd.confusion[:, 0, 0].mean() <= 1 / n_labels:
+    if crowd.confusion[:, 0, 0].mean() <= 1 / n_labels + 1e-9:
         notes.append(
             f"With {n_labels} labels this accuracy is no better than guessing, so more annotators "
             "do not make a majority better, whatever alpha says."
         )
+        obstacle = _GUESSERS
     if len(crowd.confusion) > 1:
         notes.append(
             "A spread of accuracy leaves alpha and the majority as they are, but the model gains "
@@ -49,16 +61,17 @@ def assumed_grounds(crowd: Crowd) -> Grounds:
         "independently. Real ones stumble on the same items, so more judgments usually buy less "
         "than this. A pilot would show how much.",
         tuple(notes),
+        obstacle,
     )
 
 
 def pilot_grounds(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Grounds:
-    notes = []
-    if alpha.low is not None and alpha.high is not None:
+    notes = _if_lopsided(fit.shares)
+    if alpha.value is not None and alpha.low is not None and alpha.high is not None:
+        value, low, high = (figure(part, 2) for part in (alpha.value, alpha.low, alpha.high))
         notes.append(
-            f"The table takes the pilot's alpha of {alpha.value:.2f} as true. The pilot itself "
-            f"only puts it between {alpha.low:.2f} and {alpha.high:.2f}, so rely on the widths "
-            "more than on the ends."
+            f"The table takes the pilot's alpha of {value} as true. The pilot itself only puts it "
+            f"between {low} and {high}, so rely on the widths more than on the ends."
         )
     if fit.skills is None:
         notes.append(
@@ -69,13 +82,14 @@ def pilot_grounds(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Grounds:
             f"The pilot has {count(study.n_annotators, 'annotator')}. Plans with more judgments "
             "an item assume that you can find more people like them."
         )
+    too_fine = _TOO_FINE if is_ordered(study) and study.n_labels > MAX_SCALE_POINTS else None
     if checked := int(checked_items(study).sum()):
         means = (
             f"Accuracy is the share of final labels that are right, going by the {checked:,} items "
             "of the pilot whose answers were checked."
         )
-        return Grounds("accuracy", means, tuple(notes))
-    obstacle = _NO_AGREEMENT if alpha.low is not None and alpha.low <= 0 else None
+        return Grounds("accuracy", means, tuple(notes), too_fine)
+    obstacle = _NO_AGREEMENT if alpha.low is not None and alpha.low <= 0 else too_fine
     lack = "Without gold labels, "
     if study.gold:
         lack = (
@@ -85,3 +99,12 @@ def pilot_grounds(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Grounds:
     return Grounds(
         "agreement with what this crowd would settle on", lack + _CONSENSUS, tuple(notes), obstacle
     )
+
+
+def _if_lopsided(shares: Floats) -> list[str]:
+    if shares.max() < _LOPSIDED:
+        return []
+    return [
+        f"Giving every item the commonest label would already score {percent(shares.max())}, so a "
+        "high accuracy does not show that the rarer labels are found."
+    ]

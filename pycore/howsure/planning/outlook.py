@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Floats
+from howsure.checks import check_count, check_number
 from howsure.errors import InputError
-from howsure.planning.checks import check_count, check_number
 from howsure.planning.resample import Resampled
 from howsure.planning.simulate import Crowd, even_confusion
 from howsure.special import beta_quantile
@@ -61,7 +61,7 @@ def _alpha(shares: Floats, confusion: Floats) -> float:
 
 
 def _label_shares(classes: int | None, shares: Sequence[float] | None) -> Floats:
-    check_count("classes", classes, 2, MOST_LABELS)
+    check_count("classes", classes, 2, MOST_LABELS, optional=True)
     if shares is None:
         return np.full(classes or 2, 1 / (classes or 2))
     if not 2 <= len(shares) <= MOST_LABELS or classes not in (None, len(shares)):
@@ -76,7 +76,7 @@ def _label_shares(classes: int | None, shares: Sequence[float] | None) -> Floats
 
 def _accuracies(mean: float, spread: float | None) -> Floats:
     """Evenly spaced quantiles of the beta distribution with this mean and standard deviation."""
-    check_number("spread", spread, 0, 0.5)
+    check_number("spread", spread, 0, 0.5, optional=True)
     if spread is None or spread < 0.002:
         return np.array([mean], dtype=np.float64)
     widest = np.floor(90 * np.sqrt(mean * (1 - mean))) / 100

@@ -8,7 +8,14 @@ from howsure.coefficients import distances
 from howsure.diagnostics.audit import without_gold
 from howsure.errors import InputError
 from howsure.models import Fit
-from howsure.planning.crowds import draw_tallies, draw_team, likeliest_crowd, matching_crowd
+from howsure.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.planning.crowds import (
+    draw_tallies,
+    draw_team,
+    likeliest_crowd,
+    matching_crowd,
+    without_matrices,
+)
 from howsure.planning.outlook import MOST_LABELS, Outlook
 from howsure.planning.resample import resample
 from howsure.study import NO_GOLD, Study
@@ -40,6 +47,8 @@ def pilot_outlook(
     crowd = belief = likeliest_crowd(fit, team, tallies)
     if checked.any() and blind:
         belief = likeliest_crowd(blind, team, draw_tallies(without_gold(study), blind, items, rng))
+    if study.n_labels > MOST_LABELS_FOR_MATRICES:
+        belief = without_matrices(belief, len(items))
     others = tuple(matching_crowd(tally, crowd.confusion, team.panels) for tally in tallies)
     return Outlook(crowd, belief, distance, alpha, resampled, others)
 

@@ -34,9 +34,10 @@ def score(sample: Sample, belief: Crowd) -> Scores:
     # An item stays open for as long as it has never been sure enough.
     surest = np.maximum.accumulate(confidence[FIRST_ROUND - 1 : -1], axis=0)
     votes = np.array([FIRST_ROUND + (surest < limit).sum(axis=0) for limit in THRESHOLDS])
+    majority = _majority_accuracy(sample, len(belief.shares))
     return Scores(
-        majority=_majority_accuracy(sample, len(belief.shares)),
-        model=model.mean(axis=1),
+        majority=majority,
+        model=np.append(majority[0], model[1:].mean(axis=1)),  # lone votes support no model
         adaptive=model[votes - 1, item].mean(axis=1),
         adaptive_votes=votes.mean(axis=1),
     )

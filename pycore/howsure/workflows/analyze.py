@@ -21,7 +21,7 @@ from howsure.readers.options import checked
 from howsure.study import Study
 from howsure.version import __version__
 
-__all__ = ["Analysis", "analysis_of", "analyze", "check_seed", "dataset_of"]
+__all__ = ["Analysis", "analysis_of", "analyze", "dataset_of"]
 
 
 def analyze(
@@ -60,9 +60,7 @@ def analysis_of(
         return analyze(source, seed=seed, **reading)
     if not checked(reading):
         return source
-    was = source.summary
-    rules = was.threshold, was.settle_after, was.escalate_after
-    return analyze(source, source.fits.model, *rules, seed, **reading)
+    return analyze(source, source.fits.model, *source.summary.rules, seed, **reading)
 
 
 def dataset_of(source: Source | Analysis, **reading: Unpack[ReadOptions]) -> Dataset:

@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
-from howsure.diagnostics.status import Statuses, expected_wrong, item_status
+from howsure.checks import check_seed
+from howsure.diagnostics.status import (
+    DEFAULT_RULES,
+    Rules,
+    Statuses,
+    check_rules,
+    expected_wrong,
+    item_status,
+)
 from howsure.errors import InputError
 from howsure.models import Fit, WarmUp, warm_up
 from howsure.planning.batch import report
@@ -16,10 +24,11 @@ from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.request import Request
 from howsure.planning.batch.savings import Savings, savings, settled_reading
 from howsure.readers import File, ReadOptions, Source, read_items
+from howsure.readers.cells import as_text, tidy
 from howsure.readers.options import split_list
 from howsure.results import Result, Table
 from howsure.study import Study
-from howsure.workflows.analyze import Analysis, analysis_of, check_seed
+from howsure.workflows.analyze import Analysis, analysis_of
 
 Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
 
@@ -49,8 +58,8 @@ def next_batch(
     available: Iterable[str] | None = None,
     capacity: int | None = None,
     unlabelled: Unlabelled | None = None,
-    threshold: float = 0.95,
-    settle_after: int = 2,
+    threshold: float | None = None,
+    settle_after: int | None = None,
     escalate_after: int | None = None,
     cost: float | None = None,
     redundancy: int | None = None,
@@ -60,8 +69,12 @@ def next_batch(
     """The `judgments` (item, annotator) pairs that are expected to tell most about the labels.
 
     `unlabelled` adds items that nobody has judged: a file, their ids, or their texts by id.
-    With those and no `source`, this is a study's first batch.
+    With those and no `source`, this is a study's first batch. `threshold`, `settle_after` and
+    `escalate_after` are as in `analyze`; where not given, an Analysis as `source` lends its own.
     """
+    threshold, settle_after, escalate_after = _rules(
+        source, threshold, settle_after, escalate_after
+    )
     request = Request(
         judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
     )
@@ -100,11 +113,19 @@ def next_batch(
     )
 
 
+def _rules(source: object, *given: Any) -> Rules:
+    usual = source.summary.rules if isinstance(source, Analysis) else DEFAULT_RULES
+    pairs = zip(given, usual, strict=True)
+    rules = cast(Rules, tuple(fallback if rule is None else rule for rule, fallback in pairs))
+    check_rules(*rules)
+    return rules
+
+
 def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
     if available is None:
         return None
-    names = split_list(available) if isinstance(available, str) else map(str, available)
-    return tuple(name.strip() for name in names if name.strip())
+    names = split_list(available) if isinstance(available, str) else map(as_text, available)
+    return tuple(filter(None, map(tidy, names)))
 
 
 def _new_items(unlabelled: Unlabelled | None) -> dict[str, str]:
@@ -112,8 +133,8 @@ def _new_items(unlabelled: Unlabelled | None) -> dict[str, str]:
     if isinstance(unlabelled, str | PathLike | File):
         return read_items(unlabelled)
     if isinstance(unlabelled, Mapping):
-        return {str(item): str(text or "") for item, text in unlabelled.items()}
-    return dict.fromkeys(map(str, () if unlabelled is None else unlabelled), "")
+        return {tidy(as_text(item)): as_text(text) for item, text in unlabelled.items()}
+    return {tidy(as_text(item)): "" for item in (() if unlabelled is None else unlabelled)}
 
 
 def _no_study(new_items: Mapping[str, str], request: Request) -> Study:

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
+from howsure.checks import check_seed
 from howsure.errors import InputError
 from howsure.planning import advice
 from howsure.planning.forecast import forecast
@@ -16,7 +17,7 @@ from howsure.planning.pilot import check_pilot, pilot_outlook
 from howsure.readers import ReadOptions, Source
 from howsure.readers.options import flag
 from howsure.results import Result, Table
-from howsure.workflows.analyze import Analysis, analysis_of, check_seed
+from howsure.workflows.analyze import Analysis, analysis_of
 
 
 @dataclass(frozen=True)
@@ -98,11 +99,11 @@ def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generat
     found = forecast(outlook, goal, rng)
     recommendation = precision = advice.precision_advice(found, goal)
     choice = None
-    if grounds.obstacle:
-        recommendation = grounds.obstacle
-    elif outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
-        choice = advice.choose(found.curves, goal)
-        recommendation = advice.accuracy_advice(found.curves, choice, goal, grounds.measure)
+    if outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
+        choice = None if grounds.obstacle else advice.choose(found.curves, goal)
+        recommendation = grounds.obstacle or advice.accuracy_advice(
+            found.curves, choice, goal, grounds.measure
+        )
     return Plan(
         recommendation=recommendation,
         items=goal.items,

@@ -21,10 +21,12 @@ class Ledger:
     judged: NDArray[np.int64]  # sorted `pair_keys` of the judgments already made
     rows: list[tuple[int, int, float | None]] = field(default_factory=list)  # item, person, gain
     load: Ints = field(init=False)  # (people,)
+    _fillable: int = field(init=False)  # `size`, or less where the items have no room for it
     _given: dict[int, list[int]] = field(default_factory=dict)  # people, by item
 
     def __post_init__(self) -> None:
         self.load = np.zeros_like(self.capacity)
+        self._fillable = max(min(self.size, int(self.room.sum())), 1)
 
     @property
     def wanted(self) -> int:
@@ -62,7 +64,7 @@ class Ledger:
         The first is half above an even share or, in a crowd, a tenth of the batch.
         """
         people = max(int((self.capacity > 0).sum()), 1)
-        limits = [math.ceil(self.size * max(1.5 / people, 0.1))]
+        limits = [math.ceil(self._fillable * max(1.5 / people, 0.1))]
         while limits[-1] < self.capacity.max(initial=0):
             limits.append(2 * limits[-1])
         return limits

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from howsure.checks import MOST_MONEY, check_count, check_number
 from howsure.errors import InputError
-from howsure.planning.checks import MOST_MONEY, check_count, check_number
 
 MOST_JUDGMENTS = 1_000_000
 
@@ -19,11 +19,10 @@ class Request:
     redundancy: int | None = None  # the fixed design that savings are counted against
 
     def __post_init__(self) -> None:
-        check_count("judgments", self.judgments or 0, 1, MOST_JUDGMENTS)
-        check_count("capacity", self.capacity, 1, MOST_JUDGMENTS)
-        check_count("escalate-after", self.escalate_after, 1, MOST_JUDGMENTS)
-        check_count("redundancy", self.redundancy, 1, 10_000)
-        check_number("cost", self.cost, 0, MOST_MONEY)
+        check_count("judgments", self.judgments, 1, MOST_JUDGMENTS)
+        check_count("capacity", self.capacity, 1, MOST_JUDGMENTS, optional=True)
+        check_count("redundancy", self.redundancy, 1, 10_000, optional=True)
+        check_number("cost", self.cost, 0, MOST_MONEY, optional=True)
         if self.available == ():
             raise InputError("--available names nobody. List the annotators, or leave it out.")
         if self.items_only and (self.available or self.capacity):

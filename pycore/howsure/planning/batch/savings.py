@@ -8,7 +8,7 @@ import numpy as np
 from howsure.arrays import Bools, Ints
 from howsure.planning.wording import money
 from howsure.results import Result
-from howsure.wording import count
+from howsure.wording import about, count
 
 _USUAL_REDUNDANCY = 3
 
@@ -51,11 +51,12 @@ def settled_reading(status: Mapping[str, int], wrong: float, audited: bool) -> s
     """`status` counts the items, and `wrong` is the number expected among the settled."""
     settled, total = status["settled"], sum(status.values())
     expert = f" Hand {count(status['expert'], 'item')} to an expert." if status["expert"] else ""
+    if status["gold"] == total:
+        return "Every item has a gold label."
     if not settled:
         return f"No item is settled yet.{expert}"
-    how_many = f"about {wrong:,.0f}" if wrong >= 1 else "fewer than 1"
     blind_spot = "" if audited else ", apart from mistakes that the annotators share"
     return (
-        f"Settled: {settled:,} of {count(total, 'item')}. Expect {how_many} of those labels to be "
-        f"wrong{blind_spot}.{expert}"
+        f"Settled: {settled:,} of {count(total, 'item')}. Expect {about(wrong)} of those labels "
+        f"to be wrong{blind_spot}.{expert}"
     )

@@ -1,0 +1,42 @@
+"""Plans that would promise what howsure cannot deliver."""
+
+import numpy as np
+
+import howsure
+from howsure import models
+from howsure.planning.simulate import even_confusion, simulate
+
+QUICK = {"items": 500, "sims": 100, "max_annotators": 3}
+
+
+def point(plan, strategy, per_item):
+    rows = plan.curves.rows()
+    return next(row for row in rows if (row["strategy"], row["per_item"]) == (strategy, per_item))
+
+
+def test_a_small_pilot_with_many_labels_does_not_flatter_the_model():
+    crowd = even_confusion([0.5] * 8, 100)
+    plan = howsure.plan(simulate(100, crowd, 3, seed=1).study, **QUICK)
+    for per_item in (2, 3):
+        real = simulate(2000, crowd, per_item, seed=2)
+        accuracy = (models.fit(real.study, "majority").label == real.truth).mean()
+        assert point(plan, "model", per_item)["accuracy_low"] < accuracy
+
+
+def test_lone_votes_cannot_be_weighed():
+    plan = howsure.plan(accuracy=0.8, shares=[99, 1], target_accuracy=0.95, **QUICK)
+    assert abs(point(plan, "model", 1)["accuracy"] - 0.8) < 1e-9
+    assert "would already score 99%" in " ".join(plan.notes)
+
+
+def test_no_accuracy_is_promised_from_people_who_are_mostly_wrong():
+    plan = howsure.plan(accuracy=0.3, budget=500, cost=0.1, **QUICK)
+    assert plan.choice is None
+    assert "no better than guessing" in plan.recommendation
+
+
+def test_no_accuracy_is_promised_for_continuous_ratings():
+    rng = np.random.default_rng(0)
+    rows = [(item, who, round(item + rng.random(), 2)) for item in range(20) for who in "abc"]
+    plan = howsure.plan(rows, level="interval", **QUICK)
+    assert (plan.choice, plan.recommended) == (None, 2)
