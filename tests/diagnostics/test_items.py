@@ -31,5 +31,5 @@ def test_discrimination_is_the_plain_correlation(study):
 def test_tallies_list_the_most_chosen_first(study):
     items = np.arange(study.n_items)[::-3]
     counts = [Counter(sorted(study.label[study.item == i])).most_common() for i in items]
-    assert vote_tallies(study, items) == [", ".join(f"{k} {n}" for k, n in c) for c in counts]
+    assert vote_tallies(study, items) == [", ".join(f"{k} ({n})" for k, n in c) for c in counts]
     assert vote_tallies(study, items[:0]) == []

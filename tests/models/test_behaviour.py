@@ -82,3 +82,17 @@ def test_auto_on_real_studies(shared, group, accuracy, brier, sure, wrong):
     assert mean[0] >= accuracy and mean[1] <= brier and mean[3] >= sure
     assert mean[4] / mean[3] <= wrong
     assert (ours[:, 0] >= votes[:, 0] - 0.02).all()
+
+
+@pytest.mark.parametrize("model", models.MODELS)
+def test_busy_annotators_who_share_one_answer_are_not_the_ablest(model):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=(1500, 1))
+    lazy = rng.random((1500, 4)).argsort(axis=1)[:, :2]
+    careful = 4 + rng.random((1500, 20)).argsort(axis=1)[:, :3]
+    said = np.hstack([np.ones_like(lazy), truth ^ (rng.random(careful.shape) > 0.75)])
+    who = np.hstack([lazy, careful])
+    study = Study.from_codes(np.repeat(np.arange(1500), 5), who.ravel(), said.ravel(), 2)
+    ability = models.fit(study, model).skills.ability
+    assert abs(ability[:4]).max() < 0.5
+    assert ability[:4].max() < np.quantile(ability[4:], 0.1)

@@ -51,7 +51,9 @@ def test_what_was_asked_before_changes_no_answer(changes):
 
 def test_a_level_belongs_to_its_own_question():
     scaled = source(scales={"rating": {"level": "interval"}})
-    table = ask(holding(TWO_QUESTIONS), "agreement.summary", source=scaled, by="")["result"]["table"]
+    table = ask(holding(TWO_QUESTIONS), "agreement.summary", source=scaled, by="")["result"][
+        "table"
+    ]
     assert {row["question"]: row["level"] for row in table} == {
         "tone": "nominal",
         "rating": "interval",

@@ -75,7 +75,7 @@ export const balanceChart = (balance: LabelBalance[], labels: string[]): Chart<L
         label: `${caption} (solid: settled)`,
         labelAnchor: "center",
         labelArrow: "none",
-        ticks: 4,
+        ticks: width / 130,
       },
       y: { type: "band", label: null, tickFormat: axis.name, tickSize: 0, padding: 0.3 },
       marks: [

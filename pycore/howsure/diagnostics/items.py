@@ -82,13 +82,13 @@ def discrimination(study: Study, fit: Fit) -> Floats:
 
 
 def vote_tallies(study: Study, items: Ints) -> list[str]:
-    """As in "sarcastic 3, sincere 1", the most chosen first."""
+    """As in "sarcastic (3), sincere (1)", the most chosen first."""
     votes = study.votes[:, items]
     label, position = np.nonzero(votes)
     times = votes[label, position].astype(np.int64)
     order = np.lexsort((label, -times, position))
     codes, code = np.unique((times * study.n_labels + label)[order], return_inverse=True)
-    words = [f"{study.labels[c % study.n_labels]} {c // study.n_labels}" for c in codes.tolist()]
+    words = [f"{study.labels[c % study.n_labels]} ({c // study.n_labels})" for c in codes.tolist()]
     parts = np.array(words, dtype=object)[code].tolist()
     ends = np.bincount(position, minlength=len(items)).cumsum().tolist()
     return [", ".join(parts[start:end]) for start, end in zip([0, *ends], ends, strict=False)]

@@ -22,7 +22,6 @@ class Skills:
     accuracy_low: Floats
     accuracy_high: Floats
     difficulty: Floats  # (items,) minus the log easiness
-    difficulty_sd: float  # of the population that the items come from
     confusions: Confusions
 
 

@@ -84,7 +84,6 @@ def _skills(glad: Glad, scores: Accuracy, p: Floats) -> Skills:
         accuracy_low=scores.low,
         accuracy_high=scores.high,
         difficulty=glad.difficulty(),
-        difficulty_sd=glad.sd,
         confusions=Confusions(glad.study, p, scores.value),
     )
 

@@ -25,7 +25,11 @@ SD_PRECISION = 4.0
 _LOG_SD_RANGE = -3.0, 0.5  # beyond the top, five nodes no longer stand for a normal curve
 # A label found 10% more often than MACE finds it has its prior cut by a third.
 _TILT = 4.0
+# Half the variance shared. On GLAD's own data, ability and competence correlate at about 0.97.
+_LEAST_CORRELATION = 0.7
+_TINY = 1e-300
 _FARTHEST = 25  # in log odds: only a leap of the loop goes past it
+_STAGE = "Weighing ability against difficulty"
 
 NODE, MASS = (column[:, None] for column in hermegauss(5))
 
@@ -41,6 +45,7 @@ class Glad:
     sd: float  # of log easiness
     precision: float  # of the prior on ability, about a newcomer's
     use_gold: bool = True
+    held: Floats | None = None  # (candidates,) probabilities to take in place of GLAD's own
 
     @cached_property
     def easiness(self) -> Floats:
@@ -73,6 +78,9 @@ class Glad:
         scale = self.easiness * lead
         scale -= regroup(self.log_normaliser, study.annotator, study.item, study.n_items)
         scale = np.exp(scale - scale.max(axis=0)) * MASS
+        if self.held is not None:
+            own = (joint * gather(scale, candidates.item)).sum(axis=0)
+            joint *= self.held / own.clip(_TINY)
         node = scale * np.array([candidates.per_item(row) for row in joint])
         evidence = node.sum(axis=0)
         joint *= gather(scale / evidence, candidates.item)
@@ -167,7 +175,7 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
     that label and the annotator flawless, so its prior is tilted against outgrowing MACE's shares.
     """
     candidates, n = mace.candidates, study.n_annotators
-    ability = np.log1p(study.n_labels * mace.competence / (1 - mace.competence))
+    ability = _rough_ability(mace)
     # A crowd far from a newcomer, as any is with many labels, must not be dragged toward one.
     precision = 1 / (1 + float(np.mean((ability - NEWCOMER) ** 2)))
     expected = candidates.per_label(mace.belief(use_gold=True), mace.shares)
@@ -184,8 +192,34 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
         return np.append(glad.improved(), tilt + (wanted - tilt) / (1 + _TILT))
 
     start = np.concatenate([ability, [np.log(USUAL_SD)], np.zeros(study.n_labels)])
-    state, convergence = iterate(step, start, "Weighing ability against difficulty", COARSE)
+    state, convergence = iterate(step, start, _STAGE, COARSE)
     return model(state), convergence
+
+
+def is_misled(glad: Glad, mace: Mace) -> bool:
+    """Whether GLAD takes people who share a favourite label, and so agree, for the ablest.
+
+    MACE can see such a habit, so the two then rank the annotators differently.
+    """
+    spread = np.cov(glad.ability, mace.competence, bias=True, aweights=glad.study.per_annotator)
+    return bool(spread[0, 1] + 1e-9 < _LEAST_CORRELATION * np.sqrt(spread[0, 0] * spread[1, 1]))
+
+
+def held_to(glad: Glad, mace: Mace) -> tuple[Glad, Convergence]:
+    """Ability and difficulty again, with the labels' probabilities held at MACE's."""
+    held = mace.belief(use_gold=True)
+
+    def model(state: Floats) -> Glad:
+        sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
+        return replace(glad, ability=state[:-1].clip(-_FARTHEST, _FARTHEST), sd=sd, held=held)
+
+    start = np.append(_rough_ability(mace), np.log(USUAL_SD))
+    state, convergence = iterate(lambda state: model(state).improved(), start, _STAGE, COARSE)
+    return model(state), convergence
+
+
+def _rough_ability(mace: Mace) -> Floats:
+    return np.log1p(len(mace.shares) * mace.competence / (1 - mace.competence))
 
 
 def _inside(chance: Floats) -> Floats:

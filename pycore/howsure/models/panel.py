@@ -8,7 +8,7 @@ from howsure.models.accuracy import Accuracy, accuracy
 from howsure.models.calibration import calibrate
 from howsure.models.dawid_skene import DawidSkene, fit_dawid_skene, fit_two_kinds
 from howsure.models.fit import ModelName
-from howsure.models.glad import Glad, fit_glad
+from howsure.models.glad import Glad, fit_glad, held_to, is_misled
 from howsure.models.gold import teaching
 from howsure.models.loop import Convergence
 from howsure.models.mace import Mace, fit_mace
@@ -30,6 +30,8 @@ class Panel:
             "glad": self.glad,
             "mace": self.mace,
         }
+        if is_misled(self.glad, self.mace):  # its labels stand, but not its view of the people
+            self.glad = self._noted(*held_to(self.glad, self.mace))
         self.confusions: Mace | DawidSkene = self.mace
         self.kinds: DawidSkene | None = None
         whole_auto = name == "auto" and study.n_labels <= auto.MOST_LABELS_FOR_MATRICES
