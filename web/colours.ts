@@ -14,7 +14,22 @@ const LABEL_COLOURS = [
 ];
 const FURTHER_LABELS = "#8b8a94";
 
-export const labelColour = (position: number): string => LABEL_COLOURS[position] ?? FURTHER_LABELS;
+/** Each label with its number of judgments, in the study's order. */
+export type LabelCounts = [string, number][];
+
+const assigned = new WeakMap<LabelCounts, Map<string, string | undefined>>();
+
+/** Where there are more labels than colours, the commonest get them. */
+export function labelColour(label: string, counts: LabelCounts): string {
+  if (!assigned.has(counts)) {
+    const commonest = new Set(
+      counts.toSorted((a, b) => b[1] - a[1]).slice(0, LABEL_COLOURS.length),
+    );
+    const chosen = counts.filter((entry) => commonest.has(entry));
+    assigned.set(counts, new Map(chosen.map(([name], place) => [name, LABEL_COLOURS[place]])));
+  }
+  return assigned.get(counts)?.get(label) ?? FURTHER_LABELS;
+}
 
 export type Palette = Record<"ink" | "muted" | "line" | "card" | "accent" | "warn" | "bad", string>;
 

@@ -49,7 +49,7 @@ class Result:
     """Base of results. A field with `repr=False` is working data, left out of JSON and display."""
 
     def _repr_html_(self) -> str:
-        return _html(_shown_fields(self))
+        return notebook_html(_shown_fields(self))
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,25 @@ def plain(value: Any) -> Any:
     return value
 
 
+def notebook_html(parts: Mapping[str, Any]) -> str:
+    """Sentences and figures first, then the tables, then the rest folded away."""
+    tables = {name: part for name, part in parts.items() if isinstance(part, Table)}
+    nested = {name: part for name, part in parts.items() if _is_nested(part)}
+    simple = {name: part for name, part in parts.items() if name not in tables | nested}
+    return "".join(
+        [
+            _html(simple),
+            *(f"<h4>{name}</h4>{_html(table)}" for name, table in tables.items() if table.height),
+            *(f"<details><summary>{n}</summary>{_html(p)}</details>" for n, p in nested.items()),
+        ]
+    )
+
+
+def _is_nested(part: Any) -> bool:
+    first = part[0] if isinstance(part, tuple) and part else part
+    return isinstance(first, Result) and not isinstance(first, Estimate)
+
+
 def _as_list(column: Iterable[Any]) -> list[Any]:
     if not isinstance(column, np.ndarray):
         return list(column)
@@ -101,9 +120,9 @@ def _html(value: Any) -> str:
         return _html(_shown_fields(value))
     if isinstance(value, Mapping):
         rows = "".join(
-            f'<tr><th>{escape(str(name))}</th><td style="text-align:left">{_html(entry)}</td></tr>'
+            f'<tr><th>{escape(str(name))}</th><td style="text-align:left">{shown}</td></tr>'
             for name, entry in value.items()
-            if entry is not None
+            if (shown := _html(entry))
         )
         return f"<table>{rows}</table>"
     if isinstance(value, list | tuple):

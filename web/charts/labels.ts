@@ -1,5 +1,5 @@
 import type { PlotOptions } from "@observablehq/plot";
-import { labelColour } from "../colours";
+import { type LabelCounts, labelColour } from "../colours";
 import { count, estimate, fixed, percent } from "../format";
 import type { Bin, CalibrationBin, LabelBalance } from "../python/answers";
 import { type Chart, nameAxis } from "./chart";
@@ -41,7 +41,10 @@ export const confidenceChart = (bins: Bin[], threshold: number): Chart<Bin> => (
   }),
 });
 
-export const balanceChart = (balance: LabelBalance[], labels: string[]): Chart<LabelBalance> => ({
+export const balanceChart = (
+  balance: LabelBalance[],
+  counts: LabelCounts,
+): Chart<LabelBalance> => ({
   name: "label-balance",
   title: "Items by label",
   table: {
@@ -64,7 +67,7 @@ export const balanceChart = (balance: LabelBalance[], labels: string[]): Chart<L
       width / 3,
     );
     const y = (_: LabelBalance, position: number): number => position;
-    const fill = (row: LabelBalance): string => labelColour(labels.indexOf(row.label));
+    const fill = (row: LabelBalance): string => labelColour(row.label, counts);
     const caption = `Items${crowded ? ` of the ${MOST_LABELS} commonest labels` : ""}`;
     return {
       height: 30 * rows.length + 48,

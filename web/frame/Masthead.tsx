@@ -42,7 +42,6 @@ function StudyControls({ source, reading }: Study): JSX.Element {
       {reading.questions.length > 1 && (
         <div class="question">
           <Select
-            bare
             label="Question"
             options={asOptions(reading.questions)}
             value={wanted.value?.question ?? reading.question}

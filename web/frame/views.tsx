@@ -1,8 +1,6 @@
 // Which view answers to which address.
 import type { JSX } from "preact";
-import { type Fitted, revise, type Study, updating } from "../state/study";
-import { Lead } from "../ui/blocks";
-import { Button } from "../ui/controls";
+import type { Fitted, Study } from "../state/study";
 import { AgreementView } from "../views/Agreement";
 import { Annotators } from "../views/Annotators";
 import { Audit } from "../views/Audit";
@@ -13,6 +11,7 @@ import { NextBatch } from "../views/NextBatch";
 import { Overview } from "../views/Overview";
 import { PlanView } from "../views/Plan";
 import { SelectView } from "../views/Select";
+import { Unfitted } from "../views/Unfitted";
 import { Welcome } from "../views/Welcome";
 
 export interface View {
@@ -77,18 +76,5 @@ function PlanTabs({ current }: { current: string }): JSX.Element {
         </a>
       ))}
     </nav>
-  );
-}
-
-function Unfitted(): JSX.Element {
-  if (updating.value) return <Lead title="Fitting the model…" />;
-  return (
-    <Lead title="The model has not been fitted.">
-      <p>
-        <Button look="button primary" onClick={() => revise(() => ({}))}>
-          Fit the model
-        </Button>
-      </p>
-    </Lead>
   );
 }

@@ -1,4 +1,6 @@
 // The shapes of what `howsure.page` returns. An undefined figure is null.
+import type { LabelCounts } from "../colours";
+
 type Figure = number | null;
 
 export type Level = "nominal" | "ordinal" | "interval" | "ratio";
@@ -70,6 +72,7 @@ export interface Reading {
   numeric: boolean;
   annotators: string[];
   labels: string[];
+  label_counts: LabelCounts;
   alpha: Alpha;
   /** The values against which alpha is read. */
   thresholds: number[];
@@ -349,7 +352,7 @@ export interface Selection {
 export interface Report {
   version: string;
   question: string;
-  labels: string[];
+  label_counts: LabelCounts;
   receipt: string[];
   thresholds: number[];
   analysis: Omit<Analysis, "decisions">;

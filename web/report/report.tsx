@@ -17,14 +17,14 @@ const MOST_ITEMS = 12;
 function charts({
   analysis,
   agreement,
-  labels,
+  label_counts,
   thresholds,
 }: Report): Record<string, Chart | false> {
   const { overview, summary, annotators } = analysis;
   return {
     alpha: alphaChart(agreement.table, thresholds),
     confidence: confidenceChart(overview.confidence, summary.threshold),
-    balance: balanceChart(overview.balance, labels),
+    balance: balanceChart(overview.balance, label_counts),
     calibration: summary.audit !== null && calibrationChart(summary.audit.calibration),
     ability: annotators.some(({ ability }) => ability !== null) && abilityChart(annotators),
   };

@@ -55,8 +55,11 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
   try {
     const reading = await ask<Reading>(request("study.read", { source }), unwanted);
     next = { source, reading, lineage };
-    if (isNew) arrive(next);
-    const analysis = await ask<Analysis>(request("study.analyze", { source }), unwanted);
+    const fitting = ask<Analysis>(request("study.analyze", { source }), unwanted);
+    // Let that request leave first, so that Python fits while the page draws the counts.
+    await Promise.race([fitting, new Promise((resolve) => setTimeout(resolve))]);
+    if (isNew && !unwanted.aborted) arrive(next);
+    const analysis = await fitting;
     if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
     settle({ ...next, analysis });
     return undefined;

@@ -7,11 +7,11 @@ import { study } from "../state/study";
 import type { Tone } from "./blocks";
 
 export const colourOf = (label: string): string =>
-  labelColour(study.value?.reading.labels.indexOf(label) ?? -1);
+  labelColour(label, study.value?.reading.label_counts ?? []);
 
 export function LabelName({ label }: { label: string }): JSX.Element {
   return (
-    <span class="label-name">
+    <span class="label-name" title={label}>
       <i style={{ background: colourOf(label) }} />
       {label}
     </span>

@@ -6,28 +6,29 @@ import { balanceChart, confidenceChart } from "../charts/labels";
 import { count, fixed, interval } from "../format";
 import type { Agreement, Analysis, Reading } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import { EXAMPLE, revise, type Study, updating } from "../state/study";
+import { EXAMPLE, type Study, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Sentences, Stat } from "../ui/blocks";
-import { Button } from "../ui/controls";
 import { WarmUpMeter } from "../ui/marks";
 import { agreementArguments, QuestionTable } from "./Agreement";
 import { ReceiptCard } from "./Receipt";
+import { Unfitted } from "./Unfitted";
 
 export function Overview(study: Study): JSX.Element {
   const { reading, analysis } = study;
   return (
     <div class="view" aria-busy={analysis && updating.value}>
-      <Lead title={analysis?.overview.headline ?? reading.receipt.summary}>
-        <Sentences of={analysis?.overview.caveats ?? []} />
-        {!analysis && !updating.value && (
-          <p>
-            <Button look="button primary" onClick={() => revise(() => ({}))}>
-              Fit the model
-            </Button>
-          </p>
-        )}
-      </Lead>
+      {analysis ? (
+        <Lead title={analysis.overview.headline}>
+          <Sentences
+            of={analysis.overview.caveats.filter(
+              (caveat) => caveat !== analysis.summary.warm_up.explanation,
+            )}
+          />
+        </Lead>
+      ) : (
+        <Unfitted title={reading.receipt.summary} />
+      )}
       {study.source.files[0]?.name === EXAMPLE && (
         <Note>
           <p>This study is synthetic: howsure’s simulator made its annotators and their labels.</p>
@@ -94,7 +95,7 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
   const [confidence, balance] = useMemo(
     () => [
       confidenceChart(overview.confidence, summary.threshold),
-      balanceChart(overview.balance, reading.labels),
+      balanceChart(overview.balance, reading.label_counts),
     ],
     [analysis],
   );

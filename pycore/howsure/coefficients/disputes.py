@@ -34,13 +34,13 @@ def disagreements(study: Study, limit: int | None = None) -> Table:
 
 
 def _who_said_what(study: Study, judgments: slice) -> tuple[str, str]:
-    """As in "cat: 2; dog: 1" and "cat: A, B; dog: C"."""
+    """As in "cat (2), dog (1)" and "cat: A, B; dog: C"."""
     camps: defaultdict[int, list[int]] = defaultdict(list)
     labels, annotators = study.label[judgments].tolist(), study.annotator[judgments].tolist()
     for label, annotator in zip(labels, annotators, strict=True):
         camps[label].append(annotator)
     ranked = [(study.labels[k], camps[k]) for k in sorted(camps, key=lambda k: (-len(camps[k]), k))]
-    counts = "; ".join(f"{label}: {len(camp)}" for label, camp in ranked)
+    counts = ", ".join(f"{label} ({len(camp)})" for label, camp in ranked)
     if study.anonymous:
         return counts, ""
     named = (f"{label}: {', '.join(study.annotators[j] for j in camp)}" for label, camp in ranked)

@@ -121,12 +121,14 @@ def _status_table(summary: Summary) -> Table:
 
 
 def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
-    items = np.bincount(fit.label, minlength=study.n_labels)
+    """A tied item is shared among its labels, or the first in the alphabet would look commoner."""
+    label, item = np.nonzero(fit.p >= fit.p.max(axis=0) - 1e-9)
+    items = np.bincount(label, 1 / np.bincount(item)[item], minlength=study.n_labels)
     return Table.of(
         {
             "label": study.labels,
             "judgments": study.label_counts.values(),
-            "items": items,
+            "items": items.round().astype(np.intp),
             "settled": np.bincount(fit.label[status == "settled"], minlength=study.n_labels),
             "share": items / study.n_items,
         }
@@ -145,7 +147,7 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
     """View, title and reason; the most pressing first."""
     status = summary.status
     if not summary.warm_up.ready and summary.annotators:
-        yield "next", "Collect what the model needs", summary.warm_up.explanation
+        yield "next", "Collect what the model needs", "Then it can weigh each person's votes."
     if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
         why = f"{count(poor, 'annotator does', 'annotators do')} no better than guessing."
         yield "annotators", "See who needs a word", why

@@ -35,7 +35,7 @@ def report(session: Session, source: Source, by: str, pseudonyms: bool) -> Any:
     return {
         "version": __version__,
         "question": shared.study.question or "",
-        "labels": shared.study.labels,
+        "label_counts": list(shared.summary.label_counts.items()),
         "thresholds": (TENTATIVE, RELIABLE),
         "receipt": shared.summary.receipt.sentences(),
         "analysis": shapes.findings(shared),

@@ -45,6 +45,7 @@ def read(session: Session, source: Source) -> Any:
         "judgments": study.n_judgments,
         "annotators": study.annotators,
         "labels": study.labels,
+        "label_counts": list(study.label_counts.items()),
         "alpha": coefficients.alpha(study),
         "thresholds": (TENTATIVE, RELIABLE),
         "command": shapes.command(names, session.options(source), settings(source)),

@@ -1,0 +1,21 @@
+import pandas as pd
+
+import howsure
+
+ROWS = [(f"i{i}", who, "<b>" if i % 2 else "plain") for i in range(6) for who in "xy"]
+TIED = [(f"t{i}", who, label) for i in range(4) for who, label in [("x", "<b>"), ("y", "plain")]]
+
+
+def test_a_notebook_shows_the_answer_and_keeps_text_as_text():
+    analysis = howsure.analyze(ROWS)
+    html = analysis._repr_html_()
+    assert html.index(analysis.overview.headline) < html.index("<details>")
+    for result in analysis, analysis.labels, howsure.agreement(ROWS):
+        assert "&lt;b&gt;" in result._repr_html_()
+        assert "<b>" not in result._repr_html_()
+
+
+def test_tied_items_favour_no_label_in_the_balance():
+    balance = pd.DataFrame(howsure.analyze(ROWS + TIED).overview.balance)
+    assert balance["items"].tolist() == [5, 5]
+    assert balance["share"].tolist() == [0.5, 0.5]
