@@ -1,6 +1,7 @@
 import pandas as pd
 
 import howsure
+from howsure.workflows.details import item_detail
 
 ROWS = [(f"i{i}", who, "<b>" if i % 2 else "plain") for i in range(6) for who in "xy"]
 TIED = [(f"t{i}", who, label) for i in range(4) for who, label in [("x", "<b>"), ("y", "plain")]]
@@ -19,3 +20,12 @@ def test_tied_items_favour_no_label_in_the_balance():
     balance = pd.DataFrame(howsure.analyze(ROWS + TIED).overview.balance)
     assert balance["items"].tolist() == [5, 5]
     assert balance["share"].tolist() == [0.5, 0.5]
+
+
+def test_a_studys_only_label_is_given_no_probability():
+    analysis = howsure.analyze([(item, who, "yes") for item in "abc" for who in "xy"])
+    for column in "p", "p_low", "p_high", "p:yes":
+        assert analysis.labels[column] == [None] * 3
+    assert analysis.labels["votes:yes"] == [2] * 3
+    assert "one label" in analysis.summary.undefined["p"]
+    assert item_detail(analysis, "a").probabilities["p"] == [None]

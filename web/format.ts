@@ -36,7 +36,8 @@ export const percentInterval = (low: Figure, high: Figure): string =>
 export const estimate = (value: Figure, low: Figure, high: Figure, digits = 2): string =>
   `${fixed(value, digits)} ${interval(low, high, digits)}`.trim();
 
-export function probability(p: number): string {
+export function probability(p: Figure): string {
+  if (p == null) return UNDEFINED;
   if (p >= 0.995) return ">0.99";
   return p < 0.005 ? "<0.01" : fixed(p);
 }

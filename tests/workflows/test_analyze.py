@@ -31,6 +31,10 @@ def check_sound(analysis):
     files = analysis_files(analysis)
     labels, overview = pd.DataFrame(analysis.labels), analysis.overview
     judged = labels[labels.judgments > 0]
+    if analysis.study.n_labels == 1:
+        assert judged.filter(regex="^p($|_|:)").isna().all(axis=None)
+        assert "settled" not in set(judged.status)
+        judged = judged[:0]
     assert ((judged.p_low <= judged.p + 1e-9) & (judged.p <= judged.p_high + 1e-9)).all()
     np.testing.assert_allclose(judged.filter(regex="^p:").astype(float).sum(axis=1), 1)
     assert sum(overview.status["items"]) == len(labels)

@@ -190,7 +190,7 @@ export interface ItemDetail {
   item: string;
   text: string;
   reading: string;
-  probabilities: { label: string; p: number; votes: number }[];
+  probabilities: { label: string; p: Figure; votes: number }[];
   votes: { annotator: string | null; label: string; weight: Figure; verdict: string | null }[];
   weights: string;
 }

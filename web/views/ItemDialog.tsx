@@ -46,7 +46,7 @@ function Evidence({ probabilities, votes, weights }: ItemDetail): JSX.Element {
             title: "Probability",
             figure: (row) => (
               <span class="with-bar">
-                <Bar value={row.p} colour={colourOf(row.label)} /> {probability(row.p)}
+                <Bar value={row.p ?? 0} colour={colourOf(row.label)} /> {probability(row.p)}
               </span>
             ),
           },

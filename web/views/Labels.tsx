@@ -83,7 +83,7 @@ function Row({
     of.label[at],
     of.status[at],
   ];
-  const [p, low, high] = [of.p[at] ?? 0, of.p_low[at] ?? 0, of.p_high[at] ?? 1];
+  const [p, low, high] = [of.p[at], of.p_low[at] ?? 0, of.p_high[at] ?? 1];
   return (
     <button type="button" class="decision" onClick={() => onOpen(item)}>
       <span class="what">
@@ -96,10 +96,10 @@ function Row({
             <span class="verdict">
               <LabelName label={label} />{" "}
               <span class="number">
-                {status === "gold" ? "known" : labelProbability(p, low, high)}
+                {status === "gold" ? "known" : p != null && labelProbability(p, low, high)}
               </span>
             </span>
-            <Bar value={p} low={low} high={high} colour={colourOf(label)} />
+            {p != null && <Bar value={p} low={low} high={high} colour={colourOf(label)} />}
             <span class="small muted line">{of.votes[at]}</span>
           </>
         )}

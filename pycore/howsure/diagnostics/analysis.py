@@ -12,6 +12,7 @@ from howsure.coefficients.scales import is_ordered
 from howsure.diagnostics.audit import AuditReport
 from howsure.diagnostics.codebook import Codebook
 from howsure.diagnostics.fits import Fits
+from howsure.diagnostics.items import stated_p
 from howsure.diagnostics.ratings import medians
 from howsure.diagnostics.status import Rules
 from howsure.models import Fit, WarmUp
@@ -150,6 +151,6 @@ class Analysis(Result):
                 {choice: part.votes[1] for choice, part in study.per_choice().items()},
             )
         return (
-            dict(zip(study.labels, self.fit.p, strict=True)),
+            dict(zip(study.labels, stated_p(study, self.fit.p), strict=True)),
             dict(zip(study.labels, study.votes, strict=True)),
         )

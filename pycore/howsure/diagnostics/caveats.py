@@ -59,6 +59,8 @@ def undefined_columns(study: Study, fit: Fit, warm_up: WarmUp) -> dict[str, str]
             "discrimination": "Undefined where an item's annotators are unanimous, tied, fewer "
             "than three or equally able.",
         }
+    if study.n_labels == 1:
+        reasons["p"] = "Only one label was used, so there is no other to weigh it against."
     if study.unlabelled:
         reasons["label"] = "An item that nobody has judged has no label and no figures."
     return reasons

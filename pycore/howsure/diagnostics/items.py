@@ -10,7 +10,7 @@ from howsure.diagnostics.status import Statuses
 from howsure.models import Fit
 from howsure.models.votes import majority
 from howsure.results import Table
-from howsure.study import Study
+from howsure.study import NO_GOLD, Study
 
 _FEWEST_TO_CORRELATE = 3
 _UNLABELLED = {
@@ -24,6 +24,11 @@ _UNLABELLED = {
 }
 
 
+def stated_p(study: Study, p: Floats) -> Floats:
+    """(..., items): a study's only label has probability 1 for want of a rival, so state none."""
+    return p if study.n_labels > 1 else np.where(study.gold_label == NO_GOLD, np.nan, p)
+
+
 def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Table:
     """One row an item, then one for each item that nobody has judged."""
     names = np.array(study.labels, dtype=object)
@@ -33,9 +38,9 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
         {
             "item": study.items,
             "label": names[fit.label],
-            "p": fit.p[fit.label, items],
-            "p_low": fit.p_low,
-            "p_high": fit.p_high,
+            "p": stated_p(study, fit.p[fit.label, items]),
+            "p_low": stated_p(study, fit.p_low),
+            "p_high": stated_p(study, fit.p_high),
             "judgments": study.per_item,
             "majority": names[most_chosen],
             "tie": tie,

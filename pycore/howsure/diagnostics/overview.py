@@ -7,6 +7,7 @@ import numpy as np
 from howsure.coefficients.reading import TENTATIVE
 from howsure.diagnostics.analysis import Overview, Summary
 from howsure.diagnostics.codebook import Codebook
+from howsure.diagnostics.items import stated_p
 from howsure.diagnostics.status import Statuses
 from howsure.models import Fit
 from howsure.results import Table
@@ -27,7 +28,7 @@ def overview(
         caveats=summary.caveats,
         status=_status_table(summary),
         balance=_balance(study, fit, status),
-        confidence=_confidence(fit, status),
+        confidence=_confidence(study, fit, status),
         steps=Table.of(dict(zip(("view", "title", "why"), zip(*steps, strict=True), strict=True))),
     )
 
@@ -135,10 +136,11 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
     )
 
 
-def _confidence(fit: Fit, status: Statuses) -> Table:
+def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     """Gold is left out: it is given, not estimated."""
     edges = np.arange(_BINS + 1) / _BINS
-    items, _ = np.histogram(fit.p.max(axis=0)[status != "gold"].clip(0, 1), edges)
+    top = stated_p(study, fit.p.max(axis=0))
+    items, _ = np.histogram(top[status != "gold"].clip(0, 1), edges)
     first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
     return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from howsure.diagnostics.analysis import Analysis
+from howsure.diagnostics.items import stated_p
 from howsure.errors import InputError
 from howsure.results import Result, Table
 from howsure.study import Study
@@ -52,7 +53,7 @@ def item_detail(analysis: Analysis, item: str) -> ItemDetail:
     verdicts = analysis.annotators["verdict"]
     probabilities = {
         "label": study.labels if judged else (),
-        "p": fit.p[:, i] if judged else (),
+        "p": stated_p(study, fit.p)[:, i] if judged else (),
         "votes": study.votes[:, i].astype(np.intp) if judged else (),
     }
     votes: dict[str, Any] = {
