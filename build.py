@@ -19,7 +19,7 @@ def test(pytest_arguments: list[str]) -> None:
     run(PYTHON, "-m", "mypy")
     run(*node_tool("typescript", "tsc"), "--project", "web")
     run(*node_tool("typescript", "tsc"), "--project", "web/offline")
-    run(PYTHON, "-m", "pytest", "--numprocesses", "2", *pytest_arguments)
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *pytest_arguments)
 
 
 def main() -> None:
