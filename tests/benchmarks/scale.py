@@ -23,6 +23,7 @@ STUDIES = [  # judgments, annotators, labels
     (1_000_000, 5_000, 3),
     (100_000, 200, 100),
     (100_000, 5_000, 100),
+    (1_000_000, 5_000, 100),
 ]
 HUGE = (10_000_000, 5_000, 3)
 # Each returns once the page has drawn the change.
