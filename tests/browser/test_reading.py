@@ -146,3 +146,23 @@ def test_a_watched_folder_survives_a_half_written_file(visitor, host):
     write(30)
     expect(visitor.main).to_contain_text("11 of 30 items")
     expect(visitor.main).not_to_contain_text("cannot be read just now")
+
+
+def test_a_folder_dragged_in_and_a_file_dragged_onto_the_study(user, samples, tmp_path):
+    devtools = user.page.context.new_cdp_session(user.page)
+
+    def drag(path, x):
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for step in "dragEnter", "dragOver", "dragOver", "drop":
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": x, "y": 300, "data": data})
+            if step == "dragOver":
+                expect(user.page.locator(".drop-targets")).to_be_visible()
+
+    expect(user.heading).to_be_visible()
+    user.wait()
+    drag(samples / "potato_v1_output", x=200)
+    expect_counts(user, 12, 4, 44)
+    user.wait()
+    (tmp_path / "more.csv").write_text("item,annotator,sentiment\ns01,newcomer,positive\n")
+    drag(tmp_path / "more.csv", x=1100)
+    expect_counts(user, 12, 5, 45)

@@ -99,7 +99,7 @@ def _like_those_below(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _under_groups(above: Sequence[str], header: list[str]) -> list[str]:
-    """Where names repeat under merged cells, as `Ana | Ben` over `tone topic | tone topic`."""
+    """Where names repeat under merged cells, as `A | B` over `tone topic | tone topic`."""
     repeated = {name for name, times in Counter(header).items() if name and times > 1}
     if sum(map(bool, map(tidy, above))) < 2:
         return header

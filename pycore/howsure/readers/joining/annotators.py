@@ -56,7 +56,7 @@ def _namesakes(parts: list[Answers], name: str, options: ReadOptions) -> list[st
 
 
 def _shortened(full: list[str]) -> list[str]:
-    """`labels_ana_week1` and `labels_ben_week2` as `ana` and `ben`."""
+    """`labels_A_week1` and `labels_B_week2` as `A` and `B`."""
     short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
     pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
     if all(own == pieces[0] for own in pieces):

@@ -1,4 +1,4 @@
-"""Columns named by both question and annotator, as tone_ana, tone_ben, topic_ana, topic_ben."""
+"""Columns named by both question and annotator, as tone_A, tone_B, topic_A, topic_B."""
 
 import re
 from collections import defaultdict

@@ -73,7 +73,7 @@ def _comparable_items(sheet: Sheet, key: list[str]) -> Column:
 
 
 def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
-    """One name for each column in all files, be it `Tone`, `tone`, `tone_ana` or just `ana`."""
+    """One name for each column in all files, be it `Tone`, `tone`, `tone_A` or just `A`."""
     spellings = Counter(name for sheet in sheets for name in sheet)
     usual: dict[str, str] = {}
     for name in sorted(spellings, key=lambda name: (-spellings[name], name.swapcase())):

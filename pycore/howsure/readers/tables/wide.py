@@ -71,8 +71,8 @@ def read(sheet: Sheet, options: ReadOptions, layout: str | None) -> Answers:
     crossed = grid(sheet, options) if layout in (None, "grouped") else {}
     if layout == "grouped" and not crossed:
         raise InputError(
-            f"The columns of {sheet.name} are not named by question and annotator, as tone_ana, "
-            "tone_ben, topic_ana, topic_ben. Rename them, or choose another layout."
+            f"The columns of {sheet.name} are not named by question and annotator, as tone_A, "
+            "tone_B, topic_A, topic_B. Rename them, or choose another layout."
         )
     held = list(crossed) or annotator_columns(sheet, options)
     if layout in ("pairs", "counts") and "label_column" not in options:
