@@ -41,9 +41,12 @@ def files(agreement: Agreement, format: str = "csv") -> dict[str, bytes]:
         f"agreement.{format}": to_bytes(agreement.table, format),
         f"coefficients.{format}": to_bytes(_coefficients(agreement), format),
         f"disagreements.{format}": to_bytes(disputed, format),
-        "agreement.md": utf8(markdown(agreement)),
-        "agreement.tex": utf8(latex(agreement)),
+        **printed_files(agreement),
     }
+
+
+def printed_files(agreement: Agreement) -> dict[str, bytes]:
+    return {"agreement.md": utf8(markdown(agreement)), "agreement.tex": utf8(latex(agreement))}
 
 
 def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:

@@ -181,9 +181,8 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
     expected = candidates.per_label(mace.belief(use_gold=True), mace.shares)
 
     def model(state: Floats) -> Glad:
-        sd = float(np.exp(np.clip(state[n], *_LOG_SD_RANGE)))
         shares = softmax(np.log(mace.shares) + state[n + 1 :].clip(-_FARTHEST, _FARTHEST))
-        return Glad(study, candidates, shares, state[:n].clip(-_FARTHEST, _FARTHEST), sd, precision)
+        return Glad(study, candidates, shares, *_ability_and_sd(state[: n + 1]), precision)
 
     def step(state: Floats) -> Floats:
         glad, tilt = model(state), state[n + 1 :]
@@ -210,12 +209,18 @@ def held_to(glad: Glad, mace: Mace) -> tuple[Glad, Convergence]:
     held = mace.belief(use_gold=True)
 
     def model(state: Floats) -> Glad:
-        sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
-        return replace(glad, ability=state[:-1].clip(-_FARTHEST, _FARTHEST), sd=sd, held=held)
+        ability, sd = _ability_and_sd(state)
+        return replace(glad, ability=ability, sd=sd, held=held)
 
     start = np.append(_rough_ability(mace), np.log(USUAL_SD))
     state, convergence = iterate(lambda state: model(state).improved(), start, _STAGE, COARSE)
     return model(state), convergence
+
+
+def _ability_and_sd(state: Floats) -> tuple[Floats, float]:
+    """From the abilities and log sd, which a leap of the loop may have put out of range."""
+    sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
+    return state[:-1].clip(-_FARTHEST, _FARTHEST), sd
 
 
 def _rough_ability(mace: Mace) -> Floats:

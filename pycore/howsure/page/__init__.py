@@ -10,6 +10,7 @@ from howsure.page.fields import in_page_words
 from howsure.page.session import Session
 from howsure.page.shapes import Plain
 from howsure.readers import LAYOUTS
+from howsure.readers.options import flag
 from howsure.results import plain
 
 __all__ = ["Session", "answer"]
@@ -40,7 +41,7 @@ def _refusal(error: InputError) -> dict[str, Any]:
     words = LAYOUTS if error.option == "layout" else {}
     return {
         "kind": "input",
-        "message": in_page_words(f"{error.cause} Choose --{error.option.replace('_', '-')}:"),
+        "message": in_page_words(f"{error.cause} Choose {flag(error.option)}:"),
         "option": error.option,
         "choices": [(choice, words.get(choice, choice)) for choice in error.choices],
     }

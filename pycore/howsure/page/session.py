@@ -28,7 +28,7 @@ class Source(TypedDict):
 class Session:
     def __init__(self) -> None:
         self.files: dict[int, File] = {}
-        self._readings: dict[str, Dataset] = {}
+        self._readings: dict[tuple[tuple[int, ...], str], Dataset] = {}  # by files and options
         self._latest: tuple[Dataset, dict[str, Any], Analysis] | None = None
 
     def hold(self, file_id: int, name: str, content: bytes) -> None:
@@ -81,13 +81,13 @@ class Session:
 
     def _read(self, source: Source, more: dict[str, Any]) -> Dataset:
         options = source["reading"] | more
-        key = json.dumps([source["files"], options], sort_keys=True)
+        file_ids = tuple(source["files"])
+        key = file_ids, json.dumps(options, sort_keys=True)
         dataset = self._readings.pop(key, None)
         if dataset is None:
-            files = [self.files[file_id] for file_id in source["files"]]
+            files = [self.files[file_id] for file_id in file_ids]
             dataset = read(files, **self._with_files(options))
-        same_files = json.dumps([source["files"]])[:-1]
-        recent = [entry for entry in self._readings.items() if entry[0].startswith(same_files)]
+        recent = [(other, kept) for other, kept in self._readings.items() if other[0] == file_ids]
         self._readings = dict([*recent[1 - _READINGS_KEPT :], (key, dataset)])
         return dataset
 

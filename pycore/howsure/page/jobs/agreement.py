@@ -19,7 +19,7 @@ def detail(session: Session, source: Source) -> Any:
 
 
 def table_file(session: Session, name: str, **request: Any) -> bytes:
-    return agreement_exports.files(summary(session, **request))[name]
+    return agreement_exports.printed_files(summary(session, **request))[name]
 
 
 def disagreements_file(session: Session, name: str, source: Source) -> bytes:
