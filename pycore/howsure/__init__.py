@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from howsure.errors import InputError
-from howsure.readers import read
 from howsure.version import __version__
 
 __all__ = [
@@ -20,6 +19,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from howsure.readers import read
     from howsure.workflows.agreement import agreement
     from howsure.workflows.analyze import analyze
     from howsure.workflows.audit import audit
@@ -29,10 +29,11 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> Any:
-        """A workflow is imported on first use, since imports are slow in the browser."""
+        """A function is imported on first use, since imports are slow in the browser."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"howsure.workflows.{name}"), name)
+        module = "readers" if name == "read" else f"workflows.{name}"
+        return getattr(import_module(f"howsure.{module}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from howsure.arrays import Bools, Floats, Ints
+from howsure.arrays import Bools, Counts, Ints
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
@@ -79,11 +79,15 @@ class Study:
         return not self.annotators
 
     @cached_property
-    def votes(self) -> Floats:
+    def votes(self) -> Counts:
         """(labels, items): how many chose each label."""
-        cells = self.label * self.n_items + self.item
-        counts = np.bincount(cells, minlength=self.n_labels * self.n_items)
-        return counts.reshape(self.n_labels, self.n_items).astype(np.float64)
+        return self.votes_among(slice(None))
+
+    @cached_property
+    def most_votes(self) -> Ints:
+        """(items,): how many chose the most chosen label."""
+        most: Ints = self.votes.max(axis=0).astype(np.intp)
+        return most
 
     @cached_property
     def per_item(self) -> Ints:
@@ -108,6 +112,14 @@ class Study:
         code = {label: k for k, label in enumerate(self.labels)}
         codes = [code[self.gold[item]] if item in self.gold else NO_GOLD for item in self.items]
         return np.array(codes, dtype=np.intp)
+
+    def votes_among(self, judgments: Bools | slice) -> Counts:
+        """(labels, items): `votes`, counting only these judgments."""
+        narrowest = np.min_scalar_type(-1 - int(self.per_item.max(initial=0)))
+        votes = np.zeros((self.n_labels, self.n_items), dtype=narrowest)
+        cells = self.label[judgments] * self.n_items + self.item[judgments]
+        np.add.at(votes.ravel(), cells, narrowest.type(1))
+        return votes
 
     def keep(self, judgments: Bools) -> "Study":
         """The study with only these judgments. Labels keep their codes."""

@@ -4,7 +4,7 @@ import pytest
 
 import howsure
 from howsure.example import example_csv
-from howsure.exports.analysis import analysis_files
+from tests.exports.helpers import analysis_files
 
 
 @pytest.fixture

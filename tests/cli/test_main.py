@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import howsure
-from howsure.cli import main
+from howsure import cli as front
 from howsure.cli.terminal import show_file
 
 FULL = Path("/dev/full")
@@ -23,6 +23,30 @@ def test_the_version(cli):
     assert cli("--version").stdout == f"howsure {howsure.__version__}\n"
 
 
+AT_START = """
+class Interrupter:
+    def find_spec(name, *_):
+        if name == "numpy":
+            signal.raise_signal(signal.{})
+sys.meta_path.insert(0, Interrupter)
+"""
+WHILE_SAVING = "os.fsync = lambda _: signal.raise_signal(signal.{})"
+
+
+@pytest.mark.parametrize("signal", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("moment", [AT_START, WHILE_SAVING], ids=["start", "saving"])
+def test_an_interrupt_is_quiet_and_leaves_earlier_results_alone(tmp_path, moment, signal):
+    (tmp_path / "a.csv").write_text("item,annotator,label\n1,a,x\n1,b,y\n2,a,x\n2,b,x\n")
+    (results := tmp_path / "results").mkdir()
+    (results / "labels.csv").write_text("good")
+    script = f"import os, runpy, signal, sys\n{moment.format(signal)}\n"
+    script += "runpy.run_module('howsure', run_name='__main__')"
+    command = [sys.executable, "-c", script, "analyze", "a.csv", "--out", "results"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr.strip()) == (130, "")
+    assert {path.name: path.read_text() for path in results.iterdir()} == {"labels.csv": "good"}
+
+
 def test_running_out_of_memory_gives_one_message(monkeypatch, capsys):
     def exhaust(*_, **__):
         raise MemoryError
@@ -30,7 +54,7 @@ def test_running_out_of_memory_gives_one_message(monkeypatch, capsys):
     monkeypatch.setattr("howsure.workflows.plan.plan", exhaust)
     monkeypatch.setattr(sys, "argv", ["howsure", *PLAN])
     with pytest.raises(SystemExit, match="1"):
-        main()
+        front.run()
     assert "out of memory" in capsys.readouterr().err
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import howsure
-from howsure.exports.analysis import analysis_files
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.results import plain
+from tests.exports.helpers import analysis_files
 
 CHOICES = np.array(["anger", "fear", "joy", "pride"])
 

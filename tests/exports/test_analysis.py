@@ -8,11 +8,12 @@ import pytest
 import howsure
 from howsure import InputError, models, readers
 from howsure.example import example_csv
-from howsure.exports.analysis import analysis_file, analysis_files
+from howsure.exports.analysis import analysis_file
 from howsure.exports.references import bibtex
 from howsure.exports.tables import FORMATS
 from howsure.exports.writeup import methods
 from howsure.readers import File
+from tests.exports.helpers import analysis_files
 
 LABELS = (
     "item,label,p,p_low,p_high,judgments,majority,tie,difficulty,discrimination,codebook_flag,"
@@ -39,7 +40,8 @@ def test_the_public_columns_and_fields(analysis):
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_votes_read_back_as_the_same_study(analysis, format):
     name = f"votes.{format}"
-    back, study = readers.read(File(name, analysis_file(analysis, name))).study(), analysis.study
+    file = File(name, b"".join(analysis_file(analysis, name)))
+    back, study = readers.read(file).study(), analysis.study
     for part in ("items", "annotators", "labels", "item", "annotator", "label"):
         assert list(getattr(back, part)) == list(getattr(study, part))
 
@@ -57,7 +59,7 @@ def test_a_filter_applies_to_labels_and_votes_alike(analysis):
 
 def test_an_unknown_file(analysis):
     with pytest.raises(InputError, match=r"labels\.csv"):
-        analysis_file(analysis, "choices.csv")
+        next(analysis_file(analysis, "choices.csv"))
 
 
 def test_the_methods_paragraph_has_this_studys_numbers(analysis):

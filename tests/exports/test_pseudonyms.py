@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import howsure
-from howsure.exports.analysis import analysis_files
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
 from howsure.workflows.details import annotator_detail, item_detail
+from tests.exports.helpers import analysis_files
 
 NAMES = tuple(f"secret{n}@example.org" for n in range(5))
 STUDY = replace(

@@ -37,7 +37,7 @@ def odd_study(seed, rename=False):
 @given(seed=st.integers(0, 10**6))
 def test_any_study_gives_sound_figures_whatever_its_names(model, seed):
     (study, _), (renamed, (i, j, c)) = odd_study(seed), odd_study(seed, rename=True)
-    fit, other = models.fit(study, model), models.fit(renamed, model, seed=7)
+    fit, other = models.fit(study, model), models.fit(renamed, model)
     top = fit.p[fit.label, np.arange(study.n_items)]
     assert fit.converged
     assert fit.p.min() >= 0

@@ -18,7 +18,7 @@ c,y,cold,3
 
 
 def ask(session, job, **request):
-    return json.loads(page.answer(session, job, json.dumps(request)))
+    return json.loads(page.answer(session, job, json.dumps(request), b"".join))
 
 
 def source(**changes):

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 import howsure
 from howsure import InputError, models
 from howsure.example import example_csv
-from howsure.exports.analysis import analysis_files
 from howsure.readers import File
 from howsure.results import plain
 from howsure.study import Study
 from howsure.workflows.analyze import analysis_of
 from howsure.workflows.details import annotator_detail, item_detail
+from tests.exports.helpers import analysis_files
 
 VIEWS = {"labels", "annotators", "agreement", "codebook", "audit", "plan", "next", "export"}
 

@@ -58,7 +58,7 @@ export function cancel(): void {
   interpreter?.stop(CANCELLED);
 }
 
-/** Resolves to the job's JSON or bytes; rejects with a Problem. */
+/** Resolves to the job's result or file; rejects with a Problem. */
 export function ask<T>(request: Request, unwanted?: AbortSignal): Promise<T> {
   const givenUp = AbortSignal.any([patience.signal, ...(unwanted ? [unwanted] : [])]);
   waiting += 1;
@@ -88,8 +88,9 @@ async function run<T>(request: Request, givenUp: AbortSignal): Promise<T> {
     activity.value = { stage: "Working", done: 0 };
     const reply = await python.whileAlive(send(python, request));
     if (givenUp.aborted) throw CANCELLED;
-    if (typeof reply !== "string") return reply as T;
-    const { result, problem }: { result: T; problem?: Problem } = JSON.parse(reply);
+    if (reply instanceof Blob) return reply as T;
+    const json = new TextDecoder().decode(reply);
+    const { result, problem }: { result: T; problem?: Problem } = JSON.parse(json);
     if (problem) throw problem;
     return result;
   } catch (error) {
@@ -114,7 +115,7 @@ function running(): Interpreter {
   return interpreter;
 }
 
-async function send(python: Interpreter, request: Request): Promise<string | Uint8Array> {
+async function send(python: Interpreter, request: Request): Promise<Uint8Array | Blob> {
   const exported = await python.ready;
   const ids = request.files.map(({ id }) => id);
   if (ids.some((id) => !python.held.has(id))) {

@@ -4,7 +4,8 @@ import type { Progress, WorkerNews } from "./news";
 export interface Exported {
   hold(id: number, name: string, content: Uint8Array): Promise<void>;
   keep_only(idsAsJson: string): Promise<void>;
-  ask(job: string, request: string): Promise<string | Uint8Array>;
+  /** JSON in UTF-8, or a file. */
+  ask(job: string, request: string): Promise<Uint8Array | Blob>;
 }
 
 interface PyScript {

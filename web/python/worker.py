@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import js
@@ -37,10 +38,17 @@ def keep_only(file_ids: str) -> None:
     session.keep_only(json.loads(file_ids))
 
 
+def as_blob(chunks: Iterable[bytes]) -> Any:
+    """The browser keeps a blob outside this tab's memory, so each chunk becomes one at once."""
+    return js.Blob.new(to_js([js.Blob.new(to_js([chunk])) for chunk in chunks]))
+
+
 async def ask(job: str, request: str) -> Any:
     try:
         with progress.listening(tell_progress):
-            return to_js(page.answer(session, job, request))
+            reply = page.answer(session, job, request, as_blob)
+        # Pyodide hands a string over one character at a time, and bytes all at once.
+        return to_js(reply.encode()) if isinstance(reply, str) else reply
     except ModuleNotFoundError as missing:
         await pyodide_js.loadPackage(ON_DEMAND.pop(missing.name or ""))
         return await ask(job, request)

@@ -56,8 +56,7 @@ export function useAnswer<T>(job: string, args: object | undefined): Answer<T> {
   return { value: last.value, problem: last.problem, stale: last.key !== key, retry };
 }
 
-export const fileFrom = (job: string, args: object = {}): Promise<Uint8Array<ArrayBuffer>> =>
-  ask(request(job, args));
+export const fileFrom = (job: string, args: object = {}): Promise<Blob> => ask(request(job, args));
 
 /** Save the file that a job makes. */
 export function download(name: string, job: string, args: object = {}): void {

@@ -112,8 +112,8 @@ export async function open(files: Promise<HeldFile[]>): Promise<void> {
 }
 
 export function openExample(): Promise<void> {
-  const content = ask<Uint8Array<ArrayBuffer>>(request("example.labels"));
-  return open(content.then((bytes) => [hold(EXAMPLE, bytes)]));
+  const content = ask<Blob>(request("example.labels"));
+  return open(content.then((file) => [hold(EXAMPLE, file)]));
 }
 
 export function revise(edit: (source: Source) => Partial<Source>): void {

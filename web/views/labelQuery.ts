@@ -1,7 +1,7 @@
 // Searching, filtering and sorting the labels. The page does it, since Python may be busy.
 import type { Decisions } from "../python/answers";
 import type { Options } from "../ui/controls";
-import { compare, searchable } from "../ui/sorting";
+import { searchable } from "../ui/sorting";
 
 type Filter = [title: string, keep: (of: Decisions, at: number) => boolean | undefined];
 type Order = [title: string, column?: keyof Decisions, direction?: 1 | -1];
@@ -38,11 +38,13 @@ export const titles = (choices: Record<string, Filter | Order>): Options<string>
 
 /** The row numbers, sorted. */
 export function ordered(decisions: Decisions, order: string): number[] {
-  const [, column, direction] = ORDERS[order] ?? [];
+  const [, column, direction = 1] = ORDERS[order] ?? [];
   const rows = [...decisions.item.keys()];
   if (!column) return rows;
+  // Undefined figures go last. Plain numbers in one block compare several times faster.
   const values = decisions[column] as (number | null)[];
-  return rows.sort((a, b) => compare(values[a], values[b], direction));
+  const keys = new Float64Array(values.map((v) => (v === null ? Number.MAX_VALUE : v * direction)));
+  return rows.sort((a, b) => (keys[a] as number) - (keys[b] as number));
 }
 
 const haystacks = new WeakMap<Decisions, string[]>();

@@ -50,7 +50,7 @@ def _root(
     pass
 
 
-def main() -> None:
+def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Text that the terminal cannot show is no error, and a failed write shows at once.

@@ -9,7 +9,7 @@ from howsure.cli.options import EscalateAfter, Json, Seed, SettleAfter, Threshol
 from howsure.cli.reading import Files, with_reading_options
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.curation.filters import KEEPS, check_keep, curate
-from howsure.exports.analysis import analysis_files, summary
+from howsure.exports.analysis import analysis_file, file_names, summary
 from howsure.exports.files import check_targets, write_files
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.exports.tables import FORMATS, check_format
@@ -50,9 +50,9 @@ def analyze(
         )
         if pseudonyms:
             analysis = pseudonymous(analysis)
-        written = analysis_files(analysis, keep, format) if out else {}
-    if out:
-        write_files({out / name: data for name, data in written.items()}, inputs)
+        names = file_names(analysis, format)
+        if out:
+            write_files({out / name: analysis_file(analysis, name, keep) for name in names}, inputs)
     if as_json:
         show_json(summary(analysis, keep))
         return
@@ -61,9 +61,7 @@ def analyze(
         curation = curate(analysis, keep)
         paragraph(curation.reading)
         show_table(curation.balance)
-    paragraph(
-        f"Wrote {', '.join(written)} to {out}." if out else "Add --out DIR to save the labels."
-    )
+    paragraph(f"Wrote {', '.join(names)} to {out}." if out else "Add --out DIR to save the labels.")
 
 
 def _show(analysis: workflow.Analysis) -> None:

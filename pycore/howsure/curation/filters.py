@@ -57,7 +57,7 @@ def check_keep(keep: str) -> None:
 def _kept(analysis: Analysis, keep: str) -> Bools:
     study, status = analysis.study, np.array(analysis.decisions["status"], dtype=object)
     if keep == "unanimous":
-        agreed = (study.per_item > 1) & (study.votes.max(axis=0) == study.per_item)
+        agreed = (study.per_item > 1) & (study.most_votes == study.per_item)
         return np.append(agreed, np.zeros(len(study.unlabelled), dtype=bool))
     if keep == "all":
         return np.ones(len(status), dtype=bool)

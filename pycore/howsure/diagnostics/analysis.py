@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Floats
+from howsure.arrays import Counts, Floats
 from howsure.coefficients import Alpha
 from howsure.coefficients.scales import is_ordered
 from howsure.diagnostics.audit import AuditReport
@@ -98,17 +98,17 @@ class Analysis(Result):
         study, fixed = self.study, list(self.decisions)
         split = fixed.index("status") + 1
         p, votes = self._soft_labels()
-        zero = np.zeros(len(study.unlabelled))
+        unlabelled = len(study.unlabelled)
         columns: dict[str, Any] = {name: self.decisions[name] for name in fixed[:split]}
         for label, column in p.items():
             columns[f"p:{label}"] = (
-                np.append(column, self._unjudged(label)) if len(zero) else column
+                np.append(column, self._unjudged(label)) if unlabelled else column
             )
-        for label, column in votes.items():
-            columns[f"votes:{label}"] = np.append(column, zero).astype(np.int32)
+        for label, counts in votes.items():
+            columns[f"votes:{label}"] = np.pad(counts, (0, unlabelled))
         columns |= {name: self.decisions[name] for name in fixed[split:] if name != "votes"}
         if is_ordered(study):
-            columns["median"] = [*medians(study), *[None] * len(zero)]
+            columns["median"] = [*medians(study), *[None] * unlabelled]
         if not study.texts:
             del columns["text"]
         for name, cells in study.item_columns.items():
@@ -142,7 +142,7 @@ class Analysis(Result):
                 p[row] = label in answer
         return p
 
-    def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Counts]]:
         """Probabilities and votes by label, or by choice where an answer can hold several."""
         study, choices = self.study, self.fits.choices
         if choices:

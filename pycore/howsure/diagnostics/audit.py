@@ -45,11 +45,11 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
     """`blind` is the fit of the study without its gold."""
     status = item_status(without_gold(study), blind, *rules)
     items = audited_items(study)
-    gold, p = study.gold_label[items], blind.p[:, items].max(axis=0)
+    gold, p = study.gold_label[items], blind.confidence[items]
     right, settled = blind.label[items] == gold, status[items] == "settled"
     n, hits = len(items), int(right.sum())
     low, high = map(float, clopper_pearson(np.array(hits), np.array(n)))
-    leads = study.votes[:, items] == study.votes[:, items].max(axis=0)
+    leads = study.votes[:, items] == study.most_votes[items]
     wrong = int((settled & ~right).sum())
     notes = (
         _blank_note(hits, n, blank) if blank else None,

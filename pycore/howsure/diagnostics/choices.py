@@ -16,8 +16,8 @@ from howsure.readers import label_of
 from howsure.study import Study
 
 
-def fit_choices(study: Study, model: str, seed: int) -> dict[str, Fit]:
-    return {choice: models.fit(part, model, seed) for choice, part in study.per_choice().items()}
+def fit_choices(study: Study, model: str) -> dict[str, Fit]:
+    return {choice: models.fit(part, model) for choice, part in study.per_choice().items()}
 
 
 def with_likeliest_sets(study: Study, choices: Mapping[str, Fit]) -> Study:

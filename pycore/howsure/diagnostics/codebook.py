@@ -108,12 +108,12 @@ def _worth_discussing(study: Study, splits: Splits, pairs: Pairs) -> Ints:
 
 
 def _most_divided(study: Study) -> Ints:
-    order = np.lexsort((-study.per_item, study.votes.max(axis=0) / study.per_item))
+    order = np.lexsort((-study.per_item, study.most_votes / study.per_item))
     return order[_disputed(study)[order]][:_UNFLAGGED_ITEMS]
 
 
 def _disputed(study: Study) -> Bools:
-    return np.asarray((study.votes.max(axis=0) < study.per_item) & (study.gold_label == NO_GOLD))
+    return np.asarray((study.most_votes < study.per_item) & (study.gold_label == NO_GOLD))
 
 
 def _item_table(study: Study, items: Ints, sides: Ints, flags: Bools) -> Table:

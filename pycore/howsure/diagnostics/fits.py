@@ -18,15 +18,15 @@ class Fits:
     blind: Fit | None  # without gold, where there is an audit to measure
 
 
-def fit_all(study: Study, model: str, seed: int) -> tuple[Study, Fits]:
+def fit_all(study: Study, model: str) -> tuple[Study, Fits]:
     """The study comes back too, since deciding choice by choice can add labels to it."""
     audited = len(audited_items(study)) > 0
-    choices = fit_choices(study, model, seed)
-    blind_choices = fit_choices(without_gold(study), model, seed) if audited else {}
+    choices = fit_choices(study, model)
+    blind_choices = fit_choices(without_gold(study), model) if audited else {}
     study = with_likeliest_sets(with_likeliest_sets(study, choices), blind_choices)
 
     def fit(version: Study, parts: Mapping[str, Fit]) -> Fit:
-        return combine(version, models.fit(version, model, seed), parts)
+        return combine(version, models.fit(version, model), parts)
 
     blind = fit(without_gold(study), blind_choices) if audited else None
     return study, Fits(model, fit(study, choices), choices, blind)

@@ -10,6 +10,7 @@ import numpy as np
 
 from howsure.arrays import Floats
 from howsure.models import Fit, Skills
+from howsure.models.groups import Candidates
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
 
@@ -45,12 +46,14 @@ def informedness(study: Study, fit: Fit, skills: Skills) -> Informedness:
     n = np.maximum(total(np.ones(len(who))), 1)
     # The model's own probabilities will not do: a vote cannot be taken out of them exactly.
     weight = vote_weight(skills.accuracy, study.n_labels)
-    probabilities = _weighted_vote(study, fit.shares, weight)
-    own = probabilities[vote, item]
+    candidates, shares = Candidates.of(study), fit.shares + 1 / study.n_items
+    shares /= shares.sum()
+    belief = candidates.belief(weight[study.annotator], shares, use_gold=True)
+    own = belief[candidates.of_judgment[compared]]
     undone = own * np.exp(-weight)[who]
     scale = 1 / (1 - own + undone)
     xx, xy = np.zeros((2, len(who)))
-    for k, p in enumerate(probabilities):
+    for k, p in enumerate(candidates.rows(belief, shares)):
         chosen = vote == k
         q = np.where(chosen, undone, p[item]) * scale
         x = q - (total(q) / n)[who]
@@ -70,17 +73,3 @@ def vote_weight(accuracy: Floats, n_labels: int) -> Floats:
     """The log odds of the right label against any one wrong label: 0 is chance."""
     right = accuracy.clip(0.001, 0.999)
     return np.asarray(np.log(right * (n_labels - 1) / (1 - right)))
-
-
-def _weighted_vote(study: Study, shares: Floats, weight: Floats) -> Floats:
-    """(labels, items): the labels' probabilities if mistakes are independent and even."""
-    n, k = study.n_items, study.n_labels
-    cells = study.label * n + study.item
-    log = np.asarray(np.bincount(cells, weight[study.annotator], k * n), np.float64).reshape(k, n)
-    log += np.log(shares + 1 / n)[:, None]
-    log -= log.max(axis=0)
-    p = np.exp(log, out=log)
-    known = np.flatnonzero(study.gold_label != NO_GOLD)
-    p[:, known] = np.arange(k)[:, None] == study.gold_label[known]
-    p /= p.sum(axis=0)
-    return np.asarray(p)

@@ -38,7 +38,7 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
         {
             "item": study.items,
             "label": names[fit.label],
-            "p": stated_p(study, fit.p[fit.label, items]),
+            "p": stated_p(study, fit.confidence),
             "p_low": stated_p(study, fit.p_low),
             "p_high": stated_p(study, fit.p_high),
             "judgments": study.per_item,
@@ -48,7 +48,7 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
             "discrimination": discrimination(study, fit),
             "codebook_flag": flagged,
             "status": status,
-            "differs_from_majority": study.votes[fit.label, items] < study.votes.max(axis=0),
+            "differs_from_majority": study.votes[fit.label, items] < study.most_votes,
             "changes_with_model": _changes_with_model(fit),
             "votes": vote_tallies(study, items),
         }

@@ -123,7 +123,7 @@ def _status_table(summary: Summary) -> Table:
 
 def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
     """A tied item is shared among its labels, or the first in the alphabet would look commoner."""
-    label, item = np.nonzero(fit.p >= fit.p.max(axis=0) - 1e-9)
+    label, item = np.nonzero(fit.p >= fit.confidence - 1e-9)
     items = np.bincount(label, 1 / np.bincount(item)[item], minlength=study.n_labels)
     return Table.of(
         {
@@ -139,7 +139,7 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
 def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     """Gold is left out: it is given, not estimated."""
     edges = np.arange(_BINS + 1) / _BINS
-    top = stated_p(study, fit.p.max(axis=0))
+    top = stated_p(study, fit.confidence)
     items, _ = np.histogram(top[status != "gold"].clip(0, 1), edges)
     first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
     return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})

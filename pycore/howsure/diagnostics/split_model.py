@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from howsure.arrays import Bools, Floats, Ints
+from howsure.arrays import Bools, Counts, Floats, Ints, blocks
 from howsure.diagnostics.informedness import vote_weight
 from howsure.models import Fit
+from howsure.models.sums import regroup
 from howsure.study import Study
 
 LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual to four times it
@@ -36,7 +37,8 @@ class Ballots:
         """`counted` (annotators,) says whose judgments to use."""
         n, k, kept = study.n_items, study.n_labels, counted[study.annotator]
         item, who, vote = study.item[kept], study.annotator[kept], study.label[kept]
-        leaders = _leaders(np.bincount(vote * n + item, minlength=k * n).reshape(k, n), fit.p)
+        votes = study.votes_among(kept)
+        leaders = np.hstack([_leaders(votes[:, part], fit.p[:, part]) for part in blocks(n, k)])
         shares, aims = (fit.shares * n + 1) / (n + k), leaders[:, item]
         miss = _misses(item, vote, fit.p)[aims, vote]
         return cls(k, leaders, shares[leaders], ability, item, who, aims == vote, miss).refitted()
@@ -86,7 +88,7 @@ class Ballots:
         return np.asarray(np.log(pair) + self.by_item(np.log(chances)))
 
 
-def _leaders(votes: Ints, p: Floats) -> Ints:
+def _leaders(votes: Counts, p: Floats) -> Ints:
     support = p.round(9) / 2  # the model only breaks ties
     support += votes
     first = support.argmax(axis=0)
@@ -96,7 +98,7 @@ def _leaders(votes: Ints, p: Floats) -> Ints:
 
 def _misses(item: Ints, vote: Ints, p: Floats) -> Floats:
     """(truth, vote): each miss's share of that label's misses, over an even share."""
-    misses = np.array([np.bincount(vote, row[item], len(p)) for row in p]) + 1.0
+    misses = regroup(p, item, vote, len(p)) + 1
     np.fill_diagonal(misses, 0)
     misses *= (len(p) - 1) / misses.sum(axis=1, keepdims=True)
     np.fill_diagonal(misses, 1)

@@ -29,7 +29,7 @@ def item_status(
     check_rules(threshold, settle_after, escalate_after)
     # Where only one label was ever chosen, its probability says nothing.
     had_choice = study.label.min() < study.label.max()
-    settled = had_choice & (fit.p.max(axis=0) >= threshold) & (study.per_item >= settle_after)
+    settled = had_choice & (fit.confidence >= threshold) & (study.per_item >= settle_after)
     status = np.empty(study.n_items, dtype=object)
     status[:] = "open"
     if escalate_after is not None:
@@ -41,7 +41,7 @@ def item_status(
 
 def expected_wrong(fit: Fit, status: Statuses) -> float:
     """How many settled labels are wrong, if the probabilities are right."""
-    return float((1 - fit.p.max(axis=0))[status == "settled"].sum())
+    return float((1 - fit.confidence)[status == "settled"].sum())
 
 
 def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:

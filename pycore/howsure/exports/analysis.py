@@ -1,7 +1,7 @@
 """The files of an analysis, the same for the terminal and the page."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,10 @@ from howsure.curation.filters import Curation, curate
 from howsure.diagnostics.analysis import Analysis
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
-from howsure.exports.tables import Columns, check_format, to_bytes, utf8
+from howsure.exports.tables import Columns, check_format, to_chunks, utf8
 from howsure.exports.writeup import methods
 from howsure.models.votes import majority
 from howsure.results import plain
-
-
-def analysis_files(analysis: Analysis, keep: str = "all", format: str = "csv") -> dict[str, bytes]:
-    """Every file by name. `keep` filters the labels and the votes."""
-    return {name: analysis_file(analysis, name, keep) for name in file_names(analysis, format)}
 
 
 def file_names(analysis: Analysis, format: str = "csv") -> list[str]:
@@ -28,14 +23,15 @@ def file_names(analysis: Analysis, format: str = "csv") -> list[str]:
     return [*(f"{name}.{format}" for name in tables), *_TEXTS]
 
 
-def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> bytes:
-    """One of `file_names`."""
+def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> Iterator[bytes]:
+    """One of `file_names`, made as it is read. `keep` filters the labels and the votes."""
     stem, _, format = name.partition(".")
     if name in _TEXTS:
-        return utf8(f"{_TEXTS[name](analysis, keep)}\n")
-    if name not in file_names(analysis, format):
+        yield utf8(f"{_TEXTS[name](analysis, keep)}\n")
+    elif name in file_names(analysis, format):
+        yield from to_chunks(_TABLES[stem](analysis, curate(analysis, keep)), format)
+    else:
         raise InputError(f'There is no "{name}". There are: {", ".join(file_names(analysis))}.')
-    return to_bytes(_TABLES[stem](analysis, curate(analysis, keep)), format)
 
 
 def summary(analysis: Analysis, keep: str = "all") -> dict[str, Any]:
@@ -72,7 +68,7 @@ def _choices(analysis: Analysis, kept: Curation) -> Columns:
                 "item": _take(study.items, items),
                 "choice": np.full(len(items), choice, dtype=object),
                 "label": _take(study.labels, fit.label[items]),
-                "p": fit.p.max(axis=0)[items],
+                "p": fit.confidence[items],
                 "p_low": fit.p_low[items],
                 "p_high": fit.p_high[items],
                 "majority": _take(study.labels, most_chosen[items]),

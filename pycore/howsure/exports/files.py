@@ -9,8 +9,10 @@ from pathlib import Path
 
 from howsure.errors import InputError
 
+Content = bytes | Iterable[bytes]
 
-def write_files(files: Mapping[Path, bytes], inputs: Iterable[object] = ()) -> None:
+
+def write_files(files: Mapping[Path, Content], inputs: Iterable[object] = ()) -> None:
     """Write every file in full under another name, and only then move them all into place."""
     check_targets(files, inputs)
     drafts: dict[Path, Path] = {}
@@ -55,11 +57,11 @@ def _obstacle(target: Path, sources: list[Path]) -> str | None:
     return None
 
 
-def _write_draft(draft: Path, data: bytes, target: Path) -> None:
+def _write_draft(draft: Path, data: Content, target: Path) -> None:
     draft.parent.mkdir(parents=True, exist_ok=True)
     with draft.open("xb") as file:
         if target.exists():
             shutil.copymode(target, draft)  # a file that its owner made private stays private
-        file.write(data)
+        file.writelines([data] if isinstance(data, bytes) else data)
         file.flush()
         os.fsync(file.fileno())

@@ -6,13 +6,16 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
+from howsure.arrays import blocks
 from howsure.checks import check_choice
 from howsure.errors import InputError
 from howsure.results import Table
@@ -20,7 +23,6 @@ from howsure.results import Table
 # A Table, or the like with arrays for columns, which take less memory.
 Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
 
-_CELLS_AT_ONCE = 200_000
 _FORMULA = re.compile(r"'*(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r]", re.ASCII)
 # JSON allows these in a string, but many programs take them for the end of a line.
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
@@ -28,10 +30,13 @@ _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
 def to_bytes(table: Columns, format: str) -> bytes:
+    return b"".join(to_chunks(table, format))
+
+
+def to_chunks(table: Columns, format: str) -> Iterator[bytes]:
+    """The file a part at a time, since it can be far larger than the study."""
     check_format(format)
-    file = io.BytesIO()
-    _WRITERS[format](table, file)
-    return file.getvalue()
+    return _WRITERS[format](table)
 
 
 def check_format(format: str) -> None:
@@ -45,15 +50,12 @@ def format_of(path: Path) -> str:
     return format
 
 
-def _write_csv(table: Columns, file: io.BytesIO) -> None:
-    def write(columns: list[list[Any]]) -> None:
+def _csv(table: Columns) -> Iterator[bytes]:
+    header = Table({name: [name] for name in table})
+    for part in chain([header], _parts(table)):
         text = io.StringIO()
-        csv.writer(text).writerows(zip(*map(_csv_cells, columns), strict=True))
-        file.write(utf8(text.getvalue()))
-
-    write([[name] for name in table])
-    for part in _parts(table):
-        write(list(part.values()))
+        csv.writer(text).writerows(zip(*map(_csv_cells, part.values()), strict=True))
+        yield utf8(text.getvalue())
 
 
 def _csv_cells(column: list[Any]) -> list[Any]:
@@ -67,31 +69,47 @@ def _csv_cells(column: list[Any]) -> list[Any]:
     return column
 
 
-def _write_jsonl(table: Columns, file: io.BytesIO) -> None:
+def _jsonl(table: Columns) -> Iterator[bytes]:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     for part in _parts(table):
         text = "".join(f"{encode(row)}\n" for row in part.rows())
-        file.write(utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)))
+        yield utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
-def _write_xlsx(table: Columns, file: io.BytesIO) -> None:
-    import xlsxwriter
+def _xlsx(table: Columns) -> Iterator[bytes]:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     if _height(table) > _XLSX_ROWS or len(table) > _XLSX_COLUMNS:
         raise InputError(
             f"A workbook holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and "
             f"this table has {_height(table):,} and {len(table):,}. Export CSV or JSON Lines."
         )
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(1980, 1, 1)})  # the same table, the same bytes
-        sheet = book.add_worksheet()
-        for kind in (str, np.str_):
-            sheet.add_write_handler(kind, _write_text)
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, list(table))
-        rows = (row for part in _parts(table) for row in zip(*part.values(), strict=True))
-        for number, row in enumerate(rows, start=1):
-            sheet.write_row(number, 0, row)
+    file = io.BytesIO()
+    try:
+        with (
+            TemporaryDirectory() as scratch,
+            Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
+        ):
+            _fill(book, table)
+    except (OSError, FileCreateError) as error:
+        raise InputError(
+            f"Could not put the workbook together in the temporary folder: {error}. Make room "
+            "there, or export CSV or JSON Lines."
+        ) from error
+    yield file.getvalue()
+
+
+def _fill(book: Any, table: Columns) -> None:
+    book.set_properties({"created": datetime(1980, 1, 1)})  # the same table, the same bytes
+    sheet = book.add_worksheet()
+    for kind in (str, np.str_):
+        sheet.add_write_handler(kind, _write_text)
+    sheet.freeze_panes(1, 0)
+    sheet.write_row(0, 0, list(table))
+    rows = (row for part in _parts(table) for row in zip(*part.values(), strict=True))
+    for number, row in enumerate(rows, start=1):
+        sheet.write_row(number, 0, row)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
@@ -108,10 +126,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
 
 
 def _parts(table: Columns) -> Iterator[Table]:
-    height, step = _height(table), _CELLS_AT_ONCE // max(len(table), 1) + 1
-    for start in range(0, height, step):
-        progress.report("Writing the results", start / height)
-        yield Table.of({name: column[start : start + step] for name, column in table.items()})
+    for rows in blocks(_height(table), len(table)):
+        progress.report("Writing the results", rows.start / _height(table))
+        yield Table.of({name: column[rows] for name, column in table.items()})
 
 
 def _height(table: Columns) -> int:
@@ -123,9 +140,9 @@ def utf8(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-_WRITERS: dict[str, Callable[[Columns, io.BytesIO], None]] = {
-    "csv": _write_csv,
-    "jsonl": _write_jsonl,
-    "xlsx": _write_xlsx,
+_WRITERS: dict[str, Callable[[Columns], Iterator[bytes]]] = {
+    "csv": _csv,
+    "jsonl": _jsonl,
+    "xlsx": _xlsx,
 }
 FORMATS = tuple(_WRITERS)

@@ -30,17 +30,19 @@ def average(
     # In place, since with many labels each of these tables is the size of the study.
     p = first.p
     p += p if second is None else second
-    p += voted
+    for row, share in zip(p, mace.candidates.rows(voted, mace.shares), strict=True):
+        row += share
     p /= 3
     top = likeliest(p), np.arange(study.n_items)
-    both = 3 * p[top] - voted[top]
+    vote = mace.candidates.pick(voted, mace.shares, top[0])
+    both = 3 * p[top] - vote
     other = both / 2 if second is None else second[top]
-    return replace(first, members=((both - other).clip(0, 1), other.clip(0, 1), voted[top]))
+    return replace(first, members=((both - other).clip(0, 1), other.clip(0, 1), vote))
 
 
 def _weighted_vote(study: Study, mace: Mace) -> Floats:
-    """(labels, items): shares of the vote, weighted by reliability: the square of competence."""
+    """(candidates,): shares of the vote, weighted by reliability: the square of competence."""
     candidates = mace.candidates
     votes = candidates.support(mace.competence[study.annotator] ** 2)
     votes += SHARES_COMPETENCE**2 * candidates.prior(mace.shares)
-    return candidates.spread(candidates.normalised(votes), mace.shares)
+    return candidates.normalised(votes)

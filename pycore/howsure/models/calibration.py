@@ -30,11 +30,14 @@ def calibrate(study: Study, p: Floats, biases: bool = True) -> Calibrated:
     taught = teaching(study)
     known = np.flatnonzero(taught.gold_label != NO_GOLD)
     if not len(known):
-        return Calibrated(with_gold(study, p), 1.0)
-    log_p = np.log(p + _FLOOR)
+        return Calibrated(with_gold(study, p.copy()) if study.gold else p, 1.0)
+    log_p = p + _FLOOR
+    np.log(log_p, out=log_p)  # in place, as with many labels the table is the size of the study
     change = _fit(log_p[:, known], study.gold_label[known], say(taught)[known], biases)
     sharpness = max(1 + float(change[-1]), _LEAST_SHARPNESS)
-    return Calibrated(with_gold(study, softmax(sharpness * log_p + change[:-1, None])), sharpness)
+    log_p *= sharpness
+    log_p += change[:-1, None]
+    return Calibrated(with_gold(study, softmax(log_p)), sharpness)
 
 
 def _fit(log_p: Floats, gold: Ints, weight: Floats, biases: bool) -> Floats:

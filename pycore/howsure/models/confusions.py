@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from howsure.arrays import Floats
-from howsure.models.sums import total
+from howsure.models.sums import regroup
 from howsure.study import Study
 
 _PRIOR_VOTES = 4.0  # in each row, so that a label seldom seen borrows from the rest
@@ -26,7 +26,7 @@ class Confusions:
         row[distinct] = np.arange(len(distinct))
         theirs = np.flatnonzero(row[study.annotator] >= 0)
         cell, item = row[study.annotator[theirs]] * k + study.label[theirs], study.item[theirs]
-        counts = np.array([total(cell, p[item], len(distinct) * k) for p in self.p])
+        counts = regroup(self.p, item, cell, len(distinct) * k)
         return counts.reshape(k, -1, k).transpose(1, 0, 2)[position.ravel()]
 
     def of(self, annotators: ArrayLike) -> Floats:

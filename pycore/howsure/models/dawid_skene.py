@@ -119,7 +119,7 @@ def fit_two_kinds(study: Study, habits: Habits) -> tuple[DawidSkene, Convergence
         in_row=KIND_RIGHT_VOTES + KIND_EVEN_VOTES,
     )
     share = first_guess(study)
-    start = with_gold(study, share)[:, None] * np.stack([share, 1 - share], axis=1)
+    start = with_gold(study, share.copy())[:, None] * np.stack([share, 1 - share], axis=1)
     return _fit(study, habits, prior, start, "Telling clear items from disputed ones", COARSE)
 
 

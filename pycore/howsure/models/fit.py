@@ -43,6 +43,12 @@ class Fit:
         return likeliest(self.p)
 
     @cached_property
+    def confidence(self) -> Floats:
+        """(items,): the probability of the likeliest label."""
+        confidence: Floats = self.p.max(axis=0)
+        return confidence
+
+    @cached_property
     def shares(self) -> Floats:
         """(labels,): the share of items that truly have each label."""
         shares: Floats = self.p.mean(axis=1)

@@ -26,11 +26,8 @@ MOST_PROBABILITIES = 100_000_000
 _LAST_STAGE = "Working out the error bars"
 
 
-def fit(study: Study, model: str = "auto", seed: int = 0) -> Fit:
-    """Fit any study: by its votes alone where it cannot support a model of the annotators.
-
-    No model draws at random, so `seed` changes nothing.
-    """
+def fit(study: Study, model: str = "auto") -> Fit:
+    """Fit any study: by its votes alone where it cannot support a model of the annotators."""
     _check(study, model)
     if not warm_up(study).ready:
         posterior = equal_votes(study)

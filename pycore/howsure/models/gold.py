@@ -20,11 +20,8 @@ _FADE = 8
 
 
 def with_gold(study: Study, p: Floats) -> Floats:
-    """`p` (labels, items), with each gold item certain of its label."""
+    """`p` (labels, items), with each gold item made certain of its label, in place."""
     known = np.flatnonzero(study.gold_label != NO_GOLD)
-    if not len(known):
-        return p
-    p = p.copy()
     p[:, known] = 0
     p[study.gold_label[known], known] = 1
     return p
@@ -61,11 +58,10 @@ def first_guess(study: Study) -> Floats:
     if not study.gold:
         return study.votes / study.per_item
     trusted = _z_against(study, 1 / study.n_labels) > -1
-    cell = study.label * study.n_items + study.item
-    votes = total(cell, trusted[study.annotator], study.votes.size).reshape(study.votes.shape)
+    votes = study.votes_among(trusted[study.annotator])
     votes += ~votes.any(axis=0)
-    votes /= votes.sum(axis=0)
-    return votes
+    shares: Floats = votes / votes.sum(axis=0)
+    return shares
 
 
 def _unaudited(study: Study) -> Bools:
@@ -79,7 +75,7 @@ def _unaudited(study: Study) -> Bools:
 def _one_label(study: Study, sample: Bools) -> bool:
     """Whether the sample holds a single label, which a random one of its size would not."""
     gold = study.gold_label[sample]
-    share = np.mean(study.votes[gold[0]] == study.votes.max(axis=0))
+    share = np.mean(study.votes[gold[0]] == study.most_votes)
     return bool((gold == gold[0]).all() and len(gold) > 2 and share ** len(gold) < _UNLIKELY)
 
 
@@ -106,7 +102,6 @@ def _z_against(study: Study, accuracy: float) -> Floats:
 
 def _oddness(study: Study, sample: Bools) -> float:
     """The sample's largest z score, in how united the votes are and in each label's share."""
-    share = study.votes / study.per_item
-    traits = share.max(axis=0), *share
+    traits = (votes / study.per_item for votes in (study.most_votes, *study.votes))
     gap = max(abs(x[sample].mean() - x.mean()) / (x.std() + 1e-9) for x in traits)
     return float(gap * np.sqrt(np.count_nonzero(sample)))

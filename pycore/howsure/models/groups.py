@@ -1,10 +1,11 @@
 """Two groupings of the judgments that keep a model's cost free of the number of labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.arrays import Bools, Floats, Ints
+from howsure.arrays import Floats, Ints
 from howsure.models.sums import total
 from howsure.study import NO_GOLD, Study
 
@@ -25,7 +26,8 @@ class Habits:
         count = np.bincount(cell)
         used = np.flatnonzero(count)
         annotator, label = np.divmod(used, study.n_labels)
-        return cls(_position(count > 0, cell), annotator, label, count[used], _firsts(annotator))
+        position = np.cumsum(count > 0, dtype=np.intp) - 1
+        return cls(position[cell], annotator, label, count[used], _firsts(annotator))
 
     def total(self, values: Floats) -> Floats:
         """(habits,): the sum of values given per judgment."""
@@ -52,12 +54,13 @@ class Candidates:
         known = np.flatnonzero(study.gold_label != NO_GOLD)
         named = study.votes > 0
         named[study.gold_label[known], known] = True
-        present, width = np.vstack([named, ~named.all(axis=0)]).T.ravel(), study.n_labels + 1
-        item, label = np.divmod(np.flatnonzero(present), width)
+        cells = np.flatnonzero(np.vstack([named, ~named.all(axis=0)]).T)
+        width = study.n_labels + 1
+        item, label = np.divmod(cells, width)
         gold = study.gold_label[item]
         return cls(
             study,
-            _position(present, study.item * width + study.label),
+            np.searchsorted(cells, study.item * width + study.label),
             item,
             label,
             first=_firsts(item),
@@ -102,6 +105,21 @@ class Candidates:
         full[self.label, self.item] = p
         return full[:-1]
 
+    def rows(self, p: Floats, shares: Floats) -> Iterator[Floats]:
+        """(items,) each: the rows of `spread(p, shares)`, without building it."""
+        scale = self._rest_scale(p, shares)
+        for label, share in enumerate(shares):
+            row, named = share * scale, np.flatnonzero(self.label == label)
+            row[self.item[named]] = p[named]
+            yield row
+
+    def pick(self, p: Floats, shares: Floats, label: Ints) -> Floats:
+        """(items,): from each column of `spread(p, shares)`, the entry of that item's `label`."""
+        picked = shares[label] * self._rest_scale(p, shares)
+        named = self.label == label[self.item]
+        picked[self.item[named]] = p[named]
+        return picked
+
     def per_label(self, p: Floats, shares: Floats) -> Floats:
         """(labels,): the row sums of `spread(p, shares)`, without building it."""
         scale = self._rest_scale(p, shares)
@@ -116,9 +134,3 @@ class Candidates:
 
 def _firsts(group: Ints) -> Ints:
     return np.flatnonzero(np.diff(group, prepend=-1))
-
-
-def _position(present: Bools, cells: Ints) -> Ints:
-    """Where each of the cells comes among those that are present."""
-    position: Ints = np.cumsum(present, dtype=np.intp)[cells] - 1
-    return position

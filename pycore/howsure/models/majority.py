@@ -26,7 +26,7 @@ def equal_votes(study: Study) -> Posterior:
 def _vote_weight(study: Study) -> tuple[float, float]:
     """The log likelihood ratio of one vote, and its variance, from a flat prior on competence."""
     others = study.per_item[study.item] - 1.0
-    allies = study.votes[study.label, study.item] - 1
+    allies = study.votes[study.label, study.item] - 1.0
     agreed = (allies / np.maximum(others, 1) / (others + 1)).sum()
     disagreed = np.count_nonzero(study.per_item > 1) - agreed
     by_chance = min(np.square(vote_shares(study)).sum(), 1 - 1e-9)

@@ -159,7 +159,7 @@ def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
 def _facts(study: Study) -> _Facts:
     known = study.gold_label != NO_GOLD
     compared = (study.per_item > 1) | known
-    disputed = study.votes.max(axis=0) < study.per_item
+    disputed = study.most_votes < study.per_item
     disputed[known] |= study.votes[study.gold_label[known], known] == 0
     groups = team = never_compared = 0
     if not study.anonymous:

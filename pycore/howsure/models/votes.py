@@ -8,7 +8,7 @@ _ROUNDING = 1e-9
 
 def majority(study: Study) -> tuple[Ints, Bools]:
     """Each item's most chosen label, the first in a tie, and whether it tied: (items,) both."""
-    leads = study.votes == study.votes.max(axis=0)
+    leads = study.votes == study.most_votes
     return leads.argmax(axis=0), leads.sum(axis=0) > 1
 
 

@@ -1,9 +1,10 @@
-"""The browser front: a job's name and its arguments as JSON in; JSON or a file's bytes out."""
+"""The browser front: a job's name and its arguments as JSON in; JSON or a file out."""
 
 import json
 import traceback
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.page.fields import in_page_words
@@ -15,15 +16,19 @@ from howsure.results import plain
 
 __all__ = ["Session", "answer"]
 
+_File = TypeVar("_File")
 
-def answer(session: Session, job: str, request: str) -> str | bytes:
-    """The job's bytes, or JSON with its `result` or with the `problem` that stopped it."""
+
+def answer(
+    session: Session, job: str, request: str, as_file: Callable[[Iterable[bytes]], _File]
+) -> str | _File:
+    """JSON with the job's `result` or the `problem` that stopped it, or the file that it makes."""
     try:
         module, _, name = job.partition(".")
         function = getattr(import_module(f"howsure.page.jobs.{module}"), name)
         result = function(session, **json.loads(request))
-        if isinstance(result, bytes):
-            return result
+        if isinstance(result, bytes | Iterator):
+            return as_file([result] if isinstance(result, bytes) else result)
         return _json({"result": result.value if isinstance(result, Plain) else plain(result)})
     except InputError as error:
         return _json({"problem": _refusal(error) | {"reading": job == "study.read"}})

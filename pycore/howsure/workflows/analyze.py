@@ -37,17 +37,16 @@ def analyze(
 
     An item is settled at `threshold` once it has `settle_after` judgments, and goes to an expert
     if still unsettled at `escalate_after`. An earlier Analysis as `source` lends its fit where the
-    model, the seed and the data are the same.
+    model and the data are the same. Nothing here is drawn at random, so `seed` is only recorded.
     """
     rules = threshold, settle_after, escalate_after
     check_rules(*rules)
     check_seed(seed)
-    if isinstance(source, Analysis) and not checked(reading):
+    if isinstance(source, Analysis) and source.fits.model == model and not checked(reading):
         was = source.summary
-        if (source.fits.model, was.seed) == (model, seed):
-            return _assemble(source.study, source.fits, was.alpha, was.receipt, rules, seed)
+        return _assemble(source.study, source.fits, was.alpha, was.receipt, rules, seed)
     dataset = dataset_of(source, **reading)
-    study, fits = fit_all(dataset.study(), model, seed)
+    study, fits = fit_all(dataset.study(), model)
     alpha = coefficients.alpha(dataset.study())
     return _assemble(study, fits, alpha, dataset.receipt, rules, seed)
 

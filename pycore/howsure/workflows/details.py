@@ -8,6 +8,7 @@ import numpy as np
 from howsure.diagnostics.analysis import Analysis
 from howsure.diagnostics.items import stated_p
 from howsure.errors import InputError
+from howsure.models.sums import regroup
 from howsure.results import Result, Table
 from howsure.study import Study
 from howsure.wording import count, probability, sentences
@@ -54,7 +55,7 @@ def item_detail(analysis: Analysis, item: str) -> ItemDetail:
     probabilities = {
         "label": study.labels if judged else (),
         "p": stated_p(study, fit.p)[:, i] if judged else (),
-        "votes": study.votes[:, i].astype(np.intp) if judged else (),
+        "votes": study.votes[:, i] if judged else (),
     }
     votes: dict[str, Any] = {
         "annotator": [None if study.anonymous else study.annotators[j] for j in who],
@@ -75,7 +76,7 @@ def annotator_detail(analysis: Analysis, annotator: str) -> AnnotatorDetail:
     row = next(analysis.annotators.take([j]).rows())
     theirs = study.annotator == j
     item, vote, k = study.item[theirs], study.label[theirs], study.n_labels
-    counts = np.array([np.bincount(vote, p[item], k) for p in analysis.fit.p])
+    counts = regroup(analysis.fit.p, item, vote, k)
     known = analysis.fit.skills is not None
     truth, answer = np.nonzero((counts >= _LEAST_CELL) & known)
     confusions = {

@@ -1,5 +1,6 @@
 """The dataset's files and the report."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from howsure.coefficients.reading import RELIABLE, TENTATIVE
@@ -22,7 +23,7 @@ def curate(session: Session, source: Source, keep: str, format: str) -> Any:
 
 def analysis_file(
     session: Session, name: str, source: Source, keep: str, pseudonyms: bool
-) -> bytes:
+) -> Iterator[bytes]:
     analysis = session.analysis(source)
     shared = pseudonymous(analysis) if pseudonyms else analysis
     return analysis_exports.analysis_file(shared, name, keep)
