@@ -35,6 +35,11 @@ class Column:
         return Column([value][:length], np.broadcast_to(np.int32(0), length))
 
     @staticmethod
+    def marking(rows: Bools, value: str) -> "Column":
+        """The value in these rows, and nothing in the others."""
+        return Column.of(["", value]).take(rows.astype(np.intp))
+
+    @staticmethod
     def stacked(columns: Sequence["Column"]) -> "Column":
         if len(columns) == 1:
             return columns[0]
@@ -86,6 +91,11 @@ class Column:
     def n_distinct(self) -> int:
         """Empty cells aside."""
         return len(self.values) - ("" in self.values)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether values recur, and not just by a slip."""
+        return self.n_filled >= 1.2 * self.n_distinct
 
     def tally(self) -> dict[str, int]:
         """How often each value occurs, empty cells aside."""

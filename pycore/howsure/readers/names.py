@@ -27,7 +27,7 @@ _LABEL = _set("""label labels annotation annotations answer answers rating ratin
     judgement judgments judgements vote votes choice choices value score code class category
     response decision verdict grade tag result coding 라벨 레이블 평가""")
 _SUBJECT = _set("sentiment stance polarity emotion tone toxicity relevance diagnosis intent")
-_TEXT = _set("""text sentence content body  message utterance prompt passage tweet post review
+_TEXT = _set("""text sentence content body message utterance prompt passage tweet post review
     headline title premise hypothesis context question response statement description input
     tokens caption url image img audio video file filename path word 텍스트 문장""")
 _QUESTION = _set("""question variable aspect dimension criterion criteria attribute measure metric
@@ -54,7 +54,10 @@ GOLD_FILES = _GOLD | _set("key audit known control controls solution solutions")
 AGGREGATE_FILES = _set("final merged combined consensus adjudicated majority aggregated all master")
 ASIDE_FILES = _set("""readme instruction instructions codebook guideline guidelines legend notes
     summary config configuration settings log logs manifest package license requirements""")
+_TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".gz")
 
+_COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
 _TOKEN = re.compile(r"[A-Z]+(?![a-zà-ÿ])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
@@ -78,7 +81,7 @@ def role(name: str) -> str | None:
     whole, last = "".join(parts), parts[-1]
     core = "".join(part for part in parts if part not in _ID) or whole
     cores = {core, core.removesuffix("id"), core.removesuffix("name")}
-    stem = [part for part in parts if not part.isdigit()] or [""]
+    named = [part for part in parts if not part.isdigit()] or [""]
     summary = [part for part in parts if part not in _HOW_MANY] or [""]
     is_id = last in _ID - {"name"} or parts[0] == "id" or core.removesuffix("id") in _ITEM
     tests = {
@@ -94,14 +97,14 @@ def role(name: str) -> str | None:
         "label": whole in _LABEL - {"response"}
         or (core in _LABEL and last == "name")
         or (parts[0] in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
-        "member": stem[0] in _ANNOTATOR | {"ann", "r", "expert"}
+        "member": named[0] in _ANNOTATOR | {"ann", "r", "expert"}
         and len(parts) > 1
         and last not in ("age", "gender", "country", "group"),
         "group": cores & _GROUP,
         "property": cores & _PROPERTY,
         "id": is_id or whole in _COUNTER or parts[0] == "unnamed",
-        "subject": whole == "response" or {stem[0], stem[-1]} & (_LABEL - _TEXT | _SUBJECT),
-        "text": stem[-1] in _TEXT,
+        "subject": whole == "response" or {named[0], named[-1]} & (_LABEL - _TEXT | _SUBJECT),
+        "text": named[-1] in _TEXT,
     }
     return next((kind for kind, passed in tests.items() if passed), None)
 
@@ -124,3 +127,14 @@ def names_person(title: str) -> bool:
 
 def may_name_question(name: str) -> bool:
     return role(name) == "question" or key(name) in ("question", "questionid", "task", "category")
+
+
+def stem(part: str) -> str:
+    """A name without its extension, or what a browser or a file manager adds to a copy."""
+    is_file = part.lower().endswith(SUFFIXES)
+    return _COPY.sub("", part.rpartition(".")[0] if is_file else part)
+
+
+def is_aside(path: tuple[str, ...]) -> bool:
+    """Whether a file or sheet is named like instructions, settings or a log."""
+    return not ASIDE_FILES.isdisjoint(words(stem(path[-1]))) or path[-1].lower().endswith(".txt")

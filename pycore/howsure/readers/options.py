@@ -20,6 +20,7 @@ LAYOUTS = {
     "counts": "a row per item and a column per label, holding the number of votes",
     "per-annotator": "a file or sheet per annotator",
 }
+NO_COLUMN = "none"  # as the name of a column
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,13 +8,17 @@ from howsure.readers.answers import spread
 from howsure.readers.column import Column
 from howsure.readers.containers.files import Unpacker
 from howsure.readers.containers.records import records_in
-from howsure.readers.containers.sources import is_aside, is_file, open_source
+from howsure.readers.containers.sources import is_file, open_source
 from howsure.readers.containers.text import Text
 from howsure.readers.containers.workbook import is_workbook
+from howsure.readers.names import is_aside
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Preview
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import row_ids, texts_in
+from howsure.readers.tables.keys import (
+    row_ids,
+    texts_in,
+)
 from howsure.results import Table
 
 _PREVIEW_ROWS = 8

@@ -6,10 +6,9 @@ from typing import Any, Unpack
 
 from howsure import progress
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import account
+from howsure.readers import account, gold
 from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL
 from howsure.readers.cells import as_text, quoted
-from howsure.readers.cleaning import gold
 from howsure.readers.cleaning.build import Question, questions_in
 from howsure.readers.cleaning.labels import keyed
 from howsure.readers.cleaning.pool import Pool
@@ -17,7 +16,6 @@ from howsure.readers.cleaning.scale import on_scale
 from howsure.readers.containers.sources import open_source
 from howsure.readers.gather import gather
 from howsure.readers.joining import join
-from howsure.readers.joining.items import lost_zeros
 from howsure.readers.joining.questions import matching_questions
 from howsure.readers.options import ReadOptions, checked, flag
 from howsure.readers.receipt import Dataset, Receipt
@@ -50,13 +48,11 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     questions = questions_in(pool)
     _check_merges(questions, options, bool(gold_sheets or gold_beside))
     wanted, notes = _wanted(questions, pool, options)
-    studies = {}
-    for question in questions:
-        if study := question.study:
-            if question.gold and question in wanted:
-                study, more = gold.with_own_gold(study, question.gold, options)
-                question.notes += more
-            studies[question.name] = study
+    for question in wanted:
+        if question.study and question.gold:
+            question.study, more = gold.with_own_gold(question.study, question.gold, options)
+            question.notes += more
+    studies = [question.study for question in questions if question.study]
     receipt = account.of_files(opened, pool, questions, wanted, notes)
     by_position = all(part.ids == "position" for part in parts)
     sheets = gold_beside + gold_sheets
@@ -67,8 +63,8 @@ def _read_again(dataset: Dataset, gold_sheets: list[Sheet], options: ReadOptions
     for name, value in options.items():
         if name not in _AFTERWARDS and value != dataset.options.get(name):
             raise InputError(f"{flag(name)} applies to files. Read them again with that option.")
-    studies = {str(study.question): study for study in dataset.studies}
-    wanted = list(studies)
+    studies = list(dataset.studies)
+    wanted = [str(study.question) for study in studies]
     if "question" in options and dataset.studies[0].question is not None:
         wanted = [_the_question(str(options["question"]), wanted)]
     if len(wanted) == len(studies) and not options.keys() & {"level", "order", "gold"}:
@@ -79,7 +75,7 @@ def _read_again(dataset: Dataset, gold_sheets: list[Sheet], options: ReadOptions
 
 
 def _finish(
-    studies: dict[str, Study],
+    studies: list[Study],
     wanted: list[str],
     receipt: Receipt,
     gold_sheets: list[Sheet],
@@ -87,23 +83,21 @@ def _finish(
     by_position: bool,
 ) -> Dataset:
     """Add the known answers, and put the wanted questions on their scale."""
+    by_name = {str(study.question): study for study in studies}
     notes, files, blank = list(receipt.notes), list(receipt.files), receipt.audit_blank
     for sheet in gold_sheets:
-        roles: dict[str, str] = {}
-        for known in gold.known_in(sheet, list(studies.values()), options, by_position):
-            name = str(gold.owner(known, list(studies.values()), options).question)
-            roles |= known.roles
+        found = list(gold.known_in(sheet, studies, options, by_position))
+        for known in found:
+            name = gold.question_of(known, studies, options)
             if name not in wanted:
                 notes.append(f'The known answers in {known.source} are for "{name}".')
                 continue
-            studies[name], more = gold.with_gold(studies[name], known, options)
+            by_name[name], more = gold.with_gold(by_name[name], known, options)
             notes += more
-            if known.random:
-                audited = studies[name].audited
-                drawn = known.random - lost_zeros(known.random, audited).keys()
-                blank = len(drawn - audited)
+            blank = gold.left_blank(known, by_name[name]) if known.random else blank
+        roles = {name: role for known in found for name, role in known.roles.items()}
         files.append(account.file_read(sheet, account.KNOWN_ANSWERS, roles, None))
-    final, more = on_scale([studies[name] for name in wanted], options)
+    final, more = on_scale([by_name[name] for name in wanted], options)
     said_once = tuple(dict.fromkeys(notes + more))
     receipt = replace(receipt, files=tuple(files), notes=said_once, audit_blank=blank)
     return Dataset(tuple(final), account.restated(receipt, final), options)

@@ -1,8 +1,9 @@
 """The one shape that every container is turned into: named columns of text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,11 @@ class Origin:
     found: bool = False  # in a folder, archive or workbook, so perhaps unrelated
     encoding: str | None = None
 
+    @property
+    def stems(self) -> tuple[str, ...]:
+        """The path, the same for a copy of the file."""
+        return tuple(map(names.stem, self.path))
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -37,10 +43,17 @@ class Sheet:
     first_line: int = 1  # where the data starts
     dropped: dict[str, Ints] = field(default_factory=dict)  # lines that are no data, by reason
     notes: tuple[str, ...] = ()
+    # The user's choice of columns, by role. A role whose column is not here has an empty list.
+    given: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return "/".join(self.origin.path)
+
+    @property
+    def stem(self) -> str:
+        """What the file or sheet is called, without folders and extension."""
+        return names.stem(self.origin.path[-1])
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -76,6 +89,18 @@ class Sheet:
 
     def starting(self, prefix: str) -> list[str]:
         return [name for name in self.raw if fold(name).startswith(fold(prefix))]
+
+    def chosen(self, role: str) -> list[str]:
+        """The columns to which the user gave this role."""
+        return self.given.get(role, [])
+
+    @cached_property
+    def free(self) -> "Sheet":
+        """Without the columns to which the user gave a role."""
+        return self.but(*chain.from_iterable(self.given.values()))
+
+    def columns(self, wanted: Iterable[str]) -> dict[str, Column]:
+        return {name: self[name] for name in wanted}
 
     def json(self, name: str) -> Iterator[Any]:
         """Each row's cell, with lists and objects parsed."""
@@ -113,14 +138,22 @@ class Sheet:
         return same_name and all(list(self[name]) == list(other[name]) for name in self)
 
     def only(self, kept: Iterable[str]) -> "Sheet":
-        return self.with_columns({name: self.raw[name] for name in kept})
+        return self.with_columns(
+            {name: self.raw[name] for name in filter(None, map(self.find, kept))}
+        )
+
+    def but(self, *gone: str) -> "Sheet":
+        found = set(map(self.find, gone))
+        return self.only(name for name in self if name not in found)
 
 
 def stacked(sheets: Sequence[Sheet]) -> Sheet:
     """All rows under the first sheet's name, by which to judge their columns together."""
     if len(sheets) == 1:
         return sheets[0]
-    header = {fold(name): name for sheet in sheets for name in sheet}.values()
-    columns = {name: Column.stacked([sheet[name] for sheet in sheets]) for name in header}
+    header: dict[str, str] = {}
+    for name in chain(*sheets):
+        header.setdefault(fold(name), name)
+    columns = {n: Column.stacked([sheet[n] for sheet in sheets]) for n in header.values()}
     lines = np.arange(sum(map(len, sheets))) + 1
     return replace(sheets[0].with_columns(columns), lines=lines, first_line=1)

@@ -54,7 +54,10 @@ def keyed(options: ReadOptions) -> Callable[[str], str]:
 def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> Labels:
     """`gaps_shown` says that the file has another way to show a gap than a marker such as NA."""
     key, labels = keyed(options), Labels(left_out={"": NO_ANSWER})
-    split = split_choices(tally, options, labels.notes)
+    separator = separator_in(tally, options)
+    if separator and "multi_label" not in options:
+        labels.notes.append(f'Answers such as "a{separator}b" were read as several choices.')
+    split = {cell: choices_in(cell, separator) for cell in tally}
     spellings = defaultdict[str, Counter[str]](Counter)
     for cell, choices in split.items():
         for choice in choices or ():
@@ -77,27 +80,20 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
     return labels
 
 
-def split_choices(
-    values: Iterable[str], options: ReadOptions, notes: list[str]
-) -> dict[str, list[str] | None]:
-    """The choices in each cell, or None for a cell that holds a span or some other structure."""
-    read = {cell: parsed(cell) for cell in values}
-    texts = [cell for cell, value in read.items() if isinstance(value, str)]
-    separator = _separator(texts, options)
-    if separator and "multi_label" not in options:
-        notes.append(f'Answers such as "a{separator}b" were read as several choices.')
-    split: dict[str, list[str] | None] = {}
-    for cell, value in read.items():
-        if isinstance(value, str):
-            value = cell.split(separator) if separator else [cell]
-        is_flat = isinstance(value, list) and not any(isinstance(v, list | dict) for v in value)
-        split[cell] = [tidy(as_text(v)) for v in value if tidy(as_text(v))] if is_flat else None
-    return split
+def choices_in(cell: str, separator: str | None) -> list[str] | None:
+    """None for a cell that holds a span or some other structure."""
+    value = parsed(cell)
+    if isinstance(value, str):
+        value = cell.split(separator) if separator else [cell]
+    if not isinstance(value, list) or any(isinstance(entry, list | dict) for entry in value):
+        return None
+    return [choice for entry in value if (choice := tidy(as_text(entry)))]
 
 
-def _separator(texts: list[str], options: ReadOptions) -> str | None:
+def separator_in(values: Iterable[str], options: ReadOptions) -> str | None:
     """What joins several choices, judged by whether the parts also occur alone."""
     wanted = options.get("multi_label")
+    texts = [cell for cell in values if isinstance(parsed(cell), str)]
     for separator in () if wanted == "no" else _SEPARATORS:
         joined = [{*map(label_key, t.split(separator))} - {""} for t in texts if separator in t]
         if joined and wanted == "yes":

@@ -8,17 +8,14 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from howsure.errors import InputError
-from howsure.readers import limits
+from howsure.readers import limits, names
 from howsure.readers.cells import encodable
 from howsure.readers.options import File
 
 FileLike = str | PathLike[str] | File
 
-_TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
-SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".gz")
 _GZIP, _ZIP = (b"\x1f\x8b",), (b"PK\x03\x04", b"PK\x05\x06")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -113,7 +110,7 @@ class Unpacker:
     def _wanted(self, path: tuple[str, ...], found: bool) -> bool:
         if any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path):
             return False
-        if found and not path[-1].lower().endswith(SUFFIXES):
+        if found and not path[-1].lower().endswith(names.SUFFIXES):
             self.passed_over.append("/".join(path))
             return False
         return True
@@ -123,12 +120,6 @@ class Unpacker:
         self._files += files
         limits.check(self._bytes, limits.BYTES, "bytes, unpacked and all files together", name)
         limits.check(self._files, limits.FILES, "files", name)
-
-
-def stem(part: str) -> str:
-    """A name without its extension, or what a browser or a file manager adds to a copy."""
-    is_file = part.lower().endswith(SUFFIXES)
-    return _COPY.sub("", part.rpartition(".")[0] if is_file else part)
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from howsure.readers import names
 from howsure.readers.cells import as_text
 from howsure.readers.column import Column, distinct_share
 from howsure.readers.containers import separated, workbook
-from howsure.readers.containers.files import FileLike, Unpacked, Unpacker, stem
+from howsure.readers.containers.files import FileLike, Unpacked, Unpacker
 from howsure.readers.containers.records import records_in
 from howsure.readers.containers.rows import from_columns, from_records, from_rows
 from howsure.readers.containers.text import Text
@@ -41,12 +41,6 @@ class Opened:
 
 def is_file(source: object) -> bool:
     return isinstance(source, str | PathLike | File)
-
-
-def is_aside(path: tuple[str, ...]) -> bool:
-    """Whether a file or sheet is named like instructions, settings or a log."""
-    words = set(names.words(stem(path[-1])))
-    return bool(words & names.ASIDE_FILES) or path[-1].lower().endswith(".txt")
 
 
 def open_source(source: Any, options: ReadOptions) -> Opened:
@@ -104,7 +98,7 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
     opened, unpacker = Opened(), Unpacker()
     seen: dict[tuple[Any, ...], list[Sheet]] = {}
     for file in unpacker.unpack(sources):
-        identity = (*map(stem, file.path), len(file.data), hash(file.data))
+        identity = (*map(names.stem, file.path), len(file.data), hash(file.data))
         if identity in seen:
             opened.copies += seen[identity]
             continue
@@ -112,7 +106,7 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
             seen[identity] = _sheets_in(file, options)
             opened.sheets += seen[identity]
         except InputError as error:
-            if not isinstance(error, NoLabels) and not is_aside(file.path):
+            if not isinstance(error, NoLabels) and not names.is_aside(file.path):
                 raise
             opened.pass_over(file, error)
     opened.others = unpacker.passed_over

@@ -11,7 +11,7 @@ from howsure.readers import names
 from howsure.readers.answers import Answers
 from howsure.readers.cells import fold
 from howsure.readers.column import Column, row_keys
-from howsure.readers.containers.files import stem
+from howsure.readers.names import stem
 from howsure.readers.options import ReadOptions
 
 _SEPARATOR = r"([\s_-]+)"

@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
 from howsure.readers.cells import fold, quoted
-from howsure.readers.containers.files import stem
 
 
 def match_items(parts: list[Answers]) -> None:
@@ -20,7 +19,7 @@ def match_items(parts: list[Answers]) -> None:
     for number, part in enumerate(parts, start=1):
         texts = {} if part.text is None else part.text.map(fold).by(part.item)
         if part.ids == "position" and part.identity != "file" and part.text is None:
-            matrix = matrices.setdefault(tuple(map(stem, part.sheet.origin.path)), number)
+            matrix = matrices.setdefault(part.sheet.origin.stems, number)
             if matrix > min(matrices.values()):
                 part.item = part.item.renamed({i: f"{i} (file {matrix})" for i in part.item.values})
                 part.notes.append("Matrices without ids were taken to hold different items.")

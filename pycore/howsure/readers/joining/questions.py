@@ -8,9 +8,8 @@ from howsure.readers import names
 from howsure.readers.answers import Answers
 from howsure.readers.cells import fold
 from howsure.readers.column import Column, row_keys, shared_rows
-from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
-from howsure.readers.tables.vocabulary import match_rate, share_within, vocabulary
+from howsure.readers.vocabulary import match_rate, share_within, vocabulary
 from howsure.wording import count
 
 
@@ -23,18 +22,18 @@ def separate_questions(parts: list[Answers]) -> None:
             if _asks_something_else(part, other):
                 apart += [part, other]
     for part in dict.fromkeys(apart):
-        part.question = Column.constant(stem(part.sheet.origin.path[-1]), len(part))
+        part.question = Column.constant(part.sheet.stem, len(part))
         part.notes.append("Sheets or files that ask different things are separate questions.")
 
 
 def _asks_something_else(part: Answers, other: Answers) -> bool:
+    if part.sheet.stem == other.sheet.stem:
+        return False
     mine, theirs = part.sheet.origin, other.sheet.origin
-    one_book = mine.container == "workbook" and stem(mine.path[-1]) == mine.path[-1]
+    one_book = mine.container == "workbook" and part.sheet.stem == mine.path[-1]
     one_book = one_book and mine.path[:-1] == theirs.path[:-1]
     words, other_words = vocabulary(part.label), vocabulary(other.label)
     unlike = max(share_within(words, other_words), share_within(other_words, words)) < 0.5
-    if stem(mine.path[-1]) == stem(theirs.path[-1]):
-        return False
     unit = [Column.stacked([p.item for p in (part, other)])]
     unit.append(Column.stacked([p.annotator for p in (part, other)]))
     rows, other_rows = shared_rows(row_keys(unit), len(part))

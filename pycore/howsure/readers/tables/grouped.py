@@ -8,7 +8,7 @@ import numpy as np
 
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.vocabulary import match_rate
+from howsure.readers.vocabulary import match_rate
 
 _BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z]{2})(?=[0-9])"
 

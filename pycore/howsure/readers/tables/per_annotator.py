@@ -12,20 +12,17 @@ from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column, shared_rows
-from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import long, wide
-from howsure.readers.tables.columns import (
-    chosen,
+from howsure.readers.tables.answer_columns import question_columns
+from howsure.readers.tables.keys import (
     is_leftover,
     item_columns,
     question_column,
-    question_columns,
     texts_in,
-    unassigned,
 )
-from howsure.readers.tables.vocabulary import could_be_labels, groups, match_rate
+from howsure.readers.vocabulary import could_be_labels, groups, match_rate
 
 _COMPARED = 8
 
@@ -34,9 +31,9 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     """The questions are the columns in which the files differ."""
     if not sheets:
         return
-    keys = [item_columns(sheet, options) for sheet in sheets]
+    keys = [item_columns(sheet) for sheet in sheets]
     rests = [
-        unassigned(sheet, options, *key, *question_column(sheet, options))
+        sheet.free.but(*key, *question_column(sheet))
         for sheet, key in zip(sheets, keys, strict=True)
     ]
     common = _common_names(rests)
@@ -48,12 +45,12 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     who = Column.stacked([Column.constant(str(n), len(sheet)) for n, sheet in enumerate(sheets)])
     asked = question_columns(stacked(renamed), item, who)
     for sheet, key, rest, own in zip(sheets, keys, rests, common, strict=True):
-        labels = chosen(sheet, options, "label_column") or [n for n in rest if own[n] in asked]
+        labels = sheet.chosen("label") or [n for n in rest if own[n] in asked]
         labels = labels or question_columns(rest, sheet.positions(), sheet[""])
-        roles = long.Roles(key, "", labels or [""], question_column(sheet, options))
-        answers = long.judgments(sheet, roles, options, "table")
+        roles = long.Roles(key, "", labels or [""], question_column(sheet))
+        answers = long.judgments(sheet, roles, "one file per annotator")
         answers.question = answers.question.renamed(own)
-        answers.identity, answers.format = "file", "one file per annotator"
+        answers.identity = "file"
         answers.layout, answers.layouts = "per-annotator", ("per-annotator", "wide", "long")
         if not key:
             answers.ids = "position"
@@ -84,7 +81,7 @@ def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
         own = {name: usual[names.key(name)] for name in sheet}
         alone = [n for n in sheet if shared[names.key(n)] == 1 and could_be_labels(sheet[n])]
         alone = [name for name in alone if names.role(name) != "bookkeeping"]
-        person = set(names.words(stem(sheet.origin.path[-1]))) - names.GENERIC
+        person = set(names.words(sheet.stem)) - names.GENERIC
         for name in alone if len(sheets) > 1 else ():
             kept = [word for word in names.words(name) if word not in person]
             if len(kept) < len(names.words(name)) and not (kept and person - {*names.words(name)}):
@@ -99,24 +96,24 @@ def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
     return common
 
 
-def are_coders_sheets(sheets: list[Sheet], options: ReadOptions) -> bool:
+def are_coders_sheets(sheets: list[Sheet]) -> bool:
     """For sheets with like columns: is each a person's variables, or each column a person?"""
     pairs = combinations(sheets[:_COMPARED], 2)
-    return any(_same_questions_by_another(first, other, options) for first, other in pairs)
+    return any(_same_questions_by_another(first, other) for first, other in pairs)
 
 
-def _same_questions_by_another(first: Sheet, other: Sheet, options: ReadOptions) -> bool:
-    held = wide.annotator_columns(first, options)
+def _same_questions_by_another(first: Sheet, other: Sheet) -> bool:
+    held = wide.annotator_columns(first)
     both = [name for name in held if name in other][:30]
     if sum(names.role(name) == "member" for name in held) > 1 or not (first.titles and both):
         return False
-    mine, theirs = _aligned(first, other, options)
+    mine, theirs = _aligned(first, other)
     if len(mine) < min(len(first), len(other), 50) / 5:
         return False
     across = np.mean([match_rate(first[n].take(mine), other[n].take(theirs)) for n in both])
     within = np.mean([match_rate(first[held[0]], first[name]) for name in held[1:30]] or [0])
     filled = [sum(sheet[name].n_filled for name in both) for sheet in (first, other)]
-    same_file = [*map(stem, first.origin.path)] == [*map(stem, other.origin.path)]
+    same_file = first.origin.stems == other.origin.stems
     is_later_export = (across == 1 and filled[0] != filled[1]) or (same_file and across > 0.9)
     if is_later_export or across == 0:
         return False
@@ -130,7 +127,7 @@ def _same_questions_by_another(first: Sheet, other: Sheet, options: ReadOptions)
     return True
 
 
-def _aligned(first: Sheet, other: Sheet, options: ReadOptions) -> tuple[Ints, Ints]:
+def _aligned(first: Sheet, other: Sheet) -> tuple[Ints, Ints]:
     """The rows in which two sheets hold the same items."""
-    items = [_comparable_items(sheet, item_columns(sheet, options)) for sheet in (first, other)]
+    items = [_comparable_items(sheet, item_columns(sheet)) for sheet in (first, other)]
     return shared_rows(Column.stacked(items).codes, len(first))

@@ -7,11 +7,11 @@ from howsure.readers.answers import spread
 from howsure.readers.cells import number, parsed
 from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import (
+from howsure.readers.tables.keys import (
     row_ids,
 )
 from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered
-from howsure.readers.tables.vocabulary import is_numeric, vocabulary
+from howsure.readers.vocabulary import is_numeric, vocabulary
 
 
 def prepared(sheet: Sheet) -> Sheet:

@@ -7,12 +7,11 @@ from howsure.readers import names
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import fold
 from howsure.readers.column import Column
-from howsure.readers.containers.files import stem
-from howsure.readers.containers.sources import Opened, is_aside
+from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables.layout import layout_of
-from howsure.readers.tables.vocabulary import share_within, vocabulary
+from howsure.readers.vocabulary import share_within, vocabulary
 
 _AGGREGATE_NAMES = names.AGGREGATE_FILES | names.GENERIC
 
@@ -39,7 +38,7 @@ def set_aside(sheets: list[Sheet], opened: Opened) -> tuple[list[Sheet], list[Sh
 
 
 def _words(sheet: Sheet) -> set[str]:
-    return set(names.words(stem(sheet.origin.path[-1])))
+    return set(names.words(sheet.stem))
 
 
 def _unrelated(sheet: Sheet, words: set[str], beside_people: bool) -> str | None:
@@ -99,7 +98,7 @@ def _surest(parts: list[Answers]) -> list[Answers]:
         [part for part in parts if part.layout in (None, "long") and part.label.n_filled]
         or [part for part in with_ids if _has_peer(part, parts)]
         or [part for part in with_ids if part.identity == "given"]
-        or [part for part in parts if not is_aside(part.sheet.origin.path)]
+        or [part for part in parts if not names.is_aside(part.sheet.origin.path)]
     )
 
 
@@ -120,7 +119,7 @@ def _as_item_list(part: Answers) -> Answers:
     listed = in_rows(sheet, "list of items", item, nothing, {"": nothing})
     listed.left_out = Column.constant("an entry in a list of items", len(sheet))
     listed.roles = dict.fromkeys(key, "item")
-    listed.describe({name: sheet.raw[name] for name in sheet if name not in key})
+    listed.describe(sheet.but(*key).raw)
     return listed
 
 
@@ -134,7 +133,7 @@ def lone_gold(parts: list[Answers], options: ReadOptions) -> Answers | None:
         return solo[0] if treat_as == "gold" else None
     sheet = solo[0].sheet
     known = {fold(name) for part in named for name in part.annotator.values}
-    is_known = not known.isdisjoint({*_words(sheet), fold(stem(sheet.origin.path[-1]))})
+    is_known = not known.isdisjoint({*_words(sheet), fold(sheet.stem)})
     if is_known or "gain" in sheet or options.get("layout") == "per-annotator":
         return None
     raise AmbiguousInput(

@@ -8,21 +8,20 @@ from howsure.readers import names
 from howsure.readers.answers import Answers
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.tables.columns import chosen, unused_note
+from howsure.readers.tables.answer_columns import unused_note
 from howsure.readers.tables.matrix import from_cells
-from howsure.readers.tables.vocabulary import groups, vocabulary
+from howsure.readers.vocabulary import groups, vocabulary
 
 _PIECES = r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s)\s*"
 _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
 
-def rater_column(sheet: Sheet, wording: Mapping[str, str], options: ReadOptions) -> str | None:
+def rater_column(sheet: Sheet, wording: Mapping[str, str]) -> str | None:
     """The question that asks who is answering."""
-    if given := chosen(sheet, options, "annotator_column"):
+    if given := sheet.chosen("annotator"):
         return given[0]
-    scales = groups({name: sheet[name] for name in wording})
+    scales = groups(sheet.columns(wording))
     items = {name for scale in scales if len(scale) > 2 for name in scale}
     asking = [name for name in wording if name not in items and names.names_person(wording[name])]
     asking = [name for name in asking if sheet[name].n_filled > len(sheet) / 2]
@@ -35,11 +34,10 @@ def survey(
     format: str,
     wording: Mapping[str, str],
     who: Column,
-    options: ReadOptions,
     left_out: Column | None = None,
     items_by_wording: bool = False,
 ) -> Answers:
-    given = chosen(sheet, options, "label_column")
+    given = sheet.chosen("label")
     asked = {name: wording.get(name, name) for name in given} or dict(wording)
     parts = _split(asked)
     blocks = _blocks(sheet, asked, parts, keep_all=bool(given))
@@ -55,9 +53,7 @@ def survey(
         distinct = all(texts) and len(set(texts)) == len(texts)
         span = f"{block[0]} to {block[-1]}"
         if items_by_wording:
-            span = (
-                f"columns {list(sheet).index(block[0]) + 1} to {list(sheet).index(block[-1]) + 1}"
-            )
+            span = f"columns {sheet.number_of(block[0])} to {sheet.number_of(block[-1])}"
         question = stem if stem and distinct and items_by_wording else span
         questions |= dict.fromkeys(
             block, question if question == stem or not stem else f"{stem} ({span})"
@@ -104,7 +100,7 @@ def _blocks(
     if keep_all:
         return [*blocks, rest] if rest else blocks
     rest = [name for name in rest if not re.search(_ASIDE, asked[name])]
-    scales = [scale for scale in groups({name: sheet[name] for name in rest}) if len(scale) > 1]
+    scales = [scale for scale in groups(sheet.columns(rest)) if len(scale) > 1]
     # A few questions about the respondent may share a scale too.
     largest = max(map(len, blocks + scales), default=0)
     scales = [scale for scale in scales if len(scale) > min(3, largest / 2)]

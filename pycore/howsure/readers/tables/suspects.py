@@ -11,7 +11,7 @@ from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quote
 from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.vocabulary import is_numeric, vocabulary
+from howsure.readers.vocabulary import is_numeric, vocabulary
 
 _SAMPLE = 500
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from howsure.errors import InputError
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import as_text, parsed
-from howsure.readers.containers.files import stem
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
@@ -18,7 +17,7 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
 
 def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     for sheet in sheets:
-        if len(sheets) == 1 and stem(sheet.origin.path[-1]) == "all":
+        if len(sheets) == 1 and sheet.stem == "all":
             raise InputError(
                 f"{sheet.name} comes from a doccano project with shared annotations, which does "
                 "not record who chose what. Agreement needs a project without that setting."
@@ -34,8 +33,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             ids="issued",
             roles={"id": "item", question: "label"},
         )
-        own = ("id", "label", "cats", "entities", "comments")
-        answers.describe({name: sheet[name] for name in sheet if name.lower() not in own})
+        answers.describe(sheet.columns(sheet.but("id", "label", "cats", "entities", "comments")))
         yield answers
 
 

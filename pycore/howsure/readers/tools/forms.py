@@ -32,11 +32,11 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         asked = {
             n: t for n, t in sheet.titles.items() if n not in stamps and not re.fullmatch(_QUIZ, t)
         }
-        rater = rater_column(sheet, asked, options)
+        rater = rater_column(sheet, asked)
         response = sheet.positions().map(lambda row: f"response {row}")
         who = sheet[rater].otherwise(response) if rater else response
         asked.pop(rater or "", None)
-        answers = survey(sheet, "Google Forms", asked, who, options, items_by_wording=True)
+        answers = survey(sheet, "Google Forms", asked, who, items_by_wording=True)
         if rater:
             answers.roles[rater] = "annotator"
         else:

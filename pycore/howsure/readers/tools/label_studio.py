@@ -11,23 +11,16 @@ from howsure.readers.cells import as_text, parsed
 from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import chosen, question_columns
+from howsure.readers.tables.answer_columns import question_columns
 
-_BOOKKEEPING: tuple[str, ...] = (
-    "id",
-    "annotator",
-    "annotation_id",
-    "created_at",
-    "updated_at",
-    "lead_time",
-)
-_BOOKKEEPING += ("agreement", "assigned_to", "gain", "judgments_wanted")
+_BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
+_BOOKKEEPING |= {"agreement", "assigned_to", "gain", "judgments_wanted"}
 _UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"
 _MOMENT = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+"
 
 
 def recognises(sheet: Sheet, options: ReadOptions) -> bool:
-    if sheet.has("id", "annotator", "annotation_id") and "lead_time" in sheet:
+    if sheet.has("id", "annotator", "annotation_id", "lead_time"):
         return True
     if not isinstance(sheet.first("data"), dict) or not (name := _annotations(sheet)):
         return False
@@ -36,7 +29,7 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
 
 
 def read(sheets: list[Sheet], options: ReadOptions) -> list[Answers]:
-    exports = [_flat(s, options) if "annotation_id" in s else _nested(s) for s in sheets]
+    exports = [_flat(s) if "annotation_id" in s else _nested(s) for s in sheets]
     _tell_installs_apart(exports)
     return exports
 
@@ -92,11 +85,11 @@ def _label(value: Any) -> Any:
     return next((value[kind] for kind in kinds if kind in value), None)
 
 
-def _flat(sheet: Sheet, options: ReadOptions) -> Answers:
+def _flat(sheet: Sheet) -> Answers:
     item = "item" if "item" in sheet else "id"
-    data = {name: sheet[name] for name in sheet if name.lower() not in (item, *_BOOKKEEPING)}
-    data = _without_upload_prefix({name: data[name].map(_flat_label) for name in data})
-    questions = chosen(sheet, options, "label_column") or question_columns(
+    data = {name: sheet[name].map(_flat_label) for name in sheet.but(item, *_BOOKKEEPING)}
+    data = _without_upload_prefix(data)
+    questions = sheet.chosen("label") or question_columns(
         sheet.with_columns(data), sheet[item], sheet["annotator"], every=True
     )
     answers = in_rows(

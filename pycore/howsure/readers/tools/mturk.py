@@ -13,7 +13,7 @@ from howsure.readers.cells import as_text, fold, parsed
 from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import gold_for
+from howsure.readers.tables.answer_columns import gold_for
 from howsure.readers.tables.slots import Columns, shared_slots, unfolded
 
 
@@ -49,7 +49,7 @@ def _answers(sheet: Sheet, inputs: Columns, labels: Columns, several: bool) -> A
 
 def _labels(sheet: Sheet) -> Columns:
     """A column per question, from plain cells, a true/false column per option, or JSON."""
-    columns = {name: sheet[name] for name in sheet.starting("Answer.")}
+    columns = sheet.columns(sheet.starting("Answer."))
     if packed := sheet.find("Answer.taskAnswers"):
         del columns[packed]
         forms = (

@@ -35,7 +35,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             asked = [name for name in sheet if re.match(_ANSWER, ids[name])]
         # A rater's id may also arrive as embedded data, such as PROLIFIC_PID.
         embedded = [n for n in sheet if n not in asked and ids[n] == n and row is not None]
-        rater = rater_column(sheet, {n: f"{n} {wording[n]}" for n in asked + embedded}, options)
+        rater = rater_column(sheet, {n: f"{n} {wording[n]}" for n in asked + embedded})
         response = meta.get("_recordid") or sheet.positions()
         status = meta.get("status") or sheet[""]
         answers = survey(
@@ -43,7 +43,6 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             "Qualtrics",
             {n: wording[n] for n in asked if n != rater and _is_choice(ids[n])},
             sheet[rater].map(_answered).otherwise(response) if rater else response,
-            options,
             status.map(
                 lambda s: "a preview, a test or spam" * bool(re.fullmatch(_LEFT_OUT, fold(s)))
             ),

@@ -9,7 +9,9 @@ from howsure.readers.answers import BY_STATUS, PLAIN_QUESTION, Answers, Collecto
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import chosen, row_ids
+from howsure.readers.tables.keys import (
+    row_ids,
+)
 
 _MOST_QUESTIONS = 20
 _WHO = ("annotator", "person", "id")
@@ -35,8 +37,8 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         found = Collector(sheet)
         for name in holders:
             _collect(found, sheet, name, people, alone=len(holders) == 1)
-        data = sheet.with_columns({n: sheet.raw[n] for n in sheet if n not in (*holders, people)})
-        key = chosen(sheet, options, "item_column") or row_ids(data, by_text=False)
+        data = sheet.but(*holders, people)
+        key = sheet.chosen("item") or row_ids(data, by_text=False)
         answers = found.answers(
             "SQuARe" if "raw_annotations" in holders else "a record per item",
             sheet.ids(key[:1]),
@@ -45,7 +47,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         )
         answers.identity = "given" if answers.annotator.n_distinct else "none"
         # Labels beside the answers are made from the votes: neither judgments nor gold.
-        answers.describe({name: data.raw[name] for name in data if name not in key})
+        answers.describe(data.but(*key).raw)
         yield answers
 
 

@@ -18,7 +18,7 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
 
 def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
     for sheet in sheets:
-        inputs = {name: sheet[name] for name in sheet.starting("INPUT:")}
+        inputs = sheet.columns(sheet.starting("INPUT:"))
         outputs, key = sheet.starting("OUTPUT:"), identify(inputs)
         golden = [f"GOLDEN:{name.partition(':')[2]}" for name in outputs]
         status = sheet["ASSIGNMENT:status"].map(lambda s: _LEFT_OUT.get(fold(s), "not submitted"))
@@ -29,7 +29,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
             "Toloka",
             Column.combined([inputs[name] for name in key]),
             sheet[worker],
-            {name: sheet[name] for name in outputs},
+            sheet.columns(outputs),
             status.otherwise(training),
             gold=Column.stacked([sheet[name] for name in golden]),
             identity="given" if worker in sheet else "none",

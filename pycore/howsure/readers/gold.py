@@ -8,14 +8,16 @@ import numpy as np
 
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.assigned import assigned
 from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
 from howsure.readers.cleaning.doubts import is_slip
 from howsure.readers.cleaning.labels import (
+    choices_in,
     keyed,
     label_of,
     label_order,
     merge_targets,
-    split_choices,
+    separator_in,
 )
 from howsure.readers.column import Column
 from howsure.readers.containers.sources import is_file, open_source
@@ -23,8 +25,10 @@ from howsure.readers.joining.items import lost_zeros, zeros_note
 from howsure.readers.joining.questions import matching_questions, question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.columns import chosen, row_ids
-from howsure.readers.tables.vocabulary import vocabulary
+from howsure.readers.tables.keys import (
+    row_ids,
+)
+from howsure.readers.vocabulary import vocabulary
 from howsure.study import Study
 from howsure.wording import count
 
@@ -57,9 +61,9 @@ def known_in(
 ) -> Iterator[Known]:
     if not len(sheet):
         raise InputError(f"{sheet.name} holds no known answers. Fill it in, or leave it out.")
-    key = chosen(sheet, options, "item_column") if sheet.titles else []
+    key = assigned(sheet, options).chosen("item") if sheet.titles else []
     key = key or (["item"] if "item" in sheet else row_ids(sheet) or list(sheet)[:-1][:1])
-    rest = sheet.only(name for name in sheet if sheet.find(name) not in map(sheet.find, key))
+    rest = sheet.but(*key)
     if not rest.raw or not (key or by_position):
         raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
     item = sheet.ids(key)
@@ -78,17 +82,16 @@ def known_in(
         yield Known(sheet.name, name, labels, random, roles)
 
 
-def owner(known: Known, studies: Sequence[Study], options: ReadOptions) -> Study:
-    """The study whose question these answers belong to."""
+def question_of(known: Known, studies: Sequence[Study], options: ReadOptions) -> str:
+    """The question that these answers belong to."""
     if len(studies) == 1:
-        return studies[0]
-    by_question = {str(study.question): study for study in studies}
-    asked = {name: vocabulary(Column.of(_choices(study))) for name, study in by_question.items()}
+        return str(studies[0].question)
+    asked = {str(study.question): vocabulary(Column.of(_choices(study))) for study in studies}
     words = vocabulary(Column.of(known.labels.values()))
     name = "".join(word for word in names.words(known.question) if word not in names.GOLD_FILES)
     question = question_for(name, words, asked, known.source, options)
-    wanted = matching_questions(options.get("question") or "", list(by_question))
-    return by_question[question or next(iter(wanted or by_question))]
+    wanted = matching_questions(options.get("question") or "", list(asked))
+    return question or next(iter(wanted or asked))
 
 
 def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, list[str]]:
@@ -123,6 +126,12 @@ def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, 
     return replace(study, gold={**study.gold, **labels}, audited=audited), notes
 
 
+def left_blank(known: Known, study: Study) -> int:
+    """How many items of an audit's random sample have no answer."""
+    drawn = known.random - lost_zeros(known.random, study.audited).keys()
+    return len(drawn - study.audited)
+
+
 def with_own_gold(
     study: Study, labels: Mapping[str, str], options: ReadOptions
 ) -> tuple[Study, list[str]]:
@@ -153,12 +162,11 @@ def _cleaned(
     key, targets = keyed(options), merge_targets(options)
     spelling = {key(choice): choice for choice in _choices(study)}
     gaps = GAP_SIGNS.union(map(key, options.get("missing") or ())) - spelling.keys()
-    split = split_choices(
-        set(labels.values()), {"multi_label": "yes" if study.choices else "no"}, []
-    )
+    cells = dict.fromkeys(labels.values())
+    separator = separator_in(cells, {"multi_label": "yes" if study.choices else "no"})
     meaning = {}
-    for cell, choices in split.items():
-        choices = [cell] if key(cell) in spelling else choices
+    for cell in cells:
+        choices = [cell] if key(cell) in spelling else choices_in(cell, separator)
         if study.choices:
             choices = [part for choice in choices or () for part in choice.split(" + ")]
         merged = [targets.get(key(c), c) for c in choices or () if key(c) not in gaps]

@@ -1,0 +1,141 @@
+"""Which columns of a plain table say what a row is about: its item and its question."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from howsure.errors import AmbiguousInput
+from howsure.readers import names
+from howsure.readers.answers import is_prose, text_columns
+from howsure.readers.cells import number, quoted
+from howsure.readers.column import Column, distinct_share
+from howsure.readers.options import NO_COLUMN
+from howsure.readers.sheet import NoLabels, Sheet
+from howsure.readers.vocabulary import (
+    alike,
+    is_numeric,
+    match_rate,
+    share_within,
+    vocabulary,
+)
+
+
+def texts_in(sheet: Sheet) -> list[str]:
+    return text_columns(sheet.columns(sheet))
+
+
+def is_leftover(sheet: Sheet, name: str) -> bool:
+    """Whether a column is the row count that pandas or R saves along with a table."""
+    words = names.words(name)
+    unnamed = not sheet.titles.get(name) or words[:1] in (("unnamed",), ("index",), ("row",))
+    return unnamed and all(value.isdigit() for value in sheet[name].values[:50])
+
+
+def id_candidates(sheet: Sheet) -> list[str]:
+    """Columns named like ids, the likeliest first."""
+    named = [name for name in sheet.named("item", "id") if sheet[name].n_distinct]
+    return sorted(named, key=lambda name: is_leftover(sheet, name))
+
+
+def row_ids(sheet: Sheet, by_text: bool = True) -> list[str]:
+    """The columns that identify the item, where each item has one row. Empty if none does."""
+    named = id_candidates(sheet)
+    first = [name for name in list(sheet)[:1] if not named and _looks_like_ids(sheet, name)]
+    texts = texts_in(sheet) if by_text else []
+    first = [name for name in first if by_text or not is_prose(sheet[name])]
+    attempts = [*([name] for name in named[:1]), *([name] for name in named + first), named, texts]
+    unique = (key for key in attempts if key and _nearly_unique([sheet[name] for name in key]))
+    return next(unique, named[:1] or texts)
+
+
+def item_columns(sheet: Sheet) -> list[str]:
+    """The user's choice, or else the row ids."""
+    return sheet.chosen("item") or row_ids(sheet.free)
+
+
+def question_column(sheet: Sheet) -> list[str]:
+    """In a table that names no annotator, the column that says what each row answers."""
+    if "question" in sheet.given:
+        return sheet.chosen("question")
+    named = sheet.free.named("question")[:1]
+    return [n for n in named if not sheet[n].follows(sheet.ids(item_columns(sheet)))]
+
+
+def _nearly_unique(columns: Sequence[Column]) -> bool:
+    return distinct_share([column.take(columns[0].filled) for column in columns]) > 0.9
+
+
+def _looks_like_ids(sheet: Sheet, name: str) -> bool:
+    """For a first column with no telling name, which could as well be an annotator's."""
+    column, others = sheet[name], [sheet[other] for other in list(sheet)[1:6]]
+    if not others or names.role(name) == "member" or column.n_filled < 0.9 * len(sheet):
+        return False
+    own, theirs = vocabulary(column), vocabulary(Column.stacked(others))
+    if not (is_numeric(own) and any(number(word) is not None for word in theirs)):
+        return column.n_distinct > 0.5 * len(sheet) and share_within(own, theirs) < 0.3
+    if column.n_distinct < column.n_filled or not all(word.isdigit() for word in own):
+        return False
+    if sheet.titles and not sheet.titles[name]:
+        return True
+    rising = len(own) > 4 and all(int(a) < int(b) for a, b in pairwise(own))
+    return (rising or not alike(own, theirs)) and match_rate(column, others[0]) < 0.5
+
+
+def explain_repeats(sheet: Sheet, key: Sequence[Column]) -> tuple[list[str], list[str]]:
+    """Where many rows share a key: a column of questions, or one that completes the item's id."""
+    if "question" in sheet.given or distinct_share(key) > 0.8:
+        return [], []
+    others = [
+        name
+        for name in sheet
+        if names.role(name) not in ("bookkeeping", "label", "subject", "member", "gold")
+        and 1 < sheet[name].n_distinct < len(sheet)
+    ]
+    able = [name for name in others if distinct_share([*key, sheet[name]]) > 0.97]
+    few = [name for name in able if sheet[name].n_distinct <= min(200, len(sheet) / 4)]
+    if questions := [name for name in few if names.may_name_question(name)]:
+        return questions[:1], []
+    if parts := [name for name in able if names.role(name) in ("item", "id", "text")]:
+        return [], parts[:1]
+    if not able and distinct_share([*key, *(sheet[name] for name in others[:8])]) > 0.97:
+        few = others[:8]  # as the two models of a comparison, which only together name the item
+    if few:
+        raise AmbiguousInput(
+            f"In {sheet.name} the same person answers the same item in several rows, which "
+            f"differ in {quoted(few)}. Does that column say which question a row answers? "
+            "If it is part of the item's id, add it to the item's columns. With none, "
+            "the last row counts.",
+            "question_column",
+            [*few, NO_COLUMN],
+        )
+    return [], []
+
+
+def repeated_ids(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
+    """The columns that identify the item, where it has a row for each annotator."""
+    named = id_candidates(sheet)
+    if named and names.key(named[0]) in ("item", "itemid"):
+        return named[:1]
+    asked = [sheet[name] for name in question or sheet.named("question")[:1]]
+    unnamed = [name for name in sheet if names.role(name) in (None, "text", "person", "group")]
+    unnamed.sort(key=lambda name: -sheet[name].n_distinct)
+    unnamed += [name for name in sheet if names.key(name) in ("date", "time", "variable")]
+    texts = texts_in(sheet)
+    # Not the id of a row, which never repeats, nor of a batch, which one person meets many times.
+    also = unnamed if sheet.named("label") or not (named or texts) else []
+    for name in [*named, *texts, *also]:
+        least = 0.97 if (named or texts) and name not in named + texts else 0.8
+        if sheet[name].repeats and distinct_share([sheet[name], who, *asked]) > least:
+            return [name]
+    if len(texts) > 1 and not named:
+        return texts
+    repeating = [name for name in named if sheet[name].repeats]
+    if len(repeating) > 1 and Column.combined([sheet[name] for name in repeating]).repeats:
+        return repeating
+    if found := named or texts or (unnamed if len(sheet.raw) > 1 else []):
+        return found[:1]
+    raise NoLabels(f"{sheet.name} has no column of items beside {quoted(sheet)}. Add one.")
+
+
+def likely_ids(sheet: Sheet) -> list[str]:
+    """The item's columns by their names alone, before it is known whether items repeat."""
+    return sheet.chosen("item") or id_candidates(sheet.free) or texts_in(sheet.free)
