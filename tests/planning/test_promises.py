@@ -40,3 +40,9 @@ def test_no_accuracy_is_promised_for_continuous_ratings():
     rows = [(item, who, round(item + rng.random(), 2)) for item in range(20) for who in "abc"]
     plan = howsure.plan(rows, level="interval", **QUICK)
     assert (plan.choice, plan.recommended) == (None, 2)
+
+
+def test_no_interval_reaches_below_the_least_that_alpha_can_be():
+    for seed in range(3):
+        study = simulate(35, even_confusion([0.97] * 3, 2), shares=[0.9, 0.1], seed=seed).study
+        assert min(howsure.plan(study, items=2, sims=100, seed=seed).rows["alpha_low"]) >= -1

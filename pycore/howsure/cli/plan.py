@@ -91,8 +91,10 @@ def plan(
     if as_json:
         show_json(result)
         return
-    if result.recommendation != result.precision or spread:
-        say(result.recommendation if result.recommendation != result.precision else None)
+    about_accuracy = result.recommendation != result.precision
+    if about_accuracy:
+        say(result.recommendation)
+    if about_accuracy or spread:
         show_table(_headed(result.curves, _CURVE_HEADINGS))
         print()
     say(result.precision)

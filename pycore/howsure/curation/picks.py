@@ -51,7 +51,7 @@ def ambiguous(found: Checkpoints, extra: int) -> Picked:
 def demonstrations(found: Checkpoints, study: Study, share: float) -> Picked:
     """For each label, the most variable of the items that all annotators gave that label."""
     if study.choices is not None:
-        raise InputError("Demonstrations need one label per answer. Choose another --question.")
+        raise InputError("Demonstrations need one label per answer. Choose another question.")
     by_label = _variability(found)
     agreed = _unanimous(study)
     pool = np.array([i for i, name in enumerate(found.items) if name in agreed], dtype=np.intp)
@@ -83,7 +83,7 @@ def best(found: Checkpoints, label: str | None, at: str | None) -> Picked:
     if found.groups is None:
         raise InputError(
             "The best response is chosen within a group, and the checkpoints file has no column "
-            '"group". Add one, or name it with --group-column.'
+            '"group". Give that name to the column that says which responses compete.'
         )
     k, c = _wanted_label(found, label), _checkpoint(found, at)
     merit = found.p[c, k]

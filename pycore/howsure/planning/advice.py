@@ -51,7 +51,7 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str)
     if goal.budget is not None:
         opening = f"With a budget of {money(goal.budget)} for {items}"
     elif goal.target_accuracy is not None:
-        opening = f"To reach {stated(goal.target_accuracy or 0)} on {items}"
+        opening = f"To reach {stated(goal.target_accuracy)} on {items}"
     return (
         f"{opening}, {_method(point)}: about {spending(point['judgments'], point['cost'])}, "
         f"for an expected {_accuracy(point, measure)}."
@@ -148,8 +148,8 @@ def _method(point: Row) -> str:
 
 
 def _accuracy(point: Row, measure: str = "") -> str:
-    figure = f"{accuracy_percent(point['accuracy'])} {measure}".strip()
+    expected = f"{accuracy_percent(point['accuracy'])} {measure}".strip()
     if point["accuracy_low"] is None:
-        return figure
+        return expected
     low, high = accuracy_percent(point["accuracy_low"]), accuracy_percent(point["accuracy_high"])
-    return f"{figure} (likely {low} to {high})"
+    return f"{expected} (likely {low} to {high})"

@@ -25,7 +25,7 @@ class Team:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Performance:
     """What a set of items says of the crowd as a whole."""
 
     joint: Floats  # (truth, vote), in items
@@ -49,13 +49,16 @@ def draw_team(study: Study, depth: int, rng: np.random.Generator) -> Team:
     return Team(annotators, seats.reshape(count, depth).T)
 
 
-def draw_tallies(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) -> list[Tally]:
+def draw_performances(
+    study: Study, fit: Fit, items: Ints, rng: np.random.Generator
+) -> list[Performance]:
     """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
-    votes, n, k = study.votes[:, items], study.per_item[items].astype(np.float64), study.n_labels
+    votes, k = study.votes[:, items].astype(np.float64), study.n_labels
+    n = votes.sum(axis=0)
     agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)
     label, item = np.nonzero(votes)
     share, bounds = votes[label, item] / n[item], fit.p[:-1, items].cumsum(axis=0)
-    tallies = []
+    performances = []
     for _ in range(_DRAWS):
         weight = rng.exponential(size=len(items))
         truth = (bounds <= rng.random(len(items))).sum(axis=0)
@@ -64,18 +67,18 @@ def draw_tallies(study: Study, fit: Fit, items: Ints, rng: np.random.Generator) 
         guess = 0.5 * rng.exponential()
         compared = weight * (n > 1)
         same = (compared @ agreement + guess / k) / (compared.sum() + guess)
-        tallies.append(Tally(joint.astype(np.float64) + guess / k**2, float(same)))
-    return tallies
+        performances.append(Performance(joint.astype(np.float64) + guess / k**2, float(same)))
+    return performances
 
 
-def likeliest_crowd(fit: Fit, team: Team, tallies: list[Tally]) -> Crowd:
+def likeliest_crowd(fit: Fit, team: Team, performances: list[Performance]) -> Crowd:
     if fit.skills is None:
         confusion = even_confusion(np.full(len(team.annotators), 0.5), len(fit.p))
     else:
         confusion = fit.skills.confusions.of(team.annotators)
-    joint = np.mean([tally.joint for tally in tallies], axis=0)
-    agreement = float(np.mean([tally.agreement for tally in tallies]))
-    return matching_crowd(Tally(joint, agreement), confusion, team.panels)
+    joint = np.mean([one.joint for one in performances], axis=0)
+    agreement = float(np.mean([one.agreement for one in performances]))
+    return matching_crowd(Performance(joint, agreement), confusion, team.panels)
 
 
 def without_matrices(crowd: Crowd, items: int) -> Crowd:
@@ -90,13 +93,14 @@ def without_matrices(crowd: Crowd, items: int) -> Crowd:
     return replace(crowd, shares=shares, confusion=even_confusion(accuracy, k))
 
 
-def matching_crowd(tally: Tally, confusion: Floats, panels: Ints) -> Crowd:
-    """These annotators, adjusted until label shares, mistakes and agreement are the tally's."""
-    items = tally.joint.sum(axis=1)
+def matching_crowd(performance: Performance, confusion: Floats, panels: Ints) -> Crowd:
+    """These annotators, adjusted to the label shares, mistakes and agreement of `performance`."""
+    items = performance.joint.sum(axis=1)
     workload = np.bincount(panels[:3].ravel(), minlength=len(confusion)) / panels[:3].size
-    confusion = _rake(confusion, workload, tally.joint / items[:, None])
+    confusion = _rake(confusion, workload, performance.joint / items[:, None])
     shares = items / items.sum()
-    return Crowd(shares, confusion, panels, _dependence(tally.agreement, shares, confusion, panels))
+    dependence = _dependence(performance.agreement, shares, confusion, panels)
+    return Crowd(shares, confusion, panels, dependence)
 
 
 def _rake(confusion: Floats, workload: Floats, pooled: Floats) -> Floats:

@@ -77,14 +77,14 @@ def _affordable(items: int, outlook: Outlook) -> int:
 def _alternative_samples(outlook: Outlook, rng: np.random.Generator) -> list[Sample]:
     """One sample a crowd, from the same random numbers, so that only the crowds differ."""
     seed, items = rng.integers(2**31 - 1), _affordable(_BAND_SAMPLE, outlook)
-    return [sample_items(one, items, np.random.default_rng(seed)) for one in outlook.alternatives]
+    return [sample_items(one, items, np.random.default_rng(seed)) for one in outlook.alternatives()]
 
 
 def _row(
     kinds: ItemKinds, majority: float, outlook: Outlook, goal: Goal, rng: np.random.Generator
 ) -> dict[str, Any]:
     interval = alpha_interval(kinds, goal.items, goal.sims, rng) + outlook.alpha - kinds.alpha
-    low, high = np.minimum(interval, 1).tolist()
+    low, high = interval.clip(-1, 1).tolist()
     doubt = None
     if pilot := outlook.resampled:
         doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, outlook.distance)

@@ -1,13 +1,14 @@
 """The crowd that a plan expects, and how to describe one without a pilot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from howsure.arrays import Floats
-from howsure.checks import check_count, check_number
+from howsure.checks import check_count, check_number, checked_list
 from howsure.errors import InputError
+from howsure.planning.crowds import Performance, matching_crowd
 from howsure.planning.resample import Resampled
 from howsure.planning.simulate import Crowd, even_confusion
 from howsure.special import beta_quantile
@@ -24,11 +25,16 @@ class Outlook:
     distance: Floats  # (labels, labels): what alpha counts as disagreement
     alpha: float  # exact or the pilot's own, which a simulated sample would only come near
     resampled: Resampled | None = None  # the pilot's items
-    alternatives: tuple[Crowd, ...] = ()  # other crowds that could as well have produced the pilot
+    performances: Sequence[Performance] = ()  # what else the pilot allows of the crowd
 
     @property
     def from_pilot(self) -> bool:
         return self.resampled is not None
+
+    def alternatives(self) -> Iterator[Crowd]:
+        """Other crowds that could as well have produced the pilot: one at a time, for memory."""
+        for performance in self.performances:
+            yield matching_crowd(performance, self.crowd.confusion, self.crowd.panels)
 
 
 def assumed_outlook(
@@ -64,6 +70,7 @@ def _label_shares(classes: int | None, shares: Sequence[float] | None) -> Floats
     check_count("classes", classes, 2, MOST_LABELS, optional=True)
     if shares is None:
         return np.full(classes or 2, 1 / (classes or 2))
+    shares = checked_list("shares", shares, "numbers")
     if not 2 <= len(shares) <= MOST_LABELS or classes not in (None, len(shares)):
         wanted = classes or f"2 to {MOST_LABELS}"
         raise InputError(
@@ -83,7 +90,7 @@ def _accuracies(mean: float, spread: float | None) -> Floats:
     if spread > widest:
         raise InputError(
             f"Accuracies that average {mean:g} cannot spread by {spread:g} and stay between "
-            f"0 and 1. Give a --spread of at most {widest:g}."
+            f"0 and 1. Set --spread to at most {widest:g}."
         )
     size = mean * (1 - mean) / spread**2 - 1
     levels = (np.arange(_SKILL_LEVELS) + 0.5) / _SKILL_LEVELS

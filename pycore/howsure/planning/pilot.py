@@ -9,13 +9,7 @@ from howsure.diagnostics.audit import without_gold
 from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.models.auto import MOST_LABELS_FOR_MATRICES
-from howsure.planning.crowds import (
-    draw_tallies,
-    draw_team,
-    likeliest_crowd,
-    matching_crowd,
-    without_matrices,
-)
+from howsure.planning.crowds import draw_performances, draw_team, likeliest_crowd, without_matrices
 from howsure.planning.outlook import MOST_LABELS, Outlook
 from howsure.planning.resample import resample
 from howsure.study import NO_GOLD, Study
@@ -38,19 +32,15 @@ def pilot_outlook(
     checked = checked_items(study)
     items = _some_of(np.flatnonzero(checked | ~checked.any()), study, _MOST_ITEMS, rng)
     if checked.any() and blind is None:
-        if study.n_judgments > _MOST_REFITTED:
-            most = max(_MOST_REFITTED * study.n_items // study.n_judgments, FEWEST_CHECKED)
-            study = study.keep(np.isin(study.item, _some_of(items, study, most, rng)))
-            fit, items = models.fit(study), np.arange(study.n_items)
+        study, fit, items = _quick_to_refit(study, fit, items, rng)
         blind = models.fit(without_gold(study))
-    team, tallies = draw_team(study, depth, rng), draw_tallies(study, fit, items, rng)
-    crowd = belief = likeliest_crowd(fit, team, tallies)
+    team, performances = draw_team(study, depth, rng), draw_performances(study, fit, items, rng)
+    crowd = belief = likeliest_crowd(fit, team, performances)
     if checked.any() and blind:
-        belief = likeliest_crowd(blind, team, draw_tallies(without_gold(study), blind, items, rng))
+        belief = likeliest_crowd(blind, team, draw_performances(study, blind, items, rng))
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    others = tuple(matching_crowd(tally, crowd.confusion, team.panels) for tally in tallies)
-    return Outlook(crowd, belief, distance, alpha, resampled, others)
+    return Outlook(crowd, belief, distance, alpha, resampled, performances)
 
 
 def check_pilot(study: Study) -> None:
@@ -85,6 +75,17 @@ def checked_items(study: Study) -> Bools:
     enough = known.sum() >= FEWEST_CHECKED and (study.per_item[known] > 1).sum() >= FEWEST_COMPARED
     usable: Bools = known & enough
     return usable
+
+
+def _quick_to_refit(
+    study: Study, fit: Fit, items: Ints, rng: np.random.Generator
+) -> tuple[Study, Fit, Ints]:
+    """A large study cut down to some of these items, with its own fit; a small one as it is."""
+    if study.n_judgments <= _MOST_REFITTED:
+        return study, fit, items
+    most = max(_MOST_REFITTED * study.n_items // study.n_judgments, FEWEST_CHECKED)
+    part = study.keep(np.isin(study.item, _some_of(items, study, most, rng)))
+    return part, models.fit(part), np.arange(part.n_items)
 
 
 def _some_of(items: Ints, study: Study, most: int, rng: np.random.Generator) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
+from howsure.arrays import Counts, Floats, Ints
 from howsure.study import Study
 
 _COPIES = 10_000
@@ -27,9 +27,9 @@ def resample(study: Study, alpha: float, depth: int, rng: np.random.Generator) -
     return Resampled(vote, weights / weights.sum(axis=1, keepdims=True))
 
 
-def _real_votes(counts: Floats, depth: int, rng: np.random.Generator) -> Ints:
+def _real_votes(counts: Counts, depth: int, rng: np.random.Generator) -> Ints:
     """(depth, copies), drawn without replacement from `counts` (labels, copies) while they last."""
-    bounds, labels = counts.cumsum(axis=0), np.arange(len(counts))[:, None]
+    bounds, labels = counts.cumsum(axis=0, dtype=np.intp), np.arange(len(counts))[:, None]
     vote = np.empty((depth, counts.shape[1]), dtype=np.intp)
     for seat in range(depth):
         vote[seat] = (bounds <= rng.random(counts.shape[1]) * bounds[-1]).sum(axis=0)

@@ -1,12 +1,15 @@
 """Synthetic studies, whose truth is known."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from howsure.arrays import Floats, Ints
 from howsure.study import Study
+
+_NEVER = 1e-9  # keeps the logarithm of an impossible vote finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +20,15 @@ class Crowd:
     confusion: Floats  # (annotators, labels, labels): P(vote | truth), a row per truth
     panels: Ints  # (votes, panels): who may judge an item together, in the order they are asked
     dependence: float = 0.0  # how far annotators stumble on the same items, from 0 to 1
+
+    @cached_property
+    def log_shares(self) -> Floats:
+        return np.log(self.shares + _NEVER)
+
+    @cached_property
+    def log_confusion(self) -> Floats:
+        """(truth, annotators x votes)."""
+        return np.log(self.confusion + _NEVER).transpose(1, 0, 2).reshape(len(self.shares), -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ from howsure.planning.simulate import Crowd, Sample
 
 THRESHOLDS = (0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.97, 0.98, 0.99, 0.999)
 FIRST_ROUND = 2  # judgments that adaptive stopping gives every item
-_NEVER = 1e-9  # keeps the logarithm of an impossible vote finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +59,11 @@ def _model_labels(sample: Sample, belief: Crowd) -> tuple[Floats, Floats]:
     as n / (1 + (n - 1) dependence) independent ones.
     """
     n_labels = len(belief.shares)
-    log_confusion = np.log(belief.confusion + _NEVER).transpose(1, 0, 2).reshape(n_labels, -1)
-    log_shares = np.log(belief.shares + _NEVER)[:, None]
     evidence = np.zeros((n_labels, len(sample.truth)))
     right, confidence = np.empty(sample.vote.shape), np.empty(sample.vote.shape)
     for earlier, cell in enumerate(sample.annotator * n_labels + sample.vote):
-        evidence += log_confusion.take(cell, axis=1)
-        log_p = log_shares + evidence / (1 + earlier * belief.dependence)
+        evidence += belief.log_confusion.take(cell, axis=1)
+        log_p = belief.log_shares[:, None] + evidence / (1 + earlier * belief.dependence)
         right[earlier] = _credit(log_p, sample.truth)
         confidence[earlier] = 1 / np.exp(log_p - log_p.max(axis=0)).sum(axis=0)
     return right, confidence

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from howsure import coefficients, progress
-from howsure.checks import check_seed
+from howsure.checks import check_seed, check_source, check_switch, check_text
 from howsure.coefficients import QuestionAgreement
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import ReadOptions, Receipt, Source
@@ -45,7 +45,10 @@ def agreement(
     `by` names a column of the items, such as a round, to break the figures down by. `detail` adds
     the tables that explain each alpha. Nothing here is random, so `seed` changes nothing.
     """
+    check_source("source", source)
+    check_text("by", by)
     check_seed(seed)
+    check_switch("detail", detail)
     dataset = dataset_of(source, **reading)
     columns = tuple(dict.fromkeys(name for s in dataset.studies for name in s.item_columns))
     _check_by(by, columns)
@@ -66,7 +69,7 @@ def _check_by(by: str | None, columns: tuple[str, ...]) -> None:
     cause = f'There is no column "{by}" with one value for each item.'
     if columns:
         raise AmbiguousInput(cause, "by", columns)
-    raise InputError(f"{cause} Add it to the file, or leave out --by.")
+    raise InputError(f"{cause} Add it to the file to break agreement down by it.")
 
 
 def _groups(study: Study, by: str) -> Iterator[QuestionAgreement]:
@@ -75,7 +78,7 @@ def _groups(study: Study, by: str) -> Iterator[QuestionAgreement]:
     if len(distinct := set(values)) > MAX_GROUPS:
         raise InputError(
             f'The column "{by}" has {len(distinct):,} values, and agreement can be broken down by '
-            f"at most {MAX_GROUPS}. Give --by a coarser column."
+            f"at most {MAX_GROUPS}. Choose a coarser column."
         )
     names = sorted(distinct, key=lambda name: (name == NO_GROUP, natural(name)))
     code = {name: k for k, name in enumerate(names)}

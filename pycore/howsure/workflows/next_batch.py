@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from io import IOBase
 from os import PathLike
 from typing import Any, Unpack, cast
 
 import numpy as np
 
-from howsure.checks import check_seed
+from howsure.checks import check_reading, check_seed, checked_list
 from howsure.diagnostics.status import (
     DEFAULT_RULES,
+    STATUSES,
     Rules,
     Statuses,
     check_rules,
@@ -19,13 +21,13 @@ from howsure.diagnostics.status import (
 from howsure.errors import InputError
 from howsure.models import Fit, WarmUp, warm_up
 from howsure.planning.batch import report
-from howsure.planning.batch.assignment import assign, open_ledger, survey
+from howsure.planning.batch.assignment import Pool, assign, open_ledger, survey
 from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.request import Request
 from howsure.planning.batch.savings import Savings, savings, settled_reading
 from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.cells import as_text, tidy
-from howsure.readers.options import split_list
+from howsure.readers.options import checked, split_list
 from howsure.results import Result, Table
 from howsure.study import Study
 from howsure.workflows.analyze import Analysis, analysis_of
@@ -68,7 +70,7 @@ def next_batch(
 ) -> Batch:
     """The `judgments` (item, annotator) pairs that are expected to tell most about the labels.
 
-    `unlabelled` adds items that nobody has judged: a file, their ids, or their texts by id.
+    `unlabelled` adds items that nobody has judged: a file or data frame, ids, or texts by id.
     With those and no `source`, this is a study's first batch. `threshold`, `settle_after` and
     `escalate_after` are as in `analyze`; where not given, an Analysis as `source` lends its own.
     """
@@ -79,7 +81,9 @@ def next_batch(
         judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
     )
     check_seed(seed)
-    new_items, question = _new_items(unlabelled), None
+    check_reading(source, checked(reading))
+    encoding = checked(reading).get("encoding") if source is None else None
+    new_items, question = _new_items(unlabelled, encoding), None
     if source is None:
         study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
     else:
@@ -87,16 +91,15 @@ def next_batch(
         study, fit = analysis.study, analysis.fit
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
-    waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
-    texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
-    pool = survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
+    pool = _pool(study, status, new_items, request)
     if not pool.people:
         request = replace(request, items_only=True)
     guide = fit if _can_guide(study, fit) else None
     ledger = open_ledger(pool, request, at_random=guide is None)
     assign(ledger, pool, guide, request.items_only, np.random.default_rng(seed))
     wrong = 0.0 if fit is None else expected_wrong(fit, status)
-    tally = _tally(status, len(waiting))
+    tally = {name: int((status == name).sum()) for name in STATUSES}
+    tally["unlabelled"] = len(pool.items) - study.n_items
     paid = status != "gold"
     return Batch(
         summary=report.summary(ledger, request, at_random=guide is None),
@@ -124,22 +127,37 @@ def _rules(source: object, *given: Any) -> Rules:
 def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
     if available is None:
         return None
-    names = split_list(available) if isinstance(available, str) else map(as_text, available)
-    return tuple(filter(None, map(tidy, names)))
+    names = split_list(available) if isinstance(available, str) else available
+    return tuple(filter(None, map(_name, checked_list("available", names, "annotators' names"))))
 
 
-def _new_items(unlabelled: Unlabelled | None) -> dict[str, str]:
+def _new_items(unlabelled: Unlabelled | None, encoding: str | None) -> dict[str, str]:
     """Texts by item, empty where there is none."""
-    if isinstance(unlabelled, str | PathLike | File):
-        return read_items(unlabelled)
-    if isinstance(unlabelled, Mapping):
-        return {tidy(as_text(item)): as_text(text) for item, text in unlabelled.items()}
-    return {tidy(as_text(item)): "" for item in (() if unlabelled is None else unlabelled)}
+    if unlabelled is None:
+        return {}
+    if isinstance(unlabelled, str | PathLike | File | IOBase) or hasattr(unlabelled, "columns"):
+        return read_items(unlabelled, encoding)
+    if not isinstance(unlabelled, Mapping):
+        unlabelled = dict.fromkeys(checked_list("unlabelled", unlabelled, "item ids"), "")
+    texts = checked_list("unlabelled", unlabelled.values(), "item ids, or their texts by id")
+    named = zip(map(_name, unlabelled), map(as_text, texts), strict=True)
+    return {item: text for item, text in named if item}
+
+
+def _name(value: object) -> str:
+    """As the readers would write it."""
+    return tidy(as_text(value))
+
+
+def _pool(study: Study, status: Statuses, new_items: Mapping[str, str], request: Request) -> Pool:
+    waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
+    texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
+    return survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
 
 
 def _no_study(new_items: Mapping[str, str], request: Request) -> Study:
     if not new_items:
-        raise InputError("Give the label files so far, or for a first batch, --unlabelled items.")
+        raise InputError("Give the label files so far or, for a first batch, --unlabelled.")
     if not (request.available or request.items_only):
         raise InputError(
             "A first batch needs the annotators' names in --available, or --items-only."
@@ -155,8 +173,3 @@ def _can_guide(study: Study, fit: Fit | None) -> bool:
     return fit.skills is not None or (
         study.anonymous and study.n_labels > 1 and study.per_item.max() > 1
     )
-
-
-def _tally(status: Statuses, unlabelled: int) -> dict[str, int]:
-    judged = {name: int((status == name).sum()) for name in ("settled", "open", "expert", "gold")}
-    return judged | {"unlabelled": unlabelled}

@@ -1,12 +1,12 @@
 """How many judgments to buy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
 
-from howsure.checks import check_seed
+from howsure.checks import check_seed, check_source, check_unset
 from howsure.errors import InputError
 from howsure.planning import advice
 from howsure.planning.forecast import forecast
@@ -15,7 +15,7 @@ from howsure.planning.grounds import Grounds, assumed_grounds, pilot_grounds
 from howsure.planning.outlook import Outlook, assumed_outlook
 from howsure.planning.pilot import check_pilot, pilot_outlook
 from howsure.readers import ReadOptions, Source
-from howsure.readers.options import flag
+from howsure.readers.options import checked
 from howsure.results import Result, Table
 from howsure.workflows.analyze import Analysis, analysis_of
 
@@ -70,20 +70,17 @@ def plan(
     check_seed(seed)
     rng = np.random.default_rng(seed)
     if source is None:
-        _refuse(reading, "needs the label files of a pilot. Name them, or leave it out.")
+        check_unset(
+            checked(reading), "needs the label files of a pilot. Name them, or leave it out."
+        )
         outlook = assumed_outlook(accuracy, classes, shares, spread, max_annotators, rng)
         grounds = assumed_grounds(outlook.crowd)
     else:
+        check_source("source", source)
         assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
-        _refuse(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
+        check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
         outlook, grounds = _from_pilot(analysis_of(source, seed=seed, **reading), goal, rng)
     return _plan(outlook, grounds, goal, rng)
-
-
-def _refuse(options: Mapping[str, object], why: str) -> None:
-    for option, value in options.items():
-        if value is not None:
-            raise InputError(f"{flag(option)} {why}")
 
 
 def _from_pilot(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> tuple[Outlook, Grounds]:

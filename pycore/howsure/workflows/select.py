@@ -1,15 +1,23 @@
 """Examples for the next round, chosen from a classifier's checkpoints."""
 
-import math
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, Literal, Unpack, get_args
+from typing import Literal, Unpack, get_args
 
-from howsure.checks import check_choice, check_count, check_number, check_seed
+from howsure.checks import (
+    check_choice,
+    check_count,
+    check_number,
+    check_reading,
+    check_seed,
+    check_source,
+    check_text,
+    check_unset,
+)
 from howsure.curation import picks
 from howsure.curation.checkpoints import Checkpoints, parse
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source, read_table
+from howsure.readers.options import checked
 from howsure.results import Result, Table
 from howsure.study import Study
 from howsure.wording import count
@@ -18,6 +26,7 @@ from howsure.workflows.analyze import Analysis, dataset_of
 Pick = Literal["ambiguous", "demonstrations", "best"]
 
 DEFAULT_SHARE = 0.25
+_MOST_SCORE = 1e12
 
 
 @dataclass(frozen=True)
@@ -53,12 +62,15 @@ def select(
     "best" keeps each group's likeliest to be `label`, at the last checkpoint or the one named `at`.
     Candidates below `min_score` are dropped first. Nothing is random, so `seed` changes nothing.
     """
-    _check(pick, extra, share, min_score)
+    check_source("checkpoints", checkpoints)
+    _check_pick(pick, extra, share, label, at)
+    check_number("min-score", min_score, -_MOST_SCORE, _MOST_SCORE, optional=True)
+    check_text("group_column", group_column)
     check_seed(seed)
-    _check_fit(pick, extra=extra != 0, share=share != DEFAULT_SHARE, label=bool(label), at=bool(at))
     if pick == "demonstrations" and source is None:
         raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
-    table = read_table(checkpoints, reading.get("encoding") if source is None else None)
+    check_reading(source, checked(reading))
+    table = read_table(checkpoints, checked(reading).get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
     labelled = None if source is None else dataset_of(source, **reading)
@@ -88,19 +100,20 @@ def select(
     )
 
 
-def _check(pick: str, extra: Any, share: Any, min_score: Any) -> None:
+def _check_pick(pick: Pick, extra: int, share: float, label: str | None, at: str | None) -> None:
     check_choice("pick", pick, get_args(Pick))
     check_count("extra", extra, 0)
     check_number("share", share, 0.0001, 1)
-    if min_score is not None and not (isinstance(min_score, Real) and math.isfinite(min_score)):
-        raise InputError(f"--min-score is a number, not {min_score}.")
-
-
-def _check_fit(pick: Pick, **given: bool) -> None:
-    owner = {"extra": "ambiguous", "share": "demonstrations", "label": "best", "at": "best"}
-    for option, is_given in given.items():
-        if is_given and owner[option] != pick:
-            raise InputError(f"--{option} goes with --pick {owner[option]}. Change one of them.")
+    check_text("label", label)
+    check_text("at", at)
+    own_options: dict[Pick, dict[str, object]] = {
+        "ambiguous": {"extra": extra or None},
+        "demonstrations": {"share": None if share == DEFAULT_SHARE else share},
+        "best": {"label": label or None, "at": at or None},
+    }
+    del own_options[pick]
+    for other, options in own_options.items():
+        check_unset(options, f"goes with --pick {other}. Change one of them.")
 
 
 def _table(found: Checkpoints, picked: picks.Picked, studies: tuple[Study, ...]) -> Table:

@@ -43,7 +43,13 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
     p, confusion = rng.dirichlet(np.ones(3), 12).T, rng.dirichlet(np.ones(3), (4, 3))
     judged = np.sort(rng.choice(48, 12, replace=False))
     ledger = Ledger(10, np.full(12, 2), np.full(4, 3), judged)
-    beliefs = Beliefs(p, confusion.mean(axis=0), lambda j: confusion[j], np.ones(12), np.arange(12))
+    beliefs = Beliefs(
+        lambda i: p[:, i],
+        confusion.mean(axis=0),
+        lambda j: confusion[j],
+        np.ones(12),
+        np.arange(12),
+    )
     pair_items(
         ledger,
         beliefs,

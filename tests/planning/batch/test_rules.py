@@ -34,3 +34,18 @@ def test_a_first_batch_checks_its_rules_too():
 def test_half_a_surrogate_pair_reaches_label_studio():
     batch = howsure.next_batch(judgments=1, unlabelled={"a": "cut \ud83d"}, items_only=True)
     assert json.loads(batch_file(batch, "label-studio"))[0]["data"]["text"] == "cut \ud83d"
+
+
+def test_items_near_escalation_leave_their_places_to_the_others():
+    rows = list(zip(STUDY.item, STUDY.annotator, STUDY.label, strict=True))
+    rows += [(f"nearly full {item}", name, name % 3) for item in range(5) for name in range(4)]
+    options = {"items_only": True, "escalate_after": 5, "settle_after": 5}
+    assert howsure.next_batch(rows, judgments=2 * 205, **options).rows.height == 2 * 205
+
+
+def test_poor_judgments_are_pointed_out_by_their_gain_since_repeats_follow_them():
+    study = simulate(200, even_confusion([0.95] * 12, 3), 5).study
+    batch = howsure.next_batch(study, judgments=205, items_only=True, settle_after=9)
+    poor = sum(gain < 0.01 for gain in batch.rows["gain"])
+    assert batch.rows["gain"][-1] > 0.01
+    assert any(f"the {poor} judgments with a gain below 0.01" in note for note in batch.notes)

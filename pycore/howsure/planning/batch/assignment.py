@@ -9,7 +9,7 @@ from howsure.arrays import Bools, Floats, Ints
 from howsure.errors import InputError
 from howsure.models import Fit
 from howsure.planning.batch.at_random import OVERLAP, assign_at_random
-from howsure.planning.batch.by_gain import Beliefs, Roster, list_items, pair_items
+from howsure.planning.batch.by_gain import MOST_LABELS, Beliefs, Roster, list_items, pair_items
 from howsure.planning.batch.gain import freshness, pooled_confusion
 from howsure.planning.batch.ledger import Ledger, pair_keys
 from howsure.planning.batch.request import Request
@@ -54,10 +54,11 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
 
 def open_ledger(pool: Pool, request: Request, at_random: bool) -> Ledger:
     """An item gets two judgments from one batch, or three if the batch cannot be filled without."""
-    crowded = request.judgments > 2 * np.count_nonzero(pool.servable)
-    room = np.where(pool.servable, OVERLAP if at_random or crowded else 2, 0)
+    room = np.where(pool.servable, OVERLAP, 0)
     if request.escalate_after is not None:
         room = np.clip(request.escalate_after - pool.judgments, 0, room)
+    if not at_random and np.minimum(room, 2).sum() >= request.judgments:
+        room = np.minimum(room, 2)
     study = pool.study
     named = study.annotator >= 0
     return Ledger(
@@ -85,7 +86,18 @@ def assign(
 
 def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
     """A new item is taken to be like the study's items, and a new person like its annotators."""
-    study, pooled = pool.study, pooled_confusion(pool.study, fit.p)
+    study = pool.study
+    if study.n_labels > MOST_LABELS:
+        raise InputError(
+            f"A batch can weigh {MOST_LABELS:,} different labels, and this study has "
+            f"{study.n_labels:,}. Merge some of them, or round the ratings."
+        )
+    pooled = pooled_confusion(study, fit.p)
+
+    def p(items: Ints) -> Floats:
+        columns = np.ascontiguousarray(fit.p[:, np.minimum(items, study.n_items - 1)])
+        columns[:, items >= study.n_items] = fit.shares[:, None]
+        return columns
 
     def confusions(people: Ints) -> Floats:
         matrices = np.tile(pooled, (len(people), 1, 1))
@@ -93,9 +105,8 @@ def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
             matrices[seen] = fit.skills.confusions.of(people[seen])
         return matrices
 
-    unjudged = np.tile(fit.shares[:, None], len(pool.items) - study.n_items)
-    p, order = np.hstack([fit.p, unjudged]), rng.permutation(len(pool.items))
-    return Beliefs(p, pooled, confusions, freshness(pool.judgments), order)
+    order = rng.permutation(len(pool.items))
+    return Beliefs(p, pooled, confusions, freshness(pool.judgments), order[pool.servable[order]])
 
 
 def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> Ints:

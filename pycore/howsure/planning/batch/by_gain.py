@@ -1,17 +1,20 @@
 """Filling a batch with the judgments that are expected to tell most."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from howsure import progress
-from howsure.arrays import Bools, Floats, Ints
+from howsure.arrays import Bools, Floats, Ints, blocks
 from howsure.planning.batch.gain import entropy, information_gain
 from howsure.planning.batch.ledger import ANYONE, Ledger
 
+MOST_LABELS = 2_000  # one confusion matrix then takes 32 MB
+
 _GROUP = 64  # people whose gains are held at once
+_GROUP_CELLS = 1_000_000  # of their confusion matrices, so that many labels make a group smaller
 _PAGE = 5_000  # judgments chosen at once, from among four times as many items
 
 
@@ -19,17 +22,25 @@ _PAGE = 5_000  # judgments chosen at once, from among four times as many items
 class Beliefs:
     """What is known of the items, and how much of each one's doubt the batch has left so far."""
 
-    p: Floats  # (labels, items)
+    p: Callable[[Ints], Floats]  # of these items, (labels, items)
     pooled: Floats  # (truth, vote) of a judgment by anyone
     confusions: Callable[[Ints], Floats]  # of these people, (people, truth, vote)
     left: Floats  # (items,) the share of a lone vote's gain that the next one keeps
-    order: Ints  # (items,) seeded, to break ties
+    order: Ints  # the items that can be served, in a seeded order that breaks ties
     typical: Floats = field(init=False)  # (items,) the gain of a judgment by anyone
     doubt: Floats = field(init=False)  # (items,) entropy
 
     def __post_init__(self) -> None:
-        self.typical = information_gain(self.p, self.pooled)
-        self.doubt = np.maximum(entropy(self.p), 1e-9)
+        self.typical, self.doubt = np.zeros_like(self.left), np.zeros_like(self.left)
+        for items, p in self._in_blocks(np.sort(self.order)):
+            self.typical[items] = information_gain(p, self.pooled)
+            self.doubt[items] = np.maximum(entropy(p), 1e-9)
+
+    def gains(self, items: Ints, confusions: Floats) -> Floats:
+        """(items, people): what a lone vote would tell, from each of these `confusions`."""
+        return np.hstack(
+            [[information_gain(p, one) for one in confusions] for _, p in self._in_blocks(items)]
+        ).T
 
     def ranking(self, among: Bools) -> Ints:
         """These items, from the most to the least worth a judgment."""
@@ -42,6 +53,10 @@ class Beliefs:
         added = float(gain * self.left[item])
         self.left[item] *= max(1 - gain / self.doubt[item], 0)
         return added
+
+    def _in_blocks(self, items: Ints) -> Iterator[tuple[Ints, Floats]]:
+        for block in blocks(len(items), len(self.pooled)):
+            yield items[block], self.p(items[block])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +100,8 @@ def _fill(
     Gains are worked out for one group of people and one page of the best items at a time.
     """
     people = people[ledger.spare(people, limit) > 0]
-    groups = [people[start : start + _GROUP] for start in range(0, len(people), _GROUP)]
+    at_once = min(_GROUP_CELLS // beliefs.pooled.size, _GROUP) or 1
+    groups = [people[start : start + at_once] for start in range(0, len(people), at_once)]
     for group in groups:
         if ledger.wanted <= leave or not (items & (ledger.room > 0)).any():
             return
@@ -96,7 +112,7 @@ def _fill(
             page = beliefs.ranking(unspent & (ledger.room > 0))[:size]
             if not len(page):
                 break
-            gains = np.array([information_gain(beliefs.p[:, page], one) for one in confusions]).T
+            gains = beliefs.gains(page, confusions)
             if not _take_best(ledger, beliefs, page, group, gains, limit, count):
                 unspent[page] = False
 

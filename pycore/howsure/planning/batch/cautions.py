@@ -74,7 +74,9 @@ def _little_gain(ledger: Ledger) -> str | None:
     poor = sum(gain is not None and gain < _LITTLE for _, _, gain in ledger.rows)
     if not poor:
         return None
-    return f"Expect almost nothing from the last {count(poor, 'judgment')} in the list."
+    return (
+        f"Expect almost nothing from the {count(poor, 'judgment')} with a gain below {_LITTLE:g}."
+    )
 
 
 def _inverted(ledger: Ledger, pool: Pool, fit: Fit) -> str | None:

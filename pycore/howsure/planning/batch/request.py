@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from howsure.checks import MOST_MONEY, check_count, check_number
+from howsure.checks import MOST_MONEY, check_count, check_number, check_switch
 from howsure.errors import InputError
 
 MOST_JUDGMENTS = 1_000_000
@@ -20,6 +20,7 @@ class Request:
 
     def __post_init__(self) -> None:
         check_count("judgments", self.judgments, 1, MOST_JUDGMENTS)
+        check_switch("items_only", self.items_only)
         check_count("capacity", self.capacity, 1, MOST_JUDGMENTS, optional=True)
         check_count("redundancy", self.redundancy, 1, 10_000, optional=True)
         check_number("cost", self.cost, 0, MOST_MONEY, optional=True)
