@@ -10,7 +10,7 @@ from howsure import progress
 from howsure.arrays import Floats, Ints
 from howsure.coefficients import kappas
 from howsure.coefficients.intervals import tidy
-from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_at, pairable
+from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_of
 from howsure.coefficients.sections import Section, table_of
 from howsure.coefficients.tally import Tally
 from howsure.study import Study
@@ -98,8 +98,8 @@ def _without_each(study: Study, votes: Tally, cell: Ints) -> Floats:
     `cell` is (judgments,), each one's place in `votes`. The result is NaN where so little is left
     that subtracting loses the digits.
     """
-    totals, people = pairable(votes), study.n_annotators
-    metric = metric_at(level_of(study), study, totals)
+    totals, people = votes.pairable, study.n_annotators
+    metric = metric_of(study, votes)
     summed, to_all = metric(votes), metric(Tally.pooled(totals))
     within = votes.per_group(summed)
     size = votes.size[study.item]
@@ -123,7 +123,7 @@ def _without_each(study: Study, votes: Tally, cell: Ints) -> Floats:
 def _recounted(study: Study, votes: Tally, cells: Ints) -> float:
     """Alpha without one judgment in each of these cells; NaN if it is undefined."""
     rest = replace(votes, count=votes.count - np.bincount(cells, minlength=len(votes.count)))
-    terms = alpha_terms(rest, metric_at(level_of(study), study, pairable(rest)))
+    terms = alpha_terms(rest, metric_of(study, rest))
     return np.nan if terms is None else 1 - terms.ratio
 
 

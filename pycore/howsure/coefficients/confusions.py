@@ -7,7 +7,6 @@ import numpy as np
 from howsure.arrays import Floats, Ints
 from howsure.coefficients import scales
 from howsure.coefficients.intervals import tidy
-from howsure.coefficients.krippendorff import pairable
 from howsure.coefficients.sections import Section, table_of
 from howsure.coefficients.shown import Shown
 from howsure.coefficients.tally import Tally
@@ -32,7 +31,7 @@ def coincidence_matrix(votes: Tally) -> Floats:
 
 
 def coincidences(shown: Shown, observed: Floats) -> Section:
-    totals, k = pairable(shown.votes), len(shown.names)
+    totals, k = shown.votes.pairable, len(shown.names)
     expected = (np.outer(totals, totals) - np.diag(totals)) / max(totals.sum() - 1, 1)
     note = (
         "How often two labels met on the same item, beside what chance would give. The diagonal is "
@@ -47,7 +46,9 @@ def coincidences(shown: Shown, observed: Floats) -> Section:
     return Section("Coincidences", sentences(note, shown.note), Table.of(columns))
 
 
-def merges(study: Study, shown: Shown, observed: Floats, alpha: float | None) -> Section:
+def merges(
+    study: Study, votes: Tally, shown: Shown, observed: Floats, alpha: float | None
+) -> Section:
     title = "Alpha if two labels were merged (exploratory)"
     columns = "label", "other", "alpha", "change"
     used = np.flatnonzero(observed.sum(axis=1)[: shown.single])
@@ -61,7 +62,7 @@ def merges(study: Study, shown: Shown, observed: Floats, alpha: float | None) ->
         merged = np.array([_ordinal_merged(observed, a, b) for a, b in pairwise(used.tolist())])
     else:
         first, second = (used[side] for side in np.triu_indices(len(used), 1))
-        merged = _nominal_merged(study, observed, first, second, alpha)
+        merged = _nominal_merged(votes, observed, first, second, alpha)
     rows = (
         (shown.names[first[i]], shown.names[second[i]], tidy(merged[i]), tidy(merged[i] - alpha))
         for i in np.argsort(-merged.round(12), kind="stable")[:MAX_MERGES]
@@ -75,11 +76,10 @@ def merges(study: Study, shown: Shown, observed: Floats, alpha: float | None) ->
     return Section(title, note, table_of(columns, rows))
 
 
-def _nominal_merged(study: Study, observed: Floats, a: Ints, b: Ints, alpha: float) -> Floats:
+def _nominal_merged(votes: Tally, observed: Floats, a: Ints, b: Ints, alpha: float) -> Floats:
     """A merge takes its two cells out of the observed and the expected disagreement."""
-    all_totals, totals = pairable(Tally.by_item(study)), observed.sum(axis=1)
-    n = all_totals.sum()
-    expected = (n**2 - (all_totals**2).sum()) / (n - 1)
+    n, totals = votes.pairable.sum(), observed.sum(axis=1)
+    expected = (n**2 - (votes.pairable**2).sum()) / (n - 1)
     left = (1 - alpha) * expected - 2 * observed[a, b]
     merged: Floats = 1 - left / (expected - 2 * totals[a] * totals[b] / (n - 1))
     return merged

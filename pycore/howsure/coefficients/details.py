@@ -37,7 +37,7 @@ def detail(study: Study) -> Detail:
     return Detail(
         labels=labels.per_label(study, votes, shown),
         coincidences=confusions.coincidences(shown, observed),
-        merges=confusions.merges(study, shown, observed, alpha),
+        merges=confusions.merges(study, votes, shown, observed, alpha),
         pairs=annotators.pairs(study),
         without=annotators.without(study, votes, alpha),
         disagreements=_disagreements(study, votes),

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from howsure.coefficients.kappas import disagreement
-from howsure.coefficients.krippendorff import level_of, metric_at, pairable
+from howsure.coefficients.krippendorff import metric_of
 from howsure.coefficients.sections import table_of
 from howsure.coefficients.tally import Tally
 from howsure.results import Table
@@ -15,7 +15,7 @@ from howsure.study import Study
 def disagreements(study: Study, limit: int | None = None) -> Table:
     """The most divided first. `disagreement` is the mean distance between two of the judgments."""
     votes = Tally.by_item(study)
-    apart = disagreement(votes, metric_at(level_of(study), study, pairable(votes))).round(12)
+    apart = disagreement(votes, metric_of(study, votes)).round(12)
     divided = np.flatnonzero(votes.cells_per_group > 1)
     divided = divided[np.argsort(-apart[divided], kind="stable")[:limit]]
     ends = np.cumsum(study.per_item)[divided]

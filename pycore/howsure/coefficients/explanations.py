@@ -4,7 +4,7 @@ import numpy as np
 
 from howsure.coefficients import scales
 from howsure.coefficients.intervals import Coefficient
-from howsure.coefficients.krippendorff import Alpha, pairable
+from howsure.coefficients.krippendorff import Alpha
 from howsure.coefficients.reading import RELIABLE, TENTATIVE
 from howsure.coefficients.tally import Tally
 from howsure.study import Study
@@ -32,7 +32,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
 
 
 def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str | None:
-    totals = pairable(votes)
+    totals = votes.pairable
     n, top = totals.sum(), int(totals.argmax())
     name = f'"{study.labels[top]}"'
     if totals[top] == n:
@@ -65,7 +65,7 @@ def _narrow_range(study: Study, votes: Tally, alpha: Alpha) -> str | None:
     """The ordered scale's form of high agreement with low alpha."""
     if not scales.is_ordered(study) or study.n_labels < 4:
         return None
-    totals = pairable(votes)
+    totals = votes.pairable
     neighbours = (totals[:-1] + totals[1:]) / totals.sum()
     k = int(neighbours.argmax())
     if alpha.value is None or alpha.value >= TENTATIVE or neighbours[k] < _CROWDED:
@@ -122,7 +122,7 @@ def _scale(study: Study) -> str | None:
 
 
 def _basis(votes: Tally) -> str | None:
-    compared = int(np.count_nonzero(votes.size > 1))
+    compared = int(np.count_nonzero(votes.compared))
     parts = []
     if alone := votes.n_groups - compared:
         parts.append(f"Alpha leaves out {count(alone, 'item')} with only one judgment.")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
+from howsure.arrays import Floats
 from howsure.coefficients import scales
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric, absolute, nominal, squared
@@ -21,14 +21,14 @@ _ONE_LABEL = "There is only one label, so annotators could not have disagreed."
 
 def percent_agreement(votes: Tally) -> Coefficient:
     """The share of an item's pairs of judgments that agree, averaged over items."""
-    if not (votes.size > 1).any():
+    if not votes.compared.any():
         return Coefficient(None, reason=NO_OVERLAP)
     return estimate(_terms(votes, nominal, Chance(np.ones(votes.n_labels), 1, 1, 1), ceiling=1))
 
 
 def fleiss_kappa(votes: Tally) -> Coefficient:
     """Fleiss (1971). Label shares are averaged over items, so their sizes may differ."""
-    if np.count_nonzero(votes.per_label(1.0)) < 2 and (votes.size > 1).any():
+    if np.count_nonzero(votes.per_label(1.0)) < 2 and votes.compared.any():
         return Coefficient(None, reason=NO_VARIETY)
     return _corrected(votes, nominal, Chance.of(_shares(votes), nominal))
 
@@ -72,15 +72,13 @@ def cohen_kappa(table: Tally, metric: Metric = nominal) -> Coefficient:
     return estimate(terms, se=math.sqrt((table.count * terms.residual**2).sum()) / (n * chance))
 
 
-def conger_kappa(
-    votes: Tally, annotator: Ints, label: Ints, metric: Metric = nominal
-) -> Coefficient:
+def conger_kappa(study: Study, metric: Metric = nominal) -> Coefficient:
     """Conger (1980): as in Cohen's kappa, chance keeps each annotator's own label shares.
 
-    `annotator` and `label` are (judgments,), in the order of the items. Every item has two
-    judgments or more, and annotators are numbered without gaps.
+    Every item of the study must have two judgments or more.
     """
-    n, r = votes.n_groups, int(annotator.max()) + 1
+    n, r, annotator, label = study.n_items, study.n_annotators, study.annotator, study.label
+    votes = Tally.by_item(study)
     usage = Tally.of(annotator, label, r, votes.n_labels)
     habits = replace(usage, count=usage.count / usage.size[usage.group])
     pooled = Chance.of(habits.per_label(1 / r), metric)
@@ -90,8 +88,7 @@ def conger_kappa(
     own_mean = habits.per_group(to_others)
     chance = own_mean.mean()
     pull = 2 * n / r * (to_others - own_mean[habits.group]) / usage.size[habits.group]
-    item = np.repeat(np.arange(n), votes.size.astype(np.intp))
-    expected = chance + np.bincount(item, pull[usage.cell_of(annotator, label)])
+    expected = chance + np.bincount(study.item, pull[usage.cell_of(annotator, label)])
     terms = Terms(disagreement(votes, metric), expected, votes.size, np.ones(n), pooled)
     return estimate(terms, se=math.sqrt((terms.residual**2).mean() / max(n - 1, 1)) / chance)
 
@@ -115,7 +112,7 @@ def _shares(votes: Tally) -> Floats:
 
 def _corrected(votes: Tally, metric: Metric, chance: Chance, bounded: bool = False) -> Coefficient:
     """`bounded` says that only the largest distance, 1, limits how low the coefficient can go."""
-    compared = votes.size > 1
+    compared = votes.compared
     if not compared.any():
         return Coefficient(None, reason=NO_OVERLAP)
     if votes.n_labels < 2:
@@ -129,7 +126,7 @@ def _corrected(votes: Tally, metric: Metric, chance: Chance, bounded: bool = Fal
 
 def _terms(votes: Tally, metric: Metric, chance: Chance, ceiling: float | None) -> Terms:
     """An item with one judgment says nothing of agreement, but it counts in the label shares."""
-    compared = votes.size > 1
+    compared = votes.compared
     pull = votes.per_group(chance.per_label[votes.label]) / votes.size - chance.mean
     expected = compared * chance.mean + 2 * compared.mean() * pull
     copies = np.ones(votes.n_groups)

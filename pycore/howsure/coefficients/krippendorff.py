@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from howsure.arrays import Bools, Floats
+from howsure.arrays import Floats
 from howsure.coefficients import metrics, scales
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric
@@ -44,22 +44,19 @@ def alpha_at(level: AlphaLevel, study: Study, votes: Tally) -> Coefficient:
             reason=f"The answers combine choices in over {MAX_ANSWER_SETS:,} ways, too many to "
             "compare. Use the alpha of each choice.",
         )
-    totals = pairable(votes)
-    terms = alpha_terms(votes, metric_at(level, study, totals))
+    terms = alpha_terms(votes, metric_at(level, study, votes.pairable))
     if terms is None:
-        return Coefficient(None, reason=NO_VARIETY if totals.any() else NO_OVERLAP)
+        return Coefficient(None, reason=NO_VARIETY if votes.compared.any() else NO_OVERLAP)
     if level == "ordinal":
         terms = replace(terms, observed=terms.observed + _through_ranks(votes, terms.ratio))
     return estimate(terms)
 
 
-def alpha_of_labels(votes: Tally, members: Bools) -> Coefficient:
-    """Alpha for whether a judgment is among `members` (labels,) or not."""
-    inside = members[votes.label]
-    yes = np.bincount(votes.group[inside], votes.count[inside], votes.n_groups)
+def yes_no_alpha(yes: Floats, size: Floats) -> Coefficient:
+    """Alpha for a yes or no, from each item's yeses and judgments: (items,) both."""
     # Items with the same number of judgments and of yeses are alike, so each kind is held once.
-    base = int(votes.size.max()) + 1
-    kinds = Tally.of(votes.size.astype(np.intp), yes.astype(np.intp), base, base)
+    base = int(size.max()) + 1
+    kinds = Tally.of(size.astype(np.intp), yes.astype(np.intp), base, base)
     n = len(kinds.count)
     counts = np.column_stack([kinds.group - kinds.label, kinds.label]).astype(np.float64)
     group, label = np.divmod(np.arange(2 * n, dtype=np.intp), 2)
@@ -72,7 +69,7 @@ def alpha_of_labels(votes: Tally, members: Bools) -> Coefficient:
 
 def alpha_terms(votes: Tally, metric: Metric, copies: Floats | float = 1.0) -> Terms | None:
     """None where chance would produce no disagreement either, so that alpha is 0 / 0."""
-    copies = copies * (votes.size > 1).astype(np.float64)
+    copies = copies * votes.compared.astype(np.float64)
     totals = votes.per_label(copies[votes.group])
     if np.count_nonzero(totals) < 2:
         return None
@@ -86,9 +83,9 @@ def alpha_terms(votes: Tally, metric: Metric, copies: Floats | float = 1.0) -> T
     return Terms(observed / mean_size, expected / mean_size, votes.size, copies, chance)
 
 
-def pairable(votes: Tally) -> Floats:
-    """(labels,): judgments on items that have another to compare them with."""
-    return votes.per_label((votes.size > 1).astype(np.float64)[votes.group])
+def metric_of(study: Study, votes: Tally) -> Metric:
+    """The distance of the study's own alpha, on these votes."""
+    return metric_at(level_of(study), study, votes.pairable)
 
 
 def metric_at(level: AlphaLevel, study: Study, totals: Floats) -> Metric:
@@ -107,7 +104,7 @@ def metric_at(level: AlphaLevel, study: Study, totals: Floats) -> Metric:
 
 def distances(study: Study) -> Floats:
     """(labels, labels): the distances that the study's alpha uses, up to a constant factor."""
-    totals = pairable(Tally.by_item(study))
+    totals = Tally.by_item(study).pairable
     if not totals.any():
         totals = np.bincount(study.label, minlength=study.n_labels).astype(np.float64)
     n = study.n_labels
@@ -118,12 +115,12 @@ def distances(study: Study) -> Floats:
 
 def _through_ranks(votes: Tally, ratio: float) -> Floats:
     """(items,), summing to 0: an item also moves ordinal alpha by moving the labels' ranks."""
-    totals = pairable(votes)
+    totals = votes.pairable
     rank, n = scales.midranks(totals), totals.sum()
     x, size = rank[votes.label], votes.size[votes.group]
     apart = (size * x - votes.per_group(x)[votes.group]) / np.maximum(size - 1, 1)
     slope = 4 * (votes.per_label(apart) - ratio * totals * (rank - 0.5)) / n
     pull = slope.sum() - np.cumsum(slope) + slope / 2  # a judgment lifts the ranks above it
     pull -= (pull * totals).sum() / n
-    moved: Floats = votes.per_group(pull[votes.label]) * np.count_nonzero(votes.size > 1) / n
+    moved: Floats = votes.per_group(pull[votes.label]) * np.count_nonzero(votes.compared) / n
     return moved

@@ -3,7 +3,7 @@
 import numpy as np
 
 from howsure.arrays import Bools
-from howsure.coefficients.krippendorff import alpha_of_labels
+from howsure.coefficients.krippendorff import yes_no_alpha
 from howsure.coefficients.sections import Section, table_of
 from howsure.coefficients.shown import Shown
 from howsure.coefficients.tally import Tally
@@ -35,14 +35,13 @@ def per_label(study: Study, votes: Tally, shown: Shown) -> Section:
 
 
 def _label_figures(votes: Tally, members: Bools) -> tuple[float | None, ...]:
-    cells = np.flatnonzero(members[votes.label])
-    chose = np.bincount(votes.group[cells], votes.count[cells], votes.n_groups)
+    chose = votes.among(members)
     judgments = int(chose.sum())
-    items = np.flatnonzero((chose > 0) & (votes.size > 1))
+    items = np.flatnonzero((chose > 0) & votes.compared)
     yes, size = chose[items], votes.size[items]
     unanimous = int(np.count_nonzero(yes == size))
     agreement = float((yes * (yes - 1) / (size - 1)).sum() / yes.sum()) if len(items) else None
     unanimity = unanimous / len(items) if len(items) else None
-    alpha = alpha_of_labels(votes, members)
+    alpha = yes_no_alpha(chose, votes.size)
     share = judgments / float(votes.size.sum())
     return judgments, share, agreement, unanimous, unanimity, alpha.value, alpha.low, alpha.high

@@ -45,7 +45,7 @@ def magnitudes(study: Study) -> Floats:
         question = f' of "{study.question}"' if study.question else ""
         raise InputError(
             f"The ratio level needs numbers of 0 or more, and the labels{question} include "
-            f"{'words' if values is None else 'negative numbers'}. Use --level interval or ordinal."
+            f"{'words' if values is None else 'negative numbers'}. Set --level to interval."
         )
     scaled: Floats = values / (values.max() or 1)
     return scaled

@@ -5,12 +5,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from howsure.arrays import Ints
 from howsure.coefficients import kappas, metrics, scales
 from howsure.coefficients.details import Detail
 from howsure.coefficients.explanations import explanations
 from howsure.coefficients.intervals import Coefficient, proportion
-from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, alpha_of_labels
+from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
 from howsure.coefficients.labels import choice_members
 from howsure.coefficients.reading import NO_OVERLAP, level_name
 from howsure.coefficients.tally import Tally
@@ -81,7 +80,7 @@ class QuestionAgreement(Result):
 
 def summarise(study: Study) -> QuestionAgreement:
     votes = Tally.by_item(study)
-    compared = int(np.count_nonzero(votes.size > 1))
+    compared = int(np.count_nonzero(votes.compared))
     unanimous = int(np.count_nonzero(votes.unanimous))
     main = alpha(study)
     others: dict[str, Any] = {
@@ -119,7 +118,7 @@ def _other_alphas(study: Study, votes: Tally) -> dict[str, Any]:
     return {
         "alpha_exact_set": alpha_at("nominal", study, votes),
         "alpha_per_label": {
-            choice: alpha_of_labels(votes, members)
+            choice: yes_no_alpha(votes.among(members), votes.size)
             for choice, members in choice_members(study).items()
         },
     }
@@ -131,24 +130,17 @@ def _cohen_family(study: Study) -> dict[str, Coefficient]:
     shared = study.per_item[study.item] > 1
     if not shared.any():
         return {"cohen_kappa": _undefined(NO_OVERLAP)}
-    annotator, label = _renumbered(study.annotator[shared]), study.label[shared]
+    paired = study if shared.all() else study.keep(shared)
     weightings = kappas.weightings(study).items()
-    if annotator.max() == 1:
-        table = Tally.of(label[::2], label[1::2], study.n_labels, study.n_labels)
+    if paired.n_annotators == 2:
+        table = Tally.of(paired.label[::2], paired.label[1::2], study.n_labels, study.n_labels)
         return {
             f"cohen_kappa{end}": kappas.cohen_kappa(table, metric) for end, metric in weightings
         }
-    item = _renumbered(study.item[shared])
-    votes = Tally.of(item, label, int(item[-1]) + 1, study.n_labels)
     several = _undefined("It is for two annotators. See Conger's kappa, or the table of pairs.")
     return {"cohen_kappa": several} | {
-        f"conger_kappa{end}": kappas.conger_kappa(votes, annotator, label, metric)
-        for end, metric in weightings
+        f"conger_kappa{end}": kappas.conger_kappa(paired, metric) for end, metric in weightings
     }
-
-
-def _renumbered(codes: Ints) -> Ints:
-    return np.cumsum(np.bincount(codes) > 0, dtype=np.intp)[codes] - 1
 
 
 def _table(main: Alpha, others: dict[str, Any]) -> Table:

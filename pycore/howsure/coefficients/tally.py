@@ -53,6 +53,21 @@ class Tally:
         """(groups,): the number of judgments."""
         return self.per_group(1.0)
 
+    @cached_property
+    def compared(self) -> Bools:
+        """(groups,): two judgments or more."""
+        return self.size > 1
+
+    @cached_property
+    def pairable(self) -> Floats:
+        """(labels,): the judgments that have another in their group to be compared with."""
+        return _sums(self.label, self.count * self.compared[self.group], self.n_labels)
+
+    def among(self, members: Bools) -> Floats:
+        """(groups,): the judgments that have one of the labels in `members` (labels,)."""
+        cells = np.flatnonzero(members[self.label])
+        return _sums(self.group[cells], self.count[cells], self.n_groups)
+
     def per_group(self, value: Floats | float) -> Floats:
         """(groups,): the sum over a group's judgments of a value given for each cell."""
         return _sums(self.group, self.count * value, self.n_groups)
@@ -73,7 +88,7 @@ class Tally:
     def unanimous(self) -> Bools:
         """(groups,): two judgments or more, all the same."""
         same: Bools = self.cells_per_group == 1
-        return same & (self.size > 1)
+        return same & self.compared
 
     def pairs(self) -> Iterator[tuple[Ints, Ints]]:
         """Every two cells that share a group, once, in batches that bound the memory used."""
