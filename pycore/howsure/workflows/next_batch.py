@@ -81,9 +81,10 @@ def next_batch(
         judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
     )
     check_seed(seed)
-    check_reading(source, checked(reading))
-    encoding = checked(reading).get("encoding") if source is None else None
-    new_items, question = _new_items(unlabelled, encoding), None
+    options = checked(reading)
+    check_reading(source, options)
+    new_items = _new_items(unlabelled, options.get("encoding") if source is None else None)
+    question = None
     if source is None:
         study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
     else:

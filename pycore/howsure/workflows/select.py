@@ -69,8 +69,9 @@ def select(
     check_seed(seed)
     if pick == "demonstrations" and source is None:
         raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
-    check_reading(source, checked(reading))
-    table = read_table(checkpoints, checked(reading).get("encoding") if source is None else None)
+    options = checked(reading)
+    check_reading(source, options)
+    table = read_table(checkpoints, options.get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
     labelled = None if source is None else dataset_of(source, **reading)
