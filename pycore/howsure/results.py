@@ -18,7 +18,7 @@ class Table(dict[str, list[Any]]):
     @classmethod
     def of(cls, columns: Mapping[str, Iterable[Any]]) -> "Table":
         """Build from arrays or lists. NaN in an array becomes None."""
-        return cls({name: _as_list(column) for name, column in columns.items()})
+        return cls({name: as_list(column) for name, column in columns.items()})
 
     @property
     def height(self) -> int:
@@ -100,7 +100,8 @@ def _is_nested(part: Any) -> bool:
     return isinstance(first, Result) and not isinstance(first, Estimate)
 
 
-def _as_list(column: Iterable[Any]) -> list[Any]:
+def as_list(column: Iterable[Any]) -> list[Any]:
+    """Of Python's own numbers, with None for NaN."""
     if not isinstance(column, np.ndarray):
         return list(column)
     if column.dtype.kind == "f" and (undefined := np.isnan(column)).any():

@@ -18,7 +18,9 @@ c,y,cold,3
 
 
 def ask(session, job, **request):
-    return json.loads(page.answer(session, job, json.dumps(request), b"".join))
+    return json.loads(
+        page.answer(session, job, json.dumps(request), lambda chunks, _: b"".join(chunks))
+    )
 
 
 def source(**changes):

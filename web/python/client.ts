@@ -87,10 +87,9 @@ async function run<T>(request: Request, givenUp: AbortSignal): Promise<T> {
     givenUp.addEventListener("abort", stopSoon);
     activity.value = { stage: "Working", done: 0 };
     const reply = await python.whileAlive(send(python, request));
+    const { result, problem }: { result: T; problem?: Problem } =
+      reply.type === "application/json" ? await new Response(reply).json() : { result: reply };
     if (givenUp.aborted) throw CANCELLED;
-    if (reply instanceof Blob) return reply as T;
-    const json = new TextDecoder().decode(reply);
-    const { result, problem }: { result: T; problem?: Problem } = JSON.parse(json);
     if (problem) throw problem;
     return result;
   } catch (error) {
@@ -115,7 +114,7 @@ function running(): Interpreter {
   return interpreter;
 }
 
-async function send(python: Interpreter, request: Request): Promise<Uint8Array | Blob> {
+async function send(python: Interpreter, request: Request): Promise<Blob> {
   const exported = await python.ready;
   const ids = request.files.map(({ id }) => id);
   if (ids.some((id) => !python.held.has(id))) {
@@ -124,7 +123,7 @@ async function send(python: Interpreter, request: Request): Promise<Uint8Array |
   }
   for (const { id, name, content } of request.files) {
     if (python.held.has(id)) continue;
-    await exported.hold(id, name, new Uint8Array(await content.arrayBuffer()));
+    await exported.hold(id, name, content);
     python.held.add(id);
   }
   return exported.ask(request.job, request.body);

@@ -2,10 +2,10 @@
 import type { Progress, WorkerNews } from "./news";
 
 export interface Exported {
-  hold(id: number, name: string, content: Uint8Array): Promise<void>;
+  hold(id: number, name: string, content: Blob): Promise<void>;
   keep_only(idsAsJson: string): Promise<void>;
-  /** JSON in UTF-8, or a file. */
-  ask(job: string, request: string): Promise<Uint8Array | Blob>;
+  /** JSON or a file, as its type says. */
+  ask(job: string, request: string): Promise<Blob>;
 }
 
 interface PyScript {

@@ -30,25 +30,23 @@ def tell_progress(stage: str, done: float) -> None:
     js.postMessage(to_js({"progress": {"stage": stage, "done": done}}))
 
 
-def hold(file_id: int, name: str, content: Any) -> None:
-    session.hold(file_id, name, content.to_bytes())
+async def hold(file_id: int, name: str, blob: Any) -> None:
+    session.hold(file_id, name, (await blob.arrayBuffer()).to_bytes())
 
 
 def keep_only(file_ids: str) -> None:
     session.keep_only(json.loads(file_ids))
 
 
-def as_blob(chunks: Iterable[bytes]) -> Any:
-    """The browser keeps a blob outside this tab's memory, so each chunk becomes one at once."""
-    return js.Blob.new(to_js([js.Blob.new(to_js([chunk])) for chunk in chunks]))
+def as_blob(chunks: Iterable[bytes], kind: str) -> Any:
+    """A blob is kept outside this tab's memory, and reaches the page without a copy."""
+    return js.Blob.new(to_js([js.Blob.new(to_js([chunk])) for chunk in chunks]), type=kind)
 
 
 async def ask(job: str, request: str) -> Any:
     try:
         with progress.listening(tell_progress):
-            reply = page.answer(session, job, request, as_blob)
-        # Pyodide hands a string over one character at a time, and bytes all at once.
-        return to_js(reply.encode()) if isinstance(reply, str) else reply
+            return page.answer(session, job, request, as_blob)
     except ModuleNotFoundError as missing:
         await pyodide_js.loadPackage(ON_DEMAND.pop(missing.name or ""))
         return await ask(job, request)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.arrays import Floats
-from howsure.models import Fit, Skills
+from howsure.models import Fit, Skills, sums
 from howsure.models.groups import Candidates
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
@@ -41,7 +41,7 @@ def informedness(study: Study, fit: Fit, skills: Skills) -> Informedness:
     item, who, vote = study.item[compared], study.annotator[compared], study.label[compared]
 
     def total(values: Floats) -> Floats:
-        return np.bincount(who, values, study.n_annotators).astype(np.float64)
+        return sums.total(who, values, study.n_annotators)
 
     n = np.maximum(total(np.ones(len(who))), 1)
     # The model's own probabilities will not do: a vote cannot be taken out of them exactly.

@@ -4,6 +4,7 @@ import numpy as np
 
 from howsure.arrays import Bools, Floats
 from howsure.coefficients.scales import midranks
+from howsure.models import sums
 from howsure.special import Z95
 from howsure.study import NO_GOLD, Study
 
@@ -35,8 +36,7 @@ def _against(study: Study, reference: Bools) -> Floats:
     compared = (peers > 0) | (gold != NO_GOLD)
 
     def total(values: Floats | float) -> Floats:
-        sums = np.bincount(study.annotator, values * compared, study.n_annotators)
-        return sums.astype(np.float64)
+        return sums.total(study.annotator, values * compared, study.n_annotators)
 
     n = total(1.0)
     x, y = (rating - (total(rating) / n.clip(1))[study.annotator] for rating in (own, others))

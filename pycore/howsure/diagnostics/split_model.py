@@ -12,7 +12,7 @@ import numpy as np
 from howsure.arrays import Bools, Counts, Floats, Ints, blocks
 from howsure.diagnostics.informedness import vote_weight
 from howsure.models import Fit
-from howsure.models.sums import regroup
+from howsure.models.sums import regroup, total
 from howsure.study import Study
 
 LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual to four times it
@@ -52,7 +52,7 @@ class Ballots:
         """Sums over judgments: (..., judgments) to (..., items)."""
         if values.ndim > 1:
             return np.array([self.by_item(row) for row in values])
-        return np.bincount(self.item, values, self.leaders.shape[1]).astype(np.float64)
+        return total(self.item, values, self.leaders.shape[1])
 
     def refitted(self) -> "Ballots":
         """With abilities and shares by EM under one aim. A null must fit, and not be cautious."""

@@ -54,6 +54,7 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
     scale = log_ordinary.max(axis=0)
     ordinary = np.exp(log_ordinary - scale)
     easiness = _mix(ordinary)
+    lead = _lead(ballots, easiness)
     aims = ballots.given_aim(np.exp(easiness @ LOG_EASINESS))
 
     def two_aims(chances: Floats) -> Floats:
@@ -67,14 +68,14 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
         shares = _mix(np.vstack([null, split.sum(axis=0)]))
         sound, faulty = shares[:-1] @ null, shares[-1] * split
         if regroupings < _REGROUPINGS:
-            member = _regroup(ballots, ablest, aims, sound, faulty[:, ballots.item] / chances)
+            member = _regroup(ballots, ablest, _said(ballots, aims, chances, sound, faulty))
 
     total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
     any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > _ANY_SPLITS
     eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
     flagged = _flag(np.where(eligible, 1 - sound / total, 0))
     evidence = np.log(split.sum(axis=0) / sound)
-    return Splits(ballots, ablest, sides, _lead(ballots, easiness), evidence, flagged)
+    return Splits(ballots, ablest, sides, lead, evidence, flagged)
 
 
 def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
@@ -97,14 +98,20 @@ def _mix(likelihood: Floats) -> Floats:
     return weights
 
 
-def _regroup(ballots: Ballots, ablest: Floats, aims: Floats, sound: Floats, rest: Floats) -> Floats:
-    """(judgments,): the chance that the voter is among the ablest, given their other items.
+def _said(ballots: Ballots, aims: Floats, chances: Floats, sound: Floats, faulty: Floats) -> Floats:
+    """(judgments,): what each vote adds to the log odds that its voter is among the ablest."""
+    if_ablest, if_not = sound[ballots.item], sound[ballots.item]
+    for way in range(2):
+        rest = faulty[way][ballots.item] / chances[way]  # a split this way, by the other votes
+        if_ablest += rest * aims[way]
+        if_not += rest * aims[1 - way]
+    if_ablest /= if_not
+    return np.log(if_ablest, out=if_ablest)
 
-    `rest` (2, judgments) is the weight of a split each way from the item's other votes.
-    """
-    who, otherwise = ballots.who, sound[ballots.item]
-    if_ablest, if_not = (otherwise + (rest * aim).sum(axis=0) for aim in (aims, aims[::-1]))
-    said = np.log(if_ablest / if_not)
+
+def _regroup(ballots: Ballots, ablest: Floats, said: Floats) -> Floats:
+    """(judgments,): the chance that the voter is among the ablest, given their other items."""
+    who = ballots.who
     shift = (np.bincount(who, said)[who] - said).clip(-_MOST_SHIFT, _MOST_SHIFT)
     odds = (ablest / (1 - ablest))[who] * np.exp(shift)
     return np.asarray(odds / (1 + odds))

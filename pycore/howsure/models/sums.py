@@ -10,9 +10,8 @@ _ROWS_AT_ONCE = 5
 
 def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
     """(groups,): the sum of the values in each group."""
-    return np.bincount(group, np.asarray(values, np.float64), n_groups).astype(
-        np.float64, copy=False
-    )
+    sums = np.bincount(group, np.asarray(values, np.float64), n_groups)
+    return sums.astype(np.float64, copy=False)  # with no values at all, they come as integers
 
 
 def gather(rows: Floats, source: Ints) -> Floats:

@@ -16,28 +16,30 @@ from howsure.results import plain
 
 __all__ = ["Session", "answer"]
 
-_File = TypeVar("_File")
+_CHUNK = 1_000_000
+
+_Reply = TypeVar("_Reply")
+Packer = Callable[[Iterable[bytes], str], _Reply]  # of a reply's chunks and its media type
 
 
-def answer(
-    session: Session, job: str, request: str, as_file: Callable[[Iterable[bytes]], _File]
-) -> str | _File:
-    """JSON with the job's `result` or the `problem` that stopped it, or the file that it makes."""
+def answer(session: Session, job: str, request: str, pack: Packer[_Reply]) -> _Reply:
+    """The file that the job makes, or JSON with its `result` or the `problem` that stopped it."""
     try:
         module, _, name = job.partition(".")
         function = getattr(import_module(f"howsure.page.jobs.{module}"), name)
         result = function(session, **json.loads(request))
         if isinstance(result, bytes | Iterator):
-            return as_file([result] if isinstance(result, bytes) else result)
-        return _json({"result": result.value if isinstance(result, Plain) else plain(result)})
+            return pack([result] if isinstance(result, bytes) else result, "")
+        return _json({"result": result.value if isinstance(result, Plain) else plain(result)}, pack)
     except InputError as error:
-        return _json({"problem": _refusal(error) | {"reading": job == "study.read"}})
+        problem = _refusal(error) | {"reading": job == "study.read"}
     except (ModuleNotFoundError, MemoryError):
         raise  # the worker's to mend: it fetches the package, or is replaced
     except Exception as error:
         traceback.print_exc()
         message = f"howsure met a fault of its own ({error!r}). Please report it."
-        return _json({"problem": {"kind": "crash", "message": message}})
+        problem = {"kind": "crash", "message": message}
+    return _json({"problem": problem}, pack)
 
 
 def _refusal(error: InputError) -> dict[str, Any]:
@@ -52,5 +54,7 @@ def _refusal(error: InputError) -> dict[str, Any]:
     }
 
 
-def _json(reply: dict[str, Any]) -> str:
-    return json.dumps(reply, separators=(",", ":"), allow_nan=False)
+def _json(reply: dict[str, Any], pack: Packer[_Reply]) -> _Reply:
+    text = json.dumps(reply, separators=(",", ":"), allow_nan=False)
+    parts = (text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))
+    return pack(map(str.encode, parts), "application/json")

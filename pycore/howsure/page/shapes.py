@@ -5,10 +5,14 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from howsure.readers import ReadOptions, command_arguments
 from howsure.readers.options import flag
-from howsure.results import plain
+from howsure.results import as_list, plain
 from howsure.workflows.analyze import Analysis, analyze
+
+_DECIMALS = 6
 
 
 def findings(analysis: Analysis) -> dict[str, Any]:
@@ -25,7 +29,15 @@ class Plain:
 
 def analysis_answer(analysis: Analysis) -> Plain:
     """The labels go by column, since there can be hundreds of thousands of rows."""
-    return Plain(plain(findings(analysis)) | {"decisions": analysis.decisions})
+    decisions = {name: _shortened(column) for name, column in analysis.decisions.items()}
+    return Plain(plain(findings(analysis)) | {"decisions": decisions})
+
+
+def _shortened(column: list[Any]) -> list[Any]:
+    """The page shows two decimals and sorts by the rest. All of them would double the answer."""
+    if float not in set(map(type, column)):
+        return column
+    return as_list(np.array(column, dtype=float).round(_DECIMALS))
 
 
 def command(file_names: list[str], reading: ReadOptions, settings: dict[str, Any]) -> str:
