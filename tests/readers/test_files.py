@@ -137,7 +137,8 @@ def test_a_missing_workbook_library_is_not_hidden(monkeypatch):
         ("no such file.csv", "Cannot read"),
         ([], "nothing to read"),
         ([("a", "b")], "Row 1"),
-        (7, "Give paths"),
+        (7, "Give paths.* as the source, not 7"),
+        ("a\0b", "no path"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -162,6 +163,11 @@ def test_limits(limit, file, monkeypatch):
     monkeypatch.setattr(limits, limit, 3000)
     with pytest.raises(InputError, match="limit of 3,000"):
         read(file)
+
+
+def test_a_file_in_memory_holds_bytes():
+    with pytest.raises(InputError, match="its bytes"):
+        File("a.csv", LONG)
 
 
 def test_progress():

@@ -89,6 +89,7 @@ def test_missing_codes():
     file = answers("1", "2", "99", "-9", "1", "99.0")
     assert '"-9", "99" is far' in said(checked_read(file))
     assert counts(file, missing=[99, -9]) == {"1": 2, "2": 1}
+    assert counts(file, missing=99) == {"-9": 1, "1": 2, "2": 1}
 
 
 def test_repeats():
@@ -180,6 +181,17 @@ def test_a_level_holds_for_the_questions_that_can_have_it():
         ({"encoding": "klingon"}, "no encoding"),
         ({"encoding": "hex"}, "no encoding"),
         ({"colour": "red"}, "no reading option"),
+        ({"exclude": 3}, "exclude takes a list"),
+        ({"exclude": b"a"}, "exclude takes a list"),
+        ({"order": 5}, "order takes a list"),
+        ({"order": {"low", "mid", "high"}}, "order takes a list"),
+        ({"missing": [["low"]]}, "missing takes a list"),
+        ({"question": ["label"]}, "question takes one name"),
+        ({"encoding": 8}, "encoding takes one name"),
+        ({"level": np.arange(2)}, "--level is one of"),
+        ({"merge": ["low"]}, "merge maps"),
+        ({"merge": {"low": ["mid"]}}, "merge maps"),
+        ({"gold": 3}, "gold is a file"),
     ],
 )
 def test_bad_options(options, message):

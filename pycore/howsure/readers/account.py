@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, filterfalse
 
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
 from howsure.readers.cells import number, quoted
@@ -115,14 +115,13 @@ def _question_read(study: Study) -> QuestionRead:
 def file_read(sheet: Sheet, format: str, roles: dict[str, str], layout: str | None) -> FileRead:
     found = {sheet.find(name): role for name, role in roles.items()}
     cells = chain(sheet, *(column.values for column in sheet.raw.values()))
-    foreign = (re.search(_BEYOND_ASCII, cell) for cell in cells if not cell.isascii())
-    sample = next((match[0] for match in islice(foreign, 1) if match), None)
+    sample = re.search(_BEYOND_ASCII, next(filterfalse(str.isascii, cells), ""))
     return FileRead(
         name=sheet.name,
         format=format,
         rows=len(sheet),
         encoding=sheet.origin.encoding,
-        sample=sample if sheet.origin.encoding else None,
+        sample=sample[0] if sample and sheet.origin.encoding else None,
         layout=layout,
         roles={name: found.get(name) for name in sheet} if roles else {},
     )

@@ -23,6 +23,7 @@ _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody 
 _NUMPY_GAP = r"'\s+'"  # numpy prints its lists without commas
 _PYTHON_TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None"""
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
+_LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -82,7 +83,7 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """What is left when case, spacing, Unicode form and a closing full stop do not count."""
     plain = " ".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
-    plain = plain.replace("\u2212", "-").replace("\u2019", "'")
+    plain = plain if plain.isascii() else plain.translate(_LOOKALIKES)
     return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalnum() else plain
 
 

@@ -3,11 +3,13 @@
 Whatever is done to a value is done once, however many rows hold it.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,7 @@ class Column:
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Column":
-        coder = Coder()
-        coder.add(cells)
-        return coder.column()
+        return Coder(tuple(cells)).column()
 
     @staticmethod
     def constant(value: str, length: int) -> "Column":
@@ -117,10 +117,11 @@ class Column:
 
     def take(self, rows: Codes | Bools) -> "Column":
         codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
+        used = np.zeros(len(self.values), dtype=np.bool_)
+        used[codes] = True
         if used.all():
             return Column(self.values, codes)
-        values = [self.values[code] for code in np.flatnonzero(used).tolist()]
+        values = list(compress(self.values, used.tolist()))
         return Column(values, (np.cumsum(used, dtype=np.int32) - 1)[codes])
 
     def otherwise(self, fallback: "Column") -> "Column":
@@ -138,10 +139,11 @@ class Column:
 
     def by(self, key: "Column") -> dict[str, str]:
         """Each key's value: the first in sorted order where its rows differ."""
-        ranked = self.ranked(lambda value: (not value, value))
+        ranked = self.ranked(str)
+        values = [*ranked.values, ""]
         first = np.full(len(key.values), len(ranked.values), dtype=np.int32)
-        np.minimum.at(first, key.codes, ranked.codes)
-        pairs = zip(key.values, map(ranked.values.__getitem__, first.tolist()), strict=True)
+        np.minimum.at(first, key.codes[self.filled], ranked.codes[self.filled])
+        pairs = zip(key.values, map(values.__getitem__, first.tolist()), strict=True)
         return {name: value for name, value in pairs if name and value}
 
     def follows(self, key: "Column") -> bool:
@@ -155,16 +157,19 @@ class Column:
 class Coder:
     """Builds a column from one batch of cells after another."""
 
-    def __init__(self, empty_rows: int = 0) -> None:
+    def __init__(self, cells: Sequence[str] = ()) -> None:
         self._code: dict[str, int] = defaultdict(count().__next__)
-        self._batches: list[Codes] = []
-        self.add([""] * empty_rows)
+        self._codes = array("i")
+        self.add(cells)
 
-    def add(self, cells: Iterable[str]) -> None:
-        self._batches.append(np.fromiter(map(self._code.__getitem__, cells), dtype=np.int32))
+    def add(self, cells: Sequence[str]) -> None:
+        if len(cells) > 1:  # one call for all is quicker, and gives a tuple only for several
+            self._codes += array("i", itemgetter(*cells)(self._code))
+        elif cells:
+            self._codes.append(self._code[cells[0]])
 
     def column(self) -> Column:
-        return Column(list(self._code), np.concatenate(self._batches))
+        return Column(list(self._code), np.frombuffer(self._codes, dtype=np.int32))
 
 
 def row_keys(columns: Sequence[Column]) -> NDArray[np.int64]:

@@ -25,9 +25,7 @@ from howsure.readers.joining.items import lost_zeros, zeros_note
 from howsure.readers.joining.questions import matching_questions, question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.keys import (
-    row_ids,
-)
+from howsure.readers.tables.keys import row_ids
 from howsure.readers.vocabulary import vocabulary
 from howsure.study import Study
 from howsure.wording import count

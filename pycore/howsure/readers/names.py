@@ -36,13 +36,13 @@ SURE_GOLD = _set("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | _set("true correct expected reference")
 _AGGREGATE = _set("""majority consensus final adjudicated adjudication merged combined aggregate
     aggregated resolved reconciled agreed agreement agree disagree disagreement diff match mean
-    average avg median sum total sd std variance hard soft pred predicted prediction
+    average avg median sum total std variance hard soft pred predicted prediction
     suggestion unanimous mehrheit konsens übereinstimmung majorité mayoría consenso 최종 합의""")
-_HOW_MANY = _set("all both is full n percent pct")  # as in all_agree
+_FILLERS = _set("all both is full n percent pct after by discussion")  # as in all_agree
 _BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments note
     notes remark remarks feedback confidence conf certainty rationale reason explanation
     justification status ip spent taken elapsed latency gain wanted assignedto timems
-    zeitstempel""")
+    sd why zeitstempel bemerkung bemerkungen anmerkung kommentar commentaire comentario 비고""")
 _GROUP = _set("""source batch round attempt version split lang language domain genre group year
     month week day condition dataset corpus subset fold wave country outlet length age gender
     page sex wordcount nwords numwords ntokens textlength""")
@@ -82,13 +82,15 @@ def role(name: str) -> str | None:
     core = "".join(part for part in parts if part not in _ID) or whole
     cores = {core, core.removesuffix("id"), core.removesuffix("name")}
     named = [part for part in parts if not part.isdigit()] or [""]
-    summary = [part for part in parts if part not in _HOW_MANY] or [""]
+    summary = [part for part in parts if part not in _FILLERS] or [""]
     is_id = last in _ID - {"name"} or parts[0] == "id" or core.removesuffix("id") in _ITEM
+    # As created_at and rt_ms, but not tone_MS.
+    is_time = parts[1:] in (("at",), ("ms",)) and (name.isupper() or last.upper() not in name)
     tests = {
         "annotator": cores & _ANNOTATOR or (parts[0] in _ANNOTATOR and last in _WHO),
         "person": cores & _PERSON,
         "item": cores & _ITEM and (whole not in _TEXT),
-        "bookkeeping": {last, whole} & _BOOKKEEPING or parts[1:] in (("at",), ("ms",)),
+        "bookkeeping": {last, whole} & _BOOKKEEPING or is_time,
         "question": cores & _QUESTION and not is_id and whole != "question",
         "gold": core in _GOLD
         or (parts[0] in _GOLD and last in _LABEL | _SUBJECT)
@@ -112,6 +114,10 @@ def role(name: str) -> str | None:
 def key(name: str) -> str:
     """Equal for names that differ in case, spacing or punctuation."""
     return "".join(words(name)) or fold(name)
+
+
+def is_initials(name: str) -> bool:
+    return len(name) == 2 and name.isalpha() and name.isupper()
 
 
 def names_column(name: str) -> bool:

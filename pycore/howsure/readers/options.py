@@ -1,11 +1,15 @@
 """What a user can say about how to read their files."""
 
 import re
+import reprlib
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from os import PathLike, fspath
-from typing import Any, TypedDict, get_args
+from typing import Any, TypedDict, cast, get_args
+
+import numpy as np
 
 from howsure.errors import InputError
 from howsure.study import Level
@@ -29,6 +33,12 @@ class File:
 
     name: str
     data: bytes
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not isinstance(
+            self.data, bytes | bytearray | memoryview
+        ):
+            raise InputError("A File takes a name and its bytes.")
 
     def __repr__(self) -> str:
         return f"File({self.name!r}, {len(self.data):,} bytes)"
@@ -70,27 +80,50 @@ _CHOICES = {
 
 def checked(options: Mapping[str, Any]) -> ReadOptions:
     """The options that are set, with every list a list of strings."""
-    settled: Any = {}
-    for name, value in options.items():
-        if name not in ReadOptions.__annotations__:
-            known = ", ".join(ReadOptions.__annotations__)
-            raise InputError(f'There is no reading option "{name}". There are: {known}.')
-        if value is None or (isinstance(value, str | list | tuple | dict) and not value):
-            continue
-        if name in _CHOICES and value not in _CHOICES[name]:
-            raise InputError(f'{flag(name)} is one of {", ".join(_CHOICES[name])}, not "{value}".')
-        if name in _LISTS and isinstance(value, str):
-            value = split_list(value)
-        if name in _LISTS + _COLUMNS:
-            several = isinstance(value, Iterable) and not isinstance(value, str)
-            value = [str(entry) for entry in (value if several else [value])]
-        elif name == "merge" and not isinstance(value, Mapping):
+    if unknown := [name for name in options if name not in ReadOptions.__annotations__]:
+        known = ", ".join(ReadOptions.__annotations__)
+        raise InputError(f'There is no reading option "{unknown[0]}". There are: {known}.')
+    settled: Any = {
+        name: _settled(name, value) for name, value in options.items() if _is_set(value)
+    }
+    return cast(ReadOptions, settled)
+
+
+def _is_set(value: Any) -> bool:
+    return bool(value) if isinstance(value, str | list | tuple | dict) else value is not None
+
+
+def _settled(name: str, value: Any) -> Any:
+    if name == "gold":
+        return value
+    if name == "merge":
+        if not isinstance(value, Mapping) or not all(map(_is_single, [*value, *value.values()])):
             raise InputError("merge maps each label to the label that it becomes.")
-        elif name not in ("merge", "gold"):
-            value = str(value)
-        settled[name] = value
-    result: ReadOptions = settled
-    return result
+        return value
+    if name in _LISTS + _COLUMNS:
+        return _listed(name, value)
+    if name in _CHOICES and str(value) not in _CHOICES[name]:
+        raise InputError(f'{flag(name)} is one of {", ".join(_CHOICES[name])}, not "{value}".')
+    if not _is_single(value) or (name == "encoding" and not isinstance(value, str)):
+        raise InputError(f"{name} takes one name, not {reprlib.repr(value)}.")
+    return str(value)
+
+
+def _listed(name: str, value: Any) -> list[str]:
+    if isinstance(value, str):
+        return [value] if name in _COLUMNS else split_list(value)
+    if _is_single(value) and name in (*_COLUMNS, "missing"):  # a position, or a code such as 99
+        return [str(value)]
+    is_unordered = name == "order" and isinstance(value, set | frozenset)
+    if isinstance(value, Iterable) and not isinstance(value, bytes) and not is_unordered:
+        entries = list(value)
+        if all(map(_is_single, entries)):
+            return list(map(str, entries))
+    raise InputError(f'{name} takes a list, such as ["a", "b"], not {reprlib.repr(value)}.')
+
+
+def _is_single(value: Any) -> bool:
+    return value is None or isinstance(value, str | Real | np.bool_)
 
 
 def flag(option: str) -> str:

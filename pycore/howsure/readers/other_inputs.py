@@ -15,10 +15,7 @@ from howsure.readers.names import is_aside
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Preview
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.keys import (
-    row_ids,
-    texts_in,
-)
+from howsure.readers.tables.keys import row_ids, texts_in
 from howsure.results import Table
 
 _PREVIEW_ROWS = 8

@@ -70,7 +70,8 @@ def _read_again(dataset: Dataset, gold_sheets: list[Sheet], options: ReadOptions
     if len(wanted) == len(studies) and not options.keys() & {"level", "order", "gold"}:
         return dataset
     everything = dataset.options | options
-    by_position = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
+    has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
+    by_position = not has_ids and all(item.isdigit() and item != "0" for item in studies[0].items)
     return _finish(studies, wanted, dataset.receipt, gold_sheets, everything, by_position)
 
 

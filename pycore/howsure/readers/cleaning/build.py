@@ -1,15 +1,17 @@
 """The one step that all readers share: clean the answers and make a study of each question."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from howsure import progress
 from howsure.arrays import Ints
 from howsure.errors import InputError
 from howsure.readers import limits
 from howsure.readers.answers import NO_ANSWER, Answers
-from howsure.readers.cells import LIKELY_GAPS, fold, natural
+from howsure.readers.cells import LIKELY_GAPS, fold
 from howsure.readers.cleaning import labels
 from howsure.readers.cleaning.doubts import doubts
 from howsure.readers.cleaning.flaws import flaw_of, wrong_labels
@@ -41,9 +43,8 @@ class Question:
 def questions_in(pool: Pool) -> list[Question]:
     asked = pool.question.values
     limits.check(len(asked), limits.QUESTIONS, "questions", "The study", "Check its columns.")
-    whole_records = ~pool.question.filled
-    pool.ledger.skip(np.flatnonzero(whole_records), NO_ANSWER)
-    listed = set(pool.item.take(whole_records).values)
+    listed = np.flatnonzero(~pool.question.filled)
+    pool.ledger.skip(listed, NO_ANSWER)
     gaps_shown = _gaps_shown(pool.parts)
     found = []
     for code, name in enumerate(asked):
@@ -54,14 +55,14 @@ def questions_in(pool: Pool) -> list[Question]:
     return [question for question in found if len(question.rows)]
 
 
-def _question(pool: Pool, name: str, every: Ints, listed: set[str], gaps_shown: bool) -> Question:
-    """From `every` answer to it. The `listed` items are known without any."""
+def _question(pool: Pool, name: str, every: Ints, listed: Ints, gaps_shown: bool) -> Question:
+    """From `every` answer to it. The `listed` records name items without answering."""
     rows = pool.ledger.open(every)
     raw = pool.label.take(rows)
     measured = pool.options.get("level") in ("interval", "ratio")
     if raw.n_distinct > (most := limits.MEASUREMENTS if measured else limits.LABELS):
-        flaw = wrong_labels(pool, name, rows, f"past the limit of {most:,}")
-        return Question(name, rows, flaw=flaw)
+        too_many = wrong_labels(pool, name, rows, f"past the limit of {most:,}")
+        return Question(name, rows, flaw=too_many)
     meaning = labels.clean(raw.tally(), pool.options, gaps_shown)
     pool.ledger.skip_each(rows, raw.map(lambda cell: meaning.left_out.get(cell, "")))
     pool.ledger.note_missing(raw, meaning.left_out)
@@ -71,18 +72,18 @@ def _question(pool: Pool, name: str, every: Ints, listed: set[str], gaps_shown: 
     anonymous = bool(pool.unnamed[rows].any())
     label = pool.label.take(rows).renamed(meaning.label).ranked(labels.label_order)
     kept = _last_of_each(pool, rows, label, anonymous)
-    study = _study(pool, name, rows[kept], label.take(kept), anonymous)
-    items = pool.item.take(every)
-    unlabelled = listed.union(items.values).difference(study.items, [""])
-    study = replace(study, unlabelled=tuple(sorted(unlabelled, key=natural)))
+    flaw = flaw_of(pool, name, rows, kept, label)
+    rows, label = rows[kept], label.take(kept)
+    study = _study(pool, name, rows, label, anonymous)
+    study = replace(study, unlabelled=_unlabelled(pool.item, [every, listed], rows))
     if meaning.multi_label:
         study = replace(study, choices=tuple(meaning.choices[label] for label in study.labels))
     return Question(
         name,
-        rows[kept],
+        rows,
         study,
-        flaw=flaw_of(pool, name, rows, label),
-        gold=pool.gold.take(every).by(items) if pool.gold.n_distinct else {},
+        flaw=flaw,
+        gold=pool.gold.take(every).by(pool.item.take(every)) if pool.gold.n_distinct else {},
         label_keys=meaning.keys,
         merged=meaning.merged,
         notes=meaning.notes + doubts(study, pool.options),
@@ -96,12 +97,20 @@ def _study(pool: Pool, name: str, rows: Ints, label: Column, anonymous: bool) ->
         annotators=() if anonymous else tuple(annotator.values),
         labels=tuple(label.values),
         item=item.codes.astype(np.intp),
-        annotator=np.where(anonymous, -1, annotator.codes).astype(np.intp),
+        annotator=np.full(len(rows), -1, np.intp) if anonymous else annotator.codes.astype(np.intp),
         label=label.codes.astype(np.intp),
         question=name,
         texts=pool.texts,
         item_columns=pool.item_columns,
     )
+
+
+def _unlabelled(item: Column, seen: list[Ints], judged: Ints) -> tuple[str, ...]:
+    lacks_labels = np.zeros(len(item.values), dtype=np.bool_)
+    for rows in seen:
+        lacks_labels[item.codes[rows]] = True
+    lacks_labels[item.codes[judged]] = False
+    return tuple(filter(None, compress(item.values, lacks_labels.tolist())))
 
 
 def _identified(pool: Pool, rows: Ints) -> Ints:
@@ -123,24 +132,29 @@ def _identified(pool: Pool, rows: Ints) -> Ints:
 
 def _last_of_each(pool: Pool, rows: Ints, label: Column, anonymous: bool) -> Ints:
     """Among `rows`, each annotator's last answer to each item, by item and annotator."""
-    item = pool.item.codes[rows].astype(np.int64)
-    who = pool.annotator.codes[rows].astype(np.int64)
+    keys = _judgment_keys(pool, rows, anonymous)
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    is_last = np.append(keys[1:] != keys[:-1], True)
+    repeated = order[~is_last]
+    final = order[np.searchsorted(keys, keys[~is_last], side="right") - 1]
+    same = label.codes[repeated] == label.codes[final]
+    pool.ledger.skip(rows[repeated[same]], SAME_AGAIN)
+    pool.ledger.skip(rows[repeated[~same]], CHANGED)
+    kept: Ints = order[is_last]
+    if anonymous:
+        kept = kept[np.lexsort((label.codes[kept], pool.item.codes[rows[kept]]))]
+    return kept
+
+
+def _judgment_keys(pool: Pool, rows: Ints, anonymous: bool) -> NDArray[np.int64]:
+    """A number per answer, equal for the same item and annotator."""
+    item, who = pool.item.codes[rows].astype(np.int64), pool.annotator.codes[rows]
     if anonymous:
         # An answer with no name is known by its place among its item's, in its own file.
         place = occurrence(item * len(pool.parts) + pool.ledger.part_of(rows))
         who = np.where(pool.unnamed[rows], len(pool.annotator.values) + place, who)
-    keys = item * (int(who.max()) + 1) + who
-    order = np.argsort(keys, kind="stable")
-    keys = keys[order]
-    is_last = np.append(keys[1:] != keys[:-1], True)
-    kept, repeated = order[is_last], order[~is_last]
-    final = kept[np.searchsorted(keys[is_last], keys[~is_last])]
-    same = label.codes[repeated] == label.codes[final]
-    pool.ledger.skip(rows[repeated[same]], SAME_AGAIN)
-    pool.ledger.skip(rows[repeated[~same]], CHANGED)
-    if anonymous:
-        kept = kept[np.lexsort((label.codes[kept], item[kept]))]
-    return np.asarray(kept, dtype=np.intp)
+    return item * (int(who.max()) + 1) + who
 
 
 def _gaps_shown(parts: list[Answers]) -> bool:

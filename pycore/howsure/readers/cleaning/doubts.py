@@ -1,6 +1,9 @@
 """Labels that the user should look at, since they may be gaps, slips or leftovers."""
 
 from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
 
 from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
 from howsure.readers.options import ReadOptions
@@ -13,7 +16,7 @@ def doubts(study: Study, options: ReadOptions) -> list[str]:
     if study.choices:
         return [] if "multi_label" in options else list(_rare_sets(study))
     counts = study.label_counts if study.n_labels <= _MOST_LABELS else {}
-    return [*_gap_signs(counts, options), *_far_codes(counts), *_slips(counts)]
+    return [*_gap_signs(counts, options), *_far_codes(counts), *_slips(counts), *_strangers(study)]
 
 
 def is_slip(label: str, others: list[str]) -> str | None:
@@ -48,6 +51,21 @@ def _slips(counts: dict[str, int]) -> Iterator[str]:
     for label in (label for label, times in counts.items() if times == 1):
         if meant := is_slip(label, common):
             yield f'"{label}" occurs once. If it is a slip for "{meant}", merge the two.'
+
+
+def _strangers(study: Study) -> Iterator[str]:
+    """One person's Y and N beside the others' yes and no would pass for disagreement."""
+    if not 1 < study.n_annotators <= _MOST_LABELS or study.n_labels > _MOST_LABELS:
+        return
+    used = np.zeros((study.n_annotators, study.n_labels), dtype=np.bool_)
+    used[study.annotator, study.label] = True
+    shares_none = ~used[:, used.sum(axis=0) > 1].any(axis=1)
+    for who in np.flatnonzero(shares_none & (study.per_annotator >= 3 * used.sum(axis=1) + 3))[:3]:
+        own = quoted(compress(study.labels, used[who]))
+        yield (
+            f'"{study.annotators[who]}" used only {own}, which nobody else did. If the others '
+            "call these something else, merge the labels."
+        )
 
 
 def _rare_sets(study: Study) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Signs that a column was given the wrong role."""
 
+import re
+
 from howsure.arrays import Ints
 from howsure.errors import InputError
 from howsure.readers.answers import is_prose
@@ -7,9 +9,11 @@ from howsure.readers.cells import number, quoted
 from howsure.readers.cleaning.pool import Pool
 from howsure.readers.column import Column
 
+_ROUNDED = re.compile(r"[1-9][.,][0-9]{1,5}E\+[12][0-9]")
 
-def flaw_of(pool: Pool, name: str, rows: Ints, label: Column) -> InputError | None:
-    """What is wrong with a question whose answers are `rows`, with these cleaned labels."""
+
+def flaw_of(pool: Pool, name: str, rows: Ints, kept: Ints, label: Column) -> InputError | None:
+    """What is wrong with a question whose answers are `rows`, or without repeats `kept`."""
     item = pool.item.take(rows)
     part = pool.part_at(rows)
     key = part.columns("item")
@@ -19,6 +23,12 @@ def flaw_of(pool: Pool, name: str, rows: Ints, label: Column) -> InputError | No
         return InputError(
             f"The item column {quoted(key)} of {part.sheet.name} holds {quoted(item.values)} "
             "in every row, which makes one item in all. Name the right one with --item-column."
+        )
+    if len(kept) < len(rows) and (rounded := next(filter(_ROUNDED.fullmatch, item.values), None)):
+        return InputError(
+            f'A spreadsheet has rounded the item ids of {part.sheet.name}, as in "{rounded}", so '
+            "different items share one. Save the ids as text, or name another column with "
+            "--item-column."
         )
     numeric = all(number(value) is not None for value in label.values)
     if len(rows) < 10 or (numeric and pool.options.get("level") not in (None, "nominal")):

@@ -1,8 +1,10 @@
 """One question's cells to its labels: gaps, spellings, merges and several choices."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import cells
@@ -15,6 +17,7 @@ MISSING = "read as missing"
 SEVERAL = "several choices where one was expected"
 
 _SEPARATORS = (";", "|", ",")
+_NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 
 
 @dataclass
@@ -57,7 +60,9 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
     separator = separator_in(tally, options)
     if separator and "multi_label" not in options:
         labels.notes.append(f'Answers such as "a{separator}b" were read as several choices.')
-    split = {cell: choices_in(cell, separator) for cell in tally}
+    negatives = _typed_negatives(tally, options)
+    labels.notes += [f'"{cell}" was read as {negatives[cell]}.' for cell in sorted(negatives)[:3]]
+    split = {cell: choices_in(negatives.get(cell, cell), separator) for cell in tally}
     spellings = defaultdict[str, Counter[str]](Counter)
     for cell, choices in split.items():
         for choice in choices or ():
@@ -78,6 +83,19 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
             labels.label[cell] = label_of(chosen)
             labels.choices[labels.label[cell]] = chosen
     return labels
+
+
+def _typed_negatives(tally: Mapping[str, int], options: ReadOptions) -> dict[str, str]:
+    """(1) and 1- as -1, among numbers that reach down to 0. Elsewhere they may be grades."""
+    marked = {cell: f"-{cell.strip('()-')}" for cell in tally if re.fullmatch(_NEGATIVE, cell)}
+    spoken_for = chain(
+        options.get("order") or (), options.get("missing") or (), options.get("merge") or ()
+    )
+    if not marked or not marked.keys().isdisjoint(spoken_for):
+        return {}
+    others = [number(c) for c in tally if c not in marked and label_key(c) not in cells.GAP_SIGNS]
+    values = [value for value in others if value is not None]
+    return marked if len(values) == len(others) and min(values, default=1) <= 0 else {}
 
 
 def choices_in(cell: str, separator: str | None) -> list[str] | None:

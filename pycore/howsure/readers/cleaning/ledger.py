@@ -28,7 +28,8 @@ class Ledger:
 
     def open(self, rows: Ints) -> Ints:
         """Those of these answers that have not been skipped."""
-        return np.compress(self._fate[rows] == 0, rows)
+        is_open = self._fate[rows] == 0
+        return rows if is_open.all() else rows[is_open]
 
     def having(self, reason: str) -> Bools:
         return np.array([own == reason for own in self._reasons])[self._fate]

@@ -49,6 +49,8 @@ class Unpacker:
 
     def _path(self, root: Path) -> Iterator[Unpacked]:
         try:
+            if "\0" in str(root):
+                raise InputError("The source is no path. Pass a file's contents as an open file.")
             found = root.is_dir()
             for path in sorted(filter(Path.is_file, root.rglob("*"))) if found else [root]:
                 parts = _parts(str(path))

@@ -52,13 +52,16 @@ def _header_row(
 ) -> int | None:
     best, found = 0.0, None
     for index, row in enumerate(rows[:_LATEST_HEADER]):
-        filled = sum(map(bool, row))
-        roles = {names.role(cell) for cell in top[index] if len(cell) < 40} - {None}
-        if filled and filled >= width / 2 and _is_header(row, roles, rows[index + 1 :], seen):
+        filled, below = sum(map(bool, row)), rows[index + 1 :]
+        fresh = _fresh(row, below, seen)
+        unseen = (cell for cell, key in zip(top[index], row, strict=True) if key in fresh)
+        roles = {names.role(cell) for cell in unseen if len(cell) < 40} - {None}
+        is_title = filled == 1 < width and " " in row[0]
+        if filled >= max(1, width / 2) and not is_title and _is_header(row, roles, below, seen):
             # Details of the export can look like a header too, but a narrower or a nameless one.
             if (score := filled + 1.5 * bool(roles) + len(roles) / 100) > best:
                 best, found = score, index
-            if filled == width > 5:
+            if filled + (not row[0]) >= width > 5:  # the corner may be empty
                 break
         elif filled == width > 2 or (found is not None and filled >= best):
             break
@@ -67,16 +70,20 @@ def _header_row(
     return found
 
 
+def _fresh(row: list[str], below: list[list[str]], seen: Counter[str]) -> set[str]:
+    """The cells that occur nowhere else, but for repeats of the whole row."""
+    copies = 1 + below.count(row)
+    return {cell for cell, times in Counter(row).items() if cell and seen[cell] == times * copies}
+
+
 def _is_header(
     row: list[str], roles: set[str | None], below: list[list[str]], seen: Counter[str]
 ) -> bool:
-    own = Counter(row)
-    fresh = [cell for cell in row if cell and seen[cell] == own[cell] * (1 + below.count(row))]
-    if roles.intersection(_SURE_ROLES) and fresh and not _like_those_below(row, below):
+    is_named = bool(roles.intersection(_SURE_ROLES))
+    is_named |= "person" in roles and names.role(next(filter(None, row))) == "person"
+    if (is_named and not _like_those_below(row, below)) or _is_numbered(row, below, seen):
         return True
-    if row[0] == "" and len(row) > 2 and row[1:] == list(map(str, range(len(row) - 1))):
-        return True  # as pandas saves a bare matrix
-    votes = []
+    own, votes = Counter(row), []
     for place, cell in enumerate(row):
         column = [other[place] for other in below if place < len(other) and other[place]]
         numbers = sum(number(value) is not None for value in column[:20])
@@ -87,8 +94,24 @@ def _is_header(
         elif cell and (numbers or len(set(column)) < len(column) or seen[cell] > own[cell]):
             votes.append(seen[cell] == own[cell])  # ids and texts are always new, so have no vote
     if len(row) == 1 or not votes:
-        return bool(roles) or (len(row) > 1 and bool(fresh))
+        return bool(roles) or (len(row) > 1 and bool(_fresh(row, below, seen)))
     return sum(votes) > len(votes) / 2
+
+
+def _is_numbered(row: list[str], below: list[list[str]], seen: Counter[str]) -> bool:
+    """Whether this row counts the columns, from 0 or 1, beside a column of ids."""
+    numbers = [cell for cell in row if cell.isdigit()]
+    start = numbers[:1] != ["0"]
+    if len(numbers) < 2 or numbers != [str(start + place) for place in range(len(numbers))]:
+        return False
+    ids = [other[0] for other in below[:20] if any(other)]
+    if _has_digit(row[0]) or len(set(ids)) < len(ids):
+        return False
+    return not row[0] or all(map(_has_digit, ids)) or seen[numbers[-1]] == 1 < len(numbers) / 3
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
 
 
 def _like_those_below(row: list[str], below: list[list[str]]) -> bool:

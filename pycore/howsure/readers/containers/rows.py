@@ -10,7 +10,7 @@ import numpy as np
 
 from howsure.arrays import Bools, Ints
 from howsure.errors import InputError
-from howsure.readers import limits
+from howsure.readers import limits, names
 from howsure.readers.cells import as_text, encodable, fold, tidy
 from howsure.readers.column import Coder, Column
 from howsure.readers.containers.header import ROWS_SEARCHED, find_header
@@ -19,6 +19,7 @@ from howsure.readers.sheet import Origin, Sheet
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "```"}
 _STATISTICS = {"agreement", "kappa", "alpha", "icc", "median", "sd", "count", "summe", "mittelwert"}
+_STATISTICS |= {"min", "max", "minimum", "maximum", "std", "stdev", "deviation", "variance"}
 
 
 def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
@@ -27,7 +28,7 @@ def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | N
     top = list(islice(rows, ROWS_SEARCHED))
     start, header = find_header(top, has_header)
     columns = _coded(chain(top[start:], rows), len(header), "/".join(origin.path))
-    lines = np.arange(len(columns[0]) if columns else 0) + start + 1
+    lines = np.arange(len(columns[0])) + start + 1
     if header and any(column.n_distinct for column in columns[len(header) :]):
         header = _shifted_header(origin, header, columns, lines)
     sheet = from_columns(origin, header, columns, lines)
@@ -45,7 +46,7 @@ def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
         for name in dict.fromkeys(chain.from_iterable(batch)):
             if name not in coders:
                 _check_size(height + len(batch), len(coders) + 1, "/".join(origin.path))
-                coders[name] = Coder(height)
+                coders[name] = Coder([""] * height)
         height += len(batch)
         _check_size(height, len(coders), "/".join(origin.path))
         for name, coder in coders.items():
@@ -77,14 +78,13 @@ def from_columns(
 
 
 def _coded(rows: Iterator[Sequence[str]], width: int, name: str) -> list[Column]:
-    coders, height = [Coder() for _ in range(width)], 0
+    coders, height = [Coder() for _ in range(max(width, 1))], 0
     while batch := list(islice(rows, BATCH)):
-        width = max(width, 1, *map(len, batch))
-        _check_size(height + len(batch), width, name)
-        coders += [Coder(height) for _ in range(width - len(coders))]
-        cells = zip_longest(*batch, fillvalue="")
-        for coder in coders:
-            coder.add(next(cells, ()) or [""] * len(batch))
+        columns = list(zip_longest(*batch, fillvalue=""))
+        _check_size(height + len(batch), max(len(columns), len(coders)), name)
+        coders += [Coder([""] * height) for _ in columns[len(coders) :]]
+        for coder, cells in zip_longest(coders, columns):
+            coder.add(cells or [""] * len(batch))
         height += len(batch)
     return [coder.column() for coder in coders]
 
@@ -99,17 +99,26 @@ def _shifted_header(
     origin: Origin, header: list[str], columns: list[Column], lines: Ints
 ) -> list[str]:
     """R leaves its column of row names out of the header. Any other extra cell is damage."""
-    first = columns[0]
-    row_names = first.n_distinct == first.n_filled and columns[-1].n_filled > first.n_filled / 2
-    if len(columns) == len(header) + 1 and row_names:
+    if len(columns) == len(header) + 1 and _has_row_names(header, columns):
         return ["", *header]
     extra = np.any([column.where(tidy) for column in columns[len(header) :]], axis=0)
     if not extra.any():
         return header
     raise InputError(
         f"Row {lines[extra][0]:,} of {'/'.join(origin.path)} has more cells than the header's "
-        f"{len(header)}. Put quotation marks round any cell that holds the separator."
+        f"{len(header)}. Name every column, and put quotation marks round any cell that holds "
+        "the separator."
     )
+
+
+def _has_row_names(header: list[str], columns: list[Column]) -> bool:
+    first, second, *others = columns
+    if others and names.role(header[0]) in ("item", "id"):
+        # The shift would put that name over the second column, which must not hold labels.
+        these, those = {*second.values}, {*others[0].values}
+        if len(these & those) > len(these | those) / 2:
+            return False
+    return first.n_distinct == first.n_filled and columns[-1].n_filled > first.n_filled / 2
 
 
 def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
@@ -139,5 +148,7 @@ def _without_footer(sheet: Sheet) -> Sheet:
 
 
 def _is_summary(cell: str) -> bool:
-    words = fold(cell).removesuffix(":").split()
-    return " ".join(words) in _TOTALS or (0 < len(words) <= 2 and words[-1] in _STATISTICS)
+    """As "Total", "Mean score" and "Std. dev.", and unlike the id "alpha 7"."""
+    words = [word.strip(".:") for word in fold(cell).split()]
+    is_named = not (_TOTALS | _STATISTICS).isdisjoint(words)
+    return is_named and len(words) <= 2 and not any(map(str.isdigit, cell))

@@ -55,19 +55,20 @@ def _blocks_of_rows(text: Text, separator: str, quotes: bool) -> Iterator[list[l
         skipinitialspace=padded,
         strict=True,
     )
+    may_be_cut = not text.file.data.rstrip(b"\0").endswith((b"\n", b"\r", b"```"))
     widths, row = set[int](), list[str]()  # of the rows before the last, and the last
     try:
         while block := list(islice(reader, BATCH)):
-            widths.update(map(len, [row, *block[:-1]]))
-            row = block[-1]
+            if may_be_cut:
+                widths.update(map(len, [row, *block[:-1]]))
+                row = block[-1]
             yield block
     except csv.Error as error:
         raise _BadQuotes(
             f"{text.file.name} is cut off or has a stray quotation mark, at or before line "
             f"{reader.line_num:,}. Export it again, or double the marks inside quoted cells."
         ) from error
-    ends_in_a_row = not text.file.data.rstrip(b"\0").endswith((b"\n", b"\r", b"```"))
-    if ends_in_a_row and any(map(str.strip, row)) and len(row) < min(widths - {0}, default=0):
+    if any(map(str.strip, row)) and len(row) < min(widths - {0}, default=0):
         raise InputError(
             f"{text.file.name} seems cut off: it stops in the middle of line {reader.line_num:,}. "
             "Export it again, or complete that line."

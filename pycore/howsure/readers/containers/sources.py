@@ -1,5 +1,6 @@
 """Whatever the user passes, as sheets."""
 
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from io import IOBase
@@ -57,7 +58,10 @@ def open_source(source: Any, options: ReadOptions) -> Opened:
     if isinstance(source, np.ndarray) and source.ndim == 2:
         return _open_matrix(source.tolist(), options)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
-        raise InputError("Give paths, (item, annotator, label) rows or a data frame.")
+        raise InputError(
+            f"Give paths, (item, annotator, label) rows or a data frame as the source, "
+            f"not {reprlib.repr(source)}."
+        )
     entries = iter(source)
     if (first := next(entries, None)) is None:
         raise InputError("There is nothing to read. Give at least one file or row.")

@@ -38,7 +38,7 @@ class Text:
             if file.data.startswith(signatures):
                 raise NoLabels(f"{file.name} is {kind}, not a table of labels. {SAVE_AS}")
         self.encoding = _codec(encoding) if encoding else _detected(file)
-        self.top = list(islice(self.lines(), 200))
+        self.top = list(islice(self.lines(2**14), 200))
         start = "".join(self.top)[:20_000]
         if not start.strip():
             raise NoLabels(f"{file.name} is empty. Export or save it again.")
@@ -50,15 +50,15 @@ class Text:
     def origin(self, container: str) -> Origin:
         return Origin(self.file.path, container, self.file.found, self.encoding)
 
-    def lines(self) -> Iterator[str]:
-        return chain.from_iterable(self._blocks())
+    def lines(self, block_size: int = 2**18) -> Iterator[str]:
+        return chain.from_iterable(self._blocks(block_size))
 
-    def _blocks(self) -> Iterator[list[str]]:
+    def _blocks(self, size: int) -> Iterator[list[str]]:
         buffer = io.BytesIO(self.file.data)
         stream = io.TextIOWrapper(buffer, self.encoding, newline="")
         try:
             yield [stream.readline().removeprefix("\ufeff")]
-            while block := stream.readlines(2**18):
+            while block := stream.readlines(size):
                 yield block
                 progress.report("Reading", buffer.tell() / len(self.file.data))
         except UnicodeError as error:

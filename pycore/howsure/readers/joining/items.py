@@ -10,7 +10,9 @@ from howsure.readers.cells import fold, quoted
 
 def match_items(parts: list[Answers]) -> None:
     """An id that a tool issued, or a row number, holds only within its own file. Texts decide."""
-    _restore_zeros([part for part in parts if part.ids == "own"])
+    own = [part for part in parts if part.ids == "own"]
+    _restore_zeros(own)
+    _match_spellings(own)
     if all(part.text is None and part.ids != "position" for part in parts):
         return
     _check_positions([p for p in parts if p.ids == "position" and p.identity == "file"])
@@ -43,6 +45,19 @@ def _restore_zeros(parts: list[Answers]) -> None:
         if new := lost_zeros(part.item.values, known):
             part.item = part.item.renamed(new)
             part.notes.append(zeros_note(part.sheet.name, new))
+
+
+def _match_spellings(parts: list[Answers]) -> None:
+    """A file that shares no id with the others may have 7.0 for their 7, or S1 for their s1."""
+    known: dict[str, str] = {}
+    for part in parts:
+        own = {item.casefold().removesuffix(".0"): item for item in part.item.values if item}
+        new = {item: known[key] for key, item in own.items() if key in known}
+        if len(own) == part.item.n_distinct < 2 * len(new) and new.keys().isdisjoint(new.values()):
+            part.item = part.item.renamed(new)
+            old = min(new)
+            part.notes.append(f'In {part.sheet.name}, "{old}" is the item "{new[old]}", and so on.')
+        known |= {key: item for key, item in own.items() if key not in known}
 
 
 def lost_zeros(ids: Collection[str], known: Collection[str]) -> dict[str, str]:

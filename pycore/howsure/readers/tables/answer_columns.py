@@ -9,12 +9,7 @@ from howsure.readers.answers import is_prose
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
-from howsure.readers.vocabulary import (
-    alike,
-    could_be_labels,
-    share_within,
-    vocabulary,
-)
+from howsure.readers.vocabulary import alike, could_be_labels, share_within, vocabulary
 
 _NEVER_ANSWERS = ("bookkeeping", "gold", "aggregate", "item", "id", "annotator", "person")
 

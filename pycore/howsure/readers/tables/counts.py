@@ -7,8 +7,11 @@ import numpy as np
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import limits
 from howsure.readers.answers import PLAIN_QUESTION, Answers
+from howsure.readers.cells import number, quoted
 from howsure.readers.column import Codes, Column
-from howsure.readers.sheet import Sheet
+from howsure.readers.sheet import NoLabels, Sheet
+
+_SAMPLE = 2_000
 
 
 def all_counts(sheet: Sheet, held: list[str]) -> bool:
@@ -20,15 +23,17 @@ def _counts(column: Column) -> Codes:
 
 
 def ask_if_counts(sheet: Sheet, held: list[str]) -> None:
-    """Ratings do not add up to the same number in every row, and counts of votes do."""
+    """Ratings do not add up to much the same number in every row, and counts of votes do."""
     if len(sheet) < 6 or not all_counts(sheet, held):
         return
-    totals = np.sum([_counts(sheet[name]) for name in held[:200]], axis=0)
-    varied = sum(sheet[name].n_distinct > 1 for name in held) > 1
-    if varied and totals[0] > 1 and np.all(totals == totals[0]):
+    cells = np.array([_counts(sheet[name])[:_SAMPLE] for name in held[:200]])
+    totals, spread = cells.sum(axis=0), cells.var(axis=1)
+    is_even = totals.var() <= (0.25 * spread.sum() if len(sheet) >= 15 and cells.min() == 0 else 0)
+    if is_even and (usual := round(totals.mean())) > 1 and np.count_nonzero(spread) > 1:
         raise AmbiguousInput(
-            f"Every row of {sheet.name} adds up to {totals[0]}. Are its cells counts of votes, "
-            "with a column per label, or ratings, with a column per annotator (wide)?",
+            f"Every row of {sheet.name} adds up to {'about ' if totals.var() else ''}{usual}. "
+            "Are its cells counts of votes, with a column per label, or ratings, with a column "
+            "per annotator (wide)?",
             "layout",
             ["counts", "wide"],
         )
@@ -53,3 +58,19 @@ def from_counts(sheet: Sheet, held: list[str], item: Column) -> Answers:
         nothing,
         roles=dict.fromkeys(held, "label"),
     )
+
+
+def refuse_cross_table(sheet: Sheet) -> None:
+    """Two annotators' labels along the top and down the side, with counts between."""
+    if not 2 <= len(sheet) <= 30 or len(sheet.raw) < 3:
+        return
+    (_, *side), *columns = (
+        [sheet.titles[n], *sheet[n]] if sheet.titles else [*sheet[n]] for n in sheet
+    )
+    tops = [column[0] for column in columns][: len(side)]
+    is_counted = all(re.fullmatch("[0-9]*", cell) for column in columns for cell in column[1:])
+    if is_counted and len(tops) > 1 and tops == side and all(number(top) is None for top in tops):
+        raise NoLabels(
+            f"{sheet.name} is a cross table of {quoted(tops)}, which does not say who gave which "
+            "item what. Give the labels themselves, with a row per item."
+        )

@@ -10,13 +10,7 @@ from howsure.readers.cells import number, quoted
 from howsure.readers.column import Column, distinct_share
 from howsure.readers.options import NO_COLUMN
 from howsure.readers.sheet import NoLabels, Sheet
-from howsure.readers.vocabulary import (
-    alike,
-    is_numeric,
-    match_rate,
-    share_within,
-    vocabulary,
-)
+from howsure.readers.vocabulary import alike, is_numeric, match_rate, share_within, vocabulary
 
 
 def texts_in(sheet: Sheet) -> list[str]:
@@ -39,34 +33,72 @@ def id_candidates(sheet: Sheet) -> list[str]:
 def row_ids(sheet: Sheet, by_text: bool = True) -> list[str]:
     """The columns that identify the item, where each item has one row. Empty if none does."""
     named = id_candidates(sheet)
-    first = [name for name in list(sheet)[:1] if not named and _looks_like_ids(sheet, name)]
     texts = texts_in(sheet) if by_text else []
-    first = [name for name in first if by_text or not is_prose(sheet[name])]
-    attempts = [*([name] for name in named[:1]), *([name] for name in named + first), named, texts]
+    first = [] if named else [n for n in _leading_ids(sheet) if by_text or not is_prose(sheet[n])]
+    attempts = [*([name] for name in named + first), named, texts]
     unique = (key for key in attempts if key and _nearly_unique([sheet[name] for name in key]))
     return next(unique, named[:1] or texts)
 
 
+def _leading_ids(sheet: Sheet) -> list[str]:
+    """The first column, if it holds ids. The user's own come before a saved row count."""
+    if len(sheet.raw) < 2:
+        return []
+    first, second = list(sheet)[:2]
+    may_be_ids = names.role(second) in (None, "text") and not is_prose(sheet[second])
+    if sheet.titles and is_leftover(sheet, first) and may_be_ids:
+        is_unique = sheet[second].n_distinct == len(sheet)
+        if is_unique and _starts_with_ids(sheet.but(first)):
+            return [second]
+    return [first] if _starts_with_ids(sheet) else []
+
+
 def item_columns(sheet: Sheet) -> list[str]:
     """The user's choice, or else the row ids."""
-    return sheet.chosen("item") or row_ids(sheet.free)
+    return sheet.chosen("item") or _ids_within_a_question(sheet) or row_ids(sheet.free)
+
+
+def _ids_within_a_question(sheet: Sheet) -> list[str]:
+    """Ids that recur from question to question. A codebook's few values are no such thing."""
+    for name in possible_question(sheet):
+        one = sheet.free.but(name).rows(sheet[name].codes == sheet[name].counts.argmax())
+        key = row_ids(one.but(*one.named("label"))) if len(one) > 7 else []
+        if key and not sheet[name].follows(sheet.ids(key)):
+            return key
+    return []
+
+
+def possible_question(sheet: Sheet) -> list[str]:
+    """The column that may say what each row answers, going by its name."""
+    if "question" in sheet.given:
+        return sheet.chosen("question")
+    # A column called just "question" more often holds the items' texts.
+    plain = [name for name in sheet.free if names.key(name) == "question"]
+    plain = [name for name in plain if _is_few(sheet[name]) and not is_prose(sheet[name])]
+    return [*sheet.free.named("question"), *plain][:1]
 
 
 def question_column(sheet: Sheet) -> list[str]:
     """In a table that names no annotator, the column that says what each row answers."""
-    if "question" in sheet.given:
-        return sheet.chosen("question")
-    named = sheet.free.named("question")[:1]
-    return [n for n in named if not sheet[n].follows(sheet.ids(item_columns(sheet)))]
+    return [
+        name
+        for name in possible_question(sheet)
+        if "question" in sheet.given or not sheet[name].follows(sheet.ids(item_columns(sheet)))
+    ]
+
+
+def _is_few(column: Column) -> bool:
+    return column.n_distinct <= min(200, len(column) / 4)
 
 
 def _nearly_unique(columns: Sequence[Column]) -> bool:
     return distinct_share([column.take(columns[0].filled) for column in columns]) > 0.9
 
 
-def _looks_like_ids(sheet: Sheet, name: str) -> bool:
+def _starts_with_ids(sheet: Sheet) -> bool:
     """For a first column with no telling name, which could as well be an annotator's."""
-    column, others = sheet[name], [sheet[other] for other in list(sheet)[1:6]]
+    name, *rest = list(sheet)[:6]
+    column, others = sheet[name], [sheet[other] for other in rest]
     if not others or names.role(name) == "member" or column.n_filled < 0.9 * len(sheet):
         return False
     own, theirs = vocabulary(column), vocabulary(Column.stacked(others))
@@ -91,7 +123,7 @@ def explain_repeats(sheet: Sheet, key: Sequence[Column]) -> tuple[list[str], lis
         and 1 < sheet[name].n_distinct < len(sheet)
     ]
     able = [name for name in others if distinct_share([*key, sheet[name]]) > 0.97]
-    few = [name for name in able if sheet[name].n_distinct <= min(200, len(sheet) / 4)]
+    few = [name for name in able if _is_few(sheet[name])]
     if questions := [name for name in few if names.may_name_question(name)]:
         return questions[:1], []
     if parts := [name for name in able if names.role(name) in ("item", "id", "text")]:
@@ -138,4 +170,5 @@ def repeated_ids(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
 
 def likely_ids(sheet: Sheet) -> list[str]:
     """The item's columns by their names alone, before it is known whether items repeat."""
-    return sheet.chosen("item") or id_candidates(sheet.free) or texts_in(sheet.free)
+    named = sheet.chosen("item") or id_candidates(sheet.free)
+    return named or texts_in(sheet.free.but(*question_column(sheet)))

@@ -12,12 +12,7 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import long, per_annotator, transposed, wide
-from howsure.readers.tables.keys import (
-    id_candidates,
-    item_columns,
-    likely_ids,
-    question_column,
-)
+from howsure.readers.tables.keys import id_candidates, item_columns, likely_ids, question_column
 from howsure.readers.tables.slots import unnumbered
 from howsure.readers.tables.who import annotator_column
 from howsure.readers.vocabulary import could_be_labels
@@ -69,7 +64,8 @@ def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str
         row_each = sheet[annotator].n_distinct == len(sheet) and len(sheet.raw) > 2
         is_transposed = row_each and not ids and not sheet.named("label")
         return "transposed" if is_transposed else "long", annotator
-    if first not in ids and all(names.role(cell) == "member" for cell in sheet[first].values[:50]):
+    are_people = all(names.role(cell) == "member" for cell in sheet[first].values[:50])
+    if are_people and first not in ids and not sheet.named("label"):
         return "transposed", first
     if len(sheet.raw) > 3 and names.key(first) != "item" and all(map(_is_item, [*sheet][1:])):
         return "transposed", ""

@@ -4,23 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from howsure.errors import AmbiguousInput
-from howsure.readers import answers as reasons
 from howsure.readers import names
-from howsure.readers.answers import BY_STATUS, Answers, in_rows
+from howsure.readers.answers import BY_STATUS, CANCELLED, DRAFT, REJECTED, Answers, in_rows
 from howsure.readers.cells import fold, natural, quoted
 from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables.answer_columns import gold_for, question_columns, unused_note
 from howsure.readers.tables.keys import explain_repeats, question_column, repeated_ids, texts_in
-from howsure.readers.vocabulary import (
-    could_be_labels,
-)
+from howsure.readers.vocabulary import could_be_labels
 
-_FLAGS = {
-    "wascancelled": reasons.CANCELLED,
-    "isdraft": reasons.DRAFT,
-    "isrejected": reasons.REJECTED,
-}
+_FLAGS = {"wascancelled": CANCELLED, "isdraft": DRAFT, "isrejected": REJECTED}
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,7 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import long, wide
 from howsure.readers.tables.answer_columns import question_columns
-from howsure.readers.tables.keys import (
-    is_leftover,
-    item_columns,
-    question_column,
-    texts_in,
-)
+from howsure.readers.tables.keys import is_leftover, item_columns, question_column, texts_in
 from howsure.readers.vocabulary import could_be_labels, groups, match_rate
 
 _COMPARED = 8

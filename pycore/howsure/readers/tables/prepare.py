@@ -7,9 +7,7 @@ from howsure.readers.answers import spread
 from howsure.readers.cells import number, parsed
 from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.keys import (
-    row_ids,
-)
+from howsure.readers.tables.keys import row_ids
 from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered
 from howsure.readers.vocabulary import is_numeric, vocabulary
 

@@ -70,6 +70,8 @@ def _is_gold(sheet: Sheet, words: set[str]) -> bool:
 def belonging(parts: list[Answers], opened: Opened) -> list[Answers]:
     """By their contents: the parts that fit with those that are beyond doubt."""
     usable = [part for part in parts if part.unusable is None]
+    if len(parts) == len(usable) == 1:
+        return parts
     sure = _surest(usable)
     labels = sum((vocabulary(part.label) for part in sure), Counter[str]())
     items = {item for part in sure for item in part.item.values}

@@ -14,16 +14,15 @@ from howsure.readers.sheet import Sheet
 from howsure.readers.vocabulary import is_numeric, vocabulary
 
 _SAMPLE = 500
+# Elsewhere these may name a question, but beside people's columns they name nobody.
+_SUMMARIES = {"mode", "plurality", "mostcommon", "overall", "winner", "range", "same", "equal"}
 
 
 def ask_if_transposed(sheet: Sheet, held: list[str], key: str) -> None:
     """Labels of one item match more often than one person's labels of different items."""
     if len(held) <= max(len(sheet), 4) or all(names.role(name) == "member" for name in held):
         return
-    rows = np.arange(min(len(sheet), _SAMPLE))
-    cells = Column.stacked([sheet[name].take(rows) for name in held[:_SAMPLE]]).map(label_key)
-    given = cells.where(lambda cell: cell and cell not in GAP_SIGNS)
-    by_column = np.where(given, cells.codes, np.nan).reshape(-1, len(rows))
+    by_column = _label_codes(sheet, held)
     if _matching(by_column) > _matching(by_column.T) + 0.15:
         raise AmbiguousInput(
             f"{sheet.name} has more columns than rows, and its labels agree down the columns. "
@@ -39,7 +38,48 @@ def _matching(lines: Floats) -> float:
     return sum(same) / max(len(same), 1)
 
 
-def unrelated(sheet: Sheet, held: list[str], options: ReadOptions) -> tuple[list[str], list[str]]:
+def people_among(
+    sheet: Sheet, held: list[str], options: ReadOptions
+) -> tuple[list[str], list[str]]:
+    """Without the columns that sum up the others or describe the item; and notes on doubts."""
+    keys = {names.key(name) for name in held}
+    summaries = _SUMMARIES | ({"min", "max"} if {"min", "max"} <= keys else set())
+    if len(people := [name for name in held if names.key(name) not in summaries]) > 1:
+        held = people
+    facts, odd = _unrelated(sheet, held, options)
+    held, notes = [name for name in held if name not in facts], []
+    if odd:
+        notes.append(
+            f"The numbers in {quoted(odd)} have little to do with the other columns'. If they are "
+            "a fact about the items and not a person's labels, leave that column out."
+        )
+    if _follows_the_votes(sheet, held):
+        notes.append(
+            f'"{held[-1]}" never departs from the majority of the other columns. If it was made '
+            "from them, leave it out, since it raises the agreement."
+        )
+    return held, notes
+
+
+def _follows_the_votes(sheet: Sheet, held: list[str]) -> bool:
+    """Whether the last column always sides with the others' majority, as none of them does."""
+    if not 4 <= len(held) <= 30 or names.role(held[-1]) == "member":
+        return False
+    codes = _label_codes(sheet, held)
+    support = (codes[:, None] == codes[None, :-1]).sum(axis=1)
+    departures = ((support < support.max(axis=0)) & ~np.isnan(codes)).sum(axis=1)
+    return bool(departures[-1] == 0 and departures[:-1].mean() >= 3 and support[-1].mean() > 1)
+
+
+def _label_codes(sheet: Sheet, held: list[str]) -> Floats:
+    """(columns, rows), for the first of each, with NaN in the gaps."""
+    rows = np.arange(min(len(sheet), _SAMPLE))
+    cells = Column.stacked([sheet[name].take(rows) for name in held[:_SAMPLE]]).map(label_key)
+    given = cells.where(lambda cell: cell and cell not in GAP_SIGNS)
+    return np.where(given, cells.codes, np.nan).reshape(-1, len(rows))
+
+
+def _unrelated(sheet: Sheet, held: list[str], options: ReadOptions) -> tuple[list[str], list[str]]:
     """Columns of numbers that do not rise and fall with the rest, where the rest do.
 
     First those that also leave the others' scale, which are facts about the items. Then those

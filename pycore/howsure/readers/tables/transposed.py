@@ -5,16 +5,15 @@ from howsure.readers.cells import quoted
 from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables.answer_columns import unused_note
-from howsure.readers.tables.keys import row_ids
+from howsure.readers.tables.keys import is_leftover, row_ids
 from howsure.readers.tables.matrix import from_cells
-from howsure.readers.vocabulary import (
-    largest_group,
-)
+from howsure.readers.vocabulary import largest_group
 
 
 def read(sheet: Sheet, annotator: str) -> Answers:
     key = [annotator] if annotator else row_ids(sheet.free, by_text=False)
-    rest = sheet.free.but(*key)
+    row_count = [name for name in list(sheet.titles)[:1] if is_leftover(sheet, name)]
+    rest = sheet.free.but(*key, *row_count)
     held = sheet.chosen("label") or _item_columns(rest)
     if not held:
         raise NoLabels(f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}.")

@@ -1,7 +1,8 @@
 """Which column of a plain table says who judged."""
 
 from collections import Counter
-from itertools import permutations
+from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,10 @@ from howsure.readers.column import Column, are_a_key, distinct_share
 from howsure.readers.options import NO_COLUMN, ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import (
+    item_columns,
     likely_ids,
+    possible_question,
+    question_column,
     texts_in,
 )
 from howsure.readers.vocabulary import (
@@ -23,6 +27,9 @@ from howsure.readers.vocabulary import (
     vocabulary,
 )
 
+_MELTED = "variable"  # pandas' name for whatever the columns were
+_MOST_COLUMNS = 12
+
 
 def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str:
     """The column that says who judged, by its name or else by how its values repeat."""
@@ -30,20 +37,24 @@ def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str:
         return given[0]
     if options.get("annotator_column") == NO_COLUMN:
         return ""
-    free = sheet.free
     ids = likely_ids(sheet)
     once = bool(ids) and not sheet[ids[0]].repeats
-    labelled = bool(free.named("label", "subject") or sheet.chosen("label"))
-    for name in free.named("annotator", "person"):
-        column = sheet[name]
-        if not column.n_distinct or ((once or not ids) and _is_one_of(free, name)):
+    for name in sheet.free.named("annotator", "person"):
+        if not sheet[name].n_distinct or ((once or not ids) and _is_one_of(sheet.free, name)):
             continue
-        repeated_text = any(sheet[text].repeats for text in texts_in(free))
-        plausible = not once or column.n_distinct == 1 or (labelled and (alone or repeated_text))
-        is_item = not ids and not column.repeats and names.key(name) in ("name", "model", "author")
-        if names.role(name) == "annotator" or (plausible and not is_item):
+        if names.role(name) == "annotator" or _judges(sheet, name, ids, alone):
             return name
-    return "" if once else _by_structure(sheet, free, ids, options, alone)
+    return "" if once else _by_structure(sheet, ids[:1], options.get("layout") == "long", alone)
+
+
+def _judges(sheet: Sheet, name: str, ids: list[str], alone: bool) -> bool:
+    """Whether a column such as "user" names who judged, and not an item or a text's author."""
+    if not ids:
+        return sheet[name].repeats or names.key(name) not in ("name", "model", "author")
+    if sheet[ids[0]].repeats or sheet[name].n_distinct == 1:
+        return True
+    is_labelled = bool(sheet.free.named("label", "subject") or sheet.chosen("label"))
+    return is_labelled and (alone or any(sheet[text].repeats for text in texts_in(sheet.free)))
 
 
 def _is_one_of(sheet: Sheet, name: str) -> bool:
@@ -63,53 +74,61 @@ def _same(words: Counter[str], column: Column) -> bool:
     return alike(words, theirs) and max(len(words), len(theirs)) <= 2 * min(len(words), len(theirs))
 
 
-def _by_structure(
-    sheet: Sheet, free: Sheet, ids: list[str], options: ReadOptions, alone: bool
-) -> str:
-    """In a long table two columns repeat, and yet no pair of their values does."""
-    melted = [n for n in free if n == "variable"]  # pandas' name for whatever the columns were
-    open_ = [n for n in free if names.role(n) in (None, "item", "id", "text")] + melted
-    open_ = [n for n in open_ if sheet[n].n_distinct > 1 and sheet[n].repeats]
-    open_ = [n for n in open_ if sheet[n].n_filled > 0.9 * len(sheet)]
-    if not 3 <= len(sheet.raw) <= (12 if ids else 5):
-        return ""
-    pairs = [(i, j) for i, j in permutations(dict.fromkeys(ids[:1] + open_), 2) if j in open_]
-    for item, who in (pair for pair in pairs if not ids or pair[0] == ids[0]):
-        rest = {n: sheet[n] for n in sheet if n not in (item, who) and could_be_labels(sheet[n])}
-        if not rest or distinct_share([sheet[item], sheet[who]]) < 0.9:
-            continue
-        if (
-            options.get("layout") != "long"
-            and not ids
-            and _is_matrix(sheet[item], sheet[who], rest)
-        ):
+def _by_structure(sheet: Sheet, ids: list[str], is_long: bool, alone: bool) -> str:
+    for item, who in _crossed(sheet, ids):
+        rest = {n: sheet[n] for n in sheet.but(item, who) if could_be_labels(sheet[n])}
+        if not rest or (not (is_long or ids) and _is_matrix(sheet[item], sheet[who], rest)):
             continue
         if names.role(who) in ("item", "text") and names.words(item)[:1] == ("subject",):
             return item  # in an experiment, the subjects rate the items
-        several = not free.named("label") and len(largest_group(rest)) > 1
-        if who in melted and (several or not alone):
+        several = not sheet.free.named("label") and len(largest_group(rest)) > 1
+        is_question = not {item, who}.isdisjoint(possible_question(sheet))
+        if (is_question and several) or (_MELTED in (item, who) and not alone):
             continue
-        is_misnamed = who in melted or names.role(who) in ("item", "text")
-        if ids and (is_misnamed or several):
+        if not ids:
+            return _the_people(sheet, item, who)
+        is_misnamed = who == _MELTED or names.role(who) in ("item", "text")
+        if is_misnamed or several:
             raise AmbiguousInput(
                 f'Items repeat in {sheet.name}. Does the column "{who}" say who judged?',
                 "annotator_column",
                 [who, item, NO_COLUMN] if is_misnamed else [who, NO_COLUMN],
             )
-        if ids or sheet[item].n_distinct >= sheet[who].n_distinct:
-            return who
-        if 2 * sheet[item].n_distinct <= sheet[who].n_distinct and _is_named_like(sheet[item]):
-            return item
-        raise AmbiguousInput(
-            f"{sheet.name} has a row per judgment, but which column says who judged?",
-            "annotator_column",
-            [who, item],
-        )
+        return who
     return ""
 
 
-def _is_named_like(people: Column) -> bool:
-    return not all(value.isdigit() for value in people.values[:20])
+def _crossed(sheet: Sheet, ids: list[str]) -> Iterator[tuple[str, str]]:
+    """In a long table two columns repeat, and yet within a question no pair of values does."""
+    if len(sheet.raw) > _MOST_COLUMNS:
+        return
+    free = [name for name in sheet.free if names.role(name) in (None, "item", "id", "text")]
+    free += [name for name in sheet.free if name == _MELTED]
+    free = [name for name in free if sheet[name].n_distinct > 1 and sheet[name].repeats]
+    free = [name for name in free if sheet[name].n_filled > 0.9 * len(sheet)]
+    asked = possible_question(sheet)
+    items = ids or (item_columns(sheet)[:1] if question_column(sheet) else free)
+    for item, who in product(items, free):
+        unit = sheet.ids([item, *(name for name in asked if name not in (item, who))])
+        if item == who or not unit.repeats or distinct_share([unit, sheet[who]]) < 0.9:
+            continue
+        # Among many columns, some pair does so by chance.
+        if ids or len(sheet.raw) <= 5 or are_a_key(unit, sheet[who]):
+            yield item, who
+
+
+def _the_people(sheet: Sheet, first: str, second: str) -> str:
+    """Of two columns without telling names: the second, unless the first has far fewer names."""
+    if sheet[first].n_distinct >= sheet[second].n_distinct:
+        return second
+    are_names = not all(value.isdigit() for value in sheet[first].values[:20])
+    if are_names and 2 * sheet[first].n_distinct <= sheet[second].n_distinct:
+        return first
+    raise AmbiguousInput(
+        f"{sheet.name} has a row per judgment, but which column says who judged?",
+        "annotator_column",
+        [second, first],
+    )
 
 
 def _is_matrix(item: Column, who: Column, rest: dict[str, Column]) -> bool:

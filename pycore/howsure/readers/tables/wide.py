@@ -9,16 +9,11 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import grouped
 from howsure.readers.tables.answer_columns import unused_note
-from howsure.readers.tables.counts import all_counts, ask_if_counts, from_counts
+from howsure.readers.tables.counts import all_counts, ask_if_counts, from_counts, refuse_cross_table
 from howsure.readers.tables.keys import explain_repeats, item_columns, texts_in
 from howsure.readers.tables.matrix import from_cells
-from howsure.readers.tables.suspects import ask_if_transposed, unrelated
-from howsure.readers.vocabulary import (
-    could_be_labels,
-    is_numeric,
-    largest_group,
-    vocabulary,
-)
+from howsure.readers.tables.suspects import ask_if_transposed, people_among
+from howsure.readers.vocabulary import could_be_labels, is_numeric, largest_group, vocabulary
 from howsure.wording import count
 
 _ABOUT_THE_ITEM = ("bookkeeping", "group", "property", "id", "item", "text", "question")
@@ -49,7 +44,8 @@ def annotator_columns(sheet: Sheet, told: bool = False) -> list[str]:
     for name in set(free) - found - set(nobodys):
         own = vocabulary(sheet[name])
         # A person may be called Page or Day. Among numbers, such a name is taken at its word.
-        if (own.keys() <= words.keys() and not is_numeric(words)) if own else name in plain:
+        may_be_person = not is_numeric(words) or names.is_initials(name)
+        if (own.keys() <= words.keys() and may_be_person) if own else name in plain:
             found.add(name)
     return [name for name in free if name in found]
 
@@ -73,6 +69,8 @@ def _seldom_repeats(column: Column) -> bool:
 
 def read(sheet: Sheet, told: str | None, options: ReadOptions) -> Answers:
     """`told` is the layout, if the user gave one."""
+    if not told:
+        refuse_cross_table(sheet)
     crossed = grid(sheet) if told in (None, "grouped") else {}
     layout, key = told or ("grouped" if crossed else "wide"), item_columns(sheet)
     held = list(crossed) or _label_columns(sheet, told)
@@ -81,8 +79,7 @@ def read(sheet: Sheet, told: str | None, options: ReadOptions) -> Answers:
         if key and "item" not in sheet.given:
             ask_if_transposed(sheet, held, key[0])
     is_guess = layout == "wide" and "label" not in sheet.given
-    facts, odd = unrelated(sheet, held, options) if is_guess else ([], [])
-    held = [name for name in held if name not in facts]
+    held, doubts = people_among(sheet, held, options) if is_guess else (held, [])
     rest, question, more = sheet.free.but(*held, *key), sheet.chosen("question"), list[str]()
     if key and not question:
         question, more = explain_repeats(rest, [sheet.ids(key)])
@@ -94,12 +91,7 @@ def read(sheet: Sheet, told: str | None, options: ReadOptions) -> Answers:
     answers.layout, answers.layouts = layout, _offers(sheet, held, bool(crossed))
     answers.roles |= dict.fromkeys(key, "item") | dict.fromkeys(question, "question")
     _describe(answers, rest.but(*question), key)
-    answers.notes += [] if told else _doubts(sheet, held, key)
-    if odd:
-        answers.notes.append(
-            f"The numbers in {quoted(odd)} have little to do with the other columns'. If they are "
-            "a fact about the items and not a person's labels, leave that column out."
-        )
+    answers.notes += doubts if told else _doubts(sheet, held, key) + doubts
     return answers
 
 

@@ -9,9 +9,7 @@ from howsure.readers.answers import BY_STATUS, PLAIN_QUESTION, Answers, Collecto
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.keys import (
-    row_ids,
-)
+from howsure.readers.tables.keys import row_ids
 
 _MOST_QUESTIONS = 20
 _WHO = ("annotator", "person", "id")

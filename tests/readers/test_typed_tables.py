@@ -1,0 +1,194 @@
+"""Tables as people type them, where a misreading would give a plausible but wrong study."""
+
+import pytest
+
+from howsure.errors import AmbiguousInput, InputError
+from howsure.readers import read
+from tests.readers.helpers import (
+    PEOPLE,
+    by_question,
+    checked_read,
+    items_of,
+    long_rows,
+    one,
+    own_rows,
+    said,
+    synthetic,
+    table,
+    typed,
+    wide_rows,
+    workbook,
+)
+
+TONE = synthetic()
+SCORES = synthetic(tuple("12345"), n_items=60, seed=2)
+POLAR = synthetic(("-2", "-1", "0", "1", "2"))
+QUESTIONS = {"tone": TONE, "depth": synthetic(tuple("123"), seed=1)}
+ITEMS = items_of(TONE)
+
+
+def with_row_count(rows):
+    return [["", *rows[0]], *([n, *row] for n, row in enumerate(rows[1:]))]
+
+
+def with_majority(answers, name):
+    header, *rows = wide_rows(answers)
+    return table([[*header, name], *([*row, max(row[1:], key=row.count)] for row in rows)])
+
+
+@pytest.mark.parametrize("form", ["({})", "{}-", "–{}"])
+def test_negatives_as_people_type_them(form):
+    retyped = {
+        key: form.format(label[1:]) if label < "0" and key[1] == "ana" else label
+        for key, label in POLAR.items()
+    }
+    assert one(table(wide_rows(retyped)), level="interval") == POLAR
+
+
+@pytest.mark.parametrize("labels", [("1", "1-", "2", "2-"), ("(1)", "(2)"), ("0", "1-", "1+")])
+def test_grades_and_options_are_no_negatives(labels):
+    answers = synthetic(labels)
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_an_order_keeps_what_looks_like_a_negative():
+    answers = synthetic(("0", "1-", "1"))
+    assert one(table(long_rows(answers)), order=["0", "1-", "1"]) == answers
+
+
+@pytest.mark.parametrize("corner", ["", "Essay"])
+def test_annotators_who_are_numbered_in_the_header(corner):
+    answers = synthetic(tuple("12345"), people=tuple("123"))
+    assert one(table(wide_rows(answers, tuple("123"), first=corner))) == answers
+
+
+def test_a_first_row_of_ratings_that_happens_to_count_up():
+    rows = [["s00", 1, 2, 3], *wide_rows(SCORES)[1:]]
+    assert checked_read(table(rows)).study().n_items == 61
+
+
+@pytest.mark.parametrize("corner", ["participant", "coder"])
+def test_annotators_in_rows_under_numbered_items(corner):
+    answers = {(str(7 * int(item[1:])), who): label for (item, who), label in SCORES.items()}
+    rows = list(zip(*wide_rows(answers, first=corner), strict=True))
+    assert one(table(rows)) == one(table(with_row_count(rows))) == answers
+
+
+def test_the_label_no_is_no_heading_for_a_column_of_numbers():
+    rows = [(n, f"text number {n} to rate", "no", "yes") for n in range(1, 20)]
+    header = ("pmid", "Satz", "ana", "ben")
+    assert checked_read(table([header, *rows]), layout="wide").study().n_items == 19
+
+
+def test_a_title_over_two_columns():
+    def rows(who):
+        return [["Coding round 2"], [], *own_rows(TONE, who, ("Essay", "relevant"))]
+
+    assert one([table(rows(who), f"{who}.csv") for who in PEOPLE]) == TONE
+
+
+def test_an_unnamed_last_column_is_not_taken_for_row_names():
+    header, *rows = wide_rows(TONE)
+    with pytest.raises(InputError, match="Name every column"):
+        read(table([header[:-1], *rows]))
+    from_r = [long_rows(TONE)[0], *([n, *row] for n, row in enumerate(long_rows(TONE)[1:], 1))]
+    assert one(table(from_r)) == TONE
+
+
+def test_more_statistics_under_the_table():
+    footer = [["Mean score", 3.1, 2.9, 3.3], ["Std. dev.", 1.2, 1.1, 1.3], ["Max", 5, 5, 5]]
+    assert one(table([*wide_rows(SCORES), *footer])) == SCORES
+
+
+@pytest.mark.parametrize("name", ["Mode", "most_common", "overall", "Final (after discussion)"])
+def test_a_summary_is_no_annotator(name):
+    assert one(with_majority(TONE, name)) == TONE
+
+
+def test_a_last_column_that_follows_the_votes_is_pointed_out():
+    assert '"MV" never departs' in said(checked_read(with_majority(SCORES, "MV")))
+    people = (*PEOPLE, "MV")
+    real = synthetic(n_items=60, people=people)
+    assert "never departs" not in said(checked_read(table(wide_rows(real, people))))
+
+
+@pytest.mark.parametrize("initials", ["SD", "NR", "IP", "MS"])
+def test_initials_that_read_like_a_word(initials):
+    people = ("JK", initials, "TL")
+    answers = synthetic(tuple("12345"), people=people)
+    assert one(table(wide_rows(answers, people))) == answers
+
+
+def test_initials_after_a_question_are_no_unit_of_time():
+    people = ("JK", "MS", "AT")
+    asked = {q: synthetic(people=people, seed=n) for n, q in enumerate(("tone", "frame"))}
+    header = ["id", *(f"{q}_{who}" for q in asked for who in people)]
+    rows = [[i, *(asked[q][i, who] for q in asked for who in people)] for i in ITEMS]
+    assert by_question(table([header, *rows])) == asked
+
+
+@pytest.mark.parametrize("asking", ["question", "variable", "aspect"])
+@pytest.mark.parametrize("item", ["id", "Essay"])
+def test_questions_in_rows_beside_unknown_names(item, asking):
+    rows = [[i, q, *(own[i, w] for w in PEOPLE)] for i in ITEMS for q, own in QUESTIONS.items()]
+    assert by_question(table([[item, asking, *PEOPLE], *rows])) == QUESTIONS
+
+
+@pytest.mark.parametrize("asking", ["question", "criterion"])
+def test_an_unknown_annotator_column_beside_a_question_column(asking):
+    rows = [(who, i, q, own[i, who]) for i, who in TONE for q, own in QUESTIONS.items()]
+    assert by_question(table([("Teacher", "id", asking, "label"), *rows])) == QUESTIONS
+
+
+def test_unknown_names_among_many_columns():
+    asked = {f"v{n}": synthetic(("0", "1"), seed=n) for n in range(5)}
+    rows = [(*key, *(own[key] for own in asked.values())) for key in TONE]
+    assert by_question(table([("Essay", "Teacher", *asked), *rows])) == asked
+
+
+def test_a_row_count_in_only_one_of_the_files():
+    rows = {who: own_rows(TONE, who, ("Essay", "label")) for who in PEOPLE}
+    rows["ana"] = with_row_count(rows["ana"])
+    assert one([table(rows[who], f"{who}.csv") for who in PEOPLE]) == TONE
+
+
+def test_ids_that_pandas_saved_as_decimals():
+    numbered = {(str(int(item[1:])), who): label for (item, who), label in TONE.items()}
+    late = {(f"{item}.0", who): label for (item, who), label in numbered.items()}
+    files = [table(own_rows(late if w == "ben" else numbered, w), f"{w}.csv") for w in PEOPLE]
+    assert one(files) == numbered
+
+
+def test_ids_that_a_spreadsheet_rounded():
+    rows = [(f"1.2345{int(item[1:]) // 3}E+18", who, k) for (item, who), k in TONE.items()]
+    with pytest.raises(InputError, match="rounded the item ids"):
+        read(table([("tweet_id", "annotator", "label"), *rows]))
+
+
+def test_one_annotators_own_words_are_pointed_out():
+    answers = synthetic(("yes", "no"))
+    assert "nobody else" not in said(checked_read(table(long_rows(answers))))
+    short = {key: label[0] if key[1] == "ben" else label for key, label in answers.items()}
+    assert '"ben" used only "n", "y"' in said(checked_read(table(long_rows(short))))
+
+
+def test_counts_with_a_few_votes_missing():
+    votes, labels = synthetic(n_items=40, gaps=0.1), sorted(set(TONE.values()))
+    rows = [
+        [item, *(sum(votes.get((item, who)) == label for who in PEOPLE) for label in labels)]
+        for item in items_of(votes)
+    ]
+    with pytest.raises(AmbiguousInput, match="adds up to about 3"):
+        read(table([["item", *labels], *rows]))
+
+
+def test_a_cross_table_is_refused():
+    with pytest.raises(InputError, match='cross table of "yes", "no"'):
+        read(typed(",yes,no\nyes,20,5\nno,10,15\n"))
+
+
+def test_gold_by_line_needs_a_study_without_ids():
+    numbered = {(str(21 - int(item[1:])), who): label for (item, who), label in TONE.items()}
+    dataset = read(workbook({"Sheet1": long_rows(numbered)}))
+    with pytest.raises(InputError, match="needs a column of items"):
+        read(dataset, gold=typed("neutral\npositive\n"))
