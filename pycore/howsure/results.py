@@ -3,13 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
-from html import escape
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-_ROWS_SHOWN = 10
+from howsure import notebook
 
 
 class Table(dict[str, list[Any]]):
@@ -31,25 +29,41 @@ class Table(dict[str, list[Any]]):
         kept = list(positions)
         return Table({name: [column[i] for i in kept] for name, column in self.items()})
 
+    def filled(self) -> "Table":
+        """Without the columns that hold nothing."""
+        return Table({name: cells for name, cells in self.items() if set(cells) - {None, ""}})
+
     def __repr__(self) -> str:
         return f"Table({self.height:,} rows: {', '.join(self)})"
 
     def _repr_html_(self) -> str:
-        head = "".join(f"<th>{escape(name)}</th>" for name in self)
-        body = "".join(
-            "<tr>" + "".join(f"<td>{_html(cell)}</td>" for cell in row.values()) + "</tr>"
-            for row in islice(self.rows(), _ROWS_SHOWN)
-        )
-        more = f"<p>{self.height:,} rows in all</p>" if self.height > _ROWS_SHOWN else ""
-        return f"<table><tr>{head}</tr>{body}</table>{more}"
+        return notebook.framed(_html(self))
 
 
 @dataclass(frozen=True)
 class Result:
     """Base of results. A field with `repr=False` is working data, left out of JSON and display."""
 
+    def _highlights(self) -> dict[str, Any]:
+        """What to show of it, by name."""
+        return _shown_fields(self)
+
+    def __str__(self) -> str:
+        parts = self._highlights().items()
+        return "\n".join(
+            f"{name}: {part}" for name, part in parts if _html(part) and not _is_nested(part)
+        )
+
     def _repr_html_(self) -> str:
-        return notebook_html(_shown_fields(self))
+        """Sentences and figures first, then the tables, then the rest folded away."""
+        parts = self._highlights()
+        tables = {name: part for name, part in parts.items() if isinstance(part, Table)}
+        nested = {name: part for name, part in parts.items() if _is_nested(part)}
+        return notebook.framed(
+            _html({name: part for name, part in parts.items() if name not in tables | nested}),
+            *(f"<h4>{name}</h4>{_html(table)}" for name, table in tables.items() if table.height),
+            *(f"<details><summary>{n}</summary>{_html(p)}</details>" for n, p in nested.items()),
+        )
 
 
 @dataclass(frozen=True)
@@ -81,20 +95,6 @@ def plain(value: Any) -> Any:
     return value
 
 
-def notebook_html(parts: Mapping[str, Any]) -> str:
-    """Sentences and figures first, then the tables, then the rest folded away."""
-    tables = {name: part for name, part in parts.items() if isinstance(part, Table)}
-    nested = {name: part for name, part in parts.items() if _is_nested(part)}
-    simple = {name: part for name, part in parts.items() if name not in tables | nested}
-    return "".join(
-        [
-            _html(simple),
-            *(f"<h4>{name}</h4>{_html(table)}" for name, table in tables.items() if table.height),
-            *(f"<details><summary>{n}</summary>{_html(p)}</details>" for n, p in nested.items()),
-        ]
-    )
-
-
 def _is_nested(part: Any) -> bool:
     first = part[0] if isinstance(part, tuple) and part else part
     return isinstance(first, Result) and not isinstance(first, Estimate)
@@ -116,19 +116,12 @@ def _shown_fields(result: Any) -> dict[str, Any]:
 
 def _html(value: Any) -> str:
     if isinstance(value, Table):
-        return value._repr_html_()
+        return notebook.table(value, value.height)
     if is_dataclass(value):
         return _html(_shown_fields(value))
     if isinstance(value, Mapping):
-        rows = "".join(
-            f'<tr><th>{escape(str(name))}</th><td style="text-align:left">{shown}</td></tr>'
-            for name, entry in value.items()
-            if (shown := _html(entry))
-        )
-        return f"<table>{rows}</table>"
+        return notebook.record({name: _html(entry) for name, entry in value.items()})
     if isinstance(value, list | tuple):
-        more = ["…"] if len(value) > _ROWS_SHOWN else []
-        return "<br>".join([*map(_html, value[:_ROWS_SHOWN]), *more])
-    if isinstance(value, float):
-        return f"{value:z.3f}"
-    return "" if value is None else escape(str(value))
+        more = ["…"] if len(value) > notebook.ROWS_SHOWN else []
+        return "<br>".join([*map(_html, value[: notebook.ROWS_SHOWN]), *more])
+    return notebook.cell(value)

@@ -64,6 +64,22 @@ def test_the_filtered_set_a_selection_and_the_report(user, rows, context, tmp_pa
     assert selected < set(unanimous)
 
 
+def test_the_agreement_files_cover_every_question_as_the_commands_do(user, cli, rows, tmp_path):
+    for coder in range(2):
+        answers = "".join(f"u{i},{i * coder % 3},{'ab'[i % (2 + coder) > 0]}\n" for i in range(12))
+        (tmp_path / f"coder{coder}.csv").write_text(f"item,tone,topic\n{answers}")
+    sheets = sorted(tmp_path.glob("coder*"))
+    cli("agreement", *sheets, "--out", tmp_path / "out", check=True)
+    user.open(*sheets)
+    user.go("Agreement")
+    disputed = user.download("disagreements.csv")
+    assert {row["question"] for row in rows(disputed)} == {"tone", "topic"}
+    assert disputed == (tmp_path / "out" / "disagreements.csv").read_bytes()
+    user.go("Export")
+    assert user.download("agreement.md") == (tmp_path / "out" / "agreement.md").read_bytes()
+    assert {row["question"] for row in rows(user.download("coefficients.csv"))} == {"tone", "topic"}
+
+
 def test_agreement_breaks_down_by_an_item_column(user):
     user.try_example()
     user.go("Agreement")

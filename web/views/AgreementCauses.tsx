@@ -43,7 +43,8 @@ function TablePart<Row>(props: {
   );
 }
 
-export function AgreementCauses({ source }: Study): JSX.Element {
+export function AgreementCauses({ source, reading }: Study): JSX.Element {
+  const everything = { source, by: "" };
   const answer = useAnswer<AgreementDetail>("agreement.detail", { source });
   return (
     <Asked answer={answer}>
@@ -101,15 +102,16 @@ export function AgreementCauses({ source }: Study): JSX.Element {
               { title: "Who said what", kind: "prose", cell: (row) => row.who || row.votes },
             ]}
           >
-            <p>
-              <Button
-                onClick={() =>
-                  download("disagreements.csv", "agreement.disagreements_file", { source })
-                }
-              >
-                Download all disagreements
-              </Button>
-            </p>
+            <div class="row">
+              {["disagreements.xlsx", "disagreements.csv"].map((name) => (
+                <Button key={name} onClick={() => download(name, "agreement.file", everything)}>
+                  {name}
+                </Button>
+              ))}
+              <span class="small muted">
+                All of them{reading.questions.length > 1 && ", for every question"}, with names.
+              </span>
+            </div>
           </TablePart>
         </>
       )}

@@ -36,6 +36,10 @@ const CONTENTS: Record<string, string> = {
   summary: "Counts, alpha, the settings and the receipt",
   methods: "The methods paragraph",
   references: "Its references, as BibTeX",
+  "agreement.tex": "The tables for a paper, as LaTeX",
+  "agreement.md": "The same, as Markdown",
+  agreement: "Alpha and raw agreement, a row for each question",
+  coefficients: "Kappa, AC1 and the other coefficients of each question",
 };
 
 export function Export(study: Fitted): JSX.Element {
@@ -50,6 +54,7 @@ export function Export(study: Fitted): JSX.Element {
     <>
       <Lead title="Take the labels, the write-up and the figures with you." />
       <Dataset {...study} />
+      <AgreementFiles {...study} />
       <Asked answer={answer}>
         {(report) => (
           <>
@@ -58,19 +63,6 @@ export function Export(study: Fitted): JSX.Element {
               actions={<CopyButton text={report.methods}>Copy</CopyButton>}
             >
               <blockquote>{report.methods}</blockquote>
-              <div class="row">
-                {["agreement.md", "agreement.tex"].map((name) => (
-                  <Button
-                    key={name}
-                    onClick={() =>
-                      download(name, "agreement.table_file", agreementArguments(study))
-                    }
-                  >
-                    {name}
-                  </Button>
-                ))}
-                <span class="small muted">The agreement table, as Markdown and LaTeX.</span>
-              </div>
             </Card>
             <Shareable report={report} stale={answer.stale} />
           </>
@@ -83,8 +75,6 @@ export function Export(study: Fitted): JSX.Element {
 function Dataset({ source }: Fitted): JSX.Element {
   const { keep, format, pseudonyms } = choices.values.value;
   const answer = useAnswer<Curation>("export.curate", { source, keep, format });
-  const saver = (name: string) => (): void =>
-    download(name, "export.analysis_file", { source, keep, pseudonyms });
   return (
     <Card title="The dataset">
       <div class="fields roomy">
@@ -97,18 +87,38 @@ function Dataset({ source }: Fitted): JSX.Element {
           <>
             <p role="status">{reading}</p>
             {keep !== "all" && <Balance rows={balance} />}
-            <ul class="downloads">
-              {files.map((name) => (
-                <li key={name}>
-                  <Button onClick={saver(name)}>{name}</Button>
-                  <span class="small muted">{CONTENTS[name.split(".")[0] ?? ""]}</span>
-                </li>
-              ))}
-            </ul>
+            <Downloads
+              names={files}
+              job="export.analysis_file"
+              args={{ source, keep, pseudonyms }}
+            />
           </>
         )}
       </Asked>
     </Card>
+  );
+}
+
+function AgreementFiles(study: Fitted): JSX.Element {
+  const { format } = choices.values.value;
+  const names = ["agreement.tex", "agreement.md", `agreement.${format}`, `coefficients.${format}`];
+  return (
+    <Card title="Agreement tables">
+      <Downloads names={names} job="agreement.file" args={agreementArguments(study)} />
+    </Card>
+  );
+}
+
+function Downloads(props: { names: string[]; job: string; args: object }): JSX.Element {
+  return (
+    <ul class="downloads">
+      {props.names.map((name) => (
+        <li key={name}>
+          <Button onClick={() => download(name, props.job, props.args)}>{name}</Button>
+          <span class="small muted">{CONTENTS[name] ?? CONTENTS[name.split(".")[0] ?? ""]}</span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -19,6 +19,7 @@ const inputs = form({
   min_score: "",
   share: "0.25",
   label: "",
+  at: "",
 });
 
 const PICKS: Options<string> = [
@@ -43,10 +44,12 @@ function tryExample(): void {
 }
 
 function selectArguments(study?: Study): object | undefined {
-  const { checkpoints, pick, extra, min_score, share, label } = inputs.values.value;
+  const { checkpoints, pick, extra, min_score, share, label, at } = inputs.values.value;
   if (!checkpoints) return undefined;
   if (pick === "demonstrations") return { checkpoints, pick, share, source: study?.source };
-  return pick === "best" ? { checkpoints, pick, label } : { checkpoints, pick, extra, min_score };
+  return pick === "best"
+    ? { checkpoints, pick, label, at }
+    : { checkpoints, pick, extra, min_score };
 }
 
 export function SelectView({ study }: { study?: Study }): JSX.Element {
@@ -104,7 +107,10 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
             />
           )}
           {pick === "best" && (
-            <Input label="Label" hint="The one that a good response has." {...bind("label")} />
+            <>
+              <Input label="Label" hint="The one that a good response has." {...bind("label")} />
+              <Input label="Checkpoint" hint="The last, unless you name one." {...bind("at")} />
+            </>
           )}
         </div>
       </div>

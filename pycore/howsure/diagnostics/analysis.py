@@ -17,8 +17,9 @@ from howsure.diagnostics.ratings import medians
 from howsure.diagnostics.status import Rules
 from howsure.models import Fit, WarmUp
 from howsure.readers import Receipt
-from howsure.results import Result, Table, notebook_html
+from howsure.results import Result, Table
 from howsure.study import Study
+from howsure.wording import sentences
 
 
 @dataclass(frozen=True)
@@ -115,22 +116,20 @@ class Analysis(Result):
             columns[f"item:{name}"] = [cells.get(item, "") for item in columns["item"]]
         return columns
 
-    def _repr_html_(self) -> str:
+    def _highlights(self) -> dict[str, Any]:
         labels = ("item", "label", "p", "p_low", "p_high", "judgments", "status")
         people = ("annotator", "judgments", "ability", "ability_se", "accuracy", "verdict")
-        return notebook_html(
-            {
-                "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
-                "Agreement": self.summary.alpha.reading,
-                "Annotators": f"{self.leads.annotators} {self.leads.personnel}",
-                "Codebook": self.leads.codebook,
-                "Caveats": self.overview.caveats,
-                "labels": Table({name: self.decisions[name] for name in labels}),
-                "annotators": Table({name: self.annotators[name] for name in people}),
-                "codebook": self.codebook,
-                "summary": self.summary,
-            }
-        )
+        return {
+            "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
+            "Agreement": self.summary.alpha.reading,
+            "Annotators": f"{self.leads.annotators} {self.leads.personnel}",
+            "Codebook": self.leads.codebook,
+            "Caveats": sentences(*self.overview.caveats),
+            "labels": Table({name: self.decisions[name] for name in labels}),
+            "annotators": Table({name: self.annotators[name] for name in people}),
+            "codebook": self.codebook,
+            "summary": self.summary,
+        }
 
     def _unjudged(self, label: str) -> Floats:
         """(unlabelled,): the probability of a label or choice, which only gold can give."""

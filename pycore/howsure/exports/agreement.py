@@ -1,6 +1,6 @@
 """The agreement table for a paper, and the files that go with it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from howsure.coefficients import QuestionAgreement, disagreements
 from howsure.coefficients.reading import level_name
@@ -33,20 +33,16 @@ def latex(agreement: Agreement) -> str:
 
 
 def files(agreement: Agreement, format: str = "csv") -> dict[str, bytes]:
-    disputed = _stacked(
-        ({"question": question.question}, disagreements(question.study))
-        for question in agreement.questions
-    )
-    return {
-        f"agreement.{format}": to_bytes(agreement.table, format),
-        f"coefficients.{format}": to_bytes(_coefficients(agreement), format),
-        f"disagreements.{format}": to_bytes(disputed, format),
-        **printed_files(agreement),
-    }
+    names = [*(f"{name}.{format}" for name in _TABLES), *_TEXTS]
+    return {name: file(agreement, name) for name in names}
 
 
-def printed_files(agreement: Agreement) -> dict[str, bytes]:
-    return {"agreement.md": utf8(markdown(agreement)), "agreement.tex": utf8(latex(agreement))}
+def file(agreement: Agreement, name: str) -> bytes:
+    """One of `files`."""
+    if name in _TEXTS:
+        return utf8(_TEXTS[name](agreement))
+    stem, _, format = name.partition(".")
+    return to_bytes(_TABLES[stem](agreement), format)
 
 
 def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
@@ -114,6 +110,10 @@ def _coefficients(agreement: Agreement) -> Table:
     return _stacked((keys(part), part.coefficients) for part in agreement.parts())
 
 
+def _disagreements(agreement: Agreement) -> Table:
+    return _stacked(({"question": q.question}, disagreements(q.study)) for q in agreement.questions)
+
+
 def _stacked(tables: Iterator[tuple[dict[str, str | None], Table]]) -> Table:
     """One table under another, each with leading columns that say whose it is."""
     stacked = Table()
@@ -121,3 +121,11 @@ def _stacked(tables: Iterator[tuple[dict[str, str | None], Table]]) -> Table:
         for name, column in ({k: [v] * table.height for k, v in keys.items()} | table).items():
             stacked.setdefault(name, []).extend(column)
     return stacked
+
+
+_TABLES: dict[str, Callable[[Agreement], Table]] = {
+    "agreement": lambda agreement: agreement.table,
+    "coefficients": _coefficients,
+    "disagreements": _disagreements,
+}
+_TEXTS = {"agreement.md": markdown, "agreement.tex": latex}

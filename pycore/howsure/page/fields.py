@@ -8,8 +8,10 @@ from howsure.errors import InputError
 _NAMES = {
     "accuracy": "Annotator accuracy",
     "annotator_column": "the annotator column",
+    "at": "Checkpoint",
     "available": "Who is available",
     "budget": "Budget",
+    "by": "Break down by",
     "capacity": "Capacity",
     "classes": "Labels",
     "cost": "Cost per judgment",

@@ -14,6 +14,7 @@ from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.cells import natural
 from howsure.results import Result, Table
 from howsure.study import Study
+from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, dataset_of
 
 MAX_GROUPS = 200
@@ -31,6 +32,19 @@ class Agreement(Result):
     def parts(self) -> Iterator[QuestionAgreement]:
         """What each row of the table is about."""
         return _parts(self.questions)
+
+    def _highlights(self) -> dict[str, Any]:
+        readings = {
+            f"Agreement on {part.question or 'the labels'}": sentences(
+                part.alpha.reading, *part.notes
+            )
+            for part in self.questions
+        }
+        return readings | {
+            "table": self.table,
+            "questions": self.questions,
+            "receipt": self.receipt,
+        }
 
 
 def agreement(

@@ -30,6 +30,7 @@ from howsure.readers.cells import as_text, tidy
 from howsure.readers.options import checked, split_list
 from howsure.results import Result, Table
 from howsure.study import Study
+from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
 Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
@@ -50,6 +51,16 @@ class Batch(Result):
     savings: Savings
     warm_up: WarmUp | None  # while assignment is random and gains are unknown
     notes: tuple[str, ...]
+
+    def _highlights(self) -> dict[str, Any]:
+        warming = self.warm_up.explanation if self.warm_up else None
+        return {
+            "Batch": sentences(self.summary, warming, *self.notes),
+            "So far": sentences(self.settled_reading, self.savings.reading),
+            "rows": self.rows.filled(),
+            "workload": self.workload,
+            "expert": self.expert.filled(),
+        }
 
 
 def next_batch(

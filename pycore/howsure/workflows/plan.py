@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from howsure.planning.pilot import check_pilot, pilot_outlook
 from howsure.readers import ReadOptions, Source
 from howsure.readers.options import checked
 from howsure.results import Result, Table
+from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
 
@@ -39,6 +40,16 @@ class Plan(Result):
     choice: int | None  # the row of `curves` that `recommendation` describes
     curves: Table
     notes: tuple[str, ...]
+
+    def _highlights(self) -> dict[str, Any]:
+        precision = None if self.precision == self.recommendation else self.precision
+        return {
+            "Recommendation": self.recommendation,
+            "Precision": sentences(precision, self.double_coding),
+            "Accuracy": sentences(self.accuracy_means, *self.notes),
+            "rows": self.rows.filled(),
+            "curves": self.curves.filled(),
+        }
 
 
 def plan(

@@ -1,11 +1,9 @@
 """Agreement on all questions, and the detail of one."""
 
-from pathlib import Path
 from typing import Any
 
 from howsure import coefficients
 from howsure.exports import agreement as agreement_exports
-from howsure.exports.tables import format_of, to_bytes
 from howsure.page.session import Session, Source
 from howsure.workflows import agreement as agreeing
 
@@ -18,11 +16,5 @@ def detail(session: Session, source: Source) -> Any:
     return coefficients.detail(session.dataset(source).study())
 
 
-def table_file(session: Session, name: str, **request: Any) -> bytes:
-    return agreement_exports.printed_files(summary(session, **request))[name]
-
-
-def disagreements_file(session: Session, name: str, source: Source) -> bytes:
-    return to_bytes(
-        coefficients.disagreements(session.dataset(source).study()), format_of(Path(name))
-    )
+def file(session: Session, name: str, **request: Any) -> bytes:
+    return agreement_exports.file(summary(session, **request), name)
