@@ -28,9 +28,9 @@ PLAIN_QUESTION = "label"
 
 @dataclass(eq=False)
 class Answers:
-    """`row`, `question`, `annotator`, `label`, `left_out` and `gold` have an entry per answer.
+    """`row` and each column have an entry per answer.
 
-    So has `item`. An empty question stands for the whole record. Several choices are a JSON list.
+    An empty question stands for the whole record. Several choices are a JSON list.
     """
 
     sheet: Sheet
@@ -40,7 +40,7 @@ class Answers:
     item: Column
     annotator: Column
     label: Column
-    left_out: Column  # the reason, or empty
+    left_out: Column | None = None  # the reason, or empty
     text: Column | None = None
     gold: Column | None = None
     facts: dict[str, Column] = field(default_factory=dict)  # other things known of the item
@@ -113,10 +113,8 @@ def in_rows(
     **more: Any,
 ) -> Answers:
     """The answers of a table in which each row answers each question in `labels`."""
-    left_out = left_out or Column.constant("", len(sheet))
-    item, annotator, left_out = (
-        Column.stacked([column] * len(labels)) for column in (item, annotator, left_out)
-    )
+    item, annotator = (Column.stacked([column] * len(labels)) for column in (item, annotator))
+    left_out = left_out and Column.stacked([left_out] * len(labels))
     row = np.tile(np.arange(len(sheet), dtype=np.int32), len(labels))
     question = Column.stacked([Column.constant(name, len(sheet)) for name in labels])
     label = Column.stacked(list(labels.values()))

@@ -14,12 +14,12 @@ _ROLES = ("item", "annotator", "label", "text", "question")
 
 
 def assigned(sheet: Sheet, options: ReadOptions) -> Sheet:
-    """The sheet, knowing which of its columns the options name."""
+    """The sheet with what the user said about it."""
     given = {}
     for role, wanted in _asked_for(options).items():
         found = (_resolve(sheet, name) for name in wanted)
         given[role] = list(dict.fromkeys(filter(None, found)))
-    return replace(sheet, given=given)
+    return replace(sheet, options=options, given=given)
 
 
 def overrule(part: Answers, options: ReadOptions) -> None:
@@ -39,7 +39,8 @@ def overrule(part: Answers, options: ReadOptions) -> None:
                 f"{part.sheet.name} is a {part.format} export, whose labels are not in "
                 f"{quoted(labels)}. Use --question to choose among its questions."
             )
-        part.left_out = part.left_out.otherwise(Column.marking(~wanted, ANOTHER_QUESTION))
+        other = Column.marking(~wanted, ANOTHER_QUESTION)
+        part.left_out = part.left_out.otherwise(other) if part.left_out else other
 
 
 def check_columns(parts: list[Answers], options: ReadOptions) -> None:

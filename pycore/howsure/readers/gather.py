@@ -1,5 +1,8 @@
 """Which reader reads which sheet."""
 
+from collections import defaultdict
+from contextlib import suppress
+
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
 from howsure.readers.assigned import assigned, check_columns, overrule
@@ -18,19 +21,18 @@ _WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError)
 
 def gather(opened: Opened, options: ReadOptions) -> tuple[list[Answers], list[Sheet]]:
     """The answers in each sheet, in the order given, and the sheets of known answers."""
-    rest, parts = [], []
-    for sheet in opened.sheets:
+    by_tool = defaultdict[Tool | None, list[Sheet]](list)
+    for sheet in (assigned(sheet, options) for sheet in opened.sheets):
         if len(sheet):
-            rest.append(sheet)
+            by_tool[_tool_of(sheet)].append(sheet)
         else:
             opened.pass_over(sheet.origin, NoLabels(f"{sheet.name} has no rows of data."))
-    for tool in TOOLS:
-        if own := [sheet for sheet in rest if _recognises(tool, sheet, options)]:
-            rest = [sheet for sheet in rest if sheet not in own]
-            parts += _read_export(tool, own, options)
-    tables, gold = strays.set_aside([prepared(sheet) for sheet in rest], opened)
-    tables = [assigned(sheet, options) for sheet in tables]
-    parts = strays.belonging([*parts, *read_tables(tables, options, opened)], opened)
+    parts = [part for tool in TOOLS if tool in by_tool for part in _exported(tool, by_tool[tool])]
+    for part in parts:
+        overrule(part, options)
+    tables = [assigned(prepared(sheet), options) for sheet in by_tool[None]]
+    tables, gold = strays.set_aside(tables, opened)
+    parts = strays.belonging([*parts, *read_tables(tables, opened)], opened)
     if (lone := strays.lone_gold(parts, options)) is not None:
         parts.remove(lone)
         gold.append(lone.sheet)
@@ -41,16 +43,17 @@ def gather(opened: Opened, options: ReadOptions) -> tuple[list[Answers], list[Sh
     return sorted(parts, key=lambda part: order[part.sheet.origin]), gold
 
 
-def _recognises(tool: Tool, sheet: Sheet, options: ReadOptions) -> bool:
-    try:
-        return tool.recognises(sheet, options)
-    except _WRONG_SHAPE:
-        return False
+def _tool_of(sheet: Sheet) -> Tool | None:
+    for tool in TOOLS:
+        with suppress(*_WRONG_SHAPE):
+            if tool.recognises(sheet):
+                return tool
+    return None
 
 
-def _read_export(tool: Tool, sheets: list[Sheet], options: ReadOptions) -> list[Answers]:
+def _exported(tool: Tool, sheets: list[Sheet]) -> list[Answers]:
     try:
-        parts = list(tool.read([assigned(sheet, options) for sheet in sheets], options))
+        return list(tool.read(sheets))
     except InputError:
         raise
     except _WRONG_SHAPE as error:
@@ -58,9 +61,6 @@ def _read_export(tool: Tool, sheets: list[Sheet], options: ReadOptions) -> list[
             f"{quoted(sheet.name for sheet in sheets)} looks like an annotation tool's export, "
             "but some record lacks a field or has one of another shape. Export it again."
         ) from error
-    for part in parts:
-        overrule(part, options)
-    return parts
 
 
 def _nothing_read(opened: Opened, gold: list[Sheet]) -> InputError:

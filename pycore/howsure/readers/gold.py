@@ -21,7 +21,7 @@ from howsure.readers.cleaning.labels import (
 )
 from howsure.readers.column import Column
 from howsure.readers.containers.sources import is_file, open_source
-from howsure.readers.joining.items import lost_zeros, zeros_note
+from howsure.readers.joining.items import respelled, respelled_note
 from howsure.readers.joining.questions import matching_questions, question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
@@ -29,6 +29,8 @@ from howsure.readers.tables.keys import row_ids
 from howsure.readers.vocabulary import vocabulary
 from howsure.study import Study
 from howsure.wording import count
+
+_Choices = dict[str, frozenset[str]]  # by item
 
 
 @dataclass(frozen=True)
@@ -94,39 +96,42 @@ def question_of(known: Known, studies: Sequence[Study], options: ReadOptions) ->
 
 def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, list[str]]:
     """The study with these known answers added, and notes."""
-    given = _cleaned(known.labels, study, options)
     items = {*study.items, *study.unlabelled}
-    restored = lost_zeros(known.labels.keys() | known.random, items)
-    given = {restored.get(item, item): choices for item, choices in given.items()}
-    random = {restored.get(item, item) for item in known.random}
-    if items.isdisjoint(given):
-        by_text = {tidy(text): item for item, text in study.texts.items()}
-        given = {by_text.get(item, item): choices for item, choices in given.items()}
-    gold = {item: choices for item, choices in given.items() if item in items}
-    if given and not gold:
-        raise InputError(
-            f"No item of {known.source} is in the study: it has {quoted(given, 3)}, and the study "
-            f"{quoted(study.items, 3)}. Use the same ids in both, if need be with --item-column."
-        )
+    restored = respelled(known.labels.keys() | known.random, items)
+    given = {restored.get(i, i): own for i, own in _cleaned(known.labels, study, options).items()}
+    gold = _of_items(given, items, study, known.source)
     notes = [f"Known answers for {count(len(gold), 'item')} came from {known.source}."]
     if not gold:
         notes = [f"No known answer is filled in yet in {known.source}."]
     if restored:
-        notes.append(zeros_note(known.source, dict(sorted(restored.items()))))
+        notes.append(respelled_note(known.source, restored))
     if len(given) > len(gold):
         notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
     if unused := sorted(set().union(*gold.values()) - _choices(study)):
         _check_unused(unused, gold, study, known.source)
         notes.append(f"No annotator chose the known label {quoted(unused)}.")
     labels = {item: label_of(choices) for item, choices in gold.items()}
+    audited = study.audited | ({restored.get(item, item) for item in known.random} & labels.keys())
     study = _with_labels(study, set(gold.values()), known.source)
-    audited = study.audited | (random & labels.keys())
     return replace(study, gold={**study.gold, **labels}, audited=audited), notes
+
+
+def _of_items(given: _Choices, items: set[str], study: Study, source: str) -> _Choices:
+    """Those that are for the study's items, by their ids or else by their texts."""
+    if items.isdisjoint(given):
+        by_text = {tidy(text): item for item, text in study.texts.items()}
+        given = {by_text.get(item, item): choices for item, choices in given.items()}
+    if given and items.isdisjoint(given):
+        raise InputError(
+            f"No item of {source} is in the study: it has {quoted(given, 3)}, and the study "
+            f"{quoted(study.items, 3)}. Use the same ids in both, if need be with --item-column."
+        )
+    return {item: choices for item, choices in given.items() if item in items}
 
 
 def left_blank(known: Known, study: Study) -> int:
     """How many items of an audit's random sample have no answer."""
-    drawn = known.random - lost_zeros(known.random, study.audited).keys()
+    drawn = known.random - respelled(known.random, study.audited).keys()
     return len(drawn - study.audited)
 
 
@@ -153,9 +158,7 @@ def _choices(study: Study) -> frozenset[str]:
     return frozenset().union(*study.choices) if study.choices else frozenset(study.labels)
 
 
-def _cleaned(
-    labels: Mapping[str, str], study: Study, options: ReadOptions
-) -> dict[str, frozenset[str]]:
+def _cleaned(labels: Mapping[str, str], study: Study, options: ReadOptions) -> _Choices:
     """Each item's choices, spelled as in the study. Items with no answer are dropped."""
     key, targets = keyed(options), merge_targets(options)
     spelling = {key(choice): choice for choice in _choices(study)}
@@ -172,9 +175,7 @@ def _cleaned(
     return {item: meaning[cell] for item, cell in labels.items() if meaning[cell]}
 
 
-def _check_unused(
-    unused: list[str], gold: Mapping[str, frozenset[str]], study: Study, source: str
-) -> None:
+def _check_unused(unused: list[str], gold: _Choices, study: Study, source: str) -> None:
     used = sorted(_choices(study), key=label_order)
     foreign = sum(not choices.isdisjoint(unused) for choices in gold.values())
     slips = [label for label in unused if is_slip(label, used)]

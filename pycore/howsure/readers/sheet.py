@@ -13,6 +13,7 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.cells import fold, parsed
 from howsure.readers.column import Column
+from howsure.readers.options import ReadOptions
 
 
 class NoLabels(InputError):
@@ -43,7 +44,8 @@ class Sheet:
     first_line: int = 1  # where the data starts
     dropped: dict[str, Ints] = field(default_factory=dict)  # lines that are no data, by reason
     notes: tuple[str, ...] = ()
-    # The user's choice of columns, by role. A role whose column is not here has an empty list.
+    options: ReadOptions = field(default_factory=ReadOptions)
+    # The columns that the options name, by role. One that is not in this sheet is left out.
     given: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import cells
@@ -88,10 +87,8 @@ def clean(tally: Mapping[str, int], options: ReadOptions, gaps_shown: bool) -> L
 def _typed_negatives(tally: Mapping[str, int], options: ReadOptions) -> dict[str, str]:
     """(1) and 1- as -1, among numbers that reach down to 0. Elsewhere they may be grades."""
     marked = {cell: f"-{cell.strip('()-')}" for cell in tally if re.fullmatch(_NEGATIVE, cell)}
-    spoken_for = chain(
-        options.get("order") or (), options.get("missing") or (), options.get("merge") or ()
-    )
-    if not marked or not marked.keys().isdisjoint(spoken_for):
+    spoken_for = [options.get("order"), options.get("missing"), options.get("merge")]
+    if not marked or any(cell in marked for named in spoken_for for cell in named or ()):
         return {}
     others = [number(c) for c in tally if c not in marked and label_key(c) not in cells.GAP_SIGNS]
     values = [value for value in others if value is not None]

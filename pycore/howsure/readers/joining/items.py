@@ -1,7 +1,7 @@
 """Which items of several files are the same."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
@@ -10,9 +10,7 @@ from howsure.readers.cells import fold, quoted
 
 def match_items(parts: list[Answers]) -> None:
     """An id that a tool issued, or a row number, holds only within its own file. Texts decide."""
-    own = [part for part in parts if part.ids == "own"]
-    _restore_zeros(own)
-    _match_spellings(own)
+    _restore_ids([part for part in parts if part.ids == "own"])
     if all(part.text is None and part.ids != "position" for part in parts):
         return
     _check_positions([p for p in parts if p.ids == "position" and p.identity == "file"])
@@ -37,43 +35,39 @@ def match_items(parts: list[Answers]) -> None:
         known |= {item: text for item, text in texts.items() if item not in known}
 
 
-def _restore_zeros(parts: list[Answers]) -> None:
-    padded = [part for part in parts if any(map(_is_padded, part.item.values))]
-    plain = [part for part in parts if part not in padded]
-    known = {item for part in padded for item in part.item.values} if plain else set()
-    for part in plain:
-        if new := lost_zeros(part.item.values, known):
+def _restore_ids(parts: list[Answers]) -> None:
+    if not any(_bare(item) != item for part in parts for item in part.item.values):
+        return
+    known = set[str]()
+    for part in sorted(parts, key=lambda part: not any(map(_is_padded, part.item.values))):
+        if new := respelled(part.item.values, known):
             part.item = part.item.renamed(new)
-            part.notes.append(zeros_note(part.sheet.name, new))
+            part.notes.append(respelled_note(part.sheet.name, new))
+        known.update(part.item.values)
 
 
-def _match_spellings(parts: list[Answers]) -> None:
-    """A file that shares no id with the others may have 7.0 for their 7, or S1 for their s1."""
-    known: dict[str, str] = {}
-    for part in parts:
-        own = {item.casefold().removesuffix(".0"): item for item in part.item.values if item}
-        new = {item: known[key] for key, item in own.items() if key in known}
-        if len(own) == part.item.n_distinct < 2 * len(new) and new.keys().isdisjoint(new.values()):
-            part.item = part.item.renamed(new)
-            old = min(new)
-            part.notes.append(f'In {part.sheet.name}, "{old}" is the item "{new[old]}", and so on.')
-        known |= {key: item for key, item in own.items() if key not in known}
+def respelled(ids: Collection[str], known: Set[str]) -> dict[str, str]:
+    """A spreadsheet saves 007 as 7, and pandas 7 as 7.0. Each such id's one original.
 
-
-def lost_zeros(ids: Collection[str], known: Collection[str]) -> dict[str, str]:
-    """A spreadsheet saves 007 as 7. Each such id's one original, if the file kept no zeros."""
-    padded = list(filter(_is_padded, known))
-    if not padded or any(map(_is_padded, ids)):
+    A file that has leading zeros has lost none.
+    """
+    strange = [item for item in ids if item and item not in known]
+    if not strange or any(map(_is_padded, ids)):
         return {}
     originals = defaultdict(list)
-    for item in padded:
-        originals[item.lstrip("0") or "0"].append(item)
-    return {i: originals[i][0] for i in ids if i not in known and len(originals[i]) == 1}
+    for item in known - set(ids):
+        originals[_bare(item)].append(item)
+    return {item: found[0] for item in strange if len(found := originals[_bare(item)]) == 1}
 
 
-def zeros_note(file: str, restored: Mapping[str, str]) -> str:
-    short, full = next(iter(restored.items()))
-    return f'The ids in {file} have lost their leading zeros, so "{short}" was read as "{full}".'
+def respelled_note(file: str, restored: Mapping[str, str]) -> str:
+    saved, meant = min(restored.items())
+    return f'The ids in {file} were saved as numbers, so "{saved}" was read as "{meant}".'
+
+
+def _bare(item: str) -> str:
+    whole = item.removesuffix(".0")
+    return (whole.lstrip("0") or "0") if whole.isdigit() else item
 
 
 def _is_padded(item: str) -> bool:

@@ -46,18 +46,9 @@ def from_counts(sheet: Sheet, held: list[str], item: Column) -> Answers:
     limits.check(int(votes.sum()), limits.ROWS, "judgments", sheet.name)
     cells = np.repeat(np.arange(votes.size), votes.ravel().astype(np.intp))
     row, column = np.divmod(cells, len(held))
-    nothing = Column.constant("", len(row))
-    return Answers(
-        sheet,
-        "table of counts",
-        row,
-        Column.constant(PLAIN_QUESTION, len(row)),
-        item.take(row),
-        nothing,
-        Column.of(held).take(column),
-        nothing,
-        roles=dict.fromkeys(held, "label"),
-    )
+    asked, nobody = Column.constant(PLAIN_QUESTION, len(row)), Column.constant("", len(row))
+    label, roles = Column.of(held).take(column), dict.fromkeys(held, "label")
+    return Answers(sheet, "table of counts", row, asked, item.take(row), nobody, label, roles=roles)
 
 
 def refuse_cross_table(sheet: Sheet) -> None:

@@ -144,27 +144,26 @@ def explain_repeats(sheet: Sheet, key: Sequence[Column]) -> tuple[list[str], lis
 
 def repeated_ids(sheet: Sheet, who: Column, question: list[str]) -> list[str]:
     """The columns that identify the item, where it has a row for each annotator."""
-    named = id_candidates(sheet)
+    named, texts = id_candidates(sheet), texts_in(sheet)
     if named and names.key(named[0]) in ("item", "itemid"):
         return named[:1]
-    asked = [sheet[name] for name in question or sheet.named("question")[:1]]
     unnamed = [name for name in sheet if names.role(name) in (None, "text", "person", "group")]
     unnamed.sort(key=lambda name: -sheet[name].n_distinct)
     unnamed += [name for name in sheet if names.key(name) in ("date", "time", "variable")]
-    texts = texts_in(sheet)
+    asked = [sheet[name] for name in question or sheet.named("question")[:1]]
+    likely = named + texts or unnamed
     # Not the id of a row, which never repeats, nor of a batch, which one person meets many times.
-    also = unnamed if sheet.named("label") or not (named or texts) else []
-    for name in [*named, *texts, *also]:
-        least = 0.97 if (named or texts) and name not in named + texts else 0.8
+    for name in likely + (unnamed if sheet.named("label") else []):
+        least = 0.8 if name in likely else 0.97
         if sheet[name].repeats and distinct_share([sheet[name], who, *asked]) > least:
             return [name]
     if len(texts) > 1 and not named:
         return texts
     repeating = [name for name in named if sheet[name].repeats]
-    if len(repeating) > 1 and Column.combined([sheet[name] for name in repeating]).repeats:
+    if len(repeating) > 1 and sheet.ids(repeating).repeats:
         return repeating
-    if found := named or texts or (unnamed if len(sheet.raw) > 1 else []):
-        return found[:1]
+    if named or texts or (unnamed and len(sheet.raw) > 1):
+        return likely[:1]
     raise NoLabels(f"{sheet.name} has no column of items beside {quoted(sheet)}. Add one.")
 
 

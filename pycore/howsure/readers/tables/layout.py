@@ -9,7 +9,6 @@ from howsure.readers.answers import Answers
 from howsure.readers.cells import fold, quoted
 from howsure.readers.column import distinct_share
 from howsure.readers.containers.sources import Opened
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import long, per_annotator, transposed, wide
 from howsure.readers.tables.keys import id_candidates, item_columns, likely_ids, question_column
@@ -18,13 +17,13 @@ from howsure.readers.tables.who import annotator_column
 from howsure.readers.vocabulary import could_be_labels
 
 
-def read_tables(sheets: list[Sheet], options: ReadOptions, opened: Opened) -> Iterator[Answers]:
-    found = {sheet: layout_of(sheet, options, alone=len(sheets) == 1) for sheet in sheets}
+def read_tables(sheets: list[Sheet], opened: Opened) -> Iterator[Answers]:
+    found = {sheet: layout_of(sheet, alone=len(sheets) == 1) for sheet in sheets}
     solo = [sheet for sheet in sheets if found[sheet][0] == "per-annotator"]
     undecided = [sheet for sheet in sheets if found[sheet][0] == "columns"]
     if undecided and per_annotator.are_coders_sheets(undecided + solo):
         solo += undecided
-    yield from per_annotator.read(solo, options)
+    yield from per_annotator.read(solo)
     # Long tables with the same columns are judged together.
     families = defaultdict[object, list[Sheet]](list)
     for sheet in (sheet for sheet in sheets if sheet not in solo):
@@ -33,29 +32,29 @@ def read_tables(sheets: list[Sheet], options: ReadOptions, opened: Opened) -> It
         families[kind].append(sheet)
     for family in families.values():
         try:
-            yield from _read(family, *found[family[0]], options)
+            yield from _read(family, *found[family[0]])
         except NoLabels as why:
             for sheet in family:
                 opened.pass_over(sheet.origin, why)
 
 
-def _read(sheets: list[Sheet], layout: str, annotator: str, options: ReadOptions) -> list[Answers]:
+def _read(sheets: list[Sheet], layout: str, annotator: str) -> list[Answers]:
     if layout == "long":
         return list(long.read(sheets, annotator))
     if layout == "transposed":
         return [transposed.read(sheets[0], annotator)]
-    return [wide.read(sheets[0], None if layout == "columns" else layout, options)]
+    return [wide.read(sheets[0], None if layout == "columns" else layout)]
 
 
-def layout_of(sheet: Sheet, options: ReadOptions, alone: bool) -> tuple[str, str]:
+def layout_of(sheet: Sheet, alone: bool) -> tuple[str, str]:
     """The layout, or "columns" for several columns of like labels, and the annotator's column."""
-    layout, first = options.get("layout"), next(iter(sheet))
+    layout, first = sheet.options.get("layout"), next(iter(sheet))
     # A layout that the user chose is not meant for a batch that joins the study.
     is_named_long = bool(sheet.named("annotator") and id_candidates(sheet))
     if layout not in (None, "long") and (alone or not is_named_long):
         named = sheet.chosen("annotator") or sheet.named("annotator")
         return str(layout), named[0] if layout == "transposed" and named else ""
-    annotator = annotator_column(sheet, options, alone)
+    annotator = annotator_column(sheet, alone)
     if layout == "long":
         by_position = not sheet.titles and len(sheet.raw) >= 3
         return "long", annotator or (list(sheet)[1] if by_position else "")

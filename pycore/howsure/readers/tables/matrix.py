@@ -16,8 +16,9 @@ def from_cells(
     questions: Sequence[str],
     of_row: Column,
     of_column: Column,
+    rows_are_people: bool = False,
 ) -> Answers:
-    """An answer for each filled cell, with the item `of_row` and the annotator `of_column`.
+    """An answer for each filled cell. `of_row` and `of_column` name its item and annotator.
 
     A row or a column with no answer keeps one empty cell, so that it can be listed.
     """
@@ -34,15 +35,10 @@ def from_cells(
     order = np.argsort(row, kind="stable")
     label = Column.stacked([sheet[name].take(own) for name, own in zip(held, rows, strict=True)])
     row, column = row[order], column[order]
-    return Answers(
-        sheet,
-        format,
-        row,
-        Column.of(questions).take(column),
-        of_row.take(row),
-        of_column.take(column),
-        label.take(order),
-        Column.constant("", len(row)),
-        blanks=len(sheet) * len(held) - len(row),
-        roles=dict.fromkeys(held, "label"),
-    )
+    asked = Column.of(questions).take(column)
+    item, who = of_row.take(row), of_column.take(column)
+    if rows_are_people:
+        item, who = who, item
+    answers = Answers(sheet, format, row, asked, item, who, label.take(order))
+    answers.blanks, answers.roles = len(sheet) * len(held) - len(row), dict.fromkeys(held, "label")
+    return answers

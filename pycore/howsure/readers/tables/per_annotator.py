@@ -12,7 +12,6 @@ from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers
 from howsure.readers.cells import quoted
 from howsure.readers.column import Column, shared_rows
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import long, wide
 from howsure.readers.tables.answer_columns import question_columns
@@ -22,7 +21,7 @@ from howsure.readers.vocabulary import could_be_labels, groups, match_rate
 _COMPARED = 8
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     """The questions are the columns in which the files differ."""
     if not sheets:
         return
@@ -52,7 +51,7 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         elif is_leftover(sheet, key[0]):
             answers.ids = "issued"
         is_vague = len(sheets) == 1 and not key and not sheet.named("label", "subject")
-        if not labels or (is_vague and not options.keys() & {"label_column", "layout"}):
+        if not labels or (is_vague and not sheet.options.keys() & {"label_column", "layout"}):
             cause = f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}."
             answers.unusable = NoLabels(f"{cause} Name one with --label-column.")
         yield answers

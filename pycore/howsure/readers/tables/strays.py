@@ -5,6 +5,7 @@ from collections import Counter
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers, in_rows
+from howsure.readers.assigned import assigned
 from howsure.readers.cells import fold
 from howsure.readers.column import Column
 from howsure.readers.containers.sources import Opened
@@ -61,7 +62,7 @@ def _is_gold(sheet: Sheet, words: set[str]) -> bool:
     by_column = sheet.named("gold") and not sheet.named("label", "subject") and len(sheet.raw) <= 3
     if not (words & names.GOLD_FILES or by_column):
         return False
-    layout, _ = layout_of(sheet, {}, alone=False)
+    layout, _ = layout_of(assigned(sheet, {}), alone=False)
     if layout == "columns":  # gold for several questions, or a study of a "control" group
         return bool(words & names.SURE_GOLD) and not sheet.named("member")
     return layout == "per-annotator"
@@ -114,12 +115,9 @@ def _has_peer(part: Answers, parts: list[Answers]) -> bool:
 
 def _as_item_list(part: Answers) -> Answers:
     """A table of the items' texts and properties, with no judgments in it."""
-    sheet = part.sheet
-    key = part.columns("item")
-    nothing = Column.constant("", len(sheet))
-    item = sheet.ids(key)
-    listed = in_rows(sheet, "list of items", item, nothing, {"": nothing})
-    listed.left_out = Column.constant("an entry in a list of items", len(sheet))
+    sheet, key = part.sheet, part.columns("item")
+    reason = Column.constant("an entry in a list of items", len(sheet))
+    listed = in_rows(sheet, "list of items", sheet.ids(key), sheet[""], {"": sheet[""]}, reason)
     listed.roles = dict.fromkeys(key, "item")
     listed.describe(sheet.but(*key).raw)
     return listed

@@ -9,7 +9,6 @@ from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.vocabulary import is_numeric, vocabulary
 
@@ -38,15 +37,13 @@ def _matching(lines: Floats) -> float:
     return sum(same) / max(len(same), 1)
 
 
-def people_among(
-    sheet: Sheet, held: list[str], options: ReadOptions
-) -> tuple[list[str], list[str]]:
+def people_among(sheet: Sheet, held: list[str]) -> tuple[list[str], list[str]]:
     """Without the columns that sum up the others or describe the item; and notes on doubts."""
     keys = {names.key(name) for name in held}
     summaries = _SUMMARIES | ({"min", "max"} if {"min", "max"} <= keys else set())
     if len(people := [name for name in held if names.key(name) not in summaries]) > 1:
         held = people
-    facts, odd = _unrelated(sheet, held, options)
+    facts, odd = _unrelated(sheet, held)
     held, notes = [name for name in held if name not in facts], []
     if odd:
         notes.append(
@@ -79,7 +76,7 @@ def _label_codes(sheet: Sheet, held: list[str]) -> Floats:
     return np.where(given, cells.codes, np.nan).reshape(-1, len(rows))
 
 
-def _unrelated(sheet: Sheet, held: list[str], options: ReadOptions) -> tuple[list[str], list[str]]:
+def _unrelated(sheet: Sheet, held: list[str]) -> tuple[list[str], list[str]]:
     """Columns of numbers that do not rise and fall with the rest, where the rest do.
 
     First those that also leave the others' scale, which are facts about the items. Then those
@@ -92,7 +89,7 @@ def _unrelated(sheet: Sheet, held: list[str], options: ReadOptions) -> tuple[lis
         return [], []
     rows = np.arange(min(len(sheet), _SAMPLE))
     ratings = np.array([_numbers(sheet[name].take(rows)) for name in held])
-    codes = [*GAP_CODES, *(number(code) for code in options.get("missing") or ())]
+    codes = [*GAP_CODES, *(number(code) for code in sheet.options.get("missing") or ())]
     is_gap = np.isnan(ratings) | np.isin(ratings, np.array(codes, dtype=np.float64))
     ratings = ratings[:, ~is_gap.any(axis=0)]
     if ratings.shape[1] < 15 or not np.ptp(ratings, axis=1).all():

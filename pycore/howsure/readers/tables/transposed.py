@@ -19,9 +19,8 @@ def read(sheet: Sheet, annotator: str) -> Answers:
         raise NoLabels(f"{sheet.name} has no column that looks like labels, only {quoted(sheet)}.")
     who = sheet[key[0]] if key else sheet.positions().map(lambda row: f"row {row}")
     items = Column.of(held if sheet.titles else (name.removeprefix("column ") for name in held))
-    questions = [PLAIN_QUESTION] * len(held)
-    answers = from_cells(sheet, "transposed table", held, questions, who, items)
-    answers.item, answers.annotator = answers.annotator, answers.item
+    asked = [PLAIN_QUESTION] * len(held)
+    answers = from_cells(sheet, "transposed table", held, asked, who, items, rows_are_people=True)
     answers.ids = "own" if sheet.titles else "position"
     answers.layout, answers.layouts = "transposed", ("wide", "transposed")
     answers.roles |= dict.fromkeys(key[:1], "annotator")

@@ -1,6 +1,5 @@
 """Which column of a plain table says who judged."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
@@ -9,7 +8,7 @@ import numpy as np
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.column import Column, are_a_key, distinct_share
-from howsure.readers.options import NO_COLUMN, ReadOptions
+from howsure.readers.options import NO_COLUMN
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import (
     item_columns,
@@ -31,11 +30,11 @@ _MELTED = "variable"  # pandas' name for whatever the columns were
 _MOST_COLUMNS = 12
 
 
-def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str:
+def annotator_column(sheet: Sheet, alone: bool) -> str:
     """The column that says who judged, by its name or else by how its values repeat."""
     if given := sheet.chosen("annotator"):
         return given[0]
-    if options.get("annotator_column") == NO_COLUMN:
+    if sheet.options.get("annotator_column") == NO_COLUMN:
         return ""
     ids = likely_ids(sheet)
     once = bool(ids) and not sheet[ids[0]].repeats
@@ -44,7 +43,7 @@ def annotator_column(sheet: Sheet, options: ReadOptions, alone: bool) -> str:
             continue
         if names.role(name) == "annotator" or _judges(sheet, name, ids, alone):
             return name
-    return "" if once else _by_structure(sheet, ids[:1], options.get("layout") == "long", alone)
+    return "" if once else _by_structure(sheet, ids[:1], alone)
 
 
 def _judges(sheet: Sheet, name: str, ids: list[str], alone: bool) -> bool:
@@ -59,22 +58,16 @@ def _judges(sheet: Sheet, name: str, ids: list[str], alone: bool) -> bool:
 
 def _is_one_of(sheet: Sheet, name: str) -> bool:
     """Whether a column such as "Reviewer" holds labels, like the columns beside it."""
-    own = vocabulary(sheet[name])
-    others = [other for other in list(sheet)[:20] if other != name]
-    others = [other for other in others if names.role(other) not in ("label", "subject")]
-    alike_ones = (_same(own, sheet[o]) and match_rate(sheet[name], sheet[o]) > 0.2 for o in others)
-    if len(own) < 2 or not sheet[name].repeats or not any(alike_ones):
+    own, others = sheet[name], list(sheet.but(name, *sheet.named("label", "subject")))[:20]
+    if not own.repeats or len(vocabulary(own)) < 2:
         return False
+    agrees = any(match_rate(own, sheet[other]) > 0.2 for other in others)
     # Coders 1 to 3 look like codes 1 to 3, but each meets an item only once.
-    return not any(are_a_key(sheet[name], sheet[other]) for other in others)
+    return agrees and not any(are_a_key(own, sheet[other]) for other in others)
 
 
-def _same(words: Counter[str], column: Column) -> bool:
-    theirs = vocabulary(column)
-    return alike(words, theirs) and max(len(words), len(theirs)) <= 2 * min(len(words), len(theirs))
-
-
-def _by_structure(sheet: Sheet, ids: list[str], is_long: bool, alone: bool) -> str:
+def _by_structure(sheet: Sheet, ids: list[str], alone: bool) -> str:
+    is_long = sheet.options.get("layout") == "long"
     for item, who in _crossed(sheet, ids):
         rest = {n: sheet[n] for n in sheet.but(item, who) if could_be_labels(sheet[n])}
         if not rest or (not (is_long or ids) and _is_matrix(sheet[item], sheet[who], rest)):

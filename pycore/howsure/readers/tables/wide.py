@@ -5,7 +5,6 @@ from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers, is_prose
 from howsure.readers.cells import natural, quoted
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import grouped
 from howsure.readers.tables.answer_columns import unused_note
@@ -67,7 +66,7 @@ def _seldom_repeats(column: Column) -> bool:
     return column.n_distinct > 0.8 * column.n_filled
 
 
-def read(sheet: Sheet, told: str | None, options: ReadOptions) -> Answers:
+def read(sheet: Sheet, told: str | None) -> Answers:
     """`told` is the layout, if the user gave one."""
     if not told:
         refuse_cross_table(sheet)
@@ -79,7 +78,7 @@ def read(sheet: Sheet, told: str | None, options: ReadOptions) -> Answers:
         if key and "item" not in sheet.given:
             ask_if_transposed(sheet, held, key[0])
     is_guess = layout == "wide" and "label" not in sheet.given
-    held, doubts = people_among(sheet, held, options) if is_guess else (held, [])
+    held, doubts = people_among(sheet, held) if is_guess else (held, [])
     rest, question, more = sheet.free.but(*held, *key), sheet.chosen("question"), list[str]()
     if key and not question:
         question, more = explain_repeats(rest, [sheet.ids(key)])

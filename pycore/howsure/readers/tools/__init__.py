@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from howsure.readers.answers import Answers
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tools import (
     argilla,
@@ -22,9 +21,9 @@ from howsure.readers.tools import (
 
 
 class Tool(Protocol):
-    def recognises(self, sheet: Sheet, options: ReadOptions) -> bool: ...
+    def recognises(self, sheet: Sheet) -> bool: ...
 
-    def read(self, sheets: list[Sheet], options: ReadOptions) -> Iterable[Answers]: ...
+    def read(self, sheets: list[Sheet]) -> Iterable[Answers]: ...
 
 
 # The first that recognises a sheet reads it, so the loosest descriptions come last.

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from howsure.readers import answers as reasons
-from howsure.readers.answers import Answers, Collector, spread
-from howsure.readers.options import ReadOptions
+from howsure.readers.answers import BY_STATUS, MACHINE, Answers, Collector, spread
 from howsure.readers.sheet import Sheet
 
 _USERS = ".responses.users"
@@ -15,11 +13,11 @@ _NO_STATUS = (
 )
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return sheet.has("_server_id", "responses") or any(name.endswith(_USERS) for name in sheet)
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         yield _nested(sheet) if "responses" in sheet else _flattened(sheet)
 
@@ -30,11 +28,11 @@ def _nested(sheet: Sheet) -> Answers:
         for question, responses in (questions or {}).items():
             for response in responses or ():
                 has_status |= "status" in response
-                reason = reasons.BY_STATUS.get(response.get("status"), "")
+                reason = BY_STATUS.get(response.get("status"), "")
                 found.add(row, response.get("user_id"), question, response.get("value"), reason)
     for row, suggestions in enumerate(sheet.json("suggestions")):
         for _ in suggestions or ():
-            found.skip(row, "", reasons.MACHINE)
+            found.skip(row, "", MACHINE)
     item = sheet["id"].otherwise(sheet["_server_id"])
     answers = found.answers("Argilla", item, ids="issued", notes=[] if has_status else [_NO_STATUS])
     answers.describe(spread(sheet.json("fields")) | spread(sheet.json("metadata")))
@@ -48,9 +46,9 @@ def _flattened(sheet: Sheet) -> Answers:
         rows = zip(*(sheet.json(question + part) for part in parts), strict=True)
         for row, (labels, users, statuses, suggestion) in enumerate(rows):
             for label, who, status in zip_longest(labels or (), users or (), statuses or ()):
-                found.add(row, who, question, label, reasons.BY_STATUS.get(status, ""))
+                found.add(row, who, question, label, BY_STATUS.get(status, ""))
             if suggestion:
-                found.skip(row, "", reasons.MACHINE)
+                found.skip(row, "", MACHINE)
     item = sheet["id"].otherwise(sheet["_server_id"]).otherwise(sheet.positions())
     answers = found.answers("Argilla", item, ids="issued")
     data = [n for n in sheet if ".responses" not in n and ".suggestion" not in n]

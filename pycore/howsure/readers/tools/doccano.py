@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from howsure.errors import InputError
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.cells import as_text, parsed
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     has_label = "label" in sheet or "cats" in sheet
     is_export = "Comments" in sheet.raw and "id" in sheet.raw and has_label
-    return is_export and not sheet.named("annotator", "person") and "layout" not in options
+    return is_export and not sheet.named("annotator", "person") and "layout" not in sheet.options
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         if len(sheets) == 1 and sheet.stem == "all":
             raise InputError(

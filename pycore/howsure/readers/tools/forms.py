@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from howsure.readers.answers import Answers
 from howsure.readers.column import are_a_key
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
 
@@ -13,8 +12,8 @@ _TIMESTAMP = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b.{0,8}?\d{1,2}[:.
 _QUIZ = r"(?i).*\[(score|feedback)\]|(total )?score"
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
-    if not sheet.titles or not _stamps(sheet) or options.keys() & {"layout", "item_column"}:
+def recognises(sheet: Sheet) -> bool:
+    if not sheet.titles or not _stamps(sheet) or sheet.options.keys() & {"layout", "item_column"}:
         return False
     # A form that is filled in once per item, or a table of moments, is an ordinary table.
     ids = [sheet[name] for name in sheet.named("item", "id", "text", "annotator")]
@@ -26,17 +25,15 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
     return not is_long and not sheet.named("member", "label") and (worded > 2 or numbered)
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
-        stamps = _stamps(sheet)
-        asked = {
-            n: t for n, t in sheet.titles.items() if n not in stamps and not re.fullmatch(_QUIZ, t)
-        }
+        titles = sheet.but(*_stamps(sheet)).titles
+        asked = {name: title for name, title in titles.items() if not re.fullmatch(_QUIZ, title)}
         rater = rater_column(sheet, asked)
         response = sheet.positions().map(lambda row: f"response {row}")
-        who = sheet[rater].otherwise(response) if rater else response
-        asked.pop(rater or "", None)
-        answers = survey(sheet, "Google Forms", asked, who, items_by_wording=True)
+        who = sheet[rater].otherwise(response)
+        asked.pop(rater, None)
+        answers = survey(sheet, "Google Forms", asked, who, short_names=False)
         if rater:
             answers.roles[rater] = "annotator"
         else:

@@ -5,11 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from howsure.readers import answers as reasons
-from howsure.readers.answers import Answers, Collector, in_rows, spread
+from howsure.readers.answers import (
+    CANCELLED,
+    DRAFT,
+    MACHINE,
+    NO_ANSWER,
+    NOT_A_LABEL,
+    REJECTED,
+    Answers,
+    Collector,
+    in_rows,
+    spread,
+)
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.answer_columns import question_columns
 
@@ -19,7 +28,7 @@ _UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"
 _MOMENT = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+"
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     if sheet.has("id", "annotator", "annotation_id", "lead_time"):
         return True
     if not isinstance(sheet.first("data"), dict) or not (name := _annotations(sheet)):
@@ -28,7 +37,7 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
     return not first or (isinstance(first, list) and "result" in first[0])
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> list[Answers]:
+def read(sheets: list[Sheet]) -> list[Answers]:
     exports = [_flat(s) if "annotation_id" in s else _nested(s) for s in sheets]
     _tell_installs_apart(exports)
     return exports
@@ -49,8 +58,8 @@ def _nested(sheet: Sheet) -> Answers:
                 found.skip(row, who, reason)
                 continue
             for question, label in _results(annotation["result"]):
-                found.add(row, who, question, label, reasons.NOT_A_LABEL if label is None else "")
-        for reason, entries in ((reasons.DRAFT, drafts), (reasons.MACHINE, predictions)):
+                found.add(row, who, question, label, NOT_A_LABEL if label is None else "")
+        for reason, entries in ((DRAFT, drafts), (MACHINE, predictions)):
             for _ in entries or ():
                 found.skip(row, "", reason)
     data = _without_upload_prefix(spread(sheet.json("data")))
@@ -62,12 +71,12 @@ def _nested(sheet: Sheet) -> Answers:
 
 def _left_out(annotation: dict[str, Any]) -> str:
     if annotation.get("was_cancelled") or annotation.get("skipped"):
-        return reasons.CANCELLED
+        return CANCELLED
     reviews = annotation.get("reviews") or []
     reviews = sorted(reviews, key=lambda r: (r.get("created_at") or "", r.get("id") or 0))
     if reviews and reviews[-1].get("accepted") is False:
-        return reasons.REJECTED
-    return "" if annotation.get("result") else reasons.NO_ANSWER
+        return REJECTED
+    return "" if annotation.get("result") else NO_ANSWER
 
 
 def _results(results: list[dict[str, Any]]) -> Iterator[tuple[Any, Any]]:

@@ -6,22 +6,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from howsure.readers import answers as reasons
 from howsure.readers import names
-from howsure.readers.answers import Answers, identify, in_rows, spread, text_columns
+from howsure.readers.answers import REJECTED, Answers, identify, in_rows, spread, text_columns
 from howsure.readers.cells import as_text, fold, parsed
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.answer_columns import gold_for
 from howsure.readers.tables.slots import Columns, shared_slots, unfolded
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return "WorkerId" in sheet and bool(sheet.starting("Answer."))
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         inputs = {name[len("Input.") :]: sheet[name] for name in sheet.starting("Input.")}
         labels = _labels(sheet)
@@ -36,7 +34,7 @@ def _answers(sheet: Sheet, inputs: Columns, labels: Columns, several: bool) -> A
     shown = {name: column for name, column in inputs.items() if name not in gold}
     key = identify(shown) if shown else []
     item = Column.combined([shown[name] for name in key] or [sheet["HITId"]])
-    left_out = sheet["AssignmentStatus"].map(lambda s: reasons.REJECTED * (fold(s) == "rejected"))
+    left_out = sheet["AssignmentStatus"].map(lambda s: REJECTED * (fold(s) == "rejected"))
     answers = in_rows(sheet, "MTurk", item, sheet["WorkerId"], labels, left_out, ids="issued")
     answers.describe(shown)
     answers.gold = gold_for(labels, {name: inputs[name] for name in gold})

@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from howsure.readers import answers as reasons
-from howsure.readers.answers import Answers, Collector
+from howsure.readers.answers import MACHINE, NOT_A_LABEL, Answers, Collector
 from howsure.readers.cells import as_text, parsed
 from howsure.readers.column import Column
 from howsure.readers.containers.rows import from_records
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.wording import count
 
@@ -27,7 +25,7 @@ class _Stored(NamedTuple):
     clicks: list[dict[str, Any]]
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return (
         _STATE in sheet
         or "label_annotations" in sheet
@@ -36,11 +34,11 @@ def recognises(sheet: Sheet, options: ReadOptions) -> bool:
     )
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     tables = [_from_state(sheet) if _STATE in sheet else sheet for sheet in sheets]
     stored = [list(_stored(table)) for table in tables]
     everything = [entry for entries in stored for entry in entries]
-    single = set() if options.get("multi_label") == "yes" else _single_choice(everything)
+    single = set() if sheets[0].options.get("multi_label") == "yes" else _single_choice(everything)
     for table, entries in zip(tables, stored, strict=True):
         yield _answers(table, entries, single)
 
@@ -111,7 +109,7 @@ def _answers(sheet: Sheet, stored: list[_Stored], single: set[str]) -> Answers:
         chosen = [click["label_name"] for click in clicks if click.get("label_name") in label]
         if question in single and len(label) > 1 and chosen:
             label, settled = chosen[-1:], settled + 1
-        reason = left_out[row] or (reasons.NOT_A_LABEL if options and not label else "")
+        reason = left_out[row] or (NOT_A_LABEL if options and not label else "")
         if options:
             found.add(row, who[row], "" if left_out[row] else question, label, reason)
     old = "label_annotations" in sheet or any(":::" in name for name in sheet)
@@ -140,7 +138,7 @@ def _name_after_folder(answers: Answers, item: Column) -> None:
 def _machine(cell: str) -> str:
     origin = parsed(cell)
     kind = origin.get("kind") if isinstance(origin, dict) else origin
-    return reasons.MACHINE if kind in ("llm", "tool") else ""
+    return MACHINE if kind in ("llm", "tool") else ""
 
 
 def _survey_page(item: str) -> str:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from howsure.readers import answers as reasons
-from howsure.readers.answers import Answers, Collector, spread
+from howsure.readers.answers import CANCELLED, NOT_A_LABEL, Answers, Collector, spread
 from howsure.readers.cells import as_text, label_key
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
 # Without named users, a session is known only by when it started.
@@ -15,11 +13,11 @@ _UNNAMED = r"(.*\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)?"
 _MOST_MENUS = 20
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return sheet.has("_input_hash", "answer")
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     questions = _questions(sheets)
     for sheet in sheets:
         who = sheet["_annotator_id"].otherwise(sheet["_session_id"])
@@ -27,12 +25,12 @@ def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
         fields = map(sheet.json, ("answer", "label", "options", "accept", "_view_id"))
         for row, (answer, label, offered, accepted, view) in enumerate(zip(*fields, strict=True)):
             if answer == "ignore" or (offered and answer == "reject"):
-                found.skip(row, who[row], reasons.CANCELLED)
+                found.skip(row, who[row], CANCELLED)
             elif offered:
                 question, choices = _choice(_options(offered), accepted, questions)
                 found.add(row, who[row], label or question, choices)
             elif view.endswith("manual"):
-                found.skip(row, who[row], reasons.NOT_A_LABEL)
+                found.skip(row, who[row], NOT_A_LABEL)
             else:
                 found.add(row, who[row], label or "answer", answer)
         # Several questions about spans of one text differ only in their task.

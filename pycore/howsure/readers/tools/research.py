@@ -7,7 +7,6 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answers import BY_STATUS, PLAIN_QUESTION, Answers, Collector
 from howsure.readers.cells import as_text, parsed
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import row_ids
 
@@ -25,11 +24,11 @@ class _Entry(NamedTuple):
     left_out: str = ""
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
-    return "layout" not in options and bool(_holders(sheet))
+def recognises(sheet: Sheet) -> bool:
+    return "layout" not in sheet.options and bool(_holders(sheet))
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         holders, people = _holders(sheet), _people(sheet)
         found = Collector(sheet)

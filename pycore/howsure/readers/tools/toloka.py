@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 
-from howsure.readers import answers as reasons
-from howsure.readers.answers import Answers, identify, in_rows
+from howsure.readers.answers import REJECTED, Answers, identify, in_rows
 from howsure.readers.cells import fold
 from howsure.readers.column import Column
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
-_LEFT_OUT = {"": "", "approved": "", "accepted": "", "submitted": "", "rejected": reasons.REJECTED}
+_LEFT_OUT = {"": "", "approved": "", "accepted": "", "submitted": "", "rejected": REJECTED}
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return bool(sheet.starting("INPUT:") and sheet.starting("OUTPUT:"))
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         inputs = sheet.columns(sheet.starting("INPUT:"))
         outputs, key = sheet.starting("OUTPUT:"), identify(inputs)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from howsure.readers.answers import Answers, Collector, spread
-from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 
 _NOT_LOGGED_IN = (
@@ -14,11 +13,11 @@ _NOT_LOGGED_IN = (
 )
 
 
-def recognises(sheet: Sheet, options: ReadOptions) -> bool:
+def recognises(sheet: Sheet) -> bool:
     return sheet.has("user_name", "workflow_id", "annotations", "subject_ids")
 
 
-def read(sheets: list[Sheet], options: ReadOptions) -> Iterator[Answers]:
+def read(sheets: list[Sheet]) -> Iterator[Answers]:
     for sheet in sheets:
         found, versions = Collector(sheet), defaultdict(set)
         for row, tasks in enumerate(sheet.json("annotations")):
