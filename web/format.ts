@@ -3,7 +3,10 @@ type Figure = number | null | undefined;
 
 const UNDEFINED = "–";
 
-export const count = (value: Figure): string => value?.toLocaleString("en") ?? UNDEFINED;
+/** By the number of decimals. Making one takes far longer than using it. */
+const formats: Intl.NumberFormat[] = [];
+
+export const count = (value: Figure): string => fixed(value, 0);
 
 export const counted = (value: number, noun: string): string =>
   `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
@@ -11,7 +14,8 @@ export const counted = (value: number, noun: string): string =>
 export function fixed(value: Figure, digits = 2): string {
   if (value == null) return UNDEFINED;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return value.toLocaleString("en", { ...options, signDisplay: "negative" }).replace("-", "−");
+  formats[digits] ??= new Intl.NumberFormat("en", { ...options, signDisplay: "negative" });
+  return formats[digits].format(value).replace("-", "−");
 }
 
 export const signed = (value: Figure, digits = 2): string =>

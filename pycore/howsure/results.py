@@ -9,6 +9,8 @@ import numpy as np
 
 from howsure import notebook
 
+_PLAIN = {str, int, bool, type(None)}
+
 
 class Table(dict[str, list[Any]]):
     """Columns by name, as `pandas.DataFrame` takes them. An undefined figure is None."""
@@ -78,12 +80,12 @@ class Estimate(Result):
 
 def plain(value: Any) -> Any:
     """The value as lists, dicts and scalars for `json.dumps`. A Table becomes a list of rows."""
-    if value is None or type(value) in (str, int, bool):
+    if type(value) in _PLAIN:
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, Table):
-        return [plain(row) for row in value.rows()]
+        return list(Table({name: plain(column) for name, column in value.items()}).rows())
     if is_dataclass(value):
         return plain(_shown_fields(value))
     if isinstance(value, Mapping):
@@ -91,7 +93,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
     if isinstance(value, list | tuple):
-        return [plain(entry) for entry in value]
+        return [entry if type(entry) in _PLAIN else plain(entry) for entry in value]
     return value
 
 

@@ -92,7 +92,7 @@ export const costChart = (plan: Plan): Chart<CurvePoint> => ({
     columns: [
       { title: "Strategy", cell: (point) => point.name },
       { title: "Judgments per item", figure: (point) => fixed(point.per_item, 1) },
-      { title: "Judgments", figure: (point) => count(Math.round(point.judgments)) },
+      { title: "Judgments", figure: (point) => count(point.judgments) },
       plan.curves[0]?.cost != null && { title: "Cost", figure: (point) => fixed(point.cost) },
       { title: "Accuracy", figure: (point) => percent(point.accuracy, 1) },
       plan.curves[0]?.accuracy_low != null && {

@@ -93,8 +93,10 @@ def _mix(likelihood: Floats) -> Floats:
     """The share of each kind of item, by EM. `likelihood` is (kinds, items)."""
     weights = np.full(len(likelihood), 1 / len(likelihood))
     for _ in range(_MIXING_STEPS):
-        weights = weights * (likelihood @ (1 / (weights @ likelihood))) / likelihood.shape[1]
-        weights = weights.clip(1e-9)
+        # Without BLAS, as in the browser, einsum is several times quicker than @.
+        mixed = np.einsum("k,ki->i", weights, likelihood)
+        weights *= np.einsum("ki,i->k", likelihood, 1 / mixed) / len(mixed)
+        np.maximum(weights, 1e-9, out=weights)
     return weights
 
 

@@ -15,13 +15,15 @@ def version(session: Session) -> str:
     return __version__
 
 
-def rehearse(session: Session) -> None:
+def rehearse(session: Session) -> Any:
     """Analyse a toy study. A browser compiles code on first use, so the real one is quicker."""
     votes = ((i, j, (i + ((i * j) % 7 == 1)) % 3) for i in range(300) for j in range(i % 3, 9, 2))
     rows = "".join(f"item {i},rater {j},label {k}\n" for i, j, k in votes)
     toy = Session()
     toy.hold(0, "toy.csv", f"item,annotator,label\n{rows}".encode())
-    analyze(toy, {"files": [0], "reading": {}, "scales": {}})
+    source: Source = {"files": [0], "reading": {}, "scales": {}}
+    read(toy, source)
+    return analyze(toy, source)
 
 
 def glimpse(session: Session, files: list[int], encoding: str = "", header: str = "") -> Any:
