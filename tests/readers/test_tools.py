@@ -320,3 +320,25 @@ def test_an_export_with_a_broken_record():
 def test_prodigy_with_an_option_reworded_along_the_way():
     data = (SAMPLES / "prodigy_choice.jsonl").read_bytes().replace(b'"neutral"', b'"mixed"', 1)
     assert one(File("x.jsonl", data)) == one(SAMPLES / "prodigy_choice.jsonl")
+
+
+def test_potato_boxes_that_were_unticked_are_checkboxes():
+    answers = {item: [("tags", "a", "on"), ("tags", "b", "on")] for item in ITEMS}
+    actions = [("a", "select"), ("a", "deselect"), ("a", "select"), ("b", "select")]
+    clicks = [{"schema_name": "tags", "label_name": n, "action": action} for n, action in actions]
+    assert one([state(who, answers, clicks) for who in PEOPLE]) == dict.fromkeys(TONE, "a + b")
+
+
+def test_prodigy_spans_beside_binary_answers():
+    records = [
+        {"_input_hash": item, "_annotator_id": who, "answer": "accept", "_view_id": view}
+        for item, who in TONE
+        for view in ("classification", "ner_manual")
+    ]
+    assert skipped(checked_read(lines(records))) == {"free text, a span or a drawing": 60}
+
+
+def test_mturk_with_a_single_checkbox():
+    ticks = synthetic(("true", "false"))
+    rows = [(*key, tick) for key, tick in ticks.items()]
+    assert one(table([("Input.id", "WorkerId", "Answer.toxic.on"), *rows])) == ticks

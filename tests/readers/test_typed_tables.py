@@ -6,6 +6,7 @@ from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import read
 from tests.readers.helpers import (
     PEOPLE,
+    as_json,
     by_question,
     checked_read,
     items_of,
@@ -192,3 +193,76 @@ def test_gold_by_line_needs_a_study_without_ids():
     dataset = read(workbook({"Sheet1": long_rows(numbered)}))
     with pytest.raises(InputError, match="needs a column of items"):
         read(dataset, gold=typed("neutral\npositive\n"))
+
+
+def test_rows_or_columns_that_are_named_like_raters_or_items():
+    people = ("rater1", "rater2", "rater3")
+    answers = synthetic(people=people)
+    assert one(table(zip(*wide_rows(answers, people, first=""), strict=True))) == answers
+    numbered = {(f"item{item[1:]}", who): label for (item, who), label in TONE.items()}
+    assert one(table(zip(*wide_rows(numbered, first=""), strict=True))) == numbered
+
+
+def test_two_kinds_of_annotator_are_no_questions():
+    people = ("expert1", "expert2", "student1", "student2")
+    answers = synthetic(people=people)
+    assert one(table(wide_rows(answers, people))) == answers
+
+
+def test_questions_after_numbered_raters():
+    people = {"ana": "rater1", "ben": "rater2", "cho": "rater3"}
+    header = ["id", *(f"{people[who]}_{q}" for who in PEOPLE for q in QUESTIONS)]
+    rows = [[i, *(own[i, who] for who in PEOPLE for own in QUESTIONS.values())] for i in ITEMS]
+    assert by_question(table([header, *rows])) == {
+        q: {(i, people[who]): label for (i, who), label in own.items()}
+        for q, own in QUESTIONS.items()
+    }
+
+
+def test_each_person_heads_their_column_in_their_own_way():
+    columns = dict(zip(PEOPLE, ("mine", "Urteil", "xyz"), strict=True))
+    files = [table(own_rows(TONE, who, ("id", columns[who])), f"{who}.csv") for who in PEOPLE]
+    assert one(files) == TONE
+
+
+def test_capital_letters_over_small_ones():
+    answers = synthetic(tuple("abc"), people=tuple("ABC"))
+    study = checked_read(table([row[1:] for row in wide_rows(answers, tuple("ABC"))])).study()
+    assert (study.annotators, study.n_items) == (tuple("ABC"), 20)
+
+
+def test_a_sparse_first_row_is_no_title():
+    assert checked_read(typed("7,,\n1,1,2\n2,2,2\n1,1,1\n")).study().n_items == 4
+
+
+def test_a_pair_of_texts_is_the_item():
+    rows = [
+        (f"premise number {item[1]}", f"hypothesis number {item[2]}", who, label)
+        for (item, who), label in TONE.items()
+    ]
+    study = checked_read(table([("premise", "hypothesis", "annotator", "label"), *rows])).study()
+    assert (study.n_items, study.n_judgments) == (20, 60)
+
+
+def test_rows_flagged_as_cancelled():
+    rows = [(*row, row[1] == "cho") for row in long_rows(TONE)[1:]]
+    found = one(table([("item", "annotator", "label", "was_cancelled"), *rows]))
+    assert found == {key: label for key, label in TONE.items() if key[1] != "cho"}
+
+
+def test_two_bare_matrices_hold_different_items():
+    rows = [row[1:] for row in wide_rows(SCORES)[1:]]
+    study = checked_read([table(rows[:30], "a.csv"), table(rows[30:], "b.csv")]).study()
+    assert (study.n_items, study.n_judgments) == (60, 180)
+
+
+def test_one_persons_files_of_one_name():
+    header, *rows = own_rows(TONE, "ana")
+    files = [table([header, *rows[:10]], "ana.csv"), table([header, *rows[10:]], "ana.csv")]
+    assert one(files) == {key: label for key, label in TONE.items() if key[1] == "ana"}
+
+
+def test_votes_keyed_by_item():
+    votes = {item: [TONE[item, who] for who in PEOPLE] for item in ITEMS}
+    study = checked_read(as_json(votes)).study()
+    assert (study.anonymous, study.n_items, study.n_judgments) == (True, 20, 60)

@@ -23,7 +23,7 @@ _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody 
 _NUMPY_GAP = r"'\s+'"  # numpy prints its lists without commas
 _PYTHON_TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None"""
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
-_LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")
+_LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")  # typeset dashes and apostrophe
 _DIGITS = re.compile(r"[0-9]+")
 
 

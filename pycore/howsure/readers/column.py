@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, islice
 from operator import itemgetter
 from typing import Any
 
@@ -28,7 +28,10 @@ class Column:
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Column":
-        return Coder(tuple(cells)).column()
+        coder, cells = Coder(), iter(cells)
+        while batch := list(islice(cells, 10_000)):
+            coder.add(batch)
+        return coder.column()
 
     @staticmethod
     def constant(value: str, length: int) -> "Column":
