@@ -110,7 +110,7 @@ def test_disagreements_say_who_said_what():
     assert [table[name][-1] for name in ("text", "votes", "who")] == [
         "a text",
         "2 (2), 1 (1)",
-        "2: B, C; 1: A",
+        "B, C said 2; A said 1",
     ]
 
 

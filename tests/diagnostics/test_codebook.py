@@ -19,6 +19,19 @@ def test_few_false_flags_under_every_null():
     assert np.mean([result["any_pair"] for result in results]) <= 0.1
 
 
+def test_labels_that_everyone_mixes_up_are_named():
+    rng = np.random.default_rng(0)
+    item, who = np.divmod(np.arange(1200), 4)
+    slip = rng.random(1200) < 0.2
+    twins = Study.from_codes(item, who, item % 4 ^ slip, 4)
+    lead = howsure.analyze(twins).leads.codebook
+    assert "“0” with “1”" in lead
+    assert "“2” with “3”" in lead
+    assert "“1” with “2”" not in lead
+    even = Study.from_codes(item, who, (item + slip * rng.integers(1, 4, 1200)) % 4, 4)
+    assert howsure.analyze(even).codebook.mix_ups is None
+
+
 def test_half_of_the_faulty_items_are_flagged():
     result = trials(replace(BASE, faulty=0.05), 12)
     assert result["found"].mean() >= 0.5

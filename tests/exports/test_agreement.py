@@ -60,7 +60,7 @@ def test_latex_compiles(tmp_path):
 
 
 def test_the_disagreements_say_who_gave_what():
-    assert b"1: Ann, Bob; 3: Cy" in exports.files(result(["Tone"]))["disagreements.csv"]
+    assert b"Ann, Bob said 1; Cy said 3" in exports.files(result(["Tone"]))["disagreements.csv"]
 
 
 def test_one_disagreement_is_never_printed_as_none():

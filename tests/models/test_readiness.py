@@ -23,6 +23,38 @@ UNSUPPORTED = {
 }
 
 
+def in_camps(sizes, items=120, labels=3):
+    """Everyone is right 9 times in 10, but the second camp aims one label higher."""
+    rng = np.random.default_rng(0)
+    item, who = np.divmod(np.arange(items * sum(sizes)), sum(sizes))
+    said = item + (who >= sizes[0]) + (rng.random(len(item)) < 0.1) * rng.integers(1, labels)
+    return Study.from_codes(item, who, said % labels, labels)
+
+
+@pytest.mark.parametrize("model", models.MODELS)
+def test_no_model_takes_sides_between_two_equal_camps(model):
+    fit = models.fit(in_camps((2, 2)), model)
+    assert "two camps" in fit.warm_up.explanation
+    assert (fit.model, fit.skills) == ("majority", None)
+    assert np.median(fit.confidence) < 0.5
+
+
+def test_a_majority_or_gold_decides_between_camps():
+    truth = np.arange(120) % 3
+    assert (models.fit(in_camps((3, 2))).label == truth).mean() > 0.95
+    gold = {str(i): str((truth[i] + 1) % 3) for i in range(12)}
+    fit = models.fit(replace(in_camps((2, 2)), gold=gold))
+    assert (fit.label == (truth + 1) % 3).mean() > 0.9
+
+
+@pytest.mark.parametrize("habit", ["guess", "one answer"])
+def test_the_careless_are_no_camp(habit):
+    study = in_camps((4, 0))
+    careless = np.random.default_rng(0).integers(3, size=study.n_judgments) * (habit == "guess")
+    fit = models.fit(replace(study, label=np.where(study.annotator < 2, study.label, careless)))
+    assert fit.warm_up.ready
+
+
 @pytest.mark.parametrize("cause", UNSUPPORTED)
 def test_a_study_without_a_model_says_why_and_keeps_to_its_votes(cause):
     study = UNSUPPORTED[cause]

@@ -58,6 +58,9 @@ def test_accuracy_is_that_of_the_fit_without_gold(made):
     assert (report.checked, report.right, report.accuracy.value) == (100, right, right / 100)
     assert report.accuracy.low < 0.75 < report.accuracy.high < report.expected
     assert "too sure" in " ".join(report.notes)
+    assert "do not take settled for safe" in report.notes[0]
+    _, confirmed = filled(analysis, before)
+    assert "for safe" not in " ".join(confirmed.summary.audit.notes)
     bins = report.calibration
     assert np.dot(bins["items"], bins["accuracy"]) == pytest.approx(right)
     assert np.dot(bins["items"], bins["p"]) == pytest.approx(100 * report.expected)

@@ -35,6 +35,15 @@ def test_an_annotators_confusions_account_for_their_judgments(analysis):
     assert detail.usage["crowd_share"] == pytest.approx(np.bincount(others) / len(others))
 
 
+def test_an_annotators_misses_are_theirs_and_the_clearest_come_first(analysis):
+    study, misses = analysis.study, annotator_detail(analysis, "2").misses
+    theirs = study.annotator == 2
+    said = dict(zip(map(str, study.item[theirs]), map(str, study.label[theirs]), strict=True))
+    assert misses.height > 10
+    assert all(said[row["item"]] == row["vote"] != row["label"] for row in misses.rows())
+    assert np.diff(misses["p"]).max() < 1e-9
+
+
 @pytest.mark.parametrize("detail", [item_detail, annotator_detail])
 def test_an_unknown_name(analysis, detail):
     with pytest.raises(InputError, match="nobody"):

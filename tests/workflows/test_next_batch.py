@@ -183,7 +183,7 @@ def test_warnings_come_only_where_they_matter(analysis):
     small, large = (" ".join(next_batch(analysis, judgments=n).notes) for n in (10, 300))
     assert "dilutes" in large
     assert "dilutes" not in small
-    assert "understate" in small
+    assert "biased" in small
 
 
 def test_the_order_of_rows_changes_nothing(analysis):

@@ -31,8 +31,8 @@ def pairs(study: Study) -> Section:
     shared = np.bincount(study.annotator[study.per_item[study.item] > 1], minlength=1)
     busiest = np.sort(np.argsort(-shared, kind="stable")[:MAX_PAIRED])
     note = sentences(
-        "Raw agreement and Cohen's kappa on the items that both judged. Pairs that share no item "
-        "are left out, and kappa is empty where both used one and the same label throughout.",
+        "Cohen's kappa on the items that both judged; the table adds raw agreement. Pairs that "
+        "share no item are left out, and kappa is empty where both used one and the same label.",
         f"Of {study.n_annotators:,} annotators, these are the {MAX_PAIRED} with the most items in "
         "common with others."
         if study.n_annotators > MAX_PAIRED

@@ -34,8 +34,8 @@ def coincidences(shown: Shown, observed: Floats) -> Section:
     totals, k = shown.votes.pairable, len(shown.names)
     expected = (np.outer(totals, totals) - np.diag(totals)) / max(totals.sum() - 1, 1)
     note = (
-        "How often two labels met on the same item, beside what chance would give. The diagonal is "
-        "agreement; a large figure elsewhere marks two labels that annotators confuse."
+        "How often two labels met on the same item. The diagonal is agreement; a large figure "
+        "elsewhere marks two labels that annotators confuse. The table adds what chance would give."
     )
     columns = {
         "label": [name for name in shown.names for _ in range(k)],

@@ -34,7 +34,7 @@ def disagreements(study: Study, limit: int | None = None) -> Table:
 
 
 def _who_said_what(study: Study, judgments: slice) -> tuple[str, str]:
-    """As in "cat (2), dog (1)" and "cat: A, B; dog: C"."""
+    """As in "cat (2), dog (1)" and "A, B said cat; C said dog"."""
     camps: defaultdict[int, list[int]] = defaultdict(list)
     labels, annotators = study.label[judgments].tolist(), study.annotator[judgments].tolist()
     for label, annotator in zip(labels, annotators, strict=True):
@@ -43,5 +43,5 @@ def _who_said_what(study: Study, judgments: slice) -> tuple[str, str]:
     counts = ", ".join(f"{label} ({len(camp)})" for label, camp in ranked)
     if study.anonymous:
         return counts, ""
-    named = (f"{label}: {', '.join(study.annotators[j] for j in camp)}" for label, camp in ranked)
+    named = (f"{', '.join(study.annotators[j] for j in camp)} said {k}" for k, camp in ranked)
     return counts, "; ".join(named)

@@ -7,6 +7,7 @@ from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha
 from howsure.coefficients.reading import RELIABLE, TENTATIVE
 from howsure.coefficients.tally import Tally
+from howsure.coefficients.tilt import TILTED, is_tilted
 from howsure.study import Study
 from howsure.wording import count, precise_percent
 
@@ -27,6 +28,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _at_the_extremes(alpha, raw.value),
         _scale(study),
         _basis(votes),
+        TILTED if is_tilted(votes) else None,
     )
     return tuple(filter(None, notes))
 

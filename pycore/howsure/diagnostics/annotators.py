@@ -37,7 +37,7 @@ _MEANINGS = {
 _TALLIES = {
     "reliable": ("is reliable", "are reliable"),
     "mixed": ("has mixed results", "have mixed results"),
-    "chance": ("does no better than chance", "do no better than chance"),
+    "chance": ("does little or no better than chance", "do little or no better than chance"),
     "inverted": ("is systematically wrong", "are systematically wrong"),
     "too_little_data": ("has too little data to say", "have too little data to say"),
 }
@@ -115,11 +115,12 @@ def _reason(row: dict[str, Any], n_labels: int, follows: str | None) -> str:
     if row["accuracy"] is None:
         return sentences("The study cannot yet support a verdict on anyone.", habit)
     bar = reliable_accuracy(n_labels)
-    flattered = row["accuracy_low"] >= bar and row["verdict"] != "reliable"
+    seems = 1 / n_labels if row["verdict"] == "chance" else bar
+    flattered = row["accuracy_low"] >= seems and row["verdict"] != "reliable"
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, their accuracy is "
         f"{between(row['accuracy_low'], row['accuracy_high'])}.",
-        "But that could come from favouring the common label." if flattered else None,
+        "But some of that could come from favouring the common label." if flattered else None,
         follows,
         _MEANINGS[row["verdict"]].format(bar=bar),
         habit,

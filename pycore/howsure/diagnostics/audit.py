@@ -10,7 +10,7 @@ from howsure.models import Fit
 from howsure.results import Estimate, Result, Table
 from howsure.special import beta_quantile
 from howsure.study import Study
-from howsure.wording import between, count, percent
+from howsure.wording import between, count, percent, sentences
 
 # Few bins, since an audit is small; narrow at the top, where most labels and all decisions are.
 _EDGES = np.array([0, 0.6, 0.8, 0.95, 1])
@@ -53,11 +53,8 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
     wrong = int((settled & ~right).sum())
     notes = (
         _blank_note(hits, n, blank) if blank else None,
+        _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
-        f"Of the {count(int(settled.sum()), 'checked label')} that counted as settled, "
-        f"{count(wrong, 'was', 'were')} wrong."
-        if settled.any()
-        else None,
         "These figures are of the labels before your answers were used. The labels that you see "
         "now have learned from them.",
     )
@@ -122,6 +119,17 @@ def _blank_note(hits: int, n: int, blank: int) -> str:
     )
 
 
+def _settled_note(p: Floats, wrong: int) -> str:
+    fewest_wrong, _ = clopper_pearson(np.array(wrong), np.array(len(p)))
+    return sentences(
+        f"Of the {count(len(p), 'checked label')} that counted as settled, "
+        f"{count(wrong, 'was', 'were')} wrong.",
+        "That is more than their probabilities allowed for, so do not take settled for safe."
+        if fewest_wrong > 1 - p.mean()
+        else None,
+    )
+
+
 def _calibration_note(expected: float, low: float, high: float) -> str:
     if expected > high:
         verdict = "so it was too sure of itself: the crowd probably shares some mistakes"
@@ -129,4 +137,4 @@ def _calibration_note(expected: float, low: float, high: float) -> str:
         verdict = "so it was too cautious"
     else:
         verdict = "which the audit does not contradict"
-    return f"The model expected to get {percent(expected)} of them right, {verdict}."
+    return f"Of all those checked, the model expected to get {percent(expected)} right, {verdict}."

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 
-from howsure.models import Fit, WarmUp
+from howsure.coefficients.tally import Tally
+from howsure.coefficients.tilt import TILTED, is_tilted
+from howsure.models import Fit
 from howsure.results import Estimate
 from howsure.study import Study
 
 
-def caveats(
-    study: Study, fit: Fit, warm_up: WarmUp, alpha: Estimate, audit_blank: int
-) -> Iterator[str]:
-    if not warm_up.ready:
-        yield warm_up.explanation
-    yield from warm_up.caveats
+def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterator[str]:
+    if not fit.warm_up.ready:
+        yield fit.warm_up.explanation
+    yield from fit.warm_up.caveats
     if alpha.low is not None and alpha.low <= 0:
         yield (
             "The votes do not show that annotators as a whole agree more than chance. If they are "
             "guessing, the labels mean nothing, whatever their probabilities. An audit would tell."
         )
+    if is_tilted(Tally.by_item(study)):
+        yield TILTED
     if not fit.converged:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "
@@ -49,11 +51,11 @@ def caveats(
         )
 
 
-def undefined_columns(study: Study, fit: Fit, warm_up: WarmUp) -> dict[str, str]:
+def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
     """By column of the labels and annotators tables, why some or all of its cells are empty."""
     if fit.skills is None:
         columns = ("difficulty", "discrimination", "ability", "accuracy")
-        reasons = dict.fromkeys(columns, warm_up.explanation)
+        reasons = dict.fromkeys(columns, fit.warm_up.explanation)
     else:
         reasons = {
             "discrimination": "Undefined where an item's annotators are unanimous, tied, fewer "

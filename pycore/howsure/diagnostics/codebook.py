@@ -6,6 +6,7 @@ import numpy as np
 
 from howsure.arrays import Bools, Ints
 from howsure.diagnostics.items import vote_tallies
+from howsure.diagnostics.mix_ups import mix_ups
 from howsure.diagnostics.pairs import Pairs, pool_pairs
 from howsure.diagnostics.splits import NO_SIDE, Splits, find_splits
 from howsure.models import Fit
@@ -31,6 +32,7 @@ class Codebook(Result):
     flagged: int  # items
     pairs: Table
     items: Table  # those most worth discussing first
+    mix_ups: str | None  # the labels that annotators confuse, whatever their ability
     method: str
     flags: Bools = field(repr=False)  # (items,)
 
@@ -43,7 +45,7 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
         no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
         flags, no_side = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), NO_SIDE)
         divided = _item_table(study, _most_divided(study), no_side, flags)
-        return Codebook(False, 0, no_pairs, divided, _METHOD, flags)
+        return Codebook(False, 0, no_pairs, divided, mix_ups(study), _METHOD, flags)
     splits = find_splits(study, fit, fit.skills, counted)
     pairs = pool_pairs(splits)
     items = _worth_discussing(study, splits, pairs)
@@ -52,6 +54,7 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
         flagged=int(splits.flagged.sum()),
         pairs=_pair_table(study, pairs),
         items=_item_table(study, items, splits.sides, splits.flagged),
+        mix_ups=mix_ups(study),
         method=_METHOD,
         flags=splits.flagged,
     )
@@ -61,9 +64,10 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
     if not codebook.items.height:
         return "There are no open disagreements to discuss."
     if not codebook.searched:
-        return (
+        return sentences(
+            codebook.mix_ups,
             "Nothing is flagged yet. This study cannot show who the ablest annotators are, so "
-            "these are the items on which the votes are most divided."
+            "these are the items on which the votes are most divided.",
         )
     pairs = [row["reading"] for row in codebook.pairs.rows() if row["flagged"]]
     few_votes = np.median(study.per_item) < _MANY_VOTES
@@ -71,6 +75,8 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
         finding = f"{count(codebook.flagged, 'item')} may point to a guideline gap."
     elif pairs:
         finding = f"{count(len(pairs), 'pair of labels needs', 'pairs of labels need')} a look."
+    elif codebook.mix_ups:
+        finding = "Some labels are hard to tell apart. No item divides annotators by ability."
     else:
         finding = "No item or pair of labels stands out."
     return sentences(
@@ -79,6 +85,7 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
         if codebook.flagged
         else None,
         *pairs[:1],
+        codebook.mix_ups,
         "With so few votes an item, most faulty items would go unseen." if few_votes else None,
     )
 

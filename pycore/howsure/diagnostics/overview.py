@@ -63,9 +63,10 @@ def _headline(summary: Summary) -> str:
         return "Every judged item has a gold label."
     if np.count_nonzero(list(summary.label_counts.values())) == 1:
         return "No label is settled, since every judgment has the same one."
-    bar = f"at least {stated(summary.threshold)} likely to be right"
+    likely = f"at least {stated(summary.threshold)} likely to be right"
+    bar = f"{likely}, going by the votes"
     if not settled:
-        answer = f"No label is settled yet: none is {bar}"
+        answer = f"No label is settled yet: none is {likely}"
         answer += f" with {summary.settle_after} or more judgments."
     elif not unsure:
         answer = f"No label is left open: {count(settled, 'is', 'are')} settled, {bar}."
@@ -89,6 +90,7 @@ def _expected_wrong(summary: Summary) -> str:
         f"{audit.settled:,} settled labels that you checked were wrong."
         if audit and audit.settled_wrong > 1
         else None,
+        None if audit else "Where annotators share a mistake, it can be several times as many.",
     )
 
 
@@ -148,14 +150,18 @@ def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
 def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tuple[str, str, str]]:
     """View, title and reason; the most pressing first."""
     status = summary.status
-    if not summary.warm_up.ready and summary.annotators:
+    if summary.warm_up.camps:
+        yield "audit", "Decide between the camps", "Label a few items yourself."
+    elif not summary.warm_up.ready and summary.annotators:
         yield "next", "Collect what the model needs", "Then it can weigh each person's votes."
     if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
-        why = f"{count(poor, 'annotator does', 'annotators do')} no better than guessing."
+        why = f"{count(poor, 'annotator is', 'annotators are')} near chance or below it."
         yield "annotators", "See who needs a word", why
     if codebook.flagged or any(codebook.pairs["flagged"]):
         why = "In places the ablest annotators and the others seem to read it differently."
         yield "codebook", "Look at the guideline", why
+    elif codebook.mix_ups:
+        yield "codebook", "Look at the guideline", codebook.mix_ups
     if summary.alpha.value is not None and summary.alpha.value < TENTATIVE:
         why = "See which labels are mixed up, and whether a few annotators account for it."
         yield "agreement", "Find out why agreement is low", why
@@ -169,6 +175,6 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         yield "plan", "Plan the budget", "See what more judgments an item would buy."
     if summary.audit and summary.audit.blank:
         yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
-    elif not summary.audit and _estimated(summary):
+    elif not summary.audit and _estimated(summary) and not summary.warm_up.camps:
         yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
     yield "export", "Download the results", "Labels, a methods paragraph and references."

@@ -12,7 +12,7 @@ Verdicts = NDArray[np.object_]
 VERDICT_NAMES = {
     "reliable": "Reliable",
     "mixed": "Mixed",
-    "chance": "No better than chance",
+    "chance": "Little or no better than chance",
     "inverted": "Systematically wrong",
     "too_little_data": "Too little data",
 }

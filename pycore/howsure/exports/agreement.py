@@ -13,7 +13,8 @@ from howsure.workflows.agreement import Agreement
 
 _MAIN = (
     "Agreement between annotators: Krippendorff's alpha with its 95% interval, raw agreement "
-    "between pairs of judgments, and unanimous items among those with two judgments or more."
+    "between pairs of judgments, and unanimous items. All rest on the items with two judgments "
+    "or more, whose number is the last in each row."
 )
 _OTHERS = (
     "Other agreement coefficients, with 95% intervals. Fleiss' kappa is Gwet's variant, which "

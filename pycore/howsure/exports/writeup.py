@@ -3,6 +3,7 @@
 import numpy as np
 
 from howsure.coefficients.scales import is_ordered
+from howsure.coefficients.tilt import TILTED
 from howsure.curation.filters import curate
 from howsure.diagnostics.analysis import Analysis, Summary
 from howsure.models.auto import MOST_LABELS_FOR_MATRICES
@@ -37,9 +38,12 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
     study, summary = analysis.study, analysis.summary
     kept = curate(analysis, keep).items
     return sentences(
-        _data(study),
+        _data(study, several=len(summary.receipt.all_questions) > 1),
         _cleaning(summary.receipt),
-        _agreement(summary),
+        _agreement(study, summary),
+        "Disputed items had more judgments than the others, which biases alpha."
+        if TILTED in summary.caveats
+        else None,
         f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
         f"{_model(study, summary)}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
@@ -60,7 +64,8 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
     )
 
 
-def _data(study: Study) -> str:
+def _data(study: Study, several: bool) -> str:
+    opening = f"For the question “{study.question}”, we" if several else "We"
     fewest, most = int(study.per_item.min()), int(study.per_item.max())
     each = f"{fewest:,} to {most:,} per item, mean {np.mean(study.per_item):.1f}"
     by = "" if study.anonymous else f" from {count(study.n_annotators, 'annotator')}"
@@ -69,7 +74,8 @@ def _data(study: Study) -> str:
     else:
         answers = count(int(np.count_nonzero(list(study.label_counts.values()))), "label")
     return (
-        f"We analysed {count(study.n_judgments, 'judgment')}{by} on {count(study.n_items, 'item')} "
+        f"{opening} analysed {count(study.n_judgments, 'judgment')}{by} on "
+        f"{count(study.n_items, 'item')} "
         f"({f'{most:,} per item' if fewest == most else each}), using {answers}."
     )
 
@@ -93,7 +99,7 @@ def _model(study: Study, summary: Summary) -> str:
     return _MODELS[summary.model]
 
 
-def _agreement(summary: Summary) -> str:
+def _agreement(study: Study, summary: Summary) -> str:
     alpha = summary.alpha
     if alpha.value is None:
         return "Krippendorff's alpha (Krippendorff, 2019) was undefined for these data."
@@ -102,6 +108,8 @@ def _agreement(summary: Summary) -> str:
         if alpha.level == "masi"
         else f"at the {alpha.level} level"
     )
+    if (compared := int(np.count_nonzero(study.per_item > 1))) < study.n_items:
+        level += f", on the {count(compared, 'item')} with two or more judgments,"
     interval = ""
     if alpha.low is not None and alpha.high is not None:
         interval = (

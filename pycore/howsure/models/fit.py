@@ -7,6 +7,7 @@ from typing import Literal
 
 from howsure.arrays import Floats, Ints
 from howsure.models.confusions import Confusions
+from howsure.models.readiness import WarmUp
 from howsure.models.votes import likeliest
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
@@ -33,6 +34,7 @@ class Fit:
     p_high: Floats
     weight: Floats  # (judgments,) how far each vote moved the log odds of the label it chose
     skills: Skills | None  # None where the study cannot support a model
+    warm_up: WarmUp  # and why not
     converged: bool
     iterations: int  # EM steps, over all the models fitted on the way
     labels_by_model: Mapping[ModelName, Ints]  # (items,) each: every model fitted on the way

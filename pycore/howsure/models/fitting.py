@@ -8,6 +8,7 @@ from howsure.arrays import Floats
 from howsure.errors import InputError
 from howsure.models.accuracy import Accuracy
 from howsure.models.calibration import Calibrated, calibrate
+from howsure.models.camps import has_rival_camp
 from howsure.models.confusions import Confusions
 from howsure.models.fit import Fit, ModelName, Skills
 from howsure.models.glad import Glad
@@ -15,7 +16,7 @@ from howsure.models.intervals import label_intervals
 from howsure.models.majority import equal_votes
 from howsure.models.panel import Panel
 from howsure.models.posterior import Posterior
-from howsure.models.readiness import warm_up
+from howsure.models.readiness import WarmUp, given_camps, warm_up
 from howsure.models.votes import likeliest, majority
 from howsure.study import Study
 
@@ -29,19 +30,27 @@ _LAST_STAGE = "Working out the error bars"
 def fit(study: Study, model: str = "auto") -> Fit:
     """Fit any study: by its votes alone where it cannot support a model of the annotators."""
     _check(study, model)
-    if not warm_up(study).ready:
-        posterior = equal_votes(study)
-        return _labels(study, "majority", posterior, calibrate(study, posterior.p, biases=False))
+    warm = warm_up(study)
+    if warm.ready:
+        panel = Panel(study, cast(ModelName, model))
+        if has_rival_camp(panel.mace):
+            warm = given_camps(warm, panel.taught)
+        if warm.ready:
+            return _by_panel(panel, warm)
+    posterior = equal_votes(study)
+    return _labels(study, "majority", warm, posterior, calibrate(study, posterior.p, biases=False))
 
-    panel = Panel(study, cast(ModelName, model))
+
+def _by_panel(panel: Panel, warm: WarmUp) -> Fit:
+    study = panel.study
     progress.report(_LAST_STAGE, 0)
     other_labels, posterior = panel.other_labels(), panel.posterior()
-    weighs_annotators = model != "majority"
+    weighs_annotators = panel.name != "majority"
     calibrated = calibrate(study, posterior.p, biases=weighs_annotators)
     scores = panel.accuracy(calibrated.p)
     progress.report(_LAST_STAGE, 0.5)
     inflation = scores.inflation if weighs_annotators else None
-    labels = _labels(study, panel.name, posterior, calibrated, inflation)
+    labels = _labels(study, panel.name, warm, posterior, calibrated, inflation)
     return replace(
         labels,
         skills=_skills(panel.glad, scores, calibrated.p),
@@ -54,6 +63,7 @@ def fit(study: Study, model: str = "auto") -> Fit:
 def _labels(
     study: Study,
     model: ModelName,
+    warm: WarmUp,
     posterior: Posterior,
     calibrated: Calibrated,
     inflation: Floats | None = None,
@@ -67,6 +77,7 @@ def _labels(
         p_high=high,
         weight=posterior.weight * calibrated.sharpness,
         skills=None,
+        warm_up=warm,
         converged=True,
         iterations=0,
         labels_by_model={model: likeliest(calibrated.p), "majority": majority(study)[0]},

@@ -16,6 +16,12 @@ _ITEMS = 10
 # With fewer, an annotator's own record counts for no more than the prior does.
 _EACH = 5
 
+_MEANWHILE = "For now, every vote counts the same."
+_CAMPS = (
+    "The annotators form two camps of about the same size. Each agrees within itself but not with "
+    "the other, so they seem to read the task differently, and the votes cannot tell which is "
+    f"right. Agreement shows who sides with whom. Give gold labels for {_ITEMS} items to decide."
+)
 _PICKED = (
     "The gold labels seem picked for their answers: they all agree, or nearly all overrule the "
     "votes. They are kept as given, but teach nothing about other items. A random audit would."
@@ -36,6 +42,7 @@ class WarmUp(Result):
     needs: tuple[Need, ...]  # met or not
     explanation: str
     caveats: tuple[str, ...]
+    camps: bool = False  # the annotators divide evenly, and only gold can decide between them
 
 
 @dataclass(frozen=True)
@@ -67,13 +74,28 @@ def warm_up(study: Study) -> WarmUp:
     lack = _lack(study, facts)
     return WarmUp(
         ready=lack is None,
-        progress=sum(min(need.have / need.need, 1) for need in needs) / len(needs),
+        progress=_progress(needs),
         needs=needs,
-        explanation=f"{lack} For now, every vote counts the same."
+        explanation=f"{lack} {_MEANWHILE}"
         if lack
         else "There are enough judgments to compare, so each annotator's skill is estimated.",
         caveats=(() if lack else _caveats(study, facts)) + (() if taught is study else (_PICKED,)),
     )
+
+
+def given_camps(warm: WarmUp, taught: Study) -> WarmUp:
+    """The warm-up of a study that seemed ready, once its annotators prove to form two camps."""
+    gold_items = int(np.count_nonzero(taught.gold_label != NO_GOLD))
+    if gold_items >= _ITEMS:
+        return warm
+    needs = (*warm.needs, Need("gold labels to decide between the camps", gold_items, _ITEMS))
+    words = f"{_CAMPS} {_MEANWHILE}"
+    caveats = tuple(caveat for caveat in warm.caveats if caveat == _PICKED)
+    return WarmUp(False, _progress(needs), needs, words, caveats, camps=True)
+
+
+def _progress(needs: tuple[Need, ...]) -> float:
+    return sum(min(need.have / need.need, 1) for need in needs) / len(needs)
 
 
 def _lack(study: Study, facts: _Facts) -> str | None:

@@ -41,6 +41,11 @@ class Session:
     def questions(self, source: Source) -> list[str]:
         return [study.question or "" for study in self._read(source, {}).studies]
 
+    def scales(self, source: Source) -> list[str]:
+        """The questions whose labels are numbers, and so can be taken at any level."""
+        read_as = self._read(source, {}).receipt.questions
+        return [question.question or "" for question in read_as if question.numeric]
+
     def options(self, source: Source) -> ReadOptions:
         """What a command would need to read the question on screen."""
         return self._with_files(source["reading"] | self._for_question(source))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from howsure.coefficients.reading import TENTATIVE
 from howsure.planning.curves import STRATEGIES
 from howsure.planning.forecast import Forecast
 from howsure.planning.goal import Goal
@@ -114,10 +115,19 @@ def precision_advice(forecast: Forecast, goal: Goal) -> str:
     )
 
 
+def alpha_notes(forecast: Forecast) -> list[str]:
+    if forecast.rows["alpha"][0] >= TENTATIVE:
+        return []
+    return [
+        f"The expected alpha is below {TENTATIVE}, the usual minimum. More annotators measure it "
+        "more precisely, but only a clearer guideline or better annotators raise it."
+    ]
+
+
 def double_coding_advice(needed: int, goal: Goal) -> str:
     advice = (
-        f"For an interval of alpha no wider than {goal.target_ci:g}, have two people code the same "
-        f"{count(needed, 'item')}, drawn at random"
+        f"With only two coders, an interval of alpha no wider than {goal.target_ci:g} takes "
+        f"{count(needed, 'double-coded item')}, drawn at random"
     )
     if needed > goal.items:
         return f"{advice}: more than the {goal.items:,} that you have."

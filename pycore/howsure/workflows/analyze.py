@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Unpack
 
-from howsure import coefficients, models, progress
+from howsure import coefficients, progress
 from howsure.checks import check_seed
 from howsure.coefficients import Alpha
 from howsure.diagnostics.analysis import Analysis, Leads, Summary
@@ -73,7 +73,7 @@ def dataset_of(source: Source | Analysis, **reading: Unpack[ReadOptions]) -> Dat
 def _assemble(
     study: Study, fits: Fits, alpha: Alpha, receipt: Receipt, rules: Rules, seed: int
 ) -> Analysis:
-    fit, warm_up, blank = fits.fit, models.warm_up(study), receipt.audit_blank
+    fit, blank = fits.fit, receipt.audit_blank
     progress.report("Assessing the annotators", 0)
     people = annotator_table(study, fit)
     progress.report("Looking for codebook problems", 0)
@@ -99,9 +99,9 @@ def _assemble(
         converged=bool(fit.converged),
         status={name: tally[name] for name in STATUSES},
         expected_wrong=expected_wrong(fit, status),
-        warm_up=warm_up,
-        caveats=tuple(dict.fromkeys(caveats(study, fit, warm_up, alpha, blank))),
-        undefined=undefined_columns(study, fit, warm_up),
+        warm_up=fit.warm_up,
+        caveats=tuple(dict.fromkeys(caveats(study, fit, alpha, blank))),
+        undefined=undefined_columns(study, fit),
         audit=measure(study, fits.blind, rules, blank) if fits.blind else None,
     )
     leads = Leads(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from howsure.arrays import Ints
 from howsure.diagnostics.analysis import Analysis
 from howsure.diagnostics.items import stated_p
 from howsure.errors import InputError
@@ -21,6 +22,7 @@ _CONFUSIONS = (
     "For items of each likely true label, what this annotator answered. The true labels are the "
     "model's estimates, so an item can count partly toward several."
 )
+_MOST_MISSES = 50
 _LEAST_CELL = 0.005  # judgments: fewer would show as none
 
 
@@ -40,6 +42,7 @@ class AnnotatorDetail(Result):
     reading: str
     confusions: Table  # a row for each true label and answer that occur together
     usage: Table
+    misses: Table  # items where they gave another label, the surest first
     note: str
 
 
@@ -90,8 +93,22 @@ def annotator_detail(analysis: Analysis, annotator: str) -> AnnotatorDetail:
         reading=sentences(row["reason"], row["confusion"]),
         confusions=Table.of(confusions),
         usage=_usage(study, j),
+        misses=_misses(analysis, item, vote),
         note=_CONFUSIONS if known else analysis.summary.warm_up.explanation,
     )
+
+
+def _misses(analysis: Analysis, item: Ints, vote: Ints) -> Table:
+    """Of one annotator's judgments."""
+    fit = analysis.fit
+    missed = np.flatnonzero(fit.p[vote, item] < fit.confidence[item] - 1e-9)  # a tie is no miss
+    missed = missed[np.argsort(-fit.confidence[item[missed]].round(9), kind="stable")][
+        :_MOST_MISSES
+    ]
+    rows = analysis.decisions.take(item[missed].tolist())
+    table = Table({name: rows[name] for name in ("item", "text", "label", "p")})
+    table["vote"] = [analysis.study.labels[k] for k in vote[missed]]
+    return table
 
 
 def _usage(study: Study, j: int) -> Table:

@@ -19,7 +19,7 @@ from howsure.diagnostics.status import (
     item_status,
 )
 from howsure.errors import InputError
-from howsure.models import Fit, WarmUp, warm_up
+from howsure.models import Fit, WarmUp
 from howsure.planning.batch import report
 from howsure.planning.batch.assignment import Pool, assign, open_ledger, survey
 from howsure.planning.batch.cautions import cautions
@@ -123,7 +123,7 @@ def next_batch(
         expected_wrong=wrong,
         settled_reading=settled_reading(tally, wrong, audited=bool(study.audited)),
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
-        warm_up=None if guide else warm_up(study) if fit else _NOT_BEGUN,
+        warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
         notes=cautions(ledger, pool, guide, request),
     )
 

@@ -127,5 +127,9 @@ def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generat
         target_accuracy=goal.target_accuracy,
         choice=choice,
         curves=found.curves,
-        notes=(*advice.choice_notes(found.curves, choice, goal), *grounds.notes),
+        notes=(
+            *advice.choice_notes(found.curves, choice, goal),
+            *advice.alpha_notes(found),
+            *grounds.notes,
+        ),
     )

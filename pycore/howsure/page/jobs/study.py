@@ -43,6 +43,7 @@ def read(session: Session, source: Source) -> Any:
         "question": study.question or "",
         "level": study.level,
         "numeric": dataset.receipt.questions[0].numeric,
+        "scales": session.scales(source),
         "items": study.n_items,
         "judgments": study.n_judgments,
         "annotators": study.annotators,

@@ -12,8 +12,8 @@ from howsure.wording import count
 _LITTLE = 0.01  # bits
 
 _ADAPTIVE_ALPHA = (
-    "These judgments go to the items that split people, so alpha on all the votes will understate "
-    "agreement on your items as a whole. Report alpha from the first round or from a random sample."
+    "These judgments go to the items that split people, so alpha on all the votes will be biased, "
+    "often upward. Report alpha from the first round or from a random sample."
 )
 
 
