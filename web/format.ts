@@ -46,6 +46,10 @@ export function probability(p: Figure): string {
   return p < 0.005 ? "<0.01" : fixed(p);
 }
 
-/** As in `p = 0.94 [0.88–0.97]`. */
-export const labelProbability = (p: number, low: number, high: number): string =>
-  `${p >= 0.995 ? "p > 0.99" : `p = ${fixed(p)}`} ${interval(Math.min(low, 0.99), high)}`;
+/** As in `p = 0.94 [0.88–0.97]`. A label that falls short of the `threshold` never reads as it. */
+export function labelProbability(p: number, low: number, high: number, threshold: number): string {
+  const rounded = Number(p.toFixed(2));
+  const shown =
+    p < threshold && rounded >= threshold ? fixed(Math.floor(p * 1e3) / 1e3, 3) : fixed(p);
+  return `${p >= 0.995 ? "p > 0.99" : `p = ${shown}`} ${interval(Math.min(low, 0.99), high)}`;
+}

@@ -62,24 +62,32 @@ async function toPng(markup: string): Promise<Blob> {
 
 export interface NameAxis {
   margin: number;
-  /** The name at a position, cut to fit the margin. */
+  /** The name at a position, wrapped or cut to fit the margin. */
   name(position: number): string;
 }
 
 /** Room for users' names along an axis. Rows go by position, since cut names can coincide. */
-export function nameAxis(names: readonly string[], room: number): NameAxis {
+export function nameAxis(names: readonly string[], room: number, wrap = false): NameAxis {
   // XML cannot hold control characters, and a line break would spill into the next row.
   const letters = names.map((name) => [...name.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ")]);
   const size = (letter: string): number => (letter >= "\u1100" ? FONT_PX : LETTER_PX);
   const length = (name: string[]): number => name.reduce((sum, letter) => sum + size(letter), 0);
+  /** From the middle: names often differ only at their end. */
+  function cut(name: string[]): string {
+    if (length(name) <= room) return name.join("");
+    const half = Math.floor((name.length * (room - LETTER_PX)) / length(name) / 2);
+    return [...name.slice(0, half), "…", ...name.slice(name.length - half)].join("");
+  }
   return {
     margin: Math.min(room, Math.max(0, ...letters.map(length))) + 20,
     name(position: number): string {
       const name = letters[position] ?? [];
       if (length(name) <= room) return name.join("");
-      // Cut from the middle: names often differ only at their end.
-      const half = Math.floor((name.length * (room - LETTER_PX)) / length(name) / 2);
-      return [...name.slice(0, half), "…", ...name.slice(name.length - half)].join("");
+      const gap = name.findLastIndex(
+        (letter, at) => letter === " " && length(name.slice(0, at)) <= room,
+      );
+      if (!wrap || gap < 1) return cut(name);
+      return `${name.slice(0, gap).join("")}\n${cut(name.slice(gap + 1))}`;
     },
   };
 }

@@ -26,18 +26,20 @@ interface Forest {
 
 const MOST_NAMED = 40;
 const ROW_PX = 26;
+const TWO_LINES_PX = 38;
 
 function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
   const { trees, landmarks } = data;
   const named = trees.length <= MOST_NAMED;
-  const names = nameAxis(named ? trees.map((tree) => tree.name) : [], width / 3.5);
+  const names = nameAxis(named ? trees.map((tree) => tree.name) : [], width / 3.5, true);
+  const wrapped = trees.some((_, position) => names.name(position).includes("\n"));
   const asides = nameAxis(named && width > 560 ? trees.map((tree) => tree.aside) : [], width / 3);
   const y = (_: Tree, position: number): number => position;
   const colour = (tree: Tree): string => palette[tree.colour];
   const places = landmarks.map(([place]) => place);
   const thickness = Math.min(2, 300 / trees.length + 0.3);
   return {
-    height: (named ? ROW_PX * trees.length : 420) + 74,
+    height: (named ? (wrapped ? TWO_LINES_PX : ROW_PX) * trees.length : 420) + 74,
     marginTop: 28,
     marginBottom: 46,
     marginLeft: named ? names.margin : 36,
@@ -48,7 +50,15 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
       Plot.gridX({ ticks: 6, stroke: palette.line, strokeOpacity: 1 }),
       Plot.ruleX(data.reach, { strokeOpacity: 0 }),
       Plot.ruleX(places, { strokeDasharray: "4 4" }),
-      Plot.text(landmarks, { x: "0", text: "1", frameAnchor: "top", dy: -18 }),
+      // Two landmarks lean apart, so that they never collide on a phone.
+      ...landmarks.map(([x, text], place) =>
+        Plot.text([text], {
+          x,
+          frameAnchor: "top",
+          dy: -18,
+          textAnchor: landmarks.length === 1 ? "middle" : place ? "start" : "end",
+        }),
+      ),
       named
         ? Plot.text(trees, {
             y,

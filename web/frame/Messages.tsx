@@ -1,12 +1,15 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { count } from "../format";
 import type { Source } from "../state/source";
 import {
-  backToReplaced,
+  backTo,
+  beforeAdding,
   type Failure,
   failure,
   joinReplaced,
   replaced,
+  type Study,
   study,
 } from "../state/study";
 import { stopWatching, type Watch, watch } from "../state/watch";
@@ -16,16 +19,18 @@ import { ReadingEditor } from "../views/ReadingEditor";
 
 /** What the user must know before reading on, whichever view is open. */
 export function Messages(): JSX.Element {
+  const [earlier, before, now] = [replaced.value, beforeAdding.value, study.value];
   return (
     <>
       {failure.value && <Failed {...failure.value} />}
       {watch.value && <Watching {...watch.value} />}
-      {replaced.value && !watch.value && (
+      {before && now && !watch.value && <Added before={before} now={now} />}
+      {earlier && !watch.value && (
         <div class="note row apart">
           <p>This is a new study. Did you mean to add these files to the one before?</p>
           <div class="row">
             <Button onClick={joinReplaced}>Join the two</Button>
-            <Button onClick={backToReplaced}>Go back to it</Button>
+            <Button onClick={() => backTo(earlier)}>Go back to it</Button>
             <Button look="link" onClick={() => (replaced.value = null)}>
               Dismiss
             </Button>
@@ -33,6 +38,35 @@ export function Messages(): JSX.Element {
         </div>
       )}
     </>
+  );
+}
+
+const MOST_LABELS_NAMED = 5;
+
+const settled = ({ analysis }: Study): number | undefined =>
+  analysis?.overview.status.find(({ status }) => status === "settled")?.items;
+
+function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
+  const change = (of: (study: Study) => number | undefined): string =>
+    `${count(of(before))} to ${count(of(now))}`;
+  const known = new Set(before.reading.labels);
+  const fresh = now.reading.labels.filter((label) => !known.has(label));
+  const named = fresh.slice(0, MOST_LABELS_NAMED).map((label) => `“${label}”`);
+  return (
+    <div class={`note row apart ${fresh.length > 0 ? "warn" : ""}`}>
+      <p role="status">
+        With the added files, judgments went from {change(({ reading }) => reading.judgments)} and
+        settled labels from {change(settled)}.{" "}
+        {fresh.length > 0 &&
+          `Check for typing slips, since these labels are new: ${named.join(", ")}${fresh.length > named.length ? ", …" : "."}`}
+      </p>
+      <div class="row">
+        <Button onClick={() => backTo(before)}>Undo</Button>
+        <Button look="link" onClick={() => (beforeAdding.value = null)}>
+          Dismiss
+        </Button>
+      </div>
+    </div>
   );
 }
 

@@ -70,6 +70,8 @@ export interface Reading {
   items: number;
   judgments: number;
   numeric: boolean;
+  /** The questions whose labels are numbers. */
+  scales: string[];
   annotators: string[];
   labels: string[];
   label_counts: LabelCounts;
@@ -199,6 +201,7 @@ export interface AnnotatorDetail {
   reading: string;
   confusions: { truth: string; vote: string; judgments: number; share: number }[];
   usage: { label: string; judgments: number; share: number; crowd_share: number }[];
+  misses: { item: string; text: string; label: string; p: Figure; vote: string }[];
   note: string;
 }
 

@@ -3,7 +3,7 @@ import { type JSX, render } from "preact";
 import { type Chart, onPaper } from "../charts/chart";
 import { abilityChart, alphaChart } from "../charts/forest";
 import { balanceChart, calibrationChart, confidenceChart } from "../charts/labels";
-import { estimate } from "../format";
+import { count, estimate } from "../format";
 import type { Report } from "../python/answers";
 import { save } from "../save";
 import baseStyles from "../styles/base.css" with { type: "text" };
@@ -13,6 +13,7 @@ import reportStyles from "./report.css" with { type: "text" };
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 const MOST_ITEMS = 12;
+const MOST_ROWS_UNFOLDED = 40;
 
 function charts({
   analysis,
@@ -46,7 +47,14 @@ export async function saveReport(report: Report): Promise<void> {
 }
 
 function WholeTable<Row>(props: TableProps<Row>): JSX.Element | null {
-  return props.rows.length > 0 ? <DataTable {...props} limit={Infinity} /> : null;
+  const table = <DataTable {...props} limit={Infinity} />;
+  if (props.rows.length <= MOST_ROWS_UNFOLDED) return props.rows.length > 0 ? table : null;
+  return (
+    <details>
+      <summary>All {count(props.rows.length)} rows</summary>
+      {table}
+    </details>
+  );
 }
 
 function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {

@@ -36,6 +36,8 @@ export const updating = computed(() => pending.value !== null);
 export const failure = signal<Failure | null>(null);
 /** The study that the one on screen took the place of, in case it was meant to join it. */
 export const replaced = signal<Study | null>(null);
+/** The study before files were added to it, to show what they brought. */
+export const beforeAdding = signal<Study | null>(null);
 
 /** The source as last asked for, so that changes in quick succession add up. */
 export const wanted = computed(() => {
@@ -61,6 +63,8 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
     if (isNew && !unwanted.aborted) arrive(next);
     const analysis = await fitting;
     if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
+    const before = isNew ? null : kept.value;
+    if (before && source.files.length > before.source.files.length) beforeAdding.value = before;
     settle({ ...next, analysis });
     return undefined;
   } catch (problem) {
@@ -73,6 +77,7 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
 function supersede(): AbortSignal {
   change.abort();
   change = new AbortController();
+  beforeAdding.value = null;
   return change.signal;
 }
 
@@ -155,9 +160,9 @@ export function remove(file: HeldFile): void {
   revise((source) => without(source, file));
 }
 
-export function backToReplaced(): void {
+export function backTo(earlier: Study): void {
   supersede();
-  settle(replaced.value);
+  settle(earlier);
   replaced.value = null;
 }
 

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { alphaChart, rowName } from "../charts/forest";
 import { count, estimate, percent } from "../format";
-import type { Agreement, AgreementRow, QuestionAgreement } from "../python/answers";
+import type { Agreement, AgreementRow, Level, QuestionAgreement } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import { revise, type Study, setScale, updating } from "../state/study";
+import { revise, type Study, setScale, updating, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Note, Tag } from "../ui/blocks";
 import { asOptions, Button, Select } from "../ui/controls";
@@ -27,14 +27,6 @@ export function AgreementView(study: Study): JSX.Element {
   const { bind, values } = choicesFor(study.lineage);
   const answer = useAnswer<Agreement>("agreement.summary", agreementArguments(study));
   const columns = answer.value?.item_columns ?? [];
-  const level = (
-    <Select
-      label="Level of measurement"
-      options={LEVELS}
-      value={reading.level}
-      onChange={(level) => setScale(reading.question, { level })}
-    />
-  );
   const breakdown = (
     <Select
       label="Break down by"
@@ -47,12 +39,7 @@ export function AgreementView(study: Study): JSX.Element {
       <Lead title={reading.alpha.reading} />
       <Card
         title="Krippendorff’s alpha"
-        actions={
-          <>
-            {reading.numeric && level}
-            {(columns.length > 0 || values.value.by) && breakdown}
-          </>
-        }
+        actions={(columns.length > 0 || values.value.by) && breakdown}
       >
         <Asked answer={answer}>
           {({ table, questions }) => {
@@ -79,7 +66,7 @@ export function QuestionTable({
   rows: AgreementRow[];
   study: Study;
 }): JSX.Element {
-  const { question: current, questions } = study.reading;
+  const { question: current, questions, scales } = study.reading;
   const several = questions.length > 1;
   const name = (row: AgreementRow): JSX.Element | string =>
     several && row.group == null ? (
@@ -88,6 +75,18 @@ export function QuestionTable({
       </Button>
     ) : (
       rowName(row)
+    );
+  const level = ({ question, group, level }: AgreementRow): JSX.Element | string =>
+    group == null && scales.includes(question ?? "") ? (
+      <Select
+        bare
+        label={`Level of measurement${several ? `: ${question}` : ""}`}
+        options={LEVELS}
+        value={wanted.value?.scales[question ?? ""]?.level ?? (level as Level)}
+        onChange={(level) => setScale(question ?? "", { level })}
+      />
+    ) : (
+      level
     );
   return (
     <DataTable
@@ -98,7 +97,7 @@ export function QuestionTable({
       columns={[
         { title: "Question", cell: name, kind: several ? "prose" : undefined },
         { title: "Items", figure: (row) => count(row.items) },
-        { title: "Level", cell: (row) => row.level },
+        { title: "Level", cell: level },
         { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
         {
           title: "Reading",

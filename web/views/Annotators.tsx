@@ -3,14 +3,14 @@ import { useMemo, useState } from "preact/hooks";
 import { Figure } from "../charts/Figure";
 import { abilityChart } from "../charts/forest";
 import { confusionChart } from "../charts/matrices";
-import { count, estimate, percent } from "../format";
+import { count, estimate, percent, probability } from "../format";
 import type { Annotator, AnnotatorDetail } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import type { Source } from "../state/source";
 import { type Fitted, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Tag } from "../ui/blocks";
-import { Button, Input } from "../ui/controls";
+import { asOptions, Button, Input, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { Dialog } from "../ui/Dialog";
 import { LabelName, VERDICT_TONES, WarmUpMeter } from "../ui/marks";
@@ -22,21 +22,38 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
   const { annotators, leads, summary } = analysis;
   const [opened, setOpened] = useState<string>();
   const [search, setSearch] = useState("");
+  const [verdict, setVerdict] = useState("");
   const chart = useMemo(() => abilityChart(annotators), [annotators]);
+  const verdicts = [...new Set(chart.table.rows.map((row) => row.verdict_name))];
+  const shown = verdicts.includes(verdict) ? verdict : "";
   const found = useMemo(
-    () => chart.table.rows.filter((row) => searchable(row.annotator).includes(searchable(search))),
-    [chart, search],
+    () =>
+      chart.table.rows.filter(
+        (row) =>
+          (!shown || row.verdict_name === shown) &&
+          searchable(row.annotator).includes(searchable(search)),
+      ),
+    [chart, search, shown],
   );
   const scored = annotators.some(({ ability }) => ability !== null);
-  const searchBox = (
-    <Input
-      bare
-      kind="search"
-      label="Search annotators"
-      placeholder="Search"
-      value={search}
-      onChange={setSearch}
-    />
+  const filters = (
+    <>
+      <Select
+        bare
+        label="Verdict"
+        options={[["", "Any verdict"], ...asOptions(verdicts)]}
+        value={shown}
+        onChange={setVerdict}
+      />
+      <Input
+        bare
+        kind="search"
+        label="Search annotators"
+        placeholder="Search"
+        value={search}
+        onChange={setSearch}
+      />
+    </>
   );
   return (
     <div class="view" aria-busy={updating.value}>
@@ -54,7 +71,7 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
         <WarmUpMeter warmUp={summary.warm_up} />
       )}
       {annotators.length > 0 && (
-        <Card title="Each annotator" actions={annotators.length > WORTH_SEARCHING && searchBox}>
+        <Card title="Each annotator" actions={annotators.length > WORTH_SEARCHING && filters}>
           <AnnotatorTable rows={found} scored={scored} onOpen={setOpened} />
         </Card>
       )}
@@ -112,7 +129,7 @@ function AnnotatorTable(props: {
               row.confusion
             ) : (
               <>
-                Always answers <LabelName label={row.same_answer} />
+                Nearly always answers <LabelName label={row.same_answer} />
               </>
             ),
         },
@@ -131,7 +148,7 @@ function AnnotatorDialog(props: {
   return (
     <Dialog title={annotator} onClose={props.onClose}>
       <Asked answer={answer}>
-        {({ reading, confusions, usage, note }) => (
+        {({ reading, confusions, usage, misses, note }) => (
           <>
             <p>{reading}</p>
             {confusions.length > 0 && <Figure chart={confusionChart(confusions)} />}
@@ -147,9 +164,39 @@ function AnnotatorDialog(props: {
                 { title: "The crowd’s", figure: (row) => percent(row.crowd_share) },
               ]}
             />
+            {misses.length > 0 && <Misses rows={misses} />}
           </>
         )}
       </Asked>
     </Dialog>
+  );
+}
+
+function Misses({ rows }: { rows: AnnotatorDetail["misses"] }): JSX.Element {
+  const title = "Where they most clearly part from the label";
+  return (
+    <>
+      <h3>{title}</h3>
+      <DataTable
+        label={title}
+        rows={rows}
+        limit={8}
+        columns={[
+          {
+            title: "Item",
+            kind: rows.some((row) => row.text) ? "prose" : undefined,
+            cell: ({ item, text }) => (
+              <>
+                <span class="clipped">{item}</span>
+                <span class="lines">{text}</span>
+              </>
+            ),
+          },
+          { title: "They said", cell: (row) => <LabelName label={row.vote} /> },
+          { title: "The label", cell: (row) => <LabelName label={row.label} /> },
+          { title: "Probability", figure: (row) => probability(row.p) },
+        ]}
+      />
+    </>
   );
 }

@@ -118,6 +118,16 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
           return (
             <>
               <p class="muted">{instructions}</p>
+              <div class="row pinned">
+                <Button look="button primary" disabled={done === 0} onClick={submit}>
+                  Use my answers
+                </Button>
+                <Button onClick={keep}>Download the sheet</Button>
+                <span class="muted small">
+                  {count(done)} of {count(rows.length)} answered. Download the sheet to keep your
+                  answers: the page stores nothing.
+                </span>
+              </div>
               <DataTable
                 label="Audit sheet"
                 rows={rows}
@@ -143,16 +153,6 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
                   },
                 ]}
               />
-              <div class="row">
-                <Button look="button primary" disabled={done === 0} onClick={submit}>
-                  Use my answers
-                </Button>
-                <Button onClick={keep}>Download the sheet</Button>
-                <span class="muted small">
-                  {count(done)} of {count(rows.length)} answered. Download the sheet to keep your
-                  answers: the page stores nothing.
-                </span>
-              </div>
             </>
           );
         }}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { count, counted, labelProbability } from "../format";
-import type { Decisions, Status } from "../python/answers";
+import type { Analysis, Status } from "../python/answers";
 import { formPerStudy } from "../state/form";
 import { type Fitted, updating } from "../state/study";
 import { Lead, Tag, type Tone } from "../ui/blocks";
@@ -58,7 +58,9 @@ export function Labels(study: Fitted): JSX.Element {
           rowHeight={ROW_PX[layout]}
           query={JSON.stringify(query)}
         >
-          {(position) => <Row of={decisions} at={rows[position] ?? 0} onOpen={setOpened} />}
+          {(position) => (
+            <Row analysis={study.analysis} at={rows[position] ?? 0} onOpen={setOpened} />
+          )}
         </VirtualList>
       </div>
       {opened !== undefined && (
@@ -69,11 +71,11 @@ export function Labels(study: Fitted): JSX.Element {
 }
 
 function Row({
-  of,
+  analysis: { decisions: of, summary },
   at,
   onOpen,
 }: {
-  of: Decisions;
+  analysis: Analysis;
   at: number;
   onOpen(item: string): void;
 }): JSX.Element {
@@ -96,7 +98,9 @@ function Row({
             <span class="verdict">
               <LabelName label={label} />{" "}
               <span class="number">
-                {status === "gold" ? "known" : p != null && labelProbability(p, low, high)}
+                {status === "gold"
+                  ? "known"
+                  : p != null && labelProbability(p, low, high, summary.threshold)}
               </span>
             </span>
             {p != null && <Bar value={p} low={low} high={high} colour={colourOf(label)} />}

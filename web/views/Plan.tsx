@@ -74,19 +74,23 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
           {!pilot && field("classes", "Labels", "How many there are to choose from.")}
           {field("target_ci", "Target width", "Of alpha’s interval: 0.10 is ±0.05.")}
           {field("cost", "Cost per judgment", "In any currency.")}
+          {field("budget", "Budget", "Optional: what does this much buy?")}
         </div>
         <More
-          title="A budget, a target accuracy and more"
+          title="A target accuracy and more"
           open={
             pilot ||
-            (["budget", "target_accuracy", "shares", "spread"] as const).some(
+            (["target_accuracy", "shares", "spread"] as const).some(
               (name) => inputs.values.value[name],
             )
           }
         >
           <div class="fields">
-            {field("budget", "Budget", "What does this much buy?")}
-            {field("target_accuracy", "Target accuracy", "Or: what does this accuracy cost?")}
+            {field(
+              "target_accuracy",
+              "Target accuracy",
+              "In place of a budget: what does it cost?",
+            )}
             {!pilot && field("shares", "Label shares", "If uneven, as in 0.7 0.2 0.1.")}
             {!pilot && field("spread", "Spread of accuracy", "Standard deviation between people.")}
             {field("min_annotators", "Fewest annotators", "Per item.")}
@@ -109,6 +113,7 @@ function Advice(plan: Plan): JSX.Element {
         </p>
         <CopyButton text={plan.recommendation}>Copy</CopyButton>
       </div>
+      <Sentences of={plan.notes} />
       <div class="columns">
         <Card title="How precise agreement will be">
           {plan.precision !== plan.recommendation && <p class="muted">{plan.precision}</p>}
@@ -123,7 +128,6 @@ function Advice(plan: Plan): JSX.Element {
       <Card title="The same number of annotators on every item">
         <DataTable label="Plan" {...precision.table} />
       </Card>
-      <Sentences of={plan.notes} />
     </>
   );
 }
