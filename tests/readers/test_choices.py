@@ -146,3 +146,21 @@ def test_one_table_is_expected():
 def test_a_command_cannot_hold_a_mapping_of_gold():
     with pytest.raises(InputError, match="from a file"):
         command_arguments(["labels.csv"], {"gold": {"s01": "neutral"}})
+
+
+def test_a_chosen_questions_receipt_counts_only_its_own_gaps_and_merges():
+    rows = [[*key, label, POLAR[key]] for key, label in TONE.items()]
+    rows[0][2], rows[1][2], rows[2][2], rows[3][3] = "", "", rows[2][2].upper(), ""
+    file = table([("item", "annotator", "tone", "stance"), *rows])
+    whole = checked_read(file)
+    assert (skipped(whole), len(whole.receipt.merged)) == ({"no answer": 3}, 1)
+    for source in file, whole:
+        stance = checked_read(source, question="stance")
+        assert skipped(stance) == {"another question": 60, "no answer": 1}
+        assert not stance.receipt.merged
+
+
+def test_a_notebook_shows_what_was_read_unfolded():
+    unfolded = read(LONG)._repr_html_().split("<details>")[0]
+    assert "Read 60 judgments of 20 items by 3 annotators" in unfolded
+    assert "neutral" in unfolded

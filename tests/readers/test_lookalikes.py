@@ -13,6 +13,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    judgments,
     lines,
     long_rows,
     one,
@@ -230,3 +231,30 @@ def test_a_form_that_is_filled_in_once_per_item():
     header = ("Timestamp", "Email Address", "Which one are you rating?", "How positive is it?")
     rows = [(f"1/2/2024 10:{n:02}:00", who, i, v) for n, ((i, who), v) in enumerate(TONE.items())]
     assert one(table([header, *rows])) == TONE
+
+
+@pytest.mark.parametrize("header", ["Response", "Answer"])
+def test_the_texts_in_each_coders_file_are_no_variables(header):
+    """Two items share a text, which must not make their other columns look like answers."""
+    tone = synthetic(n_items=40)
+    shown = {
+        item: (f"What do you make of prompt {n // 2}?", text_of(max(item, "s02")), "ab"[n % 2])
+        for n, item in enumerate(items_of(tone))
+    }
+
+    def file(who):
+        rows = [[item, *cells, tone[item, who]] for item, cells in shown.items()]
+        if who == "cho":
+            rows[5][1] += " (mended)"
+        return table([("ID", "Question", header, "Outlet", "Tone"), *rows], f"{who}.csv")
+
+    study = checked_read([file(who) for who in PEOPLE]).study()
+    assert judgments(study) == tone
+    assert study.texts["s09"] == "\n".join(shown["s09"][:2])
+    assert list(study.item_columns) == ["Outlet"]
+
+
+def test_many_wordy_labels_are_still_labels():
+    codes = [f"Travel and transport, topic number {n}" for n in range(30)]
+    answers = synthetic(codes, n_items=40)
+    assert one(table(long_rows(answers, ("item", "annotator", "answer")))) == answers

@@ -9,7 +9,7 @@ from howsure.diagnostics.analysis import Analysis, Summary
 from howsure.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.models.gold import say, teaching
 from howsure.readers import Receipt
-from howsure.readers.answers import ANOTHER_QUESTION
+from howsure.readers.answers import ANOTHER_QUESTION, NO_ANSWER
 from howsure.study import Study
 from howsure.wording import between, count, figure, listed, sentences
 
@@ -27,6 +27,7 @@ _AUTO_WITH_MANY_LABELS = (
     "the mean probabilities of MACE (Hovy et al., 2013), with an item's evidence discounted for "
     "dependence among its annotators, and of a vote weighted by MACE competence"
 )
+_NO_CLEANING = (ANOTHER_QUESTION, NO_ANSWER)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
     "settled": "that were settled or had a gold label",
@@ -82,7 +83,7 @@ def _data(study: Study, several: bool) -> str:
 
 def _cleaning(receipt: Receipt) -> str | None:
     """Leaving an annotator out or merging labels can raise alpha, so a paper has to say so."""
-    skipped = [entry for entry in receipt.skipped if entry.reason != ANOTHER_QUESTION]
+    skipped = [entry for entry in receipt.skipped if entry.reason not in _NO_CLEANING]
     done = [
         f"{verb} {sum(entry.count for entry in entries):,} "
         f"({'; '.join(f'{entry.reason}: {entry.count:,}' for entry in entries)})"

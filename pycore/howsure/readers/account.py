@@ -8,6 +8,7 @@ from itertools import chain, filterfalse
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
 from howsure.readers.cells import number, quoted
 from howsure.readers.cleaning.build import Question
+from howsure.readers.cleaning.ledger import summed
 from howsure.readers.cleaning.pool import EXCLUDED, Pool
 from howsure.readers.containers.sources import Opened
 from howsure.readers.options import LAYOUTS
@@ -29,7 +30,7 @@ def of_files(
     studies = [question.study for question in wanted if question.study]
     files = [_part_read(part, pool.item_columns) for part in parts]
     table = next((part for part in parts if part.layout), parts[0])
-    merged = (*ledger.merged, *(entry for question in wanted for entry in question.merged))
+    merged = (*ledger.merged, *(replace(e, question=q.name) for q in wanted for e in q.merged))
     present = pool.annotator.take(~ledger.having(EXCLUDED) & ~pool.unnamed).values
     active = {""}.union(*(q.study.annotators for q in questions if q.study))
     idle = () if studies[0].anonymous else tuple(name for name in present if name not in active)
@@ -42,7 +43,7 @@ def of_files(
         unit="rows" if all(map(_has_row_each, parts)) else "answers",
         rows_in=ledger.total(opened.copies),
         rows_kept=sum(study.n_judgments for study in studies),
-        skipped=ledger.skipped(opened.copies),
+        by_question=tuple(ledger.skipped(opened.copies, pool.question)),
         merged=merged,
         missing={marker: times for marker, times in sorted(ledger.missing.items()) if times},
         idle_annotators=idle,
@@ -64,12 +65,24 @@ def of_study(study: Study) -> Receipt:
     return restated(Receipt("a study", "answers", n, n, all_questions=(question,)), [study])
 
 
-def restated(receipt: Receipt, studies: Sequence[Study]) -> Receipt:
-    """With the figures and sentences for these of its questions."""
-    kept, skipped = sum(study.n_judgments for study in studies), receipt.skipped
-    if kept < receipt.rows_kept:
-        skipped = (*skipped, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
-    receipt = replace(receipt, rows_kept=kept, skipped=skipped)
+def restated(receipt: Receipt, studies: Sequence[Study], chosen: bool = False) -> Receipt:
+    """With the figures and sentences for these of its questions.
+
+    Once the user has `chosen` one, what befell the others' answers is no part of its story.
+    """
+    own = {"", *(study.question for study in studies)}
+    kept = sum(study.n_judgments for study in studies)
+    entries = [
+        Entry(ANOTHER_QUESTION, entry.count) if chosen and entry.question not in own else entry
+        for entry in (*receipt.by_question, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
+    ]
+    receipt = replace(
+        receipt,
+        rows_kept=kept,
+        skipped=summed(entries),
+        by_question=tuple(entries),
+        merged=tuple(entry for entry in receipt.merged if entry.question in own),
+    )
     return replace(
         receipt,
         summary=_summary(studies, receipt.format, receipt.files),
@@ -79,7 +92,7 @@ def restated(receipt: Receipt, studies: Sequence[Study]) -> Receipt:
 
 
 def reasons(skipped: Iterable[Entry]) -> str:
-    return "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
+    return "; ".join(f"{entry.reason} ({entry.count:,})" for entry in summed(skipped))
 
 
 def _has_row_each(part: Answers) -> bool:

@@ -101,7 +101,7 @@ def _finish(
     final, more = on_scale([by_name[name] for name in wanted], options)
     said_once = tuple(dict.fromkeys(notes + more))
     receipt = replace(receipt, files=tuple(files), notes=said_once, audit_blank=blank)
-    return Dataset(tuple(final), account.restated(receipt, final), options)
+    return Dataset(tuple(final), account.restated(receipt, final, "question" in options), options)
 
 
 def _wanted(
@@ -109,7 +109,7 @@ def _wanted(
 ) -> tuple[list[Question], list[str]]:
     """The question asked for, or all that hold labels to compare. The others are accounted for."""
     if not questions:
-        reasons = account.reasons(pool.ledger.skipped(()))
+        reasons = account.reasons(pool.ledger.skipped((), pool.question))
         raise InputError(
             f"{quoted(part.sheet.name for part in pool.parts)} holds no labels that can be "
             f"kept. Left out: {reasons}. Give a file with labels filled in, or other columns."

@@ -1,10 +1,12 @@
 """The account of a reading: what was taken for what, and where every row went."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from howsure.errors import AmbiguousInput
+from howsure.readers.cells import quoted
 from howsure.readers.options import ReadOptions
-from howsure.results import Result
+from howsure.results import Result, Table
 from howsure.study import Level, Study
 
 
@@ -38,6 +40,7 @@ class Entry(Result):
     reason: str
     count: int
     examples: tuple[str, ...] = ()
+    question: str = field(default="", repr=False)  # empty if it concerns several
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class Receipt(Result):
     idle_annotators: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     audit_blank: int = 0  # rows of an audit's random sample that came back empty
+    # What `skipped` is summed from, so that it can be restated for one question.
+    by_question: tuple[Entry, ...] = field(default=(), repr=False)
 
     def sentences(self) -> list[str]:
         """The whole receipt as prose."""
@@ -92,6 +97,7 @@ class Receipt(Result):
             ),
             skipped=tuple(replace(entry, examples=()) for entry in self.skipped),
             merged=tuple(replace(entry, examples=()) for entry in self.merged),
+            by_question=(),
             idle_annotators=(),
             notes=(),
         )
@@ -104,6 +110,17 @@ class Dataset(Result):
     studies: tuple[Study, ...] = field(repr=False)
     receipt: Receipt
     options: ReadOptions = field(default_factory=ReadOptions, repr=False)  # as it was read
+
+    def _highlights(self) -> dict[str, Any]:
+        receipt, read = self.receipt, self.receipt.questions
+        columns = ("question", "items", "annotators", "judgments", "level")
+        table = Table({name: [getattr(question, name) for question in read] for name in columns})
+        table["labels"] = [quoted(question.labels) for question in read]
+        return {
+            "What was read": " ".join(receipt.sentences()),
+            "questions": table,
+            "receipt": receipt,
+        }
 
     def study(self) -> Study:
         """The one question's study."""

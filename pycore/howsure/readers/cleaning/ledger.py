@@ -1,7 +1,7 @@
 """What became of each answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -64,25 +64,38 @@ class Ledger:
         entered = sum(len(part) + part.blanks for part in self._parts)
         return entered + dropped + sum(map(len, copies))
 
-    def skipped(self, copies: Iterable[Sheet]) -> tuple[Entry, ...]:
-        counts, places = Counter[str](), defaultdict[str, list[str]](list)
-        for code, reason in list(enumerate(self._reasons))[1:]:
-            answers = np.flatnonzero(self._fate == code)
-            counts[reason] += len(answers)
-            places[reason] += map(self.place, answers[: 10 * _EXAMPLES])
+    def skipped(self, copies: Iterable[Sheet], question: Column) -> Iterator[Entry]:
+        """By reason and, where it is known, by question."""
+        answers = np.flatnonzero(self._fate)
+        kinds = question.codes[answers].astype(np.intp) * len(self._reasons) + self._fate[answers]
+        order = np.argsort(kinds, kind="stable")
+        for same in np.split(answers[order], np.flatnonzero(np.diff(kinds[order])) + 1):
+            if len(same):
+                places = tuple(map(self.place, same[: 10 * _EXAMPLES]))
+                yield Entry(
+                    self._reasons[self._fate[same[0]]], len(same), places, question[same[0]]
+                )
         for part in self._parts:
-            counts[NO_ANSWER] += part.blanks
+            asked = part.question.values
+            yield Entry(NO_ANSWER, part.blanks, question=asked[0] if len(asked) == 1 else "")
             for reason, lines in part.sheet.dropped.items():
-                counts[reason] += len(lines)
-                places[reason] += (_place(part.sheet, line) for line in lines[:_EXAMPLES])
+                places = tuple(_place(part.sheet, line) for line in lines[:_EXAMPLES])
+                yield Entry(reason, len(lines), places)
         for sheet in copies:
-            counts["in a file that was given twice"] += len(sheet)
-            places["in a file that was given twice"].append(sheet.name)
-        return tuple(
-            Entry(reason, count, tuple(dict.fromkeys(places[reason]))[:_EXAMPLES])
-            for reason, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
-            if count
-        )
+            yield Entry("in a file that was given twice", len(sheet), (sheet.name,))
+
+
+def summed(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """One entry for each reason, the commonest first."""
+    counts, places = Counter[str](), defaultdict[str, list[str]](list)
+    for entry in entries:
+        counts[entry.reason] += entry.count
+        places[entry.reason] += entry.examples
+    return tuple(
+        Entry(reason, count, tuple(dict.fromkeys(places[reason]))[:_EXAMPLES])
+        for reason, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+        if count
+    )
 
 
 def _place(sheet: Sheet, line: int) -> str:

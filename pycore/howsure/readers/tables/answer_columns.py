@@ -21,6 +21,7 @@ def question_columns(
 
     Beside a column named like `label`, another must show some agreement, unless `every` is set.
     """
+    sheet = sheet.but(*(name for name in sheet if _shows_item(sheet[name], item)))
     plain = [name for name in sheet.named("label") if sheet[name].n_distinct]
     possible = [
         name for name in sheet.but(*sheet.named(*_NEVER_ANSWERS)) if could_be_labels(sheet[name])
@@ -48,6 +49,15 @@ def question_columns(
     elif set(plain).isdisjoint(varying):
         found += plain
     return [name for name in sheet if name in found]
+
+
+def _shows_item(column: Column, item: Column) -> bool:
+    """Whether this is what annotators read, even if called "Answer" or mended in one's copy."""
+    if not (item.repeats and is_prose(column) and column.n_distinct > max(9, item.n_distinct / 4)):
+        return False
+    both = column.filled & item.filled
+    versions = Column.combined([item.take(both), column.take(both)]).n_distinct
+    return versions <= 1.05 * item.take(both).n_distinct
 
 
 def _unanimous(sheet: Sheet, others: list[str], questions: list[str], item: Column) -> list[str]:

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
-from howsure.readers.answers import BY_STATUS, CANCELLED, DRAFT, REJECTED, Answers, in_rows
+from howsure.readers.answers import (
+    BY_STATUS,
+    CANCELLED,
+    DRAFT,
+    REJECTED,
+    Answers,
+    in_rows,
+    is_prose,
+)
 from howsure.readers.cells import fold, natural, quoted
 from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet, stacked
@@ -59,17 +67,21 @@ def judgments(sheet: Sheet, roles: Roles, format: str) -> Answers:
     answers.roles |= dict.fromkeys(roles.item, "item") | dict.fromkeys(roles.question, "question")
     answers.roles[roles.annotator] = "annotator"
     shown = [*rest, *(name for name in roles.item if names.role(name) not in ("item", "id"))]
-    texts = sheet.chosen("text")
-    texts = texts or [name for name in texts_in(sheet.only(shown)) if _is_text(sheet, name, item)]
+    texts = sheet.chosen("text") or _texts(sheet.only(shown), item)
     answers.describe(sheet.only([*texts, *rest]).raw, texts)
     varying = (n for n in rest if could_be_labels(sheet[n]) and not sheet[n].follows(item))
     answers.notes += unused_note(n for n in varying if names.role(n) != "bookkeeping")
     return answers
 
 
-def _is_text(sheet: Sheet, name: str, item: Column) -> bool:
-    """An annotator's remarks can be as wordy as an item's text."""
-    return names.role(name) == "text" or sheet[name].follows(item)
+def _texts(unused: Sheet, item: Column) -> list[str]:
+    """An annotator's remarks can be as wordy as an item's text, but do not follow the item."""
+    found = {*texts_in(unused), *(name for name in unused.named("label") if is_prose(unused[name]))}
+    return [
+        name
+        for name in unused
+        if name in found and (names.role(name) == "text" or unused[name].follows(item))
+    ]
 
 
 def _roles(sheet: Sheet, annotator: str) -> Roles:

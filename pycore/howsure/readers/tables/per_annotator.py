@@ -60,7 +60,10 @@ def read(sheets: list[Sheet]) -> Iterator[Answers]:
 def _comparable_items(sheet: Sheet, key: list[str]) -> Column:
     """Texts where they tell items apart, since ids may be no more than each file's row numbers."""
     texts = [name for name in texts_in(sheet) if sheet[name].n_distinct > 0.9 * len(sheet)]
-    return sheet.ids(texts[:1] or key)
+    if not texts:
+        return sheet.ids(key)
+    times = sheet[texts[0]].tally()
+    return sheet[texts[0]].map(lambda text: text if times.get(text) == 1 else "")
 
 
 def _common_names(sheets: list[Sheet]) -> list[dict[str, str]]:
