@@ -166,3 +166,39 @@ def test_a_folder_dragged_in_and_a_file_dragged_onto_the_study(user, samples, tm
     (tmp_path / "more.csv").write_text("item,annotator,sentiment\ns01,newcomer,positive\n")
     drag(tmp_path / "more.csv", x=1100)
     expect_counts(user, 12, 5, 45)
+
+
+def test_added_files_say_what_they_changed_and_can_be_undone(user, small, tmp_path):
+    more = tmp_path / "week2.csv"
+    more.write_text("item,annotator,label\ni0,rater9,cat\ni1,rater9,dgo\ni2,rater9,dog\n")
+    user.open(small)
+    user.add(more)
+    expect(user.main).to_contain_text("judgments went from 600 to 603")
+    expect(user.main).to_contain_text("these labels are new: “dgo”.")
+    user.button("Undo").click()
+    expect_counts(user, 200, 8, 600)
+    user.go("Labels")
+    expect(user.main).not_to_contain_text("With the added files")
+
+
+def test_each_variable_has_its_own_level(user, cli, tmp_path):
+    path = tmp_path / "coded.csv"
+    rows = (
+        f"i{i},{who},{(i + (i % 3 == n)) % 5},{(i + (i % 4 == n)) % 4}\n"
+        for i in range(40)
+        for n, who in enumerate("abc")
+    )
+    path.write_text("item,coder,tone,depth\n" + "".join(rows))
+
+    def alpha(question, level):
+        native = cli("agreement", path, "--question", question, "--level", level, "--json")
+        return f"{json.loads(native.stdout)['questions'][0]['alpha']['value']:.3f}"
+
+    user.open(path)
+    user.go("Agreement")
+    user.field("Level of measurement: depth").select_option("interval")
+    table = user.table("Agreement by question")
+    assert alpha("depth", "interval") != alpha("depth", "nominal")
+    for question, level in ("depth", "interval"), ("tone", "nominal"):
+        row = table.get_by_role("row").filter(has_text=question)
+        expect(row).to_contain_text(alpha(question, level))

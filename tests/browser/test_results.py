@@ -171,3 +171,41 @@ def test_an_audit_on_the_page_measures_accuracy_and_keeps_other_gold(user, tmp_p
     user.go("Labels")
     user.field("Show").select_option(label="Gold")
     expect(user.main).to_contain_text("14 of 180 items")
+
+
+def test_finding_who_needs_coaching_and_on_what(user, small, tmp_path):
+    rows = [line.split(",") for line in small.read_text().splitlines()]
+    newcomers = [f"i{n},new{n},cat\n" for n in range(8)]
+    path = tmp_path / "team.csv"
+    path.write_text(small.read_text() + "".join(newcomers))
+    user.open(path)
+    user.go("Annotators")
+    user.field("Verdict").select_option("Too little data")
+    names = user.main.locator("tbody button")
+    expect(names).to_have_count(8)
+    user.field("Verdict").select_option("")
+    user.button("rater0").click()
+    miss = user.table("Where they most clearly part from the label").locator("tbody tr").first
+    item, vote, label, _ = (cell.strip() for cell in miss.locator("th, td").all_inner_texts())
+    assert [item, "rater0", vote] in rows
+    assert vote != label
+
+
+def test_each_order_of_the_labels_follows_the_exported_figures(user, rows):
+    user.try_example()
+    user.go("Export")
+    exported = {row["item"]: row for row in rows(user.download("labels.csv"))}
+    user.go("Labels")
+    for order, column, descending in [
+        ("Least sure first", "p", False),
+        ("Surest first", "p", True),
+        ("Hardest first", "difficulty", True),
+        ("Ablest dissent first", "discrimination", False),
+        ("Fewest judgments first", "judgments", False),
+    ]:
+        user.field("Sort by").select_option(label=order)
+        user.wait()
+        top = re.findall(r"post-\d{3}", user.page.get_by_role("list", name="Labels").inner_text())
+        figures = (float(row[column]) for row in exported.values() if row[column])
+        wanted = sorted(figures, reverse=descending)[:6]
+        assert [float(exported[i][column]) for i in top[:6]] == pytest.approx(wanted, abs=2e-6)

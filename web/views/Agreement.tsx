@@ -85,6 +85,8 @@ export function QuestionTable({
         value={wanted.value?.scales[question ?? ""]?.level ?? (level as Level)}
         onChange={(level) => setScale(question ?? "", { level })}
       />
+    ) : level === "masi" ? (
+      "sets (MASI)"
     ) : (
       level
     );

@@ -146,7 +146,7 @@ function AnnotatorDialog(props: {
   const { annotator, source } = props;
   const answer = useAnswer<AnnotatorDetail>("study.annotator", { source, annotator });
   return (
-    <Dialog title={annotator} onClose={props.onClose}>
+    <Dialog title={`Annotator ${annotator}`} onClose={props.onClose}>
       <Asked answer={answer}>
         {({ reading, confusions, usage, misses, note }) => (
           <>

@@ -36,15 +36,25 @@ export const NO_QUERY = { search: "", filter: "all", label: "", order: "item" };
 export const titles = (choices: Record<string, Filter | Order>): Options<string> =>
   Object.entries(choices).map(([name, [title]]) => [name, title]);
 
-/** The row numbers, sorted. */
+const LAST = 2 ** 31 - 1;
+
+/** An integer that sorts as the figure does, finest around the range of probabilities. */
+const inOrder = (figure: number): number => Math.round((LAST * figure) / (1 + Math.abs(figure)));
+
+/** The row numbers, sorted. Undefined figures go last. */
 export function ordered(decisions: Decisions, order: string): number[] {
   const [, column, direction = 1] = ORDERS[order] ?? [];
-  const rows = [...decisions.item.keys()];
+  const rows = decisions.item.map((_, at) => at);
   if (!column) return rows;
-  // Undefined figures go last. Plain numbers in one block compare several times faster.
+  // A key above a row number makes one integer. Those sort many times faster than by a callback.
   const values = decisions[column] as (number | null)[];
-  const keys = new Float64Array(values.map((v) => (v === null ? Number.MAX_VALUE : v * direction)));
-  return rows.sort((a, b) => (keys[a] as number) - (keys[b] as number));
+  const halves = new Int32Array(2 * rows.length);
+  values.forEach((value, at) => {
+    halves[2 * at] = at;
+    halves[2 * at + 1] = value === null ? LAST : direction * inOrder(value);
+  });
+  new BigInt64Array(halves.buffer).sort();
+  return rows.map((place) => halves[2 * place] as number);
 }
 
 const haystacks = new WeakMap<Decisions, string[]>();
@@ -61,10 +71,12 @@ export function matching(decisions: Decisions, rows: number[], query: typeof NO_
   const keep = FILTERS[query.filter]?.[1];
   const needle = searchable(query.search.trim());
   const texts = needle ? haystack(decisions) : [];
-  return rows.filter(
-    (at) =>
+  // In the order of memory, which is far quicker to walk than that of the rows.
+  const kept = decisions.label.map(
+    (label, at) =>
       keep?.(decisions, at) &&
-      (!query.label || decisions.label[at] === query.label) &&
+      (!query.label || label === query.label) &&
       (!needle || texts[at]?.includes(needle)),
   );
+  return rows.filter((at) => kept[at]);
 }
