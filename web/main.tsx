@@ -6,11 +6,14 @@ import { ask, askIfIdle, type Problem, started } from "./python/client";
 import { request } from "./state/source";
 import { failure } from "./state/study";
 
+/** Several short ones, so that a dropped file never waits long for its turn. */
+const REHEARSALS = 4;
+
 async function start(): Promise<void> {
   failure.value = null;
   try {
     await ask(request("study.version"));
-    askIfIdle(request("study.rehearse"));
+    for (let round = 0; round < REHEARSALS; round++) await askIfIdle(request("study.rehearse"));
   } catch (error) {
     const problem = error as Problem;
     if (problem.kind !== "cancelled") failure.value ??= { problem, retry: start };

@@ -38,7 +38,16 @@ window.dropped = new Promise((resolve) =>
   addEventListener("change", () => resolve(performance.now() / 1000), { capture: true }));
 window.counted = when(() => document.querySelector(".stats"));
 window.finished = when(() => document.querySelector(".steps, [role=alert]"));
+window.heard = [];
+window.Worker = class extends Worker {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", () => heard.push(performance.now() / 1000));
+  }
+};
 """
+# From the worker's first word after the drop to its last.
+IN_PYTHON = "dropped.then((start) => heard.at(-1) - heard.find((time) => time > start))"
 
 
 def stock_site(folder):
@@ -80,9 +89,9 @@ def ready_visitor(browser, url):
     return visitor
 
 
-def drop(visitor, path):
+def drop(visitor, *paths):
     """Seconds from the drop to the counts, and to the whole result."""
-    visitor.choose(path)
+    visitor.choose(*paths)
     start, counted, finished = visitor.page.evaluate("Promise.all([dropped, counted, finished])")
     assert not visitor.alert.count(), visitor.alert.inner_text()
     return counted - start, finished - start
@@ -117,6 +126,19 @@ def native_seconds(path):
     return time.perf_counter() - start
 
 
+def study_seconds(browser, url, path):
+    """The medians of the native analysis, the worker's, and the time from drop to results."""
+    runs = []
+    for _ in range(REPEATS):
+        visitor = ready_visitor(browser, url)
+        _, finished = drop(visitor, path)
+        in_python = visitor.page.evaluate(IN_PYTHON)
+        visitor.page.close()
+        time.sleep(0.5)  # or the closing tab would slow the native run
+        runs.append((native_seconds(path), in_python, finished))
+    return [median(column) for column in zip(*runs, strict=True)]
+
+
 def potato_seconds(peers_python, path):
     script = Path(__file__).with_name("model_peers.py")
     asked = (json.dumps(["glad", str(path)]) + "\n") * 3
@@ -129,7 +151,7 @@ def compare(measure, ours, yardstick, theirs):
 
 
 def main(data, peers_python):
-    studies = {name: Path(data, "full", name, "labels.csv") for name in ("trec", "dog", "web")}
+    studies = {path.parent.name: path for path in sorted(Path(data).glob("full/*/labels.csv"))}
     print("| Measure | howsure | Against | Its time | Ratio |\n|---|---|---|---|---|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         ours, stock = Host(), Host(stock_site(Path(scratch)))
@@ -139,18 +161,16 @@ def main(data, peers_python):
             compare(f"Python ready, {name}", own, "stock Pyodide and numpy", theirs)
 
         browser = launch(playwright.chromium)
-        for name, path in studies.items():
-            in_page, native = [], []
-            for _ in range(REPEATS):
-                visitor = ready_visitor(browser, ours.url)
-                in_page.append(drop(visitor, path)[1])
-                visitor.page.close()
-                native.append(native_seconds(path))
-            measure = f"Drop to results, {name}"
-            compare(measure, median(in_page), "`analyze`, native", median(native))
-            if name == "trec":
-                potato = potato_seconds(peers_python, path)
-                compare(measure, median(in_page), "Potato's fit, native", potato)
+        native_seconds(studies["dog"])  # for the imports
+        times = {name: study_seconds(browser, ours.url, path) for name, path in studies.items()}
+        potato = potato_seconds(peers_python, studies["trec"])
+        compare("Drop to results, trec", times["trec"][2], "Potato's fit, native", potato)
+
+        print("\n| Study | Native | Analysis in Chromium | Ratio | Drop to results | Ratio |")
+        print(f"{'|---' * 6}|")
+        for name, (native, *in_page) in sorted(times.items(), key=lambda entry: -entry[1][0]):
+            cells = (f"{seconds:.2f} s | {seconds / native:.1f}" for seconds in in_page)
+            print(f"| {name} | {native:.2f} s | {' | '.join(cells)} |")
 
         usable, first, everything = downloads(browser, studies["dog"])
         print(

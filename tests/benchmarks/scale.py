@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -17,15 +18,10 @@ from tests.benchmarks.page import drop, ready_visitor
 from tests.browser.harness import Host, launched
 
 PER_ITEM = 5
-STUDIES = [  # judgments, annotators, labels
-    (100_000, 200, 3),
-    (1_000_000, 200, 3),
-    (1_000_000, 5_000, 3),
-    (100_000, 200, 100),
-    (100_000, 5_000, 100),
-    (1_000_000, 5_000, 100),
-]
-HUGE = (10_000_000, 5_000, 3)
+KINDS = [(200, 3, 0), (5_000, 3, 0), (5_000, 12, 0), (5_000, 100, 0), (5_000, 100, 500)]
+# Judgments, annotators, labels, gold items.
+STUDIES = [(judgments, *kind) for kind in KINDS for judgments in (100_000, 1_000_000)]
+HUGE = (10_000_000, 5_000, 3, 0)
 # Each returns once the page has drawn the change.
 INTERACTION = """async ([control, value, event]) => {
     const start = performance.now();
@@ -37,7 +33,9 @@ INTERACTION = """async ([control, value, event]) => {
 }"""
 
 
-def write_study(path, judgments, annotators, labels):
+def write_study(folder, judgments, annotators, labels, gold):
+    """The paths of the labels and of any known answers."""
+    path, known = folder / "labels.csv", folder / "gold.csv"
     rng = np.random.default_rng(0)
     items = judgments // PER_ITEM
     steps = rng.integers(1, annotators // PER_ITEM, (items, PER_ITEM)).cumsum(axis=1)
@@ -51,26 +49,44 @@ def write_study(path, judgments, annotators, labels):
         for item in range(items):
             pairs = zip(who[item].tolist(), said[item].tolist(), strict=True)
             file.writelines(f"item{item},worker{j},class{k}\n" for j, k in pairs)
+    known.write_text("item,label\n" + "".join(f"item{i},class{truth[i, 0]}\n" for i in range(gold)))
+    return [path, known] if gold else [path]
 
 
-def in_terminal(path):
+def in_terminal(paths):
     start = time.perf_counter()
-    command = [sys.executable, "-m", "howsure", "analyze", path, "--out", path.parent / "out"]
+    command = [sys.executable, "-m", "howsure", "analyze", *paths, "--out", paths[0].parent / "out"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss * 1024 / 1e6:,.0f} MB"
 
 
-def on_page(path, url):
+def peak_during(work, processes):
+    """In kB. Chromium resets a process's record now and then, so it is read again and again."""
+    peaks, done = [], threading.Event()
+
+    def watch():
+        while not done.wait(0.1):
+            statuses = (Path(f"/proc/{pid}/status").read_text() for pid in processes)
+            peaks.extend(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    result = work()
+    time.sleep(1)
+    done.set()
+    watcher.join()
+    return result, max(peaks)
+
+
+def on_page(paths, url):
     """The memory is the peak of the whole tab: page, worker and Python."""
     with launched() as browser:
         visitor = ready_visitor(browser, url)
-        counted, finished = drop(visitor, path)
         processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
         tabs = [p["id"] for p in processes["processInfo"] if p["type"] == "renderer"]
-        statuses = (Path(f"/proc/{pid}/status").read_text() for pid in tabs)
-        peak = max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses)
+        (counted, finished), peak = peak_during(lambda: drop(visitor, *paths), tabs)
         visitor.go("Labels")
         changes = [
             (visitor.page.locator(".virtual-list"), 900_000, "scroll"),
@@ -83,15 +99,14 @@ def on_page(path, url):
 
 
 def main(huge):
-    columns = "Judgments|Annotators|Labels|Terminal|Page|Counts shown|Scroll / sort / search"
-    print(f"| {columns.replace('|', ' | ')} |\n{'|---' * 7}|")
+    columns = "Judgments|Annotators|Labels|Gold|Terminal|Page|Counts shown|Scroll / sort / search"
+    print(f"| {columns.replace('|', ' | ')} |\n{'|---' * 8}|")
     host = Host()
     for study in [*STUDIES, HUGE] if huge else STUDIES:
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "labels.csv")
-            write_study(path, *study)
-            terminal = in_terminal(path)
-            page = " | | " if study == HUGE else on_page(path, host.url)
+            paths = write_study(Path(folder), *study)
+            terminal = in_terminal(paths)
+            page = " | | " if study == HUGE else on_page(paths, host.url)
             print(
                 f"| {' | '.join(f'{size:,}' for size in study)} | {terminal} | {page} |", flush=True
             )

@@ -68,9 +68,11 @@ export function ask<T>(request: Request, unwanted?: AbortSignal): Promise<T> {
 }
 
 /** Give Python something to do, unseen, if nothing else is waiting. */
-export function askIfIdle(request: Request): void {
+export async function askIfIdle(request: Request): Promise<void> {
   const python = interpreter;
-  if (python && waiting === 0) queue = python.whileAlive(send(python, request)).catch(asProblem);
+  if (!python || waiting > 0) return;
+  queue = python.whileAlive(send(python, request)).catch(asProblem);
+  await queue;
 }
 
 async function run<T>(request: Request, givenUp: AbortSignal): Promise<T> {

@@ -25,6 +25,8 @@ export interface Failure {
 }
 
 export const EXAMPLE = "synthetic-sarcasm.csv";
+const SMALL_STUDY = 20_000;
+const FLASH_MS = 500;
 
 const kept = signal<Study | null>(null);
 const arriving = signal<Study | null>(null);
@@ -59,7 +61,9 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
     next = { source, reading, lineage };
     const fitting = ask<Analysis>(request("study.analyze", { source }), unwanted);
     // Let that request leave first, so that Python fits while the page draws the counts.
-    await Promise.race([fitting, new Promise((resolve) => setTimeout(resolve))]);
+    // A small study's counts would only flash, and drawing them would slow its fit.
+    const wait = reading.judgments < SMALL_STUDY ? FLASH_MS : 0;
+    await Promise.race([fitting, new Promise((resolve) => setTimeout(resolve, wait))]);
     if (isNew && !unwanted.aborted) arrive(next);
     const analysis = await fitting;
     if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;

@@ -17,7 +17,7 @@ def version(session: Session) -> str:
 
 def rehearse(session: Session) -> Any:
     """Analyse a toy study. A browser compiles code on first use, so the real one is quicker."""
-    votes = ((i, j, (i + ((i * j) % 7 == 1)) % 3) for i in range(300) for j in range(i % 3, 9, 2))
+    votes = ((i, j, (i + (i * i * j % 37 < 9)) % 4) for i in range(900) for j in range(i % 3, 9, 2))
     rows = "".join(f"item {i},rater {j},label {k}\n" for i, j, k in votes)
     toy = Session()
     toy.hold(0, "toy.csv", f"item,annotator,label\n{rows}".encode())
