@@ -78,3 +78,12 @@ def test_the_commonest_mix_up_is_the_largest_wrong_cell():
     said = made.study.label[made.study.annotator == 0][made.truth == 2]
     assert (worst.truth[0], worst.vote[0]) == (2, 1)
     assert (worst.times[0], worst.out_of[0]) == ((said == 1).sum(), len(said))
+
+
+def test_a_few_stray_labels_do_not_lower_the_bar():
+    rng = np.random.default_rng(0)
+    said = (rng.integers(2, size=(800, 1)) + (rng.random((800, 5)) > 0.74)) % 2
+    rows = [(f"i{i}", f"a{j}", "xy"[k]) for (i, j), k in np.ndenumerate(said)]
+    slips = [(*row[:2], slip) for row, slip in zip(rows, ("unsure", "z"), strict=False)]
+    for study in rows, slips + rows[2:]:
+        assert set(howsure.analyze(study).annotators["verdict"]) == {"mixed"}

@@ -10,7 +10,13 @@ from howsure.coefficients.scales import is_ordered
 from howsure.diagnostics.habits import NO_HABIT, commonest_mix_ups, same_answer
 from howsure.diagnostics.informedness import informedness
 from howsure.diagnostics.ratings import rank_correlation
-from howsure.diagnostics.verdicts import VERDICT_NAMES, on_a_scale, reliable_accuracy, verdicts
+from howsure.diagnostics.verdicts import (
+    VERDICT_NAMES,
+    labels_in_play,
+    on_a_scale,
+    reliable_accuracy,
+    verdicts,
+)
 from howsure.models import Fit
 from howsure.results import Table
 from howsure.special import Z95
@@ -61,9 +67,9 @@ def annotator_table(study: Study, fit: Fit) -> Table:
         }
     )
     follows = [None] * table.height if correlation is None else map(_follows, *correlation)
+    in_play = labels_in_play(study)
     table["reason"] = [
-        _reason(row, study.n_labels, words)
-        for row, words in zip(table.rows(), follows, strict=True)
+        _reason(row, in_play, words) for row, words in zip(table.rows(), follows, strict=True)
     ]
     return table
 
@@ -97,7 +103,7 @@ def _assess(study: Study, fit: Fit, correlation: Floats | None) -> tuple[dict[st
         "ability_low": skills.ability - Z95 * skills.ability_se,
         "ability_high": skills.ability + Z95 * skills.ability_se,
     }
-    exact = verdicts(skills, informedness(study, fit, skills), study.n_labels)
+    exact = verdicts(skills, informedness(study, fit, skills), labels_in_play(study))
     return figures, (exact if correlation is None else on_a_scale(exact, correlation)).tolist()
 
 

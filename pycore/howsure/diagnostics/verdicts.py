@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from howsure.arrays import Floats
 from howsure.diagnostics.informedness import Informedness
 from howsure.models import Skills
+from howsure.study import Study
 
 Verdicts = NDArray[np.object_]
 
@@ -20,6 +21,13 @@ VERDICT_NAMES = {
 # Both on the scale where guessing is 0 and never erring is 1.
 _HALFWAY = 0.5
 _NEAR_CHANCE = 0.25
+_STRAY = 0.05  # of an even share of the judgments
+
+
+def labels_in_play(study: Study) -> int:
+    """Those that a guesser would choose from. A slip or a rare "unsure" must not lower the bar."""
+    least = _STRAY * study.n_judgments / study.n_labels
+    return max(2, sum(times >= least for times in study.label_counts.values()))
 
 
 def verdicts(skills: Skills, informed: Informedness, n_labels: int) -> Verdicts:
