@@ -51,7 +51,7 @@ export const balanceChart = (
     rows: balance,
     columns: [
       { title: "Label", cell: (row) => row.label },
-      { title: "Items", figure: (row) => count(row.items) },
+      { title: "Items", figure: (row) => fixed(row.items, row.items % 1 ? 1 : 0) },
       { title: "Share", figure: (row) => percent(row.share) },
       { title: "Settled", figure: (row) => count(row.settled) },
       { title: "Judgments", figure: (row) => count(row.judgments) },

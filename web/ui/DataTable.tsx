@@ -37,6 +37,8 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
       : props.rows;
   }, [props.rows, sort]);
 
+  const isWide = columns.length > FITS_A_PHONE || columns.some(({ kind }) => kind === "prose");
+
   function heading({ title, figure, sortBy }: Column<Row>): JSX.Element {
     const direction = sort?.title === title ? sort.direction : 0;
     const order = direction ? (direction > 0 ? "ascending" : "descending") : undefined;
@@ -58,7 +60,7 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
     <>
       {/* biome-ignore lint/a11y: a table wider than the screen must scroll by keyboard */}
       <div class="scroll" role="group" aria-label={props.label} tabIndex={0}>
-        <table aria-label={props.label} class={columns.length > FITS_A_PHONE ? "wide" : undefined}>
+        <table aria-label={props.label} class={isWide ? "wide" : undefined}>
           <thead>
             <tr>{columns.map(heading)}</tr>
           </thead>

@@ -131,7 +131,7 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
         {
             "label": study.labels,
             "judgments": study.label_counts.values(),
-            "items": items.round().astype(np.intp),
+            "items": items,
             "settled": np.bincount(fit.label[status == "settled"], minlength=study.n_labels),
             "share": items / study.n_items,
         }

@@ -82,7 +82,7 @@ class Pool:
             if 0 < column.n_distinct <= _MOST_GROUPS and not is_nested:
                 column = column.tidied
                 column = column.renamed(_usual_spellings(column))
-                is_unique = column.n_distinct == self.item.n_distinct > 2
+                is_unique = column.n_distinct > max(2, 0.9 * self.item.n_distinct)
                 if not is_unique and column.follows(self.item):
                     yield name, column.by(self.item)
 
