@@ -80,6 +80,7 @@ def install_chromium() -> None:
         return
     if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
         run("apt-get", "update", "-qq")
-        run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-qqy", "chromium")
+        apt_get = "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"
+        run(*apt_get, "install", "-qqy", "--no-install-recommends", "chromium")
     else:
         run(PYTHON, "-m", "playwright", "install", "chromium")

@@ -11,7 +11,8 @@ from tools.environment import DIST, ROOT
 @pytest.fixture(scope="session")
 def browser():
     assert (DIST / "index.html").exists(), "Build the site first: python build.py"
-    with launched() as browser:
+    # A test's page is too short-lived to repay the optimising compiler, a third of its cost.
+    with launched("--js-flags=--liftoff-only") as browser:
         yield browser
 
 

@@ -69,8 +69,8 @@ def launch(browser_type, *arguments):
 
 
 @contextmanager
-def launched():
-    with sync_playwright() as playwright, launch(playwright.chromium) as browser:
+def launched(*arguments):
+    with sync_playwright() as playwright, launch(playwright.chromium, *arguments) as browser:
         yield browser
 
 

@@ -185,8 +185,9 @@ def test_finding_who_needs_coaching_and_on_what(user, small, tmp_path):
     expect(names).to_have_count(8)
     user.field("Verdict").select_option("")
     user.button("rater0").click()
+    user.wait()
     miss = user.table("Where they most clearly part from the label").locator("tbody tr").first
-    item, vote, label, _ = (cell.strip() for cell in miss.locator("th, td").all_inner_texts())
+    item, vote, label, _ = (cell.strip() for cell in miss.locator("td").all_inner_texts())
     assert [item, "rater0", vote] in rows
     assert vote != label
 
