@@ -8,17 +8,20 @@ if sys.version_info < (3, 11):  # noqa: UP036 - says so before a newer import fa
     sys.exit("howsure needs Python 3.11 or later.")
 
 from tools import environment, server, site
-from tools.environment import DIST, PYTHON, node_tool, run
+from tools.environment import DIST, PYTHON, node_tool, run, side_by_side
 
 
-def test(pytest_arguments: list[str]) -> None:
-    environment.install_chromium()
+def check() -> None:
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(*node_tool("@biomejs/biome", "biome"), "ci", "--error-on-warnings")
     run(PYTHON, "-m", "mypy")
     run(*node_tool("typescript", "tsc"), "--project", "web")
     run(*node_tool("typescript", "tsc"), "--project", "web/offline")
+
+
+def test(pytest_arguments: list[str]) -> None:
+    side_by_side(site.build, environment.install_chromium, check)
     run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *pytest_arguments)
 
 
@@ -31,11 +34,12 @@ def main() -> None:
         parser.error(f"unrecognized arguments: {' '.join(for_pytest)}")
 
     environment.install(dev=options.command == "test")
-    site.build()
+    if options.command == "test":
+        test(for_pytest)
+    else:
+        site.build()
     if options.command == "serve":
         server.serve(DIST, options.port)
-    elif options.command == "test":
-        test(for_pytest)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import venv
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,6 +22,12 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 def run(*command: str | Path) -> None:
     subprocess.run(command, cwd=ROOT, check=True)
+
+
+def side_by_side(*steps: Callable[[], None]) -> None:
+    with ThreadPoolExecutor() as pool:
+        for outcome in [pool.submit(step) for step in steps]:
+            outcome.result()
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -67,8 +74,11 @@ def install(dev: bool) -> None:
 
     npm = program("npm")
     stamp = VENV / ("dev.stamp" if dev else "user.stamp")
-    unless_done(stamp, fingerprint([ROOT / "pyproject.toml"]), install_python)
-    unless_done(NODE_MODULES / ".stamp", fingerprint([ROOT / "package-lock.json"]), install_node)
+    project, lock = (fingerprint([ROOT / name]) for name in ("pyproject.toml", "package-lock.json"))
+    side_by_side(
+        lambda: unless_done(stamp, project, install_python),
+        lambda: unless_done(NODE_MODULES / ".stamp", lock, install_node),
+    )
 
 
 def chromium() -> str | None:

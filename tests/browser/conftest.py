@@ -80,7 +80,7 @@ def small(synthetic):
 @pytest.fixture(scope="session")
 def large(synthetic):
     """Takes long enough to be interrupted."""
-    return synthetic("large.csv", 300_000)
+    return synthetic("large.csv", 150_000)
 
 
 @pytest.fixture(scope="session")

@@ -108,6 +108,15 @@ class Visitor:
         expect(self.page.locator(".study-name")).to_contain_text(Path(files[0]).name)
         self.wait()
 
+    def drag(self, path, x=200):
+        """Drop a file or folder from outside the browser, this far from the left."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for step in "dragEnter", "dragOver", "dragOver", "drop":
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": x, "y": 300, "data": data})
+            if step == "dragOver":
+                expect(self.page.locator(".drop-targets")).to_be_visible()
+
     def add(self, *files):
         self.field("Add files").set_input_files(files)
         self.wait()

@@ -79,7 +79,7 @@ def test_a_file_waits_for_python_and_loading_can_be_cancelled(visitor, host, sma
 def test_cancel_and_then_a_new_run(user, small, large, synthetic):
     user.open(small)
     user.choose(large)
-    expect(user.stat("Judgments")).to_have_text("900,000")
+    expect(user.stat("Judgments")).to_have_text("450,000")
     expect(user.stat("Settled labels")).to_have_text("…")
     user.button("Cancel").click()
     expect(user.alert).to_contain_text("Cancelled")
@@ -90,7 +90,7 @@ def test_cancel_and_then_a_new_run(user, small, large, synthetic):
 
 def test_a_second_drop_during_a_fit_wins(user, small, large):
     user.choose(large)
-    expect(user.stat("Judgments")).to_have_text("900,000")
+    expect(user.stat("Judgments")).to_have_text("450,000")
     expect(user.stat("Settled labels")).to_have_text("…")
     user.open(small)
     expect_small_study_works(user)

@@ -13,13 +13,14 @@ def expect_counts(user, items, annotators, judgments):
 
 def test_every_sample_reads_with_no_options(user, samples):
     expected = json.loads((samples / "expected.json").read_text())
+    user.wait()
     for name, facts in expected.items():
         if name == "recal2.csv":
             continue
         if name.endswith("/"):
-            user.page.reload()
-            user.field("Choose a folder").set_input_files(samples / name)
+            user.drag(samples / name)
             expect(user.page.locator(".study-name")).to_contain_text(name)
+            user.wait()
         else:
             user.open(samples / name)
         if user.field("Question").count():
@@ -148,23 +149,12 @@ def test_a_watched_folder_survives_a_half_written_file(visitor, host):
     expect(visitor.main).not_to_contain_text("cannot be read just now")
 
 
-def test_a_folder_dragged_in_and_a_file_dragged_onto_the_study(user, samples, tmp_path):
-    devtools = user.page.context.new_cdp_session(user.page)
-
-    def drag(path, x):
-        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
-        for step in "dragEnter", "dragOver", "dragOver", "drop":
-            devtools.send("Input.dispatchDragEvent", {"type": step, "x": x, "y": 300, "data": data})
-            if step == "dragOver":
-                expect(user.page.locator(".drop-targets")).to_be_visible()
-
-    expect(user.heading).to_be_visible()
-    user.wait()
-    drag(samples / "potato_v1_output", x=200)
+def test_a_chosen_folder_and_a_file_dragged_onto_the_study(user, samples, tmp_path):
+    user.field("Choose a folder").set_input_files(samples / "potato_v1_output")
     expect_counts(user, 12, 4, 44)
     user.wait()
     (tmp_path / "more.csv").write_text("item,annotator,sentiment\ns01,newcomer,positive\n")
-    drag(tmp_path / "more.csv", x=1100)
+    user.drag(tmp_path / "more.csv", x=1100)
     expect_counts(user, 12, 5, 45)
 
 
