@@ -18,9 +18,10 @@ from tests.benchmarks.page import drop, ready_visitor
 from tests.browser.harness import Host, launched
 
 PER_ITEM = 5
+REPEATS = 3
+SIZES = (100_000, 1_000_000)
+# Annotators, labels, gold items.
 KINDS = [(200, 3, 0), (5_000, 3, 0), (5_000, 12, 0), (5_000, 100, 0), (5_000, 100, 500)]
-# Judgments, annotators, labels, gold items.
-STUDIES = [(judgments, *kind) for kind in KINDS for judgments in (100_000, 1_000_000)]
 HUGE = (10_000_000, 5_000, 3, 0)
 # Each returns once the page has drawn the change.
 INTERACTION = """async ([control, value, event]) => {
@@ -35,6 +36,7 @@ INTERACTION = """async ([control, value, event]) => {
 
 def write_study(folder, judgments, annotators, labels, gold):
     """The paths of the labels and of any known answers."""
+    folder.mkdir()
     path, known = folder / "labels.csv", folder / "gold.csv"
     rng = np.random.default_rng(0)
     items = judgments // PER_ITEM
@@ -59,7 +61,7 @@ def in_terminal(paths):
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss * 1024 / 1e6:,.0f} MB"
+    return time.perf_counter() - start, usage.ru_maxrss
 
 
 def peak_during(work, processes):
@@ -94,22 +96,43 @@ def on_page(paths, url):
             (visitor.field("Search"), "item12", "input"),
         ]
         delays = [visitor.page.evaluate(INTERACTION, [c.element_handle(), *r]) for c, *r in changes]
-    milliseconds = " / ".join(f"{delay:.0f}" for delay in delays)
-    return f"{finished:.1f} s, {peak * 1024 / 1e6:,.0f} MB | {counted:.1f} s | {milliseconds} ms"
+    return finished, peak, counted, *delays
+
+
+def megabytes(kilobytes):
+    return f"{kilobytes * 1024 / 1e6:,.0f} MB"
+
+
+def growth(runs):
+    """From (repeats, sizes, seconds and memory): median times, their ratio, the greatest memory."""
+    small, large = np.median(runs[:, :, 0], axis=0)
+    return f"{small:.1f} to {large:.1f} s | {large / small:.1f} | {megabytes(runs[:, 1, 1].max())}"
+
+
+def row(kind, url):
+    with tempfile.TemporaryDirectory() as folder:
+        studies = [write_study(Path(folder, str(size)), size, *kind) for size in SIZES]
+        terminal = np.array([[in_terminal(paths) for paths in studies] for _ in range(REPEATS)])
+        page = np.array([[on_page(paths, url) for paths in studies] for _ in range(REPEATS)])
+    counted, *delays = np.median(page[:, 1, 2:], axis=0)
+    return (
+        f"| {' | '.join(f'{size:,}' for size in kind)} | {growth(terminal)} | {growth(page)} | "
+        f"{counted:.1f} s | {' / '.join(f'{delay:.0f}' for delay in delays)} ms |"
+    )
 
 
 def main(huge):
-    columns = "Judgments|Annotators|Labels|Gold|Terminal|Page|Counts shown|Scroll / sort / search"
-    print(f"| {columns.replace('|', ' | ')} |\n{'|---' * 8}|")
+    print(
+        "| Annotators | Labels | Gold | Terminal | Ratio | Memory | Page | Ratio | Memory | "
+        f"Counts shown | Scroll / sort / search |\n{'|---' * 11}|"
+    )
     host = Host()
-    for study in [*STUDIES, HUGE] if huge else STUDIES:
+    for kind in KINDS:
+        print(row(kind, host.url), flush=True)
+    if huge:
         with tempfile.TemporaryDirectory() as folder:
-            paths = write_study(Path(folder), *study)
-            terminal = in_terminal(paths)
-            page = " | | " if study == HUGE else on_page(paths, host.url)
-            print(
-                f"| {' | '.join(f'{size:,}' for size in study)} | {terminal} | {page} |", flush=True
-            )
+            seconds, peak = in_terminal(write_study(Path(folder, "huge"), *HUGE))
+        print(f"\n{HUGE[0]:,} judgments in the terminal: {seconds:.0f} s, {megabytes(peak)}.")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ export interface Failure {
 }
 
 export const EXAMPLE = "synthetic-sarcasm.csv";
-const SMALL_STUDY = 20_000;
+/** About as many judgments as a browser fits in FLASH_MS. */
+const SMALL_STUDY = 30_000;
 const FLASH_MS = 500;
 
 const kept = signal<Study | null>(null);
