@@ -1,9 +1,18 @@
 // What PyScript imports in the worker in place of pyodide.mjs. Pyodide tells nobody how its
 // downloads are going, and waits for ever when one fails, so this does its fetching.
 import type { WorkerNews } from "./news";
-
 // @ts-expect-error The build puts this file beside Pyodide.
-export { loadPyodide, version } from "./pyodide.mjs";
+import { loadPyodide as load, version } from "./pyodide.mjs";
+
+export { version };
+
+export async function loadPyodide(options: object): Promise<unknown> {
+  const python = await load(options);
+  // PyScript would compile and import its helpers for the DOM, which the worker never uses.
+  python.registerJsModule("pyscript", {});
+  python.pyimport("pyscript");
+  return python;
+}
 
 declare const RUNTIME_BYTES: number;
 
