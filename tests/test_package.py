@@ -12,10 +12,11 @@ from tools.environment import ROOT
 
 PACKAGE = ROOT / "pycore" / "howsure"
 LAYERS = [
+    "stats",
+    "data",
     "readers",
     "coefficients",
-    "models",
-    "diagnostics",
+    "labels",
     "planning",
     "curation",
     "workflows",

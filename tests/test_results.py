@@ -3,7 +3,7 @@ from html import escape
 import pandas as pd
 
 import howsure
-from howsure.results import Table
+from howsure.data.results import Table
 from howsure.workflows.details import item_detail
 
 ROWS = [(f"i{i}", who, "<b>" if i % 2 else "plain") for i in range(6) for who in "xy"]

@@ -4,7 +4,7 @@ import scipy.special
 import scipy.stats
 from numpy.testing import assert_allclose
 
-from howsure import special
+from howsure.stats import special
 
 PROBABILITIES = np.array([1e-6, 0.001, 0.025, 0.3, 0.5, 0.8, 0.975, 0.9999])
 SHAPES = np.array([0.05, 0.5, 1, 2.5, 30, 1e3, 1e6])

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
 from howsure.planning.simulate import cast_votes
+from howsure.stats.arrays import Floats, Ints
 
 LABELS = ("sarcastic", "sincere", "neutral")
 STYLES = ("plain", "subtle", "misleading")

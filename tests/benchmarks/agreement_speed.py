@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from howsure import coefficients
-from howsure.study import Study
+from howsure.data.study import Study
 
 JUDGMENTS = 1_000_000
 

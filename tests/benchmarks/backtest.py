@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure import models, plan
+from howsure import plan
+from howsure.labels import models
 from tests.benchmarks.recorded import SEEDS, STUDIES, accuracy, load, print_table, random_turns
 from tests.benchmarks.replay import from_the_list, replay
 

@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from howsure import models
-from howsure.models import auto, dawid_skene, mace, posterior
+from howsure.labels import models
+from howsure.labels.models import auto, dawid_skene, mace, posterior
 from tests.benchmarks.crowd import FIGURES, figures, load_all, score, show, vote_share
 from tests.benchmarks.recorded import random_turns
 from tests.benchmarks.scenarios import Scenario, draw

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 import howsure
-from howsure import models
+from howsure.labels import models
 from howsure.readers import read
 from tests.benchmarks.crowd import FIGURES, figures, given_gold, load_all, score, show, vote_share
-from tests.models.simulated import coverage, from_dawid_skene, from_glad
+from tests.labels.models.simulated import coverage, from_dawid_skene, from_glad
 
 PEERS = {"glad": "Potato", "dawid-skene": "crowd-kit Dawid-Skene", "mace": "crowd-kit MACE"}
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure import models
-from howsure.diagnostics.status import item_status
-from howsure.planning.batch.assignment import assign, open_ledger, survey
-from howsure.planning.batch.ledger import pair_keys
-from howsure.planning.batch.request import Request
+from howsure.labels import models
+from howsure.labels.items import item_status
+from howsure.planning.batch.allocation import Request, pair_keys
+from howsure.planning.batch.assignment import assign, open_allocation, survey
 from howsure.workflows.next_batch import next_batch
 from tests.benchmarks.recorded import SEEDS, STUDIES, accuracy, load, print_table, random_turns
 
@@ -47,10 +46,10 @@ def from_the_pairs(study, turn, seen, size, seed):
     hidden = np.flatnonzero(~seen)
     keys = pair_keys(study.item[hidden], person[hidden], len(pool.people))
     barred = np.setdiff1d(np.arange(study.n_items * len(pool.people)), keys)
-    ledger = replace(open_ledger(pool, request, at_random=False), judged=barred)
-    assign(ledger, pool, fit, False, np.random.default_rng(seed))
+    allocation = replace(open_allocation(pool, request, at_random=False), judged=barred)
+    assign(allocation, pool, fit, False, np.random.default_rng(seed))
     judgment = dict(zip(keys.tolist(), hidden, strict=True))
-    return [judgment[item * len(pool.people) + who] for item, who, _ in ledger.rows]
+    return [judgment[item * len(pool.people) + who] for item, who, _ in allocation.rows]
 
 
 def trial(study, truth, seed):

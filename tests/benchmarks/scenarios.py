@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.study import Study
+from howsure.data.study import Study
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 import howsure
-from howsure.diagnostics.verdicts import VERDICT_NAMES
+from howsure.labels.verdicts import VERDICT_NAMES
 from howsure.planning.simulate import even_confusion, simulate
 
 SEEDS = 100

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from howsure.coefficients import alpha
-from howsure.study import Study
+from howsure.data.study import Study
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.study import Study
+from howsure.data.study import Study
 
 
 def study_of(ratings, level="nominal", labels=None):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from howsure.coefficients import alpha, annotators, detail, details, disagreements, summarise, tally
-from howsure.study import Study
+from howsure.data.study import Study
 from tests.coefficients.studies import random_study, study_of
 
 seeds = st.integers(0, 10**6)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from howsure.coefficients import alpha, detail, summarise
-from howsure.results import plain
+from howsure.data.results import plain
 from tests.coefficients.populations import Design, Population, coverage, even
 from tests.coefficients.studies import study_of
 

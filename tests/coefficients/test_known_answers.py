@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import howsure
-from howsure.results import plain
+from howsure.data.results import plain
 
 CASES = json.loads(Path(__file__).with_name("known_answers.json").read_text())["cases"]
 CASES = {case["name"]: case for case in CASES}

@@ -6,12 +6,13 @@ import pandas as pd
 import pytest
 
 import howsure
-from howsure import InputError, models, readers
+from howsure import InputError, readers
 from howsure.example import example_csv
 from howsure.exports.analysis import analysis_file
 from howsure.exports.references import bibtex
 from howsure.exports.tables import FORMATS
 from howsure.exports.writeup import methods
+from howsure.labels import models
 from howsure.readers import File
 from tests.exports.helpers import analysis_files
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from howsure import InputError
+from howsure.data.results import Table
 from howsure.exports.tables import FORMATS, format_of, to_bytes
 from howsure.readers import File, read_table
-from howsure.results import Table
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "-", "-1\n=2", "'=1", "''-x"]
 HARMLESS = ["-1", "+2.5", "-1e-07", "'", "'-1", "it's", "a=b", "007", "1.0", "true"]

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from howsure import InputError, analyze, next_batch, plan
+from howsure.data.study import Study
 from howsure.planning.batch import assignment
 from howsure.planning.simulate import even_confusion, random_panels, simulate
-from howsure.study import Study
 
 
 def analysis_with(items, labels):

@@ -4,8 +4,14 @@ import krippendorff
 import numpy as np
 import pytest
 
-from howsure.planning.patterns import Patterns, list_patterns
-from howsure.planning.precision import alpha_interval, item_kinds, items_for_width, simulate_alphas
+from howsure.planning.precision import (
+    Patterns,
+    alpha_interval,
+    item_kinds,
+    items_for_width,
+    list_patterns,
+    simulate_alphas,
+)
 from howsure.planning.simulate import even_confusion
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import howsure
-from howsure import models
+from howsure.labels import models
 from howsure.planning.simulate import even_confusion, simulate
 
 QUICK = {"items": 500, "sims": 100, "max_annotators": 3}

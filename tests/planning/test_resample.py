@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from howsure.coefficients import alpha
-from howsure.planning.patterns import Patterns, count_votes
-from howsure.planning.precision import item_kinds
-from howsure.planning.resample import resample
+from howsure.planning.crowd_model import resample
+from howsure.planning.precision import Patterns, count_votes, item_kinds
 from howsure.planning.simulate import even_confusion, simulate
 
 

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from howsure import progress
+from howsure.data import limits
+from howsure.data.results import Table, plain
 from howsure.errors import InputError
 from howsure.exports.tables import to_bytes
-from howsure.readers import File, limits, preview, read
-from howsure.results import Table, plain
+from howsure.readers import File, preview, read
 from tests.readers.helpers import (
     SAMPLES,
     checked_read,

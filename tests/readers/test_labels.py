@@ -6,9 +6,9 @@ import shlex
 import numpy as np
 import pytest
 
+from howsure.data.results import plain
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import File, command_arguments, read
-from howsure.results import plain
 from tests.readers.helpers import (
     SAMPLES,
     checked_read,

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import howsure
+from howsure.data.results import plain
 from howsure.errors import AmbiguousInput
 from howsure.readers import File
-from howsure.results import plain
 
 ROWS = [
     f"post{i},{('r10', 'r2', '')[i % 3]},coder{j},{'abc'[(i + (i * j % 7 == 3)) % 2]}"

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import howsure
-from howsure import InputError, models
+from howsure import InputError
+from howsure.data.results import plain
+from howsure.data.study import Study
 from howsure.example import example_csv
+from howsure.labels import models
 from howsure.readers import File
-from howsure.results import plain
-from howsure.study import Study
 from howsure.workflows.analyze import analysis_of
 from howsure.workflows.details import annotator_detail, item_detail
 from tests.exports.helpers import analysis_files

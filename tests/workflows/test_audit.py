@@ -6,9 +6,9 @@ from scipy.stats import binomtest
 
 import howsure
 from howsure import InputError
-from howsure.diagnostics.audit import clopper_pearson
 from howsure.exports.tables import to_bytes
 from howsure.exports.writeup import methods
+from howsure.labels.audit import clopper_pearson
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
 

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from howsure import InputError, analyze, plan
+from howsure.data.results import plain
 from howsure.planning.simulate import even_confusion, simulate
-from howsure.results import plain
 
 USUAL = {"items": 500, "accuracy": 0.75, "classes": 3, "cost": 0.08}
 TEAM = even_confusion([0.92, 0.88, 0.8, 0.75, 0.7, 0.65, 0.6, 0.5], 3)

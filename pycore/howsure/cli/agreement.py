@@ -5,15 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Json, Seed
-from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.options import Files, Json, Seed, with_reading_options
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.coefficients import QuestionAgreement
+from howsure.data.results import Table
 from howsure.exports import agreement as exports
 from howsure.exports.files import write_files
 from howsure.exports.tables import check_format
 from howsure.readers import ReadOptions
-from howsure.results import Table
 from howsure.workflows import agreement as workflow
 
 _ROWS_SHOWN = 40

@@ -5,17 +5,24 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import EscalateAfter, Json, Seed, SettleAfter, Threshold
-from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.options import (
+    EscalateAfter,
+    Files,
+    Json,
+    Seed,
+    SettleAfter,
+    Threshold,
+    with_reading_options,
+)
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.curation.filters import KEEPS, check_keep, curate
+from howsure.data.results import Table
 from howsure.exports.analysis import analysis_file, file_names, summary
 from howsure.exports.files import check_targets, write_files
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.exports.tables import FORMATS, check_format
-from howsure.models import MODELS
+from howsure.labels.models import MODELS
 from howsure.readers import ReadOptions
-from howsure.results import Table
 from howsure.workflows import analyze as workflow
 
 _ANNOTATORS_SHOWN = 15

@@ -6,14 +6,23 @@ from typing import Annotated
 from typer import Option
 
 from howsure.checks import check_choice
-from howsure.cli.options import Cost, EscalateAfter, Json, Out, Seed, SettleAfter, Threshold
-from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.options import (
+    Cost,
+    EscalateAfter,
+    Files,
+    Json,
+    Out,
+    Seed,
+    SettleAfter,
+    Threshold,
+    with_reading_options,
+)
 from howsure.cli.sheets import deliver, protect_answers
 from howsure.cli.terminal import progress_bar
 from howsure.errors import InputError
 from howsure.exports.batch import BATCH_FORMATS, batch_file
 from howsure.exports.tables import FORMATS
-from howsure.models import WarmUp
+from howsure.labels.models import WarmUp
 from howsure.readers import ReadOptions
 from howsure.workflows import next_batch as workflow
 

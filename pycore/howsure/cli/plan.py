@@ -4,12 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Cost, Json, Seed
-from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.options import Cost, Files, Json, Seed, with_reading_options
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
+from howsure.data.results import Table
 from howsure.errors import InputError
 from howsure.readers import ReadOptions
-from howsure.results import Table
 from howsure.workflows import plan as workflow
 
 _NO_PILOT = "Without a pilot"

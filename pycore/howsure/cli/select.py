@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Json, Out, Seed
-from howsure.cli.reading import Files, with_reading_options
+from howsure.cli.options import Files, Json, Out, Seed, with_reading_options
 from howsure.cli.sheets import deliver
 from howsure.cli.terminal import progress_bar
 from howsure.exports.tables import format_of, to_bytes

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from howsure.cli.terminal import say, show_file, show_json
+from howsure.data.results import Result
 from howsure.errors import InputError
 from howsure.exports.files import write_files
 from howsure.readers import read_table
-from howsure.results import Result
 
 
 def deliver(

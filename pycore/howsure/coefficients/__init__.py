@@ -1,7 +1,6 @@
 """Agreement coefficients, their intervals, and why they are what they are."""
 
-from howsure.coefficients.details import Detail, detail
-from howsure.coefficients.disputes import disagreements
+from howsure.coefficients.details import Detail, detail, disagreements
 from howsure.coefficients.krippendorff import Alpha, alpha, distances
 from howsure.coefficients.summary import QuestionAgreement, summarise
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from howsure import progress
-from howsure.arrays import Floats, Ints
 from howsure.coefficients import kappas
 from howsure.coefficients.intervals import tidy
 from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_of
 from howsure.coefficients.sections import Section, table_of
 from howsure.coefficients.tally import Tally
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats, Ints
 from howsure.wording import sentences
 
 MAX_PAIRED = 30

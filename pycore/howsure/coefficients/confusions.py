@@ -1,20 +1,57 @@
-"""Which labels are taken for each other, and what merging two would do."""
+"""Which labels annotators agree on, which they confuse, and what merging two would do."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
 from howsure.coefficients import scales
 from howsure.coefficients.intervals import tidy
+from howsure.coefficients.krippendorff import yes_no_alpha
+from howsure.coefficients.label_bins import LabelBins
 from howsure.coefficients.sections import Section, table_of
-from howsure.coefficients.shown import Shown
 from howsure.coefficients.tally import Tally
-from howsure.results import Table
-from howsure.study import Study
+from howsure.data.results import Table
+from howsure.data.study import Study
+from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.wording import sentences
 
 MAX_MERGES = 20
+
+
+def choice_members(study: Study) -> dict[str, Bools]:
+    """For each choice, (labels,): the answers that hold it."""
+    answers = study.choices or ()
+    choices = sorted(frozenset().union(*answers))
+    return {choice: np.array([choice in answer for answer in answers]) for choice in choices}
+
+
+def per_label(study: Study, votes: Tally, bins: LabelBins) -> Section:
+    note = (
+        "Agreement is how often a second annotator also chose the label. Unanimity is the share of "
+        "items on which all chose it, among those on which anyone did. Alpha is for the label "
+        "against all others. Each is empty if the label was never compared."
+    )
+    members = choice_members(study)
+    if not members:
+        votes, note = bins.votes, sentences(note, bins.note)
+        members = dict(zip(bins.names, np.eye(len(bins.names), dtype=np.bool_), strict=True))
+    columns = ("label", "judgments", "share", "agreement", "unanimous_items", "unanimity")
+    rows = ((name, *_label_figures(votes, mask)) for name, mask in members.items())
+    table = table_of((*columns, "alpha", "alpha_low", "alpha_high"), rows)
+    return Section("Agreement on each label", note, table)
+
+
+def _label_figures(votes: Tally, members: Bools) -> tuple[float | None, ...]:
+    chose = votes.among(members)
+    judgments = int(chose.sum())
+    items = np.flatnonzero((chose > 0) & votes.compared)
+    yes, size = chose[items], votes.size[items]
+    unanimous = int(np.count_nonzero(yes == size))
+    agreement = float((yes * (yes - 1) / (size - 1)).sum() / yes.sum()) if len(items) else None
+    unanimity = unanimous / len(items) if len(items) else None
+    alpha = yes_no_alpha(chose, votes.size)
+    share = judgments / float(votes.size.sum())
+    return judgments, share, agreement, unanimous, unanimity, alpha.value, alpha.low, alpha.high
 
 
 def coincidence_matrix(votes: Tally) -> Floats:
@@ -30,29 +67,29 @@ def coincidence_matrix(votes: Tally) -> Floats:
     return matrix
 
 
-def coincidences(shown: Shown, observed: Floats) -> Section:
-    totals, k = shown.votes.pairable, len(shown.names)
+def coincidences(bins: LabelBins, observed: Floats) -> Section:
+    totals, k = bins.votes.pairable, len(bins.names)
     expected = (np.outer(totals, totals) - np.diag(totals)) / max(totals.sum() - 1, 1)
     note = (
         "How often two labels met on the same item. The diagonal is agreement; a large figure "
         "elsewhere marks two labels that annotators confuse. The table adds what chance would give."
     )
     columns = {
-        "label": [name for name in shown.names for _ in range(k)],
-        "other": shown.names * k,
+        "label": [name for name in bins.names for _ in range(k)],
+        "other": bins.names * k,
         "observed": observed.ravel(),
         "expected": expected.ravel(),
     }
-    return Section("Coincidences", sentences(note, shown.note), Table.of(columns))
+    return Section("Coincidences", sentences(note, bins.note), Table.of(columns))
 
 
 def merges(
-    study: Study, votes: Tally, shown: Shown, observed: Floats, alpha: float | None
+    study: Study, votes: Tally, bins: LabelBins, observed: Floats, alpha: float | None
 ) -> Section:
     title = "Alpha if two labels were merged (exploratory)"
     columns = "label", "other", "alpha", "change"
-    used = np.flatnonzero(observed.sum(axis=1)[: shown.single])
-    if study.choices is not None or study.level in ("interval", "ratio") or not shown.single:
+    used = np.flatnonzero(observed.sum(axis=1)[: bins.single])
+    if study.choices is not None or study.level in ("interval", "ratio") or not bins.single:
         why = "Merging is tried for nominal labels and short ordinal scales, one label an answer."
         return Section(title, why, table_of(columns))
     if len(used) < 3 or alpha is None:
@@ -64,7 +101,7 @@ def merges(
         first, second = (used[side] for side in np.triu_indices(len(used), 1))
         merged = _nominal_merged(votes, observed, first, second, alpha)
     rows = (
-        (shown.names[first[i]], shown.names[second[i]], tidy(merged[i]), tidy(merged[i] - alpha))
+        (bins.names[first[i]], bins.names[second[i]], tidy(merged[i]), tidy(merged[i] - alpha))
         for i in np.argsort(-merged.round(12), kind="stable")[:MAX_MERGES]
     )
     note = (

@@ -1,21 +1,57 @@
 """Why one question's agreement is what it is."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from howsure import progress
-from howsure.coefficients import annotators, confusions, labels
-from howsure.coefficients.disputes import disagreements
-from howsure.coefficients.krippendorff import alpha_at, level_of
-from howsure.coefficients.sections import Section
-from howsure.coefficients.shown import Shown
+from howsure.coefficients import annotators, confusions
+from howsure.coefficients.kappas import disagreement
+from howsure.coefficients.krippendorff import alpha_at, level_of, metric_of
+from howsure.coefficients.label_bins import LabelBins
+from howsure.coefficients.sections import Section, table_of
 from howsure.coefficients.tally import Tally
-from howsure.results import Result
-from howsure.study import Study
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
 from howsure.wording import count, sentences
 
 MAX_DISAGREEMENTS = 500
+
+
+def disagreements(study: Study, limit: int | None = None) -> Table:
+    """The most divided first. `disagreement` is the mean distance between two of the judgments."""
+    votes = Tally.by_item(study)
+    apart = disagreement(votes, metric_of(study, votes)).round(12)
+    divided = np.flatnonzero(votes.cells_per_group > 1)
+    divided = divided[np.argsort(-apart[divided], kind="stable")[:limit]]
+    ends = np.cumsum(study.per_item)[divided]
+    starts = ends - study.per_item[divided]
+    rows = (
+        (
+            study.items[i],
+            study.texts.get(study.items[i], ""),
+            end - start,
+            float(apart[i]),
+            *_who_said_what(study, slice(start, end)),
+        )
+        for i, start, end in zip(divided.tolist(), starts.tolist(), ends.tolist(), strict=True)
+    )
+    return table_of(("item", "text", "judgments", "disagreement", "votes", "who"), rows)
+
+
+def _who_said_what(study: Study, judgments: slice) -> tuple[str, str]:
+    """As in "cat (2), dog (1)" and "A, B said cat; C said dog"."""
+    camps: defaultdict[int, list[int]] = defaultdict(list)
+    labels, annotators = study.label[judgments].tolist(), study.annotator[judgments].tolist()
+    for label, annotator in zip(labels, annotators, strict=True):
+        camps[label].append(annotator)
+    ranked = [(study.labels[k], camps[k]) for k in sorted(camps, key=lambda k: (-len(camps[k]), k))]
+    counts = ", ".join(f"{label} ({len(camp)})" for label, camp in ranked)
+    if study.anonymous:
+        return counts, ""
+    named = (f"{', '.join(study.annotators[j] for j in camp)} said {k}" for k, camp in ranked)
+    return counts, "; ".join(named)
 
 
 @dataclass(frozen=True)
@@ -32,12 +68,12 @@ def detail(study: Study) -> Detail:
     progress.report("Comparing labels", 0)
     votes = Tally.by_item(study)
     alpha = alpha_at(level_of(study), study, votes).value
-    shown = Shown.of(study, votes)
-    observed = confusions.coincidence_matrix(shown.votes)
+    bins = LabelBins.of(study, votes)
+    observed = confusions.coincidence_matrix(bins.votes)
     return Detail(
-        labels=labels.per_label(study, votes, shown),
-        coincidences=confusions.coincidences(shown, observed),
-        merges=confusions.merges(study, votes, shown, observed, alpha),
+        labels=confusions.per_label(study, votes, bins),
+        coincidences=confusions.coincidences(bins, observed),
+        merges=confusions.merges(study, votes, bins, observed, alpha),
         pairs=annotators.pairs(study),
         without=annotators.without(study, votes, alpha),
         disagreements=_disagreements(study, votes),

@@ -3,12 +3,12 @@
 import numpy as np
 
 from howsure.coefficients import scales
+from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha
-from howsure.coefficients.reading import RELIABLE, TENTATIVE
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
 from howsure.coefficients.tally import Tally
-from howsure.coefficients.tilt import TILTED, is_tilted
-from howsure.study import Study
+from howsure.data.study import Study
 from howsure.wording import count, precise_percent
 
 _DOMINANT = 0.75  # the share of judgments from which one label dominates
@@ -28,7 +28,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _at_the_extremes(alpha, raw.value),
         _scale(study),
         _basis(votes),
-        TILTED if is_tilted(votes) else None,
+        SAMPLING_BIAS if has_sampling_bias(votes) else None,
     )
     return tuple(filter(None, notes))
 

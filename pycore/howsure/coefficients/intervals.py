@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.arrays import Floats
 from howsure.coefficients.metrics import Metric
 from howsure.coefficients.tally import Tally
-from howsure.results import Estimate
-from howsure.special import Z95
+from howsure.data.results import Estimate
+from howsure.stats.arrays import Floats
+from howsure.stats.special import Z95
 
 # How much the added items count. Both were chosen for their coverage in simulations.
 _DISPUTED_WEIGHT = 0.5

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.arrays import Floats
 from howsure.coefficients import scales
+from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric, absolute, nominal, squared
-from howsure.coefficients.reading import NO_OVERLAP, NO_VARIETY
 from howsure.coefficients.tally import Tally
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats
 
 _ONE_LABEL = "There is only one label, so annotators could not have disagreed."
 

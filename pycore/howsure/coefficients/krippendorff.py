@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from howsure.arrays import Floats
 from howsure.coefficients import metrics, scales
+from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY, Verdict, read_alpha
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric
-from howsure.coefficients.reading import NO_OVERLAP, NO_VARIETY, Verdict, read_alpha
 from howsure.coefficients.tally import Tally
-from howsure.study import Level, Study
+from howsure.data.study import Level, Study
+from howsure.stats.arrays import Floats
 
 AlphaLevel = Level | Literal["masi"]
 

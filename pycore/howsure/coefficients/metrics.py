@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
 from howsure.coefficients.tally import Tally
+from howsure.stats.arrays import Floats, Ints
 
 Metric = Callable[[Tally], Floats]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from howsure.arrays import Floats
+from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.study import Study
+from howsure.stats.arrays import Floats
 
 MAX_SCALE_POINTS = 25  # a finer scale is as good as continuous
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from howsure.results import Result, Table
+from howsure.data.results import Result, Table
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from typing import Any, get_args
 import numpy as np
 
 from howsure.coefficients import kappas, metrics, scales
+from howsure.coefficients.confusions import choice_members
 from howsure.coefficients.details import Detail
 from howsure.coefficients.explanations import explanations
+from howsure.coefficients.interpretation import NO_OVERLAP, level_name
 from howsure.coefficients.intervals import Coefficient, proportion
 from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
-from howsure.coefficients.labels import choice_members
-from howsure.coefficients.reading import NO_OVERLAP, level_name
 from howsure.coefficients.tally import Tally
-from howsure.results import Result, Table
-from howsure.study import Level, Study
+from howsure.data.results import Result, Table
+from howsure.data.study import Level, Study
 
 _CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
 _LINEAR = "A disagreement counts by its distance on the scale."

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.arrays import Bools, Floats, Ints
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.stats.arrays import Bools, Floats, Ints
 
 _PAIRS_AT_ONCE = 1_000_000
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
+from howsure.data.cells import as_text, tidy
+from howsure.data.results import Table
 from howsure.errors import InputError
-from howsure.readers.cells import as_text, tidy
-from howsure.results import Table
+from howsure.stats.arrays import Floats, Ints
 
 # The names that a column of each role can have, the preferred one first.
 _NAMES = {

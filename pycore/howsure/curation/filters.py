@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from howsure.arrays import Bools, Ints
 from howsure.checks import check_choice
-from howsure.diagnostics.analysis import Analysis
-from howsure.results import Result, Table
+from howsure.data.results import Result, Table
+from howsure.labels.analysis import Analysis
+from howsure.stats.arrays import Bools, Ints
 from howsure.wording import count, percent, sentences, stated
 
 _MEANINGS = {

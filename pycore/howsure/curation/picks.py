@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
 from howsure.coefficients.tally import Tally
 from howsure.curation import selection
 from howsure.curation.checkpoints import Checkpoints
+from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError
-from howsure.study import Study
+from howsure.stats.arrays import Floats, Ints
 from howsure.wording import count, listed, stated
 
 

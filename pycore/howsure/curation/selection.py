@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from howsure.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints
 
 
 def variability(p: Floats) -> Floats:

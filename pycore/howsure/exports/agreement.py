@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from howsure.coefficients import QuestionAgreement, disagreements
-from howsure.coefficients.reading import level_name
+from howsure.coefficients.interpretation import level_name
+from howsure.data.results import Estimate, Table
 from howsure.exports import agreement_markup as markup
 from howsure.exports.agreement_markup import PrintedTable
 from howsure.exports.tables import to_bytes, utf8
-from howsure.results import Estimate, Table
 from howsure.wording import figure, precise_percent
 from howsure.workflows.agreement import Agreement
 

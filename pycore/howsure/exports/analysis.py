@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Ints
 from howsure.curation.filters import Curation, curate
-from howsure.diagnostics.analysis import Analysis
+from howsure.data.results import plain
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
 from howsure.exports.tables import Columns, check_format, to_chunks, utf8
 from howsure.exports.writeup import methods
-from howsure.models.votes import majority
-from howsure.results import plain
+from howsure.labels.analysis import Analysis
+from howsure.labels.models.votes import majority
+from howsure.stats.arrays import Ints
 
 
 def file_names(analysis: Analysis, format: str = "csv") -> list[str]:

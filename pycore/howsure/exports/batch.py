@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from howsure.checks import check_choice
+from howsure.data.results import Table
 from howsure.exports.tables import FORMATS, to_bytes, utf8
-from howsure.results import Table
 from howsure.workflows.next_batch import Batch
 
 BATCH_FORMATS = (*FORMATS, "label-studio")

@@ -5,10 +5,10 @@ from hashlib import sha256
 
 import numpy as np
 
-from howsure.arrays import Ints
-from howsure.diagnostics.analysis import Analysis
-from howsure.models import Fit
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.labels.analysis import Analysis
+from howsure.labels.models import Fit
+from howsure.stats.arrays import Ints
 
 
 def pseudonymous(analysis: Analysis) -> Analysis:

@@ -1,7 +1,7 @@
 """The papers behind an analysis, as BibTeX."""
 
-from howsure.diagnostics.analysis import Analysis
 from howsure.exports.writeup import methods
+from howsure.labels.analysis import Analysis
 
 # By the words that cite each in the methods paragraph.
 _REFERENCES = {

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
-from howsure.arrays import blocks
 from howsure.checks import check_choice
+from howsure.data.results import Table
 from howsure.errors import InputError
-from howsure.results import Table
+from howsure.stats.arrays import blocks
 
 # A Table, or the like with arrays for columns, which take less memory.
 Columns = Mapping[str, Sequence[Any] | NDArray[Any]]

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS
 from howsure.coefficients.scales import is_ordered
-from howsure.coefficients.tilt import TILTED
 from howsure.curation.filters import curate
-from howsure.diagnostics.analysis import Analysis, Summary
-from howsure.models.auto import MOST_LABELS_FOR_MATRICES
-from howsure.models.gold import say, teaching
+from howsure.data.study import Study
+from howsure.labels.analysis import Analysis, Summary
+from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.labels.models.gold import say, teaching
 from howsure.readers import Receipt
 from howsure.readers.answers import ANOTHER_QUESTION, NO_ANSWER
-from howsure.study import Study
 from howsure.wording import between, count, figure, listed, sentences
 
 _MODELS = {
@@ -43,7 +43,7 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         _cleaning(summary.receipt),
         _agreement(study, summary),
         "Disputed items had more judgments than the others, which biases alpha."
-        if TILTED in summary.caveats
+        if SAMPLING_BIAS in summary.caveats
         else None,
         f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
         f"{_model(study, summary)}.",

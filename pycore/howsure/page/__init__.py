@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, TypeVar
 
+from howsure.data.results import plain
 from howsure.errors import AmbiguousInput, InputError
 from howsure.page.fields import in_page_words
 from howsure.page.session import Session
 from howsure.page.shapes import Plain
 from howsure.readers import LAYOUTS
 from howsure.readers.options import flag
-from howsure.results import plain
 
 __all__ = ["Session", "answer"]
 

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from howsure.coefficients.reading import TENTATIVE
-from howsure.planning.curves import STRATEGIES
-from howsure.planning.forecast import Forecast
+from howsure.coefficients.interpretation import TENTATIVE
+from howsure.data.results import Table
+from howsure.planning.forecast import STRATEGIES, Forecast
 from howsure.planning.goal import Goal
 from howsure.planning.wording import accuracy_percent, money, spending
-from howsure.results import Table
 from howsure.wording import count, figure, stated
 
 Row = dict[str, Any]

@@ -8,10 +8,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
-from howsure.models import Fit
+from howsure.data.study import Study
+from howsure.labels.models import Fit
 from howsure.planning.simulate import Crowd, even_confusion
-from howsure.study import Study
+from howsure.stats.arrays import Floats, Ints
 
 _DRAWS = 40
 _PANELS = 1_000

@@ -1,4 +1,4 @@
-"""Running a plan's simulations."""
+"""A plan's simulations, and accuracy against cost for each way of spending judgments."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,25 +6,77 @@ from typing import Any
 import numpy as np
 
 from howsure import progress
-from howsure.arrays import Floats
-from howsure.planning.curves import accuracy_curves
+from howsure.data.results import Table
+from howsure.planning.crowd_model import CrowdModel
 from howsure.planning.goal import Goal
-from howsure.planning.outlook import Outlook
-from howsure.planning.patterns import Patterns, can_list, list_patterns
 from howsure.planning.precision import (
     ItemKinds,
+    Patterns,
     alpha_interval,
+    can_list,
     item_kinds,
     items_for_width,
+    list_patterns,
     width_doubt,
 )
 from howsure.planning.simulate import Sample, sample_items
-from howsure.planning.strategies import score
-from howsure.results import Table
+from howsure.planning.strategies import FIRST_ROUND, Scores, score
+from howsure.stats.arrays import Floats
+from howsure.stats.special import Z95
+
+STRATEGIES = {
+    "majority": "Fixed, majority vote",
+    "model": "Fixed, with the model",
+    "adaptive": "Adaptive stopping",
+}
+# The share of a gain over the majority that the band leaves open. That gain rests on the simulated
+# crowd being like the real one, which no size of pilot makes sure of.
+_DOUBTFUL = 0.5
 
 _STAGE = "Simulating studies"
 _SAMPLE = 20_000  # items; an accuracy of 0.9 then has a standard error of 0.002
 _BAND_SAMPLE = 1_500
+
+
+def accuracy_curves(scores: Scores, others: list[Scores], goal: Goal) -> Table:
+    """`others`, from the other crowds that a pilot allows, give the band."""
+    fixed = list(range(1, goal.max_annotators + 1))
+    spent, point = np.unique(scores.adaptive_votes.round(2), return_index=True)
+    spent, point = spent[spent > FIRST_ROUND], point[spent > FIRST_ROUND]
+    strategy = np.repeat(list(STRATEGIES), [len(fixed), len(fixed), len(spent)]).tolist()
+    per_item = [*fixed, *fixed, *spent.tolist()]
+    judgments = [round(votes * goal.items) for votes in per_item]
+    accuracy = np.concatenate([scores.majority, scores.model, scores.adaptive[point]])
+    baseline = np.interp(per_item, fixed, scores.majority)
+    low, high = _band(accuracy, baseline, [_at_same_cost(other, spent) for other in others])
+    return Table.of(
+        {
+            "strategy": strategy,
+            "name": [STRATEGIES[key] for key in strategy],
+            "per_item": per_item,
+            "judgments": judgments,
+            "cost": map(goal.price, judgments),
+            "accuracy": accuracy,
+            "accuracy_low": low,
+            "accuracy_high": high,
+        }
+    )
+
+
+def _at_same_cost(scores: Scores, spent: Floats) -> Floats:
+    adaptive = np.interp(spent, scores.adaptive_votes, scores.adaptive)
+    return np.concatenate([scores.majority, scores.model, adaptive])
+
+
+def _band(accuracy: Floats, baseline: Floats, others: list[Floats]) -> Floats:
+    """(2, points): 95%, on the arcsine scale, where a share's spread hardly depends on its size."""
+    if not others:
+        return np.full((2, len(accuracy)), np.nan)
+    centre = np.arcsin(np.sqrt(accuracy))
+    sampling = Z95 * np.arcsin(np.sqrt(others)).std(axis=0, ddof=1)
+    margin = np.hypot(sampling, _DOUBTFUL * (centre - np.arcsin(np.sqrt(baseline))))
+    band: Floats = np.sin(np.clip([centre - margin, centre + margin], 0, np.pi / 2)) ** 2
+    return band
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,62 +87,64 @@ class Forecast:
     double_code: int  # items that two people must both judge for alpha to meet the target
 
 
-def forecast(outlook: Outlook, goal: Goal, rng: np.random.Generator) -> Forecast:
+def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> Forecast:
     progress.report(_STAGE, 0)
-    sample = sample_items(outlook.crowd, _affordable(_SAMPLE, outlook), rng)
-    scores = score(sample, outlook.belief)
-    others = [score(one, outlook.belief) for one in _alternative_samples(outlook, rng)]
-    patterns, majority = _vote_patterns(outlook, sample, scores.majority)
+    sample = sample_items(crowd_model.crowd, _affordable(_SAMPLE, crowd_model), rng)
+    scores = score(sample, crowd_model.belief)
+    others = [score(one, crowd_model.belief) for one in _alternative_samples(crowd_model, rng)]
+    patterns, majority = _vote_patterns(crowd_model, sample, scores.majority)
     rows = []
     for votes in goal.redundancies:
         progress.report(_STAGE, votes / (goal.max_annotators + 1))
-        kinds = item_kinds(patterns[votes], outlook.distance)
-        rows.append(_row(kinds, float(majority[votes - 1]), outlook, goal, rng))
+        kinds = item_kinds(patterns[votes], crowd_model.distance)
+        rows.append(_row(kinds, float(majority[votes - 1]), crowd_model, goal, rng))
     enough = (row["annotators_per_item"] for row in rows if row["width"] <= goal.target_ci)
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
         curves=accuracy_curves(scores.given(majority), others, goal),
         recommended=min(enough, default=None),
-        double_code=items_for_width(item_kinds(patterns[2], outlook.distance), goal.target_ci),
+        double_code=items_for_width(item_kinds(patterns[2], crowd_model.distance), goal.target_ci),
     )
 
 
 def _vote_patterns(
-    outlook: Outlook, sample: Sample, majority: Floats
+    crowd_model: CrowdModel, sample: Sample, majority: Floats
 ) -> tuple[dict[int, Patterns], Floats]:
     """By number of votes, with the `majority`'s accuracy: both exact where they can be listed."""
-    shares, pooled = outlook.crowd.shares, outlook.crowd.confusion.mean(axis=0)
+    shares, pooled = crowd_model.crowd.shares, crowd_model.crowd.confusion.mean(axis=0)
     patterns, majority = {}, majority.copy()
     for votes in range(1, len(majority) + 1):
-        if outlook.resampled or not can_list(len(shares), votes):
-            patterns[votes] = Patterns.sampled((outlook.resampled or sample).vote[:votes])
+        if crowd_model.resampled or not can_list(len(shares), votes):
+            patterns[votes] = Patterns.sampled((crowd_model.resampled or sample).vote[:votes])
         else:
             patterns[votes], majority[votes - 1] = list_patterns(shares, pooled, votes)
     return patterns, majority
 
 
-def _affordable(items: int, outlook: Outlook) -> int:
+def _affordable(items: int, crowd_model: CrowdModel) -> int:
     """An item costs time in proportion to the labels, so fewer serve where there are many."""
-    return round(items * min(max(10 / len(outlook.distance), 0.2), 1))
+    return round(items * min(max(10 / len(crowd_model.distance), 0.2), 1))
 
 
-def _alternative_samples(outlook: Outlook, rng: np.random.Generator) -> list[Sample]:
+def _alternative_samples(crowd_model: CrowdModel, rng: np.random.Generator) -> list[Sample]:
     """One sample a crowd, from the same random numbers, so that only the crowds differ."""
-    seed, items = rng.integers(2**31 - 1), _affordable(_BAND_SAMPLE, outlook)
-    return [sample_items(one, items, np.random.default_rng(seed)) for one in outlook.alternatives()]
+    seed, items = rng.integers(2**31 - 1), _affordable(_BAND_SAMPLE, crowd_model)
+    return [
+        sample_items(one, items, np.random.default_rng(seed)) for one in crowd_model.alternatives()
+    ]
 
 
 def _row(
-    kinds: ItemKinds, majority: float, outlook: Outlook, goal: Goal, rng: np.random.Generator
+    kinds: ItemKinds, majority: float, crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator
 ) -> dict[str, Any]:
-    interval = alpha_interval(kinds, goal.items, goal.sims, rng) + outlook.alpha - kinds.alpha
+    interval = alpha_interval(kinds, goal.items, goal.sims, rng) + crowd_model.alpha - kinds.alpha
     low, high = interval.clip(-1, 1).tolist()
     doubt = None
-    if pilot := outlook.resampled:
-        doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, outlook.distance)
+    if pilot := crowd_model.resampled:
+        doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, crowd_model.distance)
     return {
         "annotators_per_item": kinds.votes,
-        "alpha": outlook.alpha,
+        "alpha": crowd_model.alpha,
         "alpha_low": low,
         "alpha_high": high,
         "width": high - low,

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from howsure import models
-from howsure.arrays import Bools, Ints
 from howsure.coefficients import distances
-from howsure.diagnostics.audit import without_gold
+from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
-from howsure.models import Fit
-from howsure.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.labels import models
+from howsure.labels.audit import without_gold
+from howsure.labels.models import Fit
+from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.planning.crowd_model import MOST_LABELS, CrowdModel, resample
 from howsure.planning.crowds import draw_performances, draw_team, likeliest_crowd, without_matrices
-from howsure.planning.outlook import MOST_LABELS, Outlook
-from howsure.planning.resample import resample
-from howsure.study import NO_GOLD, Study
+from howsure.stats.arrays import Bools, Ints
 
 FEWEST_COMPARED = 10  # items with two judgments or more
 FEWEST_CHECKED = 30  # items with gold
@@ -20,9 +19,9 @@ _MOST_ITEMS = 4_000
 _MOST_REFITTED = 15_000  # judgments
 
 
-def pilot_outlook(
+def pilot_crowd_model(
     study: Study, fit: Fit, blind: Fit | None, alpha: float, depth: int, rng: np.random.Generator
-) -> Outlook:
+) -> CrowdModel:
     """`blind` is the fit without gold, if there is one to hand.
 
     Gold shows how the crowd really errs. The model that labels the planned study will have to go
@@ -40,7 +39,7 @@ def pilot_outlook(
         belief = likeliest_crowd(blind, team, draw_performances(study, blind, items, rng))
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    return Outlook(crowd, belief, distance, alpha, resampled, performances)
+    return CrowdModel(crowd, belief, distance, alpha, resampled, performances)
 
 
 def check_pilot(study: Study) -> None:

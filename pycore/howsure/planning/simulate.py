@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from howsure.arrays import Floats, Ints
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats, Ints
 
 _NEVER = 1e-9  # keeps the logarithm of an impossible vote finite
 

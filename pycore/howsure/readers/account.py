@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
 
+from howsure.data.cells import number, quoted
+from howsure.data.study import Study
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
-from howsure.readers.cells import number, quoted
 from howsure.readers.cleaning.build import Question
 from howsure.readers.cleaning.ledger import summed
 from howsure.readers.cleaning.pool import EXCLUDED, Pool
@@ -14,7 +15,6 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.options import LAYOUTS
 from howsure.readers.receipt import Entry, FileRead, QuestionRead, Receipt
 from howsure.readers.sheet import Sheet
-from howsure.study import Study
 from howsure.wording import count
 
 KNOWN_ANSWERS = "known answers"

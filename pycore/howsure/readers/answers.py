@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from howsure.data.cells import as_text, encodable, natural, parsed, tidy
+from howsure.data.column import Codes, Column, distinct_share
 from howsure.readers import names
-from howsure.readers.cells import as_text, encodable, natural, parsed, tidy
-from howsure.readers.column import Codes, Column, distinct_share
 from howsure.readers.sheet import NoLabels, Sheet
 
 # Why an answer is left out.

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from howsure.data.cells import quoted
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers.answers import ANOTHER_QUESTION, Answers
-from howsure.readers.cells import quoted
-from howsure.readers.column import Column
 from howsure.readers.options import NO_COLUMN, ReadOptions
 from howsure.readers.sheet import Sheet
 

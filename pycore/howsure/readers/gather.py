@@ -3,10 +3,10 @@
 from collections import defaultdict
 from contextlib import suppress
 
+from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
 from howsure.readers.assigned import assigned, check_columns, overrule
-from howsure.readers.cells import quoted
 from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from howsure.data.cells import GAP_SIGNS, fold, quoted, tidy
+from howsure.data.column import Column
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.assigned import assigned
-from howsure.readers.cells import GAP_SIGNS, fold, quoted, tidy
 from howsure.readers.cleaning.doubts import is_slip
 from howsure.readers.cleaning.labels import (
     choices_in,
@@ -19,7 +21,6 @@ from howsure.readers.cleaning.labels import (
     merge_targets,
     separator_in,
 )
-from howsure.readers.column import Column
 from howsure.readers.containers.sources import is_file, open_source
 from howsure.readers.joining.items import respelled, respelled_note
 from howsure.readers.joining.questions import matching_questions, question_for
@@ -27,7 +28,6 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import row_ids
 from howsure.readers.vocabulary import vocabulary
-from howsure.study import Study
 from howsure.wording import count
 
 _Choices = dict[str, frozenset[str]]  # by item

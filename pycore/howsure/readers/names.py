@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from howsure.readers.cells import fold
+from howsure.data.cells import fold
 
 
 def _set(text: str) -> frozenset[str]:

@@ -11,8 +11,8 @@ from typing import Any, TypedDict, cast, get_args
 
 import numpy as np
 
+from howsure.data.study import Level
 from howsure.errors import InputError
-from howsure.study import Level
 
 LAYOUTS = {
     "long": "a row per judgment",

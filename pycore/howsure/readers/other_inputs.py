@@ -3,9 +3,10 @@
 from itertools import islice
 from typing import Any
 
+from howsure.data.column import Column
+from howsure.data.results import Table
 from howsure.errors import InputError
 from howsure.readers.answers import spread
-from howsure.readers.column import Column
 from howsure.readers.containers.files import Unpacker
 from howsure.readers.containers.records import records_in
 from howsure.readers.containers.sources import is_file, open_source
@@ -16,7 +17,6 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Preview
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import row_ids, texts_in
-from howsure.results import Table
 
 _PREVIEW_ROWS = 8
 _PREVIEW_CHARACTERS = 200

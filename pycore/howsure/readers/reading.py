@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from howsure import progress
+from howsure.data.cells import as_text, quoted
+from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import account, gold
 from howsure.readers.answers import ANOTHER_QUESTION, NOT_A_LABEL
-from howsure.readers.cells import as_text, quoted
 from howsure.readers.cleaning.build import Question, questions_in
 from howsure.readers.cleaning.labels import keyed
 from howsure.readers.cleaning.pool import Pool
@@ -20,7 +21,6 @@ from howsure.readers.joining.questions import matching_questions
 from howsure.readers.options import ReadOptions, checked, flag
 from howsure.readers.receipt import Dataset, Receipt
 from howsure.readers.sheet import Sheet
-from howsure.study import Study
 
 # Paths or Files, one or several; (item, annotator, label) rows; a data frame; a Study or Dataset.
 Source = Any

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from howsure.data.cells import quoted
+from howsure.data.results import Result, Table
+from howsure.data.study import Level, Study
 from howsure.errors import AmbiguousInput
-from howsure.readers.cells import quoted
 from howsure.readers.options import ReadOptions
-from howsure.results import Result, Table
-from howsure.study import Level, Study
 
 
 @dataclass(frozen=True)

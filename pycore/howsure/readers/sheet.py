@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Bools, Ints
+from howsure.data.cells import fold, parsed
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.cells import fold, parsed
-from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
+from howsure.stats.arrays import Bools, Ints
 
 
 class NoLabels(InputError):

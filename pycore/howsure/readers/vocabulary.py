@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
+from howsure.data.cells import GAP_SIGNS, label_key, number, parsed
+from howsure.data.column import Column
 from howsure.readers.answers import is_prose
-from howsure.readers.cells import GAP_SIGNS, label_key, number, parsed
-from howsure.readers.column import Column
 
 _SAMPLE = 1_000
 _Group = tuple[Counter[str], set[str]]  # labels, and the columns that use them

@@ -9,11 +9,11 @@ import numpy as np
 from howsure import coefficients, progress
 from howsure.checks import check_seed, check_source, check_switch, check_text
 from howsure.coefficients import QuestionAgreement
+from howsure.data.cells import natural
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import ReadOptions, Receipt, Source
-from howsure.readers.cells import natural
-from howsure.results import Result, Table
-from howsure.study import Study
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, dataset_of
 

@@ -6,19 +6,24 @@ from typing import Unpack
 from howsure import coefficients, progress
 from howsure.checks import check_seed
 from howsure.coefficients import Alpha
-from howsure.diagnostics.analysis import Analysis, Leads, Summary
-from howsure.diagnostics.annotators import PERSONNEL_WARNING, annotator_table, annotators_lead
-from howsure.diagnostics.audit import measure
-from howsure.diagnostics.caveats import caveats, undefined_columns
-from howsure.diagnostics.choices import as_given
-from howsure.diagnostics.codebook import codebook_lead, review_codebook
-from howsure.diagnostics.fits import Fits, fit_all
-from howsure.diagnostics.items import item_table
-from howsure.diagnostics.overview import labels_lead, overview
-from howsure.diagnostics.status import STATUSES, Rules, check_rules, expected_wrong, item_status
+from howsure.data.study import Study
+from howsure.labels.analysis import Analysis, Leads, Summary
+from howsure.labels.annotators import PERSONNEL_WARNING, annotator_table, annotators_lead
+from howsure.labels.audit import measure
+from howsure.labels.caveats import caveats, undefined_columns
+from howsure.labels.codebook.review import codebook_lead, review_codebook
+from howsure.labels.fits import Fits, as_given, fit_all
+from howsure.labels.items import (
+    STATUSES,
+    Rules,
+    check_rules,
+    expected_wrong,
+    item_status,
+    item_table,
+)
+from howsure.labels.overview import labels_lead, overview
 from howsure.readers import Dataset, ReadOptions, Receipt, Source, read
 from howsure.readers.options import checked
-from howsure.study import Study
 from howsure.version import __version__
 
 __all__ = ["Analysis", "analysis_of", "analyze", "dataset_of"]

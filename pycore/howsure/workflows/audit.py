@@ -6,9 +6,9 @@ from typing import Unpack
 import numpy as np
 
 from howsure.checks import check_count, check_seed
+from howsure.data.results import Result, Table
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source
-from howsure.results import Result, Table
 from howsure.wording import count, sentences
 from howsure.workflows.analyze import Analysis, dataset_of
 

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Ints
-from howsure.diagnostics.analysis import Analysis
-from howsure.diagnostics.items import stated_p
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.models.sums import regroup
-from howsure.results import Result, Table
-from howsure.study import Study
+from howsure.labels.analysis import Analysis
+from howsure.labels.items import stated_p
+from howsure.stats.arrays import Ints, regroup
 from howsure.wording import count, probability, sentences
 
 _WEIGHTS = (

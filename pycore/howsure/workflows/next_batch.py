@@ -9,7 +9,11 @@ from typing import Any, Unpack, cast
 import numpy as np
 
 from howsure.checks import check_reading, check_seed, checked_list
-from howsure.diagnostics.status import (
+from howsure.data.cells import as_text, tidy
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
+from howsure.errors import InputError
+from howsure.labels.items import (
     DEFAULT_RULES,
     STATUSES,
     Rules,
@@ -18,18 +22,14 @@ from howsure.diagnostics.status import (
     expected_wrong,
     item_status,
 )
-from howsure.errors import InputError
-from howsure.models import Fit, WarmUp
+from howsure.labels.models import Fit, WarmUp
 from howsure.planning.batch import report
-from howsure.planning.batch.assignment import Pool, assign, open_ledger, survey
+from howsure.planning.batch.allocation import Request
+from howsure.planning.batch.assignment import Pool, assign, open_allocation, survey
 from howsure.planning.batch.cautions import cautions
-from howsure.planning.batch.request import Request
-from howsure.planning.batch.savings import Savings, savings, settled_reading
+from howsure.planning.batch.report import Savings, savings, settled_reading
 from howsure.readers import File, ReadOptions, Source, read_items
-from howsure.readers.cells import as_text, tidy
 from howsure.readers.options import checked, split_list
-from howsure.results import Result, Table
-from howsure.study import Study
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
@@ -107,24 +107,24 @@ def next_batch(
     if not pool.people:
         request = replace(request, items_only=True)
     guide = fit if _can_guide(study, fit) else None
-    ledger = open_ledger(pool, request, at_random=guide is None)
-    assign(ledger, pool, guide, request.items_only, np.random.default_rng(seed))
+    allocation = open_allocation(pool, request, at_random=guide is None)
+    assign(allocation, pool, guide, request.items_only, np.random.default_rng(seed))
     wrong = 0.0 if fit is None else expected_wrong(fit, status)
     tally = {name: int((status == name).sum()) for name in STATUSES}
     tally["unlabelled"] = len(pool.items) - study.n_items
     paid = status != "gold"
     return Batch(
-        summary=report.summary(ledger, request, at_random=guide is None),
+        summary=report.summary(allocation, request, at_random=guide is None),
         question=question,
-        rows=report.batch_rows(ledger, pool, request.items_only),
-        workload=report.workload(ledger, pool),
+        rows=report.batch_rows(allocation, pool, request.items_only),
+        workload=report.workload(allocation, pool),
         status=tally,
         expert=report.for_expert(pool, status),
         expected_wrong=wrong,
         settled_reading=settled_reading(tally, wrong, audited=bool(study.audited)),
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
         warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
-        notes=cautions(ledger, pool, guide, request),
+        notes=cautions(allocation, pool, guide, request),
     )
 
 

@@ -7,16 +7,16 @@ from typing import Any, Unpack
 import numpy as np
 
 from howsure.checks import check_seed, check_source, check_unset
+from howsure.data.results import Result, Table
 from howsure.errors import InputError
 from howsure.planning import advice
+from howsure.planning.assumptions import Assumptions, pilot_assumptions, stated_assumptions
+from howsure.planning.crowd_model import CrowdModel, assumed_crowd_model
 from howsure.planning.forecast import forecast
 from howsure.planning.goal import Goal
-from howsure.planning.grounds import Grounds, assumed_grounds, pilot_grounds
-from howsure.planning.outlook import Outlook, assumed_outlook
-from howsure.planning.pilot import check_pilot, pilot_outlook
+from howsure.planning.pilot import check_pilot, pilot_crowd_model
 from howsure.readers import ReadOptions, Source
 from howsure.readers.options import checked
-from howsure.results import Result, Table
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
@@ -84,45 +84,51 @@ def plan(
         check_unset(
             checked(reading), "needs the label files of a pilot. Name them, or leave it out."
         )
-        outlook = assumed_outlook(accuracy, classes, shares, spread, max_annotators, rng)
-        grounds = assumed_grounds(outlook.crowd)
+        crowd_model = assumed_crowd_model(accuracy, classes, shares, spread, max_annotators, rng)
+        assumptions = stated_assumptions(crowd_model.crowd)
     else:
         check_source("source", source)
         assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
         check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
-        outlook, grounds = _from_pilot(analysis_of(source, seed=seed, **reading), goal, rng)
-    return _plan(outlook, grounds, goal, rng)
+        crowd_model, assumptions = _from_pilot(analysis_of(source, seed=seed, **reading), goal, rng)
+    return _plan(crowd_model, assumptions, goal, rng)
 
 
-def _from_pilot(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> tuple[Outlook, Grounds]:
+def _from_pilot(
+    pilot: Analysis, goal: Goal, rng: np.random.Generator
+) -> tuple[CrowdModel, Assumptions]:
     study, fit, alpha = pilot.study, pilot.fit, pilot.summary.alpha
     check_pilot(study)
     if alpha.value is None:
         raise InputError(f"This pilot has no alpha to plan from. {alpha.reason}")
-    outlook = pilot_outlook(study, fit, pilot.fits.blind, alpha.value, goal.max_annotators, rng)
-    return outlook, pilot_grounds(study, fit, alpha, goal)
+    crowd_model = pilot_crowd_model(
+        study, fit, pilot.fits.blind, alpha.value, goal.max_annotators, rng
+    )
+    return crowd_model, pilot_assumptions(study, fit, alpha, goal)
 
 
-def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generator) -> Plan:
-    found = forecast(outlook, goal, rng)
+def _plan(
+    crowd_model: CrowdModel, assumptions: Assumptions, goal: Goal, rng: np.random.Generator
+) -> Plan:
+    found = forecast(crowd_model, goal, rng)
     recommendation = precision = advice.precision_advice(found, goal)
     choice = None
-    if outlook.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
-        choice = None if grounds.obstacle else advice.choose(found.curves, goal)
-        recommendation = grounds.obstacle or advice.accuracy_advice(
-            found.curves, choice, goal, grounds.measure
+    if crowd_model.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
+        choice = None if assumptions.obstacle else advice.choose(found.curves, goal)
+        recommendation = assumptions.obstacle or advice.accuracy_advice(
+            found.curves, choice, goal, assumptions.measure
         )
     return Plan(
         recommendation=recommendation,
         items=goal.items,
-        from_pilot=outlook.from_pilot,
+        from_pilot=crowd_model.from_pilot,
         precision=precision,
         target_ci=goal.target_ci,
         recommended=found.recommended,
         rows=found.rows,
         double_coding=advice.double_coding_advice(found.double_code, goal),
         double_code=found.double_code,
-        accuracy_means=grounds.accuracy_means,
+        accuracy_means=assumptions.accuracy_means,
         budget=goal.budget,
         target_accuracy=goal.target_accuracy,
         choice=choice,
@@ -130,6 +136,6 @@ def _plan(outlook: Outlook, grounds: Grounds, goal: Goal, rng: np.random.Generat
         notes=(
             *advice.choice_notes(found.curves, choice, goal),
             *advice.alpha_notes(found),
-            *grounds.notes,
+            *assumptions.notes,
         ),
     )

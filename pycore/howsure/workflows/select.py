@@ -15,11 +15,11 @@ from howsure.checks import (
 )
 from howsure.curation import picks
 from howsure.curation.checkpoints import Checkpoints, parse
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source, read_table
 from howsure.readers.options import checked
-from howsure.results import Result, Table
-from howsure.study import Study
 from howsure.wording import count
 from howsure.workflows.analyze import Analysis, dataset_of
 

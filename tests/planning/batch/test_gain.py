@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from howsure.planning.batch.allocation import Allocation
 from howsure.planning.batch.by_gain import Beliefs, Roster, pair_items
 from howsure.planning.batch.gain import information_gain
-from howsure.planning.batch.ledger import Ledger
 
 
 def bits(p):
@@ -42,7 +42,7 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
     rng = np.random.default_rng(seed)
     p, confusion = rng.dirichlet(np.ones(3), 12).T, rng.dirichlet(np.ones(3), (4, 3))
     judged = np.sort(rng.choice(48, 12, replace=False))
-    ledger = Ledger(10, np.full(12, 2), np.full(4, 3), judged)
+    allocation = Allocation(10, np.full(12, 2), np.full(4, 3), judged)
     beliefs = Beliefs(
         lambda i: p[:, i],
         confusion.mean(axis=0),
@@ -51,7 +51,7 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
         np.arange(12),
     )
     pair_items(
-        ledger,
+        allocation,
         beliefs,
         Roster(np.arange(4), np.arange(0), np.arange(0), 0),
         np.ones(12, dtype=bool),
@@ -70,4 +70,4 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
         )
         chosen.append((item, person, gain))
         left[item] -= gain / bits(p[:, item])
-    assert np.array(ledger.rows) == pytest.approx(np.array(chosen), abs=1e-8)
+    assert np.array(allocation.rows) == pytest.approx(np.array(chosen), abs=1e-8)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from howsure.planning.batch.savings import savings
+from howsure.planning.batch.report import savings
 
 
 def test_only_settled_items_save_and_extra_judgments_count_against():

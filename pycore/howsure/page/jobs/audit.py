@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from howsure.data.results import Table
 from howsure.exports.tables import format_of, to_bytes
 from howsure.page.fields import typed
 from howsure.page.session import Session, Source, seed
-from howsure.results import Table
 from howsure.workflows import audit as auditing
 
 

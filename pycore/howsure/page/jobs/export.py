@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from howsure.coefficients.reading import RELIABLE, TENTATIVE
+from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.curation import filters
 from howsure.exports import analysis as analysis_exports
 from howsure.exports.pseudonyms import pseudonymous

@@ -3,7 +3,7 @@
 from typing import Any
 
 from howsure import coefficients, progress
-from howsure.coefficients.reading import RELIABLE, TENTATIVE
+from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.page import shapes
 from howsure.page.session import Session, Source, settings
 from howsure.readers import LAYOUTS, preview

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.arrays import Bools, Floats, Ints
+from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.models import Fit
+from howsure.labels.models import Fit
+from howsure.planning.batch.allocation import Allocation, Request, pair_keys
 from howsure.planning.batch.at_random import OVERLAP, assign_at_random
 from howsure.planning.batch.by_gain import MOST_LABELS, Beliefs, Roster, list_items, pair_items
 from howsure.planning.batch.gain import freshness, pooled_confusion
-from howsure.planning.batch.ledger import Ledger, pair_keys
-from howsure.planning.batch.request import Request
-from howsure.study import Study
+from howsure.stats.arrays import Bools, Floats, Ints
 
 _NEWCOMER_OVERLAP = 10  # shared items, below which someone is a newcomer
 _NEWCOMER_SHARE = 0.2  # of a batch, kept for newcomers' overlap
@@ -52,7 +51,7 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
     )
 
 
-def open_ledger(pool: Pool, request: Request, at_random: bool) -> Ledger:
+def open_allocation(pool: Pool, request: Request, at_random: bool) -> Allocation:
     """An item gets two judgments from one batch, or three if the batch cannot be filled without."""
     room = np.where(pool.servable, OVERLAP, 0)
     if request.escalate_after is not None:
@@ -61,7 +60,7 @@ def open_ledger(pool: Pool, request: Request, at_random: bool) -> Ledger:
         room = np.minimum(room, 2)
     study = pool.study
     named = study.annotator >= 0
-    return Ledger(
+    return Allocation(
         size=request.judgments,
         room=room,
         capacity=np.where(pool.available, request.capacity or request.judgments, 0),
@@ -70,18 +69,18 @@ def open_ledger(pool: Pool, request: Request, at_random: bool) -> Ledger:
 
 
 def assign(
-    ledger: Ledger, pool: Pool, fit: Fit | None, items_only: bool, rng: np.random.Generator
+    allocation: Allocation, pool: Pool, fit: Fit | None, items_only: bool, rng: np.random.Generator
 ) -> None:
-    """Fill the ledger by information gain or, with no `fit` to go by, at random."""
+    """Fill the allocation by information gain or, with no `fit` to go by, at random."""
     if fit is None:
-        assign_at_random(ledger, pool.study, pool.judgments, items_only, rng)
+        assign_at_random(allocation, pool.study, pool.judgments, items_only, rng)
     elif items_only:
-        list_items(ledger, _beliefs(pool, fit, rng))
+        list_items(allocation, _beliefs(pool, fit, rng))
     else:
         known = np.zeros(len(pool.items), dtype=bool)
         known[pool.study.item[~pool.newcomer[pool.study.annotator]]] = True
-        roster = _roster(ledger, pool, _most_informative_first(pool, fit, rng))
-        pair_items(ledger, _beliefs(pool, fit, rng), roster, known)
+        roster = _roster(allocation, pool, _most_informative_first(pool, fit, rng))
+        pair_items(allocation, _beliefs(pool, fit, rng), roster, known)
 
 
 def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
@@ -119,11 +118,11 @@ def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> I
     return people[np.argsort(-from_chance[people].round(9), kind="stable")]
 
 
-def _roster(ledger: Ledger, pool: Pool, people: Ints) -> Roster:
+def _roster(allocation: Allocation, pool: Pool, people: Ints) -> Roster:
     """Where a crowd has more passers-by than the batch can test, only strangers are owed a turn."""
     owed = newcomers = people[pool.newcomer[people]]
-    kept = math.ceil(_NEWCOMER_SHARE * ledger.size)
+    kept = math.ceil(_NEWCOMER_SHARE * allocation.size)
     if len(owed) > kept:
         owed = owed[owed >= pool.study.n_annotators][:kept]
-    overlap = min(kept // max(len(owed), 1), _NEWCOMER_OVERLAP, ledger.limits()[0])
+    overlap = min(kept // max(len(owed), 1), _NEWCOMER_OVERLAP, allocation.limits()[0])
     return Roster(people[~pool.newcomer[people]], newcomers, owed, overlap)

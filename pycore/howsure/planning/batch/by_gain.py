@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from howsure import progress
-from howsure.arrays import Bools, Floats, Ints, blocks
+from howsure.planning.batch.allocation import ANYONE, Allocation
 from howsure.planning.batch.gain import entropy, information_gain
-from howsure.planning.batch.ledger import ANYONE, Ledger
+from howsure.stats.arrays import Bools, Floats, Ints, blocks
 
 MOST_LABELS = 2_000  # one confusion matrix then takes 32 MB
 
@@ -69,56 +69,61 @@ class Roster:
     overlap: int  # judgments kept for each of them
 
 
-def list_items(ledger: Ledger, beliefs: Beliefs) -> None:
+def list_items(allocation: Allocation, beliefs: Beliefs) -> None:
     """For an open crowd. No item is listed twice before every item is listed once."""
-    while ledger.wanted and ledger.room.any():
-        for item in beliefs.ranking(ledger.room > 0)[: ledger.wanted].tolist():
-            ledger.give(item, ANYONE, beliefs.spend(item, beliefs.typical[item]))
+    while allocation.wanted and allocation.room.any():
+        for item in beliefs.ranking(allocation.room > 0)[: allocation.wanted].tolist():
+            allocation.give(item, ANYONE, beliefs.spend(item, beliefs.typical[item]))
 
 
-def pair_items(ledger: Ledger, beliefs: Beliefs, roster: Roster, known: Bools) -> None:
+def pair_items(allocation: Allocation, beliefs: Beliefs, roster: Roster, known: Bools) -> None:
     """`known` (items,) marks those that a regular has judged, on which a newcomer is tested."""
     regulars, every_item = roster.regulars, np.ones_like(known)
-    _fill(ledger, beliefs, roster.owed, roster.overlap, known)
-    for limit in ledger.limits():
+    _fill(allocation, beliefs, roster.owed, roster.overlap, known)
+    for limit in allocation.limits():
         # What newcomers are still owed comes from the items that the regulars get now.
-        owed, before = int(ledger.spare(roster.owed, roster.overlap).sum()), len(ledger.rows)
-        _fill(ledger, beliefs, regulars, limit, every_item, leave=owed)
-        known[[item for item, _, _ in ledger.rows[before:]]] = True
-        _fill(ledger, beliefs, roster.owed, roster.overlap, known)
-        _fill(ledger, beliefs, regulars, limit, every_item)
-        _fill(ledger, beliefs, roster.newcomers, limit, known if len(regulars) else every_item)
-    for limit in ledger.limits():
-        _fill(ledger, beliefs, roster.newcomers, limit, every_item)
+        owed, before = (
+            int(allocation.spare(roster.owed, roster.overlap).sum()),
+            len(allocation.rows),
+        )
+        _fill(allocation, beliefs, regulars, limit, every_item, leave=owed)
+        known[[item for item, _, _ in allocation.rows[before:]]] = True
+        _fill(allocation, beliefs, roster.owed, roster.overlap, known)
+        _fill(allocation, beliefs, regulars, limit, every_item)
+        _fill(allocation, beliefs, roster.newcomers, limit, known if len(regulars) else every_item)
+    for limit in allocation.limits():
+        _fill(allocation, beliefs, roster.newcomers, limit, every_item)
 
 
 def _fill(
-    ledger: Ledger, beliefs: Beliefs, people: Ints, limit: int, items: Bools, leave: int = 0
+    allocation: Allocation, beliefs: Beliefs, people: Ints, limit: int, items: Bools, leave: int = 0
 ) -> None:
     """Give `people` up to `limit` each of `items`, and `leave` some of the batch unfilled.
 
     Gains are worked out for one group of people and one page of the best items at a time.
     """
-    people = people[ledger.spare(people, limit) > 0]
+    people = people[allocation.spare(people, limit) > 0]
     at_once = min(_GROUP_CELLS // beliefs.pooled.size, _GROUP) or 1
     groups = [people[start : start + at_once] for start in range(0, len(people), at_once)]
     for group in groups:
-        if ledger.wanted <= leave or not (items & (ledger.room > 0)).any():
+        if allocation.wanted <= leave or not (items & (allocation.room > 0)).any():
             return
         confusions, unspent = beliefs.confusions(group), items.copy()
-        while count := min(ledger.wanted - leave, _PAGE, sum(ledger.spare(group, limit).tolist())):
-            progress.report("Choosing the batch", len(ledger.rows) / ledger.size)
+        while count := min(
+            allocation.wanted - leave, _PAGE, sum(allocation.spare(group, limit).tolist())
+        ):
+            progress.report("Choosing the batch", len(allocation.rows) / allocation.size)
             size = max(4 * count, _PAGE // len(groups))
-            page = beliefs.ranking(unspent & (ledger.room > 0))[:size]
+            page = beliefs.ranking(unspent & (allocation.room > 0))[:size]
             if not len(page):
                 break
             gains = beliefs.gains(page, confusions)
-            if not _take_best(ledger, beliefs, page, group, gains, limit, count):
+            if not _take_best(allocation, beliefs, page, group, gains, limit, count):
                 unspent[page] = False
 
 
 def _take_best(
-    ledger: Ledger,
+    allocation: Allocation,
     beliefs: Beliefs,
     items: Ints,
     people: Ints,
@@ -130,8 +135,8 @@ def _take_best(
 
     Gains only fall as the batch grows, so an item is looked at again only when it comes to the top.
     """
-    spare = ledger.spare(people, limit)
-    gains = np.where(ledger.free(people, items) & (spare > 0), gains, -1.0)
+    spare = allocation.spare(people, limit)
+    gains = np.where(allocation.free(people, items) & (spare > 0), gains, -1.0)
     best = gains.max(axis=1)
     heap = [
         (-best[row] * beliefs.left[items[row]], row) for row in np.flatnonzero(best >= 0).tolist()
@@ -141,10 +146,10 @@ def _take_best(
         promised, row = heapq.heappop(heap)
         item, column = int(items[row]), gains[row].argmax()
         gain = gains[row, column]
-        if gain < 0 or not ledger.room[item]:
+        if gain < 0 or not allocation.room[item]:
             continue
         if gain * beliefs.left[item] >= -promised:
-            ledger.give(item, int(people[column]), beliefs.spend(item, gain))
+            allocation.give(item, int(people[column]), beliefs.spend(item, gain))
             count -= 1
             spare[column] -= 1
             gains[row if spare[column] else slice(None), column] = -1

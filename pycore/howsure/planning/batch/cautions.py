@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from howsure.models import Fit
+from howsure.labels.models import Fit
+from howsure.planning.batch.allocation import Allocation, Request
 from howsure.planning.batch.assignment import Pool
 from howsure.planning.batch.at_random import circles
-from howsure.planning.batch.ledger import Ledger
-from howsure.planning.batch.request import Request
 from howsure.wording import count
 
 _LITTLE = 0.01  # bits
@@ -17,40 +16,47 @@ _ADAPTIVE_ALPHA = (
 )
 
 
-def cautions(ledger: Ledger, pool: Pool, fit: Fit | None, request: Request) -> tuple[str, ...]:
+def cautions(
+    allocation: Allocation, pool: Pool, fit: Fit | None, request: Request
+) -> tuple[str, ...]:
     """`fit` is None where the batch was drawn at random."""
-    notes = [_shortfall(ledger, pool, request)]
+    notes = [_shortfall(allocation, pool, request)]
     if fit is None:
-        notes += [] if request.items_only else [_unlinked(ledger, pool)]
-    elif ledger.rows:
-        notes += [_diluted(ledger, pool), _little_gain(ledger), _inverted(ledger, pool, fit)]
-        notes += [_ADAPTIVE_ALPHA if any(pool.judgments[row[0]] for row in ledger.rows) else None]
+        notes += [] if request.items_only else [_unlinked(allocation, pool)]
+    elif allocation.rows:
+        notes += [
+            _diluted(allocation, pool),
+            _little_gain(allocation),
+            _inverted(allocation, pool, fit),
+        ]
+        notes += [
+            _ADAPTIVE_ALPHA if any(pool.judgments[row[0]] for row in allocation.rows) else None
+        ]
     return tuple(filter(None, [*notes, _strangers(pool)]))
 
 
-def _shortfall(ledger: Ledger, pool: Pool, request: Request) -> str | None:
-    if not ledger.wanted or not pool.servable.any():
+def _shortfall(allocation: Allocation, pool: Pool, request: Request) -> str | None:
+    if not allocation.wanted or not pool.servable.any():
         return None
-    if not ledger.room.any():
+    if not allocation.room.any():
         limit = "three from one batch"
         if request.escalate_after is not None:
             limit += f" or {request.escalate_after} in all"
         why = f"no item gets more than {limit}. Add the answers and ask again"
-    elif (ledger.load >= ledger.capacity).all():
+    elif (allocation.load >= allocation.capacity).all():
         why = "everyone available is at their capacity"
     else:
         why = (
             "everyone with capacity left has judged the open items or has them in this batch. "
             "Another annotator or an expert would have to settle them"
         )
-    return (
-        f"The batch holds {len(ledger.rows):,} of the {ledger.size:,} judgments asked for: {why}."
-    )
+    held, asked = len(allocation.rows), allocation.size
+    return f"The batch holds {held:,} of the {asked:,} judgments asked for: {why}."
 
 
-def _unlinked(ledger: Ledger, pool: Pool) -> str | None:
-    groups = len(np.unique(circles(ledger, pool.study)[pool.available]))
-    if groups < 2 or not ledger.rows:
+def _unlinked(allocation: Allocation, pool: Pool) -> str | None:
+    groups = len(np.unique(circles(allocation, pool.study)[pool.available]))
+    if groups < 2 or not allocation.rows:
         return None
     return (
         f"After this batch the annotators still form {groups:,} groups that share no item, and so "
@@ -58,8 +64,8 @@ def _unlinked(ledger: Ledger, pool: Pool) -> str | None:
     )
 
 
-def _diluted(ledger: Ledger, pool: Pool) -> str | None:
-    served = sum(pool.judgments[item] > 0 for item, _, _ in ledger.rows)
+def _diluted(allocation: Allocation, pool: Pool) -> str | None:
+    served = sum(pool.judgments[item] > 0 for item, _, _ in allocation.rows)
     still_open = int(np.count_nonzero(pool.servable & (pool.judgments > 0)))
     if served <= max(still_open / 2, 10):
         return None
@@ -70,8 +76,8 @@ def _diluted(ledger: Ledger, pool: Pool) -> str | None:
     )
 
 
-def _little_gain(ledger: Ledger) -> str | None:
-    poor = sum(gain is not None and gain < _LITTLE for _, _, gain in ledger.rows)
+def _little_gain(allocation: Allocation) -> str | None:
+    poor = sum(gain is not None and gain < _LITTLE for _, _, gain in allocation.rows)
     if not poor:
         return None
     return (
@@ -79,11 +85,11 @@ def _little_gain(ledger: Ledger) -> str | None:
     )
 
 
-def _inverted(ledger: Ledger, pool: Pool, fit: Fit) -> str | None:
+def _inverted(allocation: Allocation, pool: Pool, fit: Fit) -> str | None:
     if fit.skills is None:
         return None
     inverted = fit.skills.accuracy_high < 1 / pool.study.n_labels
-    if not (work := int(ledger.load[: len(inverted)][inverted].sum())):
+    if not (work := int(allocation.load[: len(inverted)][inverted].sum())):
         return None
     return (
         f"The batch gives {count(work, 'judgment')} to people who are systematically wrong, as the "

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from howsure.arrays import Floats, Ints
-from howsure.study import Study
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats, Ints
 
 # The chance that two votes on an item are one and the same, about as the planner finds it in
 # public crowd studies.

@@ -1,24 +1,31 @@
-"""A finished batch as tables and a sentence."""
+"""A finished batch as tables and sentences, with what stopping early has saved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.diagnostics.status import Statuses
+from howsure.data.results import Result, Table
+from howsure.labels.items import Statuses
+from howsure.planning.batch.allocation import Allocation, Request
 from howsure.planning.batch.assignment import Pool
-from howsure.planning.batch.ledger import Ledger
-from howsure.planning.batch.request import Request
-from howsure.planning.wording import spending
-from howsure.results import Table
-from howsure.wording import count
+from howsure.planning.wording import money, spending
+from howsure.stats.arrays import Bools, Ints
+from howsure.wording import about, count
+
+_USUAL_REDUNDANCY = 3
 
 
-def summary(ledger: Ledger, request: Request, at_random: bool) -> str:
-    size = len(ledger.rows)
+def summary(allocation: Allocation, request: Request, at_random: bool) -> str:
+    size = len(allocation.rows)
     if not size:
-        why = "nobody available can take an open item" if ledger.room.any() else "no item is open"
+        why = (
+            "nobody available can take an open item" if allocation.room.any() else "no item is open"
+        )
         return f"There is nothing to send out: {why}."
-    items = count(len({item for item, _, _ in ledger.rows}), "item")
+    items = count(len({item for item, _, _ in allocation.rows}), "item")
     people = (
-        "" if request.items_only else f" and {count(int((ledger.load > 0).sum()), 'annotator')}"
+        "" if request.items_only else f" and {count(int((allocation.load > 0).sum()), 'annotator')}"
     )
     how = (
         "It is drawn at random, with overlap, because no gain can be worked out until the model "
@@ -30,8 +37,10 @@ def summary(ledger: Ledger, request: Request, at_random: bool) -> str:
     return f"The next batch covers {items}{people}: {spending(size, cost)}. {how}"
 
 
-def batch_rows(ledger: Ledger, pool: Pool, items_only: bool) -> Table:
-    rows = ledger.rows if items_only else sorted(ledger.rows, key=lambda row: -(row[2] or 0))
+def batch_rows(allocation: Allocation, pool: Pool, items_only: bool) -> Table:
+    rows = (
+        allocation.rows if items_only else sorted(allocation.rows, key=lambda row: -(row[2] or 0))
+    )
     items = [pool.items[item] for item, _, _ in rows]
     people = {} if items_only else {"annotator": [pool.people[person] for _, person, _ in rows]}
     gains = [None if gain is None else round(gain, 6) for _, _, gain in rows]
@@ -39,11 +48,11 @@ def batch_rows(ledger: Ledger, pool: Pool, items_only: bool) -> Table:
     return Table({"item": items, **people, "gain": gains, "text": texts})
 
 
-def workload(ledger: Ledger, pool: Pool) -> Table:
-    busy = np.flatnonzero(ledger.load)
+def workload(allocation: Allocation, pool: Pool) -> Table:
+    busy = np.flatnonzero(allocation.load)
     names = [pool.people[person] for person in busy]
     return Table.of(
-        {"annotator": names, "judgments": ledger.load[busy], "newcomer": pool.newcomer[busy]}
+        {"annotator": names, "judgments": allocation.load[busy], "newcomer": pool.newcomer[busy]}
     )
 
 
@@ -52,3 +61,52 @@ def for_expert(pool: Pool, status: Statuses) -> Table:
     items = [pool.items[item] for item in handed]
     texts = [pool.study.texts.get(item, "") for item in items]
     return Table.of({"item": items, "text": texts, "judgments": pool.judgments[handed]})
+
+
+@dataclass(frozen=True)
+class Savings(Result):
+    redundancy: int  # judgments an item in the fixed design that is compared with
+    judgments: int  # negative where more were spent
+    money: float | None
+    reading: str
+
+
+def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float | None) -> Savings:
+    """Only a settled item saves anything, and every judgment past `redundancy` counts against.
+
+    By default the fixed design gives every item what the most judged twentieth have had.
+    """
+    if redundancy is None:
+        most = np.quantile(judgments, 0.95, method="higher") if len(judgments) else 0
+        redundancy = max(_USUAL_REDUNDANCY, int(most))
+    short = redundancy - judgments.astype(np.int64)
+    spared, extra = int(short[settled & (short > 0)].sum()), -int(short[short < 0].sum())
+    net = spared - extra
+    amount = None if cost is None else round(net * cost, 6)
+    size = count(abs(net), "judgment") + (f", worth {money(abs(amount))}" if amount else "")
+    against = f"Against a fixed {count(redundancy, 'judgment')} an item"
+    if not spared:
+        reading = f"{against}, nothing is saved yet: no item has settled with fewer."
+    elif not extra:
+        reading = f"{against}, stopping at settled items saves {size}."
+    else:
+        reading = (
+            f"{against}, settled items save {spared:,} and others have taken {extra:,} more: "
+            f"{'a saving' if net >= 0 else 'an extra'} of {size}."
+        )
+    return Savings(redundancy, net, amount, reading)
+
+
+def settled_reading(status: Mapping[str, int], wrong: float, audited: bool) -> str:
+    """`status` counts the items, and `wrong` is the number expected among the settled."""
+    settled, total = status["settled"], sum(status.values())
+    expert = f" Hand {count(status['expert'], 'item')} to an expert." if status["expert"] else ""
+    if status["gold"] == total:
+        return "Every item has a gold label."
+    if not settled:
+        return f"No item is settled yet.{expert}"
+    blind_spot = "" if audited else ", apart from mistakes that the annotators share"
+    return (
+        f"Settled: {settled:,} of {count(total, 'item')}. Expect {about(wrong)} of those labels "
+        f"to be wrong{blind_spot}.{expert}"
+    )

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
-from howsure.arrays import Ints
+from howsure.data import limits
+from howsure.data.cells import LIKELY_GAPS, fold
+from howsure.data.column import Column, occurrence, row_keys
+from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.readers import limits
 from howsure.readers.answers import NO_ANSWER, Answers
-from howsure.readers.cells import LIKELY_GAPS, fold
 from howsure.readers.cleaning import labels
 from howsure.readers.cleaning.doubts import doubts
 from howsure.readers.cleaning.flaws import flaw_of, wrong_labels
 from howsure.readers.cleaning.pool import Pool
-from howsure.readers.column import Column, occurrence, row_keys
 from howsure.readers.receipt import Entry
-from howsure.study import Study
+from howsure.stats.arrays import Ints
 
 NO_ITEM = "no item id"
 NO_ANNOTATOR = "no annotator named"

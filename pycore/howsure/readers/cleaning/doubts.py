@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
+from howsure.data.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
+from howsure.data.study import Study
 from howsure.readers.options import ReadOptions
-from howsure.study import Study
 
 _MOST_LABELS = 200
 

@@ -2,12 +2,12 @@
 
 import re
 
-from howsure.arrays import Ints
+from howsure.data.cells import number, quoted
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers.answers import is_prose
-from howsure.readers.cells import number, quoted
 from howsure.readers.cleaning.pool import Pool
-from howsure.readers.column import Column
+from howsure.stats.arrays import Ints
 
 _ROUNDED = re.compile(r"[1-9][.,][0-9]{1,5}E\+[12][0-9]")
 

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from howsure.data import cells
+from howsure.data.cells import as_text, label_key, natural, number, parsed, quoted, tidy
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import cells
 from howsure.readers.answers import NO_ANSWER, NOT_A_LABEL
-from howsure.readers.cells import as_text, label_key, natural, number, parsed, quoted, tidy
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Entry
 

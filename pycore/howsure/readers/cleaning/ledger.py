@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from howsure.arrays import Bools, Ints
+from howsure.data.column import Column
 from howsure.readers.answers import NO_ANSWER, Answers
 from howsure.readers.cleaning.labels import MISSING
-from howsure.readers.column import Column
 from howsure.readers.receipt import Entry
 from howsure.readers.sheet import Sheet
+from howsure.stats.arrays import Bools, Ints
 
 _EXAMPLES = 3
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from howsure.arrays import Ints
+from howsure.data.cells import fold, natural, quoted
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold, natural, quoted
 from howsure.readers.cleaning import labels
 from howsure.readers.cleaning.ledger import Ledger
-from howsure.readers.column import Column
 from howsure.readers.options import ReadOptions
 from howsure.readers.receipt import Entry
+from howsure.stats.arrays import Ints
 
 EXCLUDED = "by an annotator who was left out"
 

@@ -6,11 +6,11 @@ from typing import cast
 
 import numpy as np
 
+from howsure.data.cells import number, quoted, tidy
+from howsure.data.study import Level, Study
 from howsure.errors import InputError
-from howsure.readers.cells import number, quoted, tidy
 from howsure.readers.cleaning.labels import keyed, label_order
 from howsure.readers.options import ReadOptions
-from howsure.study import Level, Study
 
 
 def on_scale(studies: Sequence[Study], options: ReadOptions) -> tuple[list[Study], list[str]]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
+from howsure.data import limits
+from howsure.data.cells import encodable
 from howsure.errors import InputError
-from howsure.readers import limits, names
-from howsure.readers.cells import encodable
+from howsure.readers import names
 from howsure.readers.options import File
 
 FileLike = str | PathLike[str] | File

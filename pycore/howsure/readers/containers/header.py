@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from howsure.data.cells import GAP_SIGNS, label_key, number, tidy
 from howsure.readers import names
-from howsure.readers.cells import GAP_SIGNS, label_key, number, tidy
 
 ROWS_SEARCHED = 300
 _LATEST_HEADER = 25

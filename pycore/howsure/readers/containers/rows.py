@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from howsure.arrays import Bools, Ints
+from howsure.data import limits
+from howsure.data.cells import as_text, encodable, fold, tidy
+from howsure.data.column import Coder, Column
 from howsure.errors import InputError
-from howsure.readers import limits, names
-from howsure.readers.cells import as_text, encodable, fold, tidy
-from howsure.readers.column import Coder, Column
+from howsure.readers import names
 from howsure.readers.containers.header import ROWS_SEARCHED, find_header
 from howsure.readers.sheet import Origin, Sheet
+from howsure.stats.arrays import Bools, Ints
 
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "```"}

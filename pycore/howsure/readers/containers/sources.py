@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from howsure.data.cells import as_text
+from howsure.data.column import Column, distinct_share
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import names
-from howsure.readers.cells import as_text
-from howsure.readers.column import Column, distinct_share
 from howsure.readers.containers import separated, workbook
 from howsure.readers.containers.files import FileLike, Unpacked, Unpacker
 from howsure.readers.containers.records import records_in

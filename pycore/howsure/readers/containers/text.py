@@ -10,9 +10,9 @@ from typing import Any
 import charset_normalizer
 
 from howsure import progress
+from howsure.data import limits
+from howsure.data.cells import loads
 from howsure.errors import InputError
-from howsure.readers import limits
-from howsure.readers.cells import loads
 from howsure.readers.containers.files import Unpacked
 from howsure.readers.sheet import NoLabels, Origin
 

@@ -2,9 +2,9 @@
 
 import io
 
+from howsure.data import limits
+from howsure.data.cells import as_text
 from howsure.errors import InputError
-from howsure.readers import limits
-from howsure.readers.cells import as_text
 from howsure.readers.containers.files import Unpacked
 from howsure.readers.containers.rows import from_rows
 from howsure.readers.containers.text import SAVE_AS

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from howsure.data.cells import fold
+from howsure.data.column import Column, row_keys
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold
-from howsure.readers.column import Column, row_keys
 from howsure.readers.names import stem
 from howsure.readers.options import ReadOptions
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
 
+from howsure.data.cells import fold, quoted
 from howsure.errors import InputError
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold, quoted
 
 
 def match_items(parts: list[Answers]) -> None:

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from howsure.data.cells import fold
+from howsure.data.column import Column, row_keys, shared_rows
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold
-from howsure.readers.column import Column, row_keys, shared_rows
 from howsure.readers.options import ReadOptions
 from howsure.readers.vocabulary import match_rate, share_within, vocabulary
 from howsure.wording import count

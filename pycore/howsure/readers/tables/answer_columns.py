@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from howsure.data.cells import quoted
+from howsure.data.column import Column
 from howsure.readers import names
 from howsure.readers.answers import is_prose
-from howsure.readers.cells import quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.vocabulary import alike, could_be_labels, share_within, vocabulary
 

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
+from howsure.data import limits
+from howsure.data.cells import number, quoted
+from howsure.data.column import Codes, Column
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import limits
 from howsure.readers.answers import PLAIN_QUESTION, Answers
-from howsure.readers.cells import number, quoted
-from howsure.readers.column import Codes, Column
 from howsure.readers.sheet import NoLabels, Sheet
 
 _SAMPLE = 2_000

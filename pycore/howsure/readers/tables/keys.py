@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from howsure.data.cells import number, quoted
+from howsure.data.column import Column, distinct_share
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import is_prose, text_columns
-from howsure.readers.cells import number, quoted
-from howsure.readers.column import Column, distinct_share
 from howsure.readers.options import NO_COLUMN
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.vocabulary import alike, is_numeric, match_rate, share_within, vocabulary

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from howsure.data.cells import fold, quoted
+from howsure.data.column import distinct_share
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold, quoted
-from howsure.readers.column import distinct_share
 from howsure.readers.containers.sources import Opened
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import long, per_annotator, transposed, wide

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from howsure.data.cells import fold, natural, quoted
+from howsure.data.column import Column
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import (
@@ -14,8 +16,6 @@ from howsure.readers.answers import (
     in_rows,
     is_prose,
 )
-from howsure.readers.cells import fold, natural, quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables.answer_columns import gold_for, question_columns, unused_note
 from howsure.readers.tables.keys import explain_repeats, question_column, repeated_ids, texts_in

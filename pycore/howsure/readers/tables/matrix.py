@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from howsure.data.column import Column
 from howsure.readers.answers import Answers
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 
 

@@ -6,17 +6,17 @@ from itertools import combinations
 
 import numpy as np
 
-from howsure.arrays import Ints
+from howsure.data.cells import quoted
+from howsure.data.column import Column, shared_rows
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers
-from howsure.readers.cells import quoted
-from howsure.readers.column import Column, shared_rows
 from howsure.readers.sheet import NoLabels, Sheet, stacked
 from howsure.readers.tables import long, wide
 from howsure.readers.tables.answer_columns import question_columns
 from howsure.readers.tables.keys import is_leftover, item_columns, question_column, texts_in
 from howsure.readers.vocabulary import could_be_labels, groups, match_rate
+from howsure.stats.arrays import Ints
 
 _COMPARED = 8
 

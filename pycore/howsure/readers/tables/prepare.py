@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from howsure.data.cells import number, parsed
+from howsure.data.column import Column
 from howsure.readers import names
 from howsure.readers.answers import spread
-from howsure.readers.cells import number, parsed
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import row_ids
 from howsure.readers.tables.slots import shared_slots, unfolded, unnumbered

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from howsure.readers.column import Column
+from howsure.data.column import Column
 
 Columns = dict[str, Column]
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from howsure.data.cells import fold
+from howsure.data.column import Column
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
 from howsure.readers.answers import Answers, in_rows
 from howsure.readers.assigned import assigned
-from howsure.readers.cells import fold
-from howsure.readers.column import Column
 from howsure.readers.containers.sources import Opened
 from howsure.readers.options import ReadOptions
 from howsure.readers.sheet import NoLabels, Sheet

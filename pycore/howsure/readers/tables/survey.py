@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from howsure.data.cells import quoted
+from howsure.data.column import Column
 from howsure.readers import names
 from howsure.readers.answers import Answers
-from howsure.readers.cells import quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables.answer_columns import unused_note
 from howsure.readers.tables.matrix import from_cells

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from howsure.arrays import Floats
+from howsure.data.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
+from howsure.data.column import Column
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
-from howsure.readers.cells import GAP_CODES, GAP_SIGNS, label_key, number, quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.vocabulary import is_numeric, vocabulary
+from howsure.stats.arrays import Floats
 
 _SAMPLE = 500
 # Elsewhere these may name a question, but beside people's columns they name nobody.

@@ -1,8 +1,8 @@
 """Tables with a row per annotator and a column per item."""
 
+from howsure.data.cells import quoted
+from howsure.data.column import Column
 from howsure.readers.answers import PLAIN_QUESTION, Answers
-from howsure.readers.cells import quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables.answer_columns import unused_note
 from howsure.readers.tables.keys import is_leftover, row_ids

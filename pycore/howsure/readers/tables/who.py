@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from howsure.data.column import Column, are_a_key, distinct_share
 from howsure.errors import AmbiguousInput
 from howsure.readers import names
-from howsure.readers.column import Column, are_a_key, distinct_share
 from howsure.readers.options import NO_COLUMN
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import (

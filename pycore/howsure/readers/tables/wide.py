@@ -1,10 +1,10 @@
 """Tables with a column per annotator, and their kin."""
 
+from howsure.data.cells import natural, quoted
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answers import PLAIN_QUESTION, Answers, is_prose
-from howsure.readers.cells import natural, quoted
-from howsure.readers.column import Column
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tables import grouped
 from howsure.readers.tables.answer_columns import unused_note

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from howsure.data.cells import as_text, parsed
 from howsure.errors import InputError
 from howsure.readers.answers import Answers, in_rows
-from howsure.readers.cells import as_text, parsed
 from howsure.readers.sheet import Sheet
 
 

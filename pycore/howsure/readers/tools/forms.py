@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from howsure.data.column import are_a_key
 from howsure.readers.answers import Answers
-from howsure.readers.column import are_a_key
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
 

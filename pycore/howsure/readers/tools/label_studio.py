@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from howsure.data.cells import as_text, parsed
+from howsure.data.column import Column
 from howsure.readers.answers import (
     CANCELLED,
     DRAFT,
@@ -17,8 +19,6 @@ from howsure.readers.answers import (
     in_rows,
     spread,
 )
-from howsure.readers.cells import as_text, parsed
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.answer_columns import question_columns
 

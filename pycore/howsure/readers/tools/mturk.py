@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from howsure.data.cells import as_text, fold, parsed
+from howsure.data.column import Column
 from howsure.readers import names
 from howsure.readers.answers import REJECTED, Answers, identify, in_rows, spread, text_columns
-from howsure.readers.cells import as_text, fold, parsed
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.answer_columns import gold_for
 from howsure.readers.tables.slots import Columns, shared_slots, unfolded

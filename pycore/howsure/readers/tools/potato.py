@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from howsure.data.cells import as_text, parsed
+from howsure.data.column import Column
 from howsure.readers.answers import MACHINE, NOT_A_LABEL, Answers, Collector
-from howsure.readers.cells import as_text, parsed
-from howsure.readers.column import Column
 from howsure.readers.containers.rows import from_records
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.wording import count

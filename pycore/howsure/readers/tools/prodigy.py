@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from howsure.data.cells import as_text, label_key
 from howsure.readers.answers import CANCELLED, NOT_A_LABEL, Answers, Collector, spread
-from howsure.readers.cells import as_text, label_key
 from howsure.readers.sheet import Sheet
 
 # Without named users, a session is known only by when it started.

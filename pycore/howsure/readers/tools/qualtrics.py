@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from howsure.data.cells import fold, parsed
+from howsure.data.column import Column
 from howsure.readers.answers import Answers
-from howsure.readers.cells import fold, parsed
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.survey import rater_column, survey
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from howsure.data.cells import as_text, parsed
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answers import BY_STATUS, PLAIN_QUESTION, Answers, Collector
-from howsure.readers.cells import as_text, parsed
 from howsure.readers.sheet import Sheet
 from howsure.readers.tables.keys import row_ids
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from howsure.data.cells import fold
+from howsure.data.column import Column
 from howsure.readers.answers import REJECTED, Answers, identify, in_rows
-from howsure.readers.cells import fold
-from howsure.readers.column import Column
 from howsure.readers.sheet import Sheet
 
 _LEFT_OUT = {"": "", "approved": "", "accepted": "", "submitted": "", "rejected": REJECTED}

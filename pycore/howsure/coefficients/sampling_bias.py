@@ -1,0 +1,28 @@
+"""Collecting more judgments where people differ biases alpha.
+
+Hard items then weigh more, which lowers it. But chance disagreements are diluted while chance
+agreements stand, which raises it.
+"""
+
+import numpy as np
+
+from howsure.coefficients.tally import Tally
+
+SAMPLING_BIAS = (
+    "The disputed items have more judgments than the others, as when more are collected where "
+    "people differ. That biases alpha, often upward, so report it from the first round."
+)
+_NOTICEABLE = 0.01  # in alpha
+_STANDARD_ERRORS = 3
+
+
+def has_sampling_bias(votes: Tally) -> bool:
+    """Whether items with more judgments are more disputed, noticeably and beyond chance."""
+    n = votes.size[votes.compared]
+    if not len(n):
+        return False
+    disagreement = 1 - votes.per_group(votes.count - 1)[votes.compared] / (n * (n - 1))
+    pull = (n / n.mean() - 1) * (disagreement - disagreement.mean())
+    by_chance = 1 - np.square(votes.pairable / n.sum()).sum()
+    se = pull.std() / np.sqrt(len(n))
+    return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))

@@ -1,0 +1,1 @@
+"""Judgments, items, annotators and questions, and the tables that results come in."""

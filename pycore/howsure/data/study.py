@@ -1,0 +1,160 @@
+"""The data that everything shares: one question's judgments, coded as integers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from howsure.stats.arrays import Bools, Counts, Ints
+
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+
+NO_GOLD = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """One question's judgments.
+
+    `item`, `annotator` and `label` have one entry per judgment and index into the names. They are
+    sorted by item, then annotator, and one annotator judges an item at most once. Every item and
+    annotator has a judgment; a label may be unused. Names are in an order that does not depend on
+    the order of rows in the file, and above the nominal level `labels` is in the scale's order.
+    """
+
+    items: tuple[str, ...]
+    annotators: tuple[str, ...]  # empty where the file has no identities; `annotator` is then -1
+    labels: tuple[str, ...]
+    item: Ints
+    annotator: Ints
+    label: Ints
+    question: str | None = None
+    level: Level = "nominal"
+    # Where an answer can hold several choices, each distinct set is a label: its choices, by label.
+    choices: tuple[frozenset[str], ...] | None = None
+    unlabelled: tuple[str, ...] = ()  # items that nobody has judged
+    texts: Mapping[str, str] = field(default_factory=dict)  # by item
+    item_columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, item
+    gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
+    audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
+
+    @classmethod
+    def from_codes(
+        cls, item: ArrayLike, annotator: ArrayLike, label: ArrayLike, n_labels: int
+    ) -> "Study":
+        """A study named by its codes, for simulations. Codes without a judgment are dropped."""
+        item_names, item_codes = np.unique(item, return_inverse=True)
+        annotator_names, annotator_codes = np.unique(annotator, return_inverse=True)
+        order = np.lexsort((annotator_codes, item_codes))
+        return cls(
+            items=tuple(map(str, item_names.tolist())),
+            annotators=tuple(map(str, annotator_names.tolist())),
+            labels=tuple(map(str, range(n_labels))),
+            item=item_codes[order],
+            annotator=annotator_codes[order],
+            label=np.asarray(label, dtype=np.intp)[order],
+        )
+
+    @property
+    def n_items(self) -> int:
+        return len(self.items)
+
+    @property
+    def n_annotators(self) -> int:
+        return len(self.annotators)
+
+    @property
+    def n_labels(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_judgments(self) -> int:
+        return len(self.label)
+
+    @property
+    def anonymous(self) -> bool:
+        return not self.annotators
+
+    @cached_property
+    def votes(self) -> Counts:
+        """(labels, items): how many chose each label."""
+        return self.votes_among(slice(None))
+
+    @cached_property
+    def most_votes(self) -> Ints:
+        """(items,): how many chose the most chosen label."""
+        most: Ints = self.votes.max(axis=0).astype(np.intp)
+        return most
+
+    @cached_property
+    def per_item(self) -> Ints:
+        return np.bincount(self.item, minlength=self.n_items)
+
+    @cached_property
+    def per_annotator(self) -> Ints:
+        if self.anonymous:
+            return np.zeros(0, dtype=np.intp)
+        return np.bincount(self.annotator, minlength=self.n_annotators)
+
+    @cached_property
+    def label_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.label, minlength=self.n_labels)
+        return dict(zip(self.labels, counts.tolist(), strict=True))
+
+    @cached_property
+    def gold_label(self) -> Ints:
+        """(items,): the code of each item's gold label, or NO_GOLD."""
+        if not self.gold:
+            return np.full(self.n_items, NO_GOLD, dtype=np.intp)
+        code = {label: k for k, label in enumerate(self.labels)}
+        codes = [code[self.gold[item]] if item in self.gold else NO_GOLD for item in self.items]
+        return np.array(codes, dtype=np.intp)
+
+    def votes_among(self, judgments: Bools | slice) -> Counts:
+        """(labels, items): `votes`, counting only these judgments."""
+        narrowest = np.min_scalar_type(-1 - int(self.per_item.max(initial=0)))
+        votes = np.zeros((self.n_labels, self.n_items), dtype=narrowest)
+        cells = self.label[judgments] * self.n_items + self.item[judgments]
+        np.add.at(votes.ravel(), cells, narrowest.type(1))
+        return votes
+
+    def keep(self, judgments: Bools) -> "Study":
+        """The study with only these judgments. Labels keep their codes."""
+        items, item = np.unique(self.item[judgments], return_inverse=True)
+        annotators, annotator = np.unique(self.annotator[judgments], return_inverse=True)
+        return replace(
+            self,
+            items=tuple(self.items[i] for i in items),
+            annotators=() if self.anonymous else tuple(self.annotators[j] for j in annotators),
+            item=item,
+            annotator=self.annotator[judgments] if self.anonymous else annotator,
+            label=self.label[judgments],
+        )
+
+    def per_choice(self) -> dict[str, "Study"]:
+        """For a question with several choices per answer: a no/yes study of each choice."""
+        sets = self.choices or ()
+        studies = {}
+        for choice in sorted(frozenset().union(*sets)):
+            chosen = np.array([choice in answer for answer in sets], dtype=np.intp)
+            studies[choice] = replace(
+                self,
+                labels=("no", "yes"),
+                label=chosen[self.label],
+                level="nominal",
+                choices=None,
+                gold={
+                    item: "yes" if chosen[self.labels.index(label)] else "no"
+                    for item, label in self.gold.items()
+                },
+            )
+        return studies
+
+    def __repr__(self) -> str:
+        return (
+            f"Study({self.question!r}: {self.n_items:,} items, {self.n_annotators:,} annotators, "
+            f"{self.n_judgments:,} judgments, {self.n_labels:,} labels)"
+        )

@@ -1,0 +1,1 @@
+"""Questions that are answered by choosing: the models, gold, verdicts, codebook and audit."""

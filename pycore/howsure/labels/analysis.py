@@ -1,0 +1,154 @@
+"""Everything that is known about one question: the result that the fronts and exports share."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from howsure.coefficients import Alpha
+from howsure.coefficients.scales import is_ordered
+from howsure.data.results import Result, Table
+from howsure.data.study import Study
+from howsure.labels.audit import AuditReport
+from howsure.labels.codebook.review import Codebook
+from howsure.labels.fits import Fits
+from howsure.labels.items import Rules, stated_p
+from howsure.labels.models import Fit, WarmUp
+from howsure.labels.ordered import medians
+from howsure.readers import Receipt
+from howsure.stats.arrays import Counts, Floats
+from howsure.wording import sentences
+
+
+@dataclass(frozen=True)
+class Summary(Result):
+    """What summary.json holds."""
+
+    question: str | None
+    items: int  # with a judgment
+    annotators: int | None  # None where the file has no identities
+    judgments: int
+    label_counts: dict[str, int]
+    alpha: Alpha
+    model: str  # the one that gave the labels: "majority" where the study supports no other
+    receipt: Receipt
+    version: str
+    seed: int
+    threshold: float
+    settle_after: int
+    escalate_after: int | None
+    converged: bool
+    status: dict[str, int]
+    expected_wrong: float  # among the settled labels
+    warm_up: WarmUp
+    caveats: tuple[str, ...]
+    undefined: dict[str, str]  # by column, why cells are empty
+    audit: AuditReport | None
+
+    @property
+    def rules(self) -> Rules:
+        return self.threshold, self.settle_after, self.escalate_after
+
+
+@dataclass(frozen=True)
+class Overview(Result):
+    headline: str
+    expected_wrong: str
+    blind_spot: str
+    caveats: tuple[str, ...]
+    status: Table
+    balance: Table
+    confidence: Table  # a histogram of the labels' probabilities
+    steps: Table
+
+
+@dataclass(frozen=True)
+class Leads(Result):
+    """The sentences that open each view."""
+
+    labels: str
+    annotators: str
+    personnel: str
+    codebook: str
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Result):
+    overview: Overview
+    decisions: Table  # `labels` without its columns per label, which can be very many
+    annotators: Table
+    codebook: Codebook
+    leads: Leads
+    summary: Summary
+    study: Study = field(repr=False)
+    fits: Fits = field(repr=False)
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits.fit
+
+    @cached_property
+    def labels(self) -> Table:
+        """One row an item, as in labels.csv."""
+        return Table.of(self.label_columns())
+
+    def label_columns(self) -> dict[str, Any]:
+        """`labels`, with arrays for its widest part."""
+        study, fixed = self.study, list(self.decisions)
+        split = fixed.index("status") + 1
+        p, votes = self._soft_labels()
+        unlabelled = len(study.unlabelled)
+        columns: dict[str, Any] = {name: self.decisions[name] for name in fixed[:split]}
+        for label, column in p.items():
+            columns[f"p:{label}"] = (
+                np.append(column, self._unjudged(label)) if unlabelled else column
+            )
+        for label, counts in votes.items():
+            columns[f"votes:{label}"] = np.pad(counts, (0, unlabelled))
+        columns |= {name: self.decisions[name] for name in fixed[split:] if name != "votes"}
+        if is_ordered(study):
+            columns["median"] = [*medians(study), *[None] * unlabelled]
+        if not study.texts:
+            del columns["text"]
+        for name, cells in study.item_columns.items():
+            columns[f"item:{name}"] = [cells.get(item, "") for item in columns["item"]]
+        return columns
+
+    def _highlights(self) -> dict[str, Any]:
+        labels = ("item", "label", "p", "p_low", "p_high", "judgments", "status")
+        people = ("annotator", "judgments", "ability", "ability_se", "accuracy", "verdict")
+        return {
+            "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
+            "Agreement": self.summary.alpha.reading,
+            "Annotators": f"{self.leads.annotators} {self.leads.personnel}",
+            "Codebook": self.leads.codebook,
+            "Caveats": sentences(*self.overview.caveats),
+            "labels": Table({name: self.decisions[name] for name in labels}),
+            "annotators": Table({name: self.annotators[name] for name in people}),
+            "codebook": self.codebook,
+            "summary": self.summary,
+        }
+
+    def _unjudged(self, label: str) -> Floats:
+        """(unlabelled,): the probability of a label or choice, which only gold can give."""
+        study = self.study
+        p = np.full(len(study.unlabelled), np.nan)
+        for row, item in enumerate(study.unlabelled):
+            if (gold := study.gold.get(item)) is not None:
+                answer = study.choices[study.labels.index(gold)] if study.choices else {gold}
+                p[row] = label in answer
+        return p
+
+    def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Counts]]:
+        """Probabilities and votes by label, or by choice where an answer can hold several."""
+        study, choices = self.study, self.fits.choices
+        if choices:
+            return (
+                {choice: fit.p[1] for choice, fit in choices.items()},
+                {choice: part.votes[1] for choice, part in study.per_choice().items()},
+            )
+        return (
+            dict(zip(study.labels, stated_p(study, self.fit.p), strict=True)),
+            dict(zip(study.labels, study.votes, strict=True)),
+        )

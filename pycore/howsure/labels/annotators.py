@@ -1,0 +1,209 @@
+"""The table of annotators: their habits, and each verdict in words."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from howsure.coefficients.scales import is_ordered
+from howsure.data.results import Table
+from howsure.data.study import NO_GOLD, Study
+from howsure.labels.informedness import informedness
+from howsure.labels.models import Fit
+from howsure.labels.ordered import rank_correlation
+from howsure.labels.verdicts import (
+    VERDICT_NAMES,
+    labels_in_play,
+    on_a_scale,
+    reliable_accuracy,
+    verdicts,
+)
+from howsure.stats.arrays import Floats, Ints
+from howsure.stats.special import Z95
+from howsure.wording import between, count, listed, sentences
+
+PERSONNEL_WARNING = (
+    "Do not base pay, hiring or dismissal on these figures. They measure agreement with this crowd "
+    "on these items, so a careful person who reads the guideline differently scores low too. "
+    "Read their answers and talk to them first."
+)
+
+_ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
+_FURTHER = ("ability_low", "ability_high")
+_MIX_UPS_WORTH_NAMING = 3
+
+_MEANINGS = {
+    "reliable": "Their accuracy is clearly above {bar:.0%}, halfway from guessing to never erring.",
+    "mixed": "That is better than guessing, but not shown to be reliable.",
+    "chance": "Their answers follow the items little or no better than guesses would.",
+    "inverted": "That is worse than guessing: they may have swapped labels or misread the task.",
+    "too_little_data": "That leaves too much open for a verdict.",
+}
+_TALLIES = {
+    "reliable": ("is reliable", "are reliable"),
+    "mixed": ("has mixed results", "have mixed results"),
+    "chance": ("does little or no better than chance", "do little or no better than chance"),
+    "inverted": ("is systematically wrong", "are systematically wrong"),
+    "too_little_data": ("has too little data to say", "have too little data to say"),
+}
+
+NO_HABIT = -1
+
+_NEARLY_ALWAYS = 0.95
+# Someone who answered like the rest would miss ten chances to give another label very rarely.
+_MISSED_CHANCES = 10
+_RARER = 5  # times less often than the rest
+
+
+def annotator_table(study: Study, fit: Fit) -> Table:
+    """One row an annotator. No sentence in it holds a name, so that names can be replaced."""
+    correlation = rank_correlation(study) if fit.skills and _is_scale(study) else None
+    figures, verdict = _assess(study, fit, correlation)
+    habits = [] if study.anonymous else same_answer(study).tolist()
+    table = Table.of(
+        {
+            "annotator": study.annotators,
+            "judgments": study.per_annotator,
+            **{name: figures[name] for name in _ESTIMATES},
+            "verdict": verdict,
+            **{name: figures[name] for name in _FURTHER},
+            "same_answer": [None if k == NO_HABIT else study.labels[k] for k in habits],
+            "verdict_name": [VERDICT_NAMES[name] for name in verdict],
+            "confusion": _confusions(study, fit),
+        }
+    )
+    follows = [None] * table.height if correlation is None else map(_follows, *correlation)
+    in_play = labels_in_play(study)
+    table["reason"] = [
+        _reason(row, in_play, words) for row, words in zip(table.rows(), follows, strict=True)
+    ]
+    return table
+
+
+def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
+    if study.anonymous:
+        return "The file does not say who gave each judgment, so annotators cannot be compared."
+    stuck = sum(label is not None for label in table["same_answer"])
+    give = count(stuck, "annotator nearly always gives", "annotators nearly always give")
+    habit = f"{give} the same answer." if stuck else None
+    team = count(study.n_annotators, "annotator")
+    if fit.skills is None:
+        return sentences(f"This study cannot yet show how well its {team} did.", habit)
+    tally = Counter(table["verdict"])
+    if len(tally) == 1 and study.n_annotators > 1:
+        return sentences(f"All {team} {_TALLIES[table['verdict'][0]][1]}.", habit)
+    parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
+    return sentences(f"Of {team}, {listed(parts)}.", habit)
+
+
+def _is_scale(study: Study) -> bool:
+    """Between two points there are no near misses."""
+    return is_ordered(study) and study.n_labels > 2
+
+
+def _assess(study: Study, fit: Fit, correlation: Floats | None) -> tuple[dict[str, Any], list[str]]:
+    if (skills := fit.skills) is None:
+        unknown = np.full(study.n_annotators, np.nan)
+        return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
+    figures = {name: getattr(skills, name) for name in _ESTIMATES} | {
+        "ability_low": skills.ability - Z95 * skills.ability_se,
+        "ability_high": skills.ability + Z95 * skills.ability_se,
+    }
+    exact = verdicts(skills, informedness(study, fit, skills), labels_in_play(study))
+    return figures, (exact if correlation is None else on_a_scale(exact, correlation)).tolist()
+
+
+def _follows(low: float, high: float) -> str:
+    return (
+        "That counts only exact matches. The rank correlation of their ratings with the others' "
+        f"is between {low:z.2f} and {high:z.2f}."
+    )
+
+
+def _reason(row: dict[str, Any], n_labels: int, follows: str | None) -> str:
+    habit = row["same_answer"] and (
+        f"They nearly always answer “{row['same_answer']}”, also where others do not."
+    )
+    if row["accuracy"] is None:
+        return sentences("The study cannot yet support a verdict on anyone.", habit)
+    bar = reliable_accuracy(n_labels)
+    seems = 1 / n_labels if row["verdict"] == "chance" else bar
+    flattered = row["accuracy_low"] >= seems and row["verdict"] != "reliable"
+    return sentences(
+        f"From {count(row['judgments'], 'judgment')}, their accuracy is "
+        f"{between(row['accuracy_low'], row['accuracy_high'])}.",
+        "But some of that could come from favouring the common label." if flattered else None,
+        follows,
+        _MEANINGS[row["verdict"]].format(bar=bar),
+        habit,
+    )
+
+
+def _confusions(study: Study, fit: Fit) -> list[str | None]:
+    if fit.skills is None:
+        return [None] * study.n_annotators
+    worst = commonest_mix_ups(study, fit.p)
+    return [
+        f"Says “{study.labels[vote]}” for “{study.labels[truth]}”: "
+        f"about {times:,.0f} of {out_of:,.0f}."
+        if times >= _MIX_UPS_WORTH_NAMING
+        else None
+        for truth, vote, times, out_of in zip(
+            worst.truth, worst.vote, worst.times, worst.out_of, strict=True
+        )
+    ]
+
+
+@dataclass(frozen=True)
+class MixUps:
+    """Each annotator's commonest mistake; (annotators,) each."""
+
+    truth: Ints
+    vote: Ints
+    times: Floats  # expected
+    out_of: Floats  # their judgments of items with that true label
+
+
+def same_answer(study: Study) -> Ints:
+    """(annotators,): the label that one nearly always gives where others do not, or NO_HABIT."""
+    usage = _label_usage(study)
+    favourite, other_answers = usage.argmax(axis=1), study.per_annotator - usage.max(axis=1)
+
+    theirs = favourite[study.annotator]
+    peers = study.per_item[study.item] - 1
+    peers_agree = study.votes[theirs, study.item] - (study.label == theirs)
+    gold = study.gold_label[study.item]
+    differs = np.where(gold == NO_GOLD, (peers - peers_agree) / peers.clip(1), gold != theirs)
+    chances = np.bincount(study.annotator, differs, study.n_annotators)
+
+    stuck = (
+        (usage.max(axis=1) >= _NEARLY_ALWAYS * study.per_annotator)
+        & (chances >= _MISSED_CHANCES)
+        & (other_answers * _RARER <= chances)
+    )
+    return np.where(stuck, favourite, NO_HABIT)
+
+
+def _label_usage(study: Study) -> Ints:
+    """(annotators, labels): how often each gave each label."""
+    cells = study.annotator * study.n_labels + study.label
+    counts = np.bincount(cells, minlength=study.n_annotators * study.n_labels)
+    return counts.reshape(-1, study.n_labels)
+
+
+def commonest_mix_ups(study: Study, p: Floats) -> MixUps:
+    """From the labels' probabilities `p` (labels, items), one true label at a time."""
+    n, k = study.n_annotators, study.n_labels
+    cells = study.annotator * k + study.label
+    worst = MixUps(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
+    for truth in range(k):
+        counts = np.bincount(cells, p[truth, study.item], n * k).reshape(n, k)
+        out_of = counts.sum(axis=1)
+        counts[:, truth] = 0
+        worse = counts.max(axis=1) > worst.times
+        worst.truth[worse] = truth
+        worst.vote[worse] = counts.argmax(axis=1)[worse]
+        worst.times[worse] = counts.max(axis=1)[worse]
+        worst.out_of[worse] = out_of[worse]
+    return worst

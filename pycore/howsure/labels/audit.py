@@ -1,0 +1,140 @@
+"""The labels measured against a random sample that someone has checked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from howsure.data.results import Estimate, Result, Table
+from howsure.data.study import Study
+from howsure.labels.items import Rules, item_status
+from howsure.labels.models import Fit
+from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.special import beta_quantile
+from howsure.wording import between, count, percent, sentences
+
+# Few bins, since an audit is small; narrow at the top, where most labels and all decisions are.
+_EDGES = np.array([0, 0.6, 0.8, 0.95, 1])
+
+
+@dataclass(frozen=True)
+class AuditReport(Result):
+    """Every figure is of the labels as they were before any gold was used."""
+
+    checked: int
+    blank: int  # drawn but not filled in
+    right: int
+    accuracy: Estimate
+    expected: float  # the accuracy that the model expected on the same items
+    majority_accuracy: float  # a tie of n labels earns 1/n
+    settled: int
+    settled_wrong: int
+    reading: str
+    notes: tuple[str, ...]
+    calibration: Table
+
+
+def audited_items(study: Study) -> Ints:
+    return np.flatnonzero([item in study.audited and item in study.gold for item in study.items])
+
+
+def without_gold(study: Study) -> Study:
+    return replace(study, gold={}, audited=frozenset())
+
+
+def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
+    """`blind` is the fit of the study without its gold."""
+    status = item_status(without_gold(study), blind, *rules)
+    items = audited_items(study)
+    gold, p = study.gold_label[items], blind.confidence[items]
+    right, settled = blind.label[items] == gold, status[items] == "settled"
+    n, hits = len(items), int(right.sum())
+    low, high = map(float, clopper_pearson(np.array(hits), np.array(n)))
+    leads = study.votes[:, items] == study.most_votes[items]
+    wrong = int((settled & ~right).sum())
+    notes = (
+        _blank_note(hits, n, blank) if blank else None,
+        _settled_note(p[settled], wrong) if settled.any() else None,
+        _calibration_note(float(p.mean()), low, high),
+        "These figures are of the labels before your answers were used. The labels that you see "
+        "now have learned from them.",
+    )
+    return AuditReport(
+        checked=n,
+        blank=blank,
+        right=hits,
+        accuracy=Estimate(hits / n, low, high),
+        expected=float(p.mean()),
+        majority_accuracy=float((leads[gold, np.arange(n)] / leads.sum(axis=0)).mean()),
+        settled=int(settled.sum()),
+        settled_wrong=wrong,
+        reading=_reading(hits, n, blank, low, high),
+        notes=tuple(filter(None, notes)),
+        calibration=_calibration(p, right),
+    )
+
+
+def clopper_pearson(hits: Ints, n: Ints) -> tuple[Floats, Floats]:
+    """The exact 95% interval for a share (Clopper and Pearson 1934)."""
+    misses = n - hits
+    return (
+        np.where(hits > 0, beta_quantile(0.025, np.maximum(hits, 1), misses + 1), 0),
+        np.where(misses > 0, beta_quantile(0.975, hits + 1, np.maximum(misses, 1)), 1),
+    )
+
+
+def _calibration(p: Floats, right: Bools) -> Table:
+    used, group = np.unique(np.digitize(p, _EDGES[1:-1]), return_inverse=True)
+    n, hits = np.bincount(group), np.bincount(group[right], minlength=len(used))
+    low, high = clopper_pearson(hits, n)
+    return Table.of(
+        {
+            "p_from": _EDGES[used],
+            "p_to": _EDGES[used + 1],
+            "items": n,
+            "p": np.bincount(group, p) / n,
+            "accuracy": hits / n,
+            "accuracy_low": low,
+            "accuracy_high": high,
+        }
+    )
+
+
+def _reading(hits: int, n: int, blank: int, low: float, high: float) -> str:
+    if blank:
+        return (
+            f"The label was right on {hits:,} of the {n:,} filled in, out of {n + blank:,} items "
+            f"drawn at random. If the rest are like them, its accuracy is {between(low, high)}."
+        )
+    return (
+        f"The label was right on {hits:,} of {count(n, 'item')} checked at random, so its accuracy "
+        f"is {between(low, high)}."
+    )
+
+
+def _blank_note(hits: int, n: int, blank: int) -> str:
+    return (
+        f"{count(blank, 'row is', 'rows are')} still blank. That does no harm if you worked from "
+        "the top and stopped. If you skipped the hard ones, the figure is too high: as few as "
+        f"{hits:,} of all {n + blank:,} could be right."
+    )
+
+
+def _settled_note(p: Floats, wrong: int) -> str:
+    fewest_wrong, _ = clopper_pearson(np.array(wrong), np.array(len(p)))
+    return sentences(
+        f"Of the {count(len(p), 'checked label')} that counted as settled, "
+        f"{count(wrong, 'was', 'were')} wrong.",
+        "That is more than their probabilities allowed for, so do not take settled for safe."
+        if fewest_wrong > 1 - p.mean()
+        else None,
+    )
+
+
+def _calibration_note(expected: float, low: float, high: float) -> str:
+    if expected > high:
+        verdict = "so it was too sure of itself: the crowd probably shares some mistakes"
+    elif expected < low:
+        verdict = "so it was too cautious"
+    else:
+        verdict = "which the audit does not contradict"
+    return f"Of all those checked, the model expected to get {percent(expected)} right, {verdict}."

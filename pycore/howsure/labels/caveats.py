@@ -1,0 +1,68 @@
+"""What a reader must know before trusting the figures."""
+
+from collections.abc import Iterator
+
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
+from howsure.coefficients.tally import Tally
+from howsure.data.results import Estimate
+from howsure.data.study import Study
+from howsure.labels.models import Fit
+
+
+def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterator[str]:
+    if not fit.warm_up.ready:
+        yield fit.warm_up.explanation
+    yield from fit.warm_up.caveats
+    if alpha.low is not None and alpha.low <= 0:
+        yield (
+            "The votes do not show that annotators as a whole agree more than chance. If they are "
+            "guessing, the labels mean nothing, whatever their probabilities. An audit would tell."
+        )
+    if has_sampling_bias(Tally.by_item(study)):
+        yield SAMPLING_BIAS
+    if not fit.converged:
+        yield (
+            "The model was still changing when it was stopped, so its figures are approximate. "
+            "See whether another model gives the same labels."
+        )
+    if fit.model not in ("auto", "majority"):
+        yield (
+            "This model takes annotators' mistakes for independent, so on real studies it is "
+            "usually too sure of its labels. The automatic model allows for that."
+        )
+    if study.choices:
+        yield (
+            "An answer can hold several choices here. Each choice was decided on its own, and an "
+            "item's probability is that of all of them being right. Annotators are scored on "
+            "whole answers."
+        )
+    elif study.level != "nominal":
+        yield (
+            "Agreement respects the order of the labels, but each item's label is chosen among "
+            "them as if they had none, and accuracy counts only exact matches. On a fine scale, "
+            "use the median rating in the exported labels."
+        )
+    if audit_blank and not study.audited:
+        yield "The audit sheet has no label filled in, so nothing was measured."
+    if study.gold and not study.audited:
+        yield (
+            "The gold labels are not from an audit's random sample, so they cannot measure the "
+            "accuracy of the other labels."
+        )
+
+
+def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
+    """By column of the labels and annotators tables, why some or all of its cells are empty."""
+    if fit.skills is None:
+        columns = ("difficulty", "discrimination", "ability", "accuracy")
+        reasons = dict.fromkeys(columns, fit.warm_up.explanation)
+    else:
+        reasons = {
+            "discrimination": "Undefined where an item's annotators are unanimous, tied, fewer "
+            "than three or equally able.",
+        }
+    if study.n_labels == 1:
+        reasons["p"] = "Only one label was used, so there is no other to weigh it against."
+    if study.unlabelled:
+        reasons["label"] = "An item that nobody has judged has no label and no figures."
+    return reasons

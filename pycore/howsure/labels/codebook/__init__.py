@@ -1,0 +1,1 @@
+"""Where the guideline is the likely fault. `review` is the way in."""

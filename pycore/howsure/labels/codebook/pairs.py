@@ -1,0 +1,129 @@
+"""Pairs of labels between which ability decides, pooled over items.
+
+Three votes say little about one item, but many items that lean the same way say much. Under the
+null, an item's votes could as well have come with its two leading labels swapped, at odds that
+follow from how common the labels are. A pair is flagged when the ablest lean to one of them too
+often, judged twice: with items as the independent units, and with annotators, so that one person's
+quirk is not blamed on the codebook.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.coefficients.confusions import coincidence_matrix
+from howsure.coefficients.label_bins import LabelBins
+from howsure.coefficients.tally import Tally
+from howsure.data.study import Study
+from howsure.labels.codebook.split_model import Ballots
+from howsure.labels.codebook.splits import NO_SIDE, Splits
+from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.special import normal_quantile, t_quantile
+from howsure.wording import listed, percent
+
+_FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
+_FEWEST_ITEMS = 5
+
+_TIMES_THEIR_DUE = 1.5
+_STANDARD_ERRORS = 3
+_LEAST_SHARE = 0.1  # of all disagreement: a smaller pair is not where to begin
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """(pairs,) each: the flagged first, then by strength of evidence."""
+
+    ablest: Ints
+    others: Ints
+    items: Ints  # on which the two groups say these labels
+    reverse: Ints  # and the other way round
+    flagged: Bools
+
+
+def pool_pairs(splits: Splits) -> Pairs:
+    ballots = splits.ballots
+    codes = ballots.leaders.min(axis=0) * ballots.n_labels + ballots.leaders.max(axis=0)
+    codes, pair = np.unique(codes, return_inverse=True)
+    low, high = np.divmod(codes, ballots.n_labels)
+    rank, lean, swap = _leanings(splits, pair)
+    by_item = ballots.by_item(rank * lean)
+    variance = np.bincount(pair, by_item**2 * swap * (1 - swap))
+    z = np.bincount(pair, by_item * swap) / np.sqrt(variance + 1e-9)
+
+    ablest, others = np.where(z > 0, [low, high], [high, low])
+    items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
+    total = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
+
+    level = _FALSE_ALARMS / (2 * max(int((total >= _FEWEST_ITEMS).sum()), 1))  # Bonferroni's
+    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > np.sqrt(total))
+    flagged = plain_to_see & (abs(z) > normal_quantile(1 - level))
+    for k in np.flatnonzero(flagged):
+        mine = ((pair == k) & (swap > 0))[ballots.item]
+        leaning = np.sign(z[k]) * lean[mine] * swap[ballots.item[mine]]
+        flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
+
+    order = np.lexsort((-abs(z).round(9), ~flagged))
+    return Pairs(ablest[order], others[order], items[order], (total - items)[order], flagged[order])
+
+
+def _leanings(splits: Splits, pair: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each judgment's rank in ability and lean to its pair's lower label, both within its item.
+
+    Third comes each item's chance of the swapped votes, or 0 where the item says nothing.
+    """
+    ballots, item = splits.ballots, splits.ballots.item
+    toward_low = np.sign(ballots.leaders[1] - ballots.leaders[0])
+    rank = _within_items(ballots, splits.ablest[ballots.who])
+    lean = _within_items(ballots, ballots.side) * toward_low[item]
+    by_item = ballots.by_item(rank * lean)
+    gap = (ballots.shares[0] - ballots.shares[1]) / ballots.shares.sum(axis=0)
+    swap = (1 - gap * splits.lead) / 2 * (abs(by_item) > 1e-12)
+
+    # The ablest side with the likelier label anyway. Regressing that out leaves what no error in
+    # the labels' shares, and no confusion that everyone has, can explain.
+    lead, spread = splits.lead * toward_low, swap * (1 - swap)
+    slope = np.bincount(pair, spread * lead * by_item) / (
+        np.bincount(pair, spread * lead**2) + 1e-9
+    )
+    lean -= rank * (slope[pair] * lead / (ballots.by_item(rank**2) + 1e-12))[item]
+    return rank, lean, swap
+
+
+def _within_items(ballots: Ballots, values: Floats) -> Floats:
+    """(judgments,): less their mean over the item's votes for its leaders; 0 for other votes."""
+    counted = ballots.chose[0] | ballots.chose[1]
+    mean = ballots.by_item(values * counted) / ballots.by_item(counted).clip(1)
+    return np.asarray((values - mean[ballots.item]) * counted)
+
+
+def _holds_across_annotators(who: Ints, rank: Floats, leaning: Floats, level: float) -> bool:
+    """A t test of the slope of leaning on rank, with errors clustered by annotator."""
+    score, information = np.bincount(who, rank * leaning), np.bincount(who, rank * rank)
+    n = information.sum() ** 2 / (information**2).sum()  # Kish's effective number of annotators
+    if n <= 2.5:
+        return False
+    residual = score - score.sum() * information / information.sum()
+    se = np.sqrt((residual**2).sum() * n / (n - 2))
+    return bool(score.sum() > t_quantile(1 - level, n - 2) * se)
+
+
+def mix_ups(study: Study) -> str | None:
+    """In words. On a scale neighbours are always mixed up, so only categories are looked at."""
+    if study.level != "nominal" or study.choices:
+        return None
+    bins = LabelBins.of(study, Tally.by_item(study))
+    met, totals = coincidence_matrix(bins.votes), bins.votes.pairable
+    first, second = np.triu_indices(len(bins.names), 1)
+    observed, chances = met[first, second], totals[first] * totals[second]
+    if not (everything := observed.sum()):
+        return None
+    bar = _TIMES_THEIR_DUE * everything * chances / chances.sum()
+    marked = observed > np.maximum(bar + _STANDARD_ERRORS * np.sqrt(bar), _LEAST_SHARE * everything)
+    order = np.argsort(-observed.round(9), kind="stable")
+    pairs = [
+        f"“{bins.names[first[k]]}” with “{bins.names[second[k]]}” "
+        f"({percent(observed[k] / everything)} of all disagreement)"
+        for k in order[(marked & (second < bins.single))[order]][:_MOST_NAMED]
+    ]
+    return f"Annotators often mix up {listed(pairs)}." if pairs else None

@@ -1,0 +1,104 @@
+"""The likelihood of an item's votes if annotators aim at one label, or divide between two.
+
+An annotator of ability a hits the label that they aim at with odds exp(a * easiness) to
+labels - 1, as in GLAD (Whitehill et al. 2009), and their misses go where the crowd's misses go.
+Only an item's two most chosen labels, its leaders, are considered as aims.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from howsure.data.study import Study
+from howsure.labels.informedness import vote_weight
+from howsure.labels.models import Fit
+from howsure.stats.arrays import Bools, Counts, Floats, Ints, blocks, regroup, total
+
+LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual to four times it
+_REFITTING_STEPS = 20
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """The judgments that count, seen from each item's two leaders."""
+
+    n_labels: int
+    leaders: Ints  # (2, items)
+    shares: Floats  # (2, items) how common each of the two is in the study
+    ability: Floats  # (annotators,)
+    item: Ints  # (judgments,)
+    who: Ints  # (judgments,)
+    chose: Bools  # (2, judgments)
+    miss: Floats  # (2, judgments) how much likelier than others this miss is; 1 for a hit
+
+    @classmethod
+    def of(cls, study: Study, fit: Fit, ability: Floats, counted: Bools) -> "Ballots":
+        """`counted` (annotators,) says whose judgments to use."""
+        n, k, kept = study.n_items, study.n_labels, counted[study.annotator]
+        item, who, vote = study.item[kept], study.annotator[kept], study.label[kept]
+        votes = study.votes_among(kept)
+        leaders = np.hstack([_leaders(votes[:, part], fit.p[:, part]) for part in blocks(n, k)])
+        shares, aims = (fit.shares * n + 1) / (n + k), leaders[:, item]
+        miss = _misses(item, vote, fit.p)[aims, vote]
+        return cls(k, leaders, shares[leaders], ability, item, who, aims == vote, miss).refitted()
+
+    @property
+    def side(self) -> Floats:
+        """(judgments,): 1 for the first leader, -1 for the second, 0 for another label."""
+        return np.asarray(self.chose[0] * 1.0 - self.chose[1])
+
+    def by_item(self, values: Floats | Bools) -> Floats:
+        """Sums over judgments: (..., judgments) to (..., items)."""
+        if values.ndim > 1:
+            return np.array([self.by_item(row) for row in values])
+        return total(self.item, values, self.leaders.shape[1])
+
+    def refitted(self) -> "Ballots":
+        """With abilities and shares by EM under one aim. A null must fit, and not be cautious."""
+        ability, shares, side, k = self.ability, self.shares, self.side, self.n_labels
+        seen, hits = (np.bincount(self.who, w, len(ability)) for w in (None, abs(side)))
+        for _ in range(_REFITTING_STEPS):
+            log_odds = self.by_item(side * ability[self.who]) + np.log(shares[0] / shares[1])
+            lead = np.tanh(log_odds / 2)
+            right = (hits + np.bincount(self.who, side * lead[self.item], len(ability))) / 2
+            ability = vote_weight((right + 1) / (seen + 2), k).clip(0)
+            items = np.bincount(self.leaders.ravel(), np.append(1 + lead, 1 - lead) / 2, k)
+            shares = ((items + 1.0) / (items.sum() + k))[self.leaders]
+        return replace(self, ability=ability, shares=shares)
+
+    def given_aim(self, easiness: float) -> Floats:
+        """(2, judgments): P(vote | aiming at each leader)."""
+        odds = np.exp(self.ability * easiness)
+        chances = np.where(self.chose, odds[self.who], self.miss)
+        return np.asarray(chances / (odds + self.n_labels - 1)[self.who])
+
+    def log_one_aim(self, even_misses: bool = False) -> Floats:
+        """(easiness, 2, items): log P(votes | everyone aims at that leader)."""
+        easiness = np.exp(LOG_EASINESS)[:, None]
+        support = self.by_item(self.chose * self.ability[self.who])
+        misses = 0 if even_misses else self.by_item(np.log(self.miss))
+        norms = np.logaddexp(easiness * self.ability, np.log(self.n_labels - 1))
+        norm = np.array([self.by_item(row[self.who]) for row in norms])
+        return np.asarray(easiness[:, None] * support + misses - norm[:, None])
+
+    def log_two_aims(self, chances: Floats) -> Floats:
+        """(2, items): log P(the pair in each order, votes), from each vote's `chances`."""
+        pair = self.shares.prod(axis=0) / (1 - self.shares)
+        return np.asarray(np.log(pair) + self.by_item(np.log(chances)))
+
+
+def _leaders(votes: Counts, p: Floats) -> Ints:
+    support = p.round(9) / 2  # the model only breaks ties
+    support += votes
+    first = support.argmax(axis=0)
+    support[first, np.arange(len(first))] = -1
+    return np.array([first, support.argmax(axis=0)])
+
+
+def _misses(item: Ints, vote: Ints, p: Floats) -> Floats:
+    """(truth, vote): each miss's share of that label's misses, over an even share."""
+    misses = regroup(p, item, vote, len(p)) + 1
+    np.fill_diagonal(misses, 0)
+    misses *= (len(p) - 1) / misses.sum(axis=1, keepdims=True)
+    np.fill_diagonal(misses, 1)
+    return misses

@@ -1,0 +1,139 @@
+"""Items on which the ablest annotators aim at one label and the others at another.
+
+Items are taken for a mixture of three kinds. On an ordinary one, of some easiness, everyone aims at
+one label. On an ambiguous one, each annotator picks one of two, whatever their ability. On a split
+one, ability decides the pick. The first two kinds make up the null distribution.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.data.study import NO_GOLD, Study
+from howsure.labels.codebook.split_model import LOG_EASINESS, Ballots
+from howsure.labels.informedness import vote_weight
+from howsure.labels.models import Fit, Skills
+from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.special import Z95, normal_cdf
+
+NO_SIDE = -1
+
+# Flags stop where this share of all items is expected to be flagged wrongly: the promise is 1%.
+_FALSE_FLAGS = 0.0075
+_LEAST_PROBABILITY = 0.15
+# Nothing is flagged unless a likelihood-ratio test finds split items at all: one-sided, at 0.5%.
+_ANY_SPLITS = 6.63
+# Nobody knows where the line between the ablest and the others runs: average over these.
+_ABLEST_SHARES = np.array([0.2, 0.35, 0.5])
+# The split items themselves show who belongs with whom. They may shift a person's log odds of being
+# among the ablest by this much, so that the group stays one of ability.
+_MOST_SHIFT = 3.0
+_REGROUPINGS = 2
+_MIXING_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Splits:
+    """Arrays are (items,) unless stated."""
+
+    ballots: Ballots
+    ablest: Floats  # (annotators,) the probability of being among the ablest
+    sides: Ints  # (2, items) the label of the ablest and of the others; NO_SIDE unless they differ
+    lead: Floats  # from -1 to 1: how far the votes favour the first leader on an ordinary item
+    evidence: Floats  # log likelihood ratio of a split to the null
+    flagged: Bools
+
+
+def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Splits:
+    """`counted` (annotators,) leaves out those whose answers say nothing about the guideline."""
+    ballots = Ballots.of(study, fit, vote_weight(skills.accuracy, study.n_labels), counted)
+    ablest = _ablest(study, skills, counted)
+
+    # Likelihoods are (kinds, items), each item's divided by exp(scale).
+    log_ordinary = np.logaddexp.reduce(np.log(ballots.shares) + ballots.log_one_aim(), axis=1)
+    scale = log_ordinary.max(axis=0)
+    ordinary = np.exp(log_ordinary - scale)
+    easiness = _mix(ordinary)
+    lead = _lead(ballots, easiness)
+    aims = ballots.given_aim(np.exp(easiness @ LOG_EASINESS))
+
+    def two_aims(chances: Floats) -> Floats:
+        return np.asarray(np.exp((ballots.log_two_aims(chances) - scale).clip(-200, 200)))
+
+    null = np.vstack([ordinary, two_aims(aims.mean(axis=0)).sum(axis=0)])
+    member = ablest[ballots.who]
+    for regroupings in range(_REGROUPINGS + 1):
+        chances = member * aims + (1 - member) * aims[::-1]
+        split = two_aims(chances)
+        shares = _mix(np.vstack([null, split.sum(axis=0)]))
+        sound, faulty = shares[:-1] @ null, shares[-1] * split
+        if regroupings < _REGROUPINGS:
+            member = _regroup(ballots, ablest, _said(ballots, aims, chances, sound, faulty))
+
+    total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
+    any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > _ANY_SPLITS
+    eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
+    flagged = _flag(np.where(eligible, 1 - sound / total, 0))
+    evidence = np.log(split.sum(axis=0) / sound)
+    return Splits(ballots, ablest, sides, lead, evidence, flagged)
+
+
+def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
+    """By accuracy, which follows the chosen model and the gold."""
+    accuracy, se = skills.accuracy, (skills.accuracy_high - skills.accuracy_low) / (2 * Z95)
+    order = np.argsort(-accuracy, kind="stable")
+    order = order[counted[order]]
+    work = study.per_annotator[order] / study.per_annotator[order].sum()
+    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, accuracy[order])
+    ablest: Floats = normal_cdf((accuracy - cuts[:, None]) / se.clip(1e-9)).mean(axis=0)
+    return ablest.clip(0.02, 0.98)
+
+
+def _mix(likelihood: Floats) -> Floats:
+    """The share of each kind of item, by EM. `likelihood` is (kinds, items)."""
+    weights = np.full(len(likelihood), 1 / len(likelihood))
+    for _ in range(_MIXING_STEPS):
+        # Without BLAS, as in the browser, einsum is several times quicker than @.
+        mixed = np.einsum("k,ki->i", weights, likelihood)
+        weights *= np.einsum("ki,i->k", likelihood, 1 / mixed) / len(mixed)
+        np.maximum(weights, 1e-9, out=weights)
+    return weights
+
+
+def _said(ballots: Ballots, aims: Floats, chances: Floats, sound: Floats, faulty: Floats) -> Floats:
+    """(judgments,): what each vote adds to the log odds that its voter is among the ablest."""
+    if_ablest, if_not = sound[ballots.item], sound[ballots.item]
+    for way in range(2):
+        rest = faulty[way][ballots.item] / chances[way]  # a split this way, by the other votes
+        if_ablest += rest * aims[way]
+        if_not += rest * aims[1 - way]
+    if_ablest /= if_not
+    return np.log(if_ablest, out=if_ablest)
+
+
+def _regroup(ballots: Ballots, ablest: Floats, said: Floats) -> Floats:
+    """(judgments,): the chance that the voter is among the ablest, given their other items."""
+    who = ballots.who
+    shift = (np.bincount(who, said)[who] - said).clip(-_MOST_SHIFT, _MOST_SHIFT)
+    odds = (ablest / (1 - ablest))[who] * np.exp(shift)
+    return np.asarray(odds / (1 + odds))
+
+
+def _sides(ballots: Ballots, member: Floats) -> Ints:
+    """Each group must prefer its label by at least half a person."""
+    side = ballots.side
+    top, rest = ballots.by_item(side * member), ballots.by_item(side * (1 - member))
+    divided = (top * rest < 0) & (np.minimum(abs(top), abs(rest)) >= 0.5)
+    return np.where(divided, np.where(top > 0, ballots.leaders, ballots.leaders[::-1]), NO_SIDE)
+
+
+def _lead(ballots: Ballots, easiness_weights: Floats) -> Floats:
+    log = ballots.log_one_aim(even_misses=True)
+    by_aim = (easiness_weights[:, None, None] * np.exp(log - log.max(axis=(0, 1)))).sum(axis=0)
+    return np.asarray((by_aim[0] - by_aim[1]) / by_aim.sum(axis=0))
+
+
+def _flag(probability: Floats) -> Bools:
+    ranked = np.sort(probability)[::-1]
+    too_many = np.cumsum(1 - ranked) > _FALSE_FLAGS * len(ranked)
+    return probability > float(ranked[too_many].max(initial=_LEAST_PROBABILITY)) + 1e-9

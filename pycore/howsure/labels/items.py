@@ -1,0 +1,151 @@
+"""The table of items: each one's label, whether it is settled, and what there is to say of it."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from howsure.checks import check_count
+from howsure.data.results import Table
+from howsure.data.study import NO_GOLD, Study
+from howsure.errors import InputError
+from howsure.labels.models import Fit
+from howsure.labels.models.votes import majority
+from howsure.stats.arrays import Bools, Floats, Ints
+
+Statuses = NDArray[np.object_]
+Rules = tuple[float, int, int | None]  # threshold, settle_after, escalate_after
+
+DEFAULT_RULES: Rules = 0.95, 2, None
+STATUSES = ("settled", "open", "expert", "gold", "unlabelled")
+_MOST_JUDGMENTS = 1_000_000
+
+_FEWEST_TO_CORRELATE = 3
+_UNLABELLED = {
+    "judgments": 0,
+    "tie": False,
+    "codebook_flag": False,
+    "status": "unlabelled",
+    "differs_from_majority": False,
+    "changes_with_model": False,
+    "votes": "",
+}
+
+
+def item_status(
+    study: Study,
+    fit: Fit,
+    threshold: float = 0.95,
+    settle_after: int = 2,
+    escalate_after: int | None = None,
+) -> Statuses:
+    """(items,): "settled", "open", "expert" or "gold"."""
+    check_rules(threshold, settle_after, escalate_after)
+    # Where only one label was ever chosen, its probability says nothing.
+    had_choice = study.label.min() < study.label.max()
+    settled = had_choice & (fit.confidence >= threshold) & (study.per_item >= settle_after)
+    status = np.empty(study.n_items, dtype=object)
+    status[:] = "open"
+    if escalate_after is not None:
+        status[study.per_item >= escalate_after] = "expert"
+    status[settled] = "settled"
+    status[study.gold_label != NO_GOLD] = "gold"
+    return status
+
+
+def expected_wrong(fit: Fit, status: Statuses) -> float:
+    """How many settled labels are wrong, if the probabilities are right."""
+    return float((1 - fit.confidence)[status == "settled"].sum())
+
+
+def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:
+    if not (isinstance(threshold, Real) and 0 < threshold < 1):
+        raise InputError(
+            f"--threshold is a probability above 0 and below 1, such as 0.95, not {threshold}."
+        )
+    check_count("settle-after", settle_after, 1, _MOST_JUDGMENTS)
+    check_count("escalate-after", escalate_after, settle_after, _MOST_JUDGMENTS, optional=True)
+
+
+def stated_p(study: Study, p: Floats) -> Floats:
+    """(..., items): a study's only label has probability 1 for want of a rival, so state none."""
+    return p if study.n_labels > 1 else np.where(study.gold_label == NO_GOLD, np.nan, p)
+
+
+def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Table:
+    """One row an item, then one for each item that nobody has judged."""
+    names = np.array(study.labels, dtype=object)
+    most_chosen, tie = majority(study)
+    items = np.arange(study.n_items)
+    table = Table.of(
+        {
+            "item": study.items,
+            "label": names[fit.label],
+            "p": stated_p(study, fit.confidence),
+            "p_low": stated_p(study, fit.p_low),
+            "p_high": stated_p(study, fit.p_high),
+            "judgments": study.per_item,
+            "majority": names[most_chosen],
+            "tie": tie,
+            "difficulty": fit.skills.difficulty if fit.skills else [None] * study.n_items,
+            "discrimination": discrimination(study, fit),
+            "codebook_flag": flagged,
+            "status": status,
+            "differs_from_majority": study.votes[fit.label, items] < study.most_votes,
+            "changes_with_model": _changes_with_model(fit),
+            "votes": vote_tallies(study, items),
+        }
+    )
+    for name, column in table.items():
+        column += [_UNLABELLED.get(name)] * len(study.unlabelled)
+    table["item"][study.n_items :] = study.unlabelled
+    table["text"] = [study.texts.get(item, "") for item in table["item"]]
+    for row, item in enumerate(study.unlabelled, start=study.n_items):
+        if item in study.gold:
+            for name, cell in {"label": study.gold[item], "status": "gold"}.items():
+                table[name][row] = cell
+            table["p"][row] = table["p_low"][row] = table["p_high"][row] = 1.0
+    return table
+
+
+def discrimination(study: Study, fit: Fit) -> Floats:
+    """(items,): among an item's annotators, the correlation of ability with joining the majority.
+
+    NaN where they are unanimous, fewer than three or equally able, or there is no one majority.
+    """
+    if fit.skills is None:
+        return np.full(study.n_items, np.nan)
+    most_chosen, tie = majority(study)
+
+    def centred(values: NDArray[Any]) -> Floats:
+        mean = np.bincount(study.item, values) / study.per_item
+        return np.asarray(values - mean[study.item])
+
+    x = centred(fit.skills.ability[study.annotator])
+    y = centred(study.label == most_chosen[study.item])
+    xx, yy, xy = (np.bincount(study.item, product) for product in (x * x, y * y, x * y))
+    defined = (study.per_item >= _FEWEST_TO_CORRELATE) & ~tie & (xx > 1e-12) & (yy > 0)
+    correlation: Floats = xy / np.sqrt(np.where(defined, xx * yy, np.nan))
+    return correlation.clip(-1, 1)
+
+
+def vote_tallies(study: Study, items: Ints) -> list[str]:
+    """As in "sarcastic (3), sincere (1)", the most chosen first."""
+    votes = study.votes[:, items]
+    label, position = np.nonzero(votes)
+    times = votes[label, position].astype(np.int64)
+    order = np.lexsort((label, -times, position))
+    codes, code = np.unique((times * study.n_labels + label)[order], return_inverse=True)
+    words = [f"{study.labels[c % study.n_labels]} ({c // study.n_labels})" for c in codes.tolist()]
+    parts = np.array(words, dtype=object)[code].tolist()
+    ends = np.bincount(position, minlength=len(items)).cumsum().tolist()
+    return [", ".join(parts[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _changes_with_model(fit: Fit) -> Bools:
+    changes = np.zeros(len(fit.label), dtype=bool)
+    for model, label in fit.labels_by_model.items():
+        if model != "majority":
+            changes |= label != fit.label
+    return changes

@@ -1,0 +1,81 @@
+"""MACE (Hovy et al. 2013): an annotator knows the answer, or guesses by a habit of their own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.data.study import Study
+from howsure.labels.models.gold import first_guess
+from howsure.labels.models.groups import Candidates, Habits
+from howsure.labels.models.posterior import Leaders, Posterior, anchored, usual_vote, vote_shares
+from howsure.stats.arrays import Floats, total
+from howsure.stats.em import Convergence, iterate
+
+# Laplace's rule: one vote known and one guessed. A habit of guessing starts from as many.
+PRIOR_VOTES = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mace:
+    candidates: Candidates
+    habits: Habits
+    competence: Floats  # (annotators,) the chance of knowing the answer
+    guess: Floats  # (habits,) the chance of not knowing, and giving the habit's label
+    shares: Floats  # (labels,)
+
+    def weight(self) -> Floats:
+        """(judgments,): the log likelihood ratio of a vote, for its label against any other."""
+        weight: Floats = np.log1p(self.competence[self.habits.annotator] / self.guess)
+        return weight[self.habits.of_judgment]
+
+    def belief(self, use_gold: bool = False) -> Floats:
+        """(candidates,)"""
+        return self.candidates.belief(self.weight(), self.shares, use_gold)
+
+    def right(self) -> Floats:
+        """(judgments,): the probability that each vote is the true label."""
+        return self.belief()[self.candidates.of_judgment]
+
+    def infer(self) -> Floats:
+        """(labels, items)"""
+        return self.candidates.spread(self.belief(), self.shares)
+
+    def posterior(self, discount: Floats | None = None) -> Posterior:
+        study, habits = self.candidates.study, self.habits
+        worth = 1.0 if discount is None else discount[study.item]
+        weight = self.weight() * worth
+        p = self.candidates.spread(self.candidates.belief(weight, self.shares), self.shares)
+        # A weight is the log of a hit rate over a false alarm rate, each a binomial share.
+        votes, share = study.per_annotator[habits.annotator], self.shares[habits.label]
+        variance = (1 / (self.competence[habits.annotator] + self.guess) - 1) / (votes * share + 1)
+        variance += (1 / self.guess - 1) / (votes * (1 - share) + 1)
+        pull = Leaders(p).leverage(study.label, study.item) * worth
+        return Posterior(p, weight, variance[habits.of_judgment] * pull**2)
+
+
+def fit_mace(study: Study) -> tuple[Mace, Convergence]:
+    """EM. The state is the share of each habit's votes that were known, then the label shares."""
+    candidates, habits, voted = Candidates.of(study), Habits.of(study), vote_shares(study)
+    who, n = habits.annotator, len(habits.count)
+    imagined = PRIOR_VOTES * usual_vote(study)[habits.label]
+
+    def maximise(state: Floats) -> Mace:
+        known = habits.count * state[:n].clip(0, 1)
+        knew = total(who, known, study.n_annotators)
+        competence = (knew + PRIOR_VOTES / 2) / (study.per_annotator + PRIOR_VOTES)
+        guesses = (study.per_annotator - knew + PRIOR_VOTES)[who]
+        habit = (habits.count - known + imagined) / guesses
+        shares = anchored(study.n_items * state[n:].clip(0), voted)
+        return Mace(candidates, habits, competence, (1 - competence[who]) * habit, shares)
+
+    def step(state: Floats) -> Floats:
+        mace = maximise(state)
+        belief = mace.belief(use_gold=True)
+        right = habits.total(belief[candidates.of_judgment]) / habits.count
+        known = right / (1 + mace.guess / mace.competence[who])
+        return np.append(known, candidates.per_label(belief, mace.shares) / study.n_items)
+
+    agreeing = first_guess(study)[study.label, study.item]
+    start = np.append(habits.total(agreeing) / habits.count, voted)
+    state, convergence = iterate(step, start, "Finding who guesses")
+    return maximise(state), convergence

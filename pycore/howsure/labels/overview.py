@@ -1,0 +1,179 @@
+"""The answer in a few sentences, and what to do next."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.coefficients.interpretation import TENTATIVE
+from howsure.data.results import Table
+from howsure.data.study import Study
+from howsure.labels.analysis import Overview, Summary
+from howsure.labels.codebook.review import Codebook
+from howsure.labels.items import Statuses, stated_p
+from howsure.labels.models import Fit
+from howsure.wording import about, count, percent, sentences, stated
+
+_BINS = 20
+
+
+def overview(
+    study: Study, fit: Fit, status: Statuses, summary: Summary, people: Table, codebook: Codebook
+) -> Overview:
+    steps = list(_steps(summary, people, codebook))
+    return Overview(
+        headline=_headline(summary),
+        expected_wrong=_expected_wrong(summary),
+        blind_spot=_blind_spot(summary),
+        caveats=summary.caveats,
+        status=_status_table(summary),
+        balance=_balance(study, fit, status),
+        confidence=_confidence(study, fit, status),
+        steps=Table.of(dict(zip(("view", "title", "why"), zip(*steps, strict=True), strict=True))),
+    )
+
+
+def labels_lead(summary: Summary, decisions: Table) -> str:
+    differ, change, ties = (
+        sum(decisions[mark]) for mark in ("differs_from_majority", "changes_with_model", "tie")
+    )
+    settled, unsure = summary.status["settled"], summary.status["open"] + summary.status["expert"]
+    return sentences(
+        f"{count(settled, 'label is', 'labels are')} settled and "
+        f"{count(unsure, 'is', 'are')} still in doubt."
+        if _estimated(summary)
+        else _headline(summary),
+        f"{count(differ, 'label differs', 'labels differ')} from the majority." if differ else None,
+        f"The votes are tied on {count(ties, 'item')}." if ties else None,
+        f"Another model would change {count(change, 'label')}." if change else None,
+        "p is the probability that a label is right, "
+        + ("with all votes equal." if summary.model == "majority" else "given who voted for what."),
+    )
+
+
+def _estimated(summary: Summary) -> int:
+    """The judged items without gold."""
+    return sum(summary.status[name] for name in ("settled", "open", "expert"))
+
+
+def _headline(summary: Summary) -> str:
+    settled, gold = summary.status["settled"], summary.status["gold"]
+    unsure = summary.status["open"] + summary.status["expert"]
+    if not settled + unsure:
+        return "Every judged item has a gold label."
+    if np.count_nonzero(list(summary.label_counts.values())) == 1:
+        return "No label is settled, since every judgment has the same one."
+    likely = f"at least {stated(summary.threshold)} likely to be right"
+    bar = f"{likely}, going by the votes"
+    if not settled:
+        answer = f"No label is settled yet: none is {likely}"
+        answer += f" with {summary.settle_after} or more judgments."
+    elif not unsure:
+        answer = f"No label is left open: {count(settled, 'is', 'are')} settled, {bar}."
+    else:
+        answer = f"{settled:,} of {count(settled + unsure, 'label')} "
+        answer += f"{'is' if settled == 1 else 'are'} settled: {bar}."
+    return sentences(answer, f"{count(gold, 'more is', 'more are')} gold." if gold else None)
+
+
+def _expected_wrong(summary: Summary) -> str:
+    if summary.status["gold"] and not _estimated(summary):
+        return "The labels are as right as that gold is."
+    if not (settled := summary.status["settled"]):
+        return "Treat any label that you have not checked as provisional."
+    wrong = summary.expected_wrong
+    audit = summary.audit
+    return sentences(
+        f"Going by the probabilities, expect {about(wrong)} of the "
+        f"{count(settled, 'settled label')} to be wrong ({percent(wrong / settled)}).",
+        f"Before the model learned from your audit, {audit.settled_wrong:,} of the "
+        f"{audit.settled:,} settled labels that you checked were wrong."
+        if audit and audit.settled_wrong > 1
+        else None,
+        None if audit else "Where annotators share a mistake, it can be several times as many.",
+    )
+
+
+def _blind_spot(summary: Summary) -> str:
+    return sentences(
+        "No model can see a mistake that the whole crowd shares.",
+        f"Your audit can. {summary.audit.reading}"
+        if summary.audit
+        else "An audit can: check a random sample yourself, and the accuracy is measured.",
+    )
+
+
+def _status_table(summary: Summary) -> Table:
+    meanings = {
+        "settled": f"At least {stated(summary.threshold)} likely to be right, with "
+        f"{summary.settle_after} or more judgments.",
+        "open": "More judgments could settle these.",
+        "expert": "Still unsettled after the most judgments that you allow.",
+        "gold": "You gave the answer.",
+        "unlabelled": "Nobody has judged these yet.",
+    }
+    shown = [name for name, n in summary.status.items() if n or name in ("settled", "open")]
+    return Table.of(
+        {
+            "status": shown,
+            "name": ["For an expert" if name == "expert" else name.title() for name in shown],
+            "items": [summary.status[name] for name in shown],
+            "meaning": [meanings[name] for name in shown],
+        }
+    )
+
+
+def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
+    """A tied item is shared among its labels, or the first in the alphabet would look commoner."""
+    label, item = np.nonzero(fit.p >= fit.confidence - 1e-9)
+    items = np.bincount(label, 1 / np.bincount(item)[item], minlength=study.n_labels)
+    return Table.of(
+        {
+            "label": study.labels,
+            "judgments": study.label_counts.values(),
+            "items": items,
+            "settled": np.bincount(fit.label[status == "settled"], minlength=study.n_labels),
+            "share": items / study.n_items,
+        }
+    )
+
+
+def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
+    """Gold is left out: it is given, not estimated."""
+    edges = np.arange(_BINS + 1) / _BINS
+    top = stated_p(study, fit.confidence)
+    items, _ = np.histogram(top[status != "gold"].clip(0, 1), edges)
+    first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
+    return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
+
+
+def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tuple[str, str, str]]:
+    """View, title and reason; the most pressing first."""
+    status = summary.status
+    if summary.warm_up.camps:
+        yield "audit", "Decide between the camps", "Label a few items yourself."
+    elif not summary.warm_up.ready and summary.annotators:
+        yield "next", "Collect what the model needs", "Then it can weigh each person's votes."
+    if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
+        why = f"{count(poor, 'annotator is', 'annotators are')} near chance or below it."
+        yield "annotators", "See who needs a word", why
+    if codebook.flagged or any(codebook.pairs["flagged"]):
+        why = "In places the ablest annotators and the others seem to read it differently."
+        yield "codebook", "Look at the guideline", why
+    elif codebook.mix_ups:
+        yield "codebook", "Look at the guideline", codebook.mix_ups
+    if summary.alpha.value is not None and summary.alpha.value < TENTATIVE:
+        why = "See which labels are mixed up, and whether a few annotators account for it."
+        yield "agreement", "Find out why agreement is low", why
+    if status["expert"]:
+        why = f"More judgments have not settled {count(status['expert'], 'item')}."
+        yield "labels", "Pass the hard items to an expert", why
+    if (waiting := status["open"] + status["unlabelled"]) and summary.warm_up.ready:
+        why = f"{count(waiting, 'item needs', 'items need')} more. Ask where it helps most."
+        yield "next", "Collect the next judgments", why
+    if waiting and summary.alpha.low is not None:
+        yield "plan", "Plan the budget", "See what more judgments an item would buy."
+    if summary.audit and summary.audit.blank:
+        yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
+    elif not summary.audit and _estimated(summary) and not summary.warm_up.camps:
+        yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
+    yield "export", "Download the results", "Labels, a methods paragraph and references."

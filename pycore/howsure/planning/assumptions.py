@@ -1,0 +1,110 @@
+"""What a plan rests on, in words."""
+
+from dataclasses import dataclass
+
+from howsure.coefficients import Alpha
+from howsure.coefficients.scales import MAX_SCALE_POINTS, is_ordered
+from howsure.data.study import Study
+from howsure.labels.models import Fit
+from howsure.planning.goal import Goal
+from howsure.planning.pilot import FEWEST_CHECKED, checked_items
+from howsure.planning.simulate import Crowd
+from howsure.stats.arrays import Floats
+from howsure.wording import count, figure, percent
+
+_CONSENSUS = (
+    "accuracy can only mean agreement with what this crowd would settle on. A mistake that they "
+    "all share does not show, so true accuracy may be lower. An audit of 100 random items would "
+    "measure it."
+)
+_NO_AGREEMENT = (
+    "The pilot does not show that these annotators agree more than chance, so no number of "
+    "judgments can promise good labels: clarify the guidelines or enlarge the pilot first."
+)
+_GUESSERS = (
+    "At this accuracy annotators do no better than guessing, so no number of judgments can promise "
+    "good labels: clarify the guidelines first."
+)
+_TOO_FINE = (
+    "On a scale this fine, ratings seldom match exactly, so accuracy is no guide to a budget: plan "
+    "by the precision of alpha, or merge the ratings into a few bands."
+)
+_LOPSIDED = 0.75  # the share of items from which one label makes any accuracy look good
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    measure: str  # what a percentage in the recommendation is of
+    accuracy_means: str
+    notes: tuple[str, ...]
+    obstacle: str | None = None  # why no accuracy can be promised
+
+
+def stated_assumptions(crowd: Crowd) -> Assumptions:
+    notes, obstacle = _if_lopsided(crowd.shares), None
+    n_labels = len(crowd.shares)
+    if crowd.confusion[:, 0, 0].mean() <= 1 / n_labels + 1e-9:
+        notes.append(
+            f"With {n_labels} labels this accuracy is no better than guessing, so more annotators "
+            "do not make a majority better, whatever alpha says."
+        )
+        obstacle = _GUESSERS
+    if len(crowd.confusion) > 1:
+        notes.append(
+            "A spread of accuracy leaves alpha and the majority as they are, but the model gains "
+            "by it. The curves assume that it has learnt who is reliable, which takes some dozens "
+            "of judgments from each person."
+        )
+    return Assumptions(
+        "accuracy",
+        "Accuracy is the share of final labels that are right, if annotators make their mistakes "
+        "independently. Real ones stumble on the same items, so more judgments usually buy less "
+        "than this. A pilot would show how much.",
+        tuple(notes),
+        obstacle,
+    )
+
+
+def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assumptions:
+    notes = _if_lopsided(fit.shares)
+    if alpha.value is not None and alpha.low is not None and alpha.high is not None:
+        value, low, high = (figure(part, 2) for part in (alpha.value, alpha.low, alpha.high))
+        notes.append(
+            f"The table takes the pilot's alpha of {value} as true. The pilot itself only puts it "
+            f"between {low} and {high}, so rely on the widths more than on the ends."
+        )
+    if fit.skills is None:
+        notes.append(
+            "This pilot cannot tell its annotators apart, so the plan takes them to be alike."
+        )
+    if 0 < study.n_annotators < goal.max_annotators:
+        notes.append(
+            f"The pilot has {count(study.n_annotators, 'annotator')}. Plans with more judgments "
+            "an item assume that you can find more people like them."
+        )
+    too_fine = _TOO_FINE if is_ordered(study) and study.n_labels > MAX_SCALE_POINTS else None
+    if checked := int(checked_items(study).sum()):
+        means = (
+            f"Accuracy is the share of final labels that are right, going by the {checked:,} items "
+            "of the pilot whose answers were checked."
+        )
+        return Assumptions("accuracy", means, tuple(notes), too_fine)
+    obstacle = _NO_AGREEMENT if alpha.low is not None and alpha.low <= 0 else too_fine
+    lack = "Without gold labels, "
+    if study.gold:
+        lack = (
+            f"Gold labels can stand for the study only if at least {FEWEST_CHECKED} come from a "
+            "random audit or they cover most items. Here "
+        )
+    return Assumptions(
+        "agreement with what this crowd would settle on", lack + _CONSENSUS, tuple(notes), obstacle
+    )
+
+
+def _if_lopsided(shares: Floats) -> list[str]:
+    if shares.max() < _LOPSIDED:
+        return []
+    return [
+        f"Giving every item the commonest label would already score {percent(shares.max())}, so a "
+        "high accuracy does not show that the rarer labels are found."
+    ]

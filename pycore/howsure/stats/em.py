@@ -1,0 +1,57 @@
+"""The fitting loop that all models share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from howsure import progress
+from howsure.stats.arrays import Floats
+
+MOST_STEPS = 600
+FINE = 1e-4
+COARSE = 1e-3  # for a likelihood with flat ridges, along which more steps change no label
+
+_LEAP_GROWTH = 4
+
+
+@dataclass(frozen=True)
+class Convergence:
+    converged: bool
+    steps: int
+
+    def __add__(self, other: "Convergence") -> "Convergence":
+        return Convergence(self.converged and other.converged, self.steps + other.steps)
+
+
+def iterate(
+    step: Callable[[Floats], Floats], state: Floats, stage: str, tolerance: float = FINE
+) -> tuple[Floats, Convergence]:
+    """Repeat an EM step until it moves the state by less than `tolerance`, root mean square.
+
+    After every two steps it leaps along their path (SQUAREM; Varadhan and Roland 2008), so `step`
+    must accept a state that is out of range, and bring it back.
+    """
+    longest, done = 1.0, 0.0
+    for steps in range(1, MOST_STEPS, 3):
+        once = step(state)
+        move = once - state
+        if (distance := _size(move)) < tolerance:
+            return once, Convergence(True, steps)
+        done = max(done, log(distance) / log(tolerance))
+        progress.report(stage, done)
+        bend = step(once) - once
+        bend -= move
+        if _size(bend) * longest > distance:
+            leap = max(distance / _size(bend), 1)
+        else:
+            leap, longest = longest, longest * _LEAP_GROWTH
+        state = state + leap * (2 * move + leap * bend)
+        del once, move, bend  # a state can be as large as the study
+        state = step(state)
+    return state, Convergence(False, MOST_STEPS)
+
+
+def _size(change: Floats) -> float:
+    return float(np.linalg.norm(change.ravel()) / np.sqrt(change.size))

@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+
+import howsure
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS
+from howsure.exports.writeup import methods
+from howsure.planning.simulate import even_confusion, simulate
+
+FULL = simulate(1000, even_confusion([0.7] * 6, 2), 6).study
+FIRST_ROUND = FULL.annotator < 2
+
+
+@pytest.mark.parametrize("where_disputed", [True, False])
+def test_more_judgments_are_remarked_on_only_where_they_follow_disputes(where_disputed):
+    disputed = FULL.keep(FIRST_ROUND).most_votes < 2
+    chosen = disputed if where_disputed else np.random.default_rng(0).permutation(disputed)
+    study = FULL.keep(FIRST_ROUND | chosen[FULL.item])
+    analysis = howsure.analyze(study)
+    overstated = analysis.summary.alpha.low > howsure.analyze(FULL).summary.alpha.value
+    assert overstated == where_disputed
+    assert (SAMPLING_BIAS in howsure.agreement(study).questions[0].notes) == where_disputed
+    assert ("biases alpha" in methods(analysis)) == where_disputed

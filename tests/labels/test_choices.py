@@ -1,0 +1,69 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.data.results import plain
+from howsure.exports.pseudonyms import pseudonymous
+from tests.exports.helpers import analysis_files
+
+CHOICES = np.array(["anger", "fear", "joy", "pride"])
+
+
+def source(ticks):
+    return [
+        (f"i{i:03}", f"coder{j}", CHOICES[ticks[i, j]].tolist())
+        for i, j in np.ndindex(ticks.shape[:2])
+    ]
+
+
+@pytest.fixture(scope="module")
+def made():
+    rng = np.random.default_rng(0)
+    truth = rng.random((200, 4)) < 0.4
+    truth[:, 0] |= ~truth.any(axis=1)
+    ticks = truth[:, None] ^ (rng.random((200, 5, 4)) < 0.15)
+    ticks[..., 0] |= ~ticks.any(axis=2)
+    return truth, howsure.analyze(source(ticks))
+
+
+def test_deciding_each_choice_beats_the_commonest_whole_answer(made):
+    truth, analysis = made
+    sets = dict(zip(analysis.study.labels, analysis.study.choices, strict=True))
+    right, majority = (
+        np.mean([sets[k] == set(CHOICES[t]) for k, t in zip(labels, truth, strict=True)])
+        for labels in (analysis.labels["label"], analysis.labels["majority"])
+    )
+    assert right > majority + 0.03
+    # The choices and mistakes are independent here, so a model that assumes so must be calibrated.
+    plainest = howsure.analyze(analysis, model="dawid-skene")
+    assert np.mean(plainest.labels["p"]) == pytest.approx(right, abs=0.05)
+    np.testing.assert_allclose(analysis.fit.p.sum(axis=0), 1)
+
+
+def test_soft_labels_and_files_go_by_choice(made):
+    truth, analysis = made
+    p = np.array([analysis.labels[f"p:{choice}"] for choice in CHOICES]).T
+    assert ((p > 0.5) == truth).mean() > 0.93
+    file = analysis_files(pseudonymous(analysis))["choices.csv"]
+    rows = list(csv.DictReader(io.StringIO(file.decode())))
+    assert [row["label"] == "yes" for row in rows] == (p > 0.5).ravel().tolist()
+
+
+def test_the_label_can_be_a_set_that_nobody_gave():
+    pairs = [[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 0]]
+    rows = source(np.array([pairs, [[0, 0, 0, 1]] * 3], dtype=bool))
+    analysis = howsure.analyze(rows)
+    assert analysis.study.choices[analysis.fit.label[0]] == {"anger", "fear", "joy"}
+    assert all(analysis.summary.label_counts.values())
+    again = howsure.analyze(analysis, model="majority")
+    assert plain(again) == plain(howsure.analyze(rows, model="majority"))
+
+
+def test_votes_scattered_over_choices_still_give_a_label():
+    analysis = howsure.analyze(source(np.array([np.eye(4), [[1, 1, 0, 0]] * 4], dtype=bool)))
+    row = next(analysis.decisions.rows())
+    assert row["label"] in CHOICES
+    assert row["p_low"] <= row["p"] <= min(row["p_high"], 0.5)

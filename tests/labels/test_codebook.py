@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.data.study import Study
+from howsure.labels import models
+from howsure.labels.codebook.split_model import LOG_EASINESS, Ballots
+from tests.benchmarks.codebook import BASE, SOUND, trials
+from tests.benchmarks.scenarios import draw
+
+ONE_PAIR = replace(BASE, faulty=0.1, one_pair=True)
+
+
+def test_few_false_flags_under_every_null():
+    results = [trials(scenario, 3) for scenario in SOUND.values()]
+    assert max(result["false"].mean() for result in results) <= 0.01
+    assert np.mean([result["any_pair"] for result in results]) <= 0.1
+
+
+def test_labels_that_everyone_mixes_up_are_named():
+    rng = np.random.default_rng(0)
+    item, who = np.divmod(np.arange(1200), 4)
+    slip = rng.random(1200) < 0.2
+    twins = Study.from_codes(item, who, item % 4 ^ slip, 4)
+    lead = howsure.analyze(twins).leads.codebook
+    assert "“0” with “1”" in lead
+    assert "“2” with “3”" in lead
+    assert "“1” with “2”" not in lead
+    even = Study.from_codes(item, who, (item + slip * rng.integers(1, 4, 1200)) % 4, 4)
+    assert howsure.analyze(even).codebook.mix_ups is None
+
+
+def test_half_of_the_faulty_items_are_flagged():
+    result = trials(replace(BASE, faulty=0.05), 12)
+    assert result["found"].mean() >= 0.5
+    assert result["false"].mean() <= 0.01
+
+
+def test_pooling_finds_what_three_votes_cannot():
+    result = trials(replace(ONE_PAIR, per_item=3, items=3000), 4)
+    assert result["found"].mean() < 0.25
+    assert result["planted_pair"].mean() >= 0.75
+
+
+def test_one_persons_quirk_is_not_blamed_on_the_codebook():
+    study, truth, _ = draw(replace(BASE, items=2000, per_item=3), seed=0)
+    quirk = (study.annotator == 3) & (truth[study.item] == 0)
+    quirky = replace(study, label=np.where(quirk, 1, study.label))
+    assert not any(howsure.analyze(quirky).codebook.pairs["flagged"])
+
+
+def test_the_flagged_pair_is_named_and_its_items_lead_the_list():
+    study, _, faulty = draw(ONE_PAIR, seed=0)
+    analysis = howsure.analyze(replace(study, labels=("sarcastic", "sincere", "neutral")))
+    codebook, pair = analysis.codebook, next(analysis.codebook.pairs.rows())
+    assert "The ablest say “sarcastic” where the others say “sincere”" in analysis.leads.codebook
+    listed = [(row["ablest"], row["others"]) for row in codebook.items.rows()]
+    assert listed.count(("sarcastic", "sincere")) == pair["items"]
+    assert all(codebook.items["flagged"][: codebook.flagged])
+    assert sum(analysis.decisions["codebook_flag"]) == codebook.flagged
+    assert faulty[list(map(int, codebook.items["item"][:20]))].mean() >= 0.9
+
+
+def test_gold_items_need_no_discussion():
+    study, truth, _ = draw(ONE_PAIR, seed=0)
+    gold = {str(i): str(truth[i]) for i in range(30)}
+    assert gold.keys().isdisjoint(howsure.analyze(replace(study, gold=gold)).codebook.items["item"])
+
+
+def test_renaming_changes_no_flag():
+    study, _, _ = draw(ONE_PAIR, seed=1)
+    renamed = Study.from_codes(-study.item, -study.annotator, (study.label + 1) % 3, 3)
+    flags = howsure.analyze(study).codebook.flags
+    assert flags.any()
+    assert howsure.analyze(renamed).codebook.flags[::-1].tolist() == flags.tolist()
+
+
+def test_two_coders_get_their_disagreements_listed():
+    rows = [(i, who, "ab"[who == "x" and i < 3]) for i in range(30) for who in "xy"]
+    codebook = howsure.analyze(rows).codebook
+    assert (codebook.flagged, sorted(codebook.items["item"])) == (0, ["0", "1", "2"])
+
+
+def test_the_likelihood_matches_a_naive_product():
+    study, _, _ = draw(replace(BASE, items=40, per_item=4), seed=0)
+    fit = models.fit(study)
+    ballots = Ballots.of(study, fit, fit.skills.ability, np.ones(study.n_annotators, dtype=bool))
+    log = ballots.log_one_aim(even_misses=True)
+    for node, leader, i in np.ndindex(log.shape):
+        odds = np.exp(
+            ballots.ability[study.annotator[study.item == i]] * np.exp(LOG_EASINESS[node])
+        )
+        hit = study.label[study.item == i] == ballots.leaders[leader, i]
+        naive = np.where(hit, odds / (odds + 2), 1 / (odds + 2)).prod()
+        assert log[node, leader, i] == pytest.approx(np.log(naive))
+    usual = ballots.log_one_aim()[list(LOG_EASINESS).index(0)]
+    np.testing.assert_allclose(usual, ballots.by_item(np.log(ballots.given_aim(1))))
