@@ -13,7 +13,7 @@ def analysis():
 def test_every_item_has_its_own_text_and_a_topic(analysis):
     study = analysis.study
     assert len(set(study.texts.values())) == study.n_items == 180
-    assert len(study.item_columns["topic"]) == 180
+    assert len(study.fields["topic"]) == 180
 
 
 def test_the_annotators_are_seen_for_what_they_were_made(analysis):

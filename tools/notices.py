@@ -13,7 +13,7 @@ _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 def collect() -> str:
     own = "howsure", (ROOT / "LICENSE").read_bytes()
-    # These two are published without their licence text.
+    # These are published without their licence text.
     kept = [(path.stem, path.read_bytes()) for path in sorted((WEB / "licences").iterdir())]
     rule = "=" * 80
     return "\n".join(

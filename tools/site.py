@@ -57,7 +57,7 @@ def _build(version: str) -> None:
 
 def _runtime_bytes(folder: Path) -> int:
     """How much every visit fetches, so that the page can show true progress."""
-    patterns = "*.wasm", "*.json", "python_stdlib.*", "numpy-*", "charset_*", "howsure-*"
+    patterns = "*.wasm", "*.json", "python_stdlib.*", "numpy-*", "chardet-*", "howsure-*"
     return sum(path.stat().st_size for pattern in patterns for path in folder.glob(pattern))
 
 

@@ -3,10 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from howsure.errors import InputError
+from howsure.errors import AmbiguousReading, InputError
 from howsure.version import __version__
 
 __all__ = [
+    "AmbiguousReading",
     "InputError",
     "__version__",
     "agreement",

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.readers.wild import WILD
 from tools.environment import NODE_MODULES
 
 AXE = (NODE_MODULES / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
@@ -39,6 +40,9 @@ def each_state(user, tmp_path):
     user.choose(tmp_path / "bad.csv")
     user.reveal("Say how to read it")
     yield "bad file"
+    user.choose(WILD / "tables" / "vote_counts_with_total.csv")
+    user.button("Read it this way").wait_for()
+    yield "question"
     (tmp_path / "thin.csv").write_text("item,first,second\na,yes,yes\nb,yes,no\n")
     user.open(tmp_path / "thin.csv")
     yield "warm-up"

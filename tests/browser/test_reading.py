@@ -3,6 +3,8 @@
 import gzip
 import json
 
+import pyarrow.csv
+import pyarrow.parquet as pq
 from playwright.sync_api import expect
 
 
@@ -35,7 +37,11 @@ def test_other_containers_and_encodings(user, samples, tmp_path):
     for path in tmp_path / "study.csv.gz", *samples.glob("*.xls"), *samples.glob("*.ods"):
         user.open(path)
         expect_counts(user, 12, 4, 44)
-    for encoding, label in ("utf-16", "긍정적"), ("cp949", "긍정적"), ("cp1252", "très réussi"):
+    for encoding, label in (
+        ("utf-16", "긍정적"),
+        ("cp1251", "положительный"),
+        ("cp1252", "très réussi"),
+    ):
         path = tmp_path / f"{encoding}.csv"
         path.write_bytes(study.replace("positive", label).encode(encoding, errors="ignore"))
         user.open(path)
@@ -61,16 +67,44 @@ def test_cells_pasted_from_a_spreadsheet(user):
     expect_counts(user, 3, 2, 6)
 
 
-def test_a_bare_matrix_offers_its_other_readings(user, samples):
-    user.open(samples / "recal2.csv")
-    user.reveal("Check or correct the columns")
-    user.field("Layout").select_option("transposed")
-    user.button("Read again").click()
-    expect_counts(user, 4, 11, 44)
-    user.field("Layout").select_option("pairs")
-    user.button("Read again").click()
+def test_a_doubtful_file_is_asked_about_in_its_own_table(user, samples):
+    user.choose(samples / "recal2.csv")
+    offers = user.page.get_by_role("radio")
+    expect(offers.first).to_be_checked()
+    expect(user.stat("Items")).to_have_count(0)
+    user.page.get_by_role("radio", name="Each pair of columns is a question").check()
+    user.button("Read it this way").click()
     expect_counts(user, 11, 2, 22)
     expect(user.stat("Agreement (alpha)")).to_have_text("0.708")
+    user.wait()
+    user.reveal("Layout, header, encoding and missing values")
+    user.field("Layout").select_option("transposed")
+    user.button("Read it this way").click()
+    expect_counts(user, 4, 11, 44)
+
+
+def test_a_role_can_be_changed_in_the_question(user, tmp_path):
+    path = tmp_path / "votes.csv"
+    votes = [[(n + (n % 7 == k)) % 3 for k in range(3)] for n in range(40)]
+    rows = (f"i{n},{a},{b},{c},{a if a == b else c}\n" for n, (a, b, c) in enumerate(votes))
+    path.write_text("item,ana,ben,eve,outcome\n" + "".join(rows))
+    user.choose(path)
+    expect(user.alert).to_contain_text('"outcome" may have been made from the other columns')
+    expect(user.field("Role of column outcome")).to_have_value("field")
+    user.field("Role of column eve").select_option("")
+    expect(user.main).to_contain_text("2 annotators, 1 question, 40 items")
+    user.button("Read it this way").click()
+    expect_counts(user, 40, 2, 80)
+    expect(user.field("Role of column ben")).to_have_value("label")
+    expect(user.field("Role of column eve")).to_have_value("")
+
+
+def test_parquet_support_loads_only_when_needed(user, host, small, tmp_path):
+    pq.write_table(pyarrow.csv.read_csv(small), tmp_path / "train.parquet", compression="zstd")
+    user.open(small)
+    assert not any("arro3" in path for path in host.requested)
+    user.open(tmp_path / "train.parquet")
+    expect_counts(user, 200, 8, 600)
 
 
 def test_columns_and_missing_codes_can_be_corrected(user, small, tmp_path):
@@ -78,14 +112,14 @@ def test_columns_and_missing_codes_can_be_corrected(user, small, tmp_path):
     path.write_text(small.read_text().replace("fox", "99"))
     kept = 600 - small.read_text().count("fox")
     user.open(path)
-    user.reveal("Check or correct the columns")
+    user.reveal("Layout, header, encoding and missing values")
     user.field("Codes that mean no answer").fill("99")
-    user.button("Read again").click()
+    user.button("Read it this way").click()
     expect(user.stat("Judgments")).to_have_text(str(kept))
     user.wait()
     user.field("Role of column item").select_option("annotator")
     user.field("Role of column annotator").select_option("item")
-    user.button("Read again").click()
+    user.button("Read it this way").click()
     expect(user.stat("Items")).to_have_text("8")
 
 

@@ -147,8 +147,7 @@ def test_a_tie(long_file):
 
 def test_raters_in_rows_or_in_columns(csv_file):
     path = csv_file(wide("Raters in rows or in columns"))
-    assert "transposed" in howsure.agreement(path).receipt.layouts
-    upright, swapped = first(path), first(path, layout="transposed")
+    upright, swapped = first(path, layout="wide"), first(path, layout="transposed")
     assert (upright.items, upright.annotators, swapped.items, swapped.annotators) == (6, 2, 2, 6)
     assert swapped.alpha.value == pytest.approx(-0.076596, abs=5e-7)
 

@@ -73,3 +73,23 @@ def test_a_sheet_goes_back_to_its_own_question():
     filled = File("batch.csv", sheet.replace(b",\r\n", b",yes\r\n"))
     sizes = {study.question: study.n_judgments for study in read([first, filled]).studies}
     assert sizes == {"rude": 30, "funny": 38}
+
+
+def test_a_label_studio_batch_keeps_the_projects_own_keys():
+    def task(number, data, people):
+        def done(who):
+            value = {"choices": ["yes" if (number + (number % 5 == who)) % 2 else "no"]}
+            result = {"from_name": "ok", "to_name": "image", "type": "choices", "value": value}
+            return {"id": 10 * number + who, "completed_by": who, "result": [result]}
+
+        return {"id": number, "data": data, "annotations": list(map(done, people))}
+
+    shown = {n: {"image": f"/data/{n}.png", "review": f"Review number {n}"} for n in range(1, 41)}
+    first = [task(n, data, (1, 2, 3)) for n, data in shown.items()]
+    batch = next_batch(File("first.json", json.dumps(first).encode()), judgments=6, available=["4"])
+    tasks = json.loads(batch_file(batch, "label-studio"))
+    assert tasks
+    assert all(shown[int(own["data"]["item"])].items() <= own["data"].items() for own in tasks)
+    added = [task(100 + n, own["data"], (4,)) for n, own in enumerate(tasks)]
+    study = read(File("export.json", json.dumps(first + added).encode())).study()
+    assert (study.n_items, study.n_judgments) == (40, 120 + len(tasks))

@@ -7,8 +7,10 @@ import random
 import zipfile
 from pathlib import Path
 
+import pytest
 import xlsxwriter
 
+from howsure import AmbiguousReading
 from howsure.readers import File, read
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -89,7 +91,8 @@ def own_rows(answers, who, header=("id", "label")):
 
 def judgments(study):
     codes = zip(study.item, study.annotator, study.label, strict=True)
-    return {(study.items[i], study.annotators[j]): study.labels[k] for i, j, k in codes}
+    people = study.annotators or range(study.n_judgments)
+    return {(study.items[i], people[j]): study.labels[k] for i, j, k in codes}
 
 
 def checked_read(source, **options):
@@ -115,3 +118,16 @@ def skipped(dataset):
 
 def said(dataset):
     return " ".join(dataset.receipt.sentences())
+
+
+def offers(source, why="", **options):
+    """The file must be asked about, for this reason. The options of each reading on offer."""
+    with pytest.raises(AmbiguousReading) as question:
+        read(source, **options)
+    assert why in question.value.cause
+    return [reading.keywords for reading in question.value.readings]
+
+
+def offered(source, why="", **options):
+    """Each reading on offer, as judgments by question."""
+    return [by_question(source, **options | own) for own in offers(source, why, **options)]

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from howsure.errors import AmbiguousInput, InputError
+from howsure.errors import InputError
 from howsure.readers import File, command_arguments, read, read_table
 from tests.readers.helpers import (
     PEOPLE,
@@ -12,6 +12,7 @@ from tests.readers.helpers import (
     checked_read,
     items_of,
     long_rows,
+    offers,
     one,
     said,
     skipped,
@@ -32,8 +33,7 @@ def test_a_tools_columns_can_be_overruled():
     file = SAMPLES / "toloka.tsv"
     shown = checked_read(file, text_column="GOLDEN:sentiment").study()
     assert shown.texts == shown.gold
-    with pytest.raises(InputError, match="is a Toloka export"):
-        read(file, label_column="ASSIGNMENT:status")
+    assert checked_read(file, label_column="ASSIGNMENT:status").study().labels[0] == "APPROVED"
 
 
 def test_one_of_a_tools_label_columns():
@@ -45,7 +45,7 @@ def test_one_of_a_tools_label_columns():
 def test_a_surveys_columns_can_be_named():
     rows = [(f"1/2/2024 10:0{n}:00", who, "x", "y", "zy"[n > 0]) for n, who in enumerate(PEOPLE)]
     file = table([("Timestamp", "Your initials", "First one", "Second one", "Third one"), *rows])
-    with pytest.raises(InputError, match="No two columns"):
+    with pytest.raises(InputError, match="no column that looks like labels"):
         read(table([("Timestamp", "Your name", "First one", "Second one"), *(r[:4] for r in rows)]))
     found = one(file, annotator_column="2", label_column=["First one", "Third one"])
     assert (len(found), found["Third one", "ana"]) == (6, "z")
@@ -62,8 +62,8 @@ def test_a_long_layout_goes_by_position():
 def test_unnamed_columns_with_the_people_first():
     rows = [(who, item, label) for (item, who), label in TONE.items()]
     assert one(table(rows)) == TONE
-    with pytest.raises(AmbiguousInput, match="which column says who judged"):
-        read(table([(PEOPLE.index(who), *rest) for who, *rest in rows]))
+    numbered = table([(PEOPLE.index(who), *rest) for who, *rest in rows])
+    assert offers(numbered, "who judged")[0]["annotator_column"] == "column 1"
 
 
 @pytest.mark.parametrize(
@@ -74,9 +74,13 @@ def test_unnamed_columns_with_the_people_first():
         (WIDE, {"layout": "counts"}, "Not every cell"),
         (typed("item\n1\n2\n"), {"layout": "wide"}, "no column that looks like labels"),
         (typed("coder,notes\na,\nb,\n"), {"layout": "transposed"}, "no column that looks like"),
-        (typed("item,annotator\n1,a\n1,b\n"), {}, "no column of labels"),
+        (typed("item,annotator\n1,a\n1,b\n"), {}, "no column that looks like labels"),
         (typed("annotator,label\na,x\na,y\n"), {}, "no column of items"),
-        (table(long_rows(TONE, ("item", "annotator", "label_id"))), {}, "Which column"),
+        (
+            table(long_rows(TONE, ("item", "annotator", "label_id"))),
+            {},
+            "not named like a question",
+        ),
         (table(long_rows(SETS)), {"level": "ordinal"}, "have no order"),
         (table(long_rows(POLAR)), {"level": "ratio"}, "no negative values"),
         (LONG, {"gold": typed("item,label\n")}, "holds no known answers"),

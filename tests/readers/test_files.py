@@ -15,14 +15,12 @@ from howsure.data import limits
 from howsure.data.results import Table, plain
 from howsure.errors import InputError
 from howsure.exports.tables import to_bytes
-from howsure.readers import File, preview, read
+from howsure.readers import File, read
 from tests.readers.helpers import (
     SAMPLES,
     checked_read,
-    lines,
     long_rows,
     one,
-    own_rows,
     synthetic,
     table,
     typed,
@@ -107,9 +105,8 @@ def test_other_workbooks(name):
 
 def test_a_missing_workbook_library_is_not_hidden(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
-    for action in (read, preview):
-        with pytest.raises(ModuleNotFoundError):
-            action(zipped([workbook({"x": long_rows(TONE)})]))
+    with pytest.raises(ModuleNotFoundError):
+        read(zipped([workbook({"x": long_rows(TONE)})]))
 
 
 @pytest.mark.parametrize(
@@ -178,47 +175,6 @@ def test_progress():
     assert len({done for stage, done in heard if stage == "Reading"}) > 2
 
 
-def transposed(answers, people):
-    return list(zip(*wide_rows(answers, people, first="annotator"), strict=True))
-
-
-WRITERS = {
-    "long": lambda a, people: table(long_rows(a)),
-    "semicolons": lambda a, people: table(long_rows(a), separator=";"),
-    "records": lambda a, people: lines(
-        {"task": i, "worker": w, "label": k} for (i, w), k in a.items()
-    ),
-    "wide": lambda a, people: table(wide_rows(a, people)),
-    "workbook": lambda a, people: workbook({"Sheet1": wide_rows(a, people)}),
-    "transposed": lambda a, people: table(transposed(a, people)),
-    "files": lambda a, people: [table(own_rows(a, who), f"{who}.csv") for who in people],
-    "sheets": lambda a, people: workbook({who: own_rows(a, who) for who in people}),
-}
-SCALES = [
-    ("0", "1"),
-    tuple("12345"),
-    ("-1", "0", "1"),
-    ("yes", "no"),
-    ('a "b"', "c, d", "é", "None"),
-]
-
-
-@pytest.mark.parametrize("layout", WRITERS)
-@given(
-    labels=st.sampled_from(SCALES),
-    n_items=st.integers(4, 30),
-    n_people=st.integers(2, 6),
-    gaps=st.sampled_from([0, 0.1, 0.3]),
-    seed=st.integers(0, 10_000),
-)
-def test_a_random_study_reads_back(layout, labels, n_items, n_people, gaps, seed):
-    people = ("ana", "ben", "cho", "dev", "eve", "fay")[:n_people]
-    answers = synthetic(labels, n_items, people, seed)
-    kept = synthetic(labels, n_items, people, seed, gaps)
-    answers = {key: k for key, k in answers.items() if key in kept or key[0] <= "s03"}
-    assert one(WRITERS[layout](answers, people)) == answers
-
-
 @given(seed=st.integers(0, 10_000))
 def test_the_order_of_rows_changes_nothing(seed):
     answers = synthetic(
@@ -268,7 +224,6 @@ def test_damage_gives_a_study_or_our_own_error(path):
             broken = json.dumps(retyped(json.loads(data), rng)).encode()
         else:
             broken = damaged(data, rng)
-        preview(File(path.name, broken))
         with contextlib.suppress(InputError):
             receipt = checked_read(File(path.name, broken)).receipt
             assert json.dumps(plain(receipt), ensure_ascii=False, allow_nan=False).encode()

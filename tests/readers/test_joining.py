@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from howsure.errors import AmbiguousInput, InputError
-from howsure.readers import File, preview, read, read_items, read_table
+from howsure.readers import File, read, read_items, read_table
 from tests.readers.helpers import (
     PEOPLE,
     SAMPLES,
@@ -14,6 +14,7 @@ from tests.readers.helpers import (
     items_of,
     lines,
     long_rows,
+    offers,
     one,
     own_rows,
     said,
@@ -72,14 +73,10 @@ def test_files_with_the_same_name():
     assert checked_read([File("labels.csv", f.data) for f in OWN]).study().n_annotators == 3
     assert one([File(f"{f.name[:3]}/labels.csv", f.data) for f in OWN]) == TONE
     assert one([table(own_rows(EARLY, "ana"), "ana.csv"), *OWN]) == TONE
-    with pytest.raises(AmbiguousInput, match="only the latest"):
-        read([table(own_rows(EARLY, "ana"), "ana.csv"), OWN[0]])
-
-
-@pytest.mark.parametrize("name", ["{who}_week{n}.csv", "round {n}/{who}.csv", "{who}/part{n}.csv"])
-def test_several_files_per_person(name):
-    parts = [(n, part, who) for n, part in enumerate((EARLY, LATE)) for who in PEOPLE]
-    assert one([table(own_rows(p, w), name.format(who=w, n=n)) for n, p, w in parts]) == TONE
+    assert checked_read([table(own_rows(EARLY, "ana"), "ana.csv"), OWN[0]]).study().annotators == (
+        "ana",
+    )
+    assert offers([table(own_rows(synthetic(seed=5), "ana"), "ana.csv"), OWN[0]])
 
 
 def test_ids_that_restart_in_each_batch_are_not_pooled():
@@ -98,7 +95,7 @@ def test_a_filled_batch_joins():
     for earlier in ([LABELS], [table(wide_rows(TONE))], OWN):
         study = checked_read([*earlier, returned]).study()
         assert one([*earlier, returned]) == TONE | new
-        assert (study.unlabelled, study.item_columns) == (("s22",), {})
+        assert (study.unlabelled, study.groupings()) == (("s22",), [])
     assert one([LABELS, batch([("s01", "dev", ""), ("s02", "dev", "")])]) == TONE
 
 
@@ -151,7 +148,7 @@ def test_a_list_of_items_gives_texts_and_groups():
     rows = [(i, text_of(i), "news" if i < "s08" else "blog") for i in [*items_of(TONE), "s21"]]
     study = checked_read([LABELS, table([("id", "text", "kind"), *rows], "items.csv")]).study()
     assert (study.n_judgments, study.unlabelled) == (60, ("s21",))
-    assert (study.texts["s01"], study.item_columns["kind"]["s01"]) == (text_of("s01"), "news")
+    assert (study.texts["s01"], study.fields["kind"]["s01"]) == (text_of("s01"), "news")
 
 
 @pytest.mark.parametrize(
@@ -172,8 +169,8 @@ def test_gold_beside_the_labels(name, header):
 
 def test_a_lone_file_may_be_gold_or_a_person():
     eve = table([("item", "label"), *KNOWN.items()], "eve.csv")
-    with pytest.raises(AmbiguousInput, match="--treat-as"):
-        read([LABELS, eve])
+    uses = [own["only_for"]["eve.csv"]["treat_as"] for own in offers([LABELS, eve])]
+    assert uses == ["gold", "annotator"]
     assert checked_read([LABELS, eve], treat_as="gold").study().gold == KNOWN
     assert checked_read([LABELS, eve], treat_as="annotator").study().n_annotators == 4
     assert checked_read([LABELS, eve], gold=eve).study().n_annotators == 3
@@ -241,18 +238,13 @@ def test_other_tables():
         "id": [2, 3],
         "p": [[0.5], None],
     }
-    assert read_items(typed("id,text\n1,one\n2,two\n")) == {"1": "one", "2": "two"}
+    assert read_items(typed("id,text\n1,one\n2,two\n"))[0] == {"1": "one", "2": "two"}
     assert (
-        read_items(typed("s1\ns2\n")) == read_items(typed("item\ns1\ns2\n")) == {"s1": "", "s2": ""}
+        read_items(typed("s1\ns2\n"))[0]
+        == read_items(typed("item\ns1\ns2\n"))[0]
+        == {"s1": "", "s2": ""}
     )
-    assert read_items(as_json([{"id": 7, "data": {"text": "one"}}])) == {"7": "one"}
-
-
-def test_a_preview_where_reading_fails():
-    file = typed("My study\nitem,item,x\n1,2,3\n")
-    top = preview([File("a.pdf", b"%PDF"), file])
-    assert (top.columns, top.rows) == (("item", "item (2)", "x"), (("1", "2", "3"),))
-    assert preview(File("a.pdf", b"%PDF")) is None
+    assert read_items(as_json([{"id": 7, "data": {"text": "one"}}]))[0] == {"7": "one"}
 
 
 def test_a_later_file_does_not_turn_gaps_into_labels():

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from howsure.data.results import plain
-from howsure.errors import AmbiguousInput, InputError
+from howsure.errors import InputError
 from howsure.readers import File, command_arguments, read
 from tests.readers.helpers import (
     SAMPLES,
     checked_read,
     long_rows,
+    offers,
     one,
     said,
     skipped,
@@ -87,9 +88,9 @@ def test_na_fills_the_gaps_of_a_table_with_no_empty_cells():
 
 def test_missing_codes():
     file = answers("1", "2", "99", "-9", "1", "99.0")
-    assert '"-9", "99" is far' in said(checked_read(file))
+    assert offers(file, "is far") == [{"missing": ["-9", "99"]}, {"not_missing": ["-9", "99"]}]
     assert counts(file, missing=[99, -9]) == {"1": 2, "2": 1}
-    assert counts(file, missing=99) == {"-9": 1, "1": 2, "2": 1}
+    assert counts(file, missing=99, not_missing=[-9]) == {"-9": 1, "1": 2, "2": 1}
 
 
 def test_repeats():
@@ -124,8 +125,7 @@ def test_a_comma_in_a_label_is_no_list():
 
 def test_codes_or_decimals_are_asked_about():
     file = answers("1", "2", "3", "1,2", "2,3")
-    with pytest.raises(AmbiguousInput, match="--multi-label"):
-        read(file)
+    assert offers(file) == [{"multi_label": "yes"}, {"multi_label": "no"}]
     assert "1 + 2" in counts(file, multi_label="yes")
     assert "1.2" in counts(file, multi_label="no")
 

@@ -6,7 +6,6 @@ import random
 import pandas as pd
 import pytest
 
-from howsure.errors import AmbiguousInput
 from tests.readers.helpers import (
     PEOPLE,
     as_json,
@@ -16,6 +15,8 @@ from tests.readers.helpers import (
     judgments,
     lines,
     long_rows,
+    offered,
+    offers,
     one,
     own_rows,
     said,
@@ -27,17 +28,12 @@ from tests.readers.helpers import (
     wide_rows,
     workbook,
 )
+from tests.readers.wild import outcome
 
 TONE = synthetic()
 SPARSE = synthetic(gaps=0.15)
 SCORES = synthetic(tuple("12345"), n_items=60, seed=2)
 ITEMS = items_of(TONE)
-
-
-def asked(source):
-    with pytest.raises(AmbiguousInput) as question:
-        checked_read(source)
-    return question.value.option
 
 
 def with_column(answers, name, cell):
@@ -74,40 +70,41 @@ def test_an_item_that_takes_several_columns_to_name():
         for who in PEOPLE
     ]
     file = table([("question_id", "model_a", "turn", "judge", "winner"), *rows])
-    assert asked(file) == "question_column"
+    assert len(one(file)) == len(TONE)
     assert len(one(file, item_column=["question_id", "model_a", "turn"])) == len(TONE)
 
 
 def test_a_fact_off_the_scale_is_no_annotator():
     rng = random.Random(0)
     file = with_column(SCORES, "sentences", lambda _: rng.randint(1, 7))
-    assert one(file) == SCORES
-    assert 'Not read as labels: the columns "sentences"' in said(checked_read(file))
+    assert offered(file, '"sentences" has little to do')[0] == {"label": SCORES}
 
 
-def test_a_careless_annotator_stays_and_is_pointed_out():
+def test_a_careless_annotator_is_never_removed_unasked():
     rng = random.Random(0)
-    dataset = checked_read(with_column(SCORES, "dev", lambda _: rng.randint(1, 5)))
-    assert "dev" in dataset.study().annotators
-    assert '"dev" have little to do' in said(dataset)
+    file = with_column(SCORES, "dev", lambda _: rng.randint(1, 5))
+    assert any("dev" in own["label_column"] for own in offers(file, '"dev" has little to do')[:2])
+    named = with_column(SCORES, "david", lambda _: rng.randint(1, 5))
+    assert "david" in checked_read(named).study().annotators
 
 
 def test_an_annotator_with_codes_for_gaps_stays():
     rng = random.Random(0)
     file = with_column(SCORES, "dev", lambda row: rng.choice([row[0]] * 5 + [99, -9]))
-    assert "dev" in checked_read(file).study().annotators
+    assert "dev" in checked_read(file, **offers(file, "is far")[0]).study().annotators
 
 
 @pytest.mark.parametrize("name", ["all_agree", "Mehrheit", "sex", "word_count"])
 def test_columns_named_as_summaries_or_facts(name):
     flags = synthetic(("0", "1"))
-    assert one(with_column(flags, name, lambda row: int(len(set(row)) == 1))) == flags
+    file = with_column(flags, name, lambda row: int(len(set(row)) == 1))
+    is_summary = name in ("all_agree", "Mehrheit")
+    assert (by_question(file) if is_summary else offered(file, "or a fact")[0]) == {"label": flags}
 
 
 def test_json_keyed_by_annotator():
     maps = {who: dict(own_rows(SPARSE, who)[1:]) for who in PEOPLE}
-    assert asked(as_json(maps)) == "layout"
-    assert one(as_json(maps), layout="transposed") == SPARSE
+    assert one(as_json(maps)) == one(as_json(maps), layout="transposed") == SPARSE
     records = {who: [{"id": i, "label": v} for i, v in own.items()] for who, own in maps.items()}
     assert one(as_json(records)) == SPARSE
     lists = {who: [TONE[item, who] for item in ITEMS] for who in PEOPLE}
@@ -122,7 +119,7 @@ def test_many_annotators_of_few_items_are_not_asked_about():
 
 def test_three_annotators_ratings_as_lists():
     rows = [row[1:] for row in wide_rows(SCORES)[1:]]
-    assert asked(rows) == "layout"
+    assert offers(rows, "or three labels")[0]["layout"] == "wide"
     assert checked_read(rows, layout="wide").study().n_judgments == len(SCORES)
 
 
@@ -209,8 +206,9 @@ def test_an_experiments_subjects_are_its_annotators(rated):
 
 def test_a_melted_table_may_hold_people_or_questions():
     file = table(long_rows(TONE, ("id", "variable", "value")))
-    assert asked(file) == "annotator_column"
-    assert one(file, annotator_column="variable") == TONE
+    assert one(file) == one(file, annotator_column="variable") == TONE
+    unknown = {(item, f"x{PEOPLE.index(who)}"): label for (item, who), label in TONE.items()}
+    assert {"value": unknown} in offered(table(long_rows(unknown, ("id", "variable", "value"))))
 
 
 def test_questions_in_rows_are_not_pooled_where_no_column_names_the_annotator():
@@ -251,10 +249,34 @@ def test_the_texts_in_each_coders_file_are_no_variables(header):
     study = checked_read([file(who) for who in PEOPLE]).study()
     assert judgments(study) == tone
     assert study.texts["s09"] == "\n".join(shown["s09"][:2])
-    assert list(study.item_columns) == ["Outlet"]
+    assert study.groupings() == ["Outlet"]
 
 
 def test_many_wordy_labels_are_still_labels():
     codes = [f"Travel and transport, topic number {n}" for n in range(30)]
     answers = synthetic(codes, n_items=40)
     assert one(table(long_rows(answers, ("item", "annotator", "answer")))) == answers
+
+
+@pytest.mark.parametrize("name", ["Human (mean)", "Moyenne", "expert"])
+def test_a_mean_is_no_annotator(name):
+    file = with_column(SCORES, name, lambda row: f"{sum(map(int, row)) / 3:.3f}")
+    assert outcome(file, lambda dataset: judgments(dataset.study()) == SCORES) is not None
+
+
+def test_raters_numbered_beside_numbered_texts():
+    people = [str(n) for n in range(1, 9)]
+    answers = synthetic(tuple("12345"), 40, people)
+    rows = wide_rows(answers, people)[1:]
+    pairs = ([f"w{n // 5}x", f"w{n % 5}y", *row[1:]] for n, row in enumerate(rows))
+    file = table([["Word 1", "Word 2", *people], *pairs])
+    assert outcome(file, lambda dataset: dataset.studies[0].annotators == tuple(people)) is not None
+
+
+def test_facts_beside_numbered_items_are_no_items():
+    people = [f"R_{n}" for n in range(40)]
+    answers = synthetic(tuple("123"), 30, people)
+    items = items_of(answers)
+    rows = ([who, 1, *(answers[i, who] for i in items), n % 2 + 1] for n, who in enumerate(people))
+    file = table([["participant", "Finished", *items, "gender"], *rows])
+    assert outcome(file, lambda dataset: judgments(dataset.studies[0]) == answers) is not None

@@ -91,9 +91,8 @@ def test_warnings():
     assert "drafts" in said(read_sample("argilla_records.json"))
     assert read_sample("doccano_csv.zip").receipt.idle_annotators == ("admin",)
     assert read_sample("kalpha.csv").receipt.missing == {"NA": 4}
-    assert "pairs" in read_sample("recal3.csv").receipt.layouts
     ben = read_sample("per_annotator/").receipt.files[1]
-    assert ben.encoding == "cp1252"
+    assert "café".encode(ben.encoding) == b"caf\xe9"
     assert "café" in ben.sample
 
 

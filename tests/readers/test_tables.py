@@ -13,6 +13,8 @@ from tests.readers.helpers import (
     items_of,
     lines,
     long_rows,
+    offered,
+    offers,
     one,
     own_rows,
     said,
@@ -30,12 +32,6 @@ SPARSE = synthetic(gaps=0.15)
 TOPIC = synthetic(("sport", "politics", "arts"), seed=1)
 FLAGS = {name: synthetic(("0", "1"), seed=seed) for seed, name in enumerate(("v1", "v2", "v3"))}
 ITEMS = items_of(TONE)
-
-
-def ask(source, **options):
-    with pytest.raises(AmbiguousInput) as asked:
-        checked_read(source, **options).study()
-    return asked.value.option, asked.value.choices
 
 
 @pytest.mark.parametrize(
@@ -94,8 +90,8 @@ def test_long_among_other_columns():
     study = checked_read(table([header, *rows])).study()
     assert one(table([header, *rows])) == TONE
     assert study.texts["s03"] == text_of("s03")
-    assert list(study.item_columns) == ["source"]
-    assert study.item_columns["source"]["s12"] == "app"
+    assert study.groupings() == ["source"]
+    assert study.fields["source"]["s12"] == "app"
 
 
 def test_a_row_id_is_not_the_item():
@@ -138,16 +134,18 @@ def test_long_with_a_question_column(name):
     rows = [(item, who, q, FLAGS[q][item, who]) for item, who in TONE for q in FLAGS]
     file = table([("item", "annotator", name, "label"), *rows])
     assert by_question(file) == FLAGS
-    assert ask(file) == ("question", ("v1", "v2", "v3"))
+    with pytest.raises(AmbiguousInput, match='--question: "v1", "v2", "v3"'):
+        one(file)
     assert one(file, question="V2") == FLAGS["v2"]
 
 
 def test_an_unknown_column_that_explains_repeats_is_asked_about():
     rows = [(item, who, q, FLAGS[q][item, who]) for item, who in TONE for q in FLAGS]
     file = table([("item", "annotator", "what", "label"), *rows])
-    assert ask(file) == ("question_column", ("what", "none"))
+    assert FLAGS in offered(file, '"what" may')[:2]
     assert by_question(file, question_column="what") == FLAGS
-    assert one(file, question_column="none") == FLAGS["v3"]
+    last = {"item_column": "item", "label_column": "label", "repeats": "last"}
+    assert one(file, question_column="none", **last) == FLAGS["v3"]
 
 
 def test_long_without_annotators():
@@ -184,7 +182,7 @@ def test_wide(first):
     ],
 )
 def test_wide_under_any_names(people):
-    answers = synthetic(people=people, gaps=0.1)
+    answers = synthetic(n_items=60, people=people, gaps=0.1)
     assert one(table(wide_rows(answers, people))) == answers
 
 
@@ -198,7 +196,7 @@ def test_wide_among_other_columns():
     dataset = checked_read(file)
     assert one(file) == TONE
     assert dataset.receipt.idle_annotators == ("dev",)
-    assert dataset.study().item_columns["topic"]["s01"] == TOPIC["s01", "ana"]
+    assert dataset.study().fields["topic"]["s01"] == TOPIC["s01", "ana"]
 
 
 def test_wide_numbers_beside_numeric_ids_and_facts():
@@ -214,8 +212,9 @@ def test_measurements_with_decimal_commas():
     study = checked_read(file, level="interval").study()
     read_back = np.array(study.labels, dtype=float)[study.label].reshape(30, 3)
     assert read_back == pytest.approx(values, abs=0.005)
+    assert checked_read(file).study().level == "interval"
     with pytest.raises(InputError, match="--level interval"):
-        checked_read(file)
+        checked_read(file, level="nominal")
 
 
 @pytest.mark.parametrize("name", ["{q}_{who}", "{who}.{q}", "{q} ({who})", "{who} - {q}"])
@@ -240,15 +239,13 @@ def test_annotators_in_rows():
     rows = list(zip(*wide_rows(SPARSE, first="coder"), strict=True))
     assert one(table(rows)) == SPARSE
     unnamed = table([("", *rows[0][1:]), *rows[1:]])
-    assert ask(unnamed) == ("layout", ("transposed", "wide"))
-    assert one(unnamed, layout="transposed") == SPARSE
+    assert one(unnamed) == one(unnamed, layout="transposed") == SPARSE
 
 
 def test_a_bare_matrix_offers_the_swap():
     file = typed("0,1,0,1,2,2\n0,1,0,1,2,1\n")
-    dataset = checked_read(file)
-    assert (dataset.study().n_items, dataset.study().n_annotators) == (2, 6)
-    assert {"transposed", "pairs"} <= dataset.receipt.layouts.keys()
+    studies = [checked_read(file, **own).studies[0] for own in offers(file)]
+    assert {(2, 6), (6, 2)} <= {(study.n_items, study.n_annotators) for study in studies}
     swapped = checked_read(file, layout="transposed").study()
     assert (swapped.n_items, swapped.n_annotators) == (6, 2)
 
@@ -272,7 +269,7 @@ def test_counts_of_votes_are_asked_about():
     labels = sorted(set(TONE.values()))
     rows = [[i, *(sum(TONE[i, who] == k for who in PEOPLE) for k in labels)] for i in ITEMS]
     file = table([["item", *labels], *rows])
-    assert ask(file) == ("layout", ("counts", "wide"))
+    assert [own["layout"] for own in offers(file, "count votes")[:2]] == ["counts", "wide"]
     study = checked_read(file, layout="counts").study()
     assert study.anonymous
     assert study.votes.T.tolist() == [row[1:] for row in rows]
@@ -303,8 +300,7 @@ def test_a_sheet_per_variable_is_never_pooled():
     assert by_question(unlike) == {"tone": TONE, "topic": TOPIC}
     assert by_question(workbook({q: long_rows(FLAGS[q]) for q in FLAGS})) == FLAGS
     alike = workbook({q: wide_rows(FLAGS[q]) for q in FLAGS})
-    assert ask(alike) == ("layout", ("per-annotator", "wide"))
-    assert by_question(alike, layout="wide") == FLAGS
+    assert by_question(alike) == by_question(alike, layout="wide") == FLAGS
 
 
 @pytest.mark.parametrize("column", ["label", "my answer", "label_{}", "{}"])
@@ -330,7 +326,7 @@ def test_files_of_labels_alone_are_matched_by_position():
     files = [table([["label"], *([TONE[i, w]] for i in ITEMS)], f"{w}.csv") for w in PEOPLE]
     assert "by position" in said(checked_read(files))
     assert list(one(files).values()) == list(TONE.values())
-    with pytest.raises(InputError, match="cannot be matched"):
+    with pytest.raises(InputError, match="their rows do not line up"):
         checked_read([*files, typed("label\nneutral\nneutral\n", "dev.csv")])
 
 
@@ -397,13 +393,13 @@ def test_merged_cells_are_not_dropped_in_silence():
 @pytest.mark.parametrize("labels", [("a", "b"), ("1", "2", "3")])
 def test_a_fact_beside_annotators_is_no_annotator(fact, labels):
     people = ("Ann", "Bob", "Cy")
-    answers = synthetic(labels, people=people)
+    answers = synthetic(labels, 60, people)
     rows = [
         [item, n % 3 + 1, *own] for n, (item, *own) in enumerate(wide_rows(answers, people)[1:])
     ]
     file = table([["item", fact, *people], *rows])
     assert one(file) == answers
-    assert list(checked_read(file).study().item_columns) == [fact]
+    assert checked_read(file).study().groupings() == [fact]
 
 
 @pytest.mark.parametrize(

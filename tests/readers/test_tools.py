@@ -89,7 +89,7 @@ def test_label_studio_tasks_from_a_batch_keep_their_ids():
     for export in ({"id": 9, "data": data, "annotations": done}, flat):
         dataset = checked_read([SAMPLES / "study.csv", as_json([export])])
         assert (dataset.study().n_items, dataset.study().n_judgments) == (12, 45)
-        assert not dataset.study().item_columns
+        assert not dataset.study().groupings()
 
 
 def test_label_studio_csv_with_data_that_looks_like_labels():
@@ -99,7 +99,7 @@ def test_label_studio_csv_with_data_that_looks_like_labels():
         for n, ((item, who), k) in enumerate(TONE.items())
     ]
     study = checked_read(table([header, *rows])).study()
-    assert (study.question, list(study.item_columns)) == ("verdict", ["category"])
+    assert (study.question, study.groupings()) == ("verdict", ["category"])
     assert all("odd" in choices for choices in study.choices)
 
 
@@ -163,7 +163,7 @@ def test_doccano_with_several_labels_spans_or_shared_annotations():
         return table([["id", "text", "label", "Comments"], *rows], f"{who}.csv")
 
     assert set(one([file("ana", "x#y"), file("ben", "y#x")]).values()) == {"x + y"}
-    with pytest.raises(InputError, match="a span"):
+    with pytest.raises(InputError, match="spans or boxes"):
         read([file(who, '[[0, 4, "PER"]]') for who in PEOPLE])
     with pytest.raises(InputError, match="shared annotations"):
         read(file("all", "x"))
@@ -283,7 +283,7 @@ def test_a_record_per_item(shape):
 
 
 def test_lists_that_cannot_be_paired():
-    with pytest.raises(InputError, match="2 annotators and 3 labels"):
+    with pytest.raises(InputError, match="2 annotators and 3 annotations"):
         read(lines([{"annotators": "a,b", "annotations": "1,1,0"}] * 2))
 
 
@@ -335,7 +335,7 @@ def test_prodigy_spans_beside_binary_answers():
         for item, who in TONE
         for view in ("classification", "ner_manual")
     ]
-    assert skipped(checked_read(lines(records))) == {"free text, a span or a drawing": 60}
+    assert skipped(checked_read(lines(records))) == {"a span, a box or a drawing": 60}
 
 
 def test_mturk_with_a_single_checkbox():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from howsure.errors import AmbiguousInput, InputError
+from howsure.errors import InputError
 from howsure.readers import read
 from tests.readers.helpers import (
     PEOPLE,
@@ -11,6 +11,8 @@ from tests.readers.helpers import (
     checked_read,
     items_of,
     long_rows,
+    offered,
+    offers,
     one,
     own_rows,
     said,
@@ -106,11 +108,11 @@ def test_a_summary_is_no_annotator(name):
     assert one(with_majority(TONE, name)) == TONE
 
 
-def test_a_last_column_that_follows_the_votes_is_pointed_out():
-    assert '"MV" never departs' in said(checked_read(with_majority(SCORES, "MV")))
+def test_a_last_column_that_follows_the_votes_is_asked_about():
+    assert offered(with_majority(SCORES, "MV"), '"MV" may have been made')[0] == {"label": SCORES}
     people = (*PEOPLE, "MV")
     real = synthetic(n_items=60, people=people)
-    assert "never departs" not in said(checked_read(table(wide_rows(real, people))))
+    assert one(table(wide_rows(real, people))) == real
 
 
 @pytest.mark.parametrize("initials", ["SD", "NR", "IP", "MS"])
@@ -170,7 +172,12 @@ def test_one_annotators_own_words_are_pointed_out():
     answers = synthetic(("yes", "no"))
     assert "nobody else" not in said(checked_read(table(long_rows(answers))))
     short = {key: label[0] if key[1] == "ben" else label for key, label in answers.items()}
-    assert '"ben" used only "n", "y"' in said(checked_read(table(long_rows(short))))
+    assert offered(table(long_rows(short)), '"n" for "no"') == [
+        {"label": answers},
+        {"label": short},
+    ]
+    kept = checked_read(table(long_rows(short)), similar_labels="keep")
+    assert '"ben" used only "n", "y"' in said(kept)
 
 
 def test_counts_with_a_few_votes_missing():
@@ -179,12 +186,11 @@ def test_counts_with_a_few_votes_missing():
         [item, *(sum(votes.get((item, who)) == label for who in PEOPLE) for label in labels)]
         for item in items_of(votes)
     ]
-    with pytest.raises(AmbiguousInput, match="adds up to about 3"):
-        read(table([["item", *labels], *rows]))
+    assert offers(table([["item", *labels], *rows]), "count votes")[0]["layout"] == "counts"
 
 
 def test_a_cross_table_is_refused():
-    with pytest.raises(InputError, match='cross table of "yes", "no"'):
+    with pytest.raises(InputError, match="is a cross table"):
         read(typed(",yes,no\nyes,20,5\nno,10,15\n"))
 
 

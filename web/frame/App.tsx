@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { route } from "../state/route";
-import { study } from "../state/study";
+import { failure, study } from "../state/study";
 import { Activity } from "./Activity";
 import { DropTargets } from "./DropTargets";
 import { Masthead } from "./Masthead";
@@ -10,6 +10,7 @@ import { viewFor } from "./views";
 
 export function App(): JSX.Element {
   const view = viewFor(route.value.view, study.value);
+  const isAsking = !view.title && failure.value?.problem.readings !== undefined;
   const main = useRef<HTMLElement>(null);
   const shown = useRef(view.name);
 
@@ -27,7 +28,7 @@ export function App(): JSX.Element {
       <Masthead tab={view.tab ?? view.name} />
       <main ref={main} class="column stack" tabIndex={-1}>
         <Messages />
-        {view.content}
+        {!isAsking && view.content}
         <Activity />
       </main>
       <footer class="column small muted">

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { count } from "../format";
-import type { Source } from "../state/source";
 import {
   backTo,
   beforeAdding,
@@ -70,17 +69,22 @@ function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
   );
 }
 
-function choosing(source: Source, option: string, choice: string): Source {
-  return { ...source, reading: { ...source.reading, [option]: choice } };
-}
-
 function Failed({ problem, source, retry }: Failure): JSX.Element {
-  const { kind, message, option, choices } = problem;
+  const { kind, message, readings } = problem;
   const note = useRef<HTMLDivElement>(null);
   useEffect(() => note.current?.scrollIntoView({ block: "nearest" }), [problem]);
-  const tone = kind === "cancelled" || option ? "" : "bad";
+  const look = readings ? "card" : `note ${kind === "cancelled" ? "" : "bad"}`;
+  const editor = source && retry && (
+    <ReadingEditor
+      key={JSON.stringify(readings)}
+      source={source}
+      offers={readings}
+      onApply={retry}
+    />
+  );
   return (
-    <div ref={note} class={`note stack ${tone}`}>
+    <div ref={note} class={`stack ${look}`}>
+      {readings && <h2>Which reading is right?</h2>}
       <div class="row apart">
         <p role="alert">
           {message} {study.value && source && "The results below are unchanged."}
@@ -92,22 +96,13 @@ function Failed({ problem, source, retry }: Failure): JSX.Element {
           </Button>
         </div>
       </div>
-      {source && option && (
-        <div class="row">
-          {choices?.map(([choice, words]) => (
-            <Button key={choice} onClick={() => retry?.(choosing(source, option, choice))}>
-              {words}
-            </Button>
-          ))}
-        </div>
-      )}
-      {source && retry && problem.reading && (
-        <More title="Say how to read it">
-          <div class="card stack">
-            <ReadingEditor source={source} onApply={retry} />
-          </div>
-        </More>
-      )}
+      {readings
+        ? editor
+        : problem.reading && (
+            <More title="Say how to read it">
+              <div class="card stack">{editor}</div>
+            </More>
+          )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 // The shapes of what `howsure.page` returns. An undefined figure is null.
 import type { LabelCounts } from "../colours";
+import type { ReadOptions } from "../state/source";
 
 type Figure = number | null;
 
@@ -24,9 +25,21 @@ export interface Alpha extends Estimate {
 
 export interface Preview {
   name: string;
-  columns: string[];
-  rows: string[][];
+  /** How many tables have these columns. */
+  tables: number;
   total_rows: number;
+  layout: string | null;
+  columns: string[];
+  roles: string[];
+  rows: string[][];
+}
+
+/** One way to read the files. */
+export interface Offer {
+  summary: string;
+  options: ReadOptions;
+  previews: Preview[];
+  works?: boolean;
 }
 
 export interface ReceiptEntry {
@@ -41,14 +54,11 @@ export interface FileRead {
   rows: number;
   encoding: string | null;
   sample: string | null;
-  roles: Record<string, string | null>;
 }
 
 export interface Receipt {
   summary: string;
   files: FileRead[];
-  layout: string | null;
-  layouts: Record<string, string>;
   accounting: string;
   skipped: ReceiptEntry[];
   merged: ReceiptEntry[];
@@ -57,13 +67,9 @@ export interface Receipt {
   notes: string[];
 }
 
-export interface Glimpse {
-  preview: Preview | null;
-  layouts: Record<string, string>;
-}
-
 export interface Reading {
   receipt: Receipt;
+  previews: Preview[];
   questions: string[];
   question: string;
   level: Level;

@@ -1,6 +1,7 @@
 // Asking Python. Requests go one at a time, and each names its files, so that any of them can be
 // answered by a fresh worker after the last was cancelled or broke.
 import { signal } from "@preact/signals";
+import type { Offer } from "./answers";
 import { DownloadFailed, Interpreter } from "./interpreter";
 import type { Progress } from "./news";
 
@@ -23,9 +24,8 @@ export interface Problem {
   message: string;
   /** Whether it arose in reading the files, so that another way to read them may help. */
   reading?: boolean;
-  /** Where only the user can decide: the option to set, and each possible value with its words. */
-  option?: string;
-  choices?: [string, string][];
+  /** Where only the user can decide: the ways to read the files, the likeliest first. */
+  readings?: Offer[];
 }
 
 const CANCELLED: Problem = { kind: "cancelled", message: "Cancelled." };

@@ -70,7 +70,7 @@ export class Interpreter {
       const interpreter = asset("pyodide/loader.js");
       const config = {
         interpreter,
-        packages: ["numpy", "charset-normalizer", "howsure"],
+        packages: ["numpy", "chardet", "howsure"],
         packages_cache: "passthrough",
         index_urls: [asset("pyodide/")],
         sync_main_only: true,

@@ -1,6 +1,7 @@
 """The worker's script: it carries messages between JavaScript and `howsure.page`."""
 
 import gc
+import importlib
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -18,6 +19,8 @@ gc.enable()
 
 # The package that holds each module which is fetched only when needed.
 ON_DEMAND = {
+    "arro3": "arro3-core",
+    "arro3.io": "arro3-io",
     "numpy.random": "numpy-random",
     "python_calamine": "python-calamine",
     "xlsxwriter": "xlsxwriter",
@@ -49,6 +52,7 @@ async def ask(job: str, request: str) -> Any:
             return page.answer(session, job, request, as_blob)
     except ModuleNotFoundError as missing:
         await pyodide_js.loadPackage(ON_DEMAND.pop(missing.name or ""))
+        importlib.invalidate_caches()  # arro3 is one package in two wheels
         return await ask(job, request)
 
 

@@ -2,19 +2,15 @@
 import type { Level } from "../python/answers";
 import type { HeldFile, Request } from "../python/client";
 
+/** Python writes the options that name columns, and the page only hands them back. */
 export interface ReadOptions {
-  item_column?: string[];
-  annotator_column?: string;
-  label_column?: string[];
-  text_column?: string;
-  question_column?: string;
   layout?: string;
   header?: string;
   multi_label?: string;
   /** For every question. Only needed where the files cannot be read without it. */
   level?: string;
   encoding?: string;
-  missing?: string;
+  missing?: string | string[];
   not_missing?: string[];
   exclude?: readonly string[];
 }

@@ -13,9 +13,7 @@ export function Asked<T>({ answer, children }: Props<T>): JSX.Element {
   if (problem) {
     return (
       <div class="note warn row apart" role="alert" aria-busy={stale}>
-        <p>
-          {problem.message} {problem.choices?.map(([, words]) => words).join(", ")}
-        </p>
+        <p>{problem.message}</p>
         {problem.kind !== "input" && <Button onClick={retry}>Try again</Button>}
       </div>
     );

@@ -17,14 +17,15 @@ export function ReceiptCard(study: Study): JSX.Element {
         {receipt.summary} {receipt.accounting}
       </p>
       <Sentences of={receipt.notes} />
-      <More title="Check or correct the columns">
+      <ReadingEditor
+        key={JSON.stringify([source.files.map(({ id }) => id), source.reading])}
+        source={wanted.value ?? source}
+        current={reading}
+        onApply={(mended) => revise(() => mended)}
+      />
+      <More title="The files, and what was left out">
         <Files files={receipt.files} />
         <Entries receipt={receipt} />
-        <ReadingEditor
-          source={wanted.value ?? source}
-          receipt={receipt}
-          onApply={(mended) => revise(() => mended)}
-        />
         <DroppedFiles {...study} />
       </More>
       <More title="Order or merge labels, or leave annotators out">

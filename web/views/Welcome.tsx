@@ -26,9 +26,9 @@ export function Welcome(): JSX.Element {
         </svg>
         <strong>Drop label files here, or click to choose</strong>
         <span class="small muted">
-          CSV, Excel, JSON, a zip or a folder, or cells pasted from a spreadsheet. Exports from
-          Label Studio, Prodigy, Potato, doccano, Argilla, MTurk, Toloka, Qualtrics and others work
-          as they are.
+          CSV, Excel, JSON, Parquet, a zip or a folder, or cells pasted from a spreadsheet. Exports
+          from Label Studio, Prodigy, Potato, doccano, Argilla, MTurk, Toloka, Qualtrics and others
+          work as they are.
         </span>
       </FilePicker>
       <div class="row">

@@ -9,35 +9,14 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from howsure.errors import InputError
-from howsure.readers.options import LAYOUTS, checked, flag, split_list
+from howsure.cli.terminal import show_json
+from howsure.errors import AmbiguousReading, flag
+from howsure.readers.options import LAYOUTS, USES, from_typed, is_repeated
 
 Files = Annotated[
     list[Path],
     typer.Argument(metavar="FILE...", help="Label files, folders or zips.", show_default=False),
 ]
-
-# Each option's type, placeholder and help.
-_OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "question": (str, "NAME", "The question to read, where the files hold several."),
-    "item_column": (list[str], "NAME", "The column of item ids. Repeat to combine columns."),
-    "annotator_column": (str, "NAME", "The column that says who judged."),
-    "label_column": (list[str], "NAME", "A column of labels. Repeat for several."),
-    "text_column": (str, "NAME", "The column of item texts."),
-    "question_column": (str, "NAME", "The column that says which question a row answers."),
-    "layout": (str, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
-    "header": (str, "yes|no", "Whether the first row names the columns."),
-    "encoding": (str, "NAME", "The text encoding, such as utf-8 or shift-jis."),
-    "level": (str, "LEVEL", "One of nominal, ordinal, interval, ratio."),
-    "order": (str, "A,B,C", "The labels from lowest to highest."),
-    "missing": (str, "A,B", "Values that mean no answer, such as 99,-9."),
-    "not_missing": (str, "A,B", "Values such as NA that are real labels."),
-    "multi_label": (str, "yes|no", "Whether an answer can hold several choices, as a;b."),
-    "treat_as": (str, "gold|annotator", "What a lone file of items and labels is."),
-    "merge": (list[str], "OLD=NEW", "Count one label as another. Repeat for several."),
-    "exclude": (str, "A,B", "Annotators to leave out."),
-    "gold": (Path, "FILE", "Known answers, or a filled-in audit sheet."),
-}
 
 Seed = Annotated[int, Option(help="Seed of every random draw.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of prose.")]
@@ -51,15 +30,57 @@ EscalateAfter = Annotated[
     int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
 ]
 
+_TABLES, _COLUMNS, _LABELS = "Reading: tables", "Reading: columns", "Reading: labels"
+# Each option's panel, placeholder and help.
+_OPTIONS = {
+    "question": (_TABLES, "NAME", "The question to read, where the files hold several."),
+    "gold": (_TABLES, "FILE", "Known answers, or a filled-in audit sheet."),
+    "exclude": (_TABLES, "A,B", "Annotators to leave out."),
+    "layout": (_TABLES, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
+    "header": (_TABLES, "yes|no", "Whether the first row names the columns."),
+    "encoding": (_TABLES, "NAME", "The text encoding, such as utf-8 or shift-jis."),
+    "repeats": (_TABLES, "last|apart", "Of repeated answers: the last counts, or each is an item."),
+    "tool": (_TABLES, "NAME", "The tool that wrote the files, or none."),
+    "treat_as": (_TABLES, "USE", f"What a lone file is: {', '.join(USES)}."),
+    "called": (_TABLES, "NAME", "The annotator or question that a file stands for."),
+    "match_by": (_TABLES, "id|text", "How to match a file's items with the other files'."),
+    "only_for": (_TABLES, "'NAME OPTIONS'", "Options for one file, sheet or question. Repeat."),
+    "item_column": (_COLUMNS, "NAME", "The column of item ids. Repeat to combine columns."),
+    "annotator_column": (_COLUMNS, "NAME", "The column that says who judged."),
+    "label_column": (_COLUMNS, "NAME", "A column of labels, or FIRST..LAST. Repeat for several."),
+    "label_group": (_COLUMNS, "QUESTION=A,B", "A question and its columns. Repeat for several."),
+    "question_column": (_COLUMNS, "NAME", "The column that says which question a row answers."),
+    "unfold": (_COLUMNS, "NAME", "A column of lists, or numbered ones as text#. Repeat."),
+    "text_column": (_COLUMNS, "NAME", "A column of item texts. Repeat for several."),
+    "time_column": (_COLUMNS, "NAME", "The column that says when a judgment was made."),
+    "duration_column": (_COLUMNS, "NAME", "The column that says how long it took."),
+    "status_column": (_COLUMNS, "NAME", "The column that marks rejected or cancelled rows."),
+    "gold_column": (_COLUMNS, "NAME", "A column of known answers. Repeat for several."),
+    "field_column": (_COLUMNS, "NAME", "A column about the items. Repeat for several."),
+    "attribute_column": (_COLUMNS, "NAME", "A column about the annotators. Repeat for several."),
+    "level": (_LABELS, "LEVEL", "One of nominal, ordinal, interval, ratio."),
+    "order": (_LABELS, "A,B,C", "The labels from lowest to highest."),
+    "missing": (_LABELS, "A,B", "Values that mean no answer, such as 99,-9."),
+    "not_missing": (_LABELS, "A,B", "Values such as NA that are real labels."),
+    "multi_label": (_LABELS, "yes|no", "Whether an answer can hold several choices, as a;b."),
+    "separator": (_LABELS, "SIGN", "What joins several choices in a cell."),
+    "merge": (_LABELS, "OLD=NEW", "Count one label as another. Repeat for several."),
+    "similar_labels": (_LABELS, "ask|keep", "What to do with labels that are nearly the same."),
+}
+
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the reading flags, which reach it as `reading: ReadOptions`."""
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in _OPTIONS}
-        given["merge"] = dict(map(_pair, given["merge"] or ()))
-        command(**arguments, reading=checked(given))
+        reading = from_typed({name: arguments.pop(name) for name in _OPTIONS})
+        try:
+            command(**arguments, reading=reading)
+        except AmbiguousReading as question:
+            if arguments.get("as_json"):
+                show_json({"error": question.cause, "readings": question.readings[:4]})
+            raise
 
     own = inspect.signature(command, eval_str=True).parameters.values()
     parameters = [*(p for p in own if p.name != "reading"), *map(_parameter, _OPTIONS)]
@@ -69,16 +90,11 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _parameter(name: str) -> inspect.Parameter:
-    kind, placeholder, words = _OPTIONS[name]
-    option = typer.Option(flag(name), metavar=placeholder, help=words, rich_help_panel="Reading")
+    panel, placeholder, words = _OPTIONS[name]
+    kind: Any = Path if name == "gold" else list[str] if is_repeated(name) else str
+    option = Option(flag(name), metavar=placeholder, help=words, rich_help_panel=panel)
     annotated: Any = Annotated
     annotation = annotated[kind | None, option]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )
-
-
-def _pair(text: str) -> list[str]:
-    if len(pair := split_list(text, "=")) != 2:
-        raise InputError(f'--merge takes two labels as OLD=NEW, not "{text}".')
-    return pair

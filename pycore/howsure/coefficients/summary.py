@@ -1,6 +1,6 @@
 """Every coefficient that applies to one question."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -83,12 +83,13 @@ def summarise(study: Study) -> QuestionAgreement:
     compared = int(np.count_nonzero(votes.compared))
     unanimous = int(np.count_nonzero(votes.unanimous))
     main = alpha(study)
+    on_offer = replace(votes, n_labels=votes.n_labels + len(study.unused_labels))
     others: dict[str, Any] = {
         "percent_agreement": kappas.percent_agreement(votes),
         "unanimous": proportion(unanimous, compared) if compared else _undefined(NO_OVERLAP),
         "fleiss_kappa": kappas.fleiss_kappa(votes),
-        "gwet_ac1": kappas.gwet_ac(votes),
-        "brennan_prediger": kappas.brennan_prediger(votes),
+        "gwet_ac1": kappas.gwet_ac(on_offer),
+        "brennan_prediger": kappas.brennan_prediger(on_offer),
         **_other_alphas(study, votes),
         **_cohen_family(study),
     }

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,14 @@ from howsure.data import limits
 SURE_GAPS = frozenset({"nan", "<na>", "#n/a", "#null!", "#value!", "#ref!", "#div/0!", "\\n"})
 LIKELY_GAPS = frozenset({"na", "n/a", "n.a", "null", "#", ".", "-", "--", "–", "—"})
 GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
+NO_CHOICE = "(none)"  # the answer that none of the choices applies
 GAP_CODES = (-999, -99, -9, 9, 77, 88, 98, 99, 999, 9999)  # usual, but never assumed
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
 _NUMPY_GAP = r"'\s+'"  # numpy prints its lists without commas
+_NUMPY_VALUES = r"\[(\s*(-?[0-9.]+|True|False|nan)(?=[\s\]]))++\s*\]"
 _PYTHON_TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None"""
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")  # typeset dashes and apostrophe
@@ -50,6 +53,8 @@ def parsed(cell: str) -> Any:
         return cell
     with suppress(ValueError, RecursionError):
         return loads(cell)
+    if re.fullmatch(_NUMPY_VALUES, cell):
+        return cell[1:-1].split()
     with suppress(ValueError, RecursionError):
         return loads(re.sub(_PYTHON_TOKEN, _as_json, re.sub(_NUMPY_GAP, "', '", cell)))
     return cell
@@ -87,6 +92,7 @@ def fold(text: str) -> str:
     return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalnum() else plain
 
 
+@lru_cache(maxsize=4096)
 def number(text: str) -> float | None:
     """The value of a number written with a decimal point or comma."""
     plain = fold(text) if len(text) < 40 else ""
@@ -95,6 +101,7 @@ def number(text: str) -> float | None:
     return float(plain)
 
 
+@lru_cache(maxsize=4096)
 def label_key(text: str) -> str:
     """Equal for spellings of one label. 3 and 3.0 are one; the codes 1.1 and 1.10 are two."""
     value = number(text)

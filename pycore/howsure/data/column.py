@@ -72,7 +72,10 @@ class Column:
     @cached_property
     def tidied(self) -> "Column":
         # A new object, since one that held itself would outlive its use.
-        tidied = self.map(tidy)
+        is_plain = all(" " not in own for own in self.values[:9]) and _is_plain(
+            "".join(self.values)
+        )
+        tidied = self if is_plain else self.map(tidy)
         return Column(tidied.values, tidied.codes)
 
     @cached_property
@@ -118,7 +121,13 @@ class Column:
     def renamed(self, names: Mapping[str, str]) -> "Column":
         return self.map(lambda value: names.get(value, value))
 
+    def rows_by_value(self) -> Iterator[tuple[str, Ints]]:
+        order = np.argsort(self.codes, kind="stable") if self.values[1:] else np.arange(len(self))
+        return zip(self.values, np.split(order, np.cumsum(self.counts)), strict=False)
+
     def take(self, rows: Codes | Bools) -> "Column":
+        if len(self.values) == 1 and rows.dtype != np.bool_:
+            return Column.constant(self.values[0], len(rows))
         codes = self.codes[rows]
         used = np.zeros(len(self.values), dtype=np.bool_)
         used[codes] = True
@@ -191,13 +200,6 @@ def distinct_share(columns: Sequence[Column]) -> float:
     return (1 + int(np.count_nonzero(np.diff(keys)))) / max(len(keys), 1)
 
 
-def are_a_key(first: Column, second: Column) -> bool:
-    """Whether no pair of their values repeats, although by chance several would."""
-    pairs = len(first) * (len(first) - 1) / 2
-    equal = [float(np.sum(c.counts * (c.counts - 1.0))) / 2 for c in (first, second)]
-    return equal[0] * equal[1] > 3 * pairs and distinct_share([first, second]) > 0.97
-
-
 def occurrence(keys: Codes) -> Ints:
     """For each row, how many earlier rows have its key."""
     order = np.argsort(keys, kind="stable")
@@ -207,7 +209,6 @@ def occurrence(keys: Codes) -> Ints:
     return earlier
 
 
-def shared_rows(keys: Codes, split: int) -> tuple[Ints, Ints]:
-    """For two tables' keys laid end to end: the rows of each that have the same key."""
-    _, these, those = np.intersect1d(keys[:split], keys[split:], return_indices=True)
-    return these, those
+def _is_plain(text: str) -> bool:
+    """Ids seldom need tidying, and all of them together are quickly checked."""
+    return text.isascii() and text.isprintable() and " " not in text

@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from howsure.stats.arrays import Bools, Counts, Ints
+from howsure.data.column import Column
+from howsure.stats.arrays import Bools, Counts, Floats, Ints
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
 NO_GOLD = -1
+MOST_GROUPS = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,9 +38,13 @@ class Study:
     level: Level = "nominal"
     # Where an answer can hold several choices, each distinct set is a label: its choices, by label.
     choices: tuple[frozenset[str], ...] | None = None
+    unused_labels: tuple[str, ...] = ()  # offered to the annotators, but not among `labels`
     unlabelled: tuple[str, ...] = ()  # items that nobody has judged
+    time: Column | None = None  # of each judgment, as written
+    duration: Floats | None = None  # of each judgment, in seconds; NaN where it is unknown
     texts: Mapping[str, str] = field(default_factory=dict)  # by item
-    item_columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, item
+    fields: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, item
+    attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, annotator
     gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
     audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
 
@@ -132,7 +139,16 @@ class Study:
             item=item,
             annotator=self.annotator[judgments] if self.anonymous else annotator,
             label=self.label[judgments],
+            time=self.time and self.time.take(judgments),
+            duration=None if self.duration is None else self.duration[judgments],
         )
+
+    def groupings(self) -> list[str]:
+        """The fields that sort the items into groups, as against naming or showing each one."""
+        most = min(MOST_GROUPS, max(2, 0.9 * self.n_items))
+        shown = {line for text in islice(self.texts.values(), 50) for line in text.split("\n")}
+        values = {name: set(own.values()) for name, own in self.fields.items()}
+        return [name for name, own in values.items() if len(own) <= most and not own & shown]
 
     def per_choice(self) -> dict[str, "Study"]:
         """For a question with several choices per answer: a no/yes study of each choice."""

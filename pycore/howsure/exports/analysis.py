@@ -45,6 +45,14 @@ def _labels(analysis: Analysis, kept: Curation) -> Columns:
     return {name: _take(column, kept.rows) for name, column in columns.items()}
 
 
+def _annotators(analysis: Analysis, kept: Curation) -> Columns:
+    people, attributes = analysis.annotators["annotator"], analysis.study.attributes
+    about = {
+        f"annotator:{n}": [own.get(who, "") for who in people] for n, own in attributes.items()
+    }
+    return analysis.annotators | about
+
+
 def _votes(analysis: Analysis, kept: Curation) -> Columns:
     study = analysis.study
     theirs = np.isin(study.item, kept.rows)
@@ -53,6 +61,10 @@ def _votes(analysis: Analysis, kept: Curation) -> Columns:
         "annotator": _take(study.annotators or ("",), study.annotator[theirs]),
         "label": _take(study.labels, study.label[theirs]),
     }
+    if study.time:
+        columns["time"] = _take(study.time.values, study.time.codes[theirs])
+    if study.duration is not None:
+        columns["duration"] = study.duration[theirs]
     return {
         name: cells for name, cells in columns.items() if study.annotators or name != "annotator"
     }
@@ -84,7 +96,7 @@ def _take(column: Any, rows: Ints) -> Any:
 
 _TABLES: dict[str, Callable[[Analysis, Curation], Columns]] = {
     "labels": _labels,
-    "annotators": lambda analysis, _: analysis.annotators,
+    "annotators": _annotators,
     "votes": _votes,
     "codebook": lambda analysis, _: analysis.codebook.items,
     "choices": _choices,

@@ -4,8 +4,10 @@ import json
 from typing import Any
 
 from howsure.checks import check_choice
+from howsure.data.cells import parsed
 from howsure.data.results import Table
 from howsure.exports.tables import FORMATS, to_bytes, utf8
+from howsure.readers.tools.label_studio import OWN_ID
 from howsure.workflows.next_batch import Batch
 
 BATCH_FORMATS = (*FORMATS, "label-studio")
@@ -13,7 +15,7 @@ BATCH_FORMATS = (*FORMATS, "label-studio")
 
 def batch_file(batch: Batch, format: str = "csv") -> bytes:
     check_choice("format", format, BATCH_FORMATS)
-    return _tasks(batch.rows) if format == "label-studio" else to_bytes(_sheet(batch), format)
+    return _tasks(batch) if format == "label-studio" else to_bytes(_sheet(batch), format)
 
 
 def _sheet(batch: Batch) -> Table:
@@ -26,22 +28,21 @@ def _sheet(batch: Batch) -> Table:
     return sheet
 
 
-def _tasks(rows: Table) -> bytes:
+def _tasks(batch: Batch) -> bytes:
     """A task an item, since Label Studio would let one person answer two copies of it.
 
-    It numbers tasks afresh on import and returns `data` as it is, so the item's id goes there.
+    A project takes only tasks with the keys that it shows, so each has its item's fields. It
+    numbers tasks afresh on import and returns `data` as it is, so the item's id goes there too.
     """
     tasks: dict[str, dict[str, Any]] = {}
-    for row in rows.rows():
+    id_key = OWN_ID if "item" in batch.fields else "item"
+    for row in batch.rows.rows():
         item = row["item"]
-        data = tasks.setdefault(
-            item,
-            {"item": item, "text": row["text"] or item, "gain": row["gain"], "judgments_wanted": 0},
-        )
+        fields = {name: parsed(own.get(item, "")) for name, own in batch.fields.items()}
+        about = {id_key: item, "text": row["text"] or item} | fields
+        data = tasks.setdefault(item, about | {"gain": row["gain"], "judgments_wanted": 0})
         data["judgments_wanted"] += 1
         if name := row.get("annotator"):
-            data["assigned_to"] = (
-                f"{data['assigned_to']}, {name}" if "assigned_to" in data else name
-            )
+            data["assigned_to"] = ", ".join(filter(None, [data.get("assigned_to"), name]))
     listed = [{"data": data} for data in tasks.values()]
     return utf8(json.dumps(listed, ensure_ascii=False, indent=1))

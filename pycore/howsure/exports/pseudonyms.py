@@ -34,9 +34,9 @@ def pseudonymous(analysis: Analysis) -> Analysis:
 def _rename(study: Study) -> tuple[Study, Ints, Ints]:
     """The new study, and the old position of each of its annotators and of its judgments.
 
-    Annotators become A1, A2 and so on. Item columns go, since any of them could name one.
+    Annotators become A1, A2 and so on. Fields, attributes and times go: any could give one away.
     """
-    study = replace(study, item_columns={})
+    study = replace(study, fields={}, attributes={}, time=None, duration=None)
     if study.anonymous:
         return study, np.arange(0), np.arange(study.n_judgments)
     people = _order(study)

@@ -10,7 +10,7 @@ from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.gold import say, teaching
 from howsure.readers import Receipt
-from howsure.readers.answers import ANOTHER_QUESTION, NO_ANSWER
+from howsure.readers.reasons import ANOTHER_QUESTION, NO_ANSWER
 from howsure.wording import between, count, figure, listed, sentences
 
 _MODELS = {

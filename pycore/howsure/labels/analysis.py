@@ -111,8 +111,10 @@ class Analysis(Result):
             columns["median"] = [*medians(study), *[None] * unlabelled]
         if not study.texts:
             del columns["text"]
-        for name, cells in study.item_columns.items():
-            columns[f"item:{name}"] = [cells.get(item, "") for item in columns["item"]]
+        for name, own in study.fields.items():
+            cells = [own.get(item, "") for item in columns["item"]]
+            if cells not in (columns["item"], columns.get("text")):
+                columns[f"item:{name}"] = cells
         return columns
 
     def _highlights(self) -> dict[str, Any]:

@@ -7,12 +7,11 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from howsure.data.results import plain
-from howsure.errors import AmbiguousInput, InputError
+from howsure.errors import AmbiguousReading, InputError
 from howsure.page.fields import in_page_words
 from howsure.page.session import Session
 from howsure.page.shapes import Plain
-from howsure.readers import LAYOUTS
-from howsure.readers.options import flag
+from howsure.readers.options import combined
 
 __all__ = ["Session", "answer"]
 
@@ -24,15 +23,16 @@ Packer = Callable[[Iterable[bytes], str], _Reply]  # of a reply's chunks and its
 
 def answer(session: Session, job: str, request: str, pack: Packer[_Reply]) -> _Reply:
     """The file that the job makes, or JSON with its `result` or the `problem` that stopped it."""
+    arguments = json.loads(request)
     try:
         module, _, name = job.partition(".")
         function = getattr(import_module(f"howsure.page.jobs.{module}"), name)
-        result = function(session, **json.loads(request))
+        result = function(session, **arguments)
         if isinstance(result, bytes | Iterator):
             return pack([result] if isinstance(result, bytes) else result, "")
         return _json({"result": result.value if isinstance(result, Plain) else plain(result)}, pack)
     except InputError as error:
-        problem = _refusal(error) | {"reading": job == "study.read"}
+        problem = _refusal(error, arguments.get("source") or {}) | {"reading": job == "study.read"}
     except (ModuleNotFoundError, MemoryError):
         raise  # the worker's to mend: it fetches the package, or is replaced
     except Exception as error:
@@ -42,16 +42,15 @@ def answer(session: Session, job: str, request: str, pack: Packer[_Reply]) -> _R
     return _json({"problem": problem}, pack)
 
 
-def _refusal(error: InputError) -> dict[str, Any]:
-    if not isinstance(error, AmbiguousInput):
+def _refusal(error: InputError, source: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(error, AmbiguousReading):
         return {"kind": "input", "message": in_page_words(str(error))}
-    words = LAYOUTS if error.option == "layout" else {}
-    return {
-        "kind": "input",
-        "message": in_page_words(f"{error.cause} Choose {flag(error.option)}:"),
-        "option": error.option,
-        "choices": [(choice, words.get(choice, choice)) for choice in error.choices],
-    }
+    said = source.get("reading", {})
+    readings = [
+        {"summary": own.summary, "options": combined(said, own.keywords), "previews": own.previews}
+        for own in error.readings
+    ]
+    return {"kind": "input", "message": in_page_words(error.cause), "readings": plain(readings)}
 
 
 def _json(reply: dict[str, Any], pack: Packer[_Reply]) -> _Reply:

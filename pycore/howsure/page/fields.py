@@ -25,6 +25,7 @@ _NAMES = {
     "judgments": "Judgments",
     "label": "Label",
     "label_column": "the label column",
+    "label_group": "the label columns",
     "layout": "the layout",
     "level": "the level of measurement",
     "max_annotators": "Most annotators",

@@ -9,6 +9,7 @@ from typing import Any, NotRequired, TypedDict
 
 from howsure.page.fields import typed
 from howsure.readers import Dataset, File, ReadOptions, read
+from howsure.readers.options import combined
 from howsure.workflows.analyze import Analysis, analyze
 
 _READINGS_KEPT = 8
@@ -38,17 +39,20 @@ class Session:
         kept = set(file_ids)
         self.files = {id_: file for id_, file in self.files.items() if id_ in kept}
 
+    def whole(self, source: Source) -> Dataset:
+        return self._read(source, {})
+
     def questions(self, source: Source) -> list[str]:
-        return [study.question or "" for study in self._read(source, {}).studies]
+        return [study.question or "" for study in self.whole(source).studies]
 
     def scales(self, source: Source) -> list[str]:
         """The questions whose labels are numbers, and so can be taken at any level."""
-        read_as = self._read(source, {}).receipt.questions
+        read_as = self.whole(source).receipt.questions
         return [question.question or "" for question in read_as if question.numeric]
 
     def options(self, source: Source) -> ReadOptions:
         """What a command would need to read the question on screen."""
-        return self._with_files(source["reading"] | self._for_question(source))
+        return self._with_files(combined(source["reading"], self._for_question(source)))
 
     def dataset(self, source: Source) -> Dataset:
         """The question on screen."""
@@ -56,7 +60,7 @@ class Session:
 
     def all_questions(self, source: Source) -> Dataset:
         """Each question at the level, and with the merges, that the user has given it."""
-        whole = self._read(source, {})
+        whole = self.whole(source)
         studies = [
             self.dataset(source | {"question": name}).study() if name in source["scales"] else study
             for name, study in zip(self.questions(source), whole.studies, strict=True)
@@ -85,7 +89,7 @@ class Session:
         return {name: value for name, value in options.items() if value}
 
     def _read(self, source: Source, more: dict[str, Any]) -> Dataset:
-        options = source["reading"] | more
+        options = combined(source["reading"], more)
         file_ids = tuple(source["files"])
         key = file_ids, json.dumps(options, sort_keys=True)
         dataset = self._readings.pop(key, None)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from howsure.data.results import as_list, plain
+from howsure.errors import flag
 from howsure.readers import ReadOptions, command_arguments
-from howsure.readers.options import flag
 from howsure.workflows.analyze import Analysis, analyze
 
 _DECIMALS = 6

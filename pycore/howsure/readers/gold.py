@@ -1,119 +1,102 @@
 """Known answers: from a file, a mapping, a returned audit sheet or a column of the labels' file."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from howsure.data.cells import GAP_SIGNS, fold, quoted, tidy
-from howsure.data.column import Column
 from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.readers import names
-from howsure.readers.assigned import assigned
-from howsure.readers.cleaning.doubts import is_slip
-from howsure.readers.cleaning.labels import (
+from howsure.readers.clean.labels import (
     choices_in,
+    is_slip,
     keyed,
     label_of,
     label_order,
     merge_targets,
-    separator_in,
 )
-from howsure.readers.containers.sources import is_file, open_source
-from howsure.readers.joining.items import respelled, respelled_note
-from howsure.readers.joining.questions import matching_questions, question_for
-from howsure.readers.options import ReadOptions
+from howsure.readers.join import respelled, respelled_note
+from howsure.readers.plan import LabelPlan, TablePlan
+from howsure.readers.receipt import Dataset, file_read
+from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.keys import row_ids
-from howsure.readers.vocabulary import vocabulary
 from howsure.wording import count
 
 _Choices = dict[str, frozenset[str]]  # by item
 
 
-@dataclass(frozen=True)
-class Known:
-    """Known answers to one question, as written."""
-
-    source: str
-    question: str
-    labels: dict[str, str]  # by item
-    random: frozenset[str] = frozenset()  # the items of an audit's random sample, filled or not
-    roles: dict[str, str] = field(default_factory=dict)
-
-
-def sheets_of(gold: Any, options: ReadOptions) -> list[Sheet]:
-    """The option `gold` as sheets."""
-    if gold is None:
-        return []
-    if hasattr(gold, "items") and not hasattr(gold, "columns"):
-        pairs = [{"item": item, "label": label} for item, label in gold.items()]
-        return open_source(pairs, {}).sheets if pairs else []
-    if not is_file(gold) and not hasattr(gold, "columns"):
-        raise InputError("gold is a file, a data frame or a mapping from item to label.")
-    return open_source(gold, {"encoding": options.get("encoding")}).sheets
-
-
-def known_in(
-    sheet: Sheet, studies: Sequence[Study], options: ReadOptions, by_position: bool
-) -> Iterator[Known]:
-    if not len(sheet):
-        raise InputError(f"{sheet.name} holds no known answers. Fill it in, or leave it out.")
-    key = assigned(sheet, options).chosen("item") if sheet.titles else []
-    key = key or (["item"] if "item" in sheet else row_ids(sheet) or list(sheet)[:-1][:1])
-    rest = sheet.but(*key)
-    if not rest.raw or not (key or by_position):
-        raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
-    item = sheet.ids(key)
-    asked = {names.key(str(study.question)) for study in studies}
-    held = rest.named("gold") or [name for name in rest if names.key(name) in asked]
-    held = held or rest.named("label", "subject")[:1] or list(rest)[-1:]
-    random = frozenset(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
-    for name in held:
-        column = sheet[name]
-        if not column.map(keyed(options)).follows(item):
+def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
+    """The dataset with this table's known answers."""
+    studies, receipt = {str(study.question): study for study in dataset.studies}, dataset.receipt
+    item, notes, blank = sheet.ids(plan.item_column), [], receipt.audit_blank
+    drawn = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
+    for question, (name,) in plan.label_group:
+        if question not in studies:
+            notes.append(f'The known answers in {sheet.name} are for "{question}".')
+            continue
+        study = studies[question]
+        rules = dataset.plan.questions.get(question, LabelPlan(study.level))
+        if not sheet[name].map(keyed(rules.level)).follows(item):
             raise InputError(f"{sheet.name} gives some item two different labels. Keep one.")
-        roles = dict.fromkeys(key, "item") | {name: "gold"}
-        labels = column.by(item)
-        if key and any(key[0] in study.items for study in studies):
-            labels[key[0]] = name  # the first row was no header
-        yield Known(sheet.name, name, labels, random, roles)
+        labels = sheet[name].by(item)
+        if plan.item_column and plan.item_column[0] in study.items:
+            labels[plan.item_column[0]] = name  # the first row was no header
+        studies[question], more = _added(study, labels, drawn, rules, sheet.name)
+        audited, notes = studies[question].audited, notes + more
+        blank = len(drawn - respelled(drawn, audited).keys() - audited) if drawn else blank
+    files, told = (*receipt.files, file_read(sheet, plan)), (*receipt.notes, *notes)
+    receipt = replace(receipt, files=files, notes=told, audit_blank=blank)
+    return replace(dataset, studies=tuple(studies.values()), receipt=receipt)
 
 
-def question_of(known: Known, studies: Sequence[Study], options: ReadOptions) -> str:
-    """The question that these answers belong to."""
-    if len(studies) == 1:
-        return str(studies[0].question)
-    asked = {str(study.question): vocabulary(Column.of(_choices(study))) for study in studies}
-    words = vocabulary(Column.of(known.labels.values()))
-    name = "".join(word for word in names.words(known.question) if word not in names.GOLD_FILES)
-    question = question_for(name, words, asked, known.source, options)
-    wanted = matching_questions(options.get("question") or "", list(asked))
-    return question or next(iter(wanted or asked))
+def in_columns(part: Part) -> Iterator[tuple[str, dict[str, str]]]:
+    """By question, the known answers that stand beside a table's labels."""
+    for question, (name,) in part.plan.gold_column:
+        yield question, part.sheet[name].by(part.sheet.ids(part.plan.item_column))
 
 
-def with_gold(study: Study, known: Known, options: ReadOptions) -> tuple[Study, list[str]]:
-    """The study with these known answers added, and notes."""
+def with_own_gold(
+    study: Study, labels: Mapping[str, str], rules: LabelPlan
+) -> tuple[Study, list[str]]:
+    """Gold from a column beside the labels, unless it is something else under that name."""
+    with suppress(InputError):
+        golden, notes = _added(study, labels, set(), rules, "a column of the file")
+        code = golden.gold_label
+        has = np.flatnonzero(code >= 0)
+        covers = len(has) > 0.8 * study.n_items and golden.n_labels == study.n_labels
+        if covers and np.all(study.votes[code[has], has] == study.votes.max(axis=0)[has]):
+            return study, [
+                "The gold column never departs from the majority, so it was probably made from "
+                "the votes and was not used. If it is independent, give it as a file of its own."
+            ]
+        return golden, notes
+    return study, ["The gold column does not hold this question's labels, so it was not used."]
+
+
+def _added(
+    study: Study, labels: Mapping[str, str], drawn: Set[str], rules: LabelPlan, source: str
+) -> tuple[Study, list[str]]:
+    """`drawn` are the items of an audit's random sample, filled in or not."""
     items = {*study.items, *study.unlabelled}
-    restored = respelled(known.labels.keys() | known.random, items)
-    given = {restored.get(i, i): own for i, own in _cleaned(known.labels, study, options).items()}
-    gold = _of_items(given, items, study, known.source)
-    notes = [f"Known answers for {count(len(gold), 'item')} came from {known.source}."]
+    restored = respelled(labels.keys() | drawn, items)
+    given = {restored.get(item, item): own for item, own in _cleaned(labels, study, rules).items()}
+    gold = _of_items(given, items, study, source)
+    notes = [f"Known answers for {count(len(gold), 'item')} came from {source}."]
     if not gold:
-        notes = [f"No known answer is filled in yet in {known.source}."]
+        notes = [f"No known answer is filled in yet in {source}."]
     if restored:
-        notes.append(respelled_note(known.source, restored))
+        notes.append(respelled_note(source, restored))
     if len(given) > len(gold):
         notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
-    if unused := sorted(set().union(*gold.values()) - _choices(study)):
-        _check_unused(unused, gold, study, known.source)
+    if unused := sorted(set().union(*gold.values()) - choices_of(study)):
+        _check_unused(unused, gold, study, source)
         notes.append(f"No annotator chose the known label {quoted(unused)}.")
-    labels = {item: label_of(choices) for item, choices in gold.items()}
-    audited = study.audited | ({restored.get(item, item) for item in known.random} & labels.keys())
-    study = _with_labels(study, set(gold.values()), known.source)
-    return replace(study, gold={**study.gold, **labels}, audited=audited), notes
+    known = {item: label_of(choices) for item, choices in gold.items()}
+    audited = study.audited | ({restored.get(item, item) for item in drawn} & known.keys())
+    study = _with_labels(study, set(gold.values()), source)
+    return replace(study, gold={**study.gold, **known}, audited=audited), notes
 
 
 def _of_items(given: _Choices, items: set[str], study: Study, source: str) -> _Choices:
@@ -129,54 +112,28 @@ def _of_items(given: _Choices, items: set[str], study: Study, source: str) -> _C
     return {item: choices for item, choices in given.items() if item in items}
 
 
-def left_blank(known: Known, study: Study) -> int:
-    """How many items of an audit's random sample have no answer."""
-    drawn = known.random - respelled(known.random, study.audited).keys()
-    return len(drawn - study.audited)
-
-
-def with_own_gold(
-    study: Study, labels: Mapping[str, str], options: ReadOptions
-) -> tuple[Study, list[str]]:
-    """Gold from a column beside the labels, unless it is something else under that name."""
-    try:
-        golden, notes = with_gold(study, Known("a column of the file", "", dict(labels)), options)
-    except InputError:
-        return study, ["The gold column does not hold this question's labels, so it was not used."]
-    code = golden.gold_label
-    has = np.flatnonzero(code >= 0)
-    covers = len(has) > 0.8 * study.n_items and golden.n_labels == study.n_labels
-    if covers and np.all(study.votes[code[has], has] == study.votes.max(axis=0)[has]):
-        return study, [
-            "The gold column never departs from the majority, so it was probably made from "
-            "the votes and was not used. If it is independent, give it as a file of its own."
-        ]
-    return golden, notes
-
-
-def _choices(study: Study) -> frozenset[str]:
+def choices_of(study: Study) -> frozenset[str]:
     return frozenset().union(*study.choices) if study.choices else frozenset(study.labels)
 
 
-def _cleaned(labels: Mapping[str, str], study: Study, options: ReadOptions) -> _Choices:
+def _cleaned(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> _Choices:
     """Each item's choices, spelled as in the study. Items with no answer are dropped."""
-    key, targets = keyed(options), merge_targets(options)
-    spelling = {key(choice): choice for choice in _choices(study)}
-    gaps = GAP_SIGNS.union(map(key, options.get("missing") or ())) - spelling.keys()
-    cells = dict.fromkeys(labels.values())
-    separator = separator_in(cells, {"multi_label": "yes" if study.choices else "no"})
+    key, targets = keyed(rules.level), merge_targets(rules)
+    spelling = {key(choice): choice for choice in choices_of(study)}
+    gaps = GAP_SIGNS.union(map(key, rules.missing)) - spelling.keys()
     meaning = {}
-    for cell in cells:
+    for cell in dict.fromkeys(labels.values()):
+        separator = next(
+            (own for own in (" + ", ";", "|", ",") if own in cell and study.choices), ""
+        )
         choices = [cell] if key(cell) in spelling else choices_in(cell, separator)
-        if study.choices:
-            choices = [part for choice in choices or () for part in choice.split(" + ")]
         merged = [targets.get(key(c), c) for c in choices or () if key(c) not in gaps]
         meaning[cell] = frozenset(spelling.setdefault(key(c), c) for c in merged)
     return {item: meaning[cell] for item, cell in labels.items() if meaning[cell]}
 
 
 def _check_unused(unused: list[str], gold: _Choices, study: Study, source: str) -> None:
-    used = sorted(_choices(study), key=label_order)
+    used = sorted(choices_of(study), key=label_order)
     foreign = sum(not choices.isdisjoint(unused) for choices in gold.values())
     slips = [label for label in unused if is_slip(label, used)]
     if slips or (foreign > len(gold) / 2 and study.n_labels > 1) or study.level != "nominal":

@@ -1,64 +1,104 @@
-"""What people call their columns and files."""
+"""What people call their columns and files. A name is a hint, and the cells have the last word."""
 
+import itertools
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from howsure.data.cells import fold
 
 
-def _set(text: str) -> frozenset[str]:
+def set_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ID = _set("id ids idx no nr num number name key uid uuid 번호")
-_ITEM = _set("""item task unit instance example sample case subject stimulus doc document record
-    article post tweet pair segment object entry datum data hit patient 문항 항목
-    dokument artikel documento 样本""")
-_COUNTER = _set("id idx no nr num number key uid uuid index row ref identifier 번호 unnamed")
-_ANNOTATOR = _set("""annotator rater coder worker judge labeler labeller performer observer reviewer
-    grader assessor evaluator contributor turker scorer tagger annotatedby labeledby labelledby
-    codedby ratedby completedby kodierer codierer annotateur codeur anotador codificador 평가자
-    작업자 주석자 코더 beurteiler bewerter évaluateur evaluador avaliador 标注者 разметчик""")
+_ID = set_of(
+    "id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid 번호"
+)
+_ITEM = set_of("""item task unit instance example sample case subject stimulus doc document record
+    article post tweet pair segment object entry datum data hit patient story dialog dialogue
+    conversation 문항 항목 dokument artikel documento 样本""")
+_COUNTER = _ID - {"name", "unique", "anon"} | set_of("row ref identifier unnamed pmid doi qid sno")
+_ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer observer
+    reviewer grader assessor evaluator contributor turker scorer tagger screener annotatedby
+    labeledby labelledby codedby ratedby completedby kodierer codierer annotateur codeur anotador
+    codificador annotatore 평가자 작업자 주석자 코더 beurteiler bewerter évaluateur evaluador
+    avaliador 标注者 juge juez разметчик""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
-_PERSON = _set("""user username participant respondent person expert reader student volunteer who
-    email emailaddress name initials author voter prolific prolificpid createdby ann model""")
-_WHO = _set("email code initials username")
-_LABEL = _set("""label labels annotation annotations answer answers rating ratings judgment
-    judgement judgments judgements vote votes choice choices value score code class category
-    response decision verdict grade tag result coding 라벨 레이블 평가""")
-_SUBJECT = _set("sentiment stance polarity emotion tone toxicity relevance diagnosis intent")
-_TEXT = _set("""text sentence content body message utterance prompt passage tweet post review
-    headline title premise hypothesis context question response statement description input
-    tokens caption url image img audio video file filename path word 텍스트 문장""")
-_QUESTION = _set("""question variable aspect dimension criterion criteria attribute measure metric
+_PERSON = set_of("""user username participant respondent person expert reader student volunteer who
+    email emailaddress name initials author voter prolific mturk createdby ann human
+    doctor radiologist pathologist clinician teacher listener""")
+_MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno")
+_LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
+    judgement judgments judgements vote votes choice choices value score scores code class category
+    response responses decision verdict grade tag result coding winner preference
+    라벨 레이블 평가""")
+# Things that are asked about an item, and so no people.
+_SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relevance relevant
+    diagnosis intent fluency coherence consistency adequacy accuracy clarity quality readability
+    grammar correctness helpfulness informativeness naturalness factuality valence arousal
+    offensive hate sarcasm irony humor included""")
+_TEXT = set_of("""text sentence content body message utterance prompt passage tweet post review
+    headline title premise hypothesis context question statement description input output summary
+    abstract claim tokens caption url image img audio video file filename path word 텍스트 문장""")
+_QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature""")
-SURE_GOLD = _set("gold gt truth groundtruth goldstandard ground")
-_GOLD = SURE_GOLD | _set("true correct expected reference")
-_AGGREGATE = _set("""majority consensus final adjudicated adjudication merged combined aggregate
-    aggregated resolved reconciled agreed agreement agree disagree disagreement diff match mean
-    average avg median sum total std variance hard soft pred predicted prediction
-    suggestion unanimous mehrheit konsens übereinstimmung majorité mayoría consenso 최종 합의""")
-_FILLERS = _set("all both is full n percent pct after by discussion")  # as in all_agree
-_BOOKKEEPING = _set("""time timestamp date datetime duration seconds secs comment comments note
-    notes remark remarks feedback confidence conf certainty rationale reason explanation
-    justification status ip spent taken elapsed latency gain wanted assignedto timems
-    sd why zeitstempel bemerkung bemerkungen anmerkung kommentar commentaire comentario 비고""")
-_GROUP = _set("""source batch round attempt version split lang language domain genre group year
-    month week day condition dataset corpus subset fold wave country outlet length age gender
-    page sex wordcount nwords numwords ntokens textlength""")
-_PROPERTY = _set("topic type kind difficulty section site level set theme")
+_PART = set_of(
+    "system model condition turn variant method algorithm team provider engine left right"
+)
+SURE_GOLD = set_of("gold gt truth groundtruth goldstandard ground")
+_GOLD = SURE_GOLD | set_of("true correct expected reference")
+_SURE_AGGREGATE = set_of("""majority consensus adjudicated adjudication aggregate aggregated
+    reconciled mehrheit konsens majorité mayoría consenso 합의""")
+_MEANS = set_of("mean average avg median moyenne mittelwert durchschnitt promedio média 평균 平均")
+_AGGREGATE = (
+    _SURE_AGGREGATE
+    | _MEANS
+    | set_of("""final merged combined resolved agreed agreement disagreement
+    diff match sum total std variance hard soft pred predicted prediction
+    suggestion unanimous plurality übereinstimmung 최종""")
+)
+_FILLERS = set_of("all both is full n percent pct after by discussion")  # as in all_agree
+_TIME = set_of("timestamp datetime time date zeitstempel")
+_DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtime responsetime")
+COMMENT = set_of("""comment comments note notes remark remarks feedback rationale reason reasoning
+    explanation justification why bemerkung bemerkungen anmerkung kommentar commentaire comentario
+    비고""")
+_BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
+    clicks order position trial session assignment attempt error temperature""")
+# How a study was run. Unlike other facts, these are never what annotators are asked.
+DESIGN = set_of(
+    "batch round version split fold wave group week day dataset corpus subset region city"
+)
+_FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page
+    wordcount nwords numwords ntokens textlength topic type kind difficulty section site level set
+    theme age gender sex education nationality ethnicity race occupation""")
+_MODELS = set_of("""gpt chatgpt llm llama claude gemini gemma mistral mixtral qwen deepseek bert
+    roberta openai sonnet opus haiku""")
+GIVEN_NAMES = set_of("""aaron adam ahmed aisha alex alexander ali alice amy ana andrea andrew anna
+    anne antonio ben beth bob carla carlos carol catherine charlie chen cho chris christian claire
+    dan daniel dave david diana elena eli elizabeth emily emma eric eva eve fatima felix francesca
+    george hannah hans helen henry ian ivan jack james jan jane jason jean jennifer jessica jim joe
+    john jorge jose josh juan julia karen kate katie kevin kim laura lea lee leo li lin linda lisa
+    liu lucas lucy luis luke marco maria marie martin mary matt matthew mei michael michelle mike
+    mohammed nick nina olga oliver omar paul pedro peter priya rachel rahul raj rebecca richard
+    robert ryan sam sara sarah simon sofia sophie stefan steve susan thomas tim tom victor wang wei
+    william yuki zhang zoe""")
 # File and sheet names.
-GENERIC = _LABEL | _set("""annotated instances user state export exported data sheet tabelle
+GENERIC = _LABEL | set_of("""annotated instances user state export exported data sheet tabelle
     feuil hoja pasted results output project untitled book table copy of""")
-GOLD_FILES = _GOLD | _set("key audit known control controls solution solutions")
-AGGREGATE_FILES = _set("final merged combined consensus adjudicated majority aggregated all master")
-ASIDE_FILES = _set("""readme instruction instructions codebook guideline guidelines legend notes
+GOLD_FILES = _GOLD | set_of("key audit known control controls solution solutions")
+AGGREGATE_FILES = _SURE_AGGREGATE | set_of("final merged combined all master")
+ASIDE_FILES = set_of("""readme instruction instructions codebook guideline guidelines legend notes
     summary config configuration settings log logs manifest package license requirements""")
 _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
-SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip", ".gz")
+SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".zip", ".gz")
 
 _COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
 _TOKEN = re.compile(r"[A-Z]+(?![a-zà-ÿ])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_ABSTRACT_NOUN = (
+    r"\w{3,}(ity|ness|ency|acy|ence|ance|tion|sion|ment|ism|ive|ful|able|ous|heit|keit)"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -68,47 +108,90 @@ def words(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def role(name: str) -> str | None:
-    """What a column's name suggests. The cells have the last word.
+def hint(name: str) -> str | None:
+    """The role that a column's name suggests.
 
-    `item`, `id` (of something), `annotator`, `person` (perhaps an annotator), `member` (one
-    annotator's column, as `rater2`), `label`, `subject` (a named question), `text`, `question`,
-    `gold`, `aggregate`, `bookkeeping`, `group`, or `property` (of the item, or a question).
+    `item`; `id`, of something; `part` of an item's id, as the system that wrote it; `annotator`;
+    `person`, who may be one; `member`, one annotator's column; `label`; `subject`, a named
+    question; `question`, which says what a row answers; `text`; `gold`; `aggregate`, made from the
+    votes; `time`; `duration`; `bookkeeping`; and `fact`, about an item or an annotator.
     """
-    parts = words(name)
+    parts, inner = tuple(own for own in words(name) if own != "your"), name.rpartition(".")[2]
+    if inner != name and hint(inner) == "annotator":  # as annotations.worker_id
+        return "annotator"
+    if not _SURE_AGGREGATE.isdisjoint(parts) and len(parts) <= 6:
+        return "aggregate"
     if not parts or len(parts) > 4:
         return None
-    whole, last = "".join(parts), parts[-1]
+    if parts[-1] in _MEANS and "is" not in parts and "?" not in name:  # as "Human (mean)"
+        return "aggregate"
+    whole, first, last = "".join(parts), parts[0], parts[-1]
     core = "".join(part for part in parts if part not in _ID) or whole
     cores = {core, core.removesuffix("id"), core.removesuffix("name")}
-    named = [part for part in parts if not part.isdigit()] or [""]
+    is_count = (
+        first in ("n", "num", "number", "no", "total", "cached", "input", "output") and parts[1:]
+    )
+    cores |= set() if is_count else {core.removesuffix("s")} & _ANNOTATOR
+    named = [part for part in parts if not part.isdigit() and len(part) > 1] or [""]
     summary = [part for part in parts if part not in _FILLERS] or [""]
-    is_id = last in _ID - {"name"} or parts[0] == "id" or core.removesuffix("id") in _ITEM
+    is_id = last in _COUNTER - {"row", "ref"} or first == "id" or core.removesuffix("id") in _ITEM
     # As created_at and rt_ms, but not tone_MS.
-    is_time = parts[1:] in (("at",), ("ms",)) and (name.isupper() or last.upper() not in name)
+    unit = last if len(parts) > 1 and (name.isupper() or last.upper() not in name) else ""
     tests = {
-        "annotator": cores & _ANNOTATOR or (parts[0] in _ANNOTATOR and last in _WHO),
+        "annotator": cores & _ANNOTATOR or (first in _ANNOTATOR and last in _PERSON | {"code"}),
         "person": cores & _PERSON,
-        "item": cores & _ITEM and (whole not in _TEXT),
-        "bookkeeping": {last, whole} & _BOOKKEEPING or is_time,
-        "question": cores & _QUESTION and not is_id and whole != "question",
+        "item": cores & _ITEM and whole not in _TEXT,
+        "duration": {last, whole} & _DURATION or unit == "ms",
+        "time": last in _TIME or unit == "at",
+        "bookkeeping": {named[-1], whole} & _BOOKKEEPING
+        or (first in COMMENT | {"conf", "confidence"} and last not in _TEXT and not is_id)
+        or (name.startswith("_") and not is_id)
+        or (is_count and last in ("tokens", "annotators", "raters", "votes", "annotations")),
+        "question": cores & _QUESTION and core != "question",
         "gold": core in _GOLD
-        or (parts[0] in _GOLD and last in _LABEL | _SUBJECT)
-        or ({parts[0], last} & SURE_GOLD and parts[0] not in ("is", "has") and not is_id),
-        "aggregate": summary[0] in _AGGREGATE and {*summary} <= _AGGREGATE | _LABEL | _SUBJECT,
+        or (first in _GOLD and last in _LABEL | _SUBJECT)
+        or ({first, last} & SURE_GOLD and first not in ("is", "has") and not is_id),
+        "aggregate": (
+            summary[0] in _AGGREGATE
+            and ({*summary} <= _AGGREGATE | _LABEL | _SUBJECT or first in ("final", "mean", "avg"))
+        )
+        or (summary != [*parts] and summary in (["agree"], [""]) and len(parts) > 1),
         "label": whole in _LABEL - {"response"}
         or (core in _LABEL and last == "name")
-        or (parts[0] in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
-        "member": named[0] in _ANNOTATOR | {"ann", "r", "expert"}
-        and len(parts) > 1
-        and last not in ("age", "gender", "country", "group"),
-        "group": cores & _GROUP,
-        "property": cores & _PROPERTY,
-        "id": is_id or whole in _COUNTER or parts[0] == "unnamed",
-        "subject": whole == "response" or {named[0], named[-1]} & (_LABEL - _TEXT | _SUBJECT),
-        "text": named[-1] in _TEXT,
+        or (first in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
+        "member": len(parts) > 1 and _names_member(parts) and last not in _FACT and not is_id,
+        "part": cores & _PART or (named[0] in _PART and len(named) == 1),
+        "fact": cores & _FACT or (first in _MEMBER and last in _FACT),
+        "id": is_id or whole in _COUNTER or first == "unnamed",
+        "subject": whole == "response" or {named[0], named[-1]} & (_LABEL | _SUBJECT),
+        "text": named[-1] in _TEXT or core in _TEXT,
     }
     return next((kind for kind, passed in tests.items() if passed), None)
+
+
+def _names_member(parts: tuple[str, ...]) -> bool:
+    """As rater2, coder_tone and "tone (expert 1)"."""
+    numbered = [word for word, mark in itertools.pairwise(parts) if len(mark) <= 2]
+    return parts[0] in _MEMBER or not (_MEMBER - {"r"}).isdisjoint([*numbered, parts[-1]])
+
+
+def is_person(name: str) -> bool:
+    """Whether a header, a file's name or a value plainly stands for a person or a model."""
+    parts = words(name)
+    is_known = not (_MEMBER - {"r"} | _MODELS | GIVEN_NAMES).isdisjoint(parts)
+    return (is_known and len(parts) <= 6) or bool(re.fullmatch(r"\S+@\S+|A[A-Z0-9]{11,}", name))
+
+
+def is_initials(name: str) -> bool:
+    """As JK, or R2 and W31: people, more often than not."""
+    return bool(re.fullmatch(r"[A-Z]\.?[A-Z]\.?|[AEHJPRUWaehjpruw][ _-]?[0-9]+|[0-9]+", name))
+
+
+def is_subject(name: str) -> bool:
+    """Whether a name reads like something that is asked."""
+    parts = words(name)
+    asks = "?" in name or parts[:1] in (("is",), ("has",), ("q",), ("v",), ("var",), ("question",))
+    return asks or any(word in _SUBJECT or re.fullmatch(_ABSTRACT_NOUN, word) for word in parts)
 
 
 def key(name: str) -> str:
@@ -116,23 +199,23 @@ def key(name: str) -> str:
     return "".join(words(name)) or fold(name)
 
 
-def is_initials(name: str) -> bool:
-    return len(name) == 2 and name.isalpha() and name.isupper()
-
-
 def names_column(name: str) -> bool:
     """`item` names a column, and `item7` a record."""
-    return bool(role(name)) and not any(map(str.isdigit, name)) and "." not in name
+    return bool(hint(name)) and not any(map(str.isdigit, name)) and "." not in name
 
 
-def names_person(title: str) -> bool:
+def asks_who(title: str) -> bool:
     """Whether a survey's question asks who is answering."""
     parts = set(words(title))
-    return len(parts) <= 10 and bool(parts & (_ANNOTATOR | _PERSON - {"model", "who"} | {"id"}))
+    return len(parts) <= 10 and bool(parts & (_ANNOTATOR | _PERSON - {"who", "human"} | {"id"}))
 
 
-def may_name_question(name: str) -> bool:
-    return role(name) == "question" or key(name) in ("question", "questionid", "task", "category")
+def matching(wanted: str, questions: Sequence[str]) -> list[str]:
+    """The question of this name, or else those whose names contain it."""
+    same = [q for q in questions if q == wanted] or [
+        q for q in questions if fold(q) == fold(wanted)
+    ]
+    return same or [question for question in questions if fold(wanted) in fold(question)]
 
 
 def stem(part: str) -> str:

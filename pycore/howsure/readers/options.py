@@ -1,4 +1,4 @@
-"""What a user can say about how to read their files."""
+"""What a user can say about how to read their files, as keywords and as arguments."""
 
 import re
 import reprlib
@@ -12,7 +12,7 @@ from typing import Any, TypedDict, cast, get_args
 import numpy as np
 
 from howsure.data.study import Level
-from howsure.errors import InputError
+from howsure.errors import InputError, flag
 
 LAYOUTS = {
     "long": "a row per judgment",
@@ -24,7 +24,14 @@ LAYOUTS = {
     "counts": "a row per item and a column per label, holding the number of votes",
     "per-annotator": "a file or sheet per annotator",
 }
-NO_COLUMN = "none"  # as the name of a column
+USES = {
+    "annotator": "annotators' labels",
+    "gold": "known answers",
+    "items": "a list of items",
+    "attributes": "a list of annotators",
+    "nothing": "not read",
+}
+NONE = "none"  # in place of a column, a tool or a name
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,36 +52,60 @@ class File:
 
 
 class ReadOptions(TypedDict, total=False):
-    """None, like an absent key, leaves the choice to the reader."""
+    """None, like an absent key, leaves the choice to the reader. docs/formats.md has each."""
 
     question: str | None
-    item_column: str | Sequence[str] | None  # several columns make one id together
-    annotator_column: str | None
-    label_column: str | Sequence[str] | None  # several: questions if long, annotators if wide
-    text_column: str | None
-    question_column: str | None
     layout: str | None
-    header: str | None  # "yes" or "no": whether the first row names the columns
+    item_column: str | Sequence[str] | None
+    annotator_column: str | None
+    label_column: str | Sequence[str] | None
+    label_group: Mapping[str, Sequence[str]] | None
+    question_column: str | None
+    unfold: str | Sequence[str] | None
+    repeats: str | None
+    text_column: str | Sequence[str] | None
+    time_column: str | None
+    duration_column: str | None
+    status_column: str | None
+    gold_column: str | Sequence[str] | None
+    field_column: str | Sequence[str] | None
+    attribute_column: str | Sequence[str] | None
+    header: str | None
     encoding: str | None
+    tool: str | None
+    treat_as: str | None
+    called: str | None
+    match_by: str | None
     level: str | None
     order: Sequence[str] | None
-    missing: Sequence[str] | None  # further values that mean "no answer"
-    not_missing: Sequence[str] | None  # values such as NA that are real labels
-    multi_label: str | None  # "yes" or "no": whether an answer can hold several choices
-    treat_as: str | None  # "gold" or "annotator": a lone file of items and labels beside a study
-    merge: Mapping[str, str] | None  # from a label to the label that it becomes
-    exclude: Sequence[str] | None  # annotators
+    missing: Sequence[str] | None
+    not_missing: Sequence[str] | None
+    multi_label: str | None
+    separator: str | None
+    merge: Mapping[str, str] | None
+    similar_labels: str | None
+    exclude: Sequence[str] | None
     gold: str | PathLike[str] | File | Mapping[Any, Any] | None
+    only_for: Mapping[str, Mapping[str, Any]] | None
 
 
-_LISTS = ("order", "missing", "not_missing", "exclude")
-_COLUMNS = ("item_column", "label_column")
+LISTS = ("order", "missing", "not_missing", "exclude")
+COLUMNS = (
+    *(f"{r}_column" for r in ("item", "label", "text", "gold", "field", "attribute")),
+    "unfold",
+)
+ONE_COLUMN = tuple(f"{r}_column" for r in ("annotator", "question", "time", "duration", "status"))
+_MAPPINGS = ("merge", "label_group", "only_for")
+_WHOLE_STUDY = ("question", "header", "encoding", "exclude", "gold", "only_for")
 _CHOICES = {
     "layout": tuple(LAYOUTS),
     "level": get_args(Level),
     "header": ("yes", "no"),
     "multi_label": ("yes", "no"),
-    "treat_as": ("gold", "annotator"),
+    "treat_as": tuple(USES),
+    "repeats": ("last", "apart"),
+    "match_by": ("id", "text"),
+    "similar_labels": ("ask", "keep"),
 }
 
 
@@ -89,6 +120,21 @@ def checked(options: Mapping[str, Any]) -> ReadOptions:
     return cast(ReadOptions, settled)
 
 
+def combined(*layers: Mapping[str, Any]) -> ReadOptions:
+    """Later options over earlier ones. Merges add up, as does what is said of one table."""
+    result: dict[str, Any] = {}
+    for name, value in (entry for layer in layers for entry in layer.items()):
+        earlier = result.get(name, {})
+        if name == "only_for":
+            value = earlier | {n: combined(earlier.get(n, {}), own) for n, own in value.items()}
+        elif name == "merge":
+            value = {**earlier, **value}
+        elif name in ("label_column", "label_group"):  # two ways to say one thing
+            result.pop("label_group" if name == "label_column" else "label_column", None)
+        result[name] = value
+    return cast(ReadOptions, result)
+
+
 def _is_set(value: Any) -> bool:
     return bool(value) if isinstance(value, str | list | tuple | dict) else value is not None
 
@@ -100,7 +146,19 @@ def _settled(name: str, value: Any) -> Any:
         if not isinstance(value, Mapping) or not all(map(_is_single, [*value, *value.values()])):
             raise InputError("merge maps each label to the label that it becomes.")
         return value
-    if name in _LISTS + _COLUMNS:
+    if name == "label_group":
+        if not isinstance(value, Mapping):
+            raise InputError("label_group maps each question to its columns.")
+        return {str(question): _listed("label_column", own) for question, own in value.items()}
+    if name == "only_for":
+        if not isinstance(value, Mapping) or not all(
+            isinstance(v, Mapping) for v in value.values()
+        ):
+            raise InputError("only_for maps a file, a sheet or a question to its own options.")
+        if whole := [n for own in value.values() for n in own if n in _WHOLE_STUDY]:
+            raise InputError(f"{flag(whole[0])} holds for the whole study. Give it on its own.")
+        return {str(target): checked(own) for target, own in value.items()}
+    if name in LISTS + COLUMNS:
         return _listed(name, value)
     if name in _CHOICES and str(value) not in _CHOICES[name]:
         raise InputError(f'{flag(name)} is one of {", ".join(_CHOICES[name])}, not "{value}".')
@@ -111,8 +169,8 @@ def _settled(name: str, value: Any) -> Any:
 
 def _listed(name: str, value: Any) -> list[str]:
     if isinstance(value, str):
-        return [value] if name in _COLUMNS else split_list(value)
-    if _is_single(value) and name in (*_COLUMNS, "missing"):  # a position, or a code such as 99
+        return [value] if name in COLUMNS else split_list(value)
+    if _is_single(value) and name in (*COLUMNS, "missing"):  # a position, or a code such as 99
         return [str(value)]
     is_unordered = name == "order" and isinstance(value, set | frozenset)
     if isinstance(value, Iterable) and not isinstance(value, bytes) and not is_unordered:
@@ -126,37 +184,81 @@ def _is_single(value: Any) -> bool:
     return value is None or isinstance(value, str | Real | np.bool_)
 
 
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
-
-
 def split_list(text: str, separator: str = ",") -> list[str]:
     """The entries of `A,B,C`. A backslash keeps the separator after it inside an entry."""
     entries = re.findall(rf"(?:\\[\\{separator}]|[^{separator}])+", text)
     return [re.sub(rf"\\([\\{separator}])", r"\1", entry).strip() for entry in entries]
 
 
-def command_arguments(names: Iterable[str], options: ReadOptions) -> str:
+def _join_list(entries: Iterable[str], separator: str) -> str:
+    return separator.join(re.sub(rf"([\\{separator}])", r"\\\1", entry) for entry in entries)
+
+
+def as_arguments(options: Mapping[str, Any]) -> list[str]:
+    """The options as the command takes them."""
+    words = []
+    for name, value in checked(options).items():
+        for text in _as_typed(name, value):
+            words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+    return words
+
+
+def command_arguments(files: Iterable[str], options: ReadOptions) -> str:
     """The arguments, quoted for a POSIX shell, that read these files with these options."""
-    words = [f"./{name}" if name.startswith("-") else name for name in names]
-    for option, value in checked(options).items():
-        for text in _as_typed(option, value):
-            joined = text.startswith("-")
-            words += [f"{flag(option)}={text}"] if joined else [flag(option), text]
-    return shlex.join(words)
+    words = [f"./{name}" if name.startswith("-") else name for name in files]
+    return shlex.join([*words, *as_arguments(options)])
 
 
-def _as_typed(option: str, value: Any) -> list[str]:
-    if option in _LISTS:
+def _as_typed(name: str, value: Any) -> list[str]:
+    if name in LISTS:
         return [_join_list(value, ",")]
-    if option in _COLUMNS:
+    if name in COLUMNS:
         return list(value)
-    if option == "merge":
+    if name == "merge":
         return [_join_list(map(str, pair), "=") for pair in value.items()]
+    if name == "label_group":
+        return [_join_list([q, _join_list(own, ",")], "=") for q, own in value.items()]
+    if name == "only_for":
+        return [shlex.join([target, *as_arguments(own)]) for target, own in value.items()]
     if isinstance(value, Mapping):
         raise InputError("A command takes gold labels from a file. Save them as one first.")
     return [value.name if isinstance(value, File) else fspath(value)]
 
 
-def _join_list(entries: Iterable[str], separator: str) -> str:
-    return separator.join(re.sub(rf"([\\{separator}])", r"\\\1", entry) for entry in entries)
+def from_typed(typed: Mapping[str, Any]) -> ReadOptions:
+    """From each option's text as it was typed, or a list of them where it can be repeated."""
+    options = dict(typed)
+    options["merge"] = dict(_pair("merge", "OLD=NEW", own) for own in typed.get("merge") or ())
+    groups = (_pair("label_group", "QUESTION=A,B", own) for own in typed.get("label_group") or ())
+    options["label_group"] = {question: split_list(columns) for question, columns in groups}
+    options["only_for"] = None
+    return combined(checked(options), *map(_only_for, typed.get("only_for") or ()))
+
+
+def is_repeated(name: str) -> bool:
+    return name in COLUMNS + _MAPPINGS
+
+
+def _pair(name: str, form: str, text: str) -> tuple[str, str]:
+    if len(pair := split_list(text, "=")) != 2:
+        raise InputError(f'{flag(name)} takes {form}, not "{text}".')
+    return pair[0], pair[1]
+
+
+def _only_for(text: str) -> ReadOptions:
+    wrong = InputError(
+        f'--only-for takes a name and its options, as in "tone --level ordinal", not "{text}".'
+    )
+    try:
+        target, *rest = shlex.split(text)
+    except ValueError:
+        raise wrong from None
+    typed: dict[str, Any] = {}
+    words = iter(rest)
+    for word in words:
+        option, joined, value = word.partition("=")
+        name = option.removeprefix("--").replace("-", "_")
+        if not option.startswith("--") or not (value := value if joined else next(words, "")):
+            raise wrong
+        typed[name] = [*typed.get(name, []), value] if is_repeated(name) else value
+    return checked({"only_for": {target: from_typed(typed)}})

@@ -1,23 +1,32 @@
-"""The account of a reading: what was taken for what, and where every row went."""
+"""What was read: what was taken for what, and where every row went."""
 
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import chain, filterfalse
+from typing import TYPE_CHECKING, Any
 
-from howsure.data.cells import quoted
+from howsure.data.cells import number, quoted
 from howsure.data.results import Result, Table
 from howsure.data.study import Level, Study
 from howsure.errors import AmbiguousInput
-from howsure.readers.options import ReadOptions
+from howsure.readers.containers.sources import Opened
+from howsure.readers.options import LAYOUTS, USES, ReadOptions
+from howsure.readers.plan import ROW_PER_JUDGMENT, Plan, TablePlan
+from howsure.readers.preview import Preview
+from howsure.readers.reasons import ANOTHER_QUESTION
+from howsure.readers.sheet import Sheet
+from howsure.wording import count, listed
 
+if TYPE_CHECKING:
+    from howsure.readers.clean.studies import Cleaned
 
-@dataclass(frozen=True)
-class Preview(Result):
-    """The top of a table, under the column names that the options accept."""
+EXAMPLES = 3
 
-    name: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    total_rows: int
+_BEYOND_ASCII = r"(?s)[\0-\x7f]{0,15}[^\0-\x7f].{0,25}"
+_LISTED = 20
+_FORMATS = {"per-annotator": "one file per annotator", "counts": "table of counts"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,8 @@ class QuestionRead(Result):
     gold: int
     unlabelled: int
     unlabelled_examples: tuple[str, ...]
+    with_time: int  # judgments
+    with_duration: int
 
 
 @dataclass(frozen=True)
@@ -70,10 +81,10 @@ class Receipt(Result):
     accounting: str = ""
     files: tuple[FileRead, ...] = ()
     layout: str | None = None
-    # The readings on offer, the one taken among them, each in words.
-    layouts: dict[str, str] = field(default_factory=dict)
     questions: tuple[QuestionRead, ...] = ()
     all_questions: tuple[str, ...] = ()  # also those that the option `question` left out
+    item_fields: tuple[str, ...] = ()
+    annotator_attributes: tuple[str, ...] = ()
     skipped: tuple[Entry, ...] = ()
     merged: tuple[Entry, ...] = ()
     missing: dict[str, int] = field(default_factory=dict)  # read as no answer; "" is an empty cell
@@ -83,9 +94,22 @@ class Receipt(Result):
     # What `skipped` is summed from, so that it can be restated for one question.
     by_question: tuple[Entry, ...] = field(default=(), repr=False)
 
+    def columns(self) -> str:
+        """What the first table's columns were taken for. The page draws this instead."""
+        first = next(iter(self.files), FileRead("", "", 0))
+        held = defaultdict(list)
+        for name, role in first.roles.items():
+            held[role or "not used"].append(name)
+        found = "; ".join(
+            f"{role} {quoted(names, 4)}"
+            for role, names in sorted(held.items(), key=lambda own: own[0] == "not used")
+        )
+        layout = f" The layout is {LAYOUTS[first.layout]}." if first.layout else ""
+        return f"Columns: {found}.{layout}" if found else ""
+
     def sentences(self) -> list[str]:
         """The whole receipt as prose."""
-        return [self.summary, self.accounting, *self.notes]
+        return list(filter(None, [self.summary, self.accounting, self.columns(), *self.notes]))
 
     def without_names(self) -> "Receipt":
         """The counts and reasons alone: nothing that could hold a person's or a file's name."""
@@ -95,6 +119,8 @@ class Receipt(Result):
                 FileRead(f"file {n}", file.format, file.rows, file.encoding, layout=file.layout)
                 for n, file in enumerate(self.files, start=1)
             ),
+            item_fields=(),
+            annotator_attributes=(),
             skipped=tuple(replace(entry, examples=()) for entry in self.skipped),
             merged=tuple(replace(entry, examples=()) for entry in self.merged),
             by_question=(),
@@ -109,7 +135,9 @@ class Dataset(Result):
 
     studies: tuple[Study, ...] = field(repr=False)
     receipt: Receipt
+    plan: Plan = field(default=Plan((), {}), repr=False)
     options: ReadOptions = field(default_factory=ReadOptions, repr=False)  # as it was read
+    previews: tuple[Preview, ...] = field(default=(), repr=False)
 
     def _highlights(self) -> dict[str, Any]:
         receipt, read = self.receipt, self.receipt.questions
@@ -131,3 +159,210 @@ class Dataset(Result):
                 [str(study.question) for study in self.studies],
             )
         return self.studies[0]
+
+
+def of_files(opened: Opened, cleaned: "Cleaned", studies: list[Study], notes: list[str]) -> Receipt:
+    parts = cleaned.parts
+    files = [file_read(part.sheet, part.plan) for part in parts]
+    asked = {study.question for study in studies}
+    merged = tuple(entry for entry in cleaned.merged if entry.question in ("", *asked))
+    idle = () if studies[0].anonymous else cleaned.idle_annotators()
+    has_rows = (
+        p.plan.layout in ROW_PER_JUDGMENT and len(p.judgments) == len(p.sheet) for p in parts
+    )
+    is_flat = not any(
+        part.plan.unfold or ("label_column" in part.sheet.known and part.plan.tool != "batch")
+        for part in parts
+    )
+    return Receipt(
+        format=", ".join(dict.fromkeys(file.format for file in files)),
+        files=tuple(files),
+        layout=next(filter(None, (file.layout for file in files)), None),
+        all_questions=tuple(cleaned.studies),
+        item_fields=tuple(studies[0].fields),
+        annotator_attributes=tuple(studies[0].attributes),
+        unit="rows" if is_flat and all(has_rows) else "answers",
+        rows_in=cleaned.total(opened.copies),
+        rows_kept=sum(study.n_judgments for study in studies),
+        by_question=tuple(cleaned.skipped(opened.copies)),
+        merged=merged,
+        missing={marker: times for marker, times in sorted(cleaned.missing.items()) if times},
+        idle_annotators=idle,
+        notes=(
+            *dict.fromkeys(note for part in parts for note in part.sheet.notes),
+            *_plan_notes([part.plan for part in parts], cleaned.plan, asked),
+            *_encoding_notes(files),
+            *(
+                f"Counted {', '.join(own.examples)}: {own.reason} ({own.count:,})."
+                for own in merged
+            ),
+            *notes,
+            *_absence_notes(studies, idle),
+            *_unread_notes(opened),
+        ),
+    )
+
+
+def of_study(study: Study) -> Receipt:
+    n, question = study.n_judgments, str(study.question)
+    return restated(Receipt("a study", "answers", n, n, all_questions=(question,)), [study])
+
+
+def restated(receipt: Receipt, studies: Sequence[Study], chosen: bool = False) -> Receipt:
+    """With the figures and sentences for these of its questions.
+
+    Once the user has `chosen` one, what befell the others' answers is no part of its story.
+    """
+    own = {"", *(study.question for study in studies)}
+    kept = sum(study.n_judgments for study in studies)
+    entries = [
+        Entry(ANOTHER_QUESTION, entry.count) if chosen and entry.question not in own else entry
+        for entry in (*receipt.by_question, Entry(ANOTHER_QUESTION, receipt.rows_kept - kept))
+    ]
+    receipt = replace(
+        receipt,
+        rows_kept=kept,
+        skipped=summed(entries),
+        by_question=tuple(entries),
+        merged=tuple(entry for entry in receipt.merged if entry.question in own),
+    )
+    return replace(
+        receipt,
+        summary=_summary(studies, receipt),
+        accounting=_accounting(receipt),
+        questions=tuple(map(_question_read, studies)),
+    )
+
+
+def summed(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """One entry for each reason, the commonest first."""
+    counts, places = Counter[str](), defaultdict[str, list[str]](list)
+    for entry in entries:
+        counts[entry.reason] += entry.count
+        places[entry.reason] += entry.examples
+    return tuple(
+        Entry(reason, count, tuple(dict.fromkeys(places[reason]))[:EXAMPLES])
+        for reason, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+        if count
+    )
+
+
+def listed_reasons(skipped: Iterable[Entry]) -> str:
+    return "; ".join(f"{entry.reason} ({entry.count:,})" for entry in skipped)
+
+
+def file_read(sheet: Sheet, plan: TablePlan) -> FileRead:
+    is_labels, roles = plan.treat_as == "annotator", plan.roles()
+    cells = chain(sheet, *(column.values for column in sheet.raw.values()))
+    is_plain = sheet.origin.encoding in (None, "ascii")
+    sample = (
+        None if is_plain else re.search(_BEYOND_ASCII, next(filterfalse(str.isascii, cells), ""))
+    )
+    format = sheet.format or _FORMATS.get(plan.layout, f"{plan.layout} table")
+    return FileRead(
+        name=sheet.name,
+        format=format if is_labels else USES[plan.treat_as],
+        rows=len(sheet),
+        encoding=sheet.origin.encoding,
+        sample=sample and sample[0],
+        layout=plan.layout if is_labels and not sheet.format else None,
+        roles={
+            name: roles.get(name)
+            for name in sheet
+            if name in roles or sheet.hints.get(name) != "unused"
+        },
+    )
+
+
+def _accounting(receipt: Receipt) -> str:
+    came = count(receipt.rows_in, receipt.unit.removesuffix("s"))
+    if not receipt.skipped:
+        return f"All {came} were kept." if receipt.rows_in > 1 else f"The {came} was kept."
+    markers = [marker for marker in receipt.missing if marker]
+    missing = f" Read as missing: {quoted(markers)}." if markers else ""
+    left_out = f"Left out: {listed_reasons(receipt.skipped)}.{missing}"
+    return f"Of {came}, {receipt.rows_kept:,} were kept. {left_out}"
+
+
+def _question_read(study: Study) -> QuestionRead:
+    return QuestionRead(
+        question=study.question,
+        items=study.n_items,
+        annotators=None if study.anonymous else study.n_annotators,
+        judgments=study.n_judgments,
+        labels=study.labels,
+        level=study.level,
+        numeric=all(number(label) is not None for label in study.labels),
+        multi_label=bool(study.choices),
+        gold=len(study.gold),
+        unlabelled=len(study.unlabelled),
+        unlabelled_examples=study.unlabelled[:_LISTED],
+        with_time=study.time.n_filled if study.time else 0,
+        with_duration=0 if study.duration is None else int((study.duration >= 0).sum()),
+    )
+
+
+def _summary(studies: Sequence[Study], receipt: Receipt) -> str:
+    """What was found, and in what."""
+    judgments = count(sum(study.n_judgments for study in studies), "judgment")
+    items = len(set().union(*(s.items for s in studies))) if studies[1:] else studies[0].n_items
+    people = len(set().union(*(study.annotators for study in studies)))
+    by = f"by {count(people, 'annotator')}" if people else "by unnamed annotators"
+    on = f" on {len(studies):,} questions" if len(studies) > 1 else ""
+    n_files = sum(file.format != USES["gold"] for file in receipt.files)
+    source = f"from {n_files:,} files or sheets " if n_files > 1 else ""
+    extras = ["times"] * any(s.time for s in studies) + ["durations"] * any(
+        s.duration is not None for s in studies
+    )
+    extra = f", with their {listed(extras)}," if extras else ""
+    return f"Read {judgments}{extra} of {count(items, 'item')} {by}{on} {source}({receipt.format})."
+
+
+def _plan_notes(tables: Sequence[TablePlan], plan: Plan, asked: set[str | None]) -> list[str]:
+    notes = []
+    if (
+        sum(
+            own.layout == "per-annotator" and not own.item_column and own.match_by == "id"
+            for own in tables
+        )
+        > 1
+    ):
+        notes.append(
+            "The files have no ids or texts, so their rows were matched by position. "
+            "That is right only if nobody sorted their file."
+        )
+    separators = {own.separator for name, own in plan.questions.items() if name in asked} - {""}
+    return notes + [
+        f'Answers such as "a{own}b" were read as several choices.' for own in sorted(separators)
+    ]
+
+
+def _encoding_notes(files: Iterable[FileRead]) -> list[str]:
+    """UTF-8 and UTF-16 prove themselves. Any other encoding is a guess to be checked."""
+    guessed = {f.encoding: f for f in files if f.sample and not str(f.encoding).startswith("utf")}
+    return [
+        f'{file.name} was read as {file.encoding}. If "{file.sample}" is wrong, name the encoding.'
+        for file in guessed.values()
+    ]
+
+
+def _absence_notes(studies: Sequence[Study], idle: Sequence[str]) -> list[str]:
+    notes = [f"No labels were kept from {quoted(idle)}."] if idle else []
+    judged = set[str]().union(*(study.items for study in studies if len(studies) > 1))
+    unlabelled = dict.fromkeys(i for study in studies for i in study.unlabelled if i not in judged)
+    if unlabelled:
+        notes.append(f"Nobody labelled {count(len(unlabelled), 'item')}: {quoted(unlabelled, 3)}.")
+    if any(study.anonymous for study in studies):
+        notes.append(
+            "The file does not say who gave each label. Agreement and the votes' probabilities "
+            "hold, but annotators cannot be assessed."
+        )
+    return notes
+
+
+def _unread_notes(opened: Opened) -> list[str]:
+    notes = [f"Not read: {why}" for why in opened.unread]
+    if len(notes) > _LISTED:
+        notes[_LISTED:] = [f"{len(notes) - _LISTED:,} more tables were not read."]
+    others = [f"Not read, as they are no tables: {quoted(opened.others)}."]
+    return notes + others if opened.others else notes

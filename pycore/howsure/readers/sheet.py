@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from howsure.data.cells import fold, parsed
-from howsure.data.column import Column
+from howsure.data.cells import as_text, encodable, fold, parsed, tidy
+from howsure.data.column import Codes, Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.options import ReadOptions
@@ -29,11 +28,6 @@ class Origin:
     found: bool = False  # in a folder, archive or workbook, so perhaps unrelated
     encoding: str | None = None
 
-    @property
-    def stems(self) -> tuple[str, ...]:
-        """The path, the same for a copy of the file."""
-        return tuple(map(names.stem, self.path))
-
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -44,9 +38,12 @@ class Sheet:
     first_line: int = 1  # where the data starts
     dropped: dict[str, Ints] = field(default_factory=dict)  # lines that are no data, by reason
     notes: tuple[str, ...] = ()
-    options: ReadOptions = field(default_factory=ReadOptions)
-    # The columns that the options name, by role. One that is not in this sheet is left out.
-    given: Mapping[str, list[str]] = field(default_factory=dict)
+    # What a tool's export says of itself:
+    format: str = ""  # the tool, in words
+    left_out: Column | None = None  # why a row does not count, or empty
+    known: ReadOptions = field(default_factory=ReadOptions)  # roles that need no guessing
+    offered: Mapping[str, Sequence[str]] = field(default_factory=dict)  # labels, by question
+    hints: Mapping[str, str] = field(default_factory=dict)  # in place of what the names suggest
 
     @property
     def name(self) -> str:
@@ -79,27 +76,18 @@ class Sheet:
     def _by_folded_name(self) -> dict[str, str]:
         return {fold(name): name for name in self.raw}
 
-    def number_of(self, name: str) -> int:
-        return list(self.raw).index(name) + 1
-
     def has(self, *wanted: str) -> bool:
         return all(name in self for name in wanted)
 
-    def named(self, *roles: str) -> list[str]:
+    def hint(self, name: str) -> str | None:
+        return self.hints.get(name) or names.hint(name)
+
+    def hinted(self, *hints: str) -> list[str]:
         """The columns whose names suggest these roles, in the order of the roles."""
-        return [name for role in roles for name in self.raw if names.role(name) == role]
+        return [name for hint in hints for name in self.raw if self.hint(name) == hint]
 
     def starting(self, prefix: str) -> list[str]:
         return [name for name in self.raw if fold(name).startswith(fold(prefix))]
-
-    def chosen(self, role: str) -> list[str]:
-        """The columns to which the user gave this role."""
-        return self.given.get(role, [])
-
-    @cached_property
-    def free(self) -> "Sheet":
-        """Without the columns to which the user gave a role."""
-        return self.but(*chain.from_iterable(self.given.values()))
 
     def columns(self, wanted: Iterable[str]) -> dict[str, Column]:
         return {name: self[name] for name in wanted}
@@ -114,16 +102,17 @@ class Sheet:
 
     def positions(self) -> Column:
         """Each row's position as its id."""
-        numbers = (self.lines - self.first_line + 1).tolist()
-        return Column(list(map(str, numbers)), np.arange(len(self)))
+        numbers, codes = np.unique(self.lines - self.first_line + 1, return_inverse=True)
+        return Column(list(map(str, numbers.tolist())), codes)
 
     def ids(self, key: Sequence[str]) -> Column:
         """These columns joined into one id, or with none the positions."""
         return Column.combined([self[name] for name in key] or [self.positions()])
 
-    def rows(self, rows: Ints | Bools) -> "Sheet":
+    def rows(self, rows: Codes | Bools) -> "Sheet":
         raw = {name: column.take(rows) for name, column in self.raw.items()}
-        return replace(self, raw=raw, lines=self.lines[rows])
+        left_out = self.left_out and self.left_out.take(rows)
+        return replace(self, raw=raw, lines=self.lines[rows], left_out=left_out)
 
     def without(self, rows: Bools, reason: str) -> "Sheet":
         if not rows.any():
@@ -134,28 +123,23 @@ class Sheet:
         titles = {name: self.titles.get(name, name) for name in columns} if self.titles else {}
         return replace(self, raw=columns, titles=titles)
 
+    def but(self, *gone: str) -> "Sheet":
+        found = set(map(self.find, gone))
+        return self.with_columns({n: own for n, own in self.raw.items() if n not in found})
+
     def equals(self, other: "Sheet") -> bool:
         """Whether this is the same file, given in another way."""
         same_name = self.origin.path[-1] == other.origin.path[-1] and len(self) == len(other)
         return same_name and all(list(self[name]) == list(other[name]) for name in self)
 
-    def only(self, kept: Iterable[str]) -> "Sheet":
-        return self.with_columns(
-            {name: self.raw[name] for name in filter(None, map(self.find, kept))}
-        )
 
-    def but(self, *gone: str) -> "Sheet":
-        found = set(map(self.find, gone))
-        return self.only(name for name in self if name not in found)
+def column_of(values: Iterable[Any]) -> Column:
+    """From values of any kind, as JSON holds them."""
+    return Column.of(map(as_text, values)).map(encodable)
 
 
-def stacked(sheets: Sequence[Sheet]) -> Sheet:
-    """All rows under the first sheet's name, by which to judge their columns together."""
-    if len(sheets) == 1:
-        return sheets[0]
-    header: dict[str, str] = {}
-    for name in chain(*sheets):
-        header.setdefault(fold(name), name)
-    columns = {n: Column.stacked([sheet[n] for sheet in sheets]) for n in header.values()}
-    lines = np.arange(sum(map(len, sheets))) + 1
-    return replace(sheets[0].with_columns(columns), lines=lines, first_line=1)
+def spread(objects: Iterable[Any]) -> dict[str, Column]:
+    """A column for each key of these objects, one of which belongs to each row."""
+    rows = [entry if isinstance(entry, dict) else {} for entry in objects]
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return {tidy(encodable(str(key))): column_of(row.get(key) for row in rows) for key in keys}

@@ -11,13 +11,12 @@ from howsure.checks import check_seed, check_source, check_switch, check_text
 from howsure.coefficients import QuestionAgreement
 from howsure.data.cells import natural
 from howsure.data.results import Result, Table
-from howsure.data.study import Study
+from howsure.data.study import MOST_GROUPS, Study
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, dataset_of
 
-MAX_GROUPS = 200
 NO_GROUP = "(none)"
 
 
@@ -64,8 +63,9 @@ def agreement(
     check_seed(seed)
     check_switch("detail", detail)
     dataset = dataset_of(source, **reading)
-    columns = tuple(dict.fromkeys(name for s in dataset.studies for name in s.item_columns))
-    _check_by(by, columns)
+    columns = tuple(dict.fromkeys(name for s in dataset.studies for name in s.groupings()))
+    if by is not None and not any(by in study.fields for study in dataset.studies):
+        _refuse(by, columns)
     questions = []
     for done, study in enumerate(dataset.studies):
         progress.report("Measuring agreement", done / len(dataset.studies))
@@ -77,9 +77,7 @@ def agreement(
     return Agreement(table, tuple(questions), by, columns, dataset.receipt)
 
 
-def _check_by(by: str | None, columns: tuple[str, ...]) -> None:
-    if by is None or by in columns:
-        return
+def _refuse(by: str, columns: tuple[str, ...]) -> None:
     cause = f'There is no column "{by}" with one value for each item.'
     if columns:
         raise AmbiguousInput(cause, "by", columns)
@@ -87,12 +85,12 @@ def _check_by(by: str | None, columns: tuple[str, ...]) -> None:
 
 
 def _groups(study: Study, by: str) -> Iterator[QuestionAgreement]:
-    column = study.item_columns.get(by, {})
+    column = study.fields.get(by, {})
     values = [column.get(item) or NO_GROUP for item in study.items]
-    if len(distinct := set(values)) > MAX_GROUPS:
+    if len(distinct := set(values)) > MOST_GROUPS:
         raise InputError(
             f'The column "{by}" has {len(distinct):,} values, and agreement can be broken down by '
-            f"at most {MAX_GROUPS}. Choose a coarser column."
+            f"at most {MOST_GROUPS}. Choose a coarser column."
         )
     names = sorted(distinct, key=lambda name: (name == NO_GROUP, natural(name)))
     code = {name: k for k, name in enumerate(names)}

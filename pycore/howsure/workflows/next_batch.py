@@ -1,7 +1,8 @@
 """Which judgments to collect next."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import IOBase
 from os import PathLike
 from typing import Any, Unpack, cast
@@ -34,6 +35,7 @@ from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
 Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
+Fields = Mapping[str, Mapping[str, str]]
 
 _NOT_BEGUN = WarmUp(False, 0.0, (), "Nothing has been judged yet.", ())
 
@@ -51,6 +53,7 @@ class Batch(Result):
     savings: Savings
     warm_up: WarmUp | None  # while assignment is random and gains are unknown
     notes: tuple[str, ...]
+    fields: Fields = field(repr=False)  # of the items, for a tool that shows them by name
 
     def _highlights(self) -> dict[str, Any]:
         warming = self.warm_up.explanation if self.warm_up else None
@@ -94,7 +97,9 @@ def next_batch(
     check_seed(seed)
     options = checked(reading)
     check_reading(source, options)
-    new_items = _new_items(unlabelled, options.get("encoding") if source is None else None)
+    new_items, new_fields = _new_items(
+        unlabelled, options.get("encoding") if source is None else None
+    )
     question = None
     if source is None:
         study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
@@ -125,6 +130,10 @@ def next_batch(
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
         warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
         notes=cautions(allocation, pool, guide, request),
+        fields={
+            name: ChainMap(dict(new_fields.get(name, {})), cast(Any, study.fields.get(name, {})))
+            for name in {**study.fields, **new_fields}
+        },
     )
 
 
@@ -143,17 +152,19 @@ def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
     return tuple(filter(None, map(_name, checked_list("available", names, "annotators' names"))))
 
 
-def _new_items(unlabelled: Unlabelled | None, encoding: str | None) -> dict[str, str]:
-    """Texts by item, empty where there is none."""
+def _new_items(
+    unlabelled: Unlabelled | None, encoding: str | None
+) -> tuple[dict[str, str], Fields]:
+    """Texts by item, empty where there is none, and any fields."""
     if unlabelled is None:
-        return {}
+        return {}, {}
     if isinstance(unlabelled, str | PathLike | File | IOBase) or hasattr(unlabelled, "columns"):
         return read_items(unlabelled, encoding)
     if not isinstance(unlabelled, Mapping):
         unlabelled = dict.fromkeys(checked_list("unlabelled", unlabelled, "item ids"), "")
     texts = checked_list("unlabelled", unlabelled.values(), "item ids, or their texts by id")
     named = zip(map(_name, unlabelled), map(as_text, texts), strict=True)
-    return {item: text for item, text in named if item}
+    return {item: text for item, text in named if item}, {}
 
 
 def _name(value: object) -> str:

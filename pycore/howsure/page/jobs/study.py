@@ -6,7 +6,6 @@ from howsure import coefficients, progress
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.page import shapes
 from howsure.page.session import Session, Source, settings
-from howsure.readers import LAYOUTS, preview
 from howsure.version import __version__
 from howsure.workflows import details
 
@@ -26,11 +25,6 @@ def rehearse(session: Session) -> Any:
     return analyze(toy, source)
 
 
-def glimpse(session: Session, files: list[int], encoding: str = "", header: str = "") -> Any:
-    held = [session.files[file_id] for file_id in files]
-    return {"preview": preview(held, encoding or None, header or None), "layouts": LAYOUTS}
-
-
 def read(session: Session, source: Source) -> Any:
     """The counts and alpha, which the page shows while the model is being fitted."""
     progress.report("Reading the files", 0)
@@ -39,6 +33,7 @@ def read(session: Session, source: Source) -> Any:
     names = [session.files[file_id].name for file_id in source["files"]]
     return {
         "receipt": dataset.receipt,
+        "previews": dataset.previews,
         "questions": session.questions(source),
         "question": study.question or "",
         "level": study.level,

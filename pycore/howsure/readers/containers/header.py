@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from howsure.data.cells import GAP_SIGNS, label_key, number, tidy
 from howsure.readers import names
@@ -55,7 +55,7 @@ def _header_row(
         filled, below = sum(map(bool, row)), rows[index + 1 :]
         fresh = _fresh(row, below, seen)
         unseen = (cell for cell, key in zip(top[index], row, strict=True) if key in fresh)
-        roles = {names.role(cell) for cell in unseen if len(cell) < 40} - {None}
+        roles = {names.hint(cell) for cell in unseen if len(cell) < 40} - {None}
         is_title = filled == 1 < width and " " in row[0]
         if filled >= max(1, width / 2) and not is_title and _is_header(row, roles, below, seen):
             # Details of the export can look like a header too, but a narrower or a nameless one.
@@ -80,7 +80,7 @@ def _is_header(
     row: list[str], roles: set[str | None], below: list[list[str]], seen: Counter[str]
 ) -> bool:
     is_named = bool(roles.intersection(_SURE_ROLES))
-    is_named |= "person" in roles and names.role(next(filter(None, row))) == "person"
+    is_named |= "person" in roles and names.hint(next(filter(None, row))) == "person"
     if (is_named and not _like_those_below(row, below)) or _is_numbered(row, below, seen):
         return True
     own, votes = Counter(row), []
@@ -90,7 +90,11 @@ def _is_header(
         if cell in GAP_SIGNS or (cell and own[cell] == len(row) > 1 and not numbers):
             votes.append(False)
         elif number(cell) is not None:
-            votes.append(bool(column) and not numbers and seen[cell] == own[cell])
+            # Among numbers, only one far longer than its column's few can be a name.
+            is_apart = not numbers or (
+                len(set(column)) * 3 < len(column) and len(cell) > max(map(len, column)) + 1
+            )
+            votes.append(bool(column) and is_apart and seen[cell] == own[cell])
         elif cell and (numbers or len(set(column)) < len(column) or seen[cell] > own[cell]):
             votes.append(seen[cell] == own[cell])  # ids and texts are always new, so have no vote
     if len(row) == 1 or not votes:
@@ -99,11 +103,15 @@ def _is_header(
 
 
 def _is_numbered(row: list[str], below: list[list[str]], seen: Counter[str]) -> bool:
-    """Whether this row counts the columns, from 0 or 1, beside a column of ids."""
-    numbers = [cell for cell in row if cell.isdigit()]
+    """Whether this row counts or numbers the columns, beside a column of ids."""
+    numbers = [cell for cell in row if cell.isdecimal()]
     start = numbers[:1] != ["0"]
-    if len(numbers) < 2 or numbers != [str(start + place) for place in range(len(numbers))]:
+    is_rising = len(numbers) > 7 and all(int(a) < int(b) for a, b in pairwise(numbers))
+    is_gapped = numbers != [str(start + place) for place in range(len(numbers))]
+    if len(numbers) < 2 or (is_gapped and not is_rising):
         return False
+    if 5 < len(numbers) < len(row) and not is_gapped:
+        return True
     ids = [other[0] for other in below[:20] if any(other)]
     if _has_digit(row[0]) or len(set(ids)) < len(ids):
         return False

@@ -29,12 +29,27 @@ def _unwrapped(value: Any) -> Iterable[Any]:
         return (dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"])
     is_task = isinstance(value.get("data"), dict)
     wrapped = [value[key] for key in _WRAPPERS if _all(value.get(key), dict)]
-    if len(wrapped) == 1 and not is_task:
-        return list(wrapped[0])
+    if wrapped and not is_task:
+        # Beside the records there may be a short list of metadata, under a likelier name.
+        return list(max((entry for entry in entries if _all(entry, dict)), key=len))
     # Keys such as "item" name columns; keys such as "item7" name records.
     keys_are_columns = any(names.names_column(key) for key in islice(value, 5))
     if _all(entries, list) and all(map(_is_one_persons, entries)):
         return ({"annotator": key} | record for key, own in value.items() for record in own)
+    lists = [entry for entry in entries if _all(entry, dict)]
+    is_record = "id" in value or any(
+        names.hint(key) in ("annotator", "person", "text") and isinstance(value[key], str)
+        for key in value
+    )
+    sizes = sorted(map(len, lists))
+    if (
+        lists
+        and not (is_task or is_record)
+        and sizes[-1] > 3 * sum(sizes[:-1])
+        and len(entries) < 20
+        and sizes[-1] > 5
+    ):
+        return list(max(lists, key=len))
     if _all(entries, list) and _are_columns(value, keys_are_columns):
         return (dict(zip(value, row, strict=True)) for row in zip(*entries, strict=True))
     if _all(entries, dict) and keys_are_columns:
@@ -50,7 +65,7 @@ def _unwrapped(value: Any) -> Iterable[Any]:
 
 def _is_one_persons(records: list[Any]) -> bool:
     """Whether these give items their labels, and do not say whose they are."""
-    roles = {names.role(key) for key in records[0]} if _all(records, dict) else set()
+    roles = {names.hint(key) for key in records[0]} if _all(records, dict) else set()
     has_both = roles & {"item", "id", "text"} and roles & {"label", "subject"}
     return bool(has_both) and not roles & {"annotator", "person"}
 
@@ -58,7 +73,7 @@ def _is_one_persons(records: list[Any]) -> bool:
 def _are_columns(lists: dict[str, list[Any]], named_so: bool) -> bool:
     """Equally long lists are columns if named so, or if they are few and named like people."""
     length, *other_lengths = set(map(len, lists.values()))
-    people = all(names.role(key) == "member" or key.isalpha() for key in lists)
+    people = all(names.hint(key) == "member" or key.isalpha() for key in lists)
     flat = not any(isinstance(own[0], dict) for own in lists.values() if own)
     return not other_lengths and (named_so or (people and flat and length > 2 * len(lists)))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from howsure.data import limits
-from howsure.data.cells import as_text, encodable, fold, tidy
+from howsure.data.cells import GAP_SIGNS, as_text, encodable, fold, number, tidy
 from howsure.data.column import Coder, Column
 from howsure.errors import InputError
 from howsure.readers import names
@@ -36,22 +36,31 @@ def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | N
     if skipped := sum(any(map(tidy, row)) for row in top[: start - bool(header)]):
         lines_were = "line was" if skipped == 1 else f"{skipped} lines were"
         sheet = replace(sheet, notes=(f"The first {lines_were} read as a heading, not as data.",))
-    return _without_footer(replace(sheet, first_line=start + 1))
+    return _without_subheader(_without_footer(replace(sheet, first_line=start + 1)))
 
 
 def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
     """A column per key. Nested values stay in their cells as JSON."""
+    rows = iter(records)
+    batches = iter(lambda: list(islice(rows, BATCH)), [])
+    keyed = ((batch, dict.fromkeys(chain.from_iterable(batch))) for batch in batches)
+    by_key = (
+        {key: [own.get(key) for own in batch] for key in keys or [""]} for batch, keys in keyed
+    )
+    return from_batches(origin, by_key)
+
+
+def from_batches(origin: Origin, batches: Iterable[dict[Any, list[Any]]]) -> Sheet:
+    """From a few rows at a time, by column."""
     coders: dict[Any, Coder] = {}
-    records, height = iter(records), 0
-    while batch := list(islice(records, BATCH)):
-        for name in dict.fromkeys(chain.from_iterable(batch)):
-            if name not in coders:
-                _check_size(height + len(batch), len(coders) + 1, "/".join(origin.path))
-                coders[name] = Coder([""] * height)
-        height += len(batch)
-        _check_size(height, len(coders), "/".join(origin.path))
+    height = 0
+    for batch in batches:
+        size = len(next(iter(batch.values()), ()))
+        _check_size(height + size, len(coders.keys() | batch.keys()), "/".join(origin.path))
+        coders |= {name: Coder([""] * height) for name in batch if name not in coders}
+        height += size
         for name, coder in coders.items():
-            coder.add([as_text(record.get(name)) for record in batch])
+            coder.add(list(map(as_text, batch[name])) if name in batch else [""] * size)
     columns = [coder.column().map(encodable) for coder in coders.values()]
     header = [encodable(as_text(name)) for name in coders]
     return from_columns(origin, header, columns, np.arange(height) + 1)
@@ -114,7 +123,7 @@ def _shifted_header(
 
 def _has_row_names(header: list[str], columns: list[Column]) -> bool:
     first, second, *others = columns
-    if others and names.role(header[0]) in ("item", "id"):
+    if others and names.hint(header[0]) in ("item", "id"):
         # The shift would put that name over the second column, which must not hold labels.
         these, those = {*second.values}, {*others[0].values}
         if len(these & those) > len(these | those) / 2:
@@ -131,6 +140,34 @@ def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
         same = np.array([tidy(value).casefold() == wanted for value in column.values])
         equal &= same[column.codes]
     return equal
+
+
+def _without_subheader(sheet: Sheet) -> Sheet:
+    """Without Markdown's rule under the header, or a row that explains columns of numbers."""
+    if not sheet.titles or len(sheet) < 2:
+        return sheet
+    columns = list(sheet.raw.values())[:50]
+    is_rule = all("---" in column[0] and not column[0].strip(":- ") for column in columns)
+    if is_rule or (len(sheet) > 5 and _first_row_explains(columns)):
+        return sheet.without(sheet.lines == sheet.lines[0], "a second row of the header")
+    return sheet
+
+
+def _first_row_explains(columns: list[Column]) -> bool:
+    if any(column[0] and column.counts[column.codes[0]] > 1 for column in columns):
+        return False
+    below = np.arange(1, min(len(columns[0]), 200))
+    cells = [
+        {fold(cell) for cell in column.take(below).values} - GAP_SIGNS - {""} for column in columns
+    ]
+    over = [
+        c[0] for c, own in zip(columns, cells, strict=True) if own and None not in map(number, own)
+    ]
+    is_worded = any(" " in cell.strip() for cell in over) and all(
+        number(cell) is None for cell in over
+    )
+    # Qualtrics' second row is the questions' wording, which its reader needs.
+    return is_worded and not any(names.key(column[0]) == "responseid" for column in columns)
 
 
 def _without_footer(sheet: Sheet) -> Sheet:

@@ -1,8 +1,10 @@
 """Whatever the user passes, as sheets."""
 
 import reprlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from io import IOBase
 from itertools import chain
 from os import PathLike
@@ -11,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from howsure.data.cells import as_text
-from howsure.data.column import Column, distinct_share
-from howsure.errors import AmbiguousInput, InputError
+from howsure.data.cells import as_text, quoted
+from howsure.data.column import Column
+from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.containers import separated, workbook
+from howsure.readers.containers import parquet, separated, workbook
 from howsure.readers.containers.files import FileLike, Unpacked, Unpacker
 from howsure.readers.containers.records import records_in
 from howsure.readers.containers.rows import from_columns, from_records, from_rows
 from howsure.readers.containers.text import Text
-from howsure.readers.options import File, ReadOptions
+from howsure.readers.options import File, ReadOptions, combined
 from howsure.readers.sheet import NoLabels, Origin, Sheet
 
 _TRIPLE = ("item", "annotator", "label")
@@ -30,21 +32,70 @@ _TRIPLE = ("item", "annotator", "label")
 class Opened:
     sheets: list[Sheet] = field(default_factory=list)
     copies: list[Sheet] = field(default_factory=list)  # of files that were given again
-    unread: dict[str, str] = field(default_factory=dict)  # why, by the name of a file or sheet
+    unread: list[str] = field(default_factory=list)  # why some file or sheet was passed over
     others: list[str] = field(default_factory=list)  # files of kinds that hold no tables
+    gold: range = range(0)  # the sheets that were given as known answers
 
-    def pass_over(self, origin: Origin | Unpacked, why: InputError) -> None:
-        """Note an unrelated file that was found among others. One that was given is an error."""
-        if not origin.found:
-            raise why
-        self.unread["/".join(origin.path)] = str(why)
+    @cached_property
+    def names(self) -> list[str]:
+        """What options call each sheet: as little of its path as tells it from the others."""
+        paths = [sheet.origin.path for sheet in self.sheets]
+        endings = Counter(path[-n:] for path in set(paths) for n in range(1, len(path) + 1))
+        found, seen = [], Counter[tuple[str, ...]]()
+        for path in paths:
+            seen[path] += 1
+            short = next((path[-n:] for n in range(1, len(path)) if endings[path[-n:]] == 1), path)
+            found.append("/".join(short) + f"#{seen[path]}" * (seen[path] > 1))
+        return found
+
+    def named(self, name: str) -> list[int]:
+        """The sheets that an option means by this name."""
+        if name in self.names:
+            return [self.names.index(name)]
+        return [n for n, sheet in enumerate(self.sheets) if f"/{name}/" in f"/{sheet.name}/"]
+
+    def said_of(self, n: int, options: ReadOptions) -> ReadOptions:
+        only_for = options.get("only_for") or {}
+        own = [
+            only_for[name]
+            for name in only_for
+            if name == self.names[n] or (name not in self.names and n in self.named(name))
+        ]
+        return combined(*own)
 
 
 def is_file(source: object) -> bool:
     return isinstance(source, str | PathLike | File)
 
 
+def is_text(file: Unpacked) -> bool:
+    return not workbook.is_workbook(file) and not parquet.is_parquet(file)
+
+
 def open_source(source: Any, options: ReadOptions) -> Opened:
+    """With the known answers in the option `gold` last."""
+    gold, opened = gold_sheets(options), _open(source, options)
+    sheets = [sheet for sheet in opened.sheets if not any(map(sheet.equals, gold))]
+    return replace(opened, sheets=sheets + gold, gold=range(len(sheets), len(sheets + gold)))
+
+
+def gold_sheets(options: ReadOptions) -> list[Sheet]:
+    gold: Any = options.get("gold")
+    if gold is None:
+        return []
+    if hasattr(gold, "items") and not hasattr(gold, "columns"):
+        pairs = [{"item": item, "label": label} for item, label in gold.items()]
+        return [from_records(Origin(("the known answers",), "rows"), pairs)] * bool(pairs)
+    if not is_file(gold) and not hasattr(gold, "columns"):
+        raise InputError("gold is a file, a data frame or a mapping from item to label.")
+    sheets = _open(gold, {"encoding": options.get("encoding")}).sheets
+    if not any(sheets):
+        name = quoted(sheet.name for sheet in sheets)
+        raise InputError(f"{name} holds no known answers. Fill it in, or leave it out.")
+    return list(filter(None, sheets))
+
+
+def _open(source: Any, options: ReadOptions) -> Opened:
     if is_file(source):
         return _open_files([source], options)
     if hasattr(source, "to_frame") and not hasattr(source, "columns"):  # a series
@@ -71,29 +122,13 @@ def open_source(source: Any, options: ReadOptions) -> Opened:
     if isinstance(first, list | tuple) and options.get("layout") not in (None, "long"):
         return _open_matrix(entries, options)
     sheet = from_records(Origin(("the rows",), "rows"), _records(entries))
-    if not isinstance(first, Mapping) and "layout" not in options:
-        _ask_if_matrix(sheet)
-    return Opened([sheet])
+    # Three annotators' ratings have the shape of (item, annotator, label) rows too.
+    return Opened([sheet if isinstance(first, Mapping) else replace(sheet, titles={})])
 
 
 def _open_matrix(rows: Iterable[Iterable[Any]], options: ReadOptions) -> Opened:
     origin = Origin(("the array",), "array")
     return Opened([from_rows(origin, map(_texts, rows), options.get("header"))])
-
-
-def _ask_if_matrix(sheet: Sheet) -> None:
-    """Three annotators' ratings have the shape of (item, annotator, label) rows too."""
-    item, annotator, label = (sheet.raw[name] for name in _TRIPLE)
-    if len(sheet) < 6 or max(item.n_distinct, annotator.n_distinct) > 2 * label.n_distinct:
-        return
-    shared = {*item.values} & {*annotator.values} & {*label.values}
-    if len(shared) > max(1, label.n_distinct / 2) and distinct_share([item, annotator]) < 0.8:
-        raise AmbiguousInput(
-            "The rows repeat their items and annotators, and use the same values for all three. "
-            "Is each (item, annotator, label) (long), or three annotators' labels (wide)?",
-            "layout",
-            ["long", "wide"],
-        )
 
 
 def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
@@ -110,9 +145,9 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
             seen[identity] = _sheets_in(file, options)
             opened.sheets += seen[identity]
         except InputError as error:
-            if not isinstance(error, NoLabels) and not names.is_aside(file.path):
+            if not file.found or not (isinstance(error, NoLabels) or names.is_aside(file.path)):
                 raise
-            opened.pass_over(file, error)
+            opened.unread.append(str(error))
     opened.others = unpacker.passed_over
     return opened
 
@@ -120,6 +155,8 @@ def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
 def _sheets_in(file: Unpacked, options: ReadOptions) -> list[Sheet]:
     if workbook.is_workbook(file):
         return workbook.sheets_of(file, options.get("header"))
+    if parquet.is_parquet(file):
+        return [parquet.sheet_of(file)]
     text = Text(file, options.get("encoding"))
     if text.is_json:
         return [from_records(text.origin("JSON"), records_in(text.json_values()))]

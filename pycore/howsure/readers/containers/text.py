@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from howsure import progress
 from howsure.data import limits
@@ -16,15 +16,13 @@ from howsure.errors import InputError
 from howsure.readers.containers.files import Unpacked
 from howsure.readers.sheet import NoLabels, Origin
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949"]
 _OTHER_KINDS = {
     "a PDF": (b"%PDF",),
     "an image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF", b"II*\0", b"MM\0*"),
-    "a Parquet file": (b"PAR1",),
     "an SPSS file": (b"$FL2", b"$FL3"),
     "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml", b"<svg"),
 }
-SAVE_AS = "Save the labels as CSV, JSON or a workbook."
+SAVE_AS = "Save the labels as CSV, JSON, Parquet or a workbook."
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 
@@ -89,18 +87,11 @@ class Text:
 
 
 def _detected(file: Unpacked) -> str:
-    matches = charset_normalizer.from_bytes(
-        file.data,
-        cp_isolation=_ENCODINGS,
-        threshold=10.0,
-        language_threshold=1.0,
-        preemptive_behaviour=False,
-    )
-    # The library ranks UTF-8 that is rich in emoji or signs below its own mojibake.
-    match = next((m for m in matches if m.encoding == "utf_8" and 0 not in m.raw[:4]), None)
-    if (match := match or matches.best()) is None:
+    # All of the file, since its first accent may come late.
+    encoding = chardet.detect(file.data, max_bytes=len(file.data) + 1)["encoding"]
+    if encoding is None:
         raise NoLabels(f"{file.name} is not text in a usual encoding. Name it with --encoding.")
-    return _codec(match.encoding)
+    return _codec(encoding)
 
 
 def _codec(name: str) -> str:

@@ -1,10 +1,11 @@
 """Argilla 2: nested records, and the flattened form used on the Hugging Face Hub."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from howsure.readers.answers import BY_STATUS, MACHINE, Answers, Collector, spread
-from howsure.readers.sheet import Sheet
+from howsure.readers.reasons import BY_STATUS, MACHINE
+from howsure.readers.sheet import Sheet, spread
+from howsure.readers.tools.collector import Collector, noted
 
 _USERS = ".responses.users"
 _NO_STATUS = (
@@ -17,12 +18,11 @@ def recognises(sheet: Sheet) -> bool:
     return sheet.has("_server_id", "responses") or any(name.endswith(_USERS) for name in sheet)
 
 
-def read(sheets: list[Sheet]) -> Iterator[Answers]:
-    for sheet in sheets:
-        yield _nested(sheet) if "responses" in sheet else _flattened(sheet)
+def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
+    return (_nested(sheet) if "responses" in sheet else _flat(sheet) for sheet in sheets)
 
 
-def _nested(sheet: Sheet) -> Answers:
+def _nested(sheet: Sheet) -> Sheet:
     found, has_status = Collector(sheet), False
     for row, questions in enumerate(sheet.json("responses")):
         for question, responses in (questions or {}).items():
@@ -34,12 +34,13 @@ def _nested(sheet: Sheet) -> Answers:
         for _ in suggestions or ():
             found.skip(row, "", MACHINE)
     item = sheet["id"].otherwise(sheet["_server_id"])
-    answers = found.answers("Argilla", item, ids="issued", notes=[] if has_status else [_NO_STATUS])
-    answers.describe(spread(sheet.json("fields")) | spread(sheet.json("metadata")))
-    return answers
+    fields = spread(sheet.json("fields")) | spread(sheet.json("metadata"))
+    return noted(
+        found.table("Argilla", item, fields, match_by="text"), {_NO_STATUS: not has_status}
+    )
 
 
-def _flattened(sheet: Sheet) -> Answers:
+def _flat(sheet: Sheet) -> Sheet:
     found = Collector(sheet)
     for question in (name.removesuffix(_USERS) for name in sheet if name.endswith(_USERS)):
         parts = (".responses", _USERS, ".responses.status", ".suggestion")
@@ -50,7 +51,6 @@ def _flattened(sheet: Sheet) -> Answers:
             if suggestion:
                 found.skip(row, "", MACHINE)
     item = sheet["id"].otherwise(sheet["_server_id"]).otherwise(sheet.positions())
-    answers = found.answers("Argilla", item, ids="issued")
-    data = [n for n in sheet if ".responses" not in n and ".suggestion" not in n]
-    answers.describe({n: sheet[n] for n in data if n not in ("id", "status", "_server_id")})
-    return answers
+    answers = [name for name in sheet if ".responses" in name or ".suggestion" in name]
+    fields = sheet.but(*answers, "id", "status", "_server_id").raw
+    return found.table("Argilla", item, fields, match_by="text")

@@ -1,46 +1,60 @@
 """Google Forms and its like: a row per respondent that starts with a timestamp."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from howsure.data.column import are_a_key
-from howsure.readers.answers import Answers
+from howsure.data.cells import fold
+from howsure.data.column import distinct_share
+from howsure.readers import names
+from howsure.readers.options import NONE
 from howsure.readers.sheet import Sheet
-from howsure.readers.tables.survey import rater_column, survey
+from howsure.readers.tools.collector import noted
 
-_TIMESTAMP = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b.{0,8}?\d{1,2}[:.]\d\d")
+_TIMESTAMP = r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b.{0,8}?\d{1,2}[:.]\d\d"
 _QUIZ = r"(?i).*\[(score|feedback)\]|(total )?score"
+_NO_NAMES = "The form asked for no names, so each response is an annotator."
 
 
 def recognises(sheet: Sheet) -> bool:
-    if not sheet.titles or not _stamps(sheet) or sheet.options.keys() & {"layout", "item_column"}:
+    if not sheet.titles or not _stamps(sheet) or sheet.hinted("member", "label"):
         return False
-    # A form that is filled in once per item, or a table of moments, is an ordinary table.
-    ids = [sheet[name] for name in sheet.named("item", "id", "text", "annotator")]
-    is_long = any(column.n_filled > 1.5 * column.n_distinct for column in ids[:1])
-    people = [sheet[name] for name in sheet.named("person")[:1]]
-    is_long |= any(are_a_key(who, sheet[name]) for who in people for name in list(sheet)[:5])
+    # A form that is filled in once per item is an ordinary table, with a row per judgment.
+    ids = sheet.hinted("item", "id", "text", "annotator", "person")
+    is_long = any(distinct_share([sheet[name]]) < 0.67 for name in ids if sheet[name].n_distinct)
     worded = sum(" " in title for title in sheet.titles.values())
-    numbered = len(sheet.raw) > len(sheet) + 3
-    return not is_long and not sheet.named("member", "label") and (worded > 2 or numbered)
+    return not is_long and (worded > 2 or len(sheet.raw) > len(sheet) + 3)
 
 
-def read(sheets: list[Sheet]) -> Iterator[Answers]:
+def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
     for sheet in sheets:
-        titles = sheet.but(*_stamps(sheet)).titles
-        asked = {name: title for name, title in titles.items() if not re.fullmatch(_QUIZ, title)}
+        stamps = _stamps(sheet)
+        asked = {n: t for n, t in sheet.but(*stamps).titles.items() if not re.fullmatch(_QUIZ, t)}
         rater = rater_column(sheet, asked)
-        response = sheet.positions().map(lambda row: f"response {row}")
-        who = sheet[rater].otherwise(response)
-        asked.pop(rater, None)
-        answers = survey(sheet, "Google Forms", asked, who, short_names=False)
-        if rater:
-            answers.roles[rater] = "annotator"
-        else:
-            answers.notes.append("The form asked for no names, so each response is an annotator.")
-        yield answers
+        hints = dict.fromkeys(sheet, "unused") | dict.fromkeys(asked, "answer")
+        table = replace(
+            sheet,
+            format="Google Forms",
+            known={"layout": "transposed", "annotator_column": rater or NONE},
+            hints=hints | dict.fromkeys(stamps, "time"),
+        )
+        yield noted(table, {_NO_NAMES: not rater})
+
+
+def rater_column(sheet: Sheet, wording: Mapping[str, str]) -> str:
+    """The question that asks who is answering. Its answers are like no other question's."""
+    answers = {name: set(map(fold, sheet[name].values)) - {""} for name in wording}
+
+    def asks_who(name: str) -> bool:
+        own = answers[name]
+        if not names.asks_who(wording[name]) or own <= {"yes", "no"}:
+            return False
+        alike = sum(len(own & other) > len(own) / 2 for other in answers.values())
+        return sheet[name].n_filled > len(sheet) / 2 and alike < 3
+
+    return max(filter(asks_who, wording), key=lambda name: len(answers[name]), default="")
 
 
 def _stamps(sheet: Sheet) -> list[str]:
-    first = [name for name in list(sheet)[:3] if sheet[name].n_distinct]
-    return [n for n in first if all(map(_TIMESTAMP.match, filter(None, sheet[n].values[:20])))]
+    first = {name: sheet[name].values[:20] for name in list(sheet)[:3] if sheet[name].n_distinct}
+    return [n for n in first if all(re.match(_TIMESTAMP, cell) for cell in first[n] if cell)]

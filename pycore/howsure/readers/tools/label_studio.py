@@ -2,29 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from howsure.data.cells import as_text, parsed
 from howsure.data.column import Column
-from howsure.readers.answers import (
+from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.reasons import (
     CANCELLED,
     DRAFT,
+    FREE_TEXT,
     MACHINE,
     NO_ANSWER,
-    NOT_A_LABEL,
+    REGION,
     REJECTED,
-    Answers,
-    Collector,
-    in_rows,
-    spread,
 )
-from howsure.readers.sheet import Sheet
-from howsure.readers.tables.answer_columns import question_columns
+from howsure.readers.sheet import Sheet, spread
+from howsure.readers.tools.collector import ITEM, WHO, Collector, by_file
 
-_BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
-_BOOKKEEPING |= {"agreement", "assigned_to", "gain", "judgments_wanted"}
-_UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"
+OWN_ID = "howsure_item"  # where a batch keeps the item's id, if the task has an `item` of its own
+_FROM_A_BATCH = (OWN_ID, "assigned_to", "gain", "judgments_wanted")
+_FLAT = {"id": "unused", "annotation_id": "unused", "updated_at": "unused"}
+_FLAT |= {"annotator": "annotator", "created_at": "time", "lead_time": "duration"}
+_REGIONS = {"start", "x", "points", "rle", "ranges", "from_id"}
 _MOMENT = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+"
 
 
@@ -37,17 +38,35 @@ def recognises(sheet: Sheet) -> bool:
     return not first or (isinstance(first, list) and "result" in first[0])
 
 
-def read(sheets: list[Sheet]) -> list[Answers]:
-    exports = [_flat(s) if "annotation_id" in s else _nested(s) for s in sheets]
-    _tell_installs_apart(exports)
-    return exports
+def flatten(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Where everyone runs their own install, each export's one annotator has the same number.
+
+    Two exports of one install differ from that: they hold annotations made at the same instant.
+    """
+    tables = [_flat(sheet) if "annotation_id" in sheet else _nested(sheet) for sheet in sheets]
+    by_annotator = defaultdict(list)
+    for n, table in enumerate(tables):
+        who = table[WHO].otherwise(table["annotator"])
+        if who.n_distinct <= 1:
+            by_annotator[max(who.values, default="")].append(n)
+    for who_alone, same in by_annotator.items():
+        first, *others = (_moments(sheets[n]) for n in same)
+        if not who_alone or (who_alone.isdigit() and any(not first & own for own in others)):
+            for n in same:
+                tables[n] = by_file(tables[n])
+    return tables
 
 
 def _annotations(sheet: Sheet) -> str | None:
     return sheet.find("annotations") or sheet.find("completions")
 
 
-def _nested(sheet: Sheet) -> Answers:
+def _moments(sheet: Sheet) -> set[str]:
+    cells = sheet[_annotations(sheet) or "created_at"].values
+    return {moment for cell in cells for moment in re.findall(_MOMENT, cell) or [cell]} - {"", "[]"}
+
+
+def _nested(sheet: Sheet) -> Sheet:
     found = Collector(sheet)
     tasks = zip(*map(sheet.json, (_annotations(sheet) or "", "drafts", "predictions")), strict=True)
     for row, (annotations, drafts, predictions) in enumerate(tasks):
@@ -57,16 +76,30 @@ def _nested(sheet: Sheet) -> Answers:
             if reason := _left_out(annotation):
                 found.skip(row, who, reason)
                 continue
-            for question, label in _results(annotation["result"]):
-                found.add(row, who, question, label, NOT_A_LABEL if label is None else "")
+            when = annotation.get("created_at"), annotation.get("lead_time")
+            for result in annotation["result"]:
+                label, reason = _label(result.get("value") or result)
+                question = result.get("from_name") or "relations"
+                found.add(row, who, question, label, reason, *when, result.get("item_index"))
         for reason, entries in ((DRAFT, drafts), (MACHINE, predictions)):
             for _ in entries or ():
                 found.skip(row, "", reason)
-    data = _without_upload_prefix(spread(sheet.json("data")))
-    item = data.get("item") or (sheet["id"] if "id" in sheet else sheet.positions())
-    answers = found.answers("Label Studio JSON", item, ids="own" if "item" in data else "issued")
-    answers.describe({name: data[name] for name in data if name not in ("item", *_BOOKKEEPING)})
-    return answers
+    data = spread(sheet.json("data"))
+    task = sheet["id"].otherwise(sheet.positions())
+    item, fields, match_by = _items(data, task)
+    return found.table("Label Studio JSON", item, fields, match_by=match_by)
+
+
+def _items(data: Mapping[str, Column], task: Column) -> tuple[Column, dict[str, Column], str]:
+    """Each task's item, its fields, and how to match it. A batch's tasks say which they repeat."""
+    nothing = Column.constant("", len(task))
+    own, is_batch = data.get("item", nothing), data.get("judgments_wanted", nothing).filled
+    is_id = OWN_ID not in data and task.take(~is_batch).follows(own.take(~is_batch))
+    given = data.get(OWN_ID, own if is_id else nothing)
+    fields = {name: data[name] for name in data if name not in _FROM_A_BATCH}
+    if is_id:
+        fields.pop("item", None)
+    return given.otherwise(task), fields, "id" if given.filled.all() else "text"
 
 
 def _left_out(annotation: dict[str, Any]) -> str:
@@ -79,74 +112,46 @@ def _left_out(annotation: dict[str, Any]) -> str:
     return "" if annotation.get("result") else NO_ANSWER
 
 
-def _results(results: list[dict[str, Any]]) -> Iterator[tuple[Any, Any]]:
-    for result in results:
-        yield result.get("from_name") or "relations", _label(result.get("value"))
+def _label(value: dict[str, Any]) -> tuple[Any, str]:
+    """The label in a result's value, or why there is none."""
+    if value.keys() & _REGIONS:
+        return None, REGION
+    for kind in value.keys() & {"choices", "taxonomy"}:
+        paths = (choice if isinstance(choice, list) else [choice] for choice in value[kind])
+        return [" > ".join(map(as_text, path)) for path in paths], ""
+    for kind in value.keys() & {"rating", "number", "selected"}:
+        return value[kind], ""
+    return None, FREE_TEXT
 
 
-def _label(value: Any) -> Any:
-    """The label in a result's value. None for a region, or an answer about one."""
-    if not isinstance(value, dict) or value.keys() & {"start", "x", "points", "rle", "ranges"}:
-        return None
-    if "taxonomy" in value:
-        return [" > ".join(map(as_text, path)) for path in value["taxonomy"]]
-    kinds = ("choices", "rating", "number", "selected")
-    return next((value[kind] for kind in kinds if kind in value), None)
-
-
-def _flat(sheet: Sheet) -> Answers:
-    item = "item" if "item" in sheet else "id"
-    data = {name: sheet[name].map(_flat_label) for name in sheet.but(item, *_BOOKKEEPING)}
-    data = _without_upload_prefix(data)
-    questions = sheet.chosen("label") or question_columns(
-        sheet.with_columns(data), sheet[item], sheet["annotator"], every=True
+def _flat(sheet: Sheet) -> Sheet:
+    """Nothing marks the questions here, and the task's own `id` takes the place of its number."""
+    data = sheet.but(*_FLAT, *sheet.starting("_data_")).raw
+    item, columns, match_by = _items(data, sheet["id"])
+    hints = {name: "answer" for name in columns if _is_answer(sheet.first(name))}
+    columns |= {name: sheet[name].map(_flat_label) for name in hints}
+    if "agreement" in columns and not any(map(str.isalpha, sheet["agreement"].values)):
+        del columns["agreement"]  # Label Studio Enterprise's own figure
+    elif "agreement" in columns:
+        hints["agreement"] = "subject"
+    known: ReadOptions = {"layout": "long", "annotator_column": "annotator", "unfold": [NONE]}
+    is_task = all(cell.isdigit() for cell in sheet["id"].values)
+    return replace(
+        sheet.with_columns({ITEM: item} | columns | sheet.columns(filter(sheet.find, _FLAT))),
+        format=f"Label Studio {'JSON-MIN' if sheet.origin.container == 'JSON' else 'CSV'}",
+        known=known | {"match_by": match_by} | ({"item_column": [ITEM]} if is_task else {}),
+        hints=_FLAT | hints | {ITEM: "item"},
     )
-    answers = in_rows(
-        sheet,
-        f"Label Studio {'JSON-MIN' if sheet.origin.container == 'JSON' else 'CSV'}",
-        sheet[item],
-        sheet["annotator"],
-        {name: sheet[name].map(_flat_label) for name in questions},
-        ids="own" if item == "item" else "issued",
-        roles={item: "item", "annotator": "annotator"} | dict.fromkeys(questions, "label"),
-    )
-    answers.describe({name: data[name] for name in data if name not in questions})
-    return answers
+
+
+def _is_answer(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) else value
+    return isinstance(first, dict) and _label(first)[1] != FREE_TEXT
 
 
 def _flat_label(cell: str) -> str:
+    """A region stays as it is, and is left out for what it is."""
     value = parsed(cell)
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        value = value[0]
-    return as_text(_label(value)) if isinstance(value, dict) else cell
-
-
-def _without_upload_prefix(data: dict[str, Column]) -> dict[str, Column]:
-    """Each install files an upload under a folder and a prefix of its own."""
-    return {
-        name: column.map(lambda cell: re.sub(_UPLOAD, "", cell)) for name, column in data.items()
-    }
-
-
-def _tell_installs_apart(exports: list[Answers]) -> None:
-    """Where everyone runs their own install, each export's one annotator has the same number.
-
-    Two exports of one install differ from that: they hold annotations made at the same instant.
-    """
-    by_annotator = defaultdict(list)
-    for export in exports:
-        if export.annotator.n_distinct <= 1 and export.label.n_filled:
-            by_annotator[max(export.annotator.values, default="")].append(export)
-    for who, same in by_annotator.items():
-        moments = [_moments(export.sheet) for export in same]
-        separate = any(not moments[0] & other for other in moments[1:])
-        tasks = [set((export.text or export.item).values) for export in same]
-        overlap = len(set().union(*tasks)) < sum(map(len, tasks))
-        if not who or (who.isdigit() and separate and overlap):
-            for export in same:
-                export.identity = "file"
-
-
-def _moments(sheet: Sheet) -> set[str]:
-    cells = sheet[_annotations(sheet) or "created_at"].values
-    return {moment for cell in cells for moment in re.findall(_MOMENT, cell) or [cell]} - {"", "[]"}
+    first = value[0] if isinstance(value, list) and value else value
+    label, reason = _label(first) if isinstance(first, dict) else (cell, "")
+    return cell if reason else as_text(label)

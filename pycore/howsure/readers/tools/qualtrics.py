@@ -1,77 +1,103 @@
 """Qualtrics: a row per response under two or three rows of headers."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from howsure.data.cells import fold, parsed
 from howsure.data.column import Column
-from howsure.readers.answers import Answers
-from howsure.readers.sheet import Sheet
-from howsure.readers.tables.survey import rater_column, survey
+from howsure.readers import names
+from howsure.readers.options import NONE
+from howsure.readers.sheet import Sheet, column_of
+from howsure.readers.tools.collector import WHO, noted
+from howsure.readers.tools.forms import rater_column
 
 _LEFT_OUT = r"1|2|8|9|12|17|.*(preview|test|spam).*"
-_METADATA = {"_recordid": "V1", "status": "V7", "finished": "V10"}  # with its legacy columns
-_LEGACY_METADATA = r"V\d+|Location(Latitude|Longitude|Accuracy)"
-_ANSWER = r"(\d+_)?QID\d+"
+# Without a row of import ids, what Qualtrics calls the columns that it fills in itself.
+_METADATA = (
+    r"v\d+|(start|end|recorded)date|status|ipaddress|progress|durationinseconds|finished|score"
+    r"|response(id|set)|recipient\w+|external\w*reference|location\w+|distributionchannel"
+    r"|userlanguage"
+)
+_LEGACY = {"V1": "responseid", "V7": "status", "V9": "enddate", "V10": "finished"}
+_SAME = {"recordid": "responseid", "durationinseconds": "duration"}
+_NO_CHOICE = r".*_(TEXT|DO|FIRST_CLICK|LAST_CLICK|PAGE_SUBMIT|CLICK_COUNT)"
 _UNANSWERED = "-99"
 
 
 def recognises(sheet: Sheet) -> bool:
-    return _import_row(sheet) is not None or _is_legacy(sheet)
+    if _import_row(sheet) is not None:
+        return True
+    worded = "V1" if sheet.has("V1", "V2") else "ResponseId"
+    return len(sheet) > 1 and names.key(sheet[worded][0]) == "responseid"
 
 
-def read(sheets: list[Sheet]) -> Iterator[Answers]:
-    return map(_answers, sheets)
+def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
+    return map(_table, sheets)
 
 
-def _answers(whole: Sheet) -> Answers:
+def _table(whole: Sheet) -> Sheet:
     row = _import_row(whole)
     wording = {name: whole[name][0] if row != 0 else whole.titles[name] for name in whole}
-    ids = {name: _import_id(whole, name, row) for name in whole}
+    about = {name: _about(whole, name, row) for name in whole}
+    ids = {name: str(about[name]["ImportId"]) for name in whole}
     sheet = whole.rows(np.arange((row or 0) + 1, len(whole)))
-    meta = {fold(ids[name]): name for name in sheet}
-    asked = [name for name in sheet if re.match(_ANSWER, ids[name])]
-    # A rater's id may also arrive as embedded data, such as PROLIFIC_PID.
-    embedded = [name for name in sheet if name not in asked and ids[name] == name]
+    keys = {name: names.key(ids[name]) for name in sheet}
+    meta = defaultdict(str, {_LEGACY.get(n) or _SAME.get(k, k): n for n, k in keys.items()})
     if row is None:
-        meta, embedded = _METADATA, []
-        asked = [name for name in sheet if not re.fullmatch(_LEGACY_METADATA, name)]
+        asked = [name for name in sheet if not re.fullmatch(_METADATA, keys[name])]
+    else:
+        asked = [name for name in sheet if re.match(r"(\d+_)?QID\d+", ids[name])]
+    # A rater's id may also arrive as embedded data, such as PROLIFIC_PID.
+    embedded = [n for n in sheet if row is not None and ids[n] == n and n not in asked]
     rater = rater_column(sheet, {name: f"{name} {wording[name]}" for name in asked + embedded})
-    response, status, finished = (sheet[meta.get(key, "")] for key in _METADATA)
-    who = sheet[rater].map(_answered).otherwise(response).otherwise(sheet.positions())
-    choices = {name: wording[name] for name in asked if name != rater and _is_choice(ids[name])}
-    cells = sheet.with_columns({name: sheet[name].map(_answered) for name in sheet})
-    answers = survey(cells, "Qualtrics", choices, who, short_names=True)
-    is_trial = status.where(lambda cell: re.fullmatch(_LEFT_OUT, fold(cell)))
-    answers.left_out = Column.marking(is_trial[answers.row], "a preview, a test or spam")
-    answers.roles[rater or "ResponseId"] = "annotator"
-    if any(_UNANSWERED in sheet[name].values for name in asked):
-        answers.notes.append("-99, Qualtrics' code for a question left open, is no answer.")
-    if {"0", "false"} & set(map(fold, finished.values)):
-        answers.notes.append("Some responses are unfinished. The answers in them count.")
-    return answers
+    columns = {name: sheet[name].map(lambda cell: cell * (cell != _UNANSWERED)) for name in sheet}
+    who = columns.get(rater, sheet[""]).otherwise(sheet[meta["responseid"]])
+    boxes = defaultdict(list)
+    for name in (name for name in asked if "choiceId" in about[name]):
+        boxes[ids[name]].append(name)
+    for first, *others in (own for own in boxes.values() if own[1:]):
+        columns[first] = _ticked({wording[name]: columns[name] for name in (first, *others)})
+        wording[first] = wording[first].rpartition(" - ")[0]
+        asked = [name for name in asked if name not in others]
+    choices = [name for name in asked if name != rater and not re.fullmatch(_NO_CHOICE, ids[name])]
+    is_trial = sheet[meta["status"]].where(lambda cell: re.fullmatch(_LEFT_OUT, fold(cell)))
+    hints = dict.fromkeys(sheet, "unused") | dict.fromkeys(choices, "answer")
+    table = replace(
+        sheet,
+        raw={WHO: who} | columns,
+        titles={WHO: WHO} | wording,
+        format="Qualtrics",
+        left_out=Column.marking(is_trial, "a preview, a test or spam"),
+        known={"layout": "transposed", "annotator_column": WHO if who.n_distinct else NONE},
+        hints=hints | {meta["enddate"]: "time"},
+    )
+    has_code = any(_UNANSWERED in sheet[name].values for name in asked)
+    unfinished = {"0", "false"} & set(map(fold, sheet[meta["finished"]].values))
+    notes = {
+        "-99, Qualtrics' code for a question left open, is no answer.": has_code,
+        "Some responses are unfinished. The answers in them count.": unfinished,
+    }
+    return noted(table, notes)
 
 
 def _import_row(sheet: Sheet) -> int | None:
     first = next(iter(sheet.raw.values()), ())
-    return next((row for row in range(min(2, len(first))) if '"ImportId"' in first[row]), None)
+    rows = range(min(2, len(first)))
+    return next((row for row in rows if re.match(r"""\{\s*["']ImportId""", first[row])), None)
 
 
-def _is_legacy(sheet: Sheet) -> bool:
-    return sheet.has("V1", "V2") and fold(sheet["V1"][0]).replace(" ", "") == "responseid"
-
-
-def _import_id(sheet: Sheet, name: str, row: int | None) -> str:
+def _about(sheet: Sheet, name: str, row: int | None) -> dict[str, Any]:
     about = None if row is None else parsed(sheet[name][row])
-    return str(about.get("ImportId")) if isinstance(about, dict) else name
+    return {"ImportId": name} | (about if isinstance(about, dict) else {})
 
 
-def _is_choice(import_id: str) -> bool:
-    """Not typed text, a timer or the order in which choices were shown."""
-    return not re.search(r"_(TEXT|DO|FIRST_CLICK|LAST_CLICK|PAGE_SUBMIT|CLICK_COUNT)$", import_id)
-
-
-def _answered(cell: str) -> str:
-    return "" if cell == _UNANSWERED else cell
+def _ticked(boxes: dict[str, Column]) -> Column:
+    """A question with several choices, split into a column for each."""
+    choices = [wording.rpartition(" - ")[2] for wording in boxes]
+    rows = (zip(choices, row, strict=True) for row in zip(*boxes.values(), strict=True))
+    return column_of([choice for choice, cell in row if cell not in ("", "0")] for row in rows)

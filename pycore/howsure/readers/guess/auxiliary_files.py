@@ -1,0 +1,162 @@
+"""Tables beside the labels that hold something else: gold, items, annotators or clutter."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from howsure.data.cells import fold, number, quoted
+from howsure.readers import names
+from howsure.readers.guess.describe import text_columns
+from howsure.readers.guess.families import Family, resolved
+from howsure.readers.guess.keys import row_keys
+from howsure.readers.guess.profile import ROW, Profile
+from howsure.readers.guess.scales import Scale, scale_of
+from howsure.readers.options import ReadOptions
+from howsure.readers.plan import FILE, Names, TablePlan
+from howsure.readers.reshape import Part
+from howsure.readers.sheet import Sheet
+
+_CROSS_TABLE = (
+    "is a cross table, which does not say who gave which item what. "
+    "Give the labels themselves, with a row per item"
+)
+
+
+def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
+    """What some tables are, going by their names and headers alone, and why."""
+    words = {sheet: set(names.words(sheet.stem)) for sheet in sheets}
+    common = set.intersection(*words.values()) if words else set()
+    telling = {sheet: own - common for sheet, own in words.items()}
+    not_personal = names.GOLD_FILES | names.ASIDE_FILES
+    people = sum(not telling[sheet] & not_personal and not is_audit(sheet) for sheet in sheets)
+    found = {}
+    for sheet, own in telling.items():
+        is_merged = own & names.AGGREGATE_FILES and own <= names.AGGREGATE_FILES | names.GENERIC
+        has_gold_alone = (
+            sheet.hinted("gold") and not sheet.hinted("label", "subject") and len(sheet.raw) <= 3
+        )
+        if sheet.has("p_low", "p_high") or sheet.has("ability_se") or sheet.has("receipt"):
+            found[sheet] = "nothing", "holds results, not judgments"
+        elif _is_cross_table(sheet):
+            found[sheet] = "nothing", _CROSS_TABLE
+        elif sheet.format or sheet.hinted("annotator"):
+            continue
+        elif is_audit(sheet) or (
+            sheets[1:]
+            and (own & names.GOLD_FILES or has_gold_alone)
+            and not _has_raters(sheet, own)
+        ):
+            found[sheet] = "gold", ""
+        elif is_merged and people > 2:
+            found[sheet] = "nothing", "is named like a merged or final version of the other files"
+        elif sheet.origin.found and own & names.ASIDE_FILES:
+            found[sheet] = "nothing", "is named like notes or settings"
+    return found
+
+
+def _has_raters(sheet: Sheet, words: set[str]) -> bool:
+    """A "control" group's study is no gold."""
+    is_wide = len(Profile(sheet).answer_like()) > 2 and not words & names.SURE_GOLD
+    return is_wide or sum(map(names.is_person, sheet)) > 1
+
+
+def is_audit(sheet: Sheet) -> bool:
+    return sheet.has("item", "label", "sample") and "random" in map(fold, sheet["sample"].values)
+
+
+def _is_cross_table(sheet: Sheet) -> bool:
+    """Two annotators' labels along the top and down the side, with counts between."""
+    if not 2 <= len(sheet) <= 30 or len(sheet.raw) < 3:
+        return False
+    (_, *side), *columns = (
+        [*[sheet.titles.get(n, "")] * bool(sheet.titles), *sheet[n]] for n in sheet
+    )
+    tops = [column[0] for column in columns][: len(side)]
+    is_counted = all(re.fullmatch("[0-9]*", cell) for column in columns for cell in column[1:])
+    return (
+        is_counted and len(tops) > 1 and tops == side and all(number(top) is None for top in tops)
+    )
+
+
+def item_key(table: Profile) -> Names:
+    """Of a table that lists items."""
+    found = row_keys(table, ())
+    key = min(found, key=lambda key: (key == (ROW,), table.repeats(key) > 0))
+    return tuple(name for name in key if name != ROW)
+
+
+def list_plan(sheet: Sheet, use: str, options: ReadOptions) -> TablePlan:
+    """For a table of items or of annotators."""
+    table = Profile(sheet)
+    said = resolved(table, options)
+    if use == "attributes":
+        who = said.get("annotator_column") or [*table.hinted("annotator", "person"), *table][0]
+        about = tuple(n for n in table if n != who and table.hint(n) not in ("annotator", "person"))
+        return TablePlan(
+            use, annotator_column=who, attribute_column=said.get("attribute_column", about)
+        )
+    key = said.get("item_column", item_key(table))
+    rest = tuple(name for name in table if name not in key or key[1:] or table.is_prose(name))
+    plan = TablePlan(use, item_column=key, text_column=text_columns(table, rest), field_column=rest)
+    return replace(plan, **{n: said[n] for n in ("text_column", "field_column") if n in said})
+
+
+def why_no_labels(family: Family) -> str:
+    table, name = family.table, family.sheets[0].name
+    if empty := [own for own in table if table.hint(own) == "label" and not table[own].n_distinct]:
+        return f'The column "{empty[0]}" of {name} is empty. Give a file with labels filled in.'
+    if table.hinted("annotator") and table.hinted("label") and len(table.columns) == 2:
+        return f"{name} has no column of items beside {quoted(table)}. Add one."
+    cause = f"{name} has no column that looks like labels, only {quoted(table)}."
+    return f"{cause} Name one with --label-column."
+
+
+class Study:
+    """What some tables hold together, against which to hold another."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._parts = [part for part in parts if part.plan.treat_as == "annotator"]
+        self.is_by_file = all(part.plan.who == FILE for part in self._parts)
+
+    @cached_property
+    def items(self) -> set[str]:
+        keyed = (
+            part
+            for part in self._parts
+            if part.plan.item_column or part.plan.layout == "transposed"
+        )
+        return {item for part in keyed for item in part.judgments.item.values}
+
+    @cached_property
+    def people(self) -> set[str]:
+        return {who for part in self._parts for who in part.judgments.annotator.values} - {""}
+
+    @cached_property
+    def questions(self) -> dict[str, Scale]:
+        found = defaultdict[str, Scale](Scale)
+        for own in (part.judgments for part in self._parts):
+            for question, rows in own.question.rows_by_value():
+                found[question] += scale_of(own.answer.take(rows))
+        return {question: labels for question, labels in found.items() if question}
+
+    @property
+    def labels(self) -> Scale:
+        return sum(self.questions.values(), Scale())
+
+    def listed_in(self, table: Profile, labels_fit: bool) -> str | None:
+        """Whether the table has a row for each of these annotators, or of these items."""
+        for name in [*table.hinted("annotator", "person"), *table.columns[:1]][:1]:
+            listed = set(table[name].values)
+            is_theirs = table.hint(name) in ("annotator", "person") or listed.isdisjoint(self.items)
+            if (
+                is_theirs
+                and not table.repeats((name,))
+                and len(listed & self.people) * 2 > min(len(listed), len(self.people))
+                and not table.hinted("item", "label")
+            ):
+                return "attributes"
+        key = item_key(table)
+        lists_items = key and not self.items.isdisjoint(table.sheet.ids(key).values)
+        return "items" if lists_items and not labels_fit else None

@@ -1,0 +1,308 @@
+"""The plans that a table could have, given what the user has said. None is judged here."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from howsure.data.cells import quoted
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.guess import keys
+from howsure.readers.guess.columns import (
+    Columns,
+    holds_people,
+    question_columns,
+    rater_pools,
+    raters,
+)
+from howsure.readers.guess.groups import grids, is_survey, survey_groups
+from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.headers import own_names
+from howsure.readers.plan import FILE, PLAIN_QUESTION, Groups, Names, TablePlan, grouped
+from howsure.readers.unfold import numbered_runs
+
+Said = dict[str, Any]  # options, with each column under the table's own name for it
+
+
+def candidates(table: Profile, said: Said) -> Iterator[TablePlan]:
+    for plan in (*_by_judgment(table, said), *_by_item(table, said), *_by_annotator(table, said)):
+        if said.get("layout", plan.layout) == plan.layout and plan.label_group:
+            item = tuple(name for name in plan.item_column if name != ROW)
+            plan = replace(plan, item_column=item, unfold=table.unfold)
+            yield replace(plan, repeats=said.get("repeats", "last"))
+
+
+def _given_labels(said: Said) -> Names:
+    in_groups = (name for _, columns in said.get("label_group", ()) for name in columns)
+    return tuple(said.get("label_column", in_groups))
+
+
+def _taken(said: Said) -> Names:
+    """The columns that the user has given some other role."""
+    named = (said.get(f"{role}_column") for role in ("question", "time", "duration", "annotator"))
+    listed = (
+        said.get(f"{role}_column", ()) for role in ("item", "text", "gold", "field", "attribute")
+    )
+    return (*filter(None, named), *(name for own in listed for name in own))
+
+
+def _variants(columns: Columns, said: Said) -> Iterator[Names]:
+    """The likeliest choice of columns, and that choice with the doubtful ones taken otherwise."""
+    columns = {name: doubt for name, doubt in columns.items() if name not in _taken(said)}
+    doubtful = {name: doubt.belongs for name, doubt in columns.items() if doubt}
+    changes = [(), *((name,) for name in list(doubtful)[:3]), tuple(doubtful)]
+    changes += [tuple(n for n in doubtful if doubtful[n] == side) for side in (True, False)]
+    for changed in dict.fromkeys(changes):
+        yield tuple(name for name in columns if doubtful.get(name, True) != (name in changed))
+
+
+def _units(
+    table: Profile, found: list[Names], taken: Names, said: Said
+) -> Iterator[tuple[Names, str]]:
+    """Each key as an item and a question, as far as the user has left those open."""
+    asked = said.get("question_column")
+    if "item_column" not in said:
+        units = [unit for key in found for unit in keys.with_questions(table, key, taken)]
+        if asked:
+            units = [(tuple(n for n in key if n != asked) or (ROW,), asked) for key, _ in units]
+    else:
+        item = said["item_column"] or (ROW,)
+        others = [] if asked is not None else [n for key in found for n in key if n not in item]
+        others += (
+            [] if asked is not None else [*table.hinted("question"), *[FILE] * table.has_files]
+        )
+        units = [
+            (item, name)
+            for name in (asked or "", *others)
+            if name not in (*item, *taken) or not name
+        ]
+    yield from dict.fromkeys(unit for unit in units if asked in (None, unit[1]))
+
+
+def _by_judgment(table: Profile, said: Said) -> Iterator[TablePlan]:
+    labels, layout = _given_labels(said), said.get("layout")
+    if layout == "per-annotator":
+        whos = [FILE]
+    elif "annotator_column" in said:
+        whos = [said["annotator_column"]] + [FILE] * (
+            not said["annotator_column"] and table.has_files
+        )
+    else:
+        whos = [
+            *(n for n in possible_annotators(table) if n not in (*_taken(said), *labels)),
+            FILE,
+            "",
+        ]
+    for who in whos if layout in (None, "long", "per-annotator") else ():
+        is_alone = who == FILE and not table.has_files
+        found = [] if is_alone else keys.shared_keys(table, who, labels)
+        if not who:
+            found = [key for key in found if table.paired(key) > 0.2]
+        if (
+            is_alone
+            or (who and all(key == (ROW,) or not table.paired(key) for key in found))
+            or (not found and layout)
+        ):
+            found += keys.row_keys(table, (who, *labels))
+        elif who and (ids := [n for n in table.hinted("item") if not table.repeats((n,))]):
+            found.append((ids[0],))
+        for item, asked in _units(table, found, (who, *labels), said):
+            is_by_file = who == FILE and (table.has_files or not table.hinted("annotator"))
+            if item == (ROW,) and not is_by_file and "item_column" not in said:
+                continue
+            unit = (*item, asked) if asked else item
+            for chosen in (
+                [labels] if labels else _variants(question_columns(table, unit, who), said)
+            ):
+                yield TablePlan(
+                    layout="per-annotator" if who == FILE else "long",
+                    item_column=item,
+                    annotator_column="" if who == FILE else who,
+                    question_column=asked,
+                    label_group=said.get("label_group") or _questions(table, chosen),
+                )
+
+
+def _questions(table: Profile, labels: Names) -> Groups:
+    is_bare = not table.has_header and len(labels) == 1
+    return ((PLAIN_QUESTION, labels),) if is_bare else grouped("long", labels)
+
+
+@remembered
+def possible_annotators(table: Profile) -> list[str]:
+    """Columns that are named so or, failing that, whose few values could be people."""
+    if named := table.hinted("annotator"):
+        return named[:4] + table.hinted("person")[:1]
+    others = table.hinted(None, "item", "id", "text", "part", "question", "member")
+    others = [name for name in others if 1 < table[name].n_distinct <= len(table) / 1.5]
+    others = [n for n in others if table[n].n_filled > 0.9 * len(table) and not table.is_prose(n)]
+    others = [name for name in table if name in others][:12]
+    # A fact about an item or a person follows the column that names them.
+    facts = [
+        n for place, n in enumerate(others) if any(table.follows(n, (m,)) for m in others[:place])
+    ]
+    partners = [name for name in (*others, *table.hinted("text")[:2]) if name not in facts]
+
+    def doubtfulness(name: str) -> tuple[int, ...]:
+        repeats = (table.repeats((other, name)) for other in partners if other != name)
+        return not holds_people(table, name), name in facts, min(repeats, default=len(table))
+
+    likely = sorted(others, key=doubtfulness)
+    return table.hinted("person")[:3] + likely[:4]
+
+
+def _by_item(table: Profile, said: Said) -> Iterator[TablePlan]:
+    if said.get("layout") in ("long", "per-annotator", "transposed") or said.get(
+        "annotator_column"
+    ):
+        return
+    for layout, groups in dict.fromkeys(_matrices(table, said)):
+        labels = tuple(name for _, columns in groups for name in columns)
+        for item, asked in _units(table, keys.row_keys(table, labels), labels, said):
+            yield TablePlan(
+                layout=layout, item_column=item, question_column=asked, label_group=groups
+            )
+
+
+def _matrices(table: Profile, said: Said) -> Iterator[tuple[str, Groups]]:
+    told, given = said.get("layout"), _given_labels(said)
+    if "label_group" in said:
+        yield told or "grouped", said["label_group"]
+        return
+    free = given or tuple(name for name in table.answer_like() if name not in _taken(said))
+    pools = (
+        [given] if given else [own for pool in rater_pools(table) for own in _variants(pool, said)]
+    )
+    pools = [pool for pool in pools if pool[1:]] or [free] * bool(told)
+    for pool in pools:
+        yield from (
+            (layout, ((_inner_key(pool), pool),)) for layout in ("wide", "anonymous") if pool
+        )
+    for pool in dict.fromkeys([*pools[:1], *[free] * (told == "pairs")]):
+        if len(pool) % 2 == 0 and (len(pool) > 2 or told):
+            yield "pairs", _in_pairs(table, pool)
+    if told == "pairs" and len(free) % 2:
+        raise InputError(
+            f"{table.sheet.name} has {len(free)} columns of labels, which do not make pairs. "
+            "Remove the odd one, or choose another layout."
+        )
+    tallies = [given] if given else [*even_runs(table), *pools[:1]]
+    for pool in (
+        pool for pool in tallies if told == "counts" or all(_is_counts(table, n) for n in pool)
+    ):
+        yield "counts", grouped("counts", pool)
+    for grid in grids(table, free):
+        yield from (
+            ("grouped", groups)
+            for groups in ([grid] if given else _grid_variants(table, grid, said))
+        )
+    if told == "grouped" and not grids(table, free):
+        raise InputError(
+            f"The columns of {table.sheet.name} are not named by question and annotator, as "
+            "tone_A, tone_B, topic_A, topic_B. Say which belong together with --label-group."
+        )
+    if not given and not grids(table, free) and len(families := rater_pools(table)) > 1:
+        likeliest = (next(_variants(pool, said)) for pool in families)
+        yield "grouped", tuple((quoted(own, 2).replace('"', ""), own) for own in likeliest if own)
+
+
+def _inner_key(pool: Names) -> str:
+    """`tone` for ana.tone and ben.tone, as nested objects give them."""
+    (first, *others) = {name.rpartition(".")[2] if "." in name else "" for name in pool}
+    return first if not others and names.hint(first) == "subject" else PLAIN_QUESTION
+
+
+def _grid_variants(table: Profile, grid: Groups, said: Said) -> Iterator[Groups]:
+    """An annotator who is left out of one question is left out of all."""
+    whose, people = grid_raters(table, grid)
+    for kept in _variants(people, said):
+        groups = ((q, tuple(name for name in own if whose.get(name) in kept)) for q, own in grid)
+        yield tuple((question, own) for question, own in groups if own[1:])
+
+
+@remembered
+def grid_raters(table: Profile, grid: Groups) -> tuple[dict[str, str], Columns]:
+    """Whose each column is, and any doubt about each of these people."""
+    plan, whose, people = TablePlan(layout="grouped"), dict[str, str](), Columns()
+    for question, own in grid:
+        if names.hint(question) not in ("bookkeeping", "time", "duration", "id"):
+            whose |= dict(zip(own, own_names(table.sheet, plan, question, own), strict=True))
+            for name, doubt in raters(table, own, tuple(whose[name] for name in own)).items():
+                people[whose[name]] = people.get(whose[name]) or doubt
+    return whose, people
+
+
+def _in_pairs(table: Profile, pool: Names) -> Groups:
+    place = {name: table.columns.index(name) + 1 for name in pool}
+    pairs = zip(pool[::2], pool[1::2], strict=True)
+    return tuple((f"columns {place[a]} and {place[b]}", (a, b)) for a, b in pairs)
+
+
+def _is_counts(table: Profile, name: str) -> bool:
+    return table.is_numeric(name) and all(n.isdigit() and len(n) < 5 for n in table.scale(name))
+
+
+@remembered
+def even_runs(table: Profile) -> list[Names]:
+    """Neighbouring columns of whole numbers that add up to much the same, or to another column."""
+    whole = [name for name in table if table.may_be_answers(name) and _is_counts(table, name)]
+    if not 2 <= len(whole) <= 120 or len(table) < 6:
+        return []
+    written = table.matrix(tuple(whole))[0]
+    cells = np.nan_to_num(written)
+    found = []
+    ends = range(len(whole) + 1)
+    for start, end in ((s, e) for s in ends[:4] for e in ends[::-1][:4] if e - s > 1):
+        run, totals = cells[start:end], cells[start:end].sum(axis=0)
+        slack = 0.25 * run.var(axis=1).sum() if len(table) >= 15 else 0
+        is_total = any((line == totals).all() for line in (*cells[:start], *cells[end:]))
+        has_zeros = (written[start:end] == 0).any()
+        is_even = not totals.var() or (has_zeros and (totals.var() <= slack or is_total))
+        if is_even and totals.mean() > 1.5 and run.var(axis=1).all():
+            found.append((not is_total, totals.var(), tuple(whole[start:end])))
+    return [run for *_, run in sorted(found)[:1]]
+
+
+def _by_annotator(table: Profile, said: Said) -> Iterator[TablePlan]:
+    """A row per annotator, or per response to a survey."""
+    told, given = said.get("layout"), _given_labels(said)
+    if told not in (None, "transposed") or (said.get("item_column") and not told):
+        return
+    first = [name for name in table.columns[:2] if not table.is_row_count(name)][:1]
+    first = [name for name in first if _could_name_rows(table, name)]
+    named = [
+        n for n in table.hinted("annotator", "person") if table.repeats((n,)) <= len(table) / 2
+    ]
+    who = said.get("annotator_column", next(iter(named + first), ""))
+    asked = table.hinted("answer") or [n for n in table.answer_like() if table.hint(n) != "fact"]
+    free = given or tuple(name for name in asked if name not in (who, *_taken(said)))
+    found = [said["label_group"]] if "label_group" in said else []
+    run = () if given else _numbered_items(table, who)
+    if len(run) > 0.6 * len(table.columns) and not grids(table, free):
+        free = tuple(name for name in run if name not in _taken(said))
+        # With few rows, a column's labels say less about it than its place in the run.
+        found = found or [grouped("transposed", free)] * (len(table) < 30)
+    if not found and len(free) > 1 - bool(told):
+        is_worded = is_survey(table, free)
+        found = survey_groups(table, free, bool(given) or (bool(told) and not is_worded))
+        if not is_worded:
+            pools = (own[0][1] for own in found)
+            found = [*grids(table, free), *(grouped("transposed", pool) for pool in pools)]
+    for groups in found:
+        yield TablePlan(layout="transposed", annotator_column=who, label_group=groups)
+
+
+def _could_name_rows(table: Profile, name: str) -> bool:
+    if not table.may_be_answers(name):
+        return not table.is_time(name)
+    is_unique = table[name].n_distinct == len(table) > 1
+    return is_unique and (bool(table.hint(name)) or not table.is_numeric(name))
+
+
+def _numbered_items(table: Profile, who: str) -> Names:
+    runs = (tuple(n for n in run.values() if n != who) for run in numbered_runs(table).values())
+    longest = max(runs, key=len, default=())
+    is_worded = any(table.sheet.titles.get(name, "").count(" ") > 1 for name in longest)
+    return () if is_worded else longest

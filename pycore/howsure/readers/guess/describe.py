@@ -1,0 +1,104 @@
+"""The columns beside the answers: texts, times, known answers, and facts about items and people."""
+
+from dataclasses import replace
+
+from howsure.readers import names
+from howsure.readers.guess.candidates import Said
+from howsure.readers.guess.columns import is_flag
+from howsure.readers.guess.evidence import unit_of
+from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.scales import alike
+from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Groups, Names, TablePlan
+from howsure.readers.reasons import by_status
+
+_NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookkeeping answer")
+
+
+def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
+    item = unit_of(table, replace(plan, question_column=""))
+    has_rows_each = plan.layout in (*ROW_PER_JUDGMENT, "transposed")
+    rest = [
+        name for name in table if name not in (*plan.roles(), RECORD) and table[name].n_distinct
+    ]
+    of_item = [n for n in rest if plan.layout != "transposed" and table.follows(n, item)]
+    of_row = [n for n in rest if has_rows_each and (n not in of_item or not table.paired(item))]
+    times = [
+        n for n in of_row if table.hint(n) == "time" or (table.is_time(n) and not table.hint(n))
+    ]
+    # A "time" that is a small number is how long it took.
+    spans = [
+        n
+        for n in times
+        if table.is_numeric(n) and all(len(v.split(".")[0]) < 8 for v in table[n].values[:50])
+    ]
+    spans = [n for n in of_row if table.hint(n) == "duration"] + spans
+    statuses = [
+        n for n in of_row if n not in of_item and (is_flag(n) or names.words(n)[-1:] == ("status",))
+    ]
+    statuses = [
+        n for n in statuses if not table.sheet.format and by_status(n, table.sheet).n_distinct
+    ]
+    keys = [n for n in plan.item_column if n != FILE and table.hint(n) not in ("item", "id")]
+    shown = [n for n in rest if plan.layout != "transposed" and table.departures(n, item) < 0.05]
+    shown += [n for n in rest if names.hint(n) == "text" and plan.layout != "transposed"]
+    found = {
+        "text_column": text_columns(table, tuple(n for n in table if n in (*keys, *shown))),
+        "time_column": next((name for name in times if name not in spans), ""),
+        "duration_column": next(iter(spans), ""),
+        "status_column": next(iter(statuses), ""),
+    }
+    plan = replace(plan, **{name: said.get(name, own) for name, own in found.items()})
+    # Beside votes that were listed in a record, a gold label is made from them.
+    golds = () if table.outer and "#" not in table.unfold[0] else table.hinted("gold")
+    plan = replace(plan, gold_column=_gold(table, plan, said.get("gold_column", golds)))
+    roles = plan.roles()
+    fields = [n for n in of_item if table.hint(n) not in _NO_FIELDS and n not in roles]
+    fields += [*plan.text_column, *(plan.item_column if plan.item_column[1:] else keys)]
+    is_theirs = [n for n in of_row if n not in roles and _is_attribute(table, n, plan)]
+    return replace(
+        plan,
+        field_column=said.get(
+            "field_column", tuple(n for n in table if n in fields and n != RECORD)
+        ),
+        attribute_column=said.get("attribute_column", tuple(is_theirs)),
+    )
+
+
+def _is_attribute(table: Profile, name: str, plan: TablePlan) -> bool:
+    if not plan.who or table.is_prose(name) or not table.follows(name, (plan.who,)):
+        return False
+    if plan.layout == "transposed":
+        wording = table.sheet.titles.get(name, "")
+        return table.hint(name) != "unused" and "fact" in map(names.hint, names.words(wording))
+    is_shared = table.paired((plan.who,)) > 0 and table.n_groups((plan.who,)) > 1
+    return is_shared and table.hint(name) in (None, "fact", "part", "answer")
+
+
+def text_columns(table: Profile, columns: Names) -> Names:
+    """Those that show an item to a reader: the ones named so, or else the first that is wordy."""
+    filled = [
+        n for n in columns if table[n].n_filled > len(table) / 2 and table.hint(n) not in _NO_FIELDS
+    ]
+    hints = {
+        name: names.hint(name.removeprefix("Input.").removeprefix("INPUT:")) for name in filled
+    }
+    wordy = [name for name in filled if table.is_prose(name)]
+    named = [
+        n
+        for n in filled
+        if "text" in (hints[n], table.hint(n)) or (hints[n] in ("label", "subject") and n in wordy)
+    ]
+    chosen = named or wordy[:1]
+    return tuple([n for n in chosen if " " in "".join(table[n].values[:20])] or chosen[:1])[:3]
+
+
+def _gold(table: Profile, plan: TablePlan, golds: Names) -> Groups:
+    """Each question's known answers: the column that bears its name, or else has its labels."""
+    found: dict[str, Names] = {}
+    for gold in golds:
+        asked = dict(plan.label_group)
+        named = [q for q in asked if names.key(q.rpartition(":")[2]) in names.key(gold)]
+        fitting = [q for q in asked if alike(table.scale(gold), table.pooled_scale(asked[q]))]
+        if len(owners := named or fitting or list(asked)) == 1:
+            found.setdefault(owners[0], (gold,))
+    return tuple(found.items())

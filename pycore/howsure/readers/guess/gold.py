@@ -1,0 +1,43 @@
+"""A table of known answers: its items, and which question each of its columns answers."""
+
+from collections.abc import Mapping
+
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.guess.auxiliary_files import item_key
+from howsure.readers.guess.families import resolved
+from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.scales import Scale
+from howsure.readers.guess.tables import question_for
+from howsure.readers.options import ReadOptions
+from howsure.readers.plan import TablePlan
+from howsure.readers.sheet import Sheet
+
+
+def gold_plan(
+    sheet: Sheet, asked: Mapping[str, Scale], options: ReadOptions, by_position: bool
+) -> TablePlan:
+    """`by_position` says that the study's items have no ids, so that line numbers will do."""
+    table = Profile(sheet)
+    said = resolved(table, options) if table.has_header else {}
+    key = said.get("item_column") or ([sheet.find("item")] if "item" in sheet else ())
+    key = tuple(key) or (
+        item_key(Profile(sheet.but(table.columns[-1]))) if table.columns[1:] else ()
+    )
+    key = key or table.columns[:-1][:1]
+    rest = sheet.but(*key)
+    if not rest.raw or not (key or by_position):
+        raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
+    named = {names.key(question) for question in asked}
+    held = rest.hinted("gold") or [name for name in rest if names.key(name) in named]
+    groups = {}
+    for name in held or rest.hinted("label", "subject")[:1] or list(rest)[-1:]:
+        bare = "".join(word for word in names.words(name) if word not in names.GOLD_FILES)
+        found = (
+            question_for(bare, table.scale(name), asked, sheet.name, options)
+            if len(asked) > 1
+            else None
+        )
+        wanted = names.matching(options.get("question") or "", list(asked))
+        groups[found or next(iter(wanted or asked))] = (name,)
+    return TablePlan("gold", item_column=key, label_group=tuple(groups.items()))

@@ -1,0 +1,151 @@
+"""Labels and annotators in a finished study that may not be what they seem.
+
+Each is a question where it would move the figures, and otherwise a note.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
+
+import numpy as np
+
+from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, quoted
+from howsure.data.study import Study
+from howsure.readers import names
+from howsure.readers.clean.labels import is_slip
+from howsure.readers.guess.columns import derived
+from howsure.readers.guess.labels import selecting
+from howsure.readers.guess.scales import agreement, is_numeric
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.options import NONE, ReadOptions
+
+MOVES_ALPHA = 0.01
+
+_MOST = 200  # labels or annotators
+_HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
+_SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+
+
+def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
+    """Notes, unless the user must be asked."""
+    question = str(study.question)
+    if study.choices:
+        return [] if "multi_label" in said else list(_rare_sets(study))
+    if study.n_labels > _MOST and study.level == "nominal":
+        return []
+    real = {
+        label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
+    }
+    if far := [label for label in _far_codes(study.labels) if label_key(label) not in real]:
+        why = f"{quoted(far)} is far from the other labels, and may be a code for no answer."
+        gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
+        choices = {"missing": [*gaps, *far]}, {"not_missing": [*kept, *far]}
+        raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
+    merges = {} if "order" in said or study.n_labels > _MOST else similar_labels(study)
+    pairs = "; ".join(f'"{old}" for "{new}"' for old, new in list(merges.items())[:5])
+    if merges and said.get("similar_labels") != "keep" and _moves_alpha(study, merges):
+        why = f"Some labels may be other ways to write one label: {pairs}."
+        both = {"merge": merges}, {"similar_labels": "keep"}
+        raise Unsure(why, (selecting(question, own, is_alone) for own in both))
+    notes = [f"These may be slips, to be merged: {pairs}."] * bool(merges)
+    if signs := [label for label in study.labels if label_key(label) in GAP_SIGNS - real]:
+        notes.append(f"{quoted(signs)} was read as a label. If it marks a gap, declare it missing.")
+    words = {
+        label: times
+        for label, times in study.label_counts.items()
+        if number(label) is None and times
+    }
+    if words and sum(words.values()) < study.n_judgments / 10:
+        notes.append(
+            f"{quoted(words)} is no number, unlike the other labels. It counts as a label."
+        )
+    for who, own in list(_strangers(study).items())[:3]:
+        used = quoted(study.labels[k] for k in own)
+        notes.append(f'"{study.annotators[who]}" used only {used}, which nobody else did.')
+    return notes
+
+
+def _far_codes(labels: Sequence[str]) -> list[str]:
+    values = {label: value for label in labels if (value := number(label)) is not None}
+    scale = [value for value in values.values() if value not in GAP_CODES]
+    reach = 2 * max(map(abs, scale), default=0) + 2
+    return [label for label, value in values.items() if abs(value) > reach] if scale[1:] else []
+
+
+def similar_labels(study: Study) -> dict[str, str]:
+    """Hedges, slips, and one annotator's own words, each with the label that it may stand for."""
+    counts, merges = study.label_counts, dict[str, str]()
+    commonest_first = sorted(counts, key=lambda label: (counts[label], label), reverse=True)
+    first_of: dict[str, str] = {}
+    for label in filter(counts.get, commonest_first):
+        # Two labels that are both qualified, as "other (a)" and "other (b)", are meant to differ.
+        same = first_of.get(_bare(label), label)
+        if not re.search(_HEDGE, label):
+            first_of.setdefault(_bare(label), label)
+        usual = [other for other in commonest_first if counts[other] >= 4 * counts[label]]
+        if meant := same if same != label else is_slip(label, usual):
+            merges[label] = meant
+    for who, own in _strangers(study).items() if not is_numeric(counts) else ():
+        theirs = study.votes_among(study.annotator != who)
+        others = [label for k, label in enumerate(study.labels) if k not in own]
+        for k in (k for k in own if study.labels[k] not in (*merges, *merges.values())):
+            given = theirs[:, study.item[(study.annotator == who) & (study.label == k)]].sum(axis=1)
+            if (
+                meant := is_slip(study.labels[k], others)
+                or study.labels[given.argmax()] * given.any().item()
+            ):
+                merges[study.labels[k]] = meant
+    return {old: new for old, new in merges.items() if merges.get(new) != old or old > new}
+
+
+def _bare(label: str) -> str:
+    """Equal for "pos?" and pos, for Y and yes, and for not_relevant and "not relevant"."""
+    plain = re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", fold(re.sub(_HEDGE, "", label) or label))
+    return _SHORT.get(plain, plain)
+
+
+def _strangers(study: Study) -> dict[int, list[int]]:
+    """Those whose labels nobody else uses, with these labels."""
+    if not 1 < study.n_annotators <= _MOST or study.n_labels > _MOST:
+        return {}
+    used = np.zeros((study.n_annotators, study.n_labels), dtype=np.bool_)
+    used[study.annotator, study.label] = True
+    shares_none = ~used[:, used.sum(axis=0) > 1].any(axis=1) & (used.sum(axis=1) > 1)
+    found = np.flatnonzero(shares_none & (study.per_annotator >= 3 * used.sum(axis=1) + 3))
+    return {int(who): list(compress(range(study.n_labels), used[who])) for who in found[::-1]}
+
+
+def _moves_alpha(study: Study, merges: Mapping[str, str]) -> bool:
+    code = {label: k for k, label in enumerate(study.labels)}
+    merged = np.array([code[merges.get(label, label)] for label in study.labels], dtype=np.float64)
+    before = agreement(study.item, study.label.astype(np.float64))
+    return abs(agreement(study.item, merged[study.label]) - before) >= MOVES_ALPHA
+
+
+def _rare_sets(study: Study) -> Iterator[str]:
+    sizes = zip(study.choices or (), study.label_counts.values(), strict=True)
+    several = sum(times for choices, times in sizes if len(choices) > 1)
+    if 0 < several < study.n_judgments / 20:
+        yield (
+            f"Only {several:,} of the answers hold several choices. If the question allowed just "
+            "one, say that it is not multi-label, which leaves those answers out."
+        )
+
+
+def check_annotators(study: Study, files: Sequence[str]) -> None:
+    """Whether one of the annotators, or of the `files`, is really the others' verdict."""
+    suspects = [
+        name for name in study.annotators[:_MOST] if names.hint(name) in ("aggregate", "gold")
+    ]
+    if files and 2 < study.n_annotators <= 30 and not suspects:
+        first = study.item < 2_000
+        matrix = np.full((study.n_annotators, min(study.n_items, 2_000)), np.nan)
+        matrix[study.annotator[first], study.item[first]] = study.label[first]
+        are_people = sum(map(names.is_person, study.annotators)) > 1
+        trusted = [names.is_person(name) or not are_people for name in study.annotators]
+        suspects = [
+            n for n in compress(study.annotators, derived(matrix, False, trusted)) if n in files
+        ]
+    if suspects and len(suspects) < study.n_annotators - 1:
+        why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
+        raise Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])

@@ -1,0 +1,221 @@
+"""What each question's cells mean: which are gaps, what joins several choices, and the level."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from howsure.data import cells, limits
+from howsure.data.cells import as_text, fold, label_key, number, parsed, quoted, tidy
+from howsure.data.column import Column, row_keys
+from howsure.data.judgments import Judgments
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.clean.labels import choices_in, keyed
+from howsure.readers.guess.profile import is_free_text
+from howsure.readers.guess.scales import is_numeric
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.options import NONE, ReadOptions, combined
+from howsure.readers.plan import LabelPlan
+from howsure.readers.reshape import Part
+
+_SEPARATORS = (";", "|", ",")
+_NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
+
+
+def said_of(question: str, options: ReadOptions) -> ReadOptions:
+    own = (
+        said
+        for name, said in (options.get("only_for") or {}).items()
+        if fold(name) == fold(question)
+    )
+    return combined(options, *own)
+
+
+def selecting(question: str, options: Mapping[str, Any], is_alone: bool) -> ReadOptions:
+    """The options, for this question alone."""
+    return combined(options) if is_alone else {"only_for": {question: options}}
+
+
+def label_plans(
+    judgments: Judgments, parts: Sequence[Part], options: ReadOptions
+) -> tuple[dict[str, LabelPlan], dict[str, InputError]]:
+    """A plan for each question that holds labels, and why each other does not."""
+    limits.check(
+        judgments.question.n_distinct,
+        limits.QUESTIONS,
+        "questions",
+        "The study",
+        "Check its columns.",
+    )
+    gaps_shown, plans, faults = _gaps_shown(parts), {}, {}
+    for question, rows in judgments.question.rows_by_value():
+        rows = rows[~judgments.left_out.filled[rows]]
+        answers, said = judgments.answer.take(rows), said_of(question, options)
+        if not question or not answers.n_distinct:
+            continue
+        part = parts[judgments.table[rows[0]]]
+        level = said.get("level") or ("ordinal" if "order" in said else _level(answers))
+        is_chosen = "label_column" in options
+        if why := _no_labels(question, answers, judgments.item.take(rows), level, is_chosen):
+            faults[question] = _fault(question, answers, part, why)
+            continue
+        tally, alone = answers.tally(), judgments.question.n_distinct == 1
+        separator = _separator(tally, said, question, alone)
+        plans[question] = LabelPlan(
+            level=level,
+            order=tuple(map(tidy, said.get("order") or ())),
+            missing=_gaps(tally, separator, level, said, gaps_shown),
+            separator=separator,
+            multi_label=said.get("multi_label") or "yes",
+            merge=_typed_negatives(tally, said)
+            | {as_text(a): as_text(b) for a, b in (said.get("merge") or {}).items()},
+        )
+    return plans, faults
+
+
+def _level(answers: Column) -> str:
+    """Decimals are measurements, unless they are codes such as 1.1 and 1.10."""
+    labels = {label_key(cell) for cell in answers.values[:2_000]} - cells.GAP_SIGNS - {""}
+    values = [number(label) for label in labels]
+    fractions = {label.partition(".")[2] for label in labels} - {""}
+    is_listed = (
+        any("," in cell for cell in answers.values[:2_000])
+        and len(labels) < 12
+        and len(fractions - {"5", "25", "75"}) > 0
+        and any(label.isdigit() for label in labels)
+    )
+    is_coded = len(set(values)) < len(values) < 20
+    return (
+        "interval"
+        if fractions and None not in values and len(values) > 2 and not (is_coded or is_listed)
+        else "nominal"
+    )
+
+
+def _no_labels(question: str, answers: Column, items: Column, level: str, is_chosen: bool) -> str:
+    """Why these many different answers cannot be labels, or nothing."""
+    different, given = answers.n_distinct, answers.n_filled
+    most = limits.MEASUREMENTS if level in ("interval", "ratio") else limits.LABELS
+    if different > most:
+        return f"past the limit of {most:,}"
+    if level != "nominal":
+        return ""
+    is_named = not names.COMMENT.isdisjoint(names.words(question)[-2:])
+    is_worded = any(times == 1 and own.count(" ") > 1 for own, times in answers.tally().items())
+    is_comment = (
+        is_named and (is_worded or different > given / 3) and not is_numeric(answers.tally())
+    )
+    if not is_chosen and (is_comment or (given >= 10 and is_free_text(answers))):
+        return "which read like comments"
+    if given >= 10 and different > 0.9 * given:
+        return "nearly one for each row"
+    is_id = different == items.n_distinct >= 10 and items.repeats and answers.follows(items)
+    return "one for each item" if is_id else ""
+
+
+def _fault(question: str, answers: Column, part: Part, why: str) -> InputError:
+    held = dict(part.plan.label_group).get(question, [question])
+    hint = ", or give --level interval if these are measurements" * is_numeric(answers.tally())
+    return InputError(
+        f"The label column {quoted(held)} of {part.sheet.name} has {answers.n_distinct:,} "
+        f"different values, {why}. Name the right one with --label-column{hint}."
+    )
+
+
+def _typed_negatives(tally: Mapping[str, int], said: ReadOptions) -> dict[str, str]:
+    """(1) and 1- as -1, among numbers that reach down to 0. Elsewhere they may be grades."""
+    marked = {cell: f"-{cell.strip('()-')}" for cell in tally if re.fullmatch(_NEGATIVE, cell)}
+    spoken_for = [said.get("order"), said.get("missing"), said.get("merge")]
+    if not marked or any(cell in marked for named in spoken_for for cell in named or ()):
+        return {}
+    others = [number(c) for c in tally if c not in marked and label_key(c) not in cells.GAP_SIGNS]
+    values = [value for value in others if value is not None]
+    return marked if len(values) == len(others) and min(values, default=1) <= 0 else {}
+
+
+def _separator(values: Iterable[str], said: ReadOptions, question: str, is_alone: bool) -> str:
+    """What joins several choices, judged by whether the parts also occur alone."""
+    if given := said.get("separator"):
+        return "" if given == NONE else given
+    wanted = said.get("multi_label")
+    texts = [cell for cell in values if isinstance(parsed(cell), str)]
+    for separator in () if wanted == "no" else _SEPARATORS:
+        joined = [{*map(label_key, t.split(separator))} - {""} for t in texts if separator in t]
+        if joined and wanted == "yes":
+            return separator
+        if not joined:
+            continue
+        alone = {label_key(text) for text in texts if separator not in text}
+        parts = set[str]().union(*joined)
+        if (
+            not any(len(own) > 1 and own <= alone for own in joined)
+            or len(parts & alone) < len(parts) / 2
+        ):
+            continue
+        if any(number(text) is None for text in texts if separator in text):
+            return separator
+        fractions = {text.partition(",")[2] for text in texts}
+        if "level" not in said and not fractions <= {"", "0", "5", "00", "25", "50", "75"}:
+            example = quoted([next(text for text in texts if "," in text)])
+            why = f"{example} may be several choices, or one number with a decimal comma."
+            raise Unsure(
+                why, (selecting(question, {"multi_label": own}, is_alone) for own in ("yes", "no"))
+            )
+    return ""
+
+
+def _gaps(
+    tally: Mapping[str, int], separator: str, level: str, said: ReadOptions, gaps_shown: bool
+) -> tuple[str, ...]:
+    """`gaps_shown` says that the file has another way to show a gap than a marker such as NA."""
+    key, counts = keyed(level), dict[str, int]()
+    for cell, times in tally.items():
+        for choice in map(key, choices_in(cell, separator) or ()):
+            counts[choice] = counts.get(choice, 0) + times
+    declared = {key(marker) for marker in said.get("missing") or ()}
+    real = {*map(key, said.get("not_missing") or ()), *map(key, said.get("order") or ())}
+    others = counts.keys() - cells.GAP_SIGNS - declared
+    numbers = sum(counts[other] for other in others if number(other) is not None)
+    if numbers > 0.9 * sum(counts[other] for other in others):
+        usual = cells.GAP_SIGNS
+    elif gaps_shown or not any(other[:1].isalnum() for other in others) or "+" in others:
+        usual = cells.SURE_GAPS
+    else:
+        usual = cells.SURE_GAPS | cells.LIKELY_GAPS
+    return tuple(sorted(counts.keys() & (usual - real) | declared))
+
+
+def _gaps_shown(parts: Sequence[Part]) -> bool:
+    """Whether a file that has NA shows its gaps in another way, which leaves NA to be a label."""
+
+    def shows_gaps(part: Part) -> bool:
+        own = part.judgments
+        full = own.item.n_distinct * max(own.annotator.n_distinct, 1) * own.question.n_distinct
+        return bool(part.sheet.format) or own.answer.n_filled < max(full, len(own) + part.blanks)
+
+    marked = [
+        p
+        for p in parts
+        if cells.LIKELY_GAPS.intersection(map(fold, p.judgments.answer.values[:1000]))
+    ]
+    if not marked:
+        return False
+    whole = Judgments.stacked([part.judgments for part in marked])
+    scatter = _scatter(whole) if not any(part.sheet.format for part in marked) else None
+    return any(map(shows_gaps, marked)) if scatter is None else not scatter
+
+
+def _scatter(judgments: Judgments) -> bool | None:
+    """Whether a marker falls anywhere, as R's NA does. People would agree on a real label."""
+    by_program = judgments.answer.where(("NA", "NULL", "null").__contains__)
+    marker = judgments.answer.where(lambda cell: fold(cell) in ("na", "n/a", "null"))
+    if np.count_nonzero(marker) < 5:
+        return None
+    unit = np.unique(row_keys([judgments.item, judgments.question]), return_inverse=True)[1]
+    marks, answers = np.bincount(unit, marker), np.bincount(unit, judgments.answer.filled)
+    beside_a_mark, chance = np.sum(marks * (answers - 1)), marks.sum() / answers.sum()
+    if np.sum(marks * (marks - 1)) < (chance + 0.15) * beside_a_mark:
+        return True if by_program.any() else None
+    return None if by_program.any() else False

@@ -1,0 +1,134 @@
+"""Columns that may hold several judgments in a row, and so need unfolding."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from howsure.data.cells import as_text, number, parsed
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.guess.profile import Profile, remembered
+from howsure.readers.plan import Names
+from howsure.readers.unfold import entries_in, numbered_runs, unfolded, unnumbered
+
+_SAMPLE = 200
+_DEEPEST = 3
+_NEVER = ("unused", "aggregate", "gold", "bookkeeping", "time", "duration", "answer", "input")
+_TALLIES = {"number", "n", "num", "count", "counts", "counter", "dist", "distribution", "probs"}
+
+
+@remembered
+def view(table: Profile, unfold: Names) -> Profile:
+    return Profile(unfolded(table.sheet, unfold), table, unfold) if unfold else table
+
+
+@remembered
+def views(table: Profile) -> list[Profile]:
+    """The table unfolded in each way that could give judgments."""
+    found = []
+    for unfold in (*_lists(table), *_slots(table)):
+        with suppress(InputError):  # lists that cannot be paired are evidence against
+            found.append(inner := view(table, unfold))
+            if len(inner.unfold) < _DEEPEST and "#" not in unfold[0]:
+                found += [own for own in views(inner) if own.unfold[-1] in inner.new]
+    return found
+
+
+def _sample(table: Profile, name: str) -> list[Any]:
+    column = table[name]
+    return [entries_in(column[row]) for row in range(min(len(table), _SAMPLE))]
+
+
+def _is_listed(table: Profile, name: str) -> bool:
+    """JSON, or short entries joined by commas under a name such as `ratings`."""
+    cells = [cell for cell in table[name].values[:_SAMPLE] if cell]
+    if table.hint(name) in _NEVER or _TALLIES & {*names.words(name)} or not cells:
+        return False
+    if all(not isinstance(parsed(cell), str) for cell in cells):
+        return True
+    lists = [
+        entries_in(cell) for cell in cells if number(cell) is None and re.search("[,;|]", cell)
+    ]
+    is_short = all(len(as_text(entry)) < 30 for own in lists for entry in own)
+    return len(lists) > len(cells) / 2 and is_short and not table.is_time(name)
+
+
+def _lists(table: Profile) -> Iterator[Names]:
+    """Lists of records with the same keys go together, as do lists of the same lengths."""
+    together = defaultdict[Any, list[str]](list)
+    for name in (name for name in table if _is_listed(table, name)):
+        sample = _sample(table, name)
+        records = [e for own in sample if isinstance(own, list) for e in own if isinstance(e, dict)]
+        shape = frozenset(records[0]) if records else tuple(map(len, sample))
+        together[name if any(isinstance(own, dict) for own in sample) else shape].append(name)
+    lone = [own[0] for shape, own in together.items() if isinstance(shape, tuple) and not own[1:]]
+    people, votes = list(filter(lists_people, lone)), [n for n in lone if holds_votes(table, n)]
+    if people and votes and people[0] != votes[0]:
+        unfolded(table.sheet, [people[0], votes[0]])  # says which record's lists differ in length
+    for shape, columns in together.items():
+        if (
+            not isinstance(shape, tuple)
+            or any(holds_votes(table, name) for name in columns)
+            or any(map(lists_people, columns))
+        ):
+            yield tuple(columns)
+
+
+def lists_people(name: str) -> bool:
+    return names.hint(name.rpartition(".")[2]) == "annotator" or names.key(name) in (
+        "users",
+        "userids",
+    )
+
+
+@remembered
+def holds_votes(table: Profile, name: str) -> bool:
+    """Votes are few and repeat within a list. One person's choices never do, and words are many."""
+    lists = [list(map(as_text, own)) for own in _sample(table, name) if isinstance(own, list)]
+    entries = [entry for own in lists for entry in own]
+    repeats = len(entries) - sum(len(set(own)) for own in lists)
+    is_named = table.hint(name) in ("label", "subject")
+    if (
+        is_named
+        and all(number(entry) is not None for entry in entries)
+        and names.key(name) in ("ratings", "scores", "votes")
+    ):
+        return len(entries) > len(lists)
+    return repeats > len(lists) / (5 if is_named else 2) and (is_named or len(set(entries)) <= 12)
+
+
+def _slots(table: Profile) -> Iterator[Names]:
+    """Runs of numbered answers beside runs that say whose they are, or what about."""
+    together = defaultdict[frozenset[str], dict[str, str]](dict)
+    for name, run in numbered_runs(table).items():
+        together[frozenset(run)][name] = min(run.values())
+    for runs in together.values():
+        hints = {
+            name: table.sheet.hints.get(first) or names.hint(unnumbered(name))
+            for name, first in runs.items()
+        }
+        answers = [
+            n
+            for n, first in runs.items()
+            if hints[n] in (None, "label", "subject", "answer") and first in table.answer_like()
+        ]
+        named = [name for name in answers if hints[name]]
+        about = [
+            n
+            for n in runs
+            if hints[n] in ("item", "id", "text", "part", "input")
+            or (hints[n] in (None, "subject") and not table.may_be_answers(runs[n]))
+        ]
+        about += [name for name in runs if not hints[name] and _are_disjoint(table, name)]
+        answers = [name for name in answers if name not in about]
+        whose = [name for name in runs if hints[name] in ("annotator", "person")]
+        if (answers and about) or (named and whose):
+            yield tuple(runs)
+
+
+def _are_disjoint(table: Profile, run: str) -> bool:
+    """Whether each column has values of its own, as ids do and labels never."""
+    values = [set(table[name].values) - {""} for name in numbered_runs(table)[run].values()]
+    return len(set().union(*values)) > max(0.9 * sum(map(len, values)), 2 * len(values))

@@ -1,0 +1,79 @@
+"""A reading in plain words: its counts, and then what sets it apart."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from howsure.data.cells import quoted
+from howsure.data.study import Study
+from howsure.readers.options import NONE, USES, ReadOptions
+from howsure.readers.plan import FILE, PLAIN_QUESTION, TablePlan
+from howsure.readers.receipt import Dataset
+from howsure.wording import count, sentences
+
+_LAYOUTS = {
+    "long": 'Labels are in {labels}, and "{who}" says who gave them.',
+    "unnamed": "Labels are in {labels}, and nobody is named.",
+    "per-annotator": "Labels are in {labels}, and each file or sheet is an annotator.",
+    "transposed": "Each row is an annotator, and {labels} are items.",
+    "wide": "{labels} are annotators.",
+    "anonymous": "{labels} are each item's labels, by whoever gave them.",
+    "counts": "{labels} are labels, and their cells count the votes.",
+    "grouped": "The questions are {asked}, each with a column per annotator.",
+    "pairs": "Each pair of columns is a question.",
+}
+_CHOICES = {
+    ("repeats", "last"): "Of repeated answers, the last counts.",
+    ("repeats", "apart"): "Repeats are different items.",
+    ("multi_label", "yes"): "A comma joins several choices.",
+    ("multi_label", "no"): "A comma is a decimal point.",
+}
+
+
+def summary_of(dataset: Dataset, chosen: ReadOptions) -> str:
+    scopes: dict[str, Mapping[str, Any]] = {"": chosen, **(chosen.get("only_for") or {})}
+    choices = [words for name, said in scopes.items() for words in _choices(name, said)]
+    is_about_layout = any("layout" in said for said in scopes.values()) or not choices
+    plans = [table.plan for table in dataset.previews[:2] if table.plan and is_about_layout]
+    return sentences(_counts(dataset.studies), *dict.fromkeys(map(_layout, plans)), *choices)
+
+
+def _counts(studies: Sequence[Study]) -> str:
+    people = len(set().union(*(study.annotators for study in studies)))
+    counts = [
+        count(people, "annotator") if people else "Unnamed annotators",
+        count(len(studies), "question"),
+        count(len(set().union(*(study.items for study in studies))), "item"),
+        count(sum(study.n_judgments for study in studies), "judgment"),
+    ]
+    return f"{', '.join(counts)}."
+
+
+def _layout(plan: TablePlan) -> str:
+    questions = [question for question, _ in plan.label_group]
+    kind = "unnamed" if plan.layout == "long" and not plan.who else plan.layout
+    held = _LAYOUTS[kind].format(
+        labels=quoted(plan.labels, 6), who=plan.who, asked=quoted(questions, 4)
+    )
+    item = " with ".join("its file" if name == FILE else f'"{name}"' for name in plan.item_column)
+    item = f"An item is known by {item or 'its row'}."
+    if plan.layout == "transposed":
+        item = f"They answer {quoted(questions, 4)}." * (questions != [PLAIN_QUESTION])
+    asked = f'"{plan.question_column}" says what is asked.' * bool(plan.question_column)
+    if plan.question_column == FILE:
+        asked = "Each file or sheet is a question."
+    folded = f"Each row holds several judgments, in {quoted(plan.unfold, 3)}."
+    return sentences(folded * bool(plan.unfold), held, item, asked)
+
+
+def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
+    yield from (words for (option, value), words in _CHOICES.items() if said.get(option) == value)
+    if use := said.get("treat_as"):
+        yield f"{name} is {USES[use]}."
+    if merges := [f'"{old}" counts as "{new}"' for old, new in said.get("merge", {}).items()]:
+        yield ", ".join(merges[:4]) + (", and so on." if merges[4:] else ".")
+    if said.get("similar_labels") or said.get("not_missing"):
+        yield "Every label stays as it is written."
+    if missing := said.get("missing"):
+        yield f"{quoted(missing)} means no answer."
+    if exclude := said.get("exclude"):
+        yield "Nobody is left out." if exclude == [NONE] else f"{quoted(exclude)} is left out."

@@ -1,0 +1,361 @@
+"""A plan for every table: which hold labels, and what the others are to them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from howsure.data.cells import fold, quoted
+from howsure.errors import AmbiguousInput, InputError, flag
+from howsure.readers import names
+from howsure.readers.apply import part_of
+from howsure.readers.containers.sources import Opened
+from howsure.readers.guess import auxiliary_files
+from howsure.readers.guess.auxiliary_files import Study
+from howsure.readers.guess.families import (
+    STRUCTURE,
+    Candidate,
+    Family,
+    column,
+    doubts_about,
+    families_of,
+    named_columns,
+)
+from howsure.readers.guess.keys import check_key
+from howsure.readers.guess.nesting import views
+from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.scales import Scale, scale_of, share_within
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.join import comparable
+from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, ReadOptions, combined
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
+from howsure.readers.preview import Preview, preview_of
+from howsure.readers.reshape import Part
+from howsure.readers.sheet import NoLabels, Sheet
+from howsure.readers.tools import flattened, tool_of
+from howsure.wording import count
+
+_OF_A_TABLE = (*STRUCTURE, *COLUMNS, *ONE_COLUMN, "repeats")
+_OWN = ("called", "match_by")
+
+
+class Tables:
+    """The tables of one reading. What is learnt of them is kept while options are tried."""
+
+    def __init__(self, opened: Opened, options: ReadOptions) -> None:
+        self.opened, self._families = opened, dict[tuple[Sheet, ...], list[Family]]()
+        self.tools = [self._tool(n, options) for n in range(len(opened.sheets))]
+        self.flat = flattened(opened.sheets, self.tools)
+
+    def _tool(self, n: int, options: ReadOptions) -> str:
+        said = options | self.opened.said_of(n, options)
+        tool = said.get("tool") or tool_of(self.opened.sheets[n])
+        # These are told by little more than their looks, and the user knows better.
+        is_overruled = said.get("layout") not in (
+            None,
+            "transposed" if tool == "forms" else "per-annotator",
+        )
+        return NONE if tool in ("forms", "doccano") and is_overruled else tool
+
+    def families(self, sheets: Sequence[Sheet]) -> list[Family]:
+        if (key := tuple(sheets)) not in self._families:
+            self._families[key] = families_of(sheets)
+        return self._families[key]
+
+
+class Attempt:
+    """A plan and its judgments for each table, under one set of options."""
+
+    def __init__(self, tables: Tables, options: ReadOptions) -> None:
+        self._tables, self._options, self._opened = tables, options, tables.opened
+        self._place = {s: n for n, s in enumerate(tables.flat) if isinstance(s, Sheet)}
+        self.parts: dict[Sheet, Part] = {}
+        self.unread: dict[int, str] = {}
+        self.gold: list[Sheet] = []
+        self.previews: list[Preview] = []
+        for n, sheet in enumerate(tables.flat):
+            if isinstance(sheet, NoLabels):
+                self._pass_over(n, sheet)
+        families = self._sorted_by_name()
+        ranked = {family: family.ranked(self._said(family, families)) for family in families}
+        self._check_columns(families)
+        self._families = families
+        main = max(filter(ranked.get, families), key=lambda f: _standing(ranked[f]), default=None)
+        if main is None:
+            raise self._nothing_read()
+        self._read(main, ranked[main])
+        for family in sorted(families, key=lambda family: not _is_study(ranked[family])):
+            if family is not main:
+                self._beside(family, ranked[family])
+        self._match_items()
+        self._match_questions()
+
+    def _sorted_by_name(self) -> list[Family]:
+        """Sets aside what its name or the user says is no labels. The rest in families."""
+        uses = auxiliary_files.by_name(list(self._place))
+        uses |= {s: ("gold", "") for s, n in self._place.items() if n in self._opened.gold}
+        self._lists, by_options = dict[Sheet, str](), defaultdict(list)
+        for sheet, n in self._place.items():
+            use, why = uses.get(sheet, ("annotator", ""))
+            own = self._own(sheet)
+            use = own.get("treat_as") or use
+            if use == "annotator":
+                by_options[repr([own.get(name) for name in _OF_A_TABLE])].append(sheet)
+            elif use == "gold":
+                self.gold.append(sheet)
+            elif use == "nothing":
+                self.unread[n] = f"{sheet.name} {why or 'was left out, as asked'}."
+            else:
+                self._list(use, sheet)
+        # What is said of one table holds for its kin, unless they have options of their own.
+        unspoken = by_options.pop(repr([None] * len(_OF_A_TABLE)), [])
+        first, *others = by_options.values() or [[]]
+        together = sorted(first + unspoken, key=self._place.__getitem__)
+        return [family for own in (together, *others) for family in self._tables.families(own)]
+
+    def _name(self, sheet: Sheet) -> str:
+        return self._opened.names[self._place[sheet]]
+
+    def _own(self, sheet: Sheet) -> ReadOptions:
+        return self._opened.said_of(self._place[sheet], self._options)
+
+    def _said(self, family: Family, families: Sequence[Family]) -> ReadOptions:
+        """Options for the whole study hold for the tables that they can be meant for."""
+        said: dict[str, Any] = {n: own for n, own in self._options.items() if n in _OF_A_TABLE}
+        tables = [family.table, *views(family.table)] if named_columns(said) else []
+        for option, name in named_columns(said) if families[1:] else ():
+            if not any(column(table, name) for table in tables):
+                said.pop(option, None)
+        is_long = bool(family.table.hinted("annotator") and family.table.hinted("item", "id"))
+        if family.sheets[0].format or (is_long and families[1:]):
+            said.pop("layout", None)
+        own = ({n: v for n, v in self._own(s).items() if n in _OF_A_TABLE} for s in family.sheets)
+        return combined(said, *own)
+
+    def _check_columns(self, families: Sequence[Family]) -> None:
+        """Each column that the options name must be in some table."""
+        wanted = [(self._options, families), *((self._said(f, families), [f]) for f in families)]
+        for options, among in wanted:
+            for option, name in named_columns(options) if among else ():
+                tables = [table for own in among for table in (own.table, *views(own.table))]
+                if not any(column(table, name) for table in tables):
+                    there = quoted(tables[0], 30)
+                    raise InputError(
+                        f'There is no column "{name}" for {flag(option)}, only {there}.'
+                    )
+
+    def _selecting(self, family: Family, options: Mapping[str, Any]) -> ReadOptions:
+        """The options, for this family alone."""
+        if not self._families[1:] and "treat_as" not in options:
+            return combined(options)
+        sheets = family.sheets if "treat_as" in options else family.sheets[:1]
+        return {"only_for": {self._name(s): options for s in sheets}}
+
+    def _read(self, family: Family, ranked: list[Candidate], *more: Mapping[str, Any]) -> None:
+        check_key(ranked[0].table, ranked[0].plan)
+        doubts = doubts_about(ranked)
+        if (
+            not self._families[1:]
+            and ranked[0].is_lone
+            and any(own.plan.annotator_column for own in ranked)
+        ):
+            doubts = doubts or ["It may hold one person's labels, or several people's."]
+        if doubts:
+            choices = [ranked[0].options(), *more, *(own.options() for own in ranked[1:])]
+            name = quoted(map(self._name, family.sheets), 3)
+            why = f"It is not clear how to read {name}. {' '.join(doubts[:2])}"
+            raise Unsure(why, (self._selecting(family, own) for own in choices))
+        plan = family.described(ranked[0], self._said(family, self._families))
+        self.parts |= self._parts_of(family, plan)
+        name = self._name(family.sheets[0])
+        self.previews.append(preview_of(ranked[0].table.sheet, plan, name, len(family.sheets)))
+
+    def _parts_of(self, family: Family, plan: TablePlan) -> dict[Sheet, Part]:
+        pairs = zip(family.sheets, family.plans(plan), strict=True)
+        return {sheet: self._part(sheet, own) for sheet, own in pairs}
+
+    def _part(self, sheet: Sheet, plan: TablePlan) -> Part:
+        said: dict[str, Any] = {
+            n: v for n, v in (self._options | self._own(sheet)).items() if n in _OWN
+        }
+        return part_of(sheet, replace(plan, tool=self._tables.tools[self._place[sheet]], **said))
+
+    def _list(self, use: str, *sheets: Sheet) -> None:
+        for sheet in sheets:
+            plan = auxiliary_files.list_plan(sheet, use, self._own(sheet))
+            self.parts[sheet] = self._part(sheet, plan)
+
+    def _pass_over(self, n: int, why: InputError) -> None:
+        """Note an unrelated file that was found among others. One that was given is an error."""
+        if not self._opened.sheets[n].origin.found:
+            raise why
+        self.unread[n] = str(why)
+
+    def _nothing_read(self) -> InputError:
+        if self.gold and not self._families:
+            cause = f"{self.gold[0].name} holds known answers, not annotators' labels."
+            return InputError(f"{cause} Give it together with the labels.")
+        found = [
+            *map(auxiliary_files.why_no_labels, self._families),
+            *self.unread.values(),
+            *self._opened.unread,
+        ]
+        return InputError(
+            f"Found no labels. {' '.join(found[:3]) or 'Give a CSV, JSON or workbook file.'}"
+        )
+
+    def _beside(self, family: Family, ranked: list[Candidate]) -> None:
+        """A further family is more labels, or says something of the study so far, or is clutter."""
+        study, sheet = Study(list(self.parts.values())), family.sheets[0]
+        told = self._own(sheet).get("treat_as") == "annotator" or "layout" in self._own(sheet)
+        parts = self._parts_of(family, ranked[0].plan) if ranked else {}
+        own = Study(list(parts.values()))
+        fits = share_within(own.labels, study.labels) >= 0.5
+        is_lone = bool(ranked) and ranked[0].plan.who == FILE and not family.sheets[1:]
+        if told or (_is_study(ranked) and not doubts_about(ranked)):
+            is_matrix = not (told or sheet.format or ranked[0].plan.layout in ROW_PER_JUDGMENT)
+            if is_matrix and study.is_by_file and fits and not own.people <= study.people:
+                why = "may set the other tables side by side, which would count their labels twice."
+                raise self._which_use(family, why, "nothing", "annotator")
+            return self._read(family, ranked)
+        if use := study.listed_in(family.table, labels_fit=fits):
+            if use == "items" and _is_study(ranked) and ranked[0].weight < 3.3:
+                return self._read(family, ranked, {"treat_as": "items"})
+            return self._list(use, *family.sheets)
+        if (
+            fits
+            and is_lone
+            and (ranked[0].plan.item_column or (study.is_by_file and not study.items))
+        ):
+            return self._one_more(family, ranked, study)
+        if ranked and ((fits and ranked[0].plan.item_column) or not sheet.origin.found):
+            return self._read(family, ranked, {"treat_as": "nothing"})
+        for sheet in family.sheets:
+            why = f"{sheet.name} shares no items or labels with the other files."
+            self._pass_over(
+                self._place[sheet],
+                NoLabels(why if ranked else auxiliary_files.why_no_labels(family)),
+            )
+        return None
+
+    def _which_use(self, family: Family, why: str, *uses: str) -> Unsure:
+        choices = (self._selecting(family, {"treat_as": use}) for use in uses)
+        return Unsure(f"{self._name(family.sheets[0])} {why}", choices)
+
+    def _one_more(self, family: Family, ranked: list[Candidate], study: Study) -> None:
+        """One file of items and labels beside named annotators may be gold, or one more of them."""
+        (sheet,), known = family.sheets, {fold(name): name for name in study.people}
+        own = [
+            known[word] for word in (fold(sheet.stem), *names.words(sheet.stem)) if word in known
+        ]
+        use = self._options.get("treat_as") or ("annotator" if own or study.is_by_file else None)
+        if use == "gold":
+            return self.gold.append(sheet)
+        if use is None and self._options.get("layout") != "per-annotator":
+            why = "names no annotator. It may hold the right answers, or one more person's labels."
+            raise self._which_use(family, why, "gold", "annotator")
+        family.called = own[:1] or family.called
+        return self._read(family, ranked)
+
+    def _match_items(self) -> None:
+        """A row number holds only in its own file, as do ids that clash. Then texts decide."""
+        known: dict[str, str] = {}
+        for sheet, part in (
+            sorted(self.parts.items(), key=lambda entry: self._place[entry[0]])
+            if len(self.parts) > 1
+            else ()
+        ):
+            plan, texts = part.plan, comparable(part.judgments.texts)
+            shared = [item for item in texts if item in known]
+            clash = sum(known[item] != texts[item] for item in shared) > len(shared) / 2
+            is_local = not plan.item_column or Profile(part.sheet).is_row_count(plan.item_column[0])
+            is_open = "match_by" not in sheet.known | self._options | self._own(sheet)
+            if texts and (clash or is_local) and is_open and plan.layout != "transposed":
+                self.parts[sheet] = replace(part, plan=replace(plan, match_by="text"))
+            known = texts | known
+
+    def _match_questions(self) -> None:
+        """A table whose column is just `label` answers the question whose labels it uses."""
+        loose = (
+            {s: p for s, p in self.parts.items() if _is_unnamed(p)} if len(self.parts) > 1 else {}
+        )
+        asked = (
+            Study([part for sheet, part in self.parts.items() if sheet not in loose]).questions
+            if loose
+            else {}
+        )
+        for sheet, part in sorted(loose.items(), key=lambda entry: -len(entry[1].judgments)):
+            (name, columns), labels = part.plan.label_group[0], scale_of(part.judgments.answer)
+            found = question_for(name, labels, asked, sheet.name, self._options)
+            if found is None and not labels:
+                found = next(iter(asked), name)
+            elif found is None or _has_own_labels(part, labels, asked[found]):
+                found = sheet.stem if name in asked else name
+            asked[found] = asked.get(found, Scale()) + labels
+            if found != name and "label_group" not in self._own(sheet):
+                gold = tuple((found, own) for _, own in part.plan.gold_column)
+                plan = replace(part.plan, label_group=((found, columns),), gold_column=gold)
+                question = part.judgments.question.renamed({name: found})
+                self.parts[sheet] = replace(
+                    part, plan=plan, judgments=replace(part.judgments, question=question)
+                )
+
+    @cached_property
+    def in_order(self) -> list[Part]:
+        return [self.parts[sheet] for sheet in self._place if sheet in self.parts]
+
+    def plans(self, gold: Mapping[Sheet, TablePlan]) -> Iterator[TablePlan]:
+        plans = {**gold, **{sheet: part.plan for sheet, part in self.parts.items()}}
+        for sheet, tool in zip(self._tables.flat, self._tables.tools, strict=True):
+            plan = plans.get(sheet) if isinstance(sheet, Sheet) else None
+            yield replace(plan or TablePlan("nothing"), tool=tool)
+
+
+def _is_study(ranked: Sequence[Candidate]) -> bool:
+    """Whether the likeliest plan finds more than one person's labels."""
+    return bool(ranked) and not ranked[0].is_lone
+
+
+def _standing(ranked: Sequence[Candidate]) -> tuple[int, ...]:
+    best = ranked[0]
+    is_aside = names.is_aside(best.table.sheet.origin.path)
+    return (
+        _is_study(ranked) and not best.doubts,
+        _is_study(ranked),
+        not is_aside,
+        not best.doubts,
+        len(best.table),
+    )
+
+
+def _is_unnamed(part: Part) -> bool:
+    """Whether its one question is called no more than `label` or `answer`."""
+    groups = part.plan.label_group
+    return (
+        len(groups) == 1 and not part.plan.question_column and names.hint(groups[0][0]) == "label"
+    )
+
+
+def _has_own_labels(part: Part, labels: Scale, known: Scale) -> bool:
+    return len(labels) > 1 and part.plan.who != FILE and not share_within(labels, known)
+
+
+def question_for(
+    name: str, labels: Scale, asked: Mapping[str, Scale], file: str, options: ReadOptions
+) -> str | None:
+    """The question that a column of this name and these labels belongs to, if any."""
+    if same := [question for question in asked if names.key(question) == names.key(name)]:
+        return same[0]
+    fits = {question: share_within(labels, own) for question, own in asked.items()}
+    best = [question for question, fit in fits.items() if fit > 0 and fit == max(fits.values())]
+    if len(best) > 1 and (wanted := options.get("question")):
+        best = names.matching(wanted, best) or best
+    if len(best) > 1:
+        raise AmbiguousInput(
+            f"The labels in {file} fit {count(len(best), 'question')}. Which do they answer? "
+            "Naming their column after the question settles it for good.",
+            "question",
+            best,
+        )
+    return best[0] if best else None

@@ -1,0 +1,109 @@
+"""Several tables as one: which of their items are the same."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import replace
+
+import numpy as np
+
+from howsure.data.cells import fold
+from howsure.data.judgments import Field, Judgments
+from howsure.readers.plan import FILE, RECORD
+from howsure.readers.reshape import Part
+
+_UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"  # each Label Studio files an upload in its own way
+
+
+def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
+    """All judgments end to end, and notes on ids that were changed."""
+    tables = [part.judgments for part in parts]
+    if len(parts) == 1:
+        return tables[0], []
+    notes = []
+    known = set[str]()
+    own_ids = [n for n, p in enumerate(parts) if p.plan.item_column and p.plan.match_by == "id"]
+    if any(_bare(item) != item for n in own_ids for item in tables[n].item.values):
+        for n in sorted(own_ids, key=lambda n: not any(map(_is_padded, tables[n].item.values))):
+            if restored := respelled(tables[n].item.values, known):
+                tables[n] = tables[n].with_items(restored)
+                notes.append(respelled_note(parts[n].sheet.name, restored))
+            known.update(tables[n].item.values)
+    matrices = [n for n, part in enumerate(parts) if _has_only_positions(part)]
+    for n in matrices[1:]:
+        tables[n] = tables[n].with_items({i: f"{i} (file {n + 1})" for i in tables[n].item.values})
+        notes.append("Matrices without ids were taken to hold different items.")
+    by_text = [part.plan.match_by == "text" for part in parts]
+    if any(by_text):
+        for n, ids in enumerate(ids_by_text([own.texts for own in tables], by_text)):
+            tables[n] = tables[n].with_items(ids)
+            notes += ["Ids differ between the files, so items were matched by text."] * bool(ids)
+    numbered = [replace(own, table=np.full(len(own), n, np.int32)) for n, own in enumerate(tables)]
+    return Judgments.stacked(numbered), list(dict.fromkeys(notes))
+
+
+def _has_only_positions(part: Part) -> bool:
+    plan = part.plan
+    if plan.layout == "transposed":
+        return not part.sheet.titles
+    is_alone = FILE not in (plan.who, plan.question_column) and plan.treat_as == "annotator"
+    return is_alone and set(plan.item_column) <= {RECORD} and plan.match_by == "id"
+
+
+def comparable(texts: Field) -> dict[str, str]:
+    return texts.value.map(lambda text: fold(re.sub(_UPLOAD, "", text))).by(texts.owner)
+
+
+def ids_by_text(texts: Sequence[Field], wanted: Sequence[bool]) -> list[dict[str, str]]:
+    """For each table where it is `wanted`: the ids that earlier tables gave its texts."""
+    known: dict[str, str] = {}
+    found = []
+    for number, (field, is_wanted) in enumerate(zip(texts, wanted, strict=True), start=1):
+        own = comparable(field)
+        found.append(_new_ids(own, known, number) if is_wanted else {})
+        known = {found[-1].get(item, item): text for item, text in own.items()} | known
+    return found
+
+
+def _new_ids(texts: Mapping[str, str], known: Mapping[str, str], number: int) -> dict[str, str]:
+    waiting = defaultdict(list)
+    for item, text in known.items():
+        if texts.get(item) != text:
+            waiting[text].append(item)
+    new = {}
+    for item, text in texts.items():
+        if known.get(item) != text and waiting[text]:
+            new[item] = waiting[text].pop(0)
+        elif known.get(item, text) != text:
+            new[item] = f"{item} (file {number})"
+    # A few edited texts, among many that kept their ids, are still the same items.
+    kept = sum(known.get(item) == text for item, text in texts.items())
+    return {} if kept > 5 * len(new) and all(i not in known for i in new.values()) else new
+
+
+def respelled(ids: Collection[str], known: Set[str]) -> dict[str, str]:
+    """A spreadsheet saves 007 as 7, and pandas 7 as 7.0. Each such id's one original.
+
+    A file that has leading zeros has lost none.
+    """
+    strange = [item for item in ids if item and item not in known]
+    if not strange or any(map(_is_padded, ids)):
+        return {}
+    originals = defaultdict(list)
+    for item in known - set(ids):
+        originals[_bare(item)].append(item)
+    return {item: found[0] for item in strange if len(found := originals[_bare(item)]) == 1}
+
+
+def respelled_note(file: str, restored: Mapping[str, str]) -> str:
+    saved, meant = min(restored.items())
+    return f'The ids in {file} were saved as numbers, so "{saved}" was read as "{meant}".'
+
+
+def _bare(item: str) -> str:
+    whole = item.removesuffix(".0")
+    return (whole.lstrip("0") or "0") if whole.isdigit() else item
+
+
+def _is_padded(item: str) -> bool:
+    return item[:1] == "0" and item[1:].isdigit()

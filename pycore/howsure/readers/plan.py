@@ -1,0 +1,127 @@
+"""A plan says how to read some files, in full. It is plain data, and can be given as options."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, cast
+
+from howsure.data.cells import GAP_CODES, GAP_SIGNS
+from howsure.readers.options import NONE, ReadOptions, combined
+
+Names = tuple[str, ...]
+Groups = tuple[tuple[str, Names], ...]  # each question, with its columns
+
+FILE = "(file)"  # as a column: what the row's file or sheet is called
+RECORD = "(record)"  # as a column: which row a row was unfolded from
+PLAIN_QUESTION = "label"
+
+ROW_PER_JUDGMENT = ("long", "per-annotator")
+UNNAMED = ("anonymous", "counts")
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    """How to read one file or sheet. Each field is the option of the same name."""
+
+    treat_as: str = "annotator"
+    tool: str = NONE
+    unfold: Names = ()
+    layout: str = "long"
+    item_column: Names = ()  # with none, a row's position is its item
+    annotator_column: str = ""
+    question_column: str = ""
+    label_group: Groups = ()
+    repeats: str = "last"
+    # These say which table is which, among several.
+    called: str = ""
+    match_by: str = "id"
+    # These describe the judgments, and change no figure of agreement.
+    text_column: Names = ()
+    time_column: str = ""
+    duration_column: str = ""
+    status_column: str = ""  # says which rows were rejected or cancelled
+    gold_column: Groups = ()
+    field_column: Names = ()
+    attribute_column: Names = ()
+
+    @property
+    def labels(self) -> Names:
+        return tuple(name for _, columns in self.label_group for name in columns)
+
+    @property
+    def who(self) -> str:
+        """The column that says whose a row is, or nothing."""
+        return FILE if self.layout == "per-annotator" else self.annotator_column
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.layout in UNNAMED or (self.layout == "long" and not self.annotator_column)
+
+    def roles(self) -> dict[str, str]:
+        """By column. Of two roles, the later one here is the column's main one."""
+        held = {
+            "field": self.field_column,
+            "attribute": self.attribute_column,
+            "text": self.text_column,
+            "status": [self.status_column],
+            "time": [self.time_column],
+            "duration": [self.duration_column],
+            "gold": [name for _, columns in self.gold_column for name in columns],
+            "gold" if self.treat_as == "gold" else "label": self.labels,
+            "question": [self.question_column],
+            "annotator": [self.annotator_column],
+            "item": self.item_column,
+        }
+        return {name: role for role, columns in held.items() for name in columns if name}
+
+    def options(self, *wanted: str) -> ReadOptions:
+        """These settings, or else all, as options."""
+        said: dict[str, Any] = {}
+        for name in wanted or [own.name for own in fields(self)]:
+            value = getattr(self, name)
+            if name == "gold_column":
+                value = tuple(column for _, columns in value for column in columns)
+            if name == "label_group" and value == grouped(self.layout, self.labels):
+                name, value = "label_column", self.labels
+            if name == "label_group":
+                said[name] = {question: list(columns) for question, columns in value}
+            else:
+                said[name] = list(value or [NONE]) if isinstance(value, tuple) else value or NONE
+        return cast(ReadOptions, said)
+
+
+@dataclass(frozen=True)
+class LabelPlan:
+    """What the cells of one question mean. Each field is the option of the same name."""
+
+    level: str = "nominal"
+    order: Names = ()
+    missing: Names = ()
+    separator: str = ""  # between several choices in a cell
+    multi_label: str = "yes"  # with "no", answers that hold several choices are left out
+    merge: Mapping[str, str] = field(default_factory=dict)
+
+    def options(self) -> ReadOptions:
+        gaps = {"not_missing": sorted({*GAP_SIGNS, *map(str, GAP_CODES)} - {*self.missing})}
+        return combined(
+            vars(self), gaps, {"separator": self.separator or NONE, "similar_labels": "keep"}
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    tables: tuple[TablePlan, ...]  # one for each sheet, in their order
+    questions: Mapping[str, LabelPlan]  # those to analyse
+    exclude: Names = ()
+
+    def options(self, tables: Sequence[str]) -> ReadOptions:
+        """All of it as options, given what the tables are called."""
+        said = [{name: own.options()} for name, own in zip(tables, self.tables, strict=True)]
+        said += [{question: own.options()} for question, own in self.questions.items()]
+        return combined({"exclude": self.exclude or [NONE]}, *({"only_for": own} for own in said))
+
+
+def grouped(layout: str, labels: Names) -> Groups:
+    """What label columns are, if nothing more is said: a question each, or one together."""
+    if layout in ROW_PER_JUDGMENT:
+        return tuple((name, (name,)) for name in labels)
+    return ((PLAIN_QUESTION, labels),) if labels else ()

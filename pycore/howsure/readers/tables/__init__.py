@@ -1,1 +1,0 @@
-"""Plain tables, which no tool gave a fixed shape."""

@@ -1,0 +1,24 @@
+"""A batch from `howsure next`, filled in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.sheet import Sheet
+
+
+def recognises(sheet: Sheet) -> bool:
+    return sheet.has("item", "annotator", "gain", "label")
+
+
+def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
+    for sheet in sheets:
+        known: ReadOptions = {
+            "layout": "long",
+            "item_column": ["item"],
+            "annotator_column": "annotator",
+            "question_column": sheet.find("question") or NONE,
+            "label_column": ["label"],
+            "match_by": "id",
+        }
+        yield replace(sheet, format="long table", known=known, hints={"gain": "unused"})

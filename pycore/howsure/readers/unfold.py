@@ -1,0 +1,130 @@
+"""Rows that hold several judgments, in lists or in numbered columns, as a row for each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from howsure.data.cells import NO_CHOICE, parsed, quoted
+from howsure.data.column import Column
+from howsure.errors import InputError
+from howsure.readers import names
+from howsure.readers.plan import RECORD
+from howsure.readers.sheet import Sheet, column_of, spread
+
+KEY = "(key)"  # as a column: an entry's key in its object
+LIST = "(list)"  # as a column: which of several lists an entry came from
+
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,4}|(?<=[a-z][ _])[A-Da-d]$)([^0-9]*)")
+_MOST_KEYS = 50
+_WHOLE = ("text", "aggregate", "gold", "bookkeeping")  # objects that are one value
+
+
+def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
+    """`wanted` names columns of lists, outer ones first, or runs of numbered columns as `text#`."""
+    waiting = list(wanted)
+    while waiting:
+        runs = numbered_runs(sheet)
+        if slots := [name for name in waiting if name in runs]:
+            sheet = _from_slots(sheet, {name: runs[name] for name in slots})
+        elif lists := [name for name in waiting if name in sheet]:
+            sheet = with_objects_spread(_from_lists(sheet, lists))
+        else:
+            raise InputError(f"{sheet.name} has no column {quoted(waiting)} to unfold.")
+        waiting = [name for name in waiting if name not in (slots or lists)]
+    return sheet
+
+
+def numbered_runs(columns: Iterable[str]) -> dict[str, dict[str, str]]:
+    """Under a name such as `text#`, the columns by their number or letter."""
+    runs = defaultdict[str, dict[str, str]](dict)
+    for match in filter(None, map(_NUMBERED.fullmatch, columns)):
+        runs[f"{match[1]}#{match[3]}"][match[2].lower()] = match[0]
+    return {name: run for name, run in runs.items() if len(run) > 1}
+
+
+def unnumbered(run: str) -> str:
+    return re.sub(r"[ _.-]?#", "", run, count=1).strip(" _.-") or run
+
+
+def entries_in(cell: str) -> Any:
+    """A cell's list or object. Text is split at its commas, or the like."""
+    value = parsed(cell)
+    if not isinstance(value, str):
+        return value
+    separator = next((mark for mark in ";|," if mark in value), None)
+    return [entry.strip() for entry in value.split(separator)] if value else []
+
+
+def with_objects_spread(sheet: Sheet) -> Sheet:
+    """With a column for each key of a column of objects, unless the keys are very many."""
+    inner = {}
+    for name, column in sheet.raw.items():
+        sample = [parsed(cell) for cell in column.values[:200] if cell]
+        if any(sample) and all(isinstance(v, dict) for v in sample):
+            is_few = len(set().union(*sample)) <= _MOST_KEYS
+            if is_few and sheet.hint(name) not in _WHOLE:
+                parts = spread(map(parsed, column.values))
+                inner[name] = {key: part.take(column.codes) for key, part in parts.items()}
+    if not inner:
+        return sheet
+    taken = [*sheet, *(key for parts in inner.values() for key in parts)]
+    columns: dict[str, Column] = {}
+    for name, column in sheet.raw.items():
+        parts = inner.get(name, {name: column})
+        is_clear = names.hint(name) not in ("annotator", "person", "item")
+        is_bare = name not in inner or (is_clear and all(taken.count(key) == 1 for key in parts))
+        columns |= {key if is_bare else f"{name}.{key}": part for key, part in parts.items()}
+    return with_objects_spread(sheet.with_columns(columns))
+
+
+def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]]) -> Sheet:
+    slots = dict.fromkeys(slot for run in runs.values() for slot in run)
+    new = {
+        unnumbered(name): Column.stacked([sheet[run.get(slot, "")] for slot in slots])
+        for name, run in runs.items()
+    }
+    hints = {unnumbered(n): sheet.hints.get(min(run.values()), "") for n, run in runs.items()}
+    rest = sheet.but(*(name for run in runs.values() for name in run.values()))
+    rows = np.tile(np.arange(len(sheet)), len(slots))
+    return replace(_joined(rest, rows, new), hints={**sheet.hints, **hints})
+
+
+def _from_lists(sheet: Sheet, lists: list[str]) -> Sheet:
+    """Lists of records follow one another. Lists of values run side by side."""
+    rows, records = [], []
+    for row, cells in enumerate(zip(*(map(entries_in, sheet[n]) for n in lists), strict=True)):
+        found = _records(dict(zip(lists, cells, strict=True)), f"{row + 1:,} of {sheet.name}")
+        records += found or [{}]
+        rows += [row] * (len(found) or 1)
+    return _joined(sheet.but(*lists), np.array(rows, dtype=np.intp), spread(records))
+
+
+def _records(cells: dict[str, Any], place: str) -> list[dict[str, Any]]:
+    records, values = [], {}
+    for name, entries in cells.items():
+        source = {LIST: name} if len(cells) > 1 else {}
+        if isinstance(entries, dict):
+            pairs = ((k, v if isinstance(v, dict) else {name: v}) for k, v in entries.items())
+            records += [{KEY: key} | record for key, record in pairs]
+        elif any(isinstance(entry, dict) for entry in entries):
+            records += [source | entry for entry in entries if isinstance(entry, dict)]
+        elif entries:
+            values[name] = [NO_CHOICE if entry == [] else entry for entry in entries]
+    if len(set(map(len, values.values()))) > 1:
+        sizes = " and ".join(f"{len(entries)} {name}" for name, entries in values.items())
+        raise InputError(f"Record {place} lists {sizes}, so they cannot be paired. Mend it.")
+    rows = zip(*values.values(), strict=True)
+    return records + [dict(zip(values, row, strict=True)) for row in rows]
+
+
+def _joined(outer: Sheet, rows: Any, new: dict[str, Column]) -> Sheet:
+    """The new columns beside their records' own. Of two with one name, the inner one keeps it."""
+    tall = outer.but(RECORD).rows(rows)
+    clashing = {tall.find(name) for name in new}
+    kept = {f"{name} (record)" if name in clashing else name: tall.raw[name] for name in tall}
+    record = column_of(range(1, len(outer) + 1)).take(rows)
+    return tall.with_columns(kept | {RECORD: record} | new)
