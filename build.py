@@ -27,15 +27,19 @@ def test(pytest_arguments: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("command", nargs="?", choices=["build", "serve", "test"], default="build")
+    parser.add_argument(
+        "command", nargs="?", choices=["build", "serve", "test", "types"], default="build"
+    )
     parser.add_argument("--port", type=int, default=8000, help="for serve (default: 8000)")
     options, for_pytest = parser.parse_known_args()
     if for_pytest and options.command != "test":
         parser.error(f"unrecognized arguments: {' '.join(for_pytest)}")
 
-    environment.install(dev=options.command == "test")
+    environment.install(dev=options.command in ("test", "types"))
     if options.command == "test":
         test(for_pytest)
+    elif options.command == "types":
+        run(PYTHON, "-m", "tools.answers")
     else:
         site.build()
     if options.command == "serve":

@@ -21,15 +21,18 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def cli():
+def cli(tmp_path_factory):
     """Run the real command and return the finished process."""
+    # Compiling the package for every run would take minutes in all.
+    compiled = {"PYTHONPYCACHEPREFIX": str(tmp_path_factory.mktemp("bytecode"))}
+    compiled["PYTHONDONTWRITEBYTECODE"] = ""
 
     def run(*arguments, **options):
         return subprocess.run(
             [sys.executable, "-m", "howsure", *map(str, arguments)],
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"PYTHONUTF8": "1", "COLUMNS": "160"},
+            env=os.environ | compiled | {"PYTHONUTF8": "1", "COLUMNS": "160"},
             **options,
         )
 

@@ -12,7 +12,7 @@ from howsure.checks import check_count, check_number
 def test_nonsense_is_refused_by_name(check, value):
     check("size", np.int32(3), 0, 10)
     check("size", None, 0, 10, optional=True)
-    with pytest.raises(InputError, match="--size"):
+    with pytest.raises(InputError, match="`size`"):
         check("size", value, 0, 10)
 
 

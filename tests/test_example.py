@@ -28,7 +28,7 @@ def test_the_annotators_are_seen_for_what_they_were_made(analysis):
 
 def test_the_model_beats_the_majority_and_flags_misleading_texts(analysis):
     truth = {row["item"]: row for row in example_texts()}
-    rows = list(analysis.decisions.rows())
+    rows = list(analysis.items.rows())
     model, majority = (
         sum(row[by] == truth[row["item"]]["label"] for row in rows) for by in ("label", "majority")
     )

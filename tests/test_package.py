@@ -15,6 +15,7 @@ LAYERS = [
     "stats",
     "data",
     "readers",
+    "project",
     "coefficients",
     "labels",
     "planning",

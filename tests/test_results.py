@@ -4,7 +4,6 @@ import pandas as pd
 
 import howsure
 from howsure.data.results import Table
-from howsure.workflows.details import item_detail
 
 ROWS = [(f"i{i}", who, "<b>" if i % 2 else "plain") for i in range(6) for who in "xy"]
 TIED = [(f"t{i}", who, label) for i in range(4) for who, label in [("x", "<b>"), ("y", "plain")]]
@@ -51,4 +50,4 @@ def test_a_studys_only_label_is_given_no_probability():
         assert analysis.labels[column] == [None] * 3
     assert analysis.labels["votes:yes"] == [2] * 3
     assert "one label" in analysis.summary.undefined["p"]
-    assert item_detail(analysis, "a").probabilities["p"] == [None]
+    assert howsure.item(analysis, "a").probabilities["p"] == [None]

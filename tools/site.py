@@ -57,7 +57,15 @@ def _build(version: str) -> None:
 
 def _runtime_bytes(folder: Path) -> int:
     """How much every visit fetches, so that the page can show true progress."""
-    patterns = "*.wasm", "*.json", "python_stdlib.*", "numpy-*", "chardet-*", "howsure-*"
+    patterns = (
+        "*.wasm",
+        "*.json",
+        "python_stdlib.*",
+        "numpy-*",
+        "chardet-*",
+        "msgspec-*",
+        "howsure-*",
+    )
     return sum(path.stat().st_size for pattern in patterns for path in folder.glob(pattern))
 
 

@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./frame/App";
 import { ask, askIfIdle, type Problem, started } from "./python/client";
+import { restore } from "./state/saving";
 import { request } from "./state/source";
 import { failure } from "./state/study";
 
@@ -22,6 +23,7 @@ async function start(): Promise<void> {
 
 // Python starts first, since it takes longest.
 start();
+restore();
 render(<App />, document.getElementById("app") as HTMLElement);
 
 // The rest of the site is stored for offline use once it no longer competes with Python's download.

@@ -6,35 +6,62 @@ from typing import TYPE_CHECKING, Any
 from howsure.errors import AmbiguousReading, InputError
 from howsure.version import __version__
 
+_MODULES = {
+    "agreement": "workflows.agreement",
+    "analyze": "workflows.analyze",
+    "annotator": "workflows.details",
+    "audit": "workflows.audit",
+    "item": "workflows.details",
+    "kept": "exports.analysis",
+    "methods": "exports.writeup",
+    "next_batch": "workflows.next_batch",
+    "plan": "workflows.plan",
+    "pseudonymous": "exports.pseudonyms",
+    "read": "workflows.read",
+    "save": "exports.write",
+    "select": "workflows.select",
+    "write": "exports.write",
+}
 __all__ = [
     "AmbiguousReading",
     "InputError",
     "__version__",
     "agreement",
     "analyze",
+    "annotator",
     "audit",
+    "item",
+    "kept",
+    "methods",
     "next_batch",
     "plan",
+    "pseudonymous",
     "read",
+    "save",
     "select",
+    "write",
 ]
 
 if TYPE_CHECKING:
-    from howsure.readers import read
+    from howsure.exports.analysis import kept
+    from howsure.exports.pseudonyms import pseudonymous
+    from howsure.exports.write import save, write
+    from howsure.exports.writeup import methods
     from howsure.workflows.agreement import agreement
     from howsure.workflows.analyze import analyze
     from howsure.workflows.audit import audit
+    from howsure.workflows.details import annotator, item
     from howsure.workflows.next_batch import next_batch
     from howsure.workflows.plan import plan
+    from howsure.workflows.read import read
     from howsure.workflows.select import select
 else:
 
     def __getattr__(name: str) -> Any:
         """A function is imported on first use, since imports are slow in the browser."""
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "readers" if name == "read" else f"workflows.{name}"
-        return getattr(import_module(f"howsure.{module}"), name)
+        return getattr(import_module(f"howsure.{_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

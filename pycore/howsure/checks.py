@@ -49,8 +49,8 @@ def check_choice(option: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f'--{option} is one of {", ".join(choices)}, not "{value}".')
 
 
-def check_seed(seed: int) -> None:
-    check_count("seed", seed, 0)
+def check_seed(seed: int | None) -> None:
+    check_count("seed", seed, 0, optional=True)
 
 
 def check_unset(options: Mapping[str, object], why: str) -> None:

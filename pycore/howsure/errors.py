@@ -1,13 +1,35 @@
 """The errors that a user can mend."""
 
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+# The user's own text is in quotes, and is never an option.
+_OPTION = r'"[^"\n]*"|(?<![\w-])--([a-z][a-z-]*)'
+
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the fix."""
+    """Bad input. The message names the cause and the fix.
+
+    It is written with the terminal's options, and each front words those in its own way.
+    """
+
+    @property
+    def message(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return reworded(self.message, "`{}`".format)
+
+
+class Unmatched(InputError):
+    """An option names what the files do not have: a slip, or a setting that has been outlived."""
+
+    def __init__(self, cause: str, advice: str, option: str, names: Sequence[str]) -> None:
+        self.cause, self.option, self.names = cause, option, names
+        super().__init__(f"{cause} {advice}")
 
 
 @dataclass(frozen=True)
@@ -25,14 +47,20 @@ class AmbiguousReading(InputError):
 
     def __init__(self, cause: str, readings: Sequence[Reading]) -> None:
         self.cause, self.readings = cause, tuple(readings)
-        super().__init__(self._message())
+        super().__init__(self._listing("options", lambda own: shlex.join(own.options)))
 
-    def _message(self) -> str:
+    def _listing(self, called: str, selects: Callable[[Reading], str]) -> str:
         listed = (
-            f"{place}. {own.summary}\n   {shlex.join(own.options)}"
+            f"{place}. {own.summary}\n   {selects(own)}"
             for place, own in enumerate(self.readings, start=1)
         )
-        return "\n\n".join([f"{self.cause} Add the options of the right reading:", *listed])
+        return "\n\n".join([f"{self.cause} Add the {called} of the right reading:", *listed])
+
+    def __str__(self) -> str:
+        def keywords(reading: Reading) -> str:
+            return ", ".join(f"{name}={value!r}" for name, value in reading.keywords.items())
+
+        return reworded(self._listing("keywords", keywords), "`{}`".format)
 
 
 class AmbiguousInput(AmbiguousReading):
@@ -43,10 +71,15 @@ class AmbiguousInput(AmbiguousReading):
         readings = (Reading(own, (f"{flag(option)}={own}",), {option: own}) for own in choices)
         super().__init__(cause, list(readings))
 
-    def _message(self) -> str:
+    def _listing(self, called: str, selects: Callable[[Reading], str]) -> str:
         listed = ", ".join(f'"{choice}"' for choice in self.choices)
         return f"{self.cause} Choose with {flag(self.option)}: {listed}."
 
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def reworded(message: str, word: Callable[[str], str]) -> str:
+    """With each option, as `--item-column`, replaced by what `word` makes of its keyword."""
+    return re.sub(_OPTION, lambda m: word(m[1].replace("-", "_")) if m[1] else m[0], message)

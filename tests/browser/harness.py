@@ -1,5 +1,6 @@
 """A static host under a sub-path, a browser that can reach only this computer, and a visitor."""
 
+import os
 import sys
 import threading
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from tools.environment import DIST, chromium
 from tools.server import StaticFiles
 
 SUB_PATH = "/someone/howsure/"
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("HOWSURE_PATIENCE_MS", 60_000))
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 IDLE = """async (patience) => {
     const busy = ".activity, .waiting, [aria-busy=true], figure > .chart:empty";

@@ -31,7 +31,15 @@ def each_state(user, tmp_path):
     user.table("Audit sheet").get_by_role("combobox").first.select_option("sincere")
     user.button("Use my answers").click()
     yield "Audit"
-    for view in "Agreement", "Codebook", "Export", "Plan", "Next batch", "Select examples":
+    for view in (
+        "Review",
+        "Agreement",
+        "Codebook",
+        "Export",
+        "Plan",
+        "Next batch",
+        "Select examples",
+    ):
         user.go(view)
         if view == "Select examples":
             user.button("Try a synthetic one").click()

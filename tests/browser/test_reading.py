@@ -197,12 +197,12 @@ def test_added_files_say_what_they_changed_and_can_be_undone(user, small, tmp_pa
     more.write_text("item,annotator,label\ni0,rater9,cat\ni1,rater9,dgo\ni2,rater9,dog\n")
     user.open(small)
     user.add(more)
-    expect(user.main).to_contain_text("judgments went from 600 to 603")
-    expect(user.main).to_contain_text("these labels are new: “dgo”.")
+    expect(user.main).to_contain_text("Judgments went from 600 to 603")
+    expect(user.main).to_contain_text('these labels are new: "dgo".')
     user.button("Undo").click()
     expect_counts(user, 200, 8, 600)
     user.go("Labels")
-    expect(user.main).not_to_contain_text("With the added files")
+    expect(user.main).not_to_contain_text("The files were added")
 
 
 def test_each_variable_has_its_own_level(user, cli, tmp_path):

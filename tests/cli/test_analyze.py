@@ -15,7 +15,7 @@ def study(tmp_path):
 
 def test_the_command_writes_the_librarys_files(cli, study, tmp_path):
     run = cli("analyze", study, "--out", tmp_path / "out", "--json", "--threshold", 0.9)
-    written = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    written = {path.name: path.read_bytes() for path in (tmp_path / "out").glob("[!.]*")}
     assert written == analysis_files(howsure.analyze(study, threshold=0.9))
     assert json.loads(run.stdout) == json.loads(written["summary.json"])
 

@@ -37,7 +37,7 @@ def test_the_batch_never_overwrites_the_labels(cli, labels):
 
 def test_a_batch_with_answers_is_not_overwritten(cli, labels, tmp_path):
     sheet = tmp_path / "batch.csv"
-    sheet.write_text("item,annotator,gain,text,label\npost-001,a,0.1,,\n")
+    assert cli("next", labels, "--judgments", 3, "--out", sheet).returncode == 0
     assert cli("next", labels, "--judgments", 5, "--out", sheet).returncode == 0
     answered = sheet.read_bytes().replace(b",\r\n", b",sincere\r\n", 1)
     sheet.write_bytes(answered)

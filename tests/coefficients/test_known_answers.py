@@ -122,7 +122,7 @@ def test_zero_alpha_is_explained(long_file):
 def test_words_are_never_ordered_alphabetically(csv_file):
     names = {"low": "pear", "mid": "apple", "high": "quince"}
     path = csv_file([[names.get(cell, cell) for cell in row] for row in wide("Ordered words")])
-    with pytest.raises(howsure.InputError, match="--order"):
+    with pytest.raises(howsure.InputError, match="`order`"):
         howsure.agreement(path, level="ordinal")
     assert first(path, order=list(names.values())).alpha.value == pytest.approx(0.763558, abs=5e-7)
 

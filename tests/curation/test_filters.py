@@ -21,7 +21,7 @@ def analysis():
     [("all", "abcdef"), ("unanimous", "ab"), ("settled", "ae"), ("ambiguous", "bcd")],
 )
 def test_what_each_filter_keeps(analysis, keep, items):
-    assert "".join(analysis.decisions.take(curate(analysis, keep).rows)["item"]) == items
+    assert "".join(analysis.items.take(curate(analysis, keep).rows)["item"]) == items
 
 
 def test_the_shift_in_balance(analysis):

@@ -4,11 +4,11 @@ import os
 import pytest
 
 from howsure import InputError
-from howsure.exports.files import write_files
+from howsure.exports.files import RECORD, write_files
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != RECORD}
 
 
 def test_files_are_written_and_a_private_one_stays_private(tmp_path):

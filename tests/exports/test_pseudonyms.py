@@ -8,7 +8,8 @@ import howsure
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
-from howsure.workflows.details import annotator_detail, item_detail
+from howsure.workflows.details import annotator as annotator_detail
+from howsure.workflows.details import item as item_detail
 from tests.exports.helpers import analysis_files
 
 NAMES = tuple(f"secret{n}@example.org" for n in range(5))

@@ -64,6 +64,6 @@ def test_the_label_can_be_a_set_that_nobody_gave():
 
 def test_votes_scattered_over_choices_still_give_a_label():
     analysis = howsure.analyze(source(np.array([np.eye(4), [[1, 1, 0, 0]] * 4], dtype=bool)))
-    row = next(analysis.decisions.rows())
+    row = next(analysis.items.rows())
     assert row["label"] in CHOICES
     assert row["p_low"] <= row["p"] <= min(row["p_high"], 0.5)

@@ -59,7 +59,7 @@ def test_the_flagged_pair_is_named_and_its_items_lead_the_list():
     listed = [(row["ablest"], row["others"]) for row in codebook.items.rows()]
     assert listed.count(("sarcastic", "sincere")) == pair["items"]
     assert all(codebook.items["flagged"][: codebook.flagged])
-    assert sum(analysis.decisions["codebook_flag"]) == codebook.flagged
+    assert sum(analysis.items["codebook_flag"]) == codebook.flagged
     assert faulty[list(map(int, codebook.items["item"][:20]))].mean() >= 0.9
 
 

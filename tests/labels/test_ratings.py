@@ -57,5 +57,5 @@ def test_the_interval_is_fishers():
 def test_each_item_has_its_median():
     rows = ratings(101, careful, generous, guessing, careful, items=30)[:-1]
     labels = howsure.analyze(rows, level="interval").labels
-    expected = [median_low(x for i, _, x in rows if str(i) == item) for item in labels["item"]]
+    expected = [median_low(x for i, _, x in rows if i == item) for item in labels["item"]]
     assert list(map(int, labels["median"])) == expected

@@ -37,5 +37,5 @@ def test_a_study_of_one_label_settles_nothing():
     + [{"escalate_after": 1}],
 )
 def test_bad_rules_name_their_option(rule):
-    with pytest.raises(InputError, match=next(iter(rule)).replace("_", "-")):
+    with pytest.raises(InputError, match=next(iter(rule))):
         item_status(*fitted([2], [0.9]), **rule)

@@ -1,7 +1,7 @@
 import pytest
 
 from howsure import InputError
-from howsure.page.fields import in_page_words, number, typed
+from howsure.page.fields import in_page_words, number, numbers, typed
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,23 @@ def test_a_required_whole_number_must_be_one(text):
 def test_messages_name_fields_and_leave_users_text_alone():
     message = in_page_words('--target-ci is too small for "--items".')
     assert message == '“Target width” is too small for "--items".'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.7,0.2,0.1",
+        "0.7, 0.2, 0.1",
+        "0,7 0,2 0,1",
+        "0,7; 0,2; 0,1",
+        "0,7, 0,2, 0,1",
+        "70%,20%,10%",
+    ],
+)
+def test_shares_as_people_type_them(text):
+    assert numbers("shares", text) == pytest.approx([0.7, 0.2, 0.1])
+
+
+@pytest.mark.parametrize("text", ["1,500", "1500", "1 500", "1.500"])
+def test_a_budget_may_be_grouped(text):
+    assert number("budget", text) == 1_500

@@ -24,7 +24,7 @@ def ask(session, job, **request):
 
 
 def source(**changes):
-    return {"files": [1], "reading": {}, "scales": {}, "gold": {}, "settings": {}} | changes
+    return {"files": [1]} | changes
 
 
 def holding(content):
@@ -36,10 +36,11 @@ def holding(content):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"settings": {"threshold": "0.8"}},
+        {"settings": {"threshold": 0.8}},
         {"settings": {"model": "mace"}},
         {"reading": {"exclude": ["annotator-01"]}},
-        {"scales": {"label": {"merge": {"neutral": "sincere"}}}},
+        {"reading": {"merge": {"neutral": "sincere"}}},
+        {"work": {"label": {"decisions": {"post-001": {"label": "neutral"}}}}},
     ],
 )
 def test_what_was_asked_before_changes_no_answer(changes):
@@ -52,7 +53,7 @@ def test_what_was_asked_before_changes_no_answer(changes):
 
 
 def test_a_level_belongs_to_its_own_question():
-    scaled = source(scales={"rating": {"level": "interval"}})
+    scaled = source(reading={"only_for": {"rating": {"level": "interval"}}})
     table = ask(holding(TWO_QUESTIONS), "agreement.summary", source=scaled, by="")["result"][
         "table"
     ]

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from howsure import AmbiguousReading
-from howsure.readers import File, read
+from howsure import AmbiguousReading, read
+from howsure.readers import File
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 WORDS = ("negative", "neutral", "positive")

@@ -167,9 +167,9 @@ def test_a_level_holds_for_the_questions_that_can_have_it():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"level": "ordinal"}, "--order"),
+        ({"level": "ordinal"}, "`order`"),
         ({"level": "interval"}, "needs numbers"),
-        ({"level": "high"}, "--level is one of"),
+        ({"level": "high"}, "`level` is one of"),
         ({"order": ["low", "high"]}, 'lacks "mid"'),
         ({"order": ["low", "mid", "high", "Low"]}, "twice"),
         ({"merge": {"lo": "mid"}}, 'no label "lo"'),
@@ -188,7 +188,7 @@ def test_a_level_holds_for_the_questions_that_can_have_it():
         ({"missing": [["low"]]}, "missing takes a list"),
         ({"question": ["label"]}, "question takes one name"),
         ({"encoding": 8}, "encoding takes one name"),
-        ({"level": np.arange(2)}, "--level is one of"),
+        ({"level": np.arange(2)}, "`level` is one of"),
         ({"merge": ["low"]}, "merge maps"),
         ({"merge": {"low": ["mid"]}}, "merge maps"),
         ({"gold": 3}, "gold is a file"),
@@ -205,7 +205,7 @@ def test_a_dataset_passes_through():
     again = checked_read(dataset, question="clarity", level="ordinal", gold={101: 2})
     assert (again.study().level, again.study().gold) == ("ordinal", {"101": "2"})
     assert read(again.study()).study() is again.study()
-    with pytest.raises(InputError, match="--exclude applies to files"):
+    with pytest.raises(InputError, match="`exclude` applies to files"):
         read(dataset, exclude=["12"])
 
 

@@ -134,7 +134,7 @@ def test_long_with_a_question_column(name):
     rows = [(item, who, q, FLAGS[q][item, who]) for item, who in TONE for q in FLAGS]
     file = table([("item", "annotator", name, "label"), *rows])
     assert by_question(file) == FLAGS
-    with pytest.raises(AmbiguousInput, match='--question: "v1", "v2", "v3"'):
+    with pytest.raises(AmbiguousInput, match='`question`: "v1", "v2", "v3"'):
         one(file)
     assert one(file, question="V2") == FLAGS["v2"]
 
@@ -213,7 +213,7 @@ def test_measurements_with_decimal_commas():
     read_back = np.array(study.labels, dtype=float)[study.label].reshape(30, 3)
     assert read_back == pytest.approx(values, abs=0.005)
     assert checked_read(file).study().level == "interval"
-    with pytest.raises(InputError, match="--level interval"):
+    with pytest.raises(InputError, match="`level` interval"):
         checked_read(file, level="nominal")
 
 
@@ -365,7 +365,7 @@ def test_columns_can_be_assigned():
     assert one(file, item_column="Annotator", annotator_column="1", label_column="text") == TONE
     wide = table(wide_rows(TONE))
     assert {who for _, who in one(wide, label_column=["ana", "cho"])} == {"ana", "cho"}
-    with pytest.raises(InputError, match='no column "nope" for --item-column, only "item"'):
+    with pytest.raises(InputError, match=r'no column "nope" for `item_column`\. There are "item"'):
         checked_read(wide, item_column="nope")
 
 

@@ -16,7 +16,6 @@ from howsure.example import example_csv
 from howsure.labels import models
 from howsure.readers import File
 from howsure.workflows.analyze import analysis_of
-from howsure.workflows.details import annotator_detail, item_detail
 from tests.exports.helpers import analysis_files
 
 VIEWS = {"labels", "annotators", "agreement", "codebook", "audit", "plan", "next", "export"}
@@ -41,8 +40,8 @@ def check_sound(analysis):
     assert sum(overview.status["items"]) == len(labels)
     assert sum(overview.confidence["items"]) == (judged.status != "gold").sum()
     assert set(overview.steps["view"]) <= VIEWS
-    details = [item_detail(analysis, item) for item in labels["item"][:3]]
-    details += [annotator_detail(analysis, name) for name in analysis.study.annotators[:3]]
+    details = [howsure.item(analysis, item) for item in labels["item"][:3]]
+    details += [howsure.annotator(analysis, name) for name in analysis.study.annotators[:3]]
     words = json.dumps(plain([overview, analysis.leads, [d.reading for d in details]]))
     words += files["methods.txt"].decode()
     assert not re.search(r"\bnan\b|\bNone\b|100%|\b1\.00\b", words)
@@ -140,8 +139,8 @@ def test_a_new_threshold_reuses_the_fit(example):
 def test_new_gold_refits_and_keeps_the_settings(example):
     item = example.study.items[0]
     again = analysis_of(howsure.analyze(example, threshold=0.8), gold={item: "neutral"})
-    assert (again.summary.threshold, again.decisions["status"][0]) == (0.8, "gold")
-    assert again.decisions["label"][0] == "neutral"
+    assert (again.summary.threshold, again.items["status"][0]) == (0.8, "gold")
+    assert again.items["label"][0] == "neutral"
 
 
 def test_a_fit_that_did_not_converge_says_so(example):

@@ -47,7 +47,7 @@ ARGUMENTS = [
 def test_a_wrong_type_is_refused_by_name(function, name):
     sound = {"items": 50} if (function, name) == (plan, "source") else SOUND[function]
     for value in [*NEVER, *WRONG.get(name, NOT_NUMBERS)]:
-        with pytest.raises(InputError, match=f"^(--)?{name.replace('_', '[_-]')} "):
+        with pytest.raises(InputError, match=f"^`?{name}`? "):
             function(**sound | {name: value})
 
 
@@ -67,7 +67,7 @@ def test_a_number_in_quotes_is_shown_to_be_text():
 def test_no_option_is_ignored_for_want_of_label_files(function, sound):
     with pytest.raises(InputError, match='no reading option "capcity"'):
         function(**sound, capcity=3)
-    with pytest.raises(InputError, match="--item-column needs"):
+    with pytest.raises(InputError, match="`item_column` needs"):
         function(**sound, item_column="id")
 
 

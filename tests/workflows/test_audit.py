@@ -52,7 +52,7 @@ def test_gold_items_are_not_drawn_again(made):
 def test_accuracy_is_that_of_the_fit_without_gold(made):
     analysis, truth = made
     sheet, audited = filled(analysis, truth)
-    before = dict(zip(analysis.decisions["item"], analysis.decisions["label"], strict=True))
+    before = dict(zip(analysis.items["item"], analysis.items["label"], strict=True))
     right = sum(before[item] == truth[item] for item in sheet["item"])
     report = audited.summary.audit
     assert (report.checked, report.right, report.accuracy.value) == (100, right, right / 100)
@@ -90,5 +90,5 @@ def test_the_interval_matches_scipy(hits, n):
 
 @pytest.mark.parametrize("size", [0, -5, 2.5, float("nan")])
 def test_a_bad_size(made, size):
-    with pytest.raises(InputError, match="--size"):
+    with pytest.raises(InputError, match="`size`"):
         howsure.audit(made[0], size=size)

@@ -5,7 +5,8 @@ import pytest
 import howsure
 from howsure import InputError
 from howsure.planning.simulate import even_confusion, simulate
-from howsure.workflows.details import annotator_detail, item_detail
+from howsure.workflows.details import annotator as annotator_detail
+from howsure.workflows.details import item as item_detail
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def test_an_item_shows_who_said_what_and_what_it_weighed(analysis):
     assert sorted(detail.votes["annotator"]) == list(study.annotators)
     assert detail.votes["annotator"][-1] == "3"  # the guesser weighs least
     assert detail.votes["agrees"] == [True] * 4
-    assert max(detail.probabilities["p"]) == analysis.decisions["p"][i]
+    assert max(detail.probabilities["p"]) == analysis.items["p"][i]
     assert sorted(detail.probabilities["votes"]) == [0, 0, 4]
 
 

@@ -30,7 +30,7 @@ def judgments(study):
 
 
 def with_status(analysis, status):
-    return {row["item"] for row in analysis.decisions.rows() if row["status"] == status}
+    return {row["item"] for row in analysis.items.rows() if row["status"] == status}
 
 
 def groups(given):
@@ -121,7 +121,7 @@ def test_gold_items_are_not_served(analysis):
 
 def test_expected_wrong_and_savings(analysis):
     batch = next_batch(analysis, judgments=10, cost=0.1, redundancy=5)
-    settled = [row["p"] for row in analysis.decisions.rows() if row["status"] == "settled"]
+    settled = [row["p"] for row in analysis.items.rows() if row["status"] == "settled"]
     assert batch.expected_wrong == pytest.approx(len(settled) - sum(settled), abs=0.01)
     assert batch.savings.judgments == 2 * len(settled) > 0
     assert batch.savings.money == pytest.approx(0.2 * len(settled))
@@ -221,15 +221,15 @@ def test_a_file_without_names_gets_a_list_of_its_split_items(analysis):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"judgments": 0}, "--judgments"),
-        ({"judgments": 10**9}, "--judgments"),
-        ({"capacity": -1}, "--capacity"),
-        ({"cost": float("inf")}, "--cost"),
+        ({"judgments": 0}, "`judgments`"),
+        ({"judgments": 10**9}, "`judgments`"),
+        ({"capacity": -1}, "`capacity`"),
+        ({"cost": float("inf")}, "`cost`"),
         ({"available": []}, "names nobody"),
-        ({"threshold": 95}, "--threshold"),
+        ({"threshold": 95}, "`threshold`"),
         ({"items_only": True, "capacity": 5}, "items-only"),
-        ({"source": None}, "--unlabelled"),
-        ({"source": None, "unlabelled": ["a"]}, "--available"),
+        ({"source": None}, "`unlabelled`"),
+        ({"source": None, "unlabelled": ["a"]}, "`available`"),
     ],
 )
 def test_bad_options_are_named(analysis, options, words):

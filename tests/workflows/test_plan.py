@@ -130,23 +130,23 @@ def test_extremes_give_finite_figures(options):
     ("options", "words"),
     [
         ({"accuracy": 75}, "give 0.75"),
-        ({"accuracy": float("nan")}, "--accuracy"),
-        ({"accuracy": None}, "--accuracy"),
-        ({"items": 0}, "--items"),
-        ({"items": 2.5}, "--items"),
-        ({"items": None}, "--items"),
-        ({"classes": 1}, "--classes"),
+        ({"accuracy": float("nan")}, "`accuracy`"),
+        ({"accuracy": None}, "`accuracy`"),
+        ({"items": 0}, "`items`"),
+        ({"items": 2.5}, "`items`"),
+        ({"items": None}, "`items`"),
+        ({"classes": 1}, "`classes`"),
         ({"shares": [1, 1]}, "each of 3 labels"),
-        ({"shares": [1, 1, -1]}, "--shares"),
+        ({"shares": [1, 1, -1]}, "`shares`"),
         ({"spread": 0.45}, "at most 0.38"),
-        ({"cost": -1}, "--cost"),
-        ({"cost": None, "budget": 10}, "--cost"),
+        ({"cost": -1}, "`cost`"),
+        ({"cost": None, "budget": 10}, "`cost`"),
         ({"budget": 10, "target_accuracy": 0.9}, "not both"),
-        ({"target_ci": 0}, "--target-ci"),
-        ({"min_annotators": 5, "max_annotators": 4}, "--max-annotators"),
-        ({"sims": 10**9}, "--sims"),
-        ({"seed": -1}, "--seed"),
-        ({"question": "tone"}, "--question"),
+        ({"target_ci": 0}, "`target_ci`"),
+        ({"min_annotators": 5, "max_annotators": 4}, "`max_annotators`"),
+        ({"sims": 10**9}, "`sims`"),
+        ({"seed": -1}, "`seed`"),
+        ({"question": "tone"}, "`question`"),
     ],
 )
 def test_bad_options_are_named(options, words):
@@ -228,7 +228,7 @@ def test_a_pilot_that_shows_nothing_is_refused():
         plan([(i, i % 3, i % 2) for i in range(50)], items=100)
     with pytest.raises(InputError, match="same label"):
         plan([(i, j, "yes") for i in range(50) for j in range(3)], items=100)
-    with pytest.raises(InputError, match="--accuracy is measured"):
+    with pytest.raises(InputError, match="`accuracy` is measured"):
         plan(pilot(50), items=100, accuracy=0.8)
 
 

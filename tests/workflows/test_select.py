@@ -94,12 +94,12 @@ def test_demonstrations_match_a_naive_twin(seed, share):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"pick": "worst"}, "--pick"),
-        ({"extra": -1}, "--extra"),
-        ({"extra": 1, "pick": "best"}, "goes with --pick ambiguous"),
-        ({"share": math.nan}, "--share"),
-        ({"share": 25}, "--share"),
-        ({"min_score": math.nan}, "--min-score"),
+        ({"pick": "worst"}, "`pick`"),
+        ({"extra": -1}, "`extra`"),
+        ({"extra": 1, "pick": "best"}, "goes with `pick` ambiguous"),
+        ({"share": math.nan}, "`share`"),
+        ({"share": 25}, "`share`"),
+        ({"min_score": math.nan}, "`min_score`"),
         ({"min_score": 2}, "the highest is 0.9"),
         ({"group_column": "topic"}, 'no column "topic"'),
         ({"pick": "demonstrations"}, "label files"),

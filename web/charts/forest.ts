@@ -2,8 +2,10 @@
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
 import { count, estimate } from "../format";
-import type { AlphaRow, Annotator, Verdict } from "../python/answers";
+import type { AgreementRow, Annotator } from "../python/answers";
 import { type Canvas, type Chart, nameAxis } from "./chart";
+
+type AlphaRow = Omit<AgreementRow, "verdict" | "percent_agreement" | `${string}_items`>;
 
 interface Tree {
   name: string;
@@ -94,7 +96,7 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
   };
 }
 
-const VERDICT_COLOURS: Record<Verdict, keyof Palette> = {
+const VERDICT_COLOURS: Record<Annotator["verdict"], keyof Palette> = {
   reliable: "accent",
   mixed: "muted",
   chance: "warn",

@@ -1,7 +1,7 @@
 // Heat maps of one thing against another.
 import type { PlotOptions } from "@observablehq/plot";
 import { count, estimate, fixed, percent } from "../format";
-import type { AgreementDetail, AnnotatorDetail } from "../python/answers";
+import type { AnnotatorDetail, Detail } from "../python/answers";
 import { type Canvas, type Chart, nameAxis } from "./chart";
 
 interface Cell {
@@ -66,7 +66,7 @@ function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions 
 
 const distinct = (names: string[]): string[] => [...new Set(names)];
 
-type Coincidence = AgreementDetail["coincidences"]["table"][number];
+type Coincidence = Detail["coincidences"]["table"][number];
 
 export const coincidenceChart = (rows: Coincidence[]): Chart<Coincidence> => ({
   name: "coincidences",
@@ -94,7 +94,7 @@ export const coincidenceChart = (rows: Coincidence[]): Chart<Coincidence> => ({
   },
 });
 
-type Pair = AgreementDetail["pairs"]["table"][number];
+type Pair = Detail["pairs"]["table"][number];
 
 export const pairChart = (rows: Pair[]): Chart<Pair> => ({
   name: "annotator-pairs",

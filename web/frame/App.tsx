@@ -1,7 +1,7 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { route } from "../state/route";
-import { failure, study } from "../state/study";
+import { catchUp, failure, study } from "../state/study";
 import { Activity } from "./Activity";
 import { DropTargets } from "./DropTargets";
 import { Masthead } from "./Masthead";
@@ -18,6 +18,7 @@ export function App(): JSX.Element {
     document.title = view.title ? `${view.title} · howsure` : "howsure";
     if (shown.current === view.name) return;
     shown.current = view.name;
+    catchUp();
     // As after following a link to another page.
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
@@ -28,7 +29,8 @@ export function App(): JSX.Element {
       <Masthead tab={view.tab ?? view.name} />
       <main ref={main} class="column stack" tabIndex={-1}>
         <Messages />
-        {!isAsking && view.content}
+        {/* What was typed for one study must not show in the next. */}
+        <Fragment key={study.value?.lineage}>{!isAsking && view.content}</Fragment>
         <Activity />
       </main>
       <footer class="column small muted">

@@ -1,12 +1,23 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { HeldFile } from "../python/client";
 import { dropped, pasted, picked } from "../state/intake";
+import { route } from "../state/route";
 import { join, open, study } from "../state/study";
+import { firstItems } from "../views/NextBatch";
+import { takeCheckpoints } from "../views/Select";
 
 type Target = "new" | "join";
 
 function targetOf({ target }: Event): Target {
   return target instanceof Element && target.closest("#join-target") ? "join" : "new";
+}
+
+/** What a drop is for, outside the target that adds it to the study. */
+function taker(): [words: string, take: (files: Promise<HeldFile[]>) => void] {
+  if (route.value.view === "select") return ["Use as the checkpoints", takeCheckpoints];
+  if (study.value) return ["Start a new study", open];
+  return ["Drop to read", (files): unknown => open(files, firstItems())];
 }
 
 function onPaste({ target, clipboardData }: ClipboardEvent): void {
@@ -35,7 +46,7 @@ export function DropTargets(): JSX.Element | null {
     const leave = withFiles((event) => event.relatedTarget || setOver(undefined));
     const drop = withFiles((event, files) => {
       setOver(undefined);
-      (targetOf(event) === "join" ? join : open)(dropped(files));
+      (targetOf(event) === "join" ? join : taker()[1])(dropped(files));
     });
     addEventListener("dragover", hover, { signal });
     addEventListener("dragleave", leave, { signal });
@@ -47,9 +58,7 @@ export function DropTargets(): JSX.Element | null {
   if (!over) return null;
   return (
     <div class="drop-targets">
-      <div class={over === "new" ? "over" : undefined}>
-        {study.value ? "Start a new study" : "Drop to read"}
-      </div>
+      <div class={over === "new" ? "over" : undefined}>{taker()[0]}</div>
       {study.value && (
         <div id="join-target" class={over === "join" ? "over" : undefined}>
           Add to this study

@@ -1,7 +1,19 @@
 import type { JSX } from "preact";
 import { counted } from "../format";
 import { picked } from "../state/intake";
-import { join, open, revise, type Study, study, wanted } from "../state/study";
+import { forget, holdsStudy, isKept, isUnsaved, keepHere, saveStudy } from "../state/saving";
+import {
+  canRedo,
+  canUndo,
+  join,
+  open,
+  redo,
+  revise,
+  type Study,
+  study,
+  undo,
+  wanted,
+} from "../state/study";
 import { canWatch, startWatching, watch } from "../state/watch";
 import { asOptions, Button, FilePicker, Select } from "../ui/controls";
 import { TABS } from "./views";
@@ -18,16 +30,45 @@ export function Masthead({ tab }: { tab: string }): JSX.Element {
           {study.value && <StudyControls {...study.value} />}
         </div>
         {study.value && (
-          <nav class="tabs" aria-label="Views">
-            {TABS.map(([name, title]) => (
-              <a key={name} href={`#${name}`} aria-current={name === tab ? "page" : undefined}>
-                {title}
-              </a>
-            ))}
-          </nav>
+          <div class="views">
+            <nav class="tabs" aria-label="Views">
+              {TABS.map(([name, title]) => (
+                <a key={name} href={`#${name}`} aria-current={name === tab ? "page" : undefined}>
+                  {title}
+                </a>
+              ))}
+            </nav>
+            <History />
+          </div>
         )}
       </div>
     </header>
+  );
+}
+
+function History(): JSX.Element {
+  return (
+    <div class="small history">
+      <Button look="link" disabled={!canUndo.value} onClick={undo}>
+        Undo
+      </Button>
+      <Button look="link" disabled={!canRedo.value} onClick={redo}>
+        Redo
+      </Button>
+      {!isKept.value && (
+        <Button look="link" onClick={keepHere}>
+          Keep in this browser
+        </Button>
+      )}
+      {isKept.value && (
+        <span class="muted">{holdsStudy.value ? "Kept in this browser" : "Keeping…"}</span>
+      )}
+      {holdsStudy.value && (
+        <Button look="link" onClick={forget}>
+          Forget
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -53,6 +94,9 @@ function StudyControls({ source, reading }: Study): JSX.Element {
         <FilePicker onPick={(files) => open(picked(files))}>New study</FilePicker>
         <FilePicker onPick={(files) => join(picked(files))}>Add files</FilePicker>
         {canWatch && !watch.value && <Button onClick={startWatching}>Watch a folder</Button>}
+        <Button look={isUnsaved.value ? "button primary" : "button"} onClick={saveStudy}>
+          Save study
+        </Button>
       </div>
     </>
   );

@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { count } from "../format";
+import { useAnswer } from "../state/answer";
 import {
-  backTo,
   beforeAdding,
   type Failure,
   failure,
@@ -10,6 +9,7 @@ import {
   replaced,
   type Study,
   study,
+  undo,
 } from "../state/study";
 import { stopWatching, type Watch, watch } from "../state/watch";
 import { More } from "../ui/blocks";
@@ -29,7 +29,7 @@ export function Messages(): JSX.Element {
           <p>This is a new study. Did you mean to add these files to the one before?</p>
           <div class="row">
             <Button onClick={joinReplaced}>Join the two</Button>
-            <Button onClick={() => backTo(earlier)}>Go back to it</Button>
+            <Button onClick={undo}>Go back to it</Button>
             <Button look="link" onClick={() => (replaced.value = null)}>
               Dismiss
             </Button>
@@ -40,27 +40,14 @@ export function Messages(): JSX.Element {
   );
 }
 
-const MOST_LABELS_NAMED = 5;
-
-const settled = ({ analysis }: Study): number | undefined =>
-  analysis?.overview.status.find(({ status }) => status === "settled")?.items;
-
 function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
-  const change = (of: (study: Study) => number | undefined): string =>
-    `${count(of(before))} to ${count(of(now))}`;
-  const known = new Set(before.reading.labels);
-  const fresh = now.reading.labels.filter((label) => !known.has(label));
-  const named = fresh.slice(0, MOST_LABELS_NAMED).map((label) => `“${label}”`);
+  const contents = { before: before.reading.contents, now: now.reading.contents };
+  const changes = useAnswer<string[]>("study.changes", contents).value;
   return (
-    <div class={`note row apart ${fresh.length > 0 ? "warn" : ""}`}>
-      <p role="status">
-        With the added files, judgments went from {change(({ reading }) => reading.judgments)} and
-        settled labels from {change(settled)}.{" "}
-        {fresh.length > 0 &&
-          `Check for typing slips, since these labels are new: ${named.join(", ")}${fresh.length > named.length ? ", …" : "."}`}
-      </p>
+    <div class="note row apart">
+      <p role="status">{changes && `The files were added. ${changes.join(" ")}`}</p>
       <div class="row">
-        <Button onClick={() => backTo(before)}>Undo</Button>
+        <Button onClick={undo}>Take them out</Button>
         <Button look="link" onClick={() => (beforeAdding.value = null)}>
           Dismiss
         </Button>

@@ -1,6 +1,6 @@
 // Which view answers to which address.
 import type { JSX } from "preact";
-import type { Fitted, Study } from "../state/study";
+import { type Fitted, hasDraft, type Study } from "../state/study";
 import { AgreementView } from "../views/Agreement";
 import { Annotators } from "../views/Annotators";
 import { Audit } from "../views/Audit";
@@ -10,6 +10,7 @@ import { Labels } from "../views/Labels";
 import { NextBatch } from "../views/NextBatch";
 import { Overview } from "../views/Overview";
 import { PlanView } from "../views/Plan";
+import { Review } from "../views/Review";
 import { SelectView } from "../views/Select";
 import { Unfitted } from "../views/Unfitted";
 import { Welcome } from "../views/Welcome";
@@ -32,6 +33,7 @@ function fitted(Content: (study: Fitted) => JSX.Element): Draw {
 const STUDY_VIEWS = new Map<string, [string, Draw]>([
   ["overview", ["Overview", (study): JSX.Element => <Overview {...study} />]],
   ["labels", ["Labels", fitted(Labels)]],
+  ["review", ["Review", fitted(Review)]],
   ["annotators", ["Annotators", fitted(Annotators)]],
   ["agreement", ["Agreement", (study): JSX.Element => <AgreementView {...study} />]],
   ["codebook", ["Codebook", fitted(CodebookView)]],
@@ -52,6 +54,9 @@ export const TABS = [...STUDY_VIEWS]
 
 export function viewFor(name: string, study: Study | null): View {
   const planView = PLAN_VIEWS.get(name);
+  if (hasDraft.value && !["review", "audit", "labels"].includes(name)) {
+    return { name, title: "Updating", content: <Unfitted title="Taking in your work…" /> };
+  }
   if (planView) {
     const [title, Content] = planView;
     const content = (

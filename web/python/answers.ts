@@ -1,134 +1,120 @@
-// The shapes of what `howsure.page` returns. An undefined figure is null.
-import type { LabelCounts } from "../colours";
-import type { ReadOptions } from "../state/source";
+// Generated from howsure.page by `python build.py types`. Do not edit.
 
-type Figure = number | null;
-
-export type Level = "nominal" | "ordinal" | "interval" | "ratio";
-export type Status = "settled" | "open" | "expert" | "gold" | "unlabelled";
-export type Verdict = "reliable" | "mixed" | "chance" | "inverted" | "too_little_data";
-
-export interface Estimate {
-  value: Figure;
-  low: Figure;
-  high: Figure;
-  reason: string | null;
-}
-
-export interface Alpha extends Estimate {
-  level: string;
-  reading: string;
-  verdict: string;
-}
-
-// Reading
-
-export interface Preview {
-  name: string;
-  /** How many tables have these columns. */
-  tables: number;
-  total_rows: number;
-  layout: string | null;
-  columns: string[];
-  roles: string[];
-  rows: string[][];
-}
-
-/** One way to read the files. */
-export interface Offer {
-  summary: string;
-  options: ReadOptions;
-  previews: Preview[];
-  works?: boolean;
-}
-
-export interface ReceiptEntry {
-  reason: string;
-  count: number;
-  examples: string[];
-}
-
-export interface FileRead {
-  name: string;
-  format: string;
-  rows: number;
-  encoding: string | null;
-  sample: string | null;
-}
-
-export interface Receipt {
-  summary: string;
-  files: FileRead[];
-  accounting: string;
-  skipped: ReceiptEntry[];
-  merged: ReceiptEntry[];
-  missing: Record<string, number>;
-  idle_annotators: string[];
-  notes: string[];
-}
-
-export interface Reading {
+export interface Agreement {
+  table: AgreementRow[];
+  questions: QuestionAgreement[];
+  by: string | null;
+  item_columns: string[];
   receipt: Receipt;
-  previews: Preview[];
-  questions: string[];
-  question: string;
-  level: Level;
+}
+
+export interface AgreementRow {
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  percent_agreement: number | null;
   items: number;
-  judgments: number;
-  numeric: boolean;
-  /** The questions whose labels are numbers. */
-  scales: string[];
-  annotators: string[];
-  labels: string[];
-  label_counts: LabelCounts;
-  alpha: Alpha;
-  /** The values against which alpha is read. */
-  thresholds: number[];
-  command: string;
+  unanimous_items: number;
+  compared_items: number;
+  level: string;
+  verdict: string;
+  question: string | null;
+  group?: string | null;
 }
 
-// Analysis
-
-export interface WarmUp {
-  ready: boolean;
-  progress: number;
-  needs: { words: string; have: number; need: number }[];
-  explanation: string;
+export interface Alpha {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  reason: string | null;
+  se: number | null;
+  level: "nominal" | "ordinal" | "interval" | "ratio" | "masi";
+  verdict: "reliable" | "tentative" | "inconclusive" | "unreliable" | "undefined";
+  reading: string;
 }
 
-export interface Decisions {
-  item: string[];
-  text: string[];
-  label: (string | null)[];
-  p: Figure[];
-  p_low: Figure[];
-  p_high: Figure[];
-  judgments: number[];
-  votes: string[];
-  tie: boolean[];
-  difficulty: Figure[];
-  discrimination: Figure[];
-  codebook_flag: boolean[];
-  status: Status[];
-  differs_from_majority: boolean[];
-  changes_with_model: boolean[];
+export interface Analysis {
+  summary: Summary;
+  overview: Overview;
+  leads: Leads;
+  annotators: Annotator[];
+  codebook: Codebook;
+  items: Items;
 }
 
 export interface Annotator {
-  annotator: string;
+  ability: number | null;
+  ability_se: number | null;
+  ability_low: number | null;
+  ability_high: number | null;
+  accuracy: number | null;
+  accuracy_low: number | null;
+  accuracy_high: number | null;
   judgments: number;
-  ability: Figure;
-  ability_se: Figure;
-  ability_low: Figure;
-  ability_high: Figure;
-  accuracy: Figure;
-  accuracy_low: Figure;
-  accuracy_high: Figure;
-  verdict: Verdict;
+  annotator: string;
   verdict_name: string;
   reason: string;
+  verdict: "reliable" | "mixed" | "chance" | "inverted" | "too_little_data";
   same_answer: string | null;
   confusion: string | null;
+}
+
+export interface AnnotatorDetail {
+  annotator: string;
+  reading: string;
+  confusions: Confusion[];
+  usage: Usage[];
+  misses: Miss[];
+  note: string;
+}
+
+export interface Assignment {
+  gain: number | null;
+  item: string;
+  text: string;
+  annotator?: string;
+}
+
+export interface Audit {
+  items: string[];
+  population: string[];
+  answers: Record<string, string>;
+}
+
+export interface AuditReport {
+  checked: number;
+  blank: number;
+  right: number;
+  accuracy: Estimate;
+  expected: number;
+  majority_accuracy: number;
+  settled: number;
+  settled_wrong: number;
+  reading: string;
+  notes: string[];
+  calibration: CalibrationBin[];
+}
+
+export interface AuditSheet {
+  size: number;
+  population: number;
+  instructions: string;
+  labels: string[];
+  rows: Record<string, string>[];
+}
+
+export interface Batch {
+  summary: string;
+  question: string | null;
+  rows: Assignment[];
+  workload: Workload[];
+  status: Record<string, number>;
+  expert: ForExpert[];
+  expected_wrong: number;
+  settled_reading: string;
+  savings: Savings;
+  warm_up: WarmUp | null;
+  notes: string[];
 }
 
 export interface Bin {
@@ -137,234 +123,664 @@ export interface Bin {
   items: number;
 }
 
-export interface CalibrationBin extends Bin {
+export interface CalibrationBin {
+  p_from: number;
+  p_to: number;
+  items: number;
   p: number;
   accuracy: number;
   accuracy_low: number;
   accuracy_high: number;
 }
 
-export interface AuditReport {
-  checked: number;
-  accuracy: Estimate;
-  expected: Figure;
-  majority_accuracy: Figure;
-  reading: string;
-  notes: string[];
-  calibration: CalibrationBin[];
-}
-
-export interface LabelBalance {
-  label: string;
-  judgments: number;
-  items: number;
-  settled: number;
-  share: number;
-}
-
 export interface Codebook {
+  searched: boolean;
   flagged: number;
-  pairs: { ablest: string; others: string; items: number; flagged: boolean; reading: string }[];
-  items: {
-    item: string;
-    text: string;
-    votes: string;
-    ablest: string | null;
-    others: string | null;
-    flagged: boolean;
-  }[];
+  pairs: CodebookPair[];
+  items: CodebookItem[];
+  mix_ups: string | null;
   method: string;
 }
 
-export interface Analysis {
-  summary: { model: string; threshold: number; warm_up: WarmUp; audit: AuditReport | null };
-  overview: {
-    headline: string;
-    expected_wrong: string;
-    blind_spot: string;
-    caveats: string[];
-    status: { status: Status; name: string; items: number; meaning: string }[];
-    balance: LabelBalance[];
-    confidence: Bin[];
-    steps: { view: string; title: string; why: string }[];
-  };
-  leads: Record<"labels" | "annotators" | "personnel" | "codebook", string>;
-  decisions: Decisions;
+export interface CodebookItem {
+  item: string;
+  text: string;
+  votes: string;
+  ablest: string | null;
+  others: string | null;
+  flagged: boolean;
+}
+
+export interface CodebookPair {
+  items: number;
+  ablest: string;
+  others: string;
+  reading: string;
+  flagged: boolean;
+}
+
+export interface Coefficient {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  reason: string | null;
+  se: number | null;
+}
+
+export interface CoefficientRow {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  coefficient: string;
+  note: string;
+}
+
+export interface Coincidence {
+  observed: number;
+  expected: number;
+  label: string;
+  other: string;
+}
+
+export interface CoincidenceSection {
+  title: string;
+  note: string;
+  table: Coincidence[];
+}
+
+export interface Confusion {
+  judgments: number;
+  share: number;
+  truth: string;
+  vote: string;
+}
+
+export interface Contents {
+  question: string;
+  items: number;
+  judgments: number;
+  labels: string[];
+  annotators: string[];
+}
+
+export interface CurvePoint {
+  cost: number | null;
+  accuracy_low: number | null;
+  accuracy_high: number | null;
+  per_item: number;
+  judgments: number;
+  accuracy: number;
+  name: string;
+  strategy: "majority" | "model" | "adaptive";
+}
+
+export interface Decision {
+  label: string;
+  note: string;
+}
+
+export interface Detail {
+  labels: LabelAgreementSection;
+  coincidences: CoincidenceSection;
+  merges: MergeSection;
+  pairs: PairSection;
+  without: WithoutSection;
+  disagreements: DisagreementSection;
+}
+
+export interface Disagreement {
+  item: string;
+  text: string;
+  votes: string;
+  who: string;
+}
+
+export interface DisagreementSection {
+  title: string;
+  note: string;
+  table: Disagreement[];
+}
+
+export interface Download {
+  reading: string;
+  balance: Kept[];
+  files: string[];
+}
+
+export interface Entry {
+  reason: string;
+  count: number;
+  examples: string[];
+}
+
+export interface Estimate {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  reason: string | null;
+}
+
+export interface FileRead {
+  name: string;
+  format: string;
+  rows: number;
+  encoding: string | null;
+  sample: string | null;
+  layout: string | null;
+  roles: Record<string, string | null>;
+}
+
+export interface Findings {
+  summary: Summary;
+  overview: Overview;
+  leads: Leads;
   annotators: Annotator[];
   codebook: Codebook;
+}
+
+export interface ForExpert {
+  judgments: number;
+  item: string;
+  text: string;
+}
+
+export interface Handed {
+  name: string;
+  id: number | null;
+  base64: string;
 }
 
 export interface ItemDetail {
   item: string;
   text: string;
+  fields: Record<string, string>;
   reading: string;
-  probabilities: { label: string; p: Figure; votes: number }[];
-  votes: { annotator: string | null; label: string; weight: Figure; verdict: string | null }[];
+  probabilities: Probability[];
+  votes: Vote[];
   weights: string;
 }
 
-export interface AnnotatorDetail {
-  reading: string;
-  confusions: { truth: string; vote: string; judgments: number; share: number }[];
-  usage: { label: string; judgments: number; share: number; crowd_share: number }[];
-  misses: { item: string; text: string; label: string; p: Figure; vote: string }[];
-  note: string;
+export interface Items {
+  item: string[];
+  text: string[];
+  label: (string | null)[];
+  p: (number | null)[];
+  p_low: (number | null)[];
+  p_high: (number | null)[];
+  judgments: number[];
+  votes: string[];
+  tie: boolean[];
+  difficulty: (number | null)[];
+  discrimination: (number | null)[];
+  codebook_flag: boolean[];
+  status: ("settled" | "open" | "expert" | "gold" | "decided" | "unlabelled")[];
+  differs_from_majority: boolean[];
+  changes_with_model: boolean[];
+  note: string[];
 }
 
-export interface AuditSheet {
-  instructions: string;
-  labels: string[];
-  rows: { item: string; text: string }[];
+export interface Kept {
+  share_before: number | null;
+  share_after: number | null;
+  before: number;
+  after: number;
+  label: string;
 }
 
-export interface Curation {
-  reading: string;
-  files: string[];
-  balance: {
-    label: string;
-    before: number;
-    after: number;
-    share_before: Figure;
-    share_after: Figure;
-  }[];
+export interface LabelAgreement {
+  agreement: number | null;
+  unanimity: number | null;
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  judgments: number;
+  label: string;
 }
 
-// Agreement
-
-export interface AlphaRow {
-  question: string | null;
-  group?: string | null;
-  items: number;
-  level: string;
-  alpha: Figure;
-  alpha_low: Figure;
-  alpha_high: Figure;
-}
-
-export interface AgreementRow extends AlphaRow {
-  verdict: string;
-  percent_agreement: Figure;
-  unanimous_items: number;
-  compared_items: number;
-}
-
-export interface QuestionAgreement {
-  question: string | null;
-  alpha: Alpha;
-  coefficients: { coefficient: string; value: Figure; low: Figure; high: Figure; note: string }[];
-  notes: string[];
-}
-
-export interface Agreement {
-  questions: QuestionAgreement[];
-  item_columns: string[];
-  table: AgreementRow[];
-}
-
-export interface Section<Row> {
+export interface LabelAgreementSection {
   title: string;
   note: string;
-  table: Row[];
+  table: LabelAgreement[];
 }
 
-export interface AgreementDetail {
-  labels: Section<{
-    label: string;
-    judgments: number;
-    agreement: Figure;
-    unanimity: Figure;
-    alpha: Figure;
-    alpha_low: Figure;
-    alpha_high: Figure;
-  }>;
-  coincidences: Section<{ label: string; other: string; observed: number; expected: number }>;
-  pairs: Section<{
-    annotator: string;
-    other: string;
-    items: number;
-    agreement: number;
-    kappa: Figure;
-    kappa_low: Figure;
-    kappa_high: Figure;
-  }>;
-  without: Section<{ annotator: string; judgments: number; alpha: Figure; change: Figure }>;
-  merges: Section<{ label: string; other: string; alpha: Figure; change: Figure }>;
-  disagreements: Section<{ item: string; text: string; votes: string; who: string }>;
-}
-
-// Planning
-
-export interface PlanRow {
-  annotators_per_item: number;
-  alpha: Figure;
-  alpha_low: Figure;
-  alpha_high: Figure;
-  width: Figure;
-  width_low: Figure;
-  width_high: Figure;
-  majority_accuracy: number;
+export interface LabelBalance {
   judgments: number;
-  cost: Figure;
+  items: number;
+  settled: number;
+  share: number;
+  label: string;
 }
 
-export interface CurvePoint {
-  strategy: "majority" | "model" | "adaptive";
-  name: string;
-  per_item: number;
-  judgments: number;
-  cost: Figure;
-  accuracy: number;
-  accuracy_low: Figure;
-  accuracy_high: Figure;
+export interface LabelPlan {
+  level: string;
+  order: string[];
+  missing: string[];
+  separator: string;
+  multi_label: string;
+  merge: Record<string, string>;
+}
+
+export interface Leads {
+  labels: string;
+  annotators: string;
+  personnel: string;
+  codebook: string;
+}
+
+export interface Merge {
+  alpha: number | null;
+  change: number | null;
+  label: string;
+  other: string;
+}
+
+export interface MergeSection {
+  title: string;
+  note: string;
+  table: Merge[];
+}
+
+export interface Miss {
+  p: number | null;
+  item: string;
+  text: string;
+  label: string;
+  vote: string;
+}
+
+export interface Need {
+  words: string;
+  have: number;
+  need: number;
+}
+
+export interface Offer {
+  summary: string;
+  options: ReadOptions;
+  previews: Preview[];
+  works: boolean;
+}
+
+export interface Overview {
+  headline: string;
+  expected_wrong: string;
+  blind_spot: string;
+  caveats: string[];
+  status: StatusCount[];
+  balance: LabelBalance[];
+  confidence: Bin[];
+  steps: Step[];
+}
+
+export interface Pair {
+  kappa: number | null;
+  kappa_low: number | null;
+  kappa_high: number | null;
+  items: number;
+  agreement: number;
+  annotator: string;
+  other: string;
+}
+
+export interface PairSection {
+  title: string;
+  note: string;
+  table: Pair[];
+}
+
+export interface Pin {
+  path: string[];
+  checksum: number;
+  encoding: string | null;
+  header: boolean;
+  rows: number;
+  plan: TablePlan;
+}
+
+export interface Pinned {
+  tables: Pin[];
+  questions: Record<string, LabelPlan>;
+  exclude: string[];
+  join: Record<string, string>;
+  options: ReadOptions;
 }
 
 export interface Plan {
   recommendation: string;
-  recommended: Figure;
-  target_ci: number;
-  rows: PlanRow[];
+  items: number;
+  from_pilot: boolean;
   precision: string;
+  target_ci: number;
+  recommended: number | null;
+  rows: PlanRow[];
   double_coding: string;
-  curves: CurvePoint[];
-  choice: Figure;
-  target_accuracy: Figure;
-  budget: Figure;
+  double_code: number;
   accuracy_means: string;
+  budget: number | null;
+  target_accuracy: number | null;
+  choice: number | null;
+  curves: CurvePoint[];
   notes: string[];
 }
 
-export interface Batch {
-  summary: string;
-  rows: { item: string; annotator?: string; gain: Figure; text: string }[];
-  workload: { annotator: string; judgments: number; newcomer: boolean }[];
-  expert: { item: string; text: string; judgments: number }[];
-  settled_reading: string;
-  savings: { reading: string };
-  warm_up: WarmUp | null;
+export interface PlanRow {
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  width: number | null;
+  width_low: number | null;
+  width_high: number | null;
+  cost: number | null;
+  annotators_per_item: number;
+  majority_accuracy: number;
+  judgments: number;
+}
+
+export interface Preview {
+  name: string;
+  tables: number;
+  total_rows: number;
+  layout: string | null;
+  columns: string[];
+  roles: string[];
+  rows: string[][];
+}
+
+export interface Probability {
+  p: number | null;
+  votes: number;
+  label: string;
+}
+
+export interface Project<Held> {
+  files: Held[];
+  reading: ReadOptions;
+  pinned: Pinned | null;
+  settings: Settings;
+  work: Record<string, Work>;
+  unlabelled: Held | null;
+  question: string | null;
+}
+
+export interface QuestionAgreement {
+  question: string | null;
+  group: string | null;
+  items: number;
+  annotators: number | null;
+  judgments: number;
+  compared_items: number;
+  unanimous_items: number;
+  label_counts: Record<string, number>;
+  alpha: Alpha;
   notes: string[];
+  percent_agreement: Coefficient;
+  unanimous: Coefficient;
+  cohen_kappa: Coefficient;
+  fleiss_kappa: Coefficient;
+  gwet_ac1: Coefficient;
+  brennan_prediger: Coefficient;
+  cohen_kappa_linear: Coefficient | null;
+  cohen_kappa_quadratic: Coefficient | null;
+  conger_kappa: Coefficient | null;
+  conger_kappa_linear: Coefficient | null;
+  conger_kappa_quadratic: Coefficient | null;
+  gwet_ac2: Coefficient | null;
+  alpha_nominal: Coefficient | null;
+  alpha_ordinal: Coefficient | null;
+  alpha_interval: Coefficient | null;
+  alpha_exact_set: Coefficient | null;
+  alpha_per_label: Record<string, Coefficient> | null;
+  coefficients: CoefficientRow[];
+  groups: any[];
+  detail: Detail | null;
+}
+
+export interface QuestionRead {
+  question: string | null;
+  items: number;
+  annotators: number | null;
+  judgments: number;
+  labels: string[];
+  level: "nominal" | "ordinal" | "interval" | "ratio";
+  numeric: boolean;
+  multi_label: boolean;
+  gold: number;
+  unlabelled: number;
+  unlabelled_examples: string[];
+  with_time: number;
+  with_duration: number;
+}
+
+export interface ReadOptions {
+  question?: string | null;
+  layout?: string | null;
+  item_column?: string | string[] | null;
+  annotator_column?: string | null;
+  label_column?: string | string[] | null;
+  label_group?: Record<string, string[]> | null;
+  question_column?: string | null;
+  unfold?: string | string[] | null;
+  repeats?: string | null;
+  text_column?: string | string[] | null;
+  time_column?: string | null;
+  duration_column?: string | null;
+  status_column?: string | null;
+  gold_column?: string | string[] | null;
+  field_column?: string | string[] | null;
+  attribute_column?: string | string[] | null;
+  header?: string | null;
+  encoding?: string | null;
+  tool?: string | null;
+  treat_as?: string | null;
+  called?: string | null;
+  match_by?: string | null;
+  level?: string | null;
+  order?: string[] | null;
+  missing?: string[] | null;
+  not_missing?: string[] | null;
+  multi_label?: string | null;
+  separator?: string | null;
+  merge?: Record<string, string> | null;
+  similar_labels?: string | null;
+  exclude?: string[] | null;
+  gold_sample?: string | null;
+  join?: Record<string, string> | null;
+  only_for?: Record<string, Record<string, any>> | null;
+}
+
+export interface Reading {
+  receipt: Receipt;
+  previews: Preview[];
+  contents: Contents[];
+  questions: string[];
+  question: string;
+  level: "nominal" | "ordinal" | "interval" | "ratio";
+  numeric: boolean;
+  scales: string[];
+  items: number;
+  judgments: number;
+  annotators: string[];
+  labels: string[];
+  label_counts: [string, number][];
+  alpha: Alpha;
+  thresholds: number[];
+  command: string;
+  command_needs_saving: boolean;
+}
+
+export interface Receipt {
+  format: string;
+  unit: string;
+  rows_in: number;
+  rows_kept: number;
+  summary: string;
+  accounting: string;
+  files: FileRead[];
+  layout: string | null;
+  questions: QuestionRead[];
+  all_questions: string[];
+  item_fields: string[];
+  annotator_attributes: string[];
+  skipped: Entry[];
+  merged: Entry[];
+  missing: Record<string, number>;
+  idle_annotators: string[];
+  notes: string[];
+  audit_blank: number;
+}
+
+export interface Report {
+  version: string;
+  question: string;
+  label_counts: [string, number][];
+  thresholds: number[];
+  receipt: string[];
+  analysis: Findings;
+  agreement: Agreement;
+  methods: string;
+}
+
+export interface Sample {
+  audit: Audit;
+  sheet: AuditSheet;
+}
+
+export interface Savings {
+  redundancy: number;
+  judgments: number;
+  money: number | null;
+  reading: string;
+}
+
+export interface Selected {
+  variability: number;
+  item: string;
+  why: string;
+  group?: string | null;
+  text?: string | null;
+  label?: string | null;
 }
 
 export interface Selection {
   summary: string;
+  table: Selected[];
   notes: string[];
-  table: {
-    item: string;
-    group: string | null;
-    text: string | null;
-    label: string | null;
-    variability: number;
-    why: string;
-  }[];
+  pick: "ambiguous" | "demonstrations" | "best";
+  candidates: number;
+  selected: number;
+  checkpoints: string[];
+  labels: string[];
 }
 
-/** What the report shows, under pseudonyms unless the user asked for names. */
-export interface Report {
+export interface Settings {
+  model: string;
+  threshold: number;
+  settle_after: number;
+  escalate_after: number | null;
+  seed: number;
+}
+
+export interface StatusCount {
+  items: number;
+  name: string;
+  meaning: string;
+  status: "settled" | "open" | "expert" | "gold" | "decided" | "unlabelled";
+}
+
+export interface Step {
+  view: string;
+  title: string;
+  why: string;
+}
+
+export interface Summary {
+  question: string | null;
+  items: number;
+  annotators: number | null;
+  judgments: number;
+  label_counts: Record<string, number>;
+  alpha: Alpha;
+  model: string;
+  receipt: Receipt;
   version: string;
-  question: string;
-  label_counts: LabelCounts;
-  receipt: string[];
-  thresholds: number[];
-  analysis: Omit<Analysis, "decisions">;
-  agreement: Omit<Agreement, "item_columns">;
-  methods: string;
+  seed: number;
+  threshold: number;
+  settle_after: number;
+  escalate_after: number | null;
+  converged: boolean;
+  status: Record<string, number>;
+  expected_wrong: number;
+  warm_up: WarmUp;
+  caveats: string[];
+  undefined: Record<string, string>;
+  audit: AuditReport | null;
+}
+
+export interface TablePlan {
+  treat_as: string;
+  tool: string;
+  unfold: string[];
+  layout: string;
+  item_column: string[];
+  annotator_column: string;
+  question_column: string;
+  label_group: [string, string[]][];
+  repeats: string;
+  called: string;
+  match_by: string;
+  gold_sample: string;
+  text_column: string[];
+  time_column: string;
+  duration_column: string;
+  status_column: string;
+  gold_column: [string, string[]][];
+  field_column: string[];
+  attribute_column: string[];
+}
+
+export interface Usage {
+  crowd_share: number | null;
+  judgments: number;
+  share: number;
+  label: string;
+}
+
+export interface Vote {
+  weight: number | null;
+  label: string;
+  annotator: string | null;
+  verdict: string | null;
+}
+
+export interface WarmUp {
+  ready: boolean;
+  progress: number;
+  needs: Need[];
+  explanation: string;
+  caveats: string[];
+  camps: boolean;
+}
+
+export interface Without {
+  alpha: number | null;
+  change: number | null;
+  judgments: number;
+  annotator: string;
+}
+
+export interface WithoutSection {
+  title: string;
+  note: string;
+  table: Without[];
+}
+
+export interface Work {
+  decisions: Record<string, Decision>;
+  audit: Audit | null;
+}
+
+export interface Workload {
+  judgments: number;
+  annotator: string;
+  newcomer: boolean;
 }

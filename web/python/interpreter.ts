@@ -70,7 +70,7 @@ export class Interpreter {
       const interpreter = asset("pyodide/loader.js");
       const config = {
         interpreter,
-        packages: ["numpy", "chardet", "howsure"],
+        packages: ["numpy", "chardet", "msgspec", "howsure"],
         packages_cache: "passthrough",
         index_urls: [asset("pyodide/")],
         sync_main_only: true,

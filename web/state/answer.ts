@@ -23,7 +23,11 @@ function remember(key: string, value: unknown): void {
 }
 
 /** The answer to a job, asked again whenever its arguments change. No arguments, no question. */
-export function useAnswer<T>(job: string, args: object | undefined): Answer<T> {
+export function useAnswer<T>(
+  job: string,
+  args: object | undefined,
+  typingMs = TYPING_MS,
+): Answer<T> {
   const asked = args && request(job, args);
   const key = `${job} ${asked?.body}`;
   const [last, setLast] = useState<{ key?: string; value?: T; problem?: Problem }>({});
@@ -34,7 +38,7 @@ export function useAnswer<T>(job: string, args: object | undefined): Answer<T> {
     if (remembered.has(key)) return setLast({ key, value: remembered.get(key) as T });
     const unwanted = new AbortController();
     // While someone is typing, only their last input is worth working out.
-    const pause = last.key === undefined ? 0 : TYPING_MS;
+    const pause = last.key === undefined ? 0 : typingMs;
     new Promise((resolve) => setTimeout(resolve, pause))
       .then(() => ask<T>(asked, unwanted.signal))
       .then(

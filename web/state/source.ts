@@ -1,59 +1,8 @@
-// Everything that results depend on: the files, and what the user has said about them.
-import type { Level } from "../python/answers";
-import type { HeldFile, Request } from "../python/client";
+// Everything that results depend on: the files, what the user has said about them, and their work.
+import type { Handed, Project, ReadOptions, Work } from "../python/answers";
+import { ask, type HeldFile, type Request } from "../python/client";
 
-/** Python writes the options that name columns, and the page only hands them back. */
-export interface ReadOptions {
-  layout?: string;
-  header?: string;
-  multi_label?: string;
-  /** For every question. Only needed where the files cannot be read without it. */
-  level?: string;
-  encoding?: string;
-  missing?: string | string[];
-  not_missing?: string[];
-  exclude?: readonly string[];
-}
-
-/** What belongs to one question's labels. */
-export interface Scale {
-  level?: Level;
-  order?: string[];
-  merge?: Record<string, string>;
-}
-
-export interface Settings {
-  model: string;
-  threshold: string;
-  settle_after: string;
-  escalate_after: string;
-  seed: string;
-}
-
-export interface Source {
-  files: HeldFile[];
-  reading: ReadOptions;
-  /** None means the first. */
-  question?: string;
-  scales: Record<string, Scale>;
-  /** Known answers, by question. */
-  gold: Record<string, HeldFile>;
-  settings: Settings;
-}
-
-export const sourceOf = (files: HeldFile[]): Source => ({
-  files,
-  reading: {},
-  scales: {},
-  gold: {},
-  settings: { model: "auto", threshold: "0.95", settle_after: "2", escalate_after: "", seed: "0" },
-});
-
-export const without = (source: Source, file?: HeldFile): Source => ({
-  ...source,
-  files: source.files.filter((other) => other !== file),
-  gold: Object.fromEntries(Object.entries(source.gold).filter(([, other]) => other !== file)),
-});
+export type Source = Project<HeldFile>;
 
 let lastId = 0;
 
@@ -72,3 +21,54 @@ export function request(job: string, args: object = {}): Request {
   });
   return { job, files, body };
 }
+
+/** The project that one of Python's `project` jobs makes. */
+export async function edited(job: string, args: object, unwanted?: AbortSignal): Promise<Source> {
+  const asked = request(`project.${job}`, args);
+  const project = await ask<Project<Handed>>(asked, unwanted);
+  const known = new Map(asked.files.map((file) => [file.id, file]));
+  const held = ({ name, id, base64 }: Handed): HeldFile => {
+    const file = known.get(id ?? Number.NaN);
+    return file?.name === name ? file : hold(name, file?.content ?? decoded(base64));
+  };
+  const { files, unlabelled } = project;
+  return { ...project, files: files.map(held), unlabelled: unlabelled && held(unlabelled) };
+}
+
+function decoded(base64: string): BlobPart {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** The user's names can be anything, such as "constructor". */
+export function own<T>(record: Record<string, T> | null | undefined, name: string): T | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+export function omitting<T>(record: Record<string, T>, name: string): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([other]) => other !== name));
+}
+
+/** The options for one file or question. */
+export const saidOf = (source: Source, name: string): ReadOptions =>
+  own(source.reading.only_for, name) ?? {};
+
+export function saying(source: Source, name: string, more: ReadOptions): Source {
+  const only_for = { ...source.reading.only_for, [name]: { ...saidOf(source, name), ...more } };
+  return { ...source, reading: { ...source.reading, only_for } };
+}
+
+export const goldFiles = (source: Source): HeldFile[] =>
+  source.files.filter(({ name }) => saidOf(source, name).treat_as === "gold");
+
+export const workOn = (source: Source, question: string): Work =>
+  own(source.work, question) ?? { decisions: {}, audit: null };
+
+/** Which question is on screen is no part of the work. */
+export const isSame = (one?: Source, other?: Source): boolean =>
+  one !== undefined &&
+  Object.entries(one).every(
+    ([key, value]) => key === "question" || other?.[key as keyof Source] === value,
+  );

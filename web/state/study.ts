@@ -1,10 +1,10 @@
 // The study on screen. It changes only when a newer one has been read, so nothing is lost to a
 // bad file, a cancel or a crash, and only the latest change can finish.
 import { batch, computed, signal } from "@preact/signals";
-import type { Analysis, Reading } from "../python/answers";
+import type { Analysis, Reading, Settings, Work } from "../python/answers";
 import { ask, type HeldFile, type Problem } from "../python/client";
 import { go, route } from "./route";
-import { hold, request, type Scale, type Settings, type Source, sourceOf, without } from "./source";
+import { edited, hold, isSame, omitting, request, type Source, workOn } from "./source";
 
 export interface Study {
   source: Source;
@@ -12,6 +12,11 @@ export interface Study {
   /** Missing while the model is being fitted, or if that was cancelled. */
   analysis?: Analysis;
   /** Shared by the later states of one study, so that views keep the user's place. */
+  lineage: symbol;
+}
+
+interface Step {
+  source: Source;
   lineage: symbol;
 }
 
@@ -31,11 +36,20 @@ const FLASH_MS = 500;
 
 const kept = signal<Study | null>(null);
 const arriving = signal<Study | null>(null);
-const pending = signal<{ source: Source; lineage: symbol } | null>(null);
+const pending = signal<Step | null>(null);
+/** Decisions and answers that come too quickly to analyse one by one. */
+const draft = signal<Source["work"] | null>(null);
+const past = signal<Step[]>([]);
+const future = signal<Step[]>([]);
 let change = new AbortController();
 
 export const study = computed(() => arriving.value ?? kept.value);
 export const updating = computed(() => pending.value !== null);
+export const hasDraft = computed(() => draft.value !== null);
+export const canUndo = computed(() => past.value.length > 0 && !updating.value);
+export const canRedo = computed(() => future.value.length > 0 && !updating.value);
+/** The source as it was opened or last saved, by study. */
+export const unchanged = signal(new Map<symbol, Source>());
 export const failure = signal<Failure | null>(null);
 /** The study that the one on screen took the place of, in case it was meant to join it. */
 export const replaced = signal<Study | null>(null);
@@ -45,11 +59,33 @@ export const beforeAdding = signal<Study | null>(null);
 /** The source as last asked for, so that changes in quick succession add up. */
 export const wanted = computed(() => {
   const { value: next } = pending;
-  return next && next.lineage === study.value?.lineage ? next.source : study.value?.source;
+  const source = next && next.lineage === study.value?.lineage ? next.source : study.value?.source;
+  const isOwn = study.value?.lineage === kept.value?.lineage;
+  return source && draft.value && isOwn ? { ...source, work: draft.value } : source;
 });
 
+function now(): Step | undefined {
+  const { value: shown } = kept;
+  if (!shown) return undefined;
+  return {
+    source: { ...shown.source, work: draft.value ?? shown.source.work },
+    lineage: shown.lineage,
+  };
+}
+
+function remember(before: Step, after?: Source): void {
+  if (isSame(before.source, after)) return;
+  past.value = [...past.value, before];
+  future.value = [];
+}
+
 /** Resolves to the problem, if there was one. */
-export async function load(source: Source, lineage: symbol): Promise<Problem | undefined> {
+export async function load(
+  source: Source,
+  lineage: symbol,
+  record = remember,
+): Promise<Problem | undefined> {
+  const [step, drafted] = [now(), draft.value];
   const unwanted = supersede();
   const isNew = lineage !== kept.value?.lineage;
   batch(() => {
@@ -70,7 +106,13 @@ export async function load(source: Source, lineage: symbol): Promise<Problem | u
     if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
     const before = isNew ? null : kept.value;
     if (before && source.files.length > before.source.files.length) beforeAdding.value = before;
-    settle({ ...next, analysis });
+    const fitted = { ...next, analysis };
+    batch(() => {
+      if (step) record(step, source);
+      if (isNew || draft.value === drafted) draft.value = null;
+      if (!unchanged.value.has(lineage)) markSaved(lineage, source);
+      settle(fitted);
+    });
     return undefined;
   } catch (problem) {
     if (unwanted.aborted) return undefined;
@@ -89,7 +131,7 @@ function supersede(): AbortSignal {
 function arrive(next: Study): void {
   const first = arriving.value?.lineage !== next.lineage;
   arriving.value = next;
-  if (first && route.value.view !== "plan") go("overview");
+  if (first && !["plan", "next"].includes(route.value.view)) go("overview");
 }
 
 function settle(next: Study | null): void {
@@ -108,16 +150,25 @@ async function attempt(source: Source, lineage: symbol): Promise<void> {
   }
 }
 
-/** Start a new study, from files that may still be on their way. */
-export async function open(files: Promise<HeldFile[]>): Promise<void> {
+export function markSaved(lineage: symbol, source: Source): void {
+  unchanged.value = new Map(unchanged.value).set(lineage, source);
+}
+
+/** Start a new study, or open a saved one, from files that may still be on their way. */
+export async function open(
+  files: Promise<HeldFile[]>,
+  unlabelled?: HeldFile | null,
+): Promise<void> {
   const unwanted = supersede();
+  failure.value = null;
   try {
-    const source = sourceOf(await files);
-    if (!unwanted.aborted) await attempt(source, Symbol());
+    const source = await edited("opened", { files: await files }, unwanted);
+    if (unwanted.aborted) return;
+    await attempt({ ...source, unlabelled: unlabelled ?? source.unlabelled }, Symbol());
   } catch (problem) {
     if (unwanted.aborted) return;
     settle(kept.value);
-    failure.value = { problem: problem as Problem };
+    failure.value = { problem: problem as Problem, retry: () => open(files, unlabelled) };
   }
 }
 
@@ -132,43 +183,83 @@ export function revise(edit: (source: Source) => Partial<Source>): void {
   if (source && study.value) attempt({ ...source, ...edit(source) }, study.value.lineage);
 }
 
+/** A change that Python works out. Each waits for the one before, so that none is lost. */
+let edits = Promise.resolve();
+
+export function reviseBy(job: string, args: object | Promise<object>, from?: Source): void {
+  const lineage = study.value?.lineage;
+  const edit = async (): Promise<void> => {
+    const given = await args;
+    const source = from ?? wanted.value;
+    const next = await edited(job, { source, ...given });
+    // Work done meanwhile is kept, unless this very change is to the work.
+    const keepsWork = !from && JSON.stringify(next.work) === JSON.stringify(source?.work);
+    if (study.value?.lineage !== lineage) return;
+    revise(({ work }) => ({ ...next, work: keepsWork ? work : next.work }));
+  };
+  edits = edits.then(edit).catch(complain);
+}
+
 export function join(files: Promise<HeldFile[]>): void {
-  files.then((added) => revise((source) => ({ files: [...source.files, ...added] })), complain);
+  reviseBy(
+    "added",
+    files.then((added) => ({ files: added })),
+  );
 }
 
 /** Put the study on screen together with the one that it replaced. */
 export function joinReplaced(): void {
   const earlier = replaced.value?.source;
-  if (earlier) revise(({ files }) => ({ ...earlier, files: [...earlier.files, ...files] }));
+  if (earlier) reviseBy("added", { files: wanted.value?.files }, earlier);
 }
 
-export function setSettings(settings: Partial<Settings>): void {
-  revise((source) => ({ settings: { ...source.settings, ...settings } }));
+export function setSettings(fields: Record<string, string>): void {
+  const asked = request("project.settings", { source: wanted.value, fields });
+  // Only these fields, since others may change while Python reads them.
+  const apply = (read: Settings): void => {
+    const changed = Object.entries(read).filter(([name]) => name in fields);
+    revise(({ settings }) => ({ settings: { ...settings, ...Object.fromEntries(changed) } }));
+  };
+  ask<Settings>(asked).then(apply, complain);
 }
 
-export function setScale(question: string, scale: Scale): void {
-  revise(({ scales }) => ({
-    scales: { ...scales, [question]: { ...scales[question], ...scale } },
-  }));
-}
-
-/** Known answers add to those in use, apart from the file that they are a newer version of. */
-export function addGold(question: string, file: HeldFile, outdated?: HeldFile): void {
-  revise((current) => {
-    const { files, gold } = without(current, outdated);
-    if (Object.hasOwn(gold, question)) return { files: [...files, file], gold };
-    return { files, gold: { ...gold, [question]: file } };
+/** Keep a decision or an answer at once. The results follow with `catchUp`. */
+export function setWork(question: string, change: (work: Work) => Partial<Work>): void {
+  const [source, before] = [wanted.value, now()];
+  if (!source || !before) return;
+  const work = workOn(source, question);
+  batch(() => {
+    remember(before);
+    replaced.value = null;
+    draft.value = { ...source.work, [question]: { ...work, ...change(work) } };
   });
 }
 
-export function remove(file: HeldFile): void {
-  revise((source) => without(source, file));
+export function catchUp(): void {
+  if (draft.peek()) revise(() => ({}));
 }
 
-export function backTo(earlier: Study): void {
-  supersede();
-  settle(earlier);
-  replaced.value = null;
+export function remove(file: HeldFile): void {
+  revise(({ files, reading }) => ({
+    files: files.filter((other) => other !== file),
+    reading: { ...reading, only_for: omitting(reading.only_for ?? {}, file.name) },
+  }));
+}
+
+export const undo = (): Promise<void> => travel(past, future);
+export const redo = (): Promise<void> => travel(future, past);
+
+async function travel(from: typeof past, to: typeof past): Promise<void> {
+  const step = from.value.at(-1);
+  if (!step) return;
+  failure.value = null;
+  const problem = await load(step.source, step.lineage, (left) => {
+    from.value = from.value.slice(0, -1);
+    to.value = [...to.value, left];
+    replaced.value = null;
+    beforeAdding.value = null;
+  });
+  if (problem) complain(problem);
 }
 
 export function complain(problem: Problem): void {

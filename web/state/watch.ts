@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { HeldFile, Problem } from "../python/client";
 import { byPath, checkCount, type Placed, take, unreadable } from "./intake";
-import { sourceOf } from "./source";
+import { edited } from "./source";
 import { load, study, updating, wanted } from "./study";
 
 declare global {
@@ -66,7 +66,8 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
     const files = await take(placed);
     if (followed !== folder) return undefined;
     for (const file of files) fromFolder.add(file);
-    const source = (study.value?.lineage === lineage && wanted.value) || sourceOf([]);
+    const source =
+      (study.value?.lineage === lineage && wanted.value) || (await edited("opened", { files: [] }));
     const added = source.files.filter((file) => !fromFolder.has(file));
     const problem = await load({ ...source, files: [...files, ...added] }, lineage);
     // A change of settings can overtake the refit, but it takes these files with it.

@@ -28,7 +28,7 @@ const FITS_A_PHONE = 3;
 
 export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
   const columns = props.columns.filter((column) => column !== false);
-  const [shown, setShown] = useState(props.limit ?? 25);
+  const [limit, setShown] = useState(props.limit ?? 25);
   const [sort, setSort] = useState<{ title: string; direction: 1 | -1 }>();
   const rows = useMemo(() => {
     const key = columns.find(({ title }) => title === sort?.title)?.sortBy;
@@ -37,6 +37,8 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
       : props.rows;
   }, [props.rows, sort]);
 
+  // A marked row is the point of its table, so it is never left for "Show more".
+  const shown = Math.max(limit, props.marked ? rows.findIndex(props.marked) + 1 : 0);
   const isWide = columns.length > FITS_A_PHONE || columns.some(({ kind }) => kind === "prose");
 
   function heading({ title, figure, sortBy }: Column<Row>): JSX.Element {

@@ -72,7 +72,12 @@ function Field(
 
 /** Numbers are typed here too, and sent as typed: Python reads and checks them. */
 export function Input(
-  props: FieldProps<string> & { kind?: "text" | "number" | "search"; placeholder?: string },
+  props: FieldProps<string> & {
+    kind?: "text" | "number" | "search";
+    placeholder?: string;
+    /** When the field is left, or Enter pressed, after a change. */
+    onDone?(value: string): void;
+  },
 ): JSX.Element {
   return (
     <Field {...props}>
@@ -86,6 +91,7 @@ export function Input(
           placeholder={props.placeholder}
           value={props.value}
           onInput={(event) => props.onChange(event.currentTarget.value)}
+          onChange={(event) => props.onDone?.(event.currentTarget.value)}
         />
       )}
     </Field>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { labelColour } from "../colours";
 import { count } from "../format";
-import type { Verdict, WarmUp } from "../python/answers";
+import type { Annotator, WarmUp } from "../python/answers";
 import { study } from "../state/study";
 import type { Tone } from "./blocks";
 
@@ -38,7 +38,7 @@ export function Bar({ value, low, high, colour }: BarProps): JSX.Element {
   );
 }
 
-export const VERDICT_TONES: Record<Verdict, Tone> = {
+export const VERDICT_TONES: Record<Annotator["verdict"], Tone> = {
   reliable: "good",
   mixed: "plain",
   chance: "warn",

@@ -2,24 +2,25 @@ import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { alphaChart, rowName } from "../charts/forest";
 import { count, estimate, percent } from "../format";
-import type { Agreement, AgreementRow, Level, QuestionAgreement } from "../python/answers";
+import type { Agreement, AgreementRow, QuestionAgreement } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import { revise, type Study, setScale, updating, wanted } from "../state/study";
+import { saidOf, saying } from "../state/source";
+import { revise, type Study, updating, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Note, Tag } from "../ui/blocks";
 import { asOptions, Button, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { ALPHA_TONES } from "../ui/marks";
 import { AgreementCauses } from "./AgreementCauses";
-import { LEVELS } from "./LabelEditor";
+import { LEVELS, type Level } from "./LabelEditor";
 
 const choicesFor = formPerStudy({ by: "" });
 
 /** Agreement depends on neither the model nor the question on screen. */
 export function agreementArguments({ source, lineage }: Study): object {
-  const { files, reading, scales } = source;
-  return { source: { files, reading, scales }, by: choicesFor(lineage).values.value.by };
+  const { files, reading, pinned } = source;
+  return { source: { files, reading, pinned }, by: choicesFor(lineage).values.value.by };
 }
 
 export function AgreementView(study: Study): JSX.Element {
@@ -82,8 +83,8 @@ export function QuestionTable({
         bare
         label={`Level of measurement${several ? `: ${question}` : ""}`}
         options={LEVELS}
-        value={wanted.value?.scales[question ?? ""]?.level ?? (level as Level)}
-        onChange={(level) => setScale(question ?? "", { level })}
+        value={(saidOf(wanted.value ?? study.source, question ?? "").level ?? level) as Level}
+        onChange={(level) => revise((source) => saying(source, question ?? "", { level }))}
       />
     ) : level === "masi" ? (
       "sets (MASI)"

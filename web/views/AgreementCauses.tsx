@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { coincidenceChart, pairChart } from "../charts/matrices";
 import { count, estimate, fixed, percent, signed } from "../format";
-import type { AgreementDetail, Section } from "../python/answers";
+import type { Detail } from "../python/answers";
 import { download, useAnswer } from "../state/answer";
 import type { Study } from "../state/study";
 import { Asked } from "../ui/Asked";
@@ -18,7 +18,7 @@ function Part<Row>({
   of,
   children,
 }: {
-  of: Section<Row>;
+  of: Omit<Detail["labels"], "table"> & { table: Row[] };
   children: ComponentChildren;
 }): JSX.Element {
   return (
@@ -30,7 +30,7 @@ function Part<Row>({
 }
 
 function TablePart<Row>(props: {
-  of: Section<Row>;
+  of: Omit<Detail["labels"], "table"> & { table: Row[] };
   columns: (Column<NoInfer<Row>> | false)[];
   children?: ComponentChildren;
 }): JSX.Element {
@@ -45,7 +45,7 @@ function TablePart<Row>(props: {
 
 export function AgreementCauses({ source, reading }: Study): JSX.Element {
   const everything = { source, by: "" };
-  const answer = useAnswer<AgreementDetail>("agreement.detail", { source });
+  const answer = useAnswer<Detail>("agreement.detail", { source });
   return (
     <Asked answer={answer}>
       {({ labels, coincidences, pairs, without, merges, disagreements }) => (

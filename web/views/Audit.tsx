@@ -2,34 +2,64 @@ import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { calibrationChart } from "../charts/labels";
 import { count, percent, percentInterval } from "../format";
-import type { AuditReport, AuditSheet } from "../python/answers";
-import type { HeldFile } from "../python/client";
-import { download, fileFrom, useAnswer } from "../state/answer";
+import type { AuditReport, Sample } from "../python/answers";
+import { ask } from "../python/client";
+import { download, useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import { hold, without } from "../state/source";
-import { addGold, complain, type Fitted, remove } from "../state/study";
+import { picked } from "../state/intake";
+import {
+  goldFiles,
+  omitting,
+  own,
+  request,
+  type Source,
+  saidOf,
+  saying,
+  workOn,
+} from "../state/source";
+import {
+  catchUp,
+  complain,
+  type Fitted,
+  hasDraft,
+  remove,
+  revise,
+  reviseBy,
+  setWork,
+  wanted,
+} from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Sentences, Stat } from "../ui/blocks";
-import { asOptions, Button, Input, Select } from "../ui/controls";
+import { asOptions, Button, FilePicker, Input, type Options, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
-import { FileField } from "../ui/FileField";
 
-const sheetFor = formPerStudy({
-  size: "100",
-  drawn: "",
-  answers: new Map<string, string>(),
-  submitted: undefined as HeldFile | undefined,
-});
+const sizeFor = formPerStudy({ size: "100" });
 
-const SHEET = "audit.csv";
-
-const askBeforeLeaving = (event: Event): void => event.preventDefault();
+const SAMPLES: Options<string> = [
+  ["picked", "They were picked, or I do not know"],
+  ["random", "At random, from all the items"],
+];
 
 export function Audit(study: Fitted): JSX.Element {
-  const { source, reading, analysis, lineage } = study;
+  const { reading, analysis, lineage } = study;
+  const { question } = reading;
+  const source = wanted.value ?? study.source;
   const { audit } = analysis.summary;
-  const { values, set, bind } = sheetFor(lineage, reading.question);
-  const gold = source.gold[reading.question] ?? null;
+  const { values, bind } = sizeFor(lineage, question);
+  const isDrawn = workOn(source, question).audit !== null;
+
+  async function draw(): Promise<void> {
+    const drawn = await ask<Sample>(request("audit.sample", { source, ...values.value }));
+    setWork(question, (work) => ({
+      audit: { ...drawn.audit, answers: work.audit?.answers ?? {} },
+    }));
+  }
+
+  const bring = (files: File[]): void =>
+    reviseBy(
+      "known_answers",
+      picked(files).then(([file]) => ({ file })),
+    );
   return (
     <>
       <Lead title={audit?.reading ?? "Check a random sample to measure how good the labels are."}>
@@ -38,28 +68,46 @@ export function Audit(study: Fitted): JSX.Element {
       {audit && <Measured {...audit} />}
       <div class="columns">
         <Card title="Draw a sample">
-          <p class="muted">You label it without seeing the model’s answers, here or in a file.</p>
+          <p class="muted">
+            You label it without seeing the model’s answers, here or in a file. It is drawn once,
+            and grows with the study.
+          </p>
           <div class="row low">
             <Input label="Items to check" kind="number" {...bind("size")} />
-            <Button look="button primary" onClick={() => set({ drawn: values.value.size })}>
-              Draw a random sample
+            <Button
+              look={isDrawn ? "button" : "button primary"}
+              onClick={() => draw().catch(complain)}
+            >
+              {isDrawn ? "Enlarge the sample to this" : "Draw a random sample"}
             </Button>
           </div>
         </Card>
         <Card title="Bring known answers">
           <p class="muted">
-            A filled-in audit sheet, or any file of item and label. These labels are fixed, score
-            the annotators and recalibrate the other items.
+            An audit sheet, finished or not, or any file of item and label. These labels are fixed,
+            score the annotators and recalibrate the other items.
           </p>
-          <FileField
-            value={gold}
-            onChange={(file) => (file ? addGold(reading.question, file) : gold && remove(gold))}
-          >
-            Choose a gold file
-          </FileField>
+          <p>
+            <FilePicker takes="file" onPick={bring}>
+              Choose a gold file
+            </FilePicker>
+          </p>
+          {goldFiles(source).map((file) => (
+            <div key={file.id} class="row low">
+              <Select
+                label={`How were the items of ${file.name} chosen?`}
+                options={SAMPLES}
+                value={saidOf(source, file.name).gold_sample ?? "picked"}
+                onChange={(gold_sample) => revise((now) => saying(now, file.name, { gold_sample }))}
+              />
+              <Button look="link" onClick={() => remove(file)}>
+                Remove {file.name}
+              </Button>
+            </div>
+          ))}
         </Card>
       </div>
-      {values.value.drawn && <Sheet {...study} />}
+      {isDrawn && <Sheet source={source} question={question} />}
     </>
   );
 }
@@ -82,50 +130,45 @@ function Measured(audit: AuditReport): JSX.Element {
   );
 }
 
-function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element {
-  const { values, set } = sheetFor(lineage, question);
-  const { drawn: size, answers, submitted } = values.value;
-  // Items with gold are never drawn, so the sample must not see its own answers.
-  const sample = { source: without(source, submitted), size };
-  const filled = { ...sample, answers: Object.fromEntries(answers) };
-  const sheet = useAnswer<AuditSheet>("audit.sheet", sample);
+function Sheet({ source, question }: { source: Source; question: string }): JSX.Element {
+  const { audit } = workOn(source, question);
+  const answers = audit?.answers ?? {};
+  // The sample does not depend on its answers, so it is not asked for again after each.
+  const blank = { ...source, work: { [question]: { audit: { ...audit, answers: {} } } } };
+  const sample = useAnswer<Sample>("audit.sample", { source: blank });
 
-  function answer(item: string, label: string): void {
-    set({ answers: new Map(answers).set(item, label) });
-    addEventListener("beforeunload", askBeforeLeaving);
-  }
-
-  function keep(): void {
-    download(SHEET, "audit.sheet_file", filled);
-    removeEventListener("beforeunload", askBeforeLeaving);
-  }
-
-  function use(content: BlobPart): void {
-    const file = hold(SHEET, content);
-    addGold(question, file, submitted);
-    set({ submitted: file });
+  function use(): void {
+    catchUp();
     scrollTo(0, 0);
   }
 
-  const submit = (): Promise<void> =>
-    fileFrom("audit.sheet_file", { ...filled, name: SHEET }).then(use, complain);
-
   return (
     <Card title="The sample">
-      <Asked answer={sheet}>
-        {({ instructions, labels, rows }) => {
-          const done = rows.filter(({ item }) => answers.get(item)).length;
+      <Asked answer={sample}>
+        {({ audit: grown, sheet: { instructions, labels, rows } }) => {
+          const items = rows.map((row) => row.item ?? "");
+          const fields = Object.keys(rows[0] ?? {}).filter((name) => name.startsWith("item:"));
+          const texts = fields.length > 0 ? fields : rows.some((row) => row.text) ? ["text"] : [];
+          const answer = (item: string, label: string): void =>
+            setWork(question, () => ({
+              audit: {
+                ...grown,
+                answers: label ? { ...answers, [item]: label } : omitting(answers, item),
+              },
+            }));
           return (
             <>
               <p class="muted">{instructions}</p>
               <div class="row pinned">
-                <Button look="button primary" disabled={done === 0} onClick={submit}>
+                <Button look="button primary" disabled={!hasDraft.value} onClick={use}>
                   Use my answers
                 </Button>
-                <Button onClick={keep}>Download the sheet</Button>
+                <Button onClick={() => download("audit.csv", "audit.sheet_file", { source })}>
+                  Download the sheet
+                </Button>
                 <span class="muted small">
-                  {count(done)} of {count(rows.length)} answered. Download the sheet to keep your
-                  answers: the page stores nothing.
+                  {count(items.filter((item) => own(answers, item)).length)} of {count(rows.length)}{" "}
+                  answered.
                 </span>
               </div>
               <DataTable
@@ -134,19 +177,24 @@ function Sheet({ source, reading: { question }, lineage }: Fitted): JSX.Element 
                 limit={100}
                 columns={[
                   { title: "Item", cell: (row) => row.item },
-                  rows.some((row) => row.text) && {
-                    title: "Text",
-                    kind: "prose",
-                    cell: (row) => row.text,
-                  },
+                  ...texts.map((name) => ({
+                    title: name === "text" ? "Text" : name.slice("item:".length),
+                    kind: "prose" as const,
+                    cell: (row: Record<string, string>) => row[name],
+                  })),
                   {
                     title: "The right label",
-                    cell: ({ item }) => (
+                    cell: ({ item = "" }) => (
                       <Select
                         bare
                         label={`Label of ${item}`}
-                        options={[["", "–"], ...asOptions(labels)]}
-                        value={answers.get(item) ?? ""}
+                        options={[
+                          ["", "–"],
+                          ...asOptions(
+                            [...new Set([...labels, own(answers, item) ?? ""])].filter(Boolean),
+                          ),
+                        ]}
+                        value={own(answers, item) ?? ""}
                         onChange={(label) => answer(item, label)}
                       />
                     ),

@@ -11,7 +11,8 @@ import { ItemDialog } from "./ItemDialog";
 const flag = ({ flagged }: { flagged: boolean }): JSX.Element =>
   flagged ? <Tag tone="bad">flagged</Tag> : <Tag>inconclusive</Tag>;
 
-export function CodebookView({ source, analysis }: Fitted): JSX.Element {
+export function CodebookView(study: Fitted): JSX.Element {
+  const { analysis } = study;
   const { pairs, items, method } = analysis.codebook;
   const [opened, setOpened] = useState<string>();
   return (
@@ -71,7 +72,7 @@ export function CodebookView({ source, analysis }: Fitted): JSX.Element {
         </Card>
       )}
       {opened !== undefined && (
-        <ItemDialog item={opened} source={source} onClose={() => setOpened(undefined)} />
+        <ItemDialog item={opened} study={study} onClose={() => setOpened(undefined)} />
       )}
     </div>
   );

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import type { Chart } from "../charts/chart";
 import { SaveChart } from "../charts/Figure";
 import { count, percent } from "../format";
-import type { Curation, Report } from "../python/answers";
+import type { Download, Report } from "../python/answers";
 import { reportCharts, saveReport } from "../report/report";
 import { download, useAnswer } from "../state/answer";
-import { form } from "../state/form";
+import { formPerStudy } from "../state/form";
 import { complain, type Fitted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead } from "../ui/blocks";
@@ -14,7 +14,7 @@ import { DataTable } from "../ui/DataTable";
 import { LabelName } from "../ui/marks";
 import { agreementArguments } from "./Agreement";
 
-const choices = form({ keep: "all", format: "csv", pseudonyms: false, names: false });
+const choicesFor = formPerStudy({ keep: "all", format: "csv", pseudonyms: false, names: false });
 
 const KEEPS: Options<string> = [
   ["all", "All items"],
@@ -44,10 +44,12 @@ const CONTENTS: Record<string, string> = {
 
 export function Export(study: Fitted): JSX.Element {
   const { source } = study;
-  const pseudonyms = !choices.values.value.names;
+  const { names, keep } = choicesFor(study.lineage).values.value;
+  const pseudonyms = !names;
   const answer = useAnswer<Report>("export.report", {
     ...agreementArguments(study),
     source,
+    keep,
     pseudonyms,
   });
   return (
@@ -64,7 +66,7 @@ export function Export(study: Fitted): JSX.Element {
             >
               <blockquote>{report.methods}</blockquote>
             </Card>
-            <Shareable report={report} stale={answer.stale} />
+            <Shareable report={report} stale={answer.stale} lineage={study.lineage} />
           </>
         )}
       </Asked>
@@ -72,9 +74,10 @@ export function Export(study: Fitted): JSX.Element {
   );
 }
 
-function Dataset({ source }: Fitted): JSX.Element {
+function Dataset({ source, lineage }: Fitted): JSX.Element {
+  const choices = choicesFor(lineage);
   const { keep, format, pseudonyms } = choices.values.value;
-  const answer = useAnswer<Curation>("export.curate", { source, keep, format });
+  const answer = useAnswer<Download>("export.curate", { source, keep, format });
   return (
     <Card title="The dataset">
       <div class="fields roomy">
@@ -100,11 +103,15 @@ function Dataset({ source }: Fitted): JSX.Element {
 }
 
 function AgreementFiles(study: Fitted): JSX.Element {
-  const { format } = choices.values.value;
+  const { format, pseudonyms, names: showsNames } = choicesFor(study.lineage).values.value;
   const names = ["agreement.tex", "agreement.md", `agreement.${format}`, `coefficients.${format}`];
   return (
     <Card title="Agreement tables">
-      <Downloads names={names} job="agreement.file" args={agreementArguments(study)} />
+      <Downloads
+        names={names}
+        job="agreement.file"
+        args={{ ...agreementArguments(study), pseudonyms: pseudonyms || !showsNames }}
+      />
     </Card>
   );
 }
@@ -122,7 +129,7 @@ function Downloads(props: { names: string[]; job: string; args: object }): JSX.E
   );
 }
 
-function Balance({ rows }: { rows: Curation["balance"] }): JSX.Element {
+function Balance({ rows }: { rows: Download["balance"] }): JSX.Element {
   return (
     <DataTable
       label="Label balance before and after the filter"
@@ -140,7 +147,16 @@ function Balance({ rows }: { rows: Curation["balance"] }): JSX.Element {
   );
 }
 
-function Shareable({ report, stale }: { report: Report; stale: boolean }): JSX.Element {
+function Shareable({
+  report,
+  stale,
+  lineage,
+}: {
+  report: Report;
+  stale: boolean;
+  lineage: symbol;
+}): JSX.Element {
+  const choices = choicesFor(lineage);
   return (
     <Card title="Report and figures">
       <p class="muted">

@@ -1,11 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Level } from "../python/answers";
-import type { Scale } from "../state/source";
+import type { Reading } from "../python/answers";
+import { saidOf, saying } from "../state/source";
 import { revise, type Study } from "../state/study";
-import { Button, Checks, type Options, Select } from "../ui/controls";
+import { asOptions, Button, Checks, type Options, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { LabelName } from "../ui/marks";
+
+export type Level = Reading["level"];
+
+interface Scale {
+  level?: Level;
+  order?: string[];
+  merge?: Record<string, string>;
+}
 
 export const LEVELS: Options<Level> = [
   ["nominal", "Nominal: categories"],
@@ -17,9 +25,12 @@ export const LEVELS: Options<Level> = [
 /** The level, order and merges of one question's labels, and who is left out. */
 export function LabelEditor({ source, reading }: Study): JSX.Element {
   const { question, labels } = reading;
-  const applied = source.scales[question] ?? {};
+  // With one question, what was said of the whole study was said of it.
+  const isAlone = reading.questions.length === 1;
+  const applied = { ...(isAlone && source.reading), ...saidOf(source, question) };
+  const [same, setSame] = useState<[string, string]>(["", ""]);
   const [changes, setChanges] = useState<Scale>({});
-  const [exclude, setExclude] = useState(source.reading.exclude ?? []);
+  const [exclude, setExclude] = useState<readonly string[]>(source.reading.exclude ?? []);
   const level = changes.level ?? reading.level;
   const order = changes.order ?? labels;
   const merge = new Map(Object.entries(changes.merge ?? applied.merge ?? {}));
@@ -45,15 +56,23 @@ export function LabelEditor({ source, reading }: Study): JSX.Element {
       merge: Object.fromEntries(merge),
     };
     setChanges({});
-    revise((source) => ({
-      scales: { ...source.scales, [question]: scale },
-      reading: { ...source.reading, exclude },
-    }));
+    const whole = isAlone ? { level: null, order: null, merge: null } : {};
+    const [old, into] = same;
+    const join = { ...source.reading.join, ...(old && into && { [old]: into }) };
+    revise((current) =>
+      saying(
+        { ...current, reading: { ...current.reading, ...whole, exclude: [...exclude], join } },
+        question,
+        scale,
+      ),
+    );
   }
 
   const others = (label: string): Options<string> =>
     order.filter((other) => other !== label && !merge.has(other)).map((other) => [other, other]);
-  const everyone = [...new Set([...(source.reading.exclude ?? []), ...reading.annotators])];
+  const leftOut = (source.reading.exclude ?? []).filter((name) => name !== "none");
+  const everyone = [...new Set([...leftOut, ...reading.annotators])];
+  const people: Options<string> = [["", "–"], ...asOptions(reading.annotators)];
   return (
     <>
       <div class="fields roomy">
@@ -106,6 +125,23 @@ export function LabelEditor({ source, reading }: Study): JSX.Element {
           value={exclude}
           onChange={setExclude}
         />
+      )}
+      {reading.annotators.length > 1 && (
+        <div class="fields roomy">
+          <Select
+            label="Join this annotator"
+            options={people}
+            value={same[0]}
+            onChange={(old) => setSame([old, same[1]])}
+          />
+          <Select
+            label="With this one"
+            hint="For one person under two names."
+            options={people}
+            value={same[1]}
+            onChange={(into) => setSame([same[0], into])}
+          />
+        </div>
       )}
       <p>
         <Button look="button primary" onClick={apply}>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { count, counted, labelProbability } from "../format";
-import type { Analysis, Status } from "../python/answers";
+import type { Analysis, StatusCount } from "../python/answers";
 import { formPerStudy } from "../state/form";
 import { type Fitted, updating } from "../state/study";
 import { Lead, Tag, type Tone } from "../ui/blocks";
@@ -15,24 +15,25 @@ import { ModelSettings } from "./ModelSettings";
 
 const queryFor = formPerStudy(NO_QUERY);
 
-const STATUS_TONES: Partial<Record<Status, Tone>> = {
+const STATUS_TONES: Partial<Record<StatusCount["status"], Tone>> = {
   settled: "good",
   gold: "good",
+  decided: "good",
   expert: "warn",
 };
 const ROW_PX = { wide: 78, narrow: 136 };
 const NARROW_PX = 760;
 
 export function Labels(study: Fitted): JSX.Element {
-  const { decisions, leads } = study.analysis;
+  const { items, leads } = study.analysis;
   const { values, bind } = queryFor(study.lineage, study.reading.question);
   const query = values.value;
   const [opened, setOpened] = useState<string>();
   const frame = useRef<HTMLDivElement>(null);
   const layout = useWidth(frame) < NARROW_PX ? "narrow" : "wide";
 
-  const inOrder = useMemo(() => ordered(decisions, query.order), [decisions, query.order]);
-  const rows = useMemo(() => matching(decisions, inOrder, query), [inOrder, query]);
+  const inOrder = useMemo(() => ordered(items, query.order), [items, query.order]);
+  const rows = useMemo(() => matching(items, inOrder, query), [inOrder, query]);
   return (
     <>
       <Lead title={leads.labels} />
@@ -49,7 +50,7 @@ export function Labels(study: Fitted): JSX.Element {
           <Select label="Sort by" options={titles(ORDERS)} {...bind("order")} />
         </div>
         <p class="small muted" role="status">
-          {count(rows.length)} of {counted(decisions.item.length, "item")}. Open one to see who said
+          {count(rows.length)} of {counted(items.item.length, "item")}. Open one to see who said
           what.
         </p>
         <VirtualList
@@ -64,14 +65,14 @@ export function Labels(study: Fitted): JSX.Element {
         </VirtualList>
       </div>
       {opened !== undefined && (
-        <ItemDialog item={opened} source={study.source} onClose={() => setOpened(undefined)} />
+        <ItemDialog item={opened} study={study} onClose={() => setOpened(undefined)} />
       )}
     </>
   );
 }
 
 function Row({
-  analysis: { decisions: of, summary },
+  analysis: { items: of, summary },
   at,
   onOpen,
 }: {
@@ -110,6 +111,7 @@ function Row({
       </span>
       <span class="tags">
         <Tag tone={STATUS_TONES[status]}>{status}</Tag>
+        {of.note[at] && <Tag>note</Tag>}
         {of.tie[at] && <Tag>tied vote</Tag>}
         {of.differs_from_majority[at] && <Tag tone="warn">not the majority</Tag>}
         {of.changes_with_model[at] && <Tag>models differ</Tag>}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Settings } from "../state/source";
+import { useEffect, useState } from "preact/hooks";
+import type { Settings } from "../python/answers";
 import { type Study, setSettings, wanted } from "../state/study";
 import { More } from "../ui/blocks";
 import { Button, Input, type Options, Select } from "../ui/controls";
@@ -29,13 +29,15 @@ export function ModelSettings({ source }: Study): JSX.Element {
 }
 
 export function StatusRules({ settings }: { settings: Settings }): JSX.Element {
-  const [changes, setChanges] = useState<Partial<Settings>>({});
+  const [changes, setChanges] = useState<Record<string, string>>({});
+  const { model: _, ...rules } = settings;
+  useEffect(() => setChanges({}), Object.values(rules));
   const field = (name: keyof Settings, label: string, hint: string): JSX.Element => (
     <Input
       kind="number"
       label={label}
       hint={hint}
-      value={changes[name] ?? settings[name]}
+      value={changes[name] ?? String(settings[name] ?? "")}
       onChange={(value) => setChanges({ ...changes, [name]: value })}
     />
   );
@@ -45,7 +47,7 @@ export function StatusRules({ settings }: { settings: Settings }): JSX.Element {
         {field("threshold", "Threshold", "The probability that settles a label.")}
         {field("settle_after", "Settle after", "The fewest judgments that can settle it.")}
         {field("escalate_after", "Escalate after", "Judgments before an expert decides. Optional.")}
-        {field("seed", "Seed", "For random draws, such as the audit’s.")}
+        {field("seed", "Seed", "For random draws, such as the next batch’s.")}
       </div>
       <p>
         <Button look="button primary" onClick={() => setSettings(changes)}>

@@ -4,10 +4,11 @@ import type { Batch } from "../python/answers";
 import type { HeldFile } from "../python/client";
 import { download, useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import type { Study } from "../state/study";
+import { picked } from "../state/intake";
+import { study as current, join, open, revise, type Study } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Sentences, Tag } from "../ui/blocks";
-import { Button, Check, Checks, Input } from "../ui/controls";
+import { Button, Check, Checks, FilePicker, Input } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { FileField } from "../ui/FileField";
 import { WarmUpMeter } from "../ui/marks";
@@ -24,6 +25,14 @@ const inputsFor = formPerStudy({
   unlabelled: null as HeldFile | null,
 });
 
+/** The list of items for a first batch, which the study that its answers start takes over. */
+export const firstItems = (): HeldFile | null => inputsFor().values.value.unlabelled;
+
+function addAnswers(files: File[]): void {
+  if (current.value) join(picked(files));
+  else open(picked(files), firstItems());
+}
+
 const DOWNLOADS = [
   ["batch.csv", "csv", "Download CSV"],
   ["batch.xlsx", "xlsx", "Excel"],
@@ -32,8 +41,12 @@ const DOWNLOADS = [
 
 export function NextBatch({ study }: { study?: Study }): JSX.Element {
   const { values, bind } = inputsFor(study?.lineage);
-  const { items_only, unlabelled } = values.value;
-  const args = study || unlabelled ? { source: study?.source, ...values.value } : undefined;
+  const { items_only } = values.value;
+  const unlabelled = study ? study.source.unlabelled : firstItems();
+  const args =
+    study || unlabelled ? { source: study?.source, ...values.value, unlabelled } : undefined;
+  const setList = (file: HeldFile | null): void =>
+    study ? revise(() => ({ unlabelled: file })) : bind("unlabelled").onChange(file);
   const answer = useAnswer<Batch>("planning.next_batch", args);
   const team = study?.reading.annotators ?? [];
   return (
@@ -69,7 +82,9 @@ export function NextBatch({ study }: { study?: Study }): JSX.Element {
           />
         </div>
         <div class="row apart">
-          <FileField {...bind("unlabelled")}>Add a list of unlabelled items</FileField>
+          <FileField value={unlabelled} onChange={setList}>
+            Add a list of unlabelled items
+          </FileField>
           <Check label="Items only, for an open crowd" {...bind("items_only")} />
         </div>
         {!items_only && (
@@ -110,9 +125,10 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
       <Sentences of={batch.notes} />
       {rows.length > 0 && (
         <Card title="The batch" actions={downloads}>
-          <p class="muted">
-            Have the label column filled in, then bring the file back with “Add files”.
-          </p>
+          <div class="row">
+            <p class="muted">Have the label column filled in, then bring the file back.</p>
+            <FilePicker onPick={addAnswers}>Add the answers</FilePicker>
+          </div>
           <DataTable
             label="The batch"
             rows={rows}

@@ -8,7 +8,7 @@ import { form, formPerStudy } from "../state/form";
 import { keepInAddress, route } from "../state/route";
 import type { Study } from "../state/study";
 import { Asked } from "../ui/Asked";
-import { Card, Lead, More, Sentences } from "../ui/blocks";
+import { Card, Lead, More, Note, Sentences } from "../ui/blocks";
 import { Check, CopyButton, Input } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 
@@ -22,7 +22,7 @@ const DEFAULTS = {
   target_accuracy: "",
   shares: "",
   spread: "",
-  min_annotators: "2",
+  min_annotators: "",
   max_annotators: "8",
 };
 type Name = keyof typeof DEFAULTS;
@@ -37,7 +37,7 @@ function planArguments(study?: Study): object {
     : { accuracy, classes, shares, spread, ...always };
 }
 
-function useAddress(): void {
+function useAddress(pilot: boolean): void {
   const shared = Object.entries(route.value.inputs).filter(([name]) => name in DEFAULTS);
   useLayoutEffect(() => {
     if (shared.length > 0) inputs.set({ ...DEFAULTS, ...Object.fromEntries(shared) });
@@ -45,14 +45,15 @@ function useAddress(): void {
   useEffect(() => {
     const worthSharing = ([name, value]: [string, string]): boolean =>
       value !== "" || DEFAULTS[name as Name] !== "";
-    keepInAddress(Object.fromEntries(Object.entries(inputs.values.value).filter(worthSharing)));
-  }, [inputs.values.value, route.value]);
+    const shown = Object.entries(inputs.values.value).filter(worthSharing);
+    keepInAddress(Object.fromEntries(pilot ? [...shown, ["pilot", "1"]] : shown));
+  }, [inputs.values.value, route.value, pilot]);
 }
 
 export function PlanView({ study }: { study?: Study }): JSX.Element {
-  useAddress();
   const basis = basisFor(study?.lineage);
   const pilot = study !== undefined && basis.values.value.pilot;
+  useAddress(pilot);
   const answer = useAnswer<Plan>("planning.plan", planArguments(study));
   const field = (name: Name, label: string, hint: string): JSX.Element => (
     <Input
@@ -65,6 +66,15 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
   return (
     <>
       <Lead title="How many annotators do I need?" />
+      {!study && "pilot" in route.value.inputs && (
+        <Note tone="warn">
+          <p>
+            The plan that was shared rests on a pilot study, which a link does not carry. The one
+            below is a different plan, from an assumed accuracy. Drop the pilot’s files, or its
+            saved study, to see the shared one.
+          </p>
+        </Note>
+      )}
       <div class="card stack">
         {study && <Check label="Use this study as the pilot" {...basis.bind("pilot")} />}
         <div class="fields">
@@ -91,9 +101,9 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
               "Target accuracy",
               "In place of a budget: what does it cost?",
             )}
-            {!pilot && field("shares", "Label shares", "If uneven, as in 0.7 0.2 0.1.")}
+            {!pilot && field("shares", "Label shares", "If uneven, as in 0.7, 0.2, 0.1.")}
             {!pilot && field("spread", "Spread of accuracy", "Standard deviation between people.")}
-            {field("min_annotators", "Fewest annotators", "Per item.")}
+            {field("min_annotators", "Fewest annotators", "Per item. Optional.")}
             {field("max_annotators", "Most annotators", "Per item.")}
           </div>
         </More>
@@ -104,7 +114,8 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
 }
 
 function Advice(plan: Plan): JSX.Element {
-  const precision = precisionChart(plan);
+  const [precision, cost] = [precisionChart(plan), costChart(plan)];
+  const chosen = plan.choice === null ? [] : plan.curves.slice(plan.choice, plan.choice + 1);
   return (
     <>
       <div class="note row apart">
@@ -113,6 +124,11 @@ function Advice(plan: Plan): JSX.Element {
         </p>
         <CopyButton text={plan.recommendation}>Copy</CopyButton>
       </div>
+      {chosen.length > 0 && (
+        <div class="card">
+          <DataTable label="The recommended plan" {...cost.table} rows={chosen} />
+        </div>
+      )}
       <Sentences of={plan.notes} />
       <div class="columns">
         <Card title="How precise agreement will be">
@@ -121,7 +137,7 @@ function Advice(plan: Plan): JSX.Element {
           <p class="muted">{plan.double_coding}</p>
         </Card>
         <Card title="How accurate the labels will be">
-          <Figure chart={costChart(plan)} />
+          <Figure chart={cost} />
           <p class="muted">{plan.accuracy_means}</p>
         </Card>
       </div>

@@ -1,9 +1,9 @@
 // How the files are read: the reading in use or those on offer, and the user's corrections.
 import type { JSX } from "preact";
 import { useId, useState } from "preact/hooks";
-import type { Offer, Reading } from "../python/answers";
+import type { Offer, Reading, ReadOptions } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import type { ReadOptions, Source } from "../state/source";
+import { goldFiles, own, type Source, saidOf } from "../state/source";
 import { More } from "../ui/blocks";
 import { Button } from "../ui/controls";
 import { ReadingOptions } from "./ReadingOptions";
@@ -58,9 +58,9 @@ export function ReadingEditor({ source, current, offers, onApply }: Props): JSX.
             <RoleTable
               key={preview.name}
               preview={preview}
-              changed={Object.hasOwn(roles, preview.name) ? (roles[preview.name] ?? {}) : {}}
-              onChange={(own) =>
-                setCorrections({ changes, roles: { ...roles, [preview.name]: own } })
+              changed={own(roles, preview.name) ?? {}}
+              onChange={(changed) =>
+                setCorrections({ changes, roles: { ...roles, [preview.name]: changed } })
               }
             />
           ))}
@@ -95,14 +95,19 @@ export function ReadingEditor({ source, current, offers, onApply }: Props): JSX.
         />
         {Object.keys(source.reading).length > 0 && (
           <p>
-            <Button onClick={() => onApply({ ...source, reading: {}, scales: {} })}>
-              Undo my corrections
-            </Button>
+            <Button onClick={() => onApply(uncorrected(source))}>Undo my corrections</Button>
           </p>
         )}
       </More>
     </div>
   );
+}
+
+/** Known answers stay known answers. */
+function uncorrected(source: Source): Source {
+  const gold = goldFiles(source).map(({ name }) => [name, saidOf(source, name)]);
+  const reading = gold.length > 0 ? { only_for: Object.fromEntries(gold) } : {};
+  return { ...source, reading, pinned: null };
 }
 
 interface OffersProps {

@@ -1,7 +1,7 @@
 // What can be said about the files, beside their columns' roles.
 import type { JSX } from "preact";
+import type { ReadOptions } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import type { ReadOptions } from "../state/source";
 import { Checks, Input, type Options, Select } from "../ui/controls";
 
 const HEADERS: Options<string> = [

@@ -11,6 +11,8 @@ import { ReadingEditor } from "./ReadingEditor";
 export function ReceiptCard(study: Study): JSX.Element {
   const { source, reading } = study;
   const { receipt } = reading;
+  // What is half typed in an editor belongs to one state of the study.
+  const state = JSON.stringify([source.files.map(({ id }) => id), source.reading]);
   return (
     <Card title="What was read">
       <p>
@@ -18,7 +20,7 @@ export function ReceiptCard(study: Study): JSX.Element {
       </p>
       <Sentences of={receipt.notes} />
       <ReadingEditor
-        key={JSON.stringify([source.files.map(({ id }) => id), source.reading])}
+        key={state}
         source={wanted.value ?? source}
         current={reading}
         onApply={(mended) => revise(() => mended)}
@@ -29,9 +31,10 @@ export function ReceiptCard(study: Study): JSX.Element {
         <DroppedFiles {...study} />
       </More>
       <More title="Order or merge labels, or leave annotators out">
-        <LabelEditor key={reading.question} {...study} />
+        <LabelEditor key={state + reading.question} {...study} />
       </More>
       <More title="The command that gives these results">
+        {reading.command_needs_saving && <p>Save the study first. Then, in its folder:</p>}
         <pre>{reading.command}</pre>
         <p>
           <CopyButton text={reading.command}>Copy the command</CopyButton>

@@ -36,6 +36,10 @@ const PURPOSES: Record<string, string> = {
 
 const EXAMPLE = "synthetic-checkpoints.csv";
 
+export function takeCheckpoints(files: Promise<HeldFile[]>): void {
+  files.then(([checkpoints]) => inputs.set({ checkpoints }), complain);
+}
+
 function tryExample(): void {
   fileFrom("example.checkpoints").then(
     (content) => inputs.set({ checkpoints: hold(EXAMPLE, content) }),

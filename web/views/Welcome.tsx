@@ -24,7 +24,7 @@ export function Welcome(): JSX.Element {
             stroke-linejoin="round"
           />
         </svg>
-        <strong>Drop label files here, or click to choose</strong>
+        <strong>Drop label files or a saved study here, or click to choose</strong>
         <span class="small muted">
           CSV, Excel, JSON, Parquet, a zip or a folder, or cells pasted from a spreadsheet. Exports
           from Label Studio, Prodigy, Potato, doccano, Argilla, MTurk, Toloka, Qualtrics and others
@@ -45,7 +45,7 @@ export function Welcome(): JSX.Element {
       </div>
       <p class="muted">
         <strong>Your files stay on this computer.</strong> Everything is worked out in this browser,
-        and nothing is uploaded or stored.
+        and nothing is uploaded, or stored unless you ask.
       </p>
     </div>
   );

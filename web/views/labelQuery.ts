@@ -1,10 +1,10 @@
 // Searching, filtering and sorting the labels. The page does it, since Python may be busy.
-import type { Decisions } from "../python/answers";
+import type { Items } from "../python/answers";
 import type { Options } from "../ui/controls";
 import { searchable } from "../ui/sorting";
 
-type Filter = [title: string, keep: (of: Decisions, at: number) => boolean | undefined];
-type Order = [title: string, column?: keyof Decisions, direction?: 1 | -1];
+type Filter = [title: string, keep: (of: Items, at: number) => boolean | undefined];
+type Order = [title: string, column?: keyof Items, direction?: 1 | -1];
 
 export const FILTERS: Record<string, Filter> = {
   all: ["All items", (): boolean => true],
@@ -19,6 +19,7 @@ export const FILTERS: Record<string, Filter> = {
   changes: ["Models differ", (of, at): boolean | undefined => of.changes_with_model[at]],
   codebook: ["Codebook problems", (of, at): boolean | undefined => of.codebook_flag[at]],
   gold: ["Gold", (of, at): boolean => of.status[at] === "gold"],
+  decided: ["Decided", (of, at): boolean => of.status[at] === "decided"],
   unlabelled: ["Unlabelled", (of, at): boolean => of.status[at] === "unlabelled"],
 };
 
@@ -42,12 +43,12 @@ const LAST = 2 ** 31 - 1;
 const inOrder = (figure: number): number => Math.round((LAST * figure) / (1 + Math.abs(figure)));
 
 /** The row numbers, sorted. Undefined figures go last. */
-export function ordered(decisions: Decisions, order: string): number[] {
+export function ordered(items: Items, order: string): number[] {
   const [, column, direction = 1] = ORDERS[order] ?? [];
-  const rows = decisions.item.map((_, at) => at);
+  const rows = items.item.map((_, at) => at);
   if (!column) return rows;
   // A key above a row number makes one integer. Those sort many times faster than by a callback.
-  const values = decisions[column] as (number | null)[];
+  const values = items[column] as (number | null)[];
   const halves = new Int32Array(2 * rows.length);
   values.forEach((value, at) => {
     halves[2 * at] = at;
@@ -57,24 +58,23 @@ export function ordered(decisions: Decisions, order: string): number[] {
   return rows.map((place) => halves[2 * place] as number);
 }
 
-const haystacks = new WeakMap<Decisions, string[]>();
+const haystacks = new WeakMap<Items, string[]>();
 
-function haystack(decisions: Decisions): string[] {
+function haystack(items: Items): string[] {
   const texts =
-    haystacks.get(decisions) ??
-    decisions.item.map((item, at) => searchable(`${item}\n${decisions.text[at]}`));
-  haystacks.set(decisions, texts);
+    haystacks.get(items) ?? items.item.map((item, at) => searchable(`${item}\n${items.text[at]}`));
+  haystacks.set(items, texts);
   return texts;
 }
 
-export function matching(decisions: Decisions, rows: number[], query: typeof NO_QUERY): number[] {
+export function matching(items: Items, rows: number[], query: typeof NO_QUERY): number[] {
   const keep = FILTERS[query.filter]?.[1];
   const needle = searchable(query.search.trim());
-  const texts = needle ? haystack(decisions) : [];
+  const texts = needle ? haystack(items) : [];
   // In the order of memory, which is far quicker to walk than that of the rows.
-  const kept = decisions.label.map(
+  const kept = items.label.map(
     (label, at) =>
-      keep?.(decisions, at) &&
+      keep?.(items, at) &&
       (!query.label || label === query.label) &&
       (!needle || texts[at]?.includes(needle)),
   );

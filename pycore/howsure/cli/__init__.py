@@ -11,6 +11,7 @@ from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
+from howsure.cli.save import save
 from howsure.cli.select import select
 from howsure.cli.terminal import say
 from howsure.errors import InputError
@@ -33,6 +34,7 @@ app.command()(audit)
 app.command()(plan)
 app.command("next")(next_batch)
 app.command()(select)
+app.command()(save)
 
 
 def _show_version(asked: bool) -> None:
@@ -58,7 +60,7 @@ def run() -> None:
     try:
         app()
     except InputError as error:
-        message, status = str(error), 2
+        message, status = error.message, 2
     except MemoryError:
         message, status = _NO_MEMORY, 1
     except OSError as error:  # files report their own, and typer ends quietly on a closed pipe

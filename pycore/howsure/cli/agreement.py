@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Files, Json, Seed, with_reading_options
+from howsure.cli.options import Files, Force, Json, Seed, inputs_of, with_reading_options
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.coefficients import QuestionAgreement
 from howsure.data.results import Table
 from howsure.exports import agreement as exports
-from howsure.exports.files import write_files
 from howsure.exports.tables import check_format
+from howsure.exports.write import write
 from howsure.readers import ReadOptions
 from howsure.workflows import agreement as workflow
 
@@ -32,16 +32,16 @@ def agreement(
         Path | None, Option(metavar="DIR", help="Folder to write the tables to.")
     ] = None,
     format: Annotated[str, Option(help="Of the tables: csv, jsonl or xlsx.")] = "csv",
-    seed: Seed = 0,
+    seed: Seed = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Measure how well annotators agree on each question."""
     check_format(format)
     with progress_bar():
         result = workflow.agreement(files, by=by, seed=seed, detail=details or as_json, **reading)
-        if out is not None:
-            written = {out / name: data for name, data in exports.files(result, format).items()}
-            write_files(written, [*files, reading.get("gold")])
+        inputs = inputs_of(files, reading)
+        written = out and write(result, out, format=format, force=force, inputs=inputs)
     if as_json:
         show_json(result)
         return
@@ -51,8 +51,8 @@ def agreement(
     show_table(Table.of(dict(zip(main.header, zip(*main.rows, strict=True), strict=True))))
     for question in result.questions:
         _show_question(question, alone=len(result.questions) == 1)
-    if out is not None:
-        paragraph(f"Wrote {', '.join(path.name for path in written)} to {out}.")
+    if written:
+        paragraph(f"Wrote {', '.join(Path(file).name for file in written.files)} to {out}.")
     elif not details:
         paragraph("--details shows why, and the disagreements. --out DIR saves the tables.")
 

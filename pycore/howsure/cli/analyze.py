@@ -1,27 +1,30 @@
 """howsure analyze"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from howsure.cli.options import (
     EscalateAfter,
     Files,
+    Force,
     Json,
+    Model,
     Seed,
     SettleAfter,
     Threshold,
+    inputs_of,
     with_reading_options,
 )
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.curation.filters import KEEPS, check_keep, curate
 from howsure.data.results import Table
-from howsure.exports.analysis import analysis_file, file_names, summary
-from howsure.exports.files import check_targets, write_files
+from howsure.exports.analysis import file_names, summary
+from howsure.exports.files import check_targets
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.exports.tables import FORMATS, check_format
-from howsure.labels.models import MODELS
+from howsure.exports.write import write
 from howsure.readers import ReadOptions
 from howsure.workflows import analyze as workflow
 
@@ -33,33 +36,34 @@ def analyze(
     files: Files,
     reading: ReadOptions,
     out: Annotated[Path | None, Option(metavar="DIR", help="Folder for the results.")] = None,
-    model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "auto",
-    threshold: Threshold = 0.95,
-    settle_after: SettleAfter = 2,
+    model: Model = None,
+    threshold: Threshold = None,
+    settle_after: SettleAfter = None,
     escalate_after: EscalateAfter = None,
     keep: Annotated[str, Option(help=f"Items to write: {', '.join(KEEPS)}.")] = "all",
     format: Annotated[str, Option(help=f"One of {', '.join(FORMATS)}.")] = "csv",
     pseudonyms: Annotated[
         bool, Option("--pseudonyms", help="Leave out annotators' and files' names.")
     ] = False,
-    seed: Seed = 0,
+    seed: Seed = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Give each item a label with its probability, and assess the annotators."""
     check_keep(keep)
     check_format(format)
-    inputs = [*files, reading.get("gold")]
+    inputs = inputs_of(files, reading)
     if out:
         check_targets([out / f"labels.{format}"], inputs)  # before the wait, not after it
     with progress_bar():
         analysis = workflow.analyze(
             files, model, threshold, settle_after, escalate_after, seed, **reading
         )
+        how: dict[str, Any] = {"format": format, "keep": keep, "pseudonyms": pseudonyms}
+        written = out and write(analysis, out, **how, force=force, inputs=inputs)
         if pseudonyms:
             analysis = pseudonymous(analysis)
-        names = file_names(analysis, format)
-        if out:
-            write_files({out / name: analysis_file(analysis, name, keep) for name in names}, inputs)
+    say(*written.notes if written else (), aside=True)
     if as_json:
         show_json(summary(analysis, keep))
         return
@@ -68,6 +72,7 @@ def analyze(
         curation = curate(analysis, keep)
         paragraph(curation.reading)
         show_table(curation.balance)
+    names = file_names(analysis, format)
     paragraph(f"Wrote {', '.join(names)} to {out}." if out else "Add --out DIR to save the labels.")
 
 

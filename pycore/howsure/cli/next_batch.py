@@ -10,18 +10,19 @@ from howsure.cli.options import (
     Cost,
     EscalateAfter,
     Files,
+    Force,
     Json,
     Out,
     Seed,
     SettleAfter,
     Threshold,
+    inputs_of,
     with_reading_options,
 )
-from howsure.cli.sheets import deliver, protect_answers
+from howsure.cli.sheets import deliver
 from howsure.cli.terminal import progress_bar
 from howsure.errors import InputError
-from howsure.exports.batch import BATCH_FORMATS, batch_file
-from howsure.exports.tables import FORMATS
+from howsure.exports.batch import BATCH_FORMATS, batch_file, batch_format
 from howsure.labels.models import WarmUp
 from howsure.readers import ReadOptions
 from howsure.workflows import next_batch as workflow
@@ -46,20 +47,20 @@ def next_batch(
     ] = None,
     capacity: Annotated[int | None, Option(help="Most judgments for one person.")] = None,
     unlabelled: Annotated[Path | None, Option(help="Items that nobody has judged.")] = None,
-    threshold: Threshold = 0.95,
-    settle_after: SettleAfter = 2,
+    threshold: Threshold = None,
+    settle_after: SettleAfter = None,
     escalate_after: EscalateAfter = None,
     cost: Cost = None,
     redundancy: Annotated[
         int | None, Option(help="Fixed judgments an item to count savings against.")
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Choose the judgments to collect next."""
-    format = format or _format_of(out)
+    format = format or batch_format(out)
     check_choice("format", format, BATCH_FORMATS)
-    protect_answers(out)
     if format == "xlsx" and out is None:
         raise InputError("A workbook cannot be printed. Name a file with --out.")
     with progress_bar():
@@ -78,18 +79,15 @@ def next_batch(
             seed=seed,
             **reading,
         )
-    inputs = [*files, unlabelled, reading.get("gold")]
-    deliver(batch_file(batch, format), out, inputs, _paragraphs(batch), batch if as_json else None)
-
-
-def _format_of(out: Path | None) -> str:
-    ending = "csv" if out is None else out.suffix.lower().removeprefix(".")
-    if ending not in (*FORMATS, "json"):
-        raise InputError(
-            f'Cannot tell how to write "{out}". End it in .csv, .jsonl, .xlsx or, for Label '
-            "Studio tasks, .json."
-        )
-    return "label-studio" if ending == "json" else ending
+    inputs = inputs_of(files, reading, unlabelled)
+    deliver(
+        batch_file(batch, format),
+        out,
+        inputs,
+        force,
+        _paragraphs(batch),
+        batch if as_json else None,
+    )
 
 
 def _paragraphs(batch: workflow.Batch) -> list[str | None]:

@@ -11,21 +11,33 @@ from typer import Option
 
 from howsure.cli.terminal import show_json
 from howsure.errors import AmbiguousReading, flag
-from howsure.readers.options import LAYOUTS, USES, from_typed, is_repeated
+from howsure.labels.models import MODELS
+from howsure.readers.options import LAYOUTS, USES, ReadOptions, from_typed, is_repeated
 
 Files = Annotated[
     list[Path],
-    typer.Argument(metavar="FILE...", help="Label files, folders or zips.", show_default=False),
+    typer.Argument(
+        metavar="FILE...", help="Label files, folders, zips or a saved study.", show_default=False
+    ),
 ]
 
-Seed = Annotated[int, Option(help="Seed of every random draw.")]
+Force = Annotated[
+    bool, Option("--force", help="Also replace files that are not as howsure wrote them.")
+]
+# A saved study's settings hold where these are not given.
+Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.", show_default="auto")]
+Seed = Annotated[int | None, Option(help="Seed of every random draw.", show_default="0")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of prose.")]
 Out = Annotated[
     Path | None, Option(metavar="FILE", help="File to write, in place of standard output.")
 ]
 Cost = Annotated[float | None, Option(help="Price of one judgment.")]
-Threshold = Annotated[float, Option(help="Probability at which a label is settled.")]
-SettleAfter = Annotated[int, Option(help="Fewest judgments of a settled label.")]
+Threshold = Annotated[
+    float | None, Option(help="Probability at which a label is settled.", show_default="0.95")
+]
+SettleAfter = Annotated[
+    int | None, Option(help="Fewest judgments of a settled label.", show_default="2")
+]
 EscalateAfter = Annotated[
     int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
 ]
@@ -35,6 +47,9 @@ _TABLES, _COLUMNS, _LABELS = "Reading: tables", "Reading: columns", "Reading: la
 _OPTIONS = {
     "question": (_TABLES, "NAME", "The question to read, where the files hold several."),
     "gold": (_TABLES, "FILE", "Known answers, or a filled-in audit sheet."),
+    "gold_sample": (_TABLES, "random|picked", "How the known answers' items were chosen."),
+    "decisions": (_TABLES, "FILE", "Your own decisions: item, decision and note."),
+    "join": (_TABLES, "OLD=NEW", "Count one annotator as another. Repeat for several."),
     "exclude": (_TABLES, "A,B", "Annotators to leave out."),
     "layout": (_TABLES, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
     "header": (_TABLES, "yes|no", "Whether the first row names the columns."),
@@ -69,6 +84,10 @@ _OPTIONS = {
 }
 
 
+def inputs_of(files: list[Path], reading: ReadOptions, *more: Path | None) -> tuple[object, ...]:
+    return *files, reading.get("gold"), reading.get("decisions"), *more
+
+
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the reading flags, which reach it as `reading: ReadOptions`."""
 
@@ -91,7 +110,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(name: str) -> inspect.Parameter:
     panel, placeholder, words = _OPTIONS[name]
-    kind: Any = Path if name == "gold" else list[str] if is_repeated(name) else str
+    kind: Any = Path if name in ("gold", "decisions") else list[str] if is_repeated(name) else str
     option = Option(flag(name), metavar=placeholder, help=words, rich_help_panel=panel)
     annotated: Any = Annotated
     annotation = annotated[kind | None, option]

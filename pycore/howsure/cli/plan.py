@@ -62,10 +62,10 @@ def plan(
             help="Standard deviation of accuracy between annotators.", rich_help_panel=_NO_PILOT
         ),
     ] = None,
-    min_annotators: Annotated[int, Option(help="Fewest annotators an item in the table.")] = 2,
+    min_annotators: Annotated[int | None, Option(help="Fewest annotators an item.")] = None,
     max_annotators: Annotated[int, Option(help="Most annotators an item.")] = 8,
     sims: Annotated[int, Option(help="Studies to simulate for each row.")] = 10_000,
-    seed: Seed = 0,
+    seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     """Say how many judgments to buy, from a pilot's files or from an assumed accuracy."""

@@ -5,7 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Files, Json, Out, Seed, with_reading_options
+from howsure.cli.options import (
+    Files,
+    Force,
+    Json,
+    Out,
+    Seed,
+    inputs_of,
+    with_reading_options,
+)
 from howsure.cli.sheets import deliver
 from howsure.cli.terminal import progress_bar
 from howsure.exports.tables import format_of, to_bytes
@@ -34,7 +42,8 @@ def select(
     min_score: Annotated[float | None, Option(help="Drop candidates that score lower.")] = None,
     group_column: Annotated[str | None, Option(help="The checkpoints' column of groups.")] = None,
     out: Out = None,
-    seed: Seed = 0,
+    seed: Seed = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Choose examples for the next round from a classifier's checkpoints."""
@@ -53,6 +62,8 @@ def select(
             seed=seed,
             **reading,
         )
-    inputs = [*files, checkpoints, reading.get("gold")]
+    inputs = inputs_of(files, reading, checkpoints)
     said = [selection.summary, *selection.notes]
-    deliver(to_bytes(selection.table, format), out, inputs, said, selection if as_json else None)
+    deliver(
+        to_bytes(selection.table, format), out, inputs, force, said, selection if as_json else None
+    )

@@ -14,7 +14,7 @@ from howsure.wording import count, percent, sentences, stated
 _MEANINGS = {
     "all": "every item",
     "unanimous": "those with two or more judgments that all agree",
-    "settled": "those that are gold, or settled at {threshold}",
+    "settled": "those that are gold, decided, or settled at {threshold}",
     "ambiguous": "those that were judged but are not settled at {threshold}",
 }
 KEEPS = tuple(_MEANINGS)
@@ -34,11 +34,11 @@ class Curation(Result):
 def curate(analysis: Analysis, keep: str = "all") -> Curation:
     check_keep(keep)
     kept = _kept(analysis, keep)
-    labels = np.array(analysis.decisions["label"], dtype=object)
+    labels = np.array(analysis.items["label"], dtype=object)
     balance = _balance(analysis.study.labels, Counter(labels), Counter(labels[kept]))
     rows = np.flatnonzero(kept)
     meaning = _MEANINGS[keep].format(threshold=stated(analysis.summary.threshold))
-    overruled = int(np.array(analysis.decisions["differs_from_majority"])[kept].sum())
+    overruled = int(np.array(analysis.items["differs_from_majority"])[kept].sum())
     reading = sentences(
         f"This keeps {len(rows):,} of {count(len(kept), 'item')}: {meaning}.",
         _shift(balance) if keep != "all" and len(rows) else None,
@@ -55,13 +55,15 @@ def check_keep(keep: str) -> None:
 
 
 def _kept(analysis: Analysis, keep: str) -> Bools:
-    study, status = analysis.study, np.array(analysis.decisions["status"], dtype=object)
+    study, status = analysis.study, np.array(analysis.items["status"], dtype=object)
     if keep == "unanimous":
         agreed = (study.per_item > 1) & (study.most_votes == study.per_item)
         return np.append(agreed, np.zeros(len(study.unlabelled), dtype=bool))
     if keep == "all":
         return np.ones(len(status), dtype=bool)
-    return np.isin(status, ["settled", "gold"] if keep == "settled" else ["open", "expert"])
+    return np.isin(
+        status, ["settled", "gold", "decided"] if keep == "settled" else ["open", "expert"]
+    )
 
 
 def _balance(labels: tuple[str, ...], before: Counter[str], after: Counter[str]) -> Table:

@@ -1,10 +1,10 @@
 """The data that everything shares: one question's judgments, coded as integers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,14 @@ Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
 NO_GOLD = -1
 MOST_GROUPS = 200
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The user's own word on an item. No model learns from it."""
+
+    label: str  # empty where there is only a note
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +55,9 @@ class Study:
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, annotator
     gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
     audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
+    decisions: Mapping[str, Decision] = field(default_factory=dict)  # by item
+    skipped: frozenset[tuple[str, str]] = frozenset()  # items, and who passed them over
+    integers: frozenset[str] = frozenset()  # "item", "annotator" or fields that came as integers
 
     @classmethod
     def from_codes(
@@ -120,6 +131,17 @@ class Study:
         codes = [code[self.gold[item]] if item in self.gold else NO_GOLD for item in self.items]
         return np.array(codes, dtype=np.intp)
 
+    @cached_property
+    def decided(self) -> dict[str, str]:
+        """By item, the label that the user decided on."""
+        return {item: own.label for item, own in self.decisions.items() if own.label}
+
+    def as_given(self, column: str, names: Iterable[str]) -> list[Any]:
+        """Ids in the type that the caller's data frame had, so that tables join back onto it."""
+        if column not in self.integers:
+            return list(names)
+        return [int(name) if name.removeprefix("-").isdecimal() else name for name in names]
+
     def votes_among(self, judgments: Bools | slice) -> Counts:
         """(labels, items): `votes`, counting only these judgments."""
         narrowest = np.min_scalar_type(-1 - int(self.per_item.max(initial=0)))
@@ -149,6 +171,12 @@ class Study:
         shown = {line for text in islice(self.texts.values(), 50) for line in text.split("\n")}
         values = {name: set(own.values()) for name, own in self.fields.items()}
         return [name for name, own in values.items() if len(own) <= most and not own & shown]
+
+    def text_fields(self) -> list[str]:
+        """The fields that someone must read to judge an item, as a prompt and two responses."""
+        groups = self.groupings()
+        samples = {n: islice(own.values(), 20) for n, own in self.fields.items() if n not in groups}
+        return [name for name, own in samples.items() if any(" " in value for value in own)]
 
     def per_choice(self) -> dict[str, "Study"]:
         """For a question with several choices per answer: a no/yes study of each choice."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from howsure.coefficients import QuestionAgreement, disagreements
 from howsure.coefficients.interpretation import level_name
 from howsure.data.results import Estimate, Table
+from howsure.data.study import Decision, Study
 from howsure.exports import agreement_markup as markup
 from howsure.exports.agreement_markup import PrintedTable
 from howsure.exports.tables import to_bytes, utf8
@@ -112,7 +113,14 @@ def _coefficients(agreement: Agreement) -> Table:
 
 
 def _disagreements(agreement: Agreement) -> Table:
-    return _stacked(({"question": q.question}, disagreements(q.study)) for q in agreement.questions)
+    """With columns to fill in, so that it can come back as a sheet of decisions."""
+
+    def sheet(study: Study) -> Table:
+        table = disagreements(study)
+        own = [study.decisions.get(item, Decision("")) for item in table["item"]]
+        return Table(table, decision=[d.label for d in own], note=[d.note for d in own])
+
+    return _stacked(({"question": q.question}, sheet(q.study)) for q in agreement.questions)
 
 
 def _stacked(tables: Iterator[tuple[dict[str, str | None], Table]]) -> Table:

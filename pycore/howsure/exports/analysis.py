@@ -1,13 +1,14 @@
 """The files of an analysis, the same for the terminal and the page."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numpy as np
 
 from howsure.curation.filters import Curation, curate
-from howsure.data.results import plain
+from howsure.data.results import Table, plain
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
 from howsure.exports.tables import Columns, check_format, to_chunks, utf8
@@ -38,24 +39,34 @@ def summary(analysis: Analysis, keep: str = "all") -> dict[str, Any]:
     return {**plain(analysis.summary), "kept": plain(curate(analysis, keep))}
 
 
-def _labels(analysis: Analysis, kept: Curation) -> Columns:
+def kept(analysis: Analysis, keep: str) -> Table:
+    """The rows of `analysis.labels` that pass a filter.
+
+    Args:
+        analysis: What `analyze` returned.
+        keep: "all", "unanimous", "settled" (with gold and decided items) or "ambiguous".
+    """
+    return analysis.labels.take(curate(analysis, keep).rows.tolist())
+
+
+def _labels(analysis: Analysis, chosen: Curation) -> Columns:
     columns = analysis.label_columns()
-    if kept.items == kept.of:
+    if chosen.items == chosen.of:
         return columns
-    return {name: _take(column, kept.rows) for name, column in columns.items()}
+    return {name: _take(column, chosen.rows) for name, column in columns.items()}
 
 
-def _annotators(analysis: Analysis, kept: Curation) -> Columns:
-    people, attributes = analysis.annotators["annotator"], analysis.study.attributes
+def _annotators(analysis: Analysis, chosen: Curation) -> Columns:
+    people, attributes = analysis.study.annotators, analysis.study.attributes
     about = {
         f"annotator:{n}": [own.get(who, "") for who in people] for n, own in attributes.items()
     }
     return analysis.annotators | about
 
 
-def _votes(analysis: Analysis, kept: Curation) -> Columns:
+def _votes(analysis: Analysis, chosen: Curation) -> Columns:
     study = analysis.study
-    theirs = np.isin(study.item, kept.rows)
+    theirs = np.isin(study.item, chosen.rows)
     columns = {
         "item": _take(study.items, study.item[theirs]),
         "annotator": _take(study.annotators or ("",), study.annotator[theirs]),
@@ -70,24 +81,33 @@ def _votes(analysis: Analysis, kept: Curation) -> Columns:
     }
 
 
-def _choices(analysis: Analysis, kept: Curation) -> Columns:
+def _choices(analysis: Analysis, chosen: Curation) -> Columns:
     """A row for each item and choice."""
-    items, parts = kept.rows[kept.rows < analysis.study.n_items], []
+    items, parts = chosen.rows[chosen.rows < analysis.study.n_items], []
     for choice, study in analysis.study.per_choice().items():
         fit, (most_chosen, tie) = analysis.fits.choices[choice], majority(study)
+        decided = [analysis.study.decided.get(study.items[i]) for i in items]
+        is_open = np.array([label is None for label in decided], dtype=np.bool_)
+        ticked = [choice in _choices_in(analysis.study, label) for label in decided]
         parts.append(
             {
                 "item": _take(study.items, items),
                 "choice": np.full(len(items), choice, dtype=object),
-                "label": _take(study.labels, fit.label[items]),
-                "p": fit.confidence[items],
-                "p_low": fit.p_low[items],
-                "p_high": fit.p_high[items],
+                "label": _take(study.labels, np.where(is_open, fit.label[items], ticked)),
+                "p": np.where(is_open, fit.confidence[items], np.nan),
+                "p_low": np.where(is_open, fit.p_low[items], np.nan),
+                "p_high": np.where(is_open, fit.p_high[items], np.nan),
                 "majority": _take(study.labels, most_chosen[items]),
                 "tie": tie[items],
             }
         )
     return {name: np.column_stack([part[name] for part in parts]).ravel() for name in parts[0]}
+
+
+def _choices_in(study: Study, label: str | None) -> Collection[str]:
+    if label in study.labels:
+        return (study.choices or ())[study.labels.index(label)]
+    return (label or "").split(" + ")
 
 
 def _take(column: Any, rows: Ints) -> Any:

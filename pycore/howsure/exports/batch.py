@@ -1,11 +1,13 @@
 """The next batch as a file that can be answered and dropped back."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from howsure.checks import check_choice
 from howsure.data.cells import parsed
 from howsure.data.results import Table
+from howsure.errors import InputError
 from howsure.exports.tables import FORMATS, to_bytes, utf8
 from howsure.readers.tools.label_studio import OWN_ID
 from howsure.workflows.next_batch import Batch
@@ -16,6 +18,16 @@ BATCH_FORMATS = (*FORMATS, "label-studio")
 def batch_file(batch: Batch, format: str = "csv") -> bytes:
     check_choice("format", format, BATCH_FORMATS)
     return _tasks(batch) if format == "label-studio" else to_bytes(_sheet(batch), format)
+
+
+def batch_format(out: Path | None) -> str:
+    ending = "csv" if out is None else out.suffix.lower().removeprefix(".")
+    if ending not in (*FORMATS, "json"):
+        raise InputError(
+            f'Cannot tell how to write "{out}". End it in .csv, .jsonl, .xlsx or, for Label '
+            "Studio tasks, .json."
+        )
+    return "label-studio" if ending == "json" else ending
 
 
 def _sheet(batch: Batch) -> Table:
@@ -37,12 +49,12 @@ def _tasks(batch: Batch) -> bytes:
     tasks: dict[str, dict[str, Any]] = {}
     id_key = OWN_ID if "item" in batch.fields else "item"
     for row in batch.rows.rows():
-        item = row["item"]
+        item = str(row["item"])
         fields = {name: parsed(own.get(item, "")) for name, own in batch.fields.items()}
         about = {id_key: item, "text": row["text"] or item} | fields
         data = tasks.setdefault(item, about | {"gain": row["gain"], "judgments_wanted": 0})
         data["judgments_wanted"] += 1
-        if name := row.get("annotator"):
+        if name := str(row.get("annotator", "")):
             data["assigned_to"] = ", ".join(filter(None, [data.get("assigned_to"), name]))
     listed = [{"data": data} for data in tasks.values()]
     return utf8(json.dumps(listed, ensure_ascii=False, indent=1))

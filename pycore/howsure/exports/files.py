@@ -1,5 +1,7 @@
-"""Saving results so that neither an input nor a good earlier result is lost."""
+"""Saving results so that no input, no good earlier result and nobody's work is lost."""
 
+import hashlib
+import json
 import os
 import secrets
 import shutil
@@ -7,30 +9,68 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from howsure.data.cells import quoted
 from howsure.errors import InputError
 
 Content = bytes | Iterable[bytes]
 
+RECORD = (
+    ".howsure-outputs.json"  # in each folder: the digest of every file that howsure wrote there
+)
 
-def write_files(files: Mapping[Path, Content], inputs: Iterable[object] = ()) -> None:
+
+def write_files(
+    files: Mapping[Path, Content], inputs: Iterable[object] = (), force: bool = False
+) -> None:
     """Write every file in full under another name, and only then move them all into place."""
     check_targets(files, inputs)
     drafts: dict[Path, Path] = {}
+    records = {path.parent: written_in(path.parent) for path in files}
+    theirs = []
+
+    def draft(path: Path, data: Content) -> str:
+        target = path.resolve()
+        drafts[path] = target.with_name(f".howsure-{secrets.token_hex(8)}.tmp")
+        _write_draft(drafts[path], data, target)
+        return _digest(drafts[path])
+
     try:
         for path, data in files.items():
-            target = path.resolve()
-            drafts[path] = target.with_name(f".howsure-{secrets.token_hex(8)}.tmp")
-            _write_draft(drafts[path], data, target)
-        for path, draft in drafts.items():
-            draft.replace(path.resolve())
+            record, new = records[path.parent], draft(path, data)
+            is_there = path.exists() and path.stat().st_size > 0
+            if is_there and not force and _digest(path) not in (record.get(path.name), new):
+                theirs.append(path)
+            record[path.name] = new
+        if theirs:
+            raise InputError(
+                f"Nothing was written: {quoted(own.name for own in theirs)} in {theirs[0].parent} "
+                "would be overwritten, and is not as howsure last wrote it. "
+                "Choose another place with --out, or replace it with --force."
+            )
+        for folder, record in records.items():
+            draft(path := folder / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
+        for path, written in drafts.items():
+            written.replace(path.resolve())
     except OSError as error:
         raise InputError(
             f'Could not write "{path}": {error.strerror}. Choose another place, or mend this one.'
         ) from error
     finally:
-        for draft in drafts.values():
+        for written in drafts.values():
             with suppress(OSError):
-                draft.unlink()
+                written.unlink()
+
+
+def written_in(folder: Path) -> dict[str, str]:
+    """Without a sound record, nothing counts as howsure's."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    return {}
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_targets(targets: Iterable[Path], inputs: Iterable[object]) -> None:

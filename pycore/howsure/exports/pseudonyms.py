@@ -1,18 +1,27 @@
 """The same results with the annotators' names gone."""
 
+import re
 from dataclasses import replace
 from hashlib import sha256
 
 import numpy as np
 
+from howsure.data.cells import fold
+from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.labels.models import Fit
+from howsure.readers.names import hint, is_person
 from howsure.stats.arrays import Ints
+from howsure.workflows.agreement import Agreement
 
 
 def pseudonymous(analysis: Analysis) -> Analysis:
-    """Every figure stays as it is. Outside the receipt, no sentence holds a name."""
+    """The analysis with annotators called A1, A2 and so on. Every figure stays as it is.
+
+    Args:
+        analysis: What `analyze` returned.
+    """
     study, people, judgments = _rename(analysis.study)
     table = analysis.annotators.take(people.tolist())
     table["annotator"] = list(study.annotators)
@@ -20,6 +29,7 @@ def pseudonymous(analysis: Analysis) -> Analysis:
     return replace(
         analysis,
         annotators=table,
+        items=Table(analysis.items, note=_without_names(analysis.items["note"], analysis.study)),
         summary=replace(analysis.summary, receipt=analysis.summary.receipt.without_names()),
         study=study,
         fits=replace(
@@ -31,12 +41,39 @@ def pseudonymous(analysis: Analysis) -> Analysis:
     )
 
 
+def pseudonymous_groups(agreement: Agreement) -> Agreement:
+    """Groups are numbered, unless their column is plainly about the items and names nobody."""
+    groups = dict.fromkeys(part.group for part in agreement.parts() if part.group is not None)
+    people = {fold(name) for own in agreement.questions for name in own.study.annotators}
+    are_people = any(is_person(group) or fold(group) in people for group in groups)
+    is_safe = hint(agreement.by or "") in ("fact", "part") and not are_people
+    new = {group: group if is_safe else f"group {n}" for n, group in enumerate(groups, start=1)}
+    questions = (
+        replace(own, groups=tuple(replace(g, group=new[str(g.group)]) for g in own.groups))
+        for own in agreement.questions
+    )
+    table = Table(agreement.table)
+    if "group" in table:
+        table["group"] = list(map(new.get, table["group"]))
+    receipt = agreement.receipt.without_names()
+    return replace(agreement, table=table, questions=tuple(questions), receipt=receipt)
+
+
+def _without_names(notes: list[str], study: Study) -> list[str]:
+    """A reviewer's note may well say whose vote it overrules."""
+    named = sorted((name for name in study.annotators if len(name) > 1), key=len, reverse=True)
+    if not named or not any(notes):
+        return notes
+    pattern = re.compile(rf"(?i)(?<!\w)({'|'.join(map(re.escape, named))})(?!\w)")
+    return [note and pattern.sub("(an annotator)", note) for note in notes]
+
+
 def _rename(study: Study) -> tuple[Study, Ints, Ints]:
     """The new study, and the old position of each of its annotators and of its judgments.
 
     Annotators become A1, A2 and so on. Fields, attributes and times go: any could give one away.
     """
-    study = replace(study, fields={}, attributes={}, time=None, duration=None)
+    study = replace(study, fields={}, attributes={}, time=None, duration=None, skipped=frozenset())
     if study.anonymous:
         return study, np.arange(0), np.arange(study.n_judgments)
     people = _order(study)

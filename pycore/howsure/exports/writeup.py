@@ -30,12 +30,18 @@ _AUTO_WITH_MANY_LABELS = (
 _NO_CLEANING = (ANOTHER_QUESTION, NO_ANSWER)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
-    "settled": "that were settled or had a gold label",
+    "settled": "that were settled, decided or had a gold label",
     "ambiguous": "that were not settled",
 }
 
 
 def methods(analysis: Analysis, keep: str = "all") -> str:
+    """The methods paragraph of a paper, with this study's numbers.
+
+    Args:
+        analysis: What `analyze` returned.
+        keep: The filter that the published labels went through, as in `kept`.
+    """
     study, summary = analysis.study, analysis.summary
     kept = curate(analysis, keep).items
     return sentences(
@@ -58,6 +64,10 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         else None,
         "The other items' probabilities were recalibrated on them."
         if 0 < gold < study.n_items and say(teaching(study)).max() > 0.5
+        else None,
+        f"We decided the labels of {count(decided, 'item')} by hand. Agreement and the other "
+        "items' labels rest on the judgments as they were."
+        if (decided := summary.status["decided"])
         else None,
         _settled(summary),
         _audit(summary),
@@ -124,7 +134,7 @@ def _settled(summary: Summary) -> str | None:
     settled = summary.status["settled"]
     if not (total := settled + summary.status["open"] + summary.status["expert"]):
         return None
-    other = " other" if summary.status["gold"] else ""
+    other = " other" if summary.status["gold"] or summary.status["decided"] else ""
     return (
         f"A label counted as settled at a probability of {summary.threshold} or more with at least "
         f"{count(summary.settle_after, 'judgment')}; {settled:,} of the{other} "

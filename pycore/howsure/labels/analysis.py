@@ -76,7 +76,7 @@ class Leads(Result):
 @dataclass(frozen=True, eq=False)
 class Analysis(Result):
     overview: Overview
-    decisions: Table  # `labels` without its columns per label, which can be very many
+    items: Table  # `labels` without its columns per label, which can be very many
     annotators: Table
     codebook: Codebook
     leads: Leads
@@ -91,22 +91,32 @@ class Analysis(Result):
     @cached_property
     def labels(self) -> Table:
         """One row an item, as in labels.csv."""
-        return Table.of(self.label_columns())
+        columns = self.label_columns()
+        whole = self.study.integers & columns.keys()
+        return Table.of(
+            columns | {name: self.study.as_given(name, columns[name]) for name in whole}
+        )
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """(items, labels): a row for each row of `labels`, and a column for each `p:` column."""
+        columns = self.label_columns()
+        return np.column_stack([columns[name] for name in columns if name.startswith("p:")])
 
     def label_columns(self) -> dict[str, Any]:
         """`labels`, with arrays for its widest part."""
-        study, fixed = self.study, list(self.decisions)
+        study, fixed = self.study, list(self.items)
         split = fixed.index("status") + 1
         p, votes = self._soft_labels()
         unlabelled = len(study.unlabelled)
-        columns: dict[str, Any] = {name: self.decisions[name] for name in fixed[:split]}
+        columns: dict[str, Any] = {name: self.items[name] for name in fixed[:split]}
         for label, column in p.items():
             columns[f"p:{label}"] = (
                 np.append(column, self._unjudged(label)) if unlabelled else column
             )
         for label, counts in votes.items():
             columns[f"votes:{label}"] = np.pad(counts, (0, unlabelled))
-        columns |= {name: self.decisions[name] for name in fixed[split:] if name != "votes"}
+        columns |= {name: self.items[name] for name in fixed[split:] if name != "votes"}
         if is_ordered(study):
             columns["median"] = [*medians(study), *[None] * unlabelled]
         if not study.texts:
@@ -126,7 +136,7 @@ class Analysis(Result):
             "Annotators": f"{self.leads.annotators} {self.leads.personnel}",
             "Codebook": self.leads.codebook,
             "Caveats": sentences(*self.overview.caveats),
-            "labels": Table({name: self.decisions[name] for name in labels}),
+            "labels": Table({name: self.items[name] for name in labels}),
             "annotators": Table({name: self.annotators[name] for name in people}),
             "codebook": self.codebook,
             "summary": self.summary,

@@ -38,7 +38,7 @@ def audited_items(study: Study) -> Ints:
 
 
 def without_gold(study: Study) -> Study:
-    return replace(study, gold={}, audited=frozenset())
+    return replace(study, gold={}, audited=frozenset(), decisions={})
 
 
 def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:

@@ -47,7 +47,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
     if study.gold and not study.audited:
         yield (
             "The gold labels are not from an audit's random sample, so they cannot measure the "
-            "accuracy of the other labels."
+            "accuracy of the other labels. If they were drawn at random, say so, and they will."
         )
 
 
@@ -63,6 +63,8 @@ def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
         }
     if study.n_labels == 1:
         reasons["p"] = "Only one label was used, so there is no other to weigh it against."
+    if study.decided:
+        reasons["p"] = "A decided label has no probability. The p: columns still weigh the votes."
     if study.unlabelled:
         reasons["label"] = "An item that nobody has judged has no label and no figures."
     return reasons

@@ -18,7 +18,7 @@ Statuses = NDArray[np.object_]
 Rules = tuple[float, int, int | None]  # threshold, settle_after, escalate_after
 
 DEFAULT_RULES: Rules = 0.95, 2, None
-STATUSES = ("settled", "open", "expert", "gold", "unlabelled")
+STATUSES = ("settled", "open", "expert", "gold", "decided", "unlabelled")
 _MOST_JUDGMENTS = 1_000_000
 
 _FEWEST_TO_CORRELATE = 3
@@ -40,7 +40,7 @@ def item_status(
     settle_after: int = 2,
     escalate_after: int | None = None,
 ) -> Statuses:
-    """(items,): "settled", "open", "expert" or "gold"."""
+    """(items,): "settled", "open", "expert", "gold" or "decided"."""
     check_rules(threshold, settle_after, escalate_after)
     # Where only one label was ever chosen, its probability says nothing.
     had_choice = study.label.min() < study.label.max()
@@ -51,6 +51,8 @@ def item_status(
         status[study.per_item >= escalate_after] = "expert"
     status[settled] = "settled"
     status[study.gold_label != NO_GOLD] = "gold"
+    if study.decided:
+        status[[item in study.decided for item in study.items]] = "decided"
     return status
 
 
@@ -106,7 +108,23 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
             for name, cell in {"label": study.gold[item], "status": "gold"}.items():
                 table[name][row] = cell
             table["p"][row] = table["p_low"][row] = table["p_high"][row] = 1.0
+    table["note"] = [""] * table.height
+    for row, item in enumerate(table["item"]) if study.decisions else ():
+        if decision := study.decisions.get(item):
+            table["note"][row] = decision.note
+        if item in study.decided:
+            _decide(table, row, study.decided[item], study)
     return table
+
+
+def _decide(table: Table, row: int, label: str, study: Study) -> None:
+    """Nothing measures how likely a person's decision is to be right, so it has no probability."""
+    cells = {"label": label, "status": "decided", "changes_with_model": False}
+    if row < study.n_items:
+        votes = study.votes[study.labels.index(label), row] if label in study.labels else 0
+        cells["differs_from_majority"] = bool(votes < study.most_votes[row])
+    for name, cell in (cells | dict.fromkeys(("p", "p_low", "p_high"))).items():
+        table[name][row] = cell
 
 
 def discrimination(study: Study, fit: Fit) -> Floats:

@@ -1,5 +1,6 @@
 """The answer in a few sentences, and what to do next."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -32,9 +33,9 @@ def overview(
     )
 
 
-def labels_lead(summary: Summary, decisions: Table) -> str:
+def labels_lead(summary: Summary, items: Table) -> str:
     differ, change, ties = (
-        sum(decisions[mark]) for mark in ("differs_from_majority", "changes_with_model", "tie")
+        sum(items[mark]) for mark in ("differs_from_majority", "changes_with_model", "tie")
     )
     settled, unsure = summary.status["settled"], summary.status["open"] + summary.status["expert"]
     return sentences(
@@ -57,9 +58,9 @@ def _estimated(summary: Summary) -> int:
 
 def _headline(summary: Summary) -> str:
     settled, gold = summary.status["settled"], summary.status["gold"]
-    unsure = summary.status["open"] + summary.status["expert"]
+    unsure, decided = summary.status["open"] + summary.status["expert"], summary.status["decided"]
     if not settled + unsure:
-        return "Every judged item has a gold label."
+        return f"Every judged item has a gold label{' or a decision' * bool(decided)}."
     if np.count_nonzero(list(summary.label_counts.values())) == 1:
         return "No label is settled, since every judgment has the same one."
     likely = f"at least {stated(summary.threshold)} likely to be right"
@@ -72,12 +73,18 @@ def _headline(summary: Summary) -> str:
     else:
         answer = f"{settled:,} of {count(settled + unsure, 'label')} "
         answer += f"{'is' if settled == 1 else 'are'} settled: {bar}."
-    return sentences(answer, f"{count(gold, 'more is', 'more are')} gold." if gold else None)
+    return sentences(
+        answer,
+        f"{count(gold, 'more is', 'more are')} gold." if gold else None,
+        f"You decided {decided:,} more." if decided else None,
+    )
 
 
 def _expected_wrong(summary: Summary) -> str:
-    if summary.status["gold"] and not _estimated(summary):
-        return "The labels are as right as that gold is."
+    if not _estimated(summary):
+        return (
+            f"The labels are as right as that {'work' if summary.status['decided'] else 'gold'} is."
+        )
     if not (settled := summary.status["settled"]):
         return "Treat any label that you have not checked as provisional."
     wrong = summary.expected_wrong
@@ -109,6 +116,7 @@ def _status_table(summary: Summary) -> Table:
         "open": "More judgments could settle these.",
         "expert": "Still unsettled after the most judgments that you allow.",
         "gold": "You gave the answer.",
+        "decided": "You chose the label. No other item learns from it.",
         "unlabelled": "Nobody has judged these yet.",
     }
     shown = [name for name, n in summary.status.items() if n or name in ("settled", "open")]
@@ -125,7 +133,10 @@ def _status_table(summary: Summary) -> Table:
 def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
     """A tied item is shared among its labels, or the first in the alphabet would look commoner."""
     label, item = np.nonzero(fit.p >= fit.confidence - 1e-9)
-    items = np.bincount(label, 1 / np.bincount(item)[item], minlength=study.n_labels)
+    share = (status[item] != "decided") / np.bincount(item)[item]
+    items = np.bincount(label, share, minlength=study.n_labels)
+    decided = Counter(study.decided[study.items[i]] for i in np.flatnonzero(status == "decided"))
+    items += [decided[name] for name in study.labels]
     return Table.of(
         {
             "label": study.labels,
@@ -138,10 +149,10 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
 
 
 def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
-    """Gold is left out: it is given, not estimated."""
+    """Gold and decisions are left out: they are given, not estimated."""
     edges = np.arange(_BINS + 1) / _BINS
     top = stated_p(study, fit.confidence)
-    items, _ = np.histogram(top[status != "gold"].clip(0, 1), edges)
+    items, _ = np.histogram(top[(status != "gold") & (status != "decided")].clip(0, 1), edges)
     first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
     return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
 
@@ -166,7 +177,7 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         yield "agreement", "Find out why agreement is low", why
     if status["expert"]:
         why = f"More judgments have not settled {count(status['expert'], 'item')}."
-        yield "labels", "Pass the hard items to an expert", why
+        yield "review", "Pass the hard items to an expert", why
     if (waiting := status["open"] + status["unlabelled"]) and summary.warm_up.ready:
         why = f"{count(waiting, 'item needs', 'items need')} more. Ask where it helps most."
         yield "next", "Collect the next judgments", why

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, TypeVar
 
+import msgspec
+
 from howsure.data.results import plain
 from howsure.errors import AmbiguousReading, InputError
 from howsure.page.fields import in_page_words
-from howsure.page.session import Session
-from howsure.page.shapes import Plain
+from howsure.page.session import Session, Source
+from howsure.page.shapes import Offer, Plain
 from howsure.readers.options import combined
 
 __all__ = ["Session", "answer"]
@@ -27,7 +29,9 @@ def answer(session: Session, job: str, request: str, pack: Packer[_Reply]) -> _R
     try:
         module, _, name = job.partition(".")
         function = getattr(import_module(f"howsure.page.jobs.{module}"), name)
-        result = function(session, **arguments)
+        kinds = {"source": Source | None} | function.__annotations__
+        given = {n: msgspec.convert(own, kinds.get(n, Any)) for n, own in arguments.items()}
+        result = function(session, **given)
         if isinstance(result, bytes | Iterator):
             return pack([result] if isinstance(result, bytes) else result, "")
         return _json({"result": result.value if isinstance(result, Plain) else plain(result)}, pack)
@@ -44,10 +48,10 @@ def answer(session: Session, job: str, request: str, pack: Packer[_Reply]) -> _R
 
 def _refusal(error: InputError, source: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(error, AmbiguousReading):
-        return {"kind": "input", "message": in_page_words(str(error))}
+        return {"kind": "input", "message": in_page_words(error.message)}
     said = source.get("reading", {})
     readings = [
-        {"summary": own.summary, "options": combined(said, own.keywords), "previews": own.previews}
+        Offer(own.summary, combined(said, own.keywords), tuple(own.previews))
         for own in error.readings
     ]
     return {"kind": "input", "message": in_page_words(error.cause), "readings": plain(readings)}

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from howsure.errors import InputError
+from howsure.errors import InputError, flag, reworded
 
 _NAMES = {
     "accuracy": "Annotator accuracy",
@@ -18,6 +18,7 @@ _NAMES = {
     "encoding": "Encoding",
     "escalate_after": "Escalate after",
     "extra": "Extras",
+    "gold": "the known answers",
     "header": "First row",
     "item_column": "the item column",
     "items": "Items",
@@ -29,6 +30,7 @@ _NAMES = {
     "layout": "the layout",
     "level": "the level of measurement",
     "max_annotators": "Most annotators",
+    "merge": "Count it as",
     "min_annotators": "Fewest annotators",
     "min_score": "Lowest score",
     "missing": "Codes that mean no answer",
@@ -57,12 +59,8 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 def in_page_words(message: str) -> str:
     """The message with each terminal option replaced by the name of its field."""
 
-    def field(option: re.Match[str]) -> str:
-        name = option[1].replace("-", "_")
-        return _called(name) if name in _NAMES else option[0]
-
     message = re.sub(r"with --\w+-column", "in the preview of the table", message)
-    return re.sub(r"(?<![\w\"-])--([a-z][a-z-]*)", field, message)
+    return reworded(message, lambda name: _called(name) if name in _NAMES else flag(name))
 
 
 def typed(
@@ -85,12 +83,21 @@ def number(name: str, text: str) -> float:
     text = text.strip()
     if text.endswith("%"):
         return number(name, text[:-1]) / 100
+    if name == "budget" and text[:1] != "0" and _GROUPED.fullmatch(text):  # too small as 1.5
+        return float(re.sub(r"\D", "", text))
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         either = f"{text.replace(',', '')} or {float(text.replace(',', '.')):g}"
         raise InputError(f"In {_called(name)}, {text} could be {either}. Type the one you mean.")
     if not _NUMBER.fullmatch(digits := text.replace(",", ".")):
         raise InputError(f'{_called(name)} must be a plain number, such as 0.5, not "{text}".')
     return float(digits)
+
+
+def numbers(name: str, text: str) -> list[float]:
+    """A comma parts them, unless something else does and no number has a point."""
+    is_decimal = "." not in text and re.search(r"[\d%][\s;]+\d|\d,\d+,\s", text)
+    parts = re.split(r",\s+|[\s;]+" if is_decimal else r"[\s;,]+", text.strip())
+    return [number(name, part) for part in parts if part]
 
 
 def _whole(name: str, text: str) -> int:

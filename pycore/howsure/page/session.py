@@ -3,34 +3,26 @@
 Every request says in full what it is about, so an empty session gives the same answers.
 """
 
-import json
 from dataclasses import replace
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
-from howsure.page.fields import typed
-from howsure.readers import Dataset, File, ReadOptions, read
-from howsure.readers.options import combined
+import msgspec
+
+from howsure.project.model import Project
+from howsure.project.reading import read_files, with_audits, with_own_decisions
+from howsure.readers import Dataset, File
 from howsure.workflows.analyze import Analysis, analyze
 
+Source = Project[int]  # with each file named by its id
+
 _READINGS_KEPT = 8
-
-
-class Source(TypedDict):
-    """As in web/state/source.ts. Files are named by id."""
-
-    files: list[int]
-    reading: dict[str, Any]
-    scales: dict[str, dict[str, Any]]  # by question: level, order, merge
-    question: NotRequired[str]
-    gold: NotRequired[dict[str, int]]  # by question
-    settings: NotRequired[dict[str, str]]
 
 
 class Session:
     def __init__(self) -> None:
         self.files: dict[int, File] = {}
-        self._readings: dict[tuple[tuple[int, ...], str], Dataset] = {}  # by files and options
-        self._latest: tuple[Dataset, dict[str, Any], Analysis] | None = None
+        self._readings: dict[tuple[tuple[int, ...], bytes], Dataset] = {}
+        self._latest: tuple[Any, Any, Analysis] | None = None  # what was fitted, and assembled
 
     def hold(self, file_id: int, name: str, content: bytes) -> None:
         self.files[file_id] = File(name, content)
@@ -39,78 +31,45 @@ class Session:
         kept = set(file_ids)
         self.files = {id_: file for id_, file in self.files.items() if id_ in kept}
 
+    def project(self, source: Source) -> Project[File]:
+        return source.with_files(self.files.__getitem__)
+
     def whole(self, source: Source) -> Dataset:
+        """Every question, without the user's work."""
         return self._read(source, {})
 
-    def questions(self, source: Source) -> list[str]:
-        return [study.question or "" for study in self.whole(source).studies]
-
-    def scales(self, source: Source) -> list[str]:
-        """The questions whose labels are numbers, and so can be taken at any level."""
-        read_as = self.whole(source).receipt.questions
-        return [question.question or "" for question in read_as if question.numeric]
-
-    def options(self, source: Source) -> ReadOptions:
-        """What a command would need to read the question on screen."""
-        return self._with_files(combined(source["reading"], self._for_question(source)))
+    def question(self, source: Source) -> dict[str, str]:
+        """The option that picks the question on screen, if there is a choice."""
+        known = [str(study.question) for study in self.whole(source).studies]
+        shown = source.question if source.question in known else known[0]
+        return {"question": str(shown)} if known[1:] else {}
 
     def dataset(self, source: Source) -> Dataset:
         """The question on screen."""
-        return self._read(source, self._for_question(source))
-
-    def all_questions(self, source: Source) -> Dataset:
-        """Each question at the level, and with the merges, that the user has given it."""
-        whole = self.whole(source)
-        studies = [
-            self.dataset(source | {"question": name}).study() if name in source["scales"] else study
-            for name, study in zip(self.questions(source), whole.studies, strict=True)
-        ]
-        return replace(whole, studies=tuple(studies))
+        project = self.project(source)
+        dataset = with_audits(self._read(source, self.question(source)), project)
+        return with_own_decisions(dataset, project)
 
     def analysis(self, source: Source) -> Analysis:
-        dataset, wanted = self.dataset(source), settings(source)
+        read = self._read(source, self.question(source))
+        question, settings = str(read.study().question), source.settings
+        fitted = read.studies, source.audit_of(question), settings.seed
+        assembled = settings, source.work
+        if self._latest and self._latest[:2] == (fitted, assembled):
+            return self._latest[2]
+        dataset = self.dataset(source)
         start: Dataset | Analysis = dataset
-        if self._latest and self._latest[0] is dataset:
-            _, had, start = self._latest
-            if had == wanted:
-                return start
+        if self._latest and self._latest[0] == fitted:  # no decision changes a fit
+            old = self._latest[2]
+            study = replace(old.study, decisions=dataset.study().decisions)
+            start = replace(old, study=study, summary=replace(old.summary, receipt=dataset.receipt))
         self._latest = None  # two large studies may not fit in memory together
-        self._latest = dataset, wanted, analyze(start, **wanted)
+        self._latest = fitted, assembled, analyze(start, **vars(settings))
         return self._latest[2]
 
-    def _for_question(self, source: Source) -> dict[str, Any]:
-        questions = self.questions(source)
-        question = source["question"] if source.get("question") in questions else questions[0]
-        options = {
-            "question": question if len(questions) > 1 else None,
-            "gold": source.get("gold", {}).get(question),
-            **source["scales"].get(question, {}),
-        }
-        return {name: value for name, value in options.items() if value}
-
-    def _read(self, source: Source, more: dict[str, Any]) -> Dataset:
-        options = combined(source["reading"], more)
-        file_ids = tuple(source["files"])
-        key = file_ids, json.dumps(options, sort_keys=True)
-        dataset = self._readings.pop(key, None)
-        if dataset is None:
-            files = [self.files[file_id] for file_id in file_ids]
-            dataset = read(files, **self._with_files(options))
-        recent = [(other, kept) for other, kept in self._readings.items() if other[0] == file_ids]
+    def _read(self, source: Source, more: dict[str, str]) -> Dataset:
+        key = source.files, msgspec.json.encode([source.reading, source.pinned, more])
+        dataset = self._readings.pop(key, None) or read_files(self.project(source), more)
+        recent = [(other, kept) for other, kept in self._readings.items() if other[0] == key[0]]
         self._readings = dict([*recent[1 - _READINGS_KEPT :], (key, dataset)])
         return dataset
-
-    def _with_files(self, options: Any) -> ReadOptions:
-        result: ReadOptions = options.copy()
-        if "gold" in options:
-            result["gold"] = self.files[options["gold"]]
-        return result
-
-
-def settings(source: Source) -> dict[str, Any]:
-    """The arguments of `analyze`."""
-    return typed(source.get("settings", {}), "settle_after escalate_after seed", "threshold")
-
-
-def seed(source: Source | None) -> int:
-    return int(settings(source).get("seed", 0)) if source else 0

@@ -1,36 +1,69 @@
 """Results in the shapes that the page draws."""
 
-import inspect
+import re
 import shlex
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from howsure.data.results import as_list, plain
+from howsure.data.results import Table, as_list, plain
 from howsure.errors import flag
-from howsure.readers import ReadOptions, command_arguments
-from howsure.workflows.analyze import Analysis, analyze
+from howsure.labels.analysis import Leads, Overview, Summary
+from howsure.labels.codebook.review import Codebook
+from howsure.page.rows import Items
+from howsure.project.model import Project, Settings
+from howsure.readers import File, ReadOptions, command_arguments
+from howsure.readers.options import combined
+from howsure.readers.preview import Preview
+from howsure.workflows import analyze
+
+Shape = TypeVar("Shape")
+
+SAVED = "study.howsure"
 
 _DECIMALS = 6
-
-
-def findings(analysis: Analysis) -> dict[str, Any]:
-    parts = "summary", "overview", "leads", "annotators", "codebook"
-    return {part: getattr(analysis, part) for part in parts}
+_MADE_HERE = r"pasted\.tsv|.* \(\d+\)(\.\w+)?"  # names that no file on the user's disk may have
 
 
 @dataclass(frozen=True)
-class Plain:
+class Plain(Generic[Shape]):
     """Data that is fit for JSON already, and too large to be walked through again."""
 
     value: Any
 
 
-def analysis_answer(analysis: Analysis) -> Plain:
-    """The labels go by column, since there can be hundreds of thousands of rows."""
-    decisions = {name: _shortened(column) for name, column in analysis.decisions.items()}
-    return Plain(plain(findings(analysis)) | {"decisions": decisions})
+@dataclass(frozen=True)
+class Offer:
+    """One way to read the files."""
+
+    summary: str
+    options: ReadOptions  # all of them, and not only those that are new
+    previews: tuple[Preview, ...]
+    works: bool = True
+
+
+@dataclass(frozen=True)
+class Findings:
+    summary: Summary
+    overview: Overview
+    leads: Leads
+    annotators: Table
+    codebook: Codebook
+
+    @classmethod
+    def of(cls, analysis: analyze.Analysis) -> "Findings":
+        return cls(*(getattr(analysis, name) for name in Findings.__annotations__))
+
+
+@dataclass(frozen=True)
+class Analysis(Findings):
+    items: Items
+
+
+def analysis_answer(analysis: analyze.Analysis) -> Plain[Analysis]:
+    items = {name: _shortened(column) for name, column in analysis.items.items()}
+    return Plain(plain(Findings.of(analysis)) | {"items": items})
 
 
 def _shortened(column: list[Any]) -> list[Any]:
@@ -40,15 +73,22 @@ def _shortened(column: list[Any]) -> list[Any]:
     return as_list(np.array(column, dtype=float).round(_DECIMALS))
 
 
-def command(file_names: list[str], reading: ReadOptions, settings: dict[str, Any]) -> str:
+def needs_saving(project: Project[File]) -> bool:
+    """Whether the files on disk and some options would not give what is on screen."""
+    made_here = any(re.fullmatch(_MADE_HERE, file.name) for file in project.files)
+    return bool(made_here or project.work or project.pinned)
+
+
+def command(project: Project[File], question: dict[str, str]) -> str:
     """The command that gives what is on screen, from the folder that the files were in."""
-    defaults = inspect.signature(analyze).parameters
+    if needs_saving(project):
+        return f"howsure analyze {command_arguments([SAVED], combined(question))} --out results"
     changed = [
         word
-        for name, value in settings.items()
-        if value != defaults[name].default
+        for name, value in vars(project.settings).items()
+        if value != getattr(Settings(), name)
         for word in (flag(name), str(value))
     ]
-    tops = dict.fromkeys(name.partition("/")[0] for name in file_names)
-    options = shlex.join([*changed, "--out", "results"])
-    return f"howsure analyze {command_arguments(tops, reading)} {options}"
+    tops = dict.fromkeys(file.name.partition("/")[0] for file in project.files)
+    reading = command_arguments(tops, combined(project.reading, question))
+    return f"howsure analyze {reading} {shlex.join([*changed, '--out', 'results'])}"

@@ -17,7 +17,7 @@ _CLOSE = 0.01  # with no budget or target, stop paying within this of the best a
 
 def choose(curves: Table, goal: Goal) -> int | None:
     """The row of `curves` that best meets the goal, if any does."""
-    points = dict(enumerate(curves.rows()))
+    points = _allowed(curves, goal)
     if goal.budget is not None:
         points = {n: point for n, point in points.items() if point["cost"] <= goal.budget}
     best = max((point["accuracy"] for point in points.values()), default=1)
@@ -28,18 +28,30 @@ def choose(curves: Table, goal: Goal) -> int | None:
     return min(enough, key=lambda n: _effort(points[n]), default=None)
 
 
+def _allowed(curves: Table, goal: Goal) -> dict[int, Row]:
+    """The plans that give every item enough judgments. An adaptive one starts with two."""
+    fewest = {
+        n: 2 if row["strategy"] == "adaptive" else row["per_item"]
+        for n, row in enumerate(curves.rows())
+    }
+    return {
+        n: row for n, row in enumerate(curves.rows()) if fewest[n] >= (goal.min_annotators or 1)
+    }
+
+
 def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str) -> str:
     """One sentence. `measure` is what the percentage is of, such as "accuracy"."""
-    points = list(curves.rows())
-    items = count(goal.items, "item")
+    points = _allowed(curves, goal)
+    items, cheapest = count(goal.items, "item"), min(points.values(), key=_effort)
     if choice is None and goal.budget is not None:
+        each = count(goal.min_annotators, "judgment") if goal.min_annotators else "one judgment"
         return (
-            f"A budget of {money(goal.budget)} does not buy one judgment for each of {items}, "
-            f"which costs {money(points[0]['cost'])}: raise it, or label fewer items."
+            f"A budget of {money(goal.budget)} does not buy {each} for each of {items}, "
+            f"which costs {money(cheapest['cost'])}: raise it, or label fewer items."
         )
     if choice is None:
-        most = max(point["accuracy"] for point in points)
-        best = min((p for p in points if p["accuracy"] >= most - _NOISE), key=_effort)
+        most = max(point["accuracy"] for point in points.values())
+        best = min((p for p in points.values() if p["accuracy"] >= most - _NOISE), key=_effort)
         return (
             f"No plan with up to {goal.max_annotators} judgments an item reaches "
             f"{stated(goal.target_accuracy or 0)} {measure}: the best gives {_accuracy(best)} for "
@@ -62,11 +74,13 @@ def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
     """What the reader of the recommendation should also know."""
     if choice is None:
         return []
-    points = list(curves.rows())
+    points = _allowed(curves, goal)
     point, notes = points[choice], []
     target, low = goal.target_accuracy, point["accuracy_low"]
     if target is not None and low is not None and low < target:
-        safe = min((p for p in points if p["accuracy_low"] >= target), key=_effort, default=None)
+        safe = min(
+            (p for p in points.values() if p["accuracy_low"] >= target), key=_effort, default=None
+        )
         notes.append(
             "The pilot leaves room for this plan to miss the target. "
             + (

@@ -17,7 +17,7 @@ class Goal:
     cost: float | None  # of one judgment
     budget: float | None
     target_accuracy: float | None
-    min_annotators: int
+    min_annotators: int | None
     max_annotators: int
     sims: int
 
@@ -27,8 +27,8 @@ class Goal:
         check_number("cost", self.cost, 0, MOST_MONEY, optional=True)
         check_number("budget", self.budget, 0, MOST_MONEY, optional=True)
         check_number("target-accuracy", self.target_accuracy, 0.01, 1, optional=True)
-        check_count("min-annotators", self.min_annotators, 2, MOST_PER_ITEM)
-        check_count("max-annotators", self.max_annotators, self.min_annotators, MOST_PER_ITEM)
+        check_count("min-annotators", self.min_annotators, 2, MOST_PER_ITEM, optional=True)
+        check_count("max-annotators", self.max_annotators, self.min_annotators or 2, MOST_PER_ITEM)
         check_count("sims", self.sims, 100, MOST_SIMS)
         if self.budget is not None and self.target_accuracy is not None:
             raise InputError(
@@ -39,7 +39,7 @@ class Goal:
 
     @property
     def redundancies(self) -> range:
-        return range(self.min_annotators, self.max_annotators + 1)
+        return range(self.min_annotators or 2, self.max_annotators + 1)
 
     def price(self, judgments: int) -> float | None:
         return None if self.cost is None else round(judgments * self.cost, 6)

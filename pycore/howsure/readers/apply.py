@@ -12,7 +12,8 @@ from howsure.readers.clean.studies import Cleaned
 from howsure.readers.containers.sources import Opened
 from howsure.readers.join import join
 from howsure.readers.options import ReadOptions
-from howsure.readers.plan import Plan, TablePlan
+from howsure.readers.plan import Pin, Pinned, Plan, TablePlan
+from howsure.readers.preview import previews_of
 from howsure.readers.receipt import Dataset
 from howsure.readers.reshape import Part, reshape
 from howsure.readers.sheet import Sheet
@@ -27,7 +28,10 @@ def apply(opened: Opened, plan: Plan, options: ReadOptions | None = None) -> Dat
     parts = [part_of(*table) for table in tables if table[1].treat_as not in ("gold", "nothing")]
     known = [table for table in tables if table[1].treat_as == "gold"]
     judgments, notes = join(parts)
-    return finished(opened, plan, parts, judgments, known, notes, options or {})
+    dataset = finished(opened, plan, parts, judgments, known, notes, options or {})
+    called = {sheet.origin: name for sheet, name in zip(opened.sheets, opened.names, strict=True)}
+    previews = previews_of(parts, [called[part.sheet.origin] for part in parts])
+    return replace(dataset, previews=tuple(previews))
 
 
 def part_of(sheet: Sheet, plan: TablePlan) -> Part:
@@ -67,7 +71,9 @@ def finished(
                 )
                 more += own
     told = receipt.of_files(opened, cleaned, list(studies.values()), [*notes, *more])
-    dataset = Dataset(tuple(studies.values()), told, plan, options)
+    dataset = Dataset(
+        tuple(studies.values()), told, plan, options, pinned=_pinned(opened, plan, options)
+    )
     for sheet, own_plan in known:
         dataset = gold.with_gold(dataset, sheet, own_plan)
     scaled, more = on_scale(dataset.studies, [plan.questions[name] for name in wanted])
@@ -77,3 +83,11 @@ def finished(
         studies=tuple(scaled),
         receipt=receipt.restated(told, scaled, "question" in options),
     )
+
+
+def _pinned(opened: Opened, plan: Plan, options: ReadOptions) -> Pinned:
+    pins = (
+        Pin(s.origin.path, s.origin.checksum, s.origin.encoding, bool(s.titles), len(s), own)
+        for s, own in zip(opened.sheets, plan.tables, strict=True)
+    )
+    return Pinned(tuple(pins), plan.questions, plan.exclude, plan.join, dict(options))

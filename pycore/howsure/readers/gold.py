@@ -31,7 +31,8 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
     """The dataset with this table's known answers."""
     studies, receipt = {str(study.question): study for study in dataset.studies}, dataset.receipt
     item, notes, blank = sheet.ids(plan.item_column), [], receipt.audit_blank
-    drawn = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
+    marked = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
+    drawn = {"random": set(item.values) - {""}, "picked": set()}.get(plan.gold_sample, marked)
     for question, (name,) in plan.label_group:
         if question not in studies:
             notes.append(f'The known answers in {sheet.name} are for "{question}".')
@@ -43,6 +44,9 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
         labels = sheet[name].by(item)
         if plan.item_column and plan.item_column[0] in study.items:
             labels[plan.item_column[0]] = name  # the first row was no header
+        # Whoever fills in an audit sheet was given the labels, so any other is a slip.
+        if marked and (unknown := _unknown(labels, study, rules)):
+            raise _foreign(unknown, study, sheet.name)
         studies[question], more = _added(study, labels, drawn, rules, sheet.name)
         audited, notes = studies[question].audited, notes + more
         blank = len(drawn - respelled(drawn, audited).keys() - audited) if drawn else blank
@@ -132,15 +136,33 @@ def _cleaned(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> _Choi
     return {item: meaning[cell] for item, cell in labels.items() if meaning[cell]}
 
 
+def known_answers(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> dict[str, str]:
+    """Those that the study has or offers, as it spells them."""
+    known = choices_of(study).union(study.unused_labels)
+    fit = (own for own in _cleaned(labels, study, rules).items() if own[1] <= known)
+    given = {item: label_of(choices) for item, choices in fit if study.choices or len(choices) == 1}
+    return given | {item: label for item, label in labels.items() if label in study.labels}
+
+
+def _unknown(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> list[str]:
+    given = frozenset[str]().union(*_cleaned(labels, study, rules).values())
+    return sorted(given - choices_of(study) - {*study.unused_labels, *rules.order})
+
+
+def _foreign(labels: list[str], study: Study, source: str) -> InputError:
+    return InputError(
+        f"{source} has the label {quoted(labels)}, and the annotators chose from "
+        f"{quoted(sorted(choices_of(study), key=label_order))}. Correct it there, or map it with "
+        "--merge OLD=NEW."
+    )
+
+
 def _check_unused(unused: list[str], gold: _Choices, study: Study, source: str) -> None:
     used = sorted(choices_of(study), key=label_order)
     foreign = sum(not choices.isdisjoint(unused) for choices in gold.values())
     slips = [label for label in unused if is_slip(label, used)]
     if slips or (foreign > len(gold) / 2 and study.n_labels > 1) or study.level != "nominal":
-        raise InputError(
-            f"{source} has the label {quoted(slips or unused)}, and the annotators chose from "
-            f"{quoted(used)}. Correct it there, or map it with --merge OLD=NEW."
-        )
+        raise _foreign(slips or unused, study, source)
 
 
 def _with_labels(study: Study, answers: set[frozenset[str]], source: str) -> Study:

@@ -11,6 +11,7 @@ from typing import Any, TypedDict, cast, get_args
 
 import numpy as np
 
+from howsure.data.cells import as_text, fold
 from howsure.data.study import Level
 from howsure.errors import InputError, flag
 
@@ -86,6 +87,9 @@ class ReadOptions(TypedDict, total=False):
     similar_labels: str | None
     exclude: Sequence[str] | None
     gold: str | PathLike[str] | File | Mapping[Any, Any] | None
+    gold_sample: str | None
+    decisions: str | PathLike[str] | File | Mapping[Any, Any] | None
+    join: Mapping[str, str] | None
     only_for: Mapping[str, Mapping[str, Any]] | None
 
 
@@ -95,8 +99,29 @@ COLUMNS = (
     "unfold",
 )
 ONE_COLUMN = tuple(f"{r}_column" for r in ("annotator", "question", "time", "duration", "status"))
-_MAPPINGS = ("merge", "label_group", "only_for")
-_WHOLE_STUDY = ("question", "header", "encoding", "exclude", "gold", "only_for")
+STRUCTURE = (
+    "unfold",
+    "layout",
+    "item_column",
+    "annotator_column",
+    "question_column",
+    "label_group",
+)
+OF_COLUMNS = (*STRUCTURE, *COLUMNS, *ONE_COLUMN, "repeats")
+OF_A_TABLE = (*OF_COLUMNS, "tool", "treat_as", "called", "match_by", "gold_sample")
+OF_A_QUESTION = ("level", "order", "missing", "not_missing", "multi_label", "separator", "merge")
+_RENAMES = ("merge", "join")
+_MAPPINGS = (*_RENAMES, "label_group", "only_for")
+_WHOLE_STUDY = (
+    "question",
+    "header",
+    "encoding",
+    "exclude",
+    "join",
+    "gold",
+    "decisions",
+    "only_for",
+)
 _CHOICES = {
     "layout": tuple(LAYOUTS),
     "level": get_args(Level),
@@ -105,6 +130,7 @@ _CHOICES = {
     "treat_as": tuple(USES),
     "repeats": ("last", "apart"),
     "match_by": ("id", "text"),
+    "gold_sample": ("random", "picked"),
     "similar_labels": ("ask", "keep"),
 }
 
@@ -124,10 +150,12 @@ def combined(*layers: Mapping[str, Any]) -> ReadOptions:
     """Later options over earlier ones. Merges add up, as does what is said of one table."""
     result: dict[str, Any] = {}
     for name, value in (entry for layer in layers for entry in layer.items()):
-        earlier = result.get(name, {})
+        earlier = result.get(name) or {}
+        if value is None:  # says nothing
+            continue
         if name == "only_for":
             value = earlier | {n: combined(earlier.get(n, {}), own) for n, own in value.items()}
-        elif name == "merge":
+        elif name in _RENAMES:
             value = {**earlier, **value}
         elif name in ("label_column", "label_group"):  # two ways to say one thing
             result.pop("label_group" if name == "label_column" else "label_column", None)
@@ -135,17 +163,37 @@ def combined(*layers: Mapping[str, Any]) -> ReadOptions:
     return cast(ReadOptions, result)
 
 
+def said_of(question: str, options: ReadOptions) -> ReadOptions:
+    """The options that hold for one question."""
+    only_for = options.get("only_for") or {}
+    return combined(options, *(only_for[name] for name in only_for if fold(name) == fold(question)))
+
+
+def without(options: Mapping[str, Any], option: str, names: Sequence[str]) -> dict[str, Any]:
+    """With these names gone from an option, wherever it is given. With no names, it goes whole."""
+    kept = dict(options)
+    if "only_for" in kept:
+        kept["only_for"] = {n: without(own, option, names) for n, own in kept["only_for"].items()}
+    if not names:
+        kept.pop(option, None)
+    elif isinstance(value := kept.get(option), Mapping):
+        kept[option] = {name: value[name] for name in value if name not in names}
+    elif value:
+        kept[option] = [name for name in value if name not in names]
+    return kept
+
+
 def _is_set(value: Any) -> bool:
     return bool(value) if isinstance(value, str | list | tuple | dict) else value is not None
 
 
 def _settled(name: str, value: Any) -> Any:
-    if name == "gold":
+    if name in ("gold", "decisions"):
         return value
-    if name == "merge":
+    if name in _RENAMES:
         if not isinstance(value, Mapping) or not all(map(_is_single, [*value, *value.values()])):
-            raise InputError("merge maps each label to the label that it becomes.")
-        return value
+            raise InputError(f"{name} maps each name to the one that it becomes.")
+        return {as_text(old): as_text(new) for old, new in value.items()}
     if name == "label_group":
         if not isinstance(value, Mapping):
             raise InputError("label_group maps each question to its columns.")
@@ -214,21 +262,24 @@ def _as_typed(name: str, value: Any) -> list[str]:
         return [_join_list(value, ",")]
     if name in COLUMNS:
         return list(value)
-    if name == "merge":
+    if name in _RENAMES:
         return [_join_list(map(str, pair), "=") for pair in value.items()]
     if name == "label_group":
         return [_join_list([q, _join_list(own, ",")], "=") for q, own in value.items()]
     if name == "only_for":
         return [shlex.join([target, *as_arguments(own)]) for target, own in value.items()]
     if isinstance(value, Mapping):
-        raise InputError("A command takes gold labels from a file. Save them as one first.")
+        raise InputError(
+            "A command takes gold labels and decisions from a file. Save them as one first."
+        )
     return [value.name if isinstance(value, File) else fspath(value)]
 
 
 def from_typed(typed: Mapping[str, Any]) -> ReadOptions:
     """From each option's text as it was typed, or a list of them where it can be repeated."""
     options = dict(typed)
-    options["merge"] = dict(_pair("merge", "OLD=NEW", own) for own in typed.get("merge") or ())
+    for name in _RENAMES:
+        options[name] = dict(_pair(name, "OLD=NEW", own) for own in typed.get(name) or ())
     groups = (_pair("label_group", "QUESTION=A,B", own) for own in typed.get("label_group") or ())
     options["label_group"] = {question: split_list(columns) for question, columns in groups}
     options["only_for"] = None

@@ -34,6 +34,7 @@ class TablePlan:
     # These say which table is which, among several.
     called: str = ""
     match_by: str = "id"
+    gold_sample: str = ""  # with neither word, a column `sample` says which rows are random
     # These describe the judgments, and change no figure of agreement.
     text_column: Names = ()
     time_column: str = ""
@@ -82,6 +83,8 @@ class TablePlan:
                 value = tuple(column for _, columns in value for column in columns)
             if name == "label_group" and value == grouped(self.layout, self.labels):
                 name, value = "label_column", self.labels
+            if name == "gold_sample" and not value:
+                continue
             if name == "label_group":
                 said[name] = {question: list(columns) for question, columns in value}
             else:
@@ -112,12 +115,37 @@ class Plan:
     tables: tuple[TablePlan, ...]  # one for each sheet, in their order
     questions: Mapping[str, LabelPlan]  # those to analyse
     exclude: Names = ()
+    join: Mapping[str, str] = field(default_factory=dict)  # annotators who are one person
 
     def options(self, tables: Sequence[str]) -> ReadOptions:
         """All of it as options, given what the tables are called."""
         said = [{name: own.options()} for name, own in zip(tables, self.tables, strict=True)]
         said += [{question: own.options()} for question, own in self.questions.items()]
-        return combined({"exclude": self.exclude or [NONE]}, *({"only_for": own} for own in said))
+        whole = {"exclude": self.exclude or [NONE], "join": self.join}
+        return combined(whole, *({"only_for": own} for own in said))
+
+
+@dataclass(frozen=True)
+class Pin:
+    """One table as it was found and read."""
+
+    path: Names
+    checksum: int  # of its file
+    encoding: str | None
+    header: bool
+    rows: int
+    plan: TablePlan
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """A whole reading, kept so that no later guess can alter it."""
+
+    tables: tuple[Pin, ...]
+    questions: Mapping[str, LabelPlan]
+    exclude: Names
+    join: Mapping[str, str]
+    options: dict[str, Any]  # those under which it was made
 
 
 def grouped(layout: str, labels: Names) -> Groups:

@@ -1,12 +1,14 @@
 """The top of a table with each column's role, and the options that give columns other roles."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from howsure.data.results import Result
 from howsure.readers.options import COLUMNS, ONE_COLUMN, ReadOptions
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, TablePlan, grouped
+from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 
 _ROWS, _COLUMNS, _CHARACTERS = 5, 100, 200
@@ -36,7 +38,8 @@ class Preview(Result):
 
         changes: dict[str, Any] = {n: "".join(having(n.split("_")[0])[:1]) for n in ONE_COLUMN}
         changes |= {f"{role}_column": having(role) for role in ("item", "text", "attribute")}
-        who, labels = changes["annotator_column"], having("label")
+        is_by_file = old.who == FILE and FILE not in self.columns and self.tables > 1
+        who, labels = changes["annotator_column"] or FILE * is_by_file, having("label")
         layout = _layout(old, who, len(labels))
         groups = tuple((q, tuple(n for n in own if n in labels)) for q, own in old.label_group)
         keeps_groups = layout == old.layout and set(labels) <= set(old.labels)
@@ -88,3 +91,12 @@ def preview_of(sheet: Sheet, plan: TablePlan | None, name: str, tables: int) -> 
         rows=tuple(tuple(sheet.raw[name][row][:_CHARACTERS] for name in shown) for row in rows),
         plan=plan,
     )
+
+
+def previews_of(parts: Iterable[Part], names: Sequence[str]) -> list[Preview]:
+    """Where there was no guessing: one for the tables that have the same plan but for a name."""
+    alike = defaultdict[TablePlan, list[tuple[Part, str]]](list)
+    for part, name in zip(parts, names, strict=True):
+        if part.plan.labels:
+            alike[replace(part.plan, called="", match_by="")].append((part, name))
+    return [preview_of(own[0][0].sheet, plan, own[0][1], len(own)) for plan, own in alike.items()]

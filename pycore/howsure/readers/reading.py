@@ -5,20 +5,18 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from howsure import progress
-from howsure.data.column import Column
 from howsure.data.study import Study
 from howsure.errors import InputError, flag
 from howsure.readers import gold, receipt
 from howsure.readers.clean.scale import on_scale
 from howsure.readers.clean.studies import the_question
-from howsure.readers.containers.sources import gold_sheets, open_source
+from howsure.readers.containers.sources import open_source, side_sheets
+from howsure.readers.decisions import decisions_in, with_decisions
 from howsure.readers.guess import guess
-from howsure.readers.guess.gold import gold_plan
-from howsure.readers.guess.labels import said_of
-from howsure.readers.guess.scales import scale_of
+from howsure.readers.guess.gold import gold_plan_for
 from howsure.readers.guess.tables import Tables
-from howsure.readers.options import ReadOptions, checked, combined
-from howsure.readers.plan import LabelPlan, Plan
+from howsure.readers.options import ReadOptions, checked, combined, said_of
+from howsure.readers.plan import LabelPlan, Pinned, Plan
 from howsure.readers.preview import Preview, preview_of
 from howsure.readers.receipt import Dataset
 from howsure.readers.sheet import Sheet
@@ -26,24 +24,33 @@ from howsure.readers.sheet import Sheet
 # Paths or Files, one or several; (item, annotator, label) rows; a data frame; a Study or Dataset.
 Source = Any
 
-_AFTERWARDS = ("question", "level", "order", "gold")  # the options that apply to a finished study
+# The options that apply to a finished study.
+_AFTERWARDS = ("question", "level", "order", "gold", "gold_sample", "decisions")
 
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
-    """Read labels from files, folders, (item, annotator, label) rows or a data frame.
-
-    The result has a study for each question, and a receipt that accounts for every row. Where more
-    than one reading may be right, this raises `AmbiguousReading`, which lists them.
-    """
+    """As `howsure.read`, which takes saved studies too."""
     options = checked(options)
     if isinstance(source, Study):
         plan = Plan((), {str(source.question): LabelPlan(source.level)})
         source = Dataset((source,), receipt.of_study(source), plan)
     if isinstance(source, Dataset):
-        return _read_again(source, options)
-    opened = open_source(source, options)
+        dataset = _read_again(source, options)
+    else:
+        dataset = read_pinned(source, options, None)
+    for sheet in side_sheets("decisions", options):
+        dataset = with_decisions(dataset, decisions_in(sheet, dataset, options.get("question")))
+    return dataset
+
+
+def read_pinned(source: Source, options: ReadOptions, pinned: Pinned | None) -> Dataset:
+    options = checked(options)
+    is_same = pinned and all(
+        options.get(n) == pinned.options.get(n) for n in ("header", "encoding")
+    )
+    opened = open_source(source, options, pinned.tables if pinned and is_same else ())
     progress.report("Finding the columns", 0)
-    return guess(opened, options)
+    return guess(opened, options, pinned)
 
 
 def bare_previews(source: Source, options: Mapping[str, Any]) -> list[Preview]:
@@ -70,13 +77,8 @@ def _read_again(dataset: Dataset, options: ReadOptions) -> Dataset:
         return dataset
     everything = combined(dataset.options, options)
     dataset = replace(dataset, studies=tuple(studies[name] for name in wanted), options=everything)
-    asked = {name: scale_of(Column.of(gold.choices_of(study))) for name, study in studies.items()}
-    has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
-    by_position = not has_ids and all(
-        item.isdigit() and item != "0" for item in dataset.studies[0].items
-    )
-    for sheet in gold_sheets(options):
-        dataset = gold.with_gold(dataset, sheet, gold_plan(sheet, asked, everything, by_position))
+    for sheet in side_sheets("gold", options):
+        dataset = gold.with_gold(dataset, sheet, gold_plan_for(sheet, dataset, everything))
     scales = []
     for study in dataset.studies:
         said = said_of(str(study.question), options)

@@ -13,7 +13,7 @@ from howsure.data.study import Level, Study
 from howsure.errors import AmbiguousInput
 from howsure.readers.containers.sources import Opened
 from howsure.readers.options import LAYOUTS, USES, ReadOptions
-from howsure.readers.plan import ROW_PER_JUDGMENT, Plan, TablePlan
+from howsure.readers.plan import ROW_PER_JUDGMENT, Pinned, Plan, TablePlan
 from howsure.readers.preview import Preview
 from howsure.readers.reasons import ANOTHER_QUESTION
 from howsure.readers.sheet import Sheet
@@ -138,6 +138,11 @@ class Dataset(Result):
     plan: Plan = field(default=Plan((), {}), repr=False)
     options: ReadOptions = field(default_factory=ReadOptions, repr=False)  # as it was read
     previews: tuple[Preview, ...] = field(default=(), repr=False)
+    pinned: Pinned | None = field(default=None, repr=False)
+
+    def noted(self, *notes: str) -> "Dataset":
+        told = tuple(dict.fromkeys([*self.receipt.notes, *notes]))
+        return replace(self, receipt=replace(self.receipt, notes=told))
 
     def _highlights(self) -> dict[str, Any]:
         receipt, read = self.receipt, self.receipt.questions
@@ -197,6 +202,7 @@ def of_files(opened: Opened, cleaned: "Cleaned", studies: list[Study], notes: li
                 for own in merged
             ),
             *notes,
+            *cleaned.notes,
             *_absence_notes(studies, idle),
             *_unread_notes(opened),
         ),

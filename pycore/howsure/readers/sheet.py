@@ -27,6 +27,8 @@ class Origin:
     container: str
     found: bool = False  # in a folder, archive or workbook, so perhaps unrelated
     encoding: str | None = None
+    checksum: int = 0  # of its file
+    integers: frozenset[str] = frozenset()  # the columns that a caller gave as whole numbers
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,14 +49,19 @@ class Agreement(Result):
 def agreement(
     source: Source | Analysis,
     by: str | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     detail: bool = True,
     **reading: Unpack[ReadOptions],
 ) -> Agreement:
     """Krippendorff's alpha and the other coefficients for each question, with 95% intervals.
 
-    `by` names a column of the items, such as a round, to break the figures down by. `detail` adds
-    the tables that explain each alpha. Nothing here is random, so `seed` changes nothing.
+    Args:
+        source: Paths of label files or a saved study, (item, annotator, label) rows, a data
+            frame, or an earlier Analysis.
+        by: A field of the items, such as a round, to break the figures down by.
+        seed: Nothing here is random, so it changes nothing.
+        detail: Whether to add the tables that explain each alpha.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     check_source("source", source)
     check_text("by", by)

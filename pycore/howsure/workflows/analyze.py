@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Unpack
 
 from howsure import coefficients, progress
-from howsure.checks import check_seed
 from howsure.coefficients import Alpha
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Leads, Summary
@@ -15,49 +14,62 @@ from howsure.labels.codebook.review import codebook_lead, review_codebook
 from howsure.labels.fits import Fits, as_given, fit_all
 from howsure.labels.items import (
     STATUSES,
-    Rules,
-    check_rules,
     expected_wrong,
     item_status,
     item_table,
 )
 from howsure.labels.overview import labels_lead, overview
-from howsure.readers import Dataset, ReadOptions, Receipt, Source, read
+from howsure.project.model import Settings
+from howsure.readers import Dataset, ReadOptions, Receipt, Source
 from howsure.readers.options import checked
 from howsure.version import __version__
+from howsure.workflows.read import opened, read
+from howsure.workflows.save import checked_settings
 
 __all__ = ["Analysis", "analysis_of", "analyze", "dataset_of"]
 
 
 def analyze(
     source: Source | Analysis,
-    model: str = "auto",
-    threshold: float = 0.95,
-    settle_after: int = 2,
+    model: str | None = None,
+    threshold: float | None = None,
+    settle_after: int | None = None,
     escalate_after: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Analysis:
     """Give each item a label and its probability, and assess the annotators and the codebook.
 
-    An item is settled at `threshold` once it has `settle_after` judgments, and goes to an expert
-    if still unsettled at `escalate_after`. An earlier Analysis as `source` lends its fit where the
-    model and the data are the same. Nothing here is drawn at random, so `seed` is only recorded.
+    A setting that is not given is the saved study's, or else the default named here.
+
+    Args:
+        source: Paths of label files or a saved study, (item, annotator, label) rows, a data
+            frame, or an earlier Analysis, which lends its fit where the model and the data are
+            the same.
+        model: "auto" (the default), "glad", "dawid-skene", "mace" or "majority".
+        threshold: The probability at which a label is settled: 0.95.
+        settle_after: The fewest judgments of a settled label: 2.
+        escalate_after: An item still unsettled with this many judgments goes to an expert.
+        seed: 0. Nothing here is drawn at random, so it is only recorded.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
-    rules = threshold, settle_after, escalate_after
-    check_rules(*rules)
-    check_seed(seed)
-    if isinstance(source, Analysis) and source.fits.model == model and not checked(reading):
+    source, settings = opened(source)
+    given = {"threshold": threshold, "settle_after": settle_after, "escalate_after": escalate_after}
+    settings = checked_settings(settings.told(model=model, seed=seed, **given))
+    if (
+        isinstance(source, Analysis)
+        and source.fits.model == settings.model
+        and not checked(reading)
+    ):
         was = source.summary
-        return _assemble(source.study, source.fits, was.alpha, was.receipt, rules, seed)
+        return _assemble(source.study, source.fits, was.alpha, was.receipt, settings)
     dataset = dataset_of(source, **reading)
-    study, fits = fit_all(dataset.study(), model)
-    alpha = coefficients.alpha(dataset.study())
-    return _assemble(study, fits, alpha, dataset.receipt, rules, seed)
+    study, fits = fit_all(dataset.study(), settings.model)
+    return _assemble(study, fits, coefficients.alpha(dataset.study()), dataset.receipt, settings)
 
 
 def analysis_of(
-    source: Source | Analysis, seed: int = 0, **reading: Unpack[ReadOptions]
+    source: Source | Analysis, seed: int | None = None, **reading: Unpack[ReadOptions]
 ) -> Analysis:
     """The source itself if it is an Analysis that no reading option changes, or else a new one."""
     if not isinstance(source, Analysis):
@@ -76,8 +88,9 @@ def dataset_of(source: Source | Analysis, **reading: Unpack[ReadOptions]) -> Dat
 
 
 def _assemble(
-    study: Study, fits: Fits, alpha: Alpha, receipt: Receipt, rules: Rules, seed: int
+    study: Study, fits: Fits, alpha: Alpha, receipt: Receipt, settings: Settings
 ) -> Analysis:
+    rules = settings.threshold, settings.settle_after, settings.escalate_after
     fit, blank = fits.fit, receipt.audit_blank
     progress.report("Assessing the annotators", 0)
     people = annotator_table(study, fit)
@@ -85,8 +98,8 @@ def _assemble(
     codebook = review_codebook(study, fit, people)
     progress.report("Listing the labels", 0)
     status = item_status(study, fit, *rules)
-    decisions = item_table(study, fit, status, codebook.flags)
-    tally = Counter(decisions["status"])
+    items = item_table(study, fit, status, codebook.flags)
+    tally = Counter(items["status"])
     summary = Summary(
         question=study.question,
         items=study.n_items,
@@ -97,7 +110,7 @@ def _assemble(
         model=fit.model,
         receipt=receipt,
         version=__version__,
-        seed=int(seed),
+        seed=int(settings.seed),
         threshold=float(rules[0]),
         settle_after=rules[1],
         escalate_after=rules[2],
@@ -110,10 +123,11 @@ def _assemble(
         audit=measure(study, fits.blind, rules, blank) if fits.blind else None,
     )
     leads = Leads(
-        labels=labels_lead(summary, decisions),
+        labels=labels_lead(summary, items),
         annotators=annotators_lead(study, fit, people),
         personnel=PERSONNEL_WARNING,
         codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
-    return Analysis(answer, decisions, people, codebook, leads, summary, study, fits)
+    people["annotator"] = study.as_given("annotator", people["annotator"])
+    return Analysis(answer, items, people, codebook, leads, summary, study, fits)

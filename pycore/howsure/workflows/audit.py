@@ -1,16 +1,18 @@
 """A random sample of items to check, which is the only way to measure the labels' accuracy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
-
-import numpy as np
 
 from howsure.checks import check_count, check_seed
 from howsure.data.results import Result, Table
-from howsure.errors import InputError
-from howsure.readers import ReadOptions, Source
+from howsure.project.model import Audit, Project
+from howsure.project.sample import drawn
+from howsure.readers import Dataset, ReadOptions, Source
 from howsure.wording import count, sentences
 from howsure.workflows.analyze import Analysis, dataset_of
+from howsure.workflows.read import opened
+
+_USUAL_SIZE = 100
 
 
 @dataclass(frozen=True)
@@ -23,27 +25,50 @@ class AuditSheet(Result):
 
 
 def audit(
-    source: Source | Analysis, size: int = 100, seed: int = 0, **reading: Unpack[ReadOptions]
+    source: Source | Analysis,
+    size: int | None = None,
+    seed: int | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> AuditSheet:
-    """Draw items to check, without the model's answers or the votes. Filled in, they are gold."""
-    check_count("size", size, 1)
-    check_seed(seed)
-    study = dataset_of(source, **reading).study()
-    unchecked = [item for item in study.items if item not in study.gold]
-    if not unchecked:
-        raise InputError("Every item has a gold label, so none is left to audit. Leave out --gold.")
-    order = np.argsort(np.random.default_rng(seed).random(len(unchecked)), kind="stable")
-    items = [unchecked[i] for i in order[: min(size, len(order))]]
-    rows = {
-        "item": items,
-        "text": [study.texts.get(item, "") for item in items],
-        "label": [""] * len(items),
-        "sample": ["random"] * len(items),
-    }
+    """Draw items to check, without the model's answers or the votes. Filled in, they are gold.
+
+    Args:
+        source: Paths of label files or a saved study, (item, annotator, label) rows, a data
+            frame, or an earlier Analysis. A saved study keeps the sample that it has,
+            with its answers.
+        size: How many items: 100, or as many as a saved study has drawn.
+        seed: Of the draw: the saved study's, or 0.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
+    """
+    check_count("size", size, 1, optional=True)
+    source, settings = opened(source)
+    check_seed(seed := settings.told(seed=seed).seed)
+    dataset = dataset_of(source, **reading)
+    study = dataset.study()
+    earlier = source.audit_of(study.question) if isinstance(source, Project) else None
+    if earlier is None:  # a sheet given as gold is no part of the new sample
+        study = replace(study, audited=frozenset())
+    return sheet_of(drawn(study, earlier, size or (0 if earlier else _USUAL_SIZE), seed), dataset)
+
+
+def sheet_of(sample: Audit, dataset: Dataset) -> AuditSheet:
+    study = dataset.study()
+    present = set(study.items)
+    items, population = (
+        [i for i in sample.items if i in present],
+        len(present & {*sample.population}),
+    )
+    rows = Table(item=study.as_given("item", items), text=[study.texts.get(i, "") for i in items])
+    for name in shown if (shown := study.text_fields())[1:] else ():
+        rows[f"item:{name}"] = [study.fields[name].get(item, "") for item in items]
+    if dataset.receipt.all_questions[1:]:
+        rows["question"] = [study.question] * len(items)
+    rows["label"] = [sample.answers.get(item, "") for item in items]
+    rows["sample"] = ["random"] * len(items)
     instructions = sentences(
         f"Here {count(len(items), 'item is', 'items are')} drawn at random from "
-        f"{len(unchecked):,}{' that have no gold label' if study.gold else ''}.",
+        f"{population:,}{' that have no gold label' * (len(study.gold) > len(study.audited))}.",
         "Give each its right label without looking at the votes or the model's answer.",
         "Work from the top and skip none: if you stop early, what you did is still a fair sample.",
     )
-    return AuditSheet(len(items), len(unchecked), instructions, study.labels, Table(rows))
+    return AuditSheet(len(items), population, instructions, study.labels, rows)

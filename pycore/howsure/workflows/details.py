@@ -1,16 +1,16 @@
 """One item or one annotator in full, on request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from howsure.data.results import Result, Table
-from howsure.data.study import Study
+from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
-from howsure.labels.items import stated_p
-from howsure.stats.arrays import Ints, regroup
+from howsure.labels.items import item_status, stated_p
+from howsure.stats.arrays import Bools, Ints, regroup
 from howsure.wording import count, probability, sentences
 
 _WEIGHTS = (
@@ -29,6 +29,7 @@ _LEAST_CELL = 0.005  # judgments: fewer would show as none
 class ItemDetail(Result):
     item: str
     text: str
+    fields: dict[str, str]
     reading: str
     probabilities: Table
     votes: Table  # the heaviest first
@@ -45,10 +46,17 @@ class AnnotatorDetail(Result):
     note: str
 
 
-def item_detail(analysis: Analysis, item: str) -> ItemDetail:
+def item(analysis: Analysis, item: str | int) -> ItemDetail:
+    """One item's fields, the probability of each label, and who said what.
+
+    Args:
+        analysis: What `analyze` returned.
+        item: Its id.
+    """
+    item = str(item)
     study, fit = analysis.study, analysis.fit
-    i = _position(analysis.decisions["item"], item, "item")
-    row = next(analysis.decisions.take([i]).rows())
+    i = _position(analysis.items["item"], item, "item")
+    row = next(analysis.items.take([i]).rows())
     judged = i < study.n_items
     theirs = np.arange(*np.searchsorted(study.item, [i, i + 1]))
     theirs = theirs[np.argsort(-fit.weight[theirs].round(9), kind="stable")]
@@ -67,12 +75,39 @@ def item_detail(analysis: Analysis, item: str) -> ItemDetail:
         "verdict": [None if study.anonymous else verdicts[j] for j in who],
     }
     reading = _item_reading(row, study.n_labels)
+    fields = {name: own[item] for name, own in study.fields.items() if own.get(item, item) != item}
     return ItemDetail(
-        item, row["text"], reading, Table.of(probabilities), Table.of(votes), _WEIGHTS
+        item, row["text"], fields, reading, Table.of(probabilities), Table.of(votes), _WEIGHTS
     )
 
 
-def annotator_detail(analysis: Analysis, annotator: str) -> AnnotatorDetail:
+def disputed(analysis: Analysis) -> list[str]:
+    """The items whose votes differ, the least sure first."""
+    return _least_sure(analysis, analysis.study.most_votes < analysis.study.per_item)
+
+
+def unsettled(analysis: Analysis) -> list[str]:
+    """The items that the votes alone do not settle, the least sure first."""
+    undecided = replace(analysis.study, decisions={})
+    return _least_sure(
+        analysis, item_status(undecided, analysis.fit, *analysis.summary.rules) != "settled"
+    )
+
+
+def _least_sure(analysis: Analysis, among: Bools) -> list[str]:
+    rows = np.flatnonzero(among & (analysis.study.gold_label == NO_GOLD))
+    order = np.argsort(analysis.fit.confidence[rows].round(9), kind="stable")
+    return [analysis.study.items[row] for row in rows[order]]
+
+
+def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
+    """What one annotator confuses, how they use the labels, and their clearest misses.
+
+    Args:
+        analysis: What `analyze` returned.
+        annotator: Their name or id.
+    """
+    annotator = str(annotator)
     study = analysis.study
     j = _position(list(study.annotators), annotator, "annotator")
     row = next(analysis.annotators.take([j]).rows())
@@ -100,11 +135,12 @@ def annotator_detail(analysis: Analysis, annotator: str) -> AnnotatorDetail:
 def _misses(analysis: Analysis, item: Ints, vote: Ints) -> Table:
     """Of one annotator's judgments."""
     fit = analysis.fit
-    missed = np.flatnonzero(fit.p[vote, item] < fit.confidence[item] - 1e-9)  # a tie is no miss
+    is_miss = fit.p[vote, item] < fit.confidence[item] - 1e-9  # a tie is no miss
+    missed = np.flatnonzero(is_miss & (np.array(analysis.items["status"])[item] != "decided"))
     missed = missed[np.argsort(-fit.confidence[item[missed]].round(9), kind="stable")][
         :_MOST_MISSES
     ]
-    rows = analysis.decisions.take(item[missed].tolist())
+    rows = analysis.items.take(item[missed].tolist())
     table = Table({name: rows[name] for name in ("item", "text", "label", "p")})
     table["vote"] = [analysis.study.labels[k] for k in vote[missed]]
     return table
@@ -130,6 +166,8 @@ def _usage(study: Study, j: int) -> Table:
 def _item_reading(row: dict[str, Any], n_labels: int) -> str:
     if row["status"] == "unlabelled":
         return "Nobody has judged this item yet."
+    if row["status"] == "decided":
+        return f"You decided on “{row['label']}”. The probabilities below go by the votes."
     if row["status"] == "gold":
         return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
     if n_labels == 1:

@@ -9,17 +9,14 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 
-from howsure.checks import check_reading, check_seed, checked_list
+from howsure.checks import check_reading, checked_list
 from howsure.data.cells import as_text, tidy
 from howsure.data.results import Result, Table
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.labels.items import (
-    DEFAULT_RULES,
     STATUSES,
-    Rules,
     Statuses,
-    check_rules,
     expected_wrong,
     item_status,
 )
@@ -29,10 +26,13 @@ from howsure.planning.batch.allocation import Request
 from howsure.planning.batch.assignment import Pool, assign, open_allocation, survey
 from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.report import Savings, savings, settled_reading
+from howsure.project.model import Project, Settings
 from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.options import checked, split_list
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
+from howsure.workflows.read import opened
+from howsure.workflows.save import checked_settings
 
 Unlabelled = str | PathLike[str] | File | Mapping[Any, str] | Iterable[Any]
 Fields = Mapping[str, Mapping[str, str]]
@@ -79,22 +79,38 @@ def next_batch(
     escalate_after: int | None = None,
     cost: float | None = None,
     redundancy: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Batch:
     """The `judgments` (item, annotator) pairs that are expected to tell most about the labels.
 
-    `unlabelled` adds items that nobody has judged: a file or data frame, ids, or texts by id.
-    With those and no `source`, this is a study's first batch. `threshold`, `settle_after` and
-    `escalate_after` are as in `analyze`; where not given, an Analysis as `source` lends its own.
+    Args:
+        source: The labels so far, as in `analyze`. Without them this is a study's first batch.
+        judgments: The size of the batch.
+        items_only: Name no annotators, as for an open crowd.
+        available: Who can work, newcomers too. By default, everyone in the study.
+        capacity: The most judgments for one person.
+        unlabelled: Items that nobody has judged: a file or data frame, ids, or texts by id.
+        threshold: As in `analyze`. An Analysis or a saved study lends its own.
+        settle_after: Likewise.
+        escalate_after: Likewise.
+        cost: The price of one judgment.
+        redundancy: The fixed number of judgments an item to count savings against.
+        seed: Of every random choice: the saved study's, or 0.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
-    threshold, settle_after, escalate_after = _rules(
-        source, threshold, settle_after, escalate_after
-    )
+    source, settings = opened(source)
+    if isinstance(source, Analysis):
+        settings = Settings(source.fits.model, *source.summary.rules)
+    rules = {"threshold": threshold, "settle_after": settle_after, "escalate_after": escalate_after}
+    settings = checked_settings(settings.told(seed=seed, **rules))
+    threshold, settle_after = settings.threshold, settings.settle_after
+    escalate_after, seed = settings.escalate_after, settings.seed
+    if unlabelled is None and isinstance(source, Project):
+        unlabelled = source.unlabelled
     request = Request(
         judgments, items_only, _names(available), capacity, escalate_after, cost, redundancy
     )
-    check_seed(seed)
     options = checked(reading)
     check_reading(source, options)
     new_items, new_fields = _new_items(
@@ -137,14 +153,6 @@ def next_batch(
     )
 
 
-def _rules(source: object, *given: Any) -> Rules:
-    usual = source.summary.rules if isinstance(source, Analysis) else DEFAULT_RULES
-    pairs = zip(given, usual, strict=True)
-    rules = cast(Rules, tuple(fallback if rule is None else rule for rule, fallback in pairs))
-    check_rules(*rules)
-    return rules
-
-
 def _names(available: Iterable[str] | None) -> tuple[str, ...] | None:
     if available is None:
         return None
@@ -173,7 +181,7 @@ def _name(value: object) -> str:
 
 
 def _pool(study: Study, status: Statuses, new_items: Mapping[str, str], request: Request) -> Pool:
-    waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold)
+    waiting = {*study.unlabelled, *new_items}.difference(study.items, study.gold, study.decided)
     texts = {**study.texts, **{item: text for item, text in new_items.items() if text}}
     return survey(replace(study, texts=texts), status == "open", sorted(waiting), request)
 

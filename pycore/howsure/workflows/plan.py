@@ -19,6 +19,7 @@ from howsure.readers import ReadOptions, Source
 from howsure.readers.options import checked
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
+from howsure.workflows.read import opened
 
 
 @dataclass(frozen=True)
@@ -64,21 +65,37 @@ def plan(
     cost: float | None = None,
     budget: float | None = None,
     target_accuracy: float | None = None,
-    min_annotators: int = 2,
+    min_annotators: int | None = None,
     max_annotators: int = 8,
     sims: int = 10_000,
-    seed: int = 0,
+    seed: int | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Plan:
     """Plan a study of `items` items, from a pilot or from the annotators' assumed `accuracy`.
 
-    Without a pilot, `shares` says how common each label is, and `spread` is the standard
-    deviation of accuracy between annotators. `cost` is that of one judgment.
+    Args:
+        source: A pilot, as in `analyze`.
+        items: How many items will be labelled.
+        accuracy: Without a pilot: the share that an annotator gets right.
+        classes: Without a pilot: the number of labels, 2 if not given.
+        shares: Without a pilot: how common each label is.
+        spread: Without a pilot: the standard deviation of accuracy between annotators.
+        target_ci: The widest acceptable interval for alpha.
+        cost: The price of one judgment.
+        budget: Ask what this much money buys.
+        target_accuracy: Ask what this accuracy costs.
+        min_annotators: The fewest for an item. If not given, the table starts at 2, and the
+            advice may be 1.
+        max_annotators: The most for an item.
+        sims: Studies to simulate for each row.
+        seed: Of the simulation: the saved study's, or 0.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     goal = Goal(
         items, target_ci, cost, budget, target_accuracy, min_annotators, max_annotators, sims
     )
-    check_seed(seed)
+    source, settings = opened(source)
+    check_seed(seed := settings.told(seed=seed).seed)
     rng = np.random.default_rng(seed)
     if source is None:
         check_unset(

@@ -52,15 +52,25 @@ def select(
     at: str | None = None,
     min_score: float | None = None,
     group_column: str | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Selection:
     """Choose items by a classifier's probabilities at several `checkpoints`.
 
-    "ambiguous" keeps each group's most variable candidate and `extra` more. "demonstrations" keeps,
-    of the items in `source` on which all annotators agree, the most variable `share` of each label.
-    "best" keeps each group's likeliest to be `label`, at the last checkpoint or the one named `at`.
-    Candidates below `min_score` are dropped first. Nothing is random, so `seed` changes nothing.
+    Args:
+        source: The annotators' labels, as in `analyze`. Only "demonstrations" needs them.
+        checkpoints: A file or data frame with item, checkpoint and a p:<label> for each label.
+        pick: "ambiguous" keeps each group's most variable candidate. "demonstrations" keeps the
+            most variable of the items on which all annotators agree. "best" keeps each group's
+            likeliest to have a label.
+        extra: For "ambiguous": how many to keep beyond one a group.
+        share: For "demonstrations": the part of each label to keep.
+        label: For "best": the label that a good response has.
+        at: For "best": the checkpoint, if not the last.
+        min_score: Candidates that score lower are dropped first.
+        group_column: The checkpoints' column of groups, if it is not called group.
+        seed: Nothing here is random, so it changes nothing.
+        reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     check_source("checkpoints", checkpoints)
     _check_pick(pick, extra, share, label, at)

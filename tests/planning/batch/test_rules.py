@@ -27,7 +27,7 @@ def test_new_items_are_named_as_the_readers_would():
 
 
 def test_a_first_batch_checks_its_rules_too():
-    with pytest.raises(howsure.InputError, match="--threshold"):
+    with pytest.raises(howsure.InputError, match="`threshold`"):
         howsure.next_batch(judgments=1, unlabelled=["a"], items_only=True, threshold=95)
 
 

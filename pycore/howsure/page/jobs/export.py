@@ -1,10 +1,11 @@
 """The dataset's files and the report."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.curation import filters
+from howsure.data.results import Table
 from howsure.exports import analysis as analysis_exports
 from howsure.exports.pseudonyms import pseudonymous
 from howsure.exports.writeup import methods
@@ -12,13 +13,34 @@ from howsure.page import shapes
 from howsure.page.jobs.agreement import summary
 from howsure.page.session import Session, Source
 from howsure.version import __version__
+from howsure.workflows.agreement import Agreement
 
 
-def curate(session: Session, source: Source, keep: str, format: str) -> Any:
+@dataclass(frozen=True)
+class Download:
+    reading: str
+    balance: Table
+    files: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    """Under pseudonyms, unless the user asked for names."""
+
+    version: str
+    question: str
+    label_counts: list[tuple[str, int]]
+    thresholds: list[float]
+    receipt: list[str]
+    analysis: shapes.Findings
+    agreement: Agreement
+    methods: str
+
+
+def curate(session: Session, source: Source, keep: str, format: str) -> Download:
     analysis = session.analysis(source)
     kept = filters.curate(analysis, keep)
-    files = analysis_exports.file_names(analysis, format)
-    return {"reading": kept.reading, "balance": kept.balance, "files": files}
+    return Download(kept.reading, kept.balance, analysis_exports.file_names(analysis, format))
 
 
 def analysis_file(
@@ -29,17 +51,16 @@ def analysis_file(
     return analysis_exports.analysis_file(shared, name, keep)
 
 
-def report(session: Session, source: Source, by: str, pseudonyms: bool) -> Any:
+def report(session: Session, source: Source, by: str, keep: str, pseudonyms: bool) -> Report:
     analysis = session.analysis(source)
     shared = pseudonymous(analysis) if pseudonyms else analysis
-    agreed = summary(session, source, by)
-    return {
-        "version": __version__,
-        "question": shared.study.question or "",
-        "label_counts": list(shared.summary.label_counts.items()),
-        "thresholds": (TENTATIVE, RELIABLE),
-        "receipt": shared.summary.receipt.sentences(),
-        "analysis": shapes.findings(shared),
-        "agreement": {"table": agreed.table, "questions": agreed.questions},
-        "methods": methods(shared),
-    }
+    return Report(
+        version=__version__,
+        question=shared.study.question or "",
+        label_counts=list(shared.summary.label_counts.items()),
+        thresholds=[TENTATIVE, RELIABLE],
+        receipt=shared.summary.receipt.sentences(),
+        analysis=shapes.Findings.of(shared),
+        agreement=summary(session, source, by, pseudonyms),
+        methods=methods(shared, keep),
+    )

@@ -5,15 +5,15 @@ from typing import Any
 
 from howsure.exports import batch as batch_exports
 from howsure.exports.tables import format_of, to_bytes
-from howsure.page.fields import number, typed
-from howsure.page.session import Session, Source, seed, settings
+from howsure.page.fields import numbers, typed
+from howsure.page.session import Session, Source
 from howsure.readers.options import split_list
 from howsure.workflows import next_batch as batching
 from howsure.workflows import plan as planning
 from howsure.workflows import select as selecting
 
 
-def plan(session: Session, source: Source | None = None, **fields: str) -> Any:
+def plan(session: Session, source: Source | None = None, **fields: str) -> planning.Plan:
     given = typed(
         fields,
         wholes="items classes min_annotators max_annotators",
@@ -21,9 +21,9 @@ def plan(session: Session, source: Source | None = None, **fields: str) -> Any:
         required="items accuracy classes target_ci",
     )
     if "shares" in given:
-        shares = given["shares"].replace(", ", " ").replace(";", " ").split()
-        given["shares"] = [number("shares", share) for share in shares]
-    return planning.plan(source and session.analysis(source), seed=seed(source), **given)
+        given["shares"] = numbers("shares", given["shares"])
+    seed = source.settings.seed if source else None
+    return planning.plan(source and session.analysis(source), seed=seed, **given)
 
 
 def next_batch(
@@ -33,11 +33,11 @@ def next_batch(
     unlabelled: int | None,
     source: Source | None = None,
     **fields: Any,
-) -> Any:
+) -> batching.Batch:
     given = typed(fields, "judgments capacity redundancy", "cost", required="judgments")
     analysis = session.analysis(source) if source else None
     if source:
-        given |= {name: value for name, value in settings(source).items() if name != "model"}
+        given["seed"] = source.settings.seed
     if (away or newcomers.strip()) and not given["items_only"]:
         team = analysis.study.annotators if analysis else ()
         given["available"] = [*sorted(set(team) - set(away)), *split_list(newcomers)]
@@ -49,7 +49,9 @@ def batch_file(session: Session, name: str, format: str, **request: Any) -> byte
     return batch_exports.batch_file(next_batch(session, **request), format)
 
 
-def select(session: Session, checkpoints: int, source: Source | None = None, **fields: str) -> Any:
+def select(
+    session: Session, checkpoints: int, source: Source | None = None, **fields: str
+) -> selecting.Selection:
     given = typed(fields, wholes="extra", numbers="share min_score")
     labels = source and session.dataset(source)
     return selecting.select(labels, checkpoints=session.files[checkpoints], **given)

@@ -1,62 +1,131 @@
 """Reading and analysing the study on screen."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from howsure import coefficients, progress
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
+from howsure.data.cells import quoted
+from howsure.data.study import Level
 from howsure.page import shapes
-from howsure.page.session import Session, Source, settings
+from howsure.page.session import Session, Source
+from howsure.project.model import Project
+from howsure.readers import Receipt
+from howsure.readers.preview import Preview
 from howsure.version import __version__
+from howsure.wording import count
 from howsure.workflows import details
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Of one question: enough to tell what later files add."""
+
+    question: str
+    items: int
+    judgments: int
+    labels: tuple[str, ...]
+    annotators: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The counts and alpha, which the page shows while the model is being fitted."""
+
+    receipt: Receipt
+    previews: tuple[Preview, ...]
+    contents: list[Contents]
+    questions: list[str]
+    question: str
+    level: Level
+    numeric: bool
+    scales: list[str]  # the questions whose labels are numbers, and so can be taken at any level
+    items: int
+    judgments: int
+    annotators: tuple[str, ...]
+    labels: tuple[str, ...]
+    label_counts: list[tuple[str, int]]
+    alpha: coefficients.Alpha
+    thresholds: list[float]  # the values against which alpha is read
+    command: str
+    command_needs_saving: bool
 
 
 def version(session: Session) -> str:
     return __version__
 
 
-def rehearse(session: Session) -> Any:
+def rehearse(session: Session) -> shapes.Plain[shapes.Analysis]:
     """Analyse a toy study. A browser compiles code on first use, so the real one is quicker."""
     votes = ((i, j, (i + (i * i * j % 37 < 9)) % 4) for i in range(900) for j in range(i % 3, 9, 2))
     rows = "".join(f"item {i},rater {j},label {k}\n" for i, j, k in votes)
-    toy = Session()
+    toy, source = Session(), Project(files=(0,))
     toy.hold(0, "toy.csv", f"item,annotator,label\n{rows}".encode())
-    source: Source = {"files": [0], "reading": {}, "scales": {}}
     read(toy, source)
     return analyze(toy, source)
 
 
-def read(session: Session, source: Source) -> Any:
-    """The counts and alpha, which the page shows while the model is being fitted."""
+def read(session: Session, source: Source) -> Reading:
     progress.report("Reading the files", 0)
-    dataset = session.dataset(source)
-    study = dataset.study()
-    names = [session.files[file_id].name for file_id in source["files"]]
-    return {
-        "receipt": dataset.receipt,
-        "previews": dataset.previews,
-        "questions": session.questions(source),
-        "question": study.question or "",
-        "level": study.level,
-        "numeric": dataset.receipt.questions[0].numeric,
-        "scales": session.scales(source),
-        "items": study.n_items,
-        "judgments": study.n_judgments,
-        "annotators": study.annotators,
-        "labels": study.labels,
-        "label_counts": list(study.label_counts.items()),
-        "alpha": coefficients.alpha(study),
-        "thresholds": (TENTATIVE, RELIABLE),
-        "command": shapes.command(names, session.options(source), settings(source)),
-    }
+    whole, dataset = session.whole(source), session.dataset(source)
+    study, project = dataset.study(), session.project(source)
+    return Reading(
+        receipt=dataset.receipt,
+        previews=dataset.previews,
+        contents=[
+            Contents(str(own.question), own.n_items, own.n_judgments, own.labels, own.annotators)
+            for own in whole.studies
+        ],
+        questions=[str(own.question) for own in whole.studies],
+        question=str(study.question),
+        level=study.level,
+        numeric=dataset.receipt.questions[0].numeric,
+        scales=[str(own.question) for own in whole.receipt.questions if own.numeric],
+        items=study.n_items,
+        judgments=study.n_judgments,
+        annotators=study.annotators,
+        labels=study.labels,
+        label_counts=list(study.label_counts.items()),
+        alpha=coefficients.alpha(study),
+        thresholds=[TENTATIVE, RELIABLE],
+        command=shapes.command(project, session.question(source)),
+        command_needs_saving=shapes.needs_saving(project),
+    )
 
 
-def analyze(session: Session, source: Source) -> Any:
+def analyze(session: Session, source: Source) -> shapes.Plain[shapes.Analysis]:
     return shapes.analysis_answer(session.analysis(source))
 
 
-def item(session: Session, source: Source, item: str) -> Any:
-    return details.item_detail(session.analysis(source), item)
+def item(session: Session, source: Source, item: str) -> details.ItemDetail:
+    return details.item(session.analysis(source), item)
 
 
-def annotator(session: Session, source: Source, annotator: str) -> Any:
-    return details.annotator_detail(session.analysis(source), annotator)
+def annotator(session: Session, source: Source, annotator: str) -> details.AnnotatorDetail:
+    return details.annotator(session.analysis(source), annotator)
+
+
+def queue(session: Session, source: Source, of: str) -> list[str]:
+    return (details.disputed if of == "disputed" else details.unsettled)(session.analysis(source))
+
+
+def changes(session: Session, before: list[Contents], now: list[Contents]) -> list[str]:
+    """What added files brought, in every question."""
+    return list(_changes({own.question: own for own in before}, now)) or ["They added no judgment."]
+
+
+def _changes(before: dict[str, Contents], now: list[Contents]) -> Iterator[str]:
+    for own in now:
+        was, whose = before.get(own.question), f"In “{own.question}”, j" if now[1:] else "J"
+        if was is None:
+            yield f"“{own.question}” is a new question, with {count(own.judgments, 'judgment')}."
+        elif was != own:
+            yield (
+                f"{whose}udgments went from {was.judgments:,} to {own.judgments:,}, and items "
+                f"from {was.items:,} to {own.items:,}."
+            )
+            if new := [label for label in own.labels if label not in was.labels]:
+                yield f"Check for typing slips, since these labels are new: {quoted(new)}."
+    known = {name for own in before.values() for name in own.annotators}
+    if people := dict.fromkeys(name for own in now for name in own.annotators if name not in known):
+        yield f"{count(len(people), 'annotator is', 'annotators are')} new: {quoted(people)}."

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from howsure.data.study import Study
 from howsure.errors import InputError
@@ -60,12 +61,21 @@ def open_allocation(pool: Pool, request: Request, at_random: bool) -> Allocation
         room = np.minimum(room, 2)
     study = pool.study
     named = study.annotator >= 0
+    judged = pair_keys(study.item[named], study.annotator[named], len(pool.people))
     return Allocation(
         size=request.judgments,
         room=room,
         capacity=np.where(pool.available, request.capacity or request.judgments, 0),
-        judged=pair_keys(study.item[named], study.annotator[named], len(pool.people)),
+        judged=np.union1d(judged, _skipped(pool)) if study.skipped else judged,
     )
+
+
+def _skipped(pool: Pool) -> NDArray[np.int64]:
+    """Nobody gets an item back that they passed over."""
+    item, person = ({name: n for n, name in enumerate(own)} for own in (pool.items, pool.people))
+    pairs = [(item[i], person[who]) for i, who in pool.study.skipped if i in item and who in person]
+    items, people = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+    return pair_keys(items, people, len(pool.people))
 
 
 def assign(

@@ -45,7 +45,10 @@ def batch_rows(allocation: Allocation, pool: Pool, items_only: bool) -> Table:
     people = {} if items_only else {"annotator": [pool.people[person] for _, person, _ in rows]}
     gains = [None if gain is None else round(gain, 6) for _, _, gain in rows]
     texts = [pool.study.texts.get(item, "") for item in items]
-    return Table({"item": items, **people, "gain": gains, "text": texts})
+    people = {name: pool.study.as_given(name, own) for name, own in people.items()}
+    return Table(
+        {"item": pool.study.as_given("item", items), **people, "gain": gains, "text": texts}
+    )
 
 
 def workload(allocation: Allocation, pool: Pool) -> Table:
@@ -74,11 +77,11 @@ class Savings(Result):
 def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float | None) -> Savings:
     """Only a settled item saves anything, and every judgment past `redundancy` counts against.
 
-    By default the fixed design gives every item what the most judged twentieth have had.
+    By default the fixed design gives every item 3, or as many as the least judged has had. A
+    baseline that followed the hardest items would rise with the spending that it is to judge.
     """
     if redundancy is None:
-        most = np.quantile(judgments, 0.95, method="higher") if len(judgments) else 0
-        redundancy = max(_USUAL_REDUNDANCY, int(most))
+        redundancy = max(_USUAL_REDUNDANCY, int(judgments.min()) if len(judgments) else 0)
     short = redundancy - judgments.astype(np.int64)
     spared, extra = int(short[settled & (short > 0)].sum()), -int(short[short < 0].sum())
     net = spared - extra
@@ -101,8 +104,8 @@ def settled_reading(status: Mapping[str, int], wrong: float, audited: bool) -> s
     """`status` counts the items, and `wrong` is the number expected among the settled."""
     settled, total = status["settled"], sum(status.values())
     expert = f" Hand {count(status['expert'], 'item')} to an expert." if status["expert"] else ""
-    if status["gold"] == total:
-        return "Every item has a gold label."
+    if status["gold"] + status["decided"] == total:
+        return f"Every item has a gold label{' or a decision' * bool(status['decided'])}."
     if not settled:
         return f"No item is settled yet.{expert}"
     blind_spot = "" if audited else ", apart from mistakes that the annotators share"

@@ -13,6 +13,14 @@ from howsure.readers.clean.labels import keyed, label_order
 from howsure.readers.plan import LabelPlan
 
 
+class Unplaced(InputError):
+    """An order lacks some of the labels."""
+
+    def __init__(self, question: str, order: list[str], absent: list[str]) -> None:
+        self.question, self.order, self.absent = question, order, absent
+        super().__init__(f"The order lacks {quoted(absent)}. List every label with --order.")
+
+
 def on_scale(studies: Sequence[Study], plans: Sequence[LabelPlan]) -> tuple[list[Study], list[str]]:
     """Each study at its level. One that was asked of several need only suit some of them."""
     scaled, refused, suited = [], {}, set()
@@ -77,7 +85,7 @@ def _in_order(study: Study, order: list[str], level: str) -> list[str]:
     if len(listed) < len(order):
         raise InputError(f"The order {quoted(order, 12)} has a label twice. List each once.")
     if absent := [label for label in study.labels if key(label) not in listed]:
-        raise InputError(f"The order lacks {quoted(absent)}. List every label with --order.")
+        raise Unplaced(str(study.question), order, absent)
     return list((listed | {key(label): label for label in study.labels}).values())
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from howsure import progress
 from howsure.data.cells import fold, label_key, natural, quoted
-from howsure.data.column import Column, occurrence
+from howsure.data.column import Column, occurrence, row_keys
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
-from howsure.errors import AmbiguousInput, InputError
+from howsure.errors import AmbiguousInput, InputError, Unmatched
 from howsure.readers import names, reasons
 from howsure.readers.clean import labels
 from howsure.readers.plan import LabelPlan, Plan
@@ -31,8 +31,10 @@ class Cleaned:
         self.parts, self.plan, self.merged = parts, plan, list[Entry]()
         self.missing = Counter({"": sum(part.blanks for part in parts)})
         self._all, self._reasons, self._fate = judgments, [""], np.zeros(len(judgments), np.uint8)
-        self._item, self._who = judgments.item.ranked(natural), self._annotators()
+        self.notes = list[str]()
         self._unnamed = np.array([part.plan.is_anonymous for part in parts])[judgments.table]
+        self._item = judgments.item.ranked(natural)
+        self._who = self._with_stand_ins(self._annotators()).ranked(natural)
         self._skip_each(np.arange(len(judgments)), judgments.left_out)
         self._exclude()
         self._rows, self.studies = dict[str, Ints](), dict[str, Study]()
@@ -68,7 +70,51 @@ class Cleaned:
             times = sum(map(column.tally().__getitem__, usual))
             examples = tuple(f'"{old}" as "{new}"' for old, new in sorted(usual.items()))
             self.merged.append(Entry("another spelling of the same name", times, examples))
-        return column.renamed(usual).ranked(natural)
+        column = column.renamed(usual)
+        if absent := [name for name in self.plan.join if name not in column.values]:
+            cause = f"There is no annotator {quoted(absent)} to join with another."
+            raise Unmatched(cause, f"There are {quoted(column.tally(), 12)}.", "join", absent)
+        if joined := {old: new for old, new in self.plan.join.items() if old != new}:
+            times = sum(map(column.tally().__getitem__, joined))
+            examples = tuple(f'"{old}" as "{new}"' for old, new in joined.items())
+            self.merged.append(Entry("another name of the same annotator", times, examples))
+        return column.renamed(joined)
+
+    def _with_stand_ins(self, who: Column) -> Column:
+        """Answers with no name do not make the others anonymous, unless those are very few."""
+        unnamed, source = self._unnamed & self._all.answer.filled, self._all
+        if not unnamed.any() or np.count_nonzero(who.filled) < np.count_nonzero(unnamed) / 10:
+            return who
+        rows = np.flatnonzero(unnamed)
+        turn = np.zeros(len(who), dtype=np.intp)
+        turn[rows] = 1 + occurrence(row_keys([source.item.take(rows), source.question.take(rows)]))
+        self._unnamed = np.zeros_like(unnamed)
+        self.notes.append(
+            f"{len(rows):,} labels name no annotator. Each item's first, second and further such "
+            'label count as by "unnamed 1", "unnamed 2" and so on, who stand for a crowd.'
+        )
+        names = Column.of(["", *(f"unnamed {n}" for n in range(1, turn.max() + 1))])
+        return who.otherwise(names.take(turn))
+
+    def _skipped(self, rows: Ints) -> frozenset[tuple[str, str]]:
+        """Who passed an item over: in so many words, or by a blank in a batch that they began."""
+        rows = np.concatenate([rows, self._listed])
+        if not self._fate[rows].any():
+            return frozenset()
+        fate = np.array(self._reasons, dtype=object)[self._fate[rows]]
+        is_batch = np.array([part.plan.tool == "batch" for part in self.parts])[
+            self._all.table[rows]
+        ]
+        began = np.isin(self._who.codes[rows], self._who.codes[rows[is_batch & (fate == "")]])
+        is_blank = (fate == reasons.NO_ANSWER) | (fate == reasons.MISSING)
+        rows = rows[(fate == reasons.CANCELLED) | (is_batch & began & is_blank)]
+        return frozenset(zip(self._item.take(rows), self._who.take(rows), strict=True))
+
+    def _integers(self) -> frozenset[str]:
+        part = self.parts[0]
+        whole, key = part.sheet.origin.integers, part.plan.item_column
+        roles = {"item": len(key) == 1 and key[0] in whole, "annotator": part.plan.who in whole}
+        return frozenset({*filter(roles.get, roles), *(f"item:{name}" for name in whole)})
 
     def _exclude(self) -> None:
         known = [name for name in self._who.values if name]
@@ -76,7 +122,8 @@ class Cleaned:
             same = [wanted] if wanted in known else [n for n in known if fold(n) == fold(wanted)]
             if not same:
                 there = f"There are {quoted(known, 12)}." if known else "The file names none."
-                raise InputError(f'There is no annotator "{wanted}" to leave out. {there}')
+                cause = f'There is no annotator "{wanted}" to leave out.'
+                raise Unmatched(cause, there, "exclude", [wanted])
             self._skip(np.flatnonzero(self._who.where(same.__contains__)), reasons.EXCLUDED)
 
     def _add(self, question: str, every: Ints, plan: LabelPlan) -> None:
@@ -118,6 +165,8 @@ class Cleaned:
             texts=source.texts if source.texts.value.n_distinct else {},
             fields=source.fields,
             attributes=source.attributes,
+            skipped=self._skipped(every),
+            integers=self._integers(),
         )
 
     def _unlabelled(self, every: Ints, judged: Ints) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Paths, folders and archives to the files in them."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from howsure.readers import names
 from howsure.readers.options import File
 
 FileLike = str | PathLike[str] | File
+
+SAVED_INDEX = "howsure.json"  # the first entry of a saved study
 
 _GZIP, _ZIP = (b"\x1f\x8b",), (b"PK\x03\x04", b"PK\x05\x06")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -49,15 +52,19 @@ class Unpacker:
                 yield from self._open(Unpacked(path, bytes(source.data), len(path) > 1))
 
     def _path(self, root: Path) -> Iterator[Unpacked]:
+        for path, data in self.contents(root):
+            yield from self._open(Unpacked(_parts(str(path)), data, path != root))
+
+    def contents(self, root: Path) -> Iterator[tuple[Path, bytes]]:
+        """A file, or the tables in a folder."""
         try:
             if "\0" in str(root):
                 raise InputError("The source is no path. Pass a file's contents as an open file.")
             found = root.is_dir()
             for path in sorted(filter(Path.is_file, root.rglob("*"))) if found else [root]:
-                parts = _parts(str(path))
                 if not found or self._wanted(path.relative_to(root).parts, found):
                     self._spend(path.stat().st_size, str(path))
-                    yield from self._open(Unpacked(parts, path.read_bytes(), found))
+                    yield path, path.read_bytes()
         except OSError as error:
             cause = f"Cannot read {error.filename or root}: {error.strerror}."
             raise InputError(f"{cause} Check the path.") from error
@@ -100,6 +107,10 @@ class Unpacker:
 
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            if archive.namelist()[:1] == [SAVED_INDEX]:
+                raise InputError(
+                    f"{file.name} is a saved study. Give it on its own, as the source."
+                )
             if _WORKBOOK_PARTS & set(archive.namelist()):
                 self._spend(sum(entry.file_size for entry in entries), file.name)
                 return None
@@ -123,6 +134,23 @@ class Unpacker:
         self._files += files
         limits.check(self._bytes, limits.BYTES, "bytes, unpacked and all files together", name)
         limits.check(self._files, limits.FILES, "files", name)
+
+
+def loose_files(sources: Iterable[FileLike]) -> Iterator[File]:
+    """Each file's bytes, under no more of its path than tells it from the others."""
+    sources = list(sources)
+    parents = [Path(own).absolute().parent for own in sources if not isinstance(own, File)]
+    # Files of one name are told apart by their folders, which may name the annotators.
+    is_clear = len({Path(own).name for own in sources if not isinstance(own, File)}) == len(parents)
+    unpacker = Unpacker()
+    for source in sources:
+        if isinstance(source, File):
+            yield source
+            continue
+        root = Path(source)
+        above = root.absolute().parent if is_clear else Path(os.path.commonpath(parents))
+        for path, data in unpacker.contents(root):
+            yield File(encodable(path.absolute().relative_to(above).as_posix()), data)
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -1,15 +1,16 @@
 """Whatever the user passes, as sheets."""
 
 import reprlib
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import IOBase
 from itertools import chain
 from os import PathLike
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from howsure.readers.containers.records import records_in
 from howsure.readers.containers.rows import from_columns, from_records, from_rows
 from howsure.readers.containers.text import Text
 from howsure.readers.options import File, ReadOptions, combined
+from howsure.readers.plan import Pin
 from howsure.readers.sheet import NoLabels, Origin, Sheet
 
 _TRIPLE = ("item", "annotator", "label")
@@ -72,26 +74,29 @@ def is_text(file: Unpacked) -> bool:
     return not workbook.is_workbook(file) and not parquet.is_parquet(file)
 
 
-def open_source(source: Any, options: ReadOptions) -> Opened:
+def open_source(source: Any, options: ReadOptions, pins: Sequence[Pin] = ()) -> Opened:
     """With the known answers in the option `gold` last."""
-    gold, opened = gold_sheets(options), _open(source, options)
-    sheets = [sheet for sheet in opened.sheets if not any(map(sheet.equals, gold))]
+    gold = side_sheets("gold", options)
+    opened = _open_files(list(source), options, pins) if pins else _open(source, options)
+    aside = [*gold, *side_sheets("decisions", options)]
+    sheets = [sheet for sheet in opened.sheets if not any(map(sheet.equals, aside))]
     return replace(opened, sheets=sheets + gold, gold=range(len(sheets), len(sheets + gold)))
 
 
-def gold_sheets(options: ReadOptions) -> list[Sheet]:
-    gold: Any = options.get("gold")
-    if gold is None:
+def side_sheets(option: Literal["gold", "decisions"], options: ReadOptions) -> list[Sheet]:
+    given: Any = options.get(option)
+    held = "known answers" if option == "gold" else option
+    if given is None:
         return []
-    if hasattr(gold, "items") and not hasattr(gold, "columns"):
-        pairs = [{"item": item, "label": label} for item, label in gold.items()]
-        return [from_records(Origin(("the known answers",), "rows"), pairs)] * bool(pairs)
-    if not is_file(gold) and not hasattr(gold, "columns"):
-        raise InputError("gold is a file, a data frame or a mapping from item to label.")
-    sheets = _open(gold, {"encoding": options.get("encoding")}).sheets
+    if hasattr(given, "items") and not hasattr(given, "columns"):
+        pairs = [{"item": item, "label": label} for item, label in given.items()]
+        return [from_records(Origin((f"the {held}",), "rows"), pairs)] * bool(pairs)
+    if not is_file(given) and not hasattr(given, "columns"):
+        raise InputError(f"{option} is a file, a data frame or a mapping from item to label.")
+    sheets = _open(given, {"encoding": options.get("encoding")}).sheets
     if not any(sheets):
         name = quoted(sheet.name for sheet in sheets)
-        raise InputError(f"{name} holds no known answers. Fill it in, or leave it out.")
+        raise InputError(f"{name} holds no {held}. Fill it in, or leave it out.")
     return list(filter(None, sheets))
 
 
@@ -121,7 +126,10 @@ def _open(source: Any, options: ReadOptions) -> Opened:
         return _open_files(list(entries), options)
     if isinstance(first, list | tuple) and options.get("layout") not in (None, "long"):
         return _open_matrix(entries, options)
-    sheet = from_records(Origin(("the rows",), "rows"), _records(entries))
+    records = _records(entries)
+    top = next(records)
+    origin = Origin(("the rows",), "rows", integers=_integers(top))
+    sheet = from_records(origin, chain([top], records))
     # Three annotators' ratings have the shape of (item, annotator, label) rows too.
     return Opened([sheet if isinstance(first, Mapping) else replace(sheet, titles={})])
 
@@ -131,25 +139,37 @@ def _open_matrix(rows: Iterable[Iterable[Any]], options: ReadOptions) -> Opened:
     return Opened([from_rows(origin, map(_texts, rows), options.get("header"))])
 
 
-def _open_files(sources: list[FileLike], options: ReadOptions) -> Opened:
+def _open_files(sources: list[FileLike], options: ReadOptions, pins: Sequence[Pin] = ()) -> Opened:
     if not all(map(is_file, sources)):
         raise InputError("Give either files or rows, not both.")
     opened, unpacker = Opened(), Unpacker()
     seen: dict[tuple[Any, ...], list[Sheet]] = {}
     for file in unpacker.unpack(sources):
-        identity = (*map(names.stem, file.path), len(file.data), hash(file.data))
+        checksum = zlib.crc32(file.data)
+        identity = (*map(names.stem, file.path), len(file.data), checksum)
         if identity in seen:
             opened.copies += seen[identity]
             continue
         try:
-            seen[identity] = _sheets_in(file, options)
+            sheets = _sheets_in(file, _as_before(pins, checksum) | options)
+            seen[identity] = [
+                replace(s, origin=replace(s.origin, checksum=checksum)) for s in sheets
+            ]
             opened.sheets += seen[identity]
         except InputError as error:
             if not file.found or not (isinstance(error, NoLabels) or names.is_aside(file.path)):
                 raise
-            opened.unread.append(str(error))
+            opened.unread.append(error.message)
     opened.others = unpacker.passed_over
     return opened
+
+
+def _as_before(pins: Sequence[Pin], checksum: int) -> ReadOptions:
+    own = {(pin.encoding, pin.header) for pin in pins if pin.checksum == checksum}
+    if len(own) != 1:
+        return {}
+    ((encoding, header),) = own
+    return {"encoding": encoding, "header": "yes" if header else "no"}
 
 
 def _sheets_in(file: Unpacked, options: ReadOptions) -> list[Sheet]:
@@ -175,7 +195,8 @@ def _from_frame(frame: Any) -> Sheet:
         columns = [Column.of(_texts(frame[name])) for name in header]
         if len(set(map(len, columns))) > 1:
             raise InputError("The columns differ in length. Fill the gaps with None.")
-        return from_columns(origin, _texts(header), columns)
+        top = {name: next(iter(frame[name]), None) for name in header}
+        return from_columns(replace(origin, integers=_integers(top)), _texts(header), columns)
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     elif frame.index.dtype.kind not in "iu":
@@ -183,7 +204,13 @@ def _from_frame(frame: Any) -> Sheet:
     header = [": ".join(filter(None, _texts(n if isinstance(n, tuple) else [n]))) for n in frame]
     series = (frame.iloc[:, place].astype(object) for place in range(len(header)))
     columns = [Column.of(map(as_text, cells.where(cells.notna(), None))) for cells in series]
-    return from_columns(origin, header, columns)
+    whole = (name for name, kind in zip(header, frame.dtypes, strict=True) if kind.kind in "iu")
+    return from_columns(replace(origin, integers=frozenset(whole)), header, columns)
+
+
+def _integers(record: Mapping[Any, Any]) -> frozenset[str]:
+    whole = (key for key, cell in record.items() if isinstance(cell, int | np.integer))
+    return frozenset(as_text(key) for key in whole if not isinstance(record[key], bool))
 
 
 def _records(rows: Iterable[Any]) -> Iterator[dict[Any, Any]]:

@@ -11,30 +11,39 @@ A stage that is not sure raises `Unsure` with its choices. Each choice is then t
 that every reading on offer is one that works.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from howsure.data.cells import as_text, quoted
-from howsure.errors import AmbiguousReading, InputError, Reading
+from howsure.data.cells import quoted
+from howsure.errors import AmbiguousReading, InputError, Reading, Unmatched
 from howsure.readers import reasons
-from howsure.readers.apply import finished
+from howsure.readers.apply import apply, finished
 from howsure.readers.clean.labels import choices_in, keyed
+from howsure.readers.clean.scale import Unplaced
 from howsure.readers.containers.sources import Opened
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.gold import gold_plan
-from howsure.readers.guess.label_warnings import check_annotators, check_labels
-from howsure.readers.guess.labels import label_plans, said_of
+from howsure.readers.guess.label_warnings import (
+    check_annotators,
+    check_labels,
+    check_versions,
+    where_to_place,
+)
+from howsure.readers.guess.labels import label_plans
+from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.join import join
-from howsure.readers.options import NONE, ReadOptions, as_arguments, combined
-from howsure.readers.plan import FILE, Plan
+from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of
+from howsure.readers.plan import FILE, Pinned, Plan, TablePlan
 from howsure.readers.receipt import Dataset
 from howsure.readers.reshape import Part
+from howsure.readers.sheet import Sheet
 
 MOST_READINGS = 4
 
@@ -44,9 +53,15 @@ class Proposal(NamedTuple):
     dataset: Dataset  # with its plan
 
 
-def guess(opened: Opened, options: ReadOptions) -> Dataset:
+def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> Dataset:
     """The one reading that is clearly right. Otherwise `AmbiguousReading` has the likeliest."""
-    tables = Tables(opened, options)
+    tables = Tables(opened, options, pinned)
+    if pinned and tables.pins.is_whole:
+        plans = tuple(tables.pins.tables[n].plan for n in range(len(opened.sheets)))
+        dataset = apply(opened, Plan(plans, pinned.questions, pinned.exclude, pinned.join), options)
+        with suppress(Unsure):  # what was settled stays settled
+            dataset = dataset.noted(*_checked(dataset, options))
+        return dataset
     try:
         return _attempt(tables, options, {}).dataset
     except Unsure as unsure:
@@ -98,52 +113,59 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
     parts = attempt.in_order
     judgments, notes = join(parts)
     questions, faults = label_plans(judgments, parts, options)
+    pins = pins_for(tables.opened, options, tables.pinned)
+    questions = {name: pins.label_plan(name, own) for name, own in questions.items()}
     _check_names(tables.opened, options, [*questions, *faults])
     wanted = options.get("question") or ""
     if faults and (not questions or (wanted in faults)):
         raise faults.get(wanted) or next(iter(faults.values()))
-    asked = (
-        {q: scale for q, scale in Study(parts).questions.items() if q in questions}
-        if attempt.gold
-        else {}
-    )
-    by_position = not any(part.plan.item_column for part in parts)
-    gold = {sheet: gold_plan(sheet, asked, options, by_position) for sheet in attempt.gold if asked}
+    gold = _gold_plans(attempt, list(questions))
     exclude = tuple(name for name in options.get("exclude") or () if name != NONE)
-    plan = Plan(tuple(attempt.plans(gold)), questions, exclude)
-    unread = [*tables.opened.unread, *attempt.unread.values()]
-    opened = replace(tables.opened, unread=unread)
-    dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
-    notes = _checked(dataset, parts, options, has_gold=bool(gold))
-    receipt = replace(dataset.receipt, notes=(*dataset.receipt.notes, *notes))
-    return Proposal(chosen, replace(dataset, receipt=receipt, previews=tuple(attempt.previews)))
+    plan = Plan(tuple(attempt.plans(gold)), questions, exclude, options.get("join") or {})
+    opened = replace(tables.opened, unread=[*tables.opened.unread, *attempt.unread.values()])
+    try:
+        dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
+    except Unplaced as unplaced:
+        raise where_to_place(unplaced, options) from None
+    notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
+    return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))
+
+
+def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:
+    if not attempt.gold or not questions:
+        return {}
+    parts = attempt.in_order
+    asked = {q: scale for q, scale in Study(parts).questions.items() if q in questions}
+    by_position = not any(part.plan.item_column for part in parts)
+    return {
+        sheet: attempt.pinned.get(sheet)
+        or gold_plan(sheet, asked, attempt.said_of(sheet), by_position)
+        for sheet in attempt.gold
+    }
 
 
 def _check_names(opened: Opened, options: ReadOptions, questions: list[str]) -> None:
     known = {name.casefold() for name in questions}
     for name in options.get("only_for") or ():
         if name.casefold() not in known and not opened.named(name):
-            there = quoted([*opened.names, *questions], 12)
-            raise InputError(
-                f'There is no table or question "{name}" for --only-for, only {there}.'
-            )
+            there = f"--only-for takes {quoted([*opened.names, *questions], 12)}."
+            raise Unmatched(f'There is no table or question "{name}".', there, "only_for", [name])
 
 
-def _checked(
-    dataset: Dataset, parts: Sequence[Part], options: ReadOptions, has_gold: bool
-) -> list[str]:
+def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     """What only the finished studies can show."""
-    receipt, studies = dataset.receipt, dataset.studies
-    skipped = {entry.reason: entry.count for entry in receipt.skipped}
+    receipt, studies, notes = dataset.receipt, dataset.studies, []
+    plans = [plan for plan in dataset.plan.tables if plan.treat_as == "annotator"]
+    files = [plan.called for plan in plans if plan.who == FILE]
+    if "join" not in options:
+        check_versions(files)
+    lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
     everything = [options, *(options.get("only_for") or {}).values()]
-    is_told = any("repeats" in own for own in everything)
-    if not is_told and not are_few(lost := skipped.get(reasons.CHANGED, 0), receipt.rows_kept):
+    if not any("repeats" in own for own in everything) and not are_few(lost, receipt.rows_kept):
         why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
         raise Unsure(why, [{"repeats": "last"}, {"repeats": "apart"}])
-    notes = list(_unmatched(parts, options, has_gold))
-    files = [part.plan.called for part in parts if part.plan.who == FILE]
     for study in studies:
-        if "exclude" not in options and all(part.plan.who for part in parts if part.plan.labels):
+        if "exclude" not in options and all(plan.who for plan in plans):
             check_annotators(study, files if study is studies[0] else [])
         own = check_labels(
             study, said_of(str(study.question), options), len(receipt.all_questions) == 1
@@ -154,23 +176,18 @@ def _checked(
 
 def _unmatched(parts: Sequence[Part], options: ReadOptions, has_gold: bool) -> Iterator[str]:
     """Labels that the options name, and nobody gave."""
-    missing, merges = options.get("missing") or (), options.get("merge") or {}
-    cells = (
-        {cell for part in parts for cell in part.judgments.answer.values}
-        if missing or merges
-        else ()
-    )
-    key = keyed(options.get("level") or "nominal")
-    known = {
-        key(own)
-        for cell in cells
-        for mark in ("", ";", "|", ",")
-        for own in choices_in(cell, mark) or ()
-    }
+    scopes: list[Mapping[str, Any]] = [options, *(options.get("only_for") or {}).values()]
+    missing = [code for own in scopes for code in own.get("missing") or ()]
+    merges = {old: new for own in scopes for old, new in (own.get("merge") or {}).items()}
+    if not missing and not merges:
+        return
+    key, cells = keyed(options.get("level") or "nominal"), set[str]()
+    cells.update(*(part.judgments.answer.values for part in parts))
+    split = (choices_in(cell, mark) for cell in cells for mark in ("", ";", "|", ","))
+    known = {key(choice) for choices in split for choice in choices or ()}
     if unused := [code for code in missing if key(code) not in known]:
         yield f"No answer is {quoted(unused)}, which was to be read as missing. Check its spelling."
-    known |= {key(as_text(new)) for new in merges.values()}
-    if (
-        unknown := [as_text(old) for old in merges if key(as_text(old)) not in known]
-    ) and not has_gold:
-        raise InputError(f"There is no label {quoted(unknown)} to merge. Check its spelling.")
+    known |= set(map(key, merges.values()))
+    if (unknown := [old for old in merges if key(old) not in known]) and not has_gold:
+        cause = f"There is no label {quoted(unknown)} to merge."
+        raise Unmatched(cause, "Check its spelling.", "merge", unknown)

@@ -39,6 +39,8 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
         )
         if sheet.has("p_low", "p_high") or sheet.has("ability_se") or sheet.has("receipt"):
             found[sheet] = "nothing", "holds results, not judgments"
+        elif sheet.has("item", "votes", "who", "disagreement"):
+            found[sheet] = "nothing", "lists disagreements. Give its decisions with --decisions"
         elif _is_cross_table(sheet):
             found[sheet] = "nothing", _CROSS_TABLE
         elif sheet.format or sheet.hinted("annotator"):

@@ -20,18 +20,9 @@ from howsure.readers.guess.nesting import view, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import alike
 from howsure.readers.join import ids_by_text
-from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, ReadOptions
+from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, STRUCTURE, ReadOptions
 from howsure.readers.plan import FILE, PLAIN_QUESTION, Names, TablePlan
 from howsure.readers.sheet import Sheet
-
-STRUCTURE = (
-    "unfold",
-    "layout",
-    "item_column",
-    "annotator_column",
-    "question_column",
-    "label_group",
-)
 
 _SEPARATOR = r"([\s_-]+)"
 _BATCH = r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d)(?=$|[\s_-])"
@@ -82,7 +73,7 @@ class Family:
     table: Profile = field(init=False)
 
     def __post_init__(self) -> None:
-        self.called = _called(self.sheets)
+        self.called = called(self.sheets)
         self.common = _common_names(self.sheets)
         self.table = Profile(self._stacked())
 
@@ -142,8 +133,8 @@ class Family:
 
     def plans(self, plan: TablePlan) -> Iterator[TablePlan]:
         """For each sheet, under its own names for the columns."""
-        for sheet, called, own in zip(self.sheets, self.called, self.common, strict=True):
-            named = replace(plan, called=called, match_by=sheet.known.get("match_by") or "id")
+        for sheet, name, own in zip(self.sheets, self.called, self.common, strict=True):
+            named = replace(plan, called=name, match_by=sheet.known.get("match_by") or "id")
             yield _translated(named, own, self.table)
 
 
@@ -349,7 +340,7 @@ def _common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
     return common
 
 
-def _called(sheets: Sequence[Sheet]) -> list[str]:
+def called(sheets: Sequence[Sheet]) -> list[str]:
     """After the file, folder or sheet: the nearest that tells them apart by more than a number."""
     books = Counter(sheet.origin.path[:-1] for sheet in sheets)
     paths = []

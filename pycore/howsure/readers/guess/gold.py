@@ -2,16 +2,27 @@
 
 from collections.abc import Mapping
 
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.gold import choices_of
 from howsure.readers.guess.auxiliary_files import item_key
 from howsure.readers.guess.families import resolved
 from howsure.readers.guess.profile import Profile
-from howsure.readers.guess.scales import Scale
+from howsure.readers.guess.scales import Scale, scale_of
 from howsure.readers.guess.tables import question_for
 from howsure.readers.options import ReadOptions
 from howsure.readers.plan import TablePlan
+from howsure.readers.receipt import Dataset
 from howsure.readers.sheet import Sheet
+
+
+def gold_plan_for(sheet: Sheet, dataset: Dataset, options: ReadOptions) -> TablePlan:
+    """For studies that have been read already."""
+    asked = {str(own.question): scale_of(Column.of(choices_of(own))) for own in dataset.studies}
+    has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
+    are_lines = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
+    return gold_plan(sheet, asked, options, are_lines and not has_ids)
 
 
 def gold_plan(
@@ -30,14 +41,15 @@ def gold_plan(
         raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
     named = {names.key(question) for question in asked}
     held = rest.hinted("gold") or [name for name in rest if names.key(name) in named]
-    groups = {}
+    # An audit sheet names its question. Otherwise the user's word breaks a tie.
+    stated = [name for name in sheet["question"].values if name in asked]
+    said_to_be = options.get("called") or options.get("question") or ""
+    wanted, groups = names.matching(said_to_be, list(asked)), {}
     for name in held or rest.hinted("label", "subject")[:1] or list(rest)[-1:]:
         bare = "".join(word for word in names.words(name) if word not in names.GOLD_FILES)
-        found = (
-            question_for(bare, table.scale(name), asked, sheet.name, options)
-            if len(asked) > 1
-            else None
-        )
-        wanted = names.matching(options.get("question") or "", list(asked))
+        found = stated[0] if len(stated) == 1 else None
+        if not found and len(asked) > 1:
+            found = question_for(bare, table.scale(name), asked, sheet.name, said_to_be)
         groups[found or next(iter(wanted or asked))] = (name,)
-    return TablePlan("gold", item_column=key, label_group=tuple(groups.items()))
+    sample = options.get("gold_sample") or ""
+    return TablePlan("gold", item_column=key, label_group=tuple(groups.items()), gold_sample=sample)

@@ -13,16 +13,18 @@ from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, qu
 from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
+from howsure.readers.clean.scale import Unplaced
 from howsure.readers.guess.columns import derived
 from howsure.readers.guess.labels import selecting
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.options import NONE, ReadOptions, said_of
 
 MOVES_ALPHA = 0.01
 
 _MOST = 200  # labels or annotators
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
+_VERSIONS = names.set_of("final new revised updated corrected fixed redo latest edited done")
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
 
@@ -130,6 +132,29 @@ def _rare_sets(study: Study) -> Iterator[str]:
             f"Only {several:,} of the answers hold several choices. If the question allowed just "
             "one, say that it is not multi-label, which leaves those answers out."
         )
+
+
+def where_to_place(unplaced: Unplaced, options: ReadOptions) -> Unsure:
+    order, absent = unplaced.order, unplaced.absent
+    places = sorted(
+        range(len(order) + 1), key=lambda n: (n < len(order), n > 0, abs(2 * n - len(order)))
+    )
+    choices: list[ReadOptions] = [{"order": [*order[:n], *absent, *order[n:]]} for n in places[:3]]
+    choices.append(
+        {"missing": [*(said_of(unplaced.question, options).get("missing") or ()), *absent]}
+    )
+    why = f"The order lacks {quoted(absent)}."
+    return Unsure(why, (selecting(unplaced.question, own, is_alone=False) for own in choices))
+
+
+def check_versions(files: Sequence[str]) -> None:
+    """Whether one annotator's file is a later version of another's."""
+    by_words = {names.words(name): name for name in files}
+    bare = {n: tuple(word for word in own if word not in _VERSIONS) for own, n in by_words.items()}
+    if same := {n: by_words[own] for n, own in bare.items() if by_words.get(own, n) != n}:
+        new, old = next(iter(same.items()))
+        why = f'"{new}" may be a later version of "{old}", or another annotator.'
+        raise Unsure(why, [{"join": same, "repeats": "last"}, {"join": {new: new}}])
 
 
 def check_annotators(study: Study, files: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from howsure.data import cells, limits
-from howsure.data.cells import as_text, fold, label_key, number, parsed, quoted, tidy
+from howsure.data.cells import fold, label_key, number, parsed, quoted, tidy
 from howsure.data.column import Column, row_keys
 from howsure.data.judgments import Judgments
 from howsure.errors import InputError
@@ -16,21 +16,12 @@ from howsure.readers.clean.labels import choices_in, keyed
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.scales import is_numeric
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.options import NONE, ReadOptions, combined
+from howsure.readers.options import NONE, ReadOptions, combined, said_of
 from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
 
 _SEPARATORS = (";", "|", ",")
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
-
-
-def said_of(question: str, options: ReadOptions) -> ReadOptions:
-    own = (
-        said
-        for name, said in (options.get("only_for") or {}).items()
-        if fold(name) == fold(question)
-    )
-    return combined(options, *own)
 
 
 def selecting(question: str, options: Mapping[str, Any], is_alone: bool) -> ReadOptions:
@@ -69,8 +60,7 @@ def label_plans(
             missing=_gaps(tally, separator, level, said, gaps_shown),
             separator=separator,
             multi_label=said.get("multi_label") or "yes",
-            merge=_typed_negatives(tally, said)
-            | {as_text(a): as_text(b) for a, b in (said.get("merge") or {}).items()},
+            merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
         )
     return plans, faults
 

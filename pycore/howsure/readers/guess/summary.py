@@ -71,6 +71,12 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
         yield f"{name} is {USES[use]}."
     if merges := [f'"{old}" counts as "{new}"' for old, new in said.get("merge", {}).items()]:
         yield ", ".join(merges[:4]) + (", and so on." if merges[4:] else ".")
+    for old, new in said.get("join", {}).items():
+        yield f'"{old}" is ' + (
+            "another annotator." if old == new else f'the same person as "{new}".'
+        )
+    if order := said.get("order"):
+        yield f"From lowest to highest: {quoted(order, 12)}."
     if said.get("similar_labels") or said.get("not_missing"):
         yield "Every label stays as it is written."
     if missing := said.get("missing"):

@@ -7,16 +7,16 @@ from functools import cached_property
 from typing import Any
 
 from howsure.data.cells import fold, quoted
-from howsure.errors import AmbiguousInput, InputError, flag
+from howsure.errors import AmbiguousInput, InputError, Unmatched, flag
 from howsure.readers import names
 from howsure.readers.apply import part_of
 from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.families import (
-    STRUCTURE,
     Candidate,
     Family,
+    called,
     column,
     doubts_about,
     families_of,
@@ -24,31 +24,34 @@ from howsure.readers.guess.families import (
 )
 from howsure.readers.guess.keys import check_key
 from howsure.readers.guess.nesting import views
+from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import Scale, scale_of, share_within
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.join import comparable
-from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, ReadOptions, combined
-from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
-from howsure.readers.preview import Preview, preview_of
+from howsure.readers.options import NONE, OF_COLUMNS, ReadOptions, combined
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Pinned, TablePlan
+from howsure.readers.preview import Preview, preview_of, previews_of
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tools import flattened, tool_of
 from howsure.wording import count
 
-_OF_A_TABLE = (*STRUCTURE, *COLUMNS, *ONE_COLUMN, "repeats")
 _OWN = ("called", "match_by")
 
 
 class Tables:
     """The tables of one reading. What is learnt of them is kept while options are tried."""
 
-    def __init__(self, opened: Opened, options: ReadOptions) -> None:
+    def __init__(self, opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> None:
+        self.pinned, self.pins = pinned, pins_for(opened, options, pinned)
         self.opened, self._families = opened, dict[tuple[Sheet, ...], list[Family]]()
         self.tools = [self._tool(n, options) for n in range(len(opened.sheets))]
         self.flat = flattened(opened.sheets, self.tools)
 
     def _tool(self, n: int, options: ReadOptions) -> str:
+        if n in self.pins.tables:
+            return self.pins.tables[n].plan.tool
         said = options | self.opened.said_of(n, options)
         tool = said.get("tool") or tool_of(self.opened.sheets[n])
         # These are told by little more than their looks, and the user knows better.
@@ -77,31 +80,55 @@ class Attempt:
         for n, sheet in enumerate(tables.flat):
             if isinstance(sheet, NoLabels):
                 self._pass_over(n, sheet)
-        families = self._sorted_by_name()
-        ranked = {family: family.ranked(self._said(family, families)) for family in families}
-        self._check_columns(families)
-        self._families = families
-        main = max(filter(ranked.get, families), key=lambda f: _standing(ranked[f]), default=None)
-        if main is None:
-            raise self._nothing_read()
-        self._read(main, ranked[main])
+        self.pinned = self._pinned()
+        self._families = families = self._sorted_by_name()
+        self._is_alone = not self.pinned and not families[1:]
+        ranked = {family: family.ranked(self._said(family)) for family in families}
+        self._check_columns()
+        main = None
+        if not any(part.plan.labels for part in self.parts.values()):
+            main = max(
+                filter(ranked.get, families), key=lambda f: _standing(ranked[f]), default=None
+            )
+            if main is None:
+                raise self._nothing_read()
+            self._read(main, ranked[main])
         for family in sorted(families, key=lambda family: not _is_study(ranked[family])):
             if family is not main:
                 self._beside(family, ranked[family])
         self._match_items()
         self._match_questions()
 
+    def _pinned(self) -> dict[Sheet, TablePlan]:
+        """Saved plans, which also serve next week's tables with the same columns."""
+        pins = self._tables.pins.tables
+        plans = {sheet: pins[n].plan for sheet, n in self._place.items() if n in pins}
+        labelled = [sheet for sheet in plans if plans[sheet].treat_as == "annotator"]
+        others = auxiliary_files.by_name(list(self._place)).keys() | plans.keys() if plans else ()
+        for sheet in (s for s in self._place if labelled and s not in others and not self._own(s)):
+            if kin := [own for own in labelled if list(own) == list(sheet)]:
+                plans[sheet] = replace(plans[kin[-1]], called=called([*kin, sheet])[-1])
+        for sheet, plan in plans.items():
+            if plan.treat_as == "gold":
+                self.gold.append(sheet)
+            elif plan.treat_as != "nothing":
+                self.parts[sheet] = part_of(sheet, plan)
+        self.previews += previews_of(self.parts.values(), [*map(self._name, self.parts)])
+        return plans
+
     def _sorted_by_name(self) -> list[Family]:
         """Sets aside what its name or the user says is no labels. The rest in families."""
         uses = auxiliary_files.by_name(list(self._place))
         uses |= {s: ("gold", "") for s, n in self._place.items() if n in self._opened.gold}
-        self._lists, by_options = dict[Sheet, str](), defaultdict(list)
+        by_options = defaultdict(list)
         for sheet, n in self._place.items():
+            if sheet in self.pinned:
+                continue
             use, why = uses.get(sheet, ("annotator", ""))
             own = self._own(sheet)
             use = own.get("treat_as") or use
             if use == "annotator":
-                by_options[repr([own.get(name) for name in _OF_A_TABLE])].append(sheet)
+                by_options[repr([own.get(name) for name in OF_COLUMNS])].append(sheet)
             elif use == "gold":
                 self.gold.append(sheet)
             elif use == "nothing":
@@ -109,7 +136,7 @@ class Attempt:
             else:
                 self._list(use, sheet)
         # What is said of one table holds for its kin, unless they have options of their own.
-        unspoken = by_options.pop(repr([None] * len(_OF_A_TABLE)), [])
+        unspoken = by_options.pop(repr([None] * len(OF_COLUMNS)), [])
         first, *others = by_options.values() or [[]]
         together = sorted(first + unspoken, key=self._place.__getitem__)
         return [family for own in (together, *others) for family in self._tables.families(own)]
@@ -117,37 +144,39 @@ class Attempt:
     def _name(self, sheet: Sheet) -> str:
         return self._opened.names[self._place[sheet]]
 
+    def said_of(self, sheet: Sheet) -> ReadOptions:
+        return self._options | self._own(sheet)
+
     def _own(self, sheet: Sheet) -> ReadOptions:
         return self._opened.said_of(self._place[sheet], self._options)
 
-    def _said(self, family: Family, families: Sequence[Family]) -> ReadOptions:
+    def _said(self, family: Family) -> ReadOptions:
         """Options for the whole study hold for the tables that they can be meant for."""
-        said: dict[str, Any] = {n: own for n, own in self._options.items() if n in _OF_A_TABLE}
+        said: dict[str, Any] = {n: own for n, own in self._options.items() if n in OF_COLUMNS}
         tables = [family.table, *views(family.table)] if named_columns(said) else []
-        for option, name in named_columns(said) if families[1:] else ():
+        for option, name in () if self._is_alone else named_columns(said):
             if not any(column(table, name) for table in tables):
                 said.pop(option, None)
         is_long = bool(family.table.hinted("annotator") and family.table.hinted("item", "id"))
-        if family.sheets[0].format or (is_long and families[1:]):
+        if family.sheets[0].format or (is_long and not self._is_alone):
             said.pop("layout", None)
-        own = ({n: v for n, v in self._own(s).items() if n in _OF_A_TABLE} for s in family.sheets)
+        own = ({n: v for n, v in self._own(s).items() if n in OF_COLUMNS} for s in family.sheets)
         return combined(said, *own)
 
-    def _check_columns(self, families: Sequence[Family]) -> None:
+    def _check_columns(self) -> None:
         """Each column that the options name must be in some table."""
-        wanted = [(self._options, families), *((self._said(f, families), [f]) for f in families)]
+        wanted = [(self._said(family), [family]) for family in self._families]
+        wanted += [] if self.pinned else [(self._options, self._families)]
         for options, among in wanted:
             for option, name in named_columns(options) if among else ():
                 tables = [table for own in among for table in (own.table, *views(own.table))]
                 if not any(column(table, name) for table in tables):
-                    there = quoted(tables[0], 30)
-                    raise InputError(
-                        f'There is no column "{name}" for {flag(option)}, only {there}.'
-                    )
+                    cause = f'There is no column "{name}" for {flag(option)}.'
+                    raise Unmatched(cause, f"There are {quoted(tables[0], 30)}.", option, ())
 
     def _selecting(self, family: Family, options: Mapping[str, Any]) -> ReadOptions:
         """The options, for this family alone."""
-        if not self._families[1:] and "treat_as" not in options:
+        if self._is_alone and "treat_as" not in options:
             return combined(options)
         sheets = family.sheets if "treat_as" in options else family.sheets[:1]
         return {"only_for": {self._name(s): options for s in sheets}}
@@ -156,7 +185,7 @@ class Attempt:
         check_key(ranked[0].table, ranked[0].plan)
         doubts = doubts_about(ranked)
         if (
-            not self._families[1:]
+            self._is_alone
             and ranked[0].is_lone
             and any(own.plan.annotator_column for own in ranked)
         ):
@@ -166,7 +195,7 @@ class Attempt:
             name = quoted(map(self._name, family.sheets), 3)
             why = f"It is not clear how to read {name}. {' '.join(doubts[:2])}"
             raise Unsure(why, (self._selecting(family, own) for own in choices))
-        plan = family.described(ranked[0], self._said(family, self._families))
+        plan = family.described(ranked[0], self._said(family))
         self.parts |= self._parts_of(family, plan)
         name = self._name(family.sheets[0])
         self.previews.append(preview_of(ranked[0].table.sheet, plan, name, len(family.sheets)))
@@ -190,7 +219,7 @@ class Attempt:
         """Note an unrelated file that was found among others. One that was given is an error."""
         if not self._opened.sheets[n].origin.found:
             raise why
-        self.unread[n] = str(why)
+        self.unread[n] = why.message
 
     def _nothing_read(self) -> InputError:
         if self.gold and not self._families:
@@ -271,23 +300,22 @@ class Attempt:
             clash = sum(known[item] != texts[item] for item in shared) > len(shared) / 2
             is_local = not plan.item_column or Profile(part.sheet).is_row_count(plan.item_column[0])
             is_open = "match_by" not in sheet.known | self._options | self._own(sheet)
+            is_open &= self._place[sheet] not in self._tables.pins.tables
             if texts and (clash or is_local) and is_open and plan.layout != "transposed":
                 self.parts[sheet] = replace(part, plan=replace(plan, match_by="text"))
             known = texts | known
 
     def _match_questions(self) -> None:
         """A table whose column is just `label` answers the question whose labels it uses."""
-        loose = (
-            {s: p for s, p in self.parts.items() if _is_unnamed(p)} if len(self.parts) > 1 else {}
-        )
-        asked = (
-            Study([part for sheet, part in self.parts.items() if sheet not in loose]).questions
-            if loose
-            else {}
-        )
+        loose = {s: p for s, p in self.parts.items() if _is_unnamed(p) and s not in self.pinned}
+        if not loose or len(self.parts) == 1:
+            return
+        asked = Study([part for sheet, part in self.parts.items() if sheet not in loose]).questions
         for sheet, part in sorted(loose.items(), key=lambda entry: -len(entry[1].judgments)):
             (name, columns), labels = part.plan.label_group[0], scale_of(part.judgments.answer)
-            found = question_for(name, labels, asked, sheet.name, self._options)
+            found = question_for(
+                name, labels, asked, sheet.name, self._options.get("question") or ""
+            )
             if found is None and not labels:
                 found = next(iter(asked), name)
             elif found is None or _has_own_labels(part, labels, asked[found]):
@@ -342,14 +370,14 @@ def _has_own_labels(part: Part, labels: Scale, known: Scale) -> bool:
 
 
 def question_for(
-    name: str, labels: Scale, asked: Mapping[str, Scale], file: str, options: ReadOptions
+    name: str, labels: Scale, asked: Mapping[str, Scale], file: str, wanted: str
 ) -> str | None:
     """The question that a column of this name and these labels belongs to, if any."""
     if same := [question for question in asked if names.key(question) == names.key(name)]:
         return same[0]
     fits = {question: share_within(labels, own) for question, own in asked.items()}
     best = [question for question, fit in fits.items() if fit > 0 and fit == max(fits.values())]
-    if len(best) > 1 and (wanted := options.get("question")):
+    if len(best) > 1 and wanted:
         best = names.matching(wanted, best) or best
     if len(best) > 1:
         raise AmbiguousInput(

@@ -16,7 +16,7 @@ def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
         known: ReadOptions = {
             "layout": "long",
             "item_column": ["item"],
-            "annotator_column": "annotator",
+            "annotator_column": "annotator" if sheet["annotator"].n_distinct else NONE,
             "question_column": sheet.find("question") or NONE,
             "label_column": ["label"],
             "match_by": "id",

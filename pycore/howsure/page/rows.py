@@ -1,0 +1,112 @@
+"""The columns of each result table that the page may rely on. A test holds real answers to them."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+Figure = float | None
+Status = Literal["settled", "open", "expert", "gold", "decided", "unlabelled"]
+Verdict = Literal["reliable", "mixed", "chance", "inverted", "too_little_data"]
+
+
+def _row(name: str, figures: str = "", counts: str = "", texts: str = "", **others: Any) -> Any:
+    kinds = (figures, Figure), (counts, float), (texts, str)
+    columns = {column: kind for names, kind in kinds for column in names.split()}
+    make: Any = TypedDict
+    return make(name, columns | others)
+
+
+class Items(TypedDict):
+    """By column, since there can be hundreds of thousands of rows."""
+
+    item: list[str]
+    text: list[str]
+    label: list[str | None]
+    p: list[Figure]
+    p_low: list[Figure]
+    p_high: list[Figure]
+    judgments: list[int]
+    votes: list[str]
+    tie: list[bool]
+    difficulty: list[Figure]
+    discrimination: list[Figure]
+    codebook_flag: list[bool]
+    status: list[Status]
+    differs_from_majority: list[bool]
+    changes_with_model: list[bool]
+    note: list[str]
+
+
+_TEXT: Any = str | None
+_MAYBE: Any = NotRequired[str | None]
+_ALPHA = "alpha alpha_low alpha_high"
+
+# By the class and field that holds the table, or the section around it.
+ROWS = {
+    "Findings.annotators": _row(
+        "Annotator",
+        "ability ability_se ability_low ability_high accuracy accuracy_low accuracy_high",
+        "judgments",
+        "annotator verdict_name reason",
+        verdict=Verdict,
+        same_answer=_TEXT,
+        confusion=_TEXT,
+    ),
+    "Overview.status": _row("StatusCount", "", "items", "name meaning", status=Status),
+    "Overview.balance": _row("LabelBalance", "", "judgments items settled share", "label"),
+    "Overview.confidence": _row("Bin", "", "p_from p_to items"),
+    "Overview.steps": _row("Step", texts="view title why"),
+    "AuditReport.calibration": _row(
+        "CalibrationBin", "", "p_from p_to items p accuracy accuracy_low accuracy_high"
+    ),
+    "Codebook.pairs": _row("CodebookPair", "", "items", "ablest others reading", flagged=bool),
+    "Codebook.items": _row(
+        "CodebookItem", texts="item text votes", ablest=_TEXT, others=_TEXT, flagged=bool
+    ),
+    "ItemDetail.probabilities": _row("Probability", "p", "votes", "label"),
+    "ItemDetail.votes": _row("Vote", "weight", "", "label", annotator=_TEXT, verdict=_TEXT),
+    "AnnotatorDetail.confusions": _row("Confusion", "", "judgments share", "truth vote"),
+    "AnnotatorDetail.usage": _row("Usage", "crowd_share", "judgments share", "label"),
+    "AnnotatorDetail.misses": _row("Miss", "p", "", "item text label vote"),
+    "AuditSheet.rows": dict[str, str],
+    "Download.balance": _row("Kept", "share_before share_after", "before after", "label"),
+    "Agreement.table": _row(
+        "AgreementRow",
+        f"{_ALPHA} percent_agreement",
+        "items unanimous_items compared_items",
+        "level verdict",
+        question=_TEXT,
+        group=_MAYBE,
+    ),
+    "QuestionAgreement.coefficients": _row(
+        "CoefficientRow", "value low high", "", "coefficient note"
+    ),
+    "Detail.labels": _row("LabelAgreement", f"agreement unanimity {_ALPHA}", "judgments", "label"),
+    "Detail.coincidences": _row("Coincidence", "", "observed expected", "label other"),
+    "Detail.pairs": _row(
+        "Pair", "kappa kappa_low kappa_high", "items agreement", "annotator other"
+    ),
+    "Detail.without": _row("Without", "alpha change", "judgments", "annotator"),
+    "Detail.merges": _row("Merge", "alpha change", "", "label other"),
+    "Detail.disagreements": _row("Disagreement", texts="item text votes who"),
+    "Plan.rows": _row(
+        "PlanRow",
+        f"{_ALPHA} width width_low width_high cost",
+        "annotators_per_item majority_accuracy judgments",
+    ),
+    "Plan.curves": _row(
+        "CurvePoint",
+        "cost accuracy_low accuracy_high",
+        "per_item judgments accuracy",
+        "name",
+        strategy=Literal["majority", "model", "adaptive"],
+    ),
+    "Batch.rows": _row("Assignment", "gain", "", "item text", annotator=NotRequired[str]),
+    "Batch.workload": _row("Workload", "", "judgments", "annotator", newcomer=bool),
+    "Batch.expert": _row("ForExpert", "", "judgments", "item text"),
+    "Selection.table": _row(
+        "Selected",
+        "",
+        "variability",
+        "item why",
+        **dict.fromkeys(("group", "text", "label"), _MAYBE),
+    ),
+}

@@ -1,0 +1,209 @@
+"""What a user brings, taken into a project: label files, a saved study, or work done in sheets."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from howsure.errors import InputError
+from howsure.project import saved
+from howsure.project.model import Audit, Project, Work
+from howsure.project.reading import read_files
+from howsure.project.sample import extended, population_of
+from howsure.readers import File, ReadOptions
+from howsure.readers.containers.files import loose_files
+from howsure.readers.containers.sources import is_file, open_source, side_sheets
+from howsure.readers.decisions import decisions_in, is_decisions
+from howsure.readers.gold import with_gold
+from howsure.readers.guess.auxiliary_files import is_audit
+from howsure.readers.guess.gold import gold_plan_for
+from howsure.readers.join import respelled
+from howsure.readers.options import combined
+from howsure.readers.sheet import Sheet
+
+_MOST_WORKBOOK_BYTES = 2_000_000
+
+
+def saved_project(source: Any) -> Project[File] | None:
+    """The project that the source is or starts from, with any files beside it added."""
+    if isinstance(source, Project):
+        return source
+    given = source if isinstance(source, list | tuple) else [source]
+    if not all(map(is_file, given)) or not (studies := list(filter(is_saved_file, given))):
+        return None
+    if studies[1:]:
+        raise InputError("Two saved studies cannot be joined. Open one, and add label files to it.")
+    (file,) = loose_files(studies)
+    project, others = saved.from_file(file), [own for own in given if own is not studies[0]]
+    return with_files(project, list(loose_files(others)))
+
+
+def is_saved_file(source: File | str | os.PathLike[str]) -> bool:
+    if isinstance(source, File):
+        return saved.is_saved(source.name, source.data[:64])
+    with suppress(OSError, ValueError):  # the readers say what is wrong with a path
+        if Path(source).is_file():
+            with Path(source).open("rb") as file:
+                return saved.is_saved(str(source), file.read(64))
+    return False
+
+
+def new_project(source: Any, options: ReadOptions) -> Project[File]:
+    """Rows or a data frame are kept as a CSV file."""
+    given = source if isinstance(source, list | tuple) else [source]
+    if given and all(map(is_file, given)):
+        return with_files(Project(), list(loose_files(given)), options)
+    sheets = open_source(source, {"layout": options.get("layout")}).sheets
+    return _with_labels(Project(), (_as_file(sheet, "labels.csv") for sheet in sheets))
+
+
+def _of_files(options: ReadOptions) -> Any:
+    return {n: v for n, v in options.items() if n not in ("gold", "gold_sample", "decisions")}
+
+
+def told(project: Project[File], options: ReadOptions) -> tuple[Project[File], ReadOptions]:
+    """With the known answers and decisions among the options taken in; and the other options."""
+    rest = _of_files(options)
+    gold: Any = options.get("gold")
+    if sheets := side_sheets("gold", options):
+        files = loose_files([gold]) if is_file(gold) else [_as_file(sheets[0], "gold.csv")]
+        for file in files:
+            project = with_known_answers(project, file, options.get("gold_sample"), rest)
+    elif sample := options.get("gold_sample"):
+        rest["gold_sample"] = sample
+    for sheet in side_sheets("decisions", options):
+        project = _with_decisions(project, sheet, rest)
+    return project, rest
+
+
+def with_files(
+    project: Project[File], files: Sequence[File], options: ReadOptions | None = None
+) -> Project[File]:
+    """A returned audit sheet or sheet of decisions becomes the user's work. The rest are labels."""
+    if studies := list(filter(is_saved_file, files)):
+        raise InputError(f"{studies[0].name} is a saved study. Open it, and add label files to it.")
+    work = {
+        file.name: sheet
+        for file in files
+        if (project.files or files[1:]) and (sheet := _work_in(file))
+    }
+    if not project.files and len(work) == len(files):
+        work = {}  # the readers say what is missing
+    known = [f for f in files if f.name not in work and _is_gold(f.name, project)]
+    project = _with_labels(project, (f for f in files if f.name not in work and f not in known))
+    for file in known:
+        said = project.reading["only_for"][file.name]
+        project = with_known_answers(
+            project, file, said.get("gold_sample"), {"question": said.get("called")}
+        )
+    for sheet in work.values():
+        take = _with_audit if is_audit(sheet) else _with_decisions
+        project = take(project, sheet, _of_files(options or {}))
+    return project
+
+
+def with_known_answers(
+    project: Project[File], file: File, sample: str | None, options: Mapping[str, Any]
+) -> Project[File]:
+    """A corrected file takes the place of the one of its name."""
+    if (sheet := _work_in(file)) and is_audit(sheet) and sample != "picked":
+        return _with_audit(project, sheet, options)
+    if _is_gold(file.name, project):
+        project = replace(project, files=tuple(f for f in project.files if f.name != file.name))
+    file = _renamed(file, project)
+    own = {"treat_as": "gold", "gold_sample": sample or "picked"}
+    if question := options.get("question") or project.question:
+        own["called"] = question
+    reading = dict(combined(project.reading, {"only_for": {file.name: own}}))
+    return replace(project, files=(*project.files, file), reading=reading)
+
+
+def _is_gold(name: str, project: Project[File]) -> bool:
+    return bool(project.reading.get("only_for", {}).get(name, {}).get("treat_as") == "gold")
+
+
+def _with_labels(project: Project[File], files: Iterable[File]) -> Project[File]:
+    held = {file.name: file for file in project.files}
+    for file in files:
+        if file.name in held and held[file.name].data != file.data:
+            file = _renamed(file, replace(project, files=tuple(held.values())))
+        held.setdefault(file.name, file)
+    return replace(project, files=tuple(held.values()))
+
+
+def _renamed(file: File, project: Project[File]) -> File:
+    """As a browser names a second download, which the readers take for the same name."""
+    taken, (stem, dot, suffix) = {own.name for own in project.files}, file.name.rpartition(".")
+    names: Iterator[str] = (f"{stem or suffix} ({n}){dot and dot + suffix}" for n in count(2))
+    name = next(name for name in names if name not in taken)
+    return File(name, file.data) if file.name in taken else file
+
+
+def _work_in(file: File) -> Sheet | None:
+    with suppress(InputError):
+        if "/" not in file.name and _may_be_work(file):
+            sheet, *others = open_source(file, {}).sheets
+            return sheet if not others and (is_audit(sheet) or is_decisions(sheet)) else None
+    return None
+
+
+def _may_be_work(file: File) -> bool:
+    """Cheaply, so that files of labels are not opened twice."""
+    if file.name.lower().endswith((".xlsx", ".xls", ".ods")):
+        return len(file.data) < _MOST_WORKBOOK_BYTES
+    start = file.data[:2_000].replace(b"\0", b"").lower()
+    return b"item" in start and (b"sample" in start or b"votes" in start)
+
+
+def _with_decisions(
+    project: Project[File], sheet: Sheet, options: Mapping[str, Any]
+) -> Project[File]:
+    dataset = read_files(project, {n: v for n, v in options.items() if n != "question"})
+    found = decisions_in(sheet, dataset, options.get("question") or project.question)
+    for question, decisions in found.items():
+        earlier = project.work.get(question, Work()).decisions
+        project = project.with_work(question, decisions=earlier | decisions)
+    return project
+
+
+def _with_audit(project: Project[File], sheet: Sheet, options: Mapping[str, Any]) -> Project[File]:
+    """The sheet's answers replace earlier ones. Its blank rows leave them as they are."""
+    dataset = read_files(project, {n: v for n, v in options.items() if n != "question"})
+    plan = gold_plan_for(sheet, dataset, {"called": options.get("question") or project.question})
+    question = plan.label_group[0][0]
+    before, after = (
+        next(study for study in own.studies if study.question == question)
+        for own in (dataset, with_gold(dataset, sheet, plan))
+    )
+    ids = list(sheet["item"].take(sheet["sample"].where(lambda cell: cell.lower() == "random")))
+    restored = respelled(ids, set(before.items))
+    items = [restored.get(item, item) for item in ids]
+    kept = project.audit_of(question)
+    audit = kept or Audit((), population_of(before))
+    # A sheet holds rows for new items only if it was written after the study had grown.
+    if kept and not set(items) <= set(kept.population):
+        audit = extended(kept, before, project.settings.seed)
+    answers = {item: after.gold[item] for item in items if item in after.audited}
+    audit = replace(
+        audit, items=tuple(dict.fromkeys([*audit.items, *items])), answers=audit.answers | answers
+    )
+    return project.with_work(question, audit=audit)
+
+
+def pinned(project: Project[File], options: ReadOptions) -> Project[File]:
+    """With these options as its own, and its reading fixed for good."""
+    dataset = read_files(project, options)
+    return replace(project, reading=dict(dataset.options), pinned=dataset.pinned)
+
+
+def _as_file(sheet: Sheet, name: str) -> File:
+    text = io.StringIO()
+    has_names = bool(sheet.titles) or sheet.origin.container == "rows"
+    rows = zip(*sheet.raw.values(), strict=True)
+    csv.writer(text).writerows([*[list(sheet)] * has_names, *rows])
+    return File(name, text.getvalue().encode())

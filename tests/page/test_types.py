@@ -1,0 +1,50 @@
+"""The page's types are Python's, and real answers fit them."""
+
+import json
+
+import msgspec
+import pytest
+
+from howsure import page
+from howsure.example_checkpoints import example_checkpoints_csv
+from tests.project.helpers import RELEASED
+from tools import answers
+
+TYPES = answers.job_types()
+SOURCE = {"files": [1, 2], "work": {"label": {"decisions": {"post-001": {"label": "neutral"}}}}}
+BATCH = {"judgments": "20", "away": [], "newcomers": "", "unlabelled": None, "items_only": False}
+REQUESTS = {
+    "study.read": {},
+    "study.analyze": {},
+    "study.item": {"item": "post-001"},
+    "study.annotator": {"annotator": "annotator-01"},
+    "agreement.summary": {"by": "topic"},
+    "agreement.detail": {},
+    "audit.sample": {"size": "5"},
+    "export.curate": {"keep": "settled", "format": "csv"},
+    "export.report": {"by": "", "keep": "all", "pseudonyms": True},
+    "planning.plan": {"items": "500", "cost": "1", "budget": "1,500"},
+    "planning.next_batch": BATCH,
+    "planning.select": {"checkpoints": 3},
+    "reading.tried": {"changes": {}, "roles": {}},
+}
+
+
+def test_the_typescript_is_not_stale():
+    assert answers.TARGET.read_text("utf-8") == answers.typescript(), "run: python build.py types"
+
+
+@pytest.fixture(scope="module")
+def session():
+    session = page.Session()
+    for number, name in enumerate(["labels.csv", "audit.csv"], start=1):
+        session.hold(number, name, (RELEASED / name).read_bytes())
+    session.hold(3, "checkpoints.csv", example_checkpoints_csv())
+    return session
+
+
+@pytest.mark.parametrize("job", REQUESTS)
+def test_an_answer_has_its_type(session, job):
+    request = json.dumps({"source": SOURCE} | REQUESTS[job])
+    reply = json.loads(page.answer(session, job, request, lambda chunks, _: b"".join(chunks)))
+    assert msgspec.convert(reply.get("result", reply), TYPES[job]), reply

@@ -1,0 +1,156 @@
+"""The saved study."""
+
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+import howsure
+from howsure import InputError
+from howsure.data.results import plain
+from howsure.readers import File
+from howsure.readers.guess import tables
+from tests.project.helpers import RELEASED, filled, read_csv, weeks, write_csv
+from tests.readers import helpers as files
+from tests.readers.wild import EXPECTED, WILD, is_right
+
+
+def test_it_gives_what_its_files_and_options_gave(cli, tmp_path):
+    week1, _ = weeks(tmp_path)
+    gold = write_csv(tmp_path / "known.csv", [("item", "label"), ("post-001", "sincere")])
+    options = ["--gold", gold, "--exclude", "annotator-01", "--model", "mace", "--threshold", 0.8]
+    cli("save", week1, *options, "--out", tmp_path / "s.howsure", check=True)
+    cli("analyze", week1, *options, "--out", tmp_path / "direct", check=True)
+    week1.unlink()
+    cli("analyze", tmp_path / "s.howsure", "--out", tmp_path / "saved", check=True)
+    for name in "labels.csv", "annotators.csv", "votes.csv", "methods.txt":
+        assert (tmp_path / "saved" / name).read_bytes() == (tmp_path / "direct" / name).read_bytes()
+    for command in "agreement", "audit", "next --judgments 5", "plan --items 300 --sims 100":
+        cli(*command.split(), tmp_path / "s.howsure", check=True)
+    assert howsure.analyze(tmp_path / "s.howsure", threshold=0.9).summary.rules[0] == 0.9
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "spans" not in name])
+def test_its_reading_is_not_guessed_again(name, tmp_path, monkeypatch):
+    try:
+        options = howsure.read(WILD / name).options
+    except howsure.AmbiguousReading as question:
+        offers = (own.keywords for own in question.readings)
+        options = next(
+            o for o in offers if is_right(howsure.read(WILD / name, **o), EXPECTED[name])
+        )
+    howsure.save(WILD / name, tmp_path / "s.howsure", **options)
+    monkeypatch.delattr(tables.Attempt, "__init__")
+    assert is_right(howsure.read(tmp_path / "s.howsure"), EXPECTED[name])
+
+
+def test_it_takes_next_weeks_files_in_place(tmp_path):
+    week1, week2 = weeks(tmp_path)
+    study = tmp_path / "s.howsure"
+    howsure.save(week1, study, decisions={"post-001": "sarcastic"})
+    for _ in range(2):
+        howsure.save([study, week2], study)
+    both, saved = howsure.analyze([week1, week2]), howsure.analyze(study)
+    assert saved.summary.alpha == both.summary.alpha
+    assert (saved.summary.items, saved.summary.status["decided"]) == (180, 1)
+    with pytest.raises(InputError, match="would lose"):
+        howsure.save(week1, study)
+
+
+def test_new_files_of_any_kind_join_a_pinned_reading(tmp_path):
+    tone, study = files.synthetic(people=(*files.PEOPLE, "eve", "tom")), tmp_path / "s.howsure"
+    own = [
+        files.table(files.own_rows(tone, who), f"coding_{who}.csv")
+        for who in ("ana", "ben", "cho", "eve")
+    ]
+    howsure.save(own[:3], study)
+    toms = {key: label for key, label in tone.items() if key[1] == "tom"}
+    assert files.one([study, own[3], files.table(files.long_rows(toms), "crowd.csv")]) == tone
+
+
+def test_a_data_frame_can_be_saved(tmp_path):
+    frame = pd.read_csv(RELEASED / "votes.csv")
+    howsure.save(frame, tmp_path / "s.howsure", gold={"post-001": "sincere"})
+    study = howsure.read(tmp_path / "s.howsure").study()
+    assert (study.n_judgments, study.gold) == (1_035, {"post-001": "sincere"})
+
+
+def test_two_files_of_one_name_stay_two(tmp_path):
+    tone = files.synthetic()
+    for who in files.PEOPLE:
+        (tmp_path / who).mkdir()
+        write_csv(tmp_path / who / "labels.csv", files.own_rows(tone, who))
+    howsure.save(sorted(tmp_path.glob("*/labels.csv")), tmp_path / "s.howsure")
+    assert files.one(tmp_path / "s.howsure") == tone
+
+
+def test_a_damaged_or_newer_file_says_so(tmp_path):
+    howsure.save(RELEASED / "votes.csv", tmp_path / "s.howsure")
+    data = (tmp_path / "s.howsure").read_bytes()
+
+    def edited(change):
+        packed = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w") as new:
+            index = json.loads(old.read("howsure.json"))
+            new.writestr("howsure.json", json.dumps(index | change))
+        return packed.getvalue()
+
+    assert howsure.read(File("renamed.zip", data)).study().n_judgments == 1_035
+    flipped = data[:-400] + bytes([data[-400] ^ 255]) + data[-399:]
+    for damaged in data[:-30], b"", flipped, edited({}), edited({"project": {"files": 3}}):
+        with pytest.raises(InputError, match="is damaged"):
+            howsure.read(File("s.howsure", damaged))
+    with pytest.raises(InputError, match=r"newer howsure, 9\.0"):
+        howsure.read(File("s.howsure", edited({"format": 2, "version": "9.0"})))
+
+
+def test_a_setting_that_no_longer_applies_lapses(tmp_path):
+    from dataclasses import replace
+
+    from howsure.project.intake import new_project
+
+    project = new_project(RELEASED / "votes.csv", {})
+    stale = {
+        "exclude": ["gone"],
+        "merge": {"typo": "neutral"},
+        "only_for": {"old.csv": {"layout": "wide"}},
+    }
+    dataset = howsure.read(replace(project, reading=stale))
+    assert dataset.study().n_judgments == 1_035
+    assert files.said(dataset).count("no longer applies") == 3
+    with pytest.raises(InputError, match='no annotator "nobody"'):
+        howsure.read(project, exclude=["nobody"])
+
+
+def test_format_1_opens_whole():
+    analysis = howsure.analyze(RELEASED / "format-1.howsure")
+    summary = analysis.summary
+    assert (summary.judgments, summary.threshold, summary.seed) == (1_065, 0.9, 7)
+    assert (summary.audit.checked, summary.audit.blank) == (30, 10)
+    assert summary.status["decided"] == 2
+    assert analysis.study.decisions["post-002"].note == "Read twice."
+    assert analysis.study.gold["post-180"] == "neutral"
+    direct = howsure.analyze([RELEASED / "labels.csv", RELEASED / "batch.csv"])
+    assert plain(summary.alpha) == plain(direct.summary.alpha)
+
+
+def test_an_audit_is_drawn_once_and_grows_with_the_study(cli, tmp_path):
+    week1, week2 = weeks(tmp_path)
+    study, sheet = tmp_path / "s.howsure", tmp_path / "audit.csv"
+    cli("audit", week1, "--size", 20, "--out", sheet, check=True)
+    first = [row["item"] for row in read_csv(filled(sheet, "sincere", 10))]
+    howsure.save(week1, study, gold=sheet)
+    howsure.save([study, week2], study, seed=5)
+    rows = howsure.audit(study).rows
+    assert (rows["item"][:20], rows["label"]) == (first, ["sincere"] * 10 + [""] * 20)
+    assert all(item > "post-120" for item in rows["item"][20:])
+    assert "speaks for the earlier items only" in files.said(howsure.read(study))
+    assert howsure.audit(study, size=40).rows["item"][:30] == rows["item"]
+    howsure.write(howsure.audit(study), sheet, force=True)
+    for _ in range(2):  # corrected, under the same name
+        howsure.save([study, filled(sheet, "neutral")], study)
+    analysis = howsure.analyze(study)
+    assert (analysis.summary.audit.checked, analysis.summary.audit.blank) == (30, 0)
+    assert set(analysis.study.gold.values()) == {"neutral"}

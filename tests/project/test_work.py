@@ -1,0 +1,121 @@
+"""Decisions and audits, from sheets."""
+
+import pytest
+
+import howsure
+from howsure import InputError
+from tests.project.helpers import RELEASED, filled, read_csv, write_csv
+from tests.readers import helpers as files
+
+LABELS = RELEASED / "labels.csv"
+TONE, MOOD = files.synthetic(), files.synthetic(seed=3)
+TWO = files.table(
+    [("item", "annotator", "tone", "mood"), *((*k, v, MOOD[k]) for k, v in TONE.items())]
+)
+
+
+def test_the_disagreements_come_back_as_decisions(cli, tmp_path):
+    cli("agreement", LABELS, "--out", tmp_path, check=True)
+    sheet = filled(
+        filled(tmp_path / "disagreements.csv", "Neutral ", 5, "decision"), "=why", 6, "note"
+    )
+    items = [row["item"] for row in read_csv(sheet)]
+    cli("analyze", LABELS, "--decisions", sheet, "--out", tmp_path / "out", check=True)
+    rows = {row["item"]: row for row in read_csv(tmp_path / "out" / "labels.csv")}
+    decided = {
+        (rows[i]["label"], rows[i]["status"], rows[i]["note"], rows[i]["p"]) for i in items[:5]
+    }
+    assert decided == {("neutral", "decided", "'=why", "")}
+    assert rows[items[5]]["status"] != "decided"
+    assert rows[items[5]]["note"] == "'=why"
+    assert "decided the labels of 5 items" in (tmp_path / "out" / "methods.txt").read_text()
+
+
+def test_a_decision_changes_nothing_else():
+    before = howsure.analyze(LABELS)
+    item = before.labels["item"][before.labels["status"].index("open")]
+    after = howsure.analyze(LABELS, decisions={item: "neutral"})
+    pairs = zip(before.labels.rows(), after.labels.rows(), strict=True)
+    assert [new["item"] for old, new in pairs if old != new] == [item]
+    assert (after.summary.alpha, after.annotators) == (before.summary.alpha, before.annotators)
+    assert item in howsure.kept(after, "settled")["item"]
+    assert item not in howsure.next_batch(after, judgments=300).rows["item"]
+
+
+def test_a_slip_in_a_sheet_is_refused(tmp_path):
+    with pytest.raises(InputError, match='"snicere" for post-001'):
+        howsure.read(LABELS, decisions={"post-001": "snicere"})
+    howsure.write(howsure.audit(LABELS, size=10), tmp_path / "audit.csv")
+    sheet = filled(filled(tmp_path / "audit.csv", "sincere"), "honest", 1)
+    with pytest.raises(InputError, match='has the label "honest"'):
+        howsure.read(LABELS, gold=sheet)
+
+
+def test_work_belongs_to_its_question(tmp_path):
+    howsure.write(howsure.audit(TWO, size=5, question="mood"), tmp_path / "audit.csv")
+    decisions = write_csv(
+        tmp_path / "d.csv", [("question", "item", "decision"), ("tone", "s01", "neutral")]
+    )
+    audit = filled(tmp_path / "audit.csv", "positive")
+    howsure.save([TWO, audit], tmp_path / "s.howsure", decisions=decisions)
+    for dataset in (
+        howsure.read(tmp_path / "s.howsure"),
+        howsure.read([TWO, audit], decisions=decisions),
+    ):
+        found = {own.question: (len(own.audited), len(own.decided)) for own in dataset.studies}
+        assert found == {"tone": (0, 1), "mood": (5, 0)}
+
+
+def test_gold_measures_accuracy_only_if_it_is_a_random_sample():
+    gold = {f"post-{n:03}": "sincere" for n in range(1, 21)}
+    assert howsure.analyze(LABELS, gold=gold).summary.audit is None
+    assert howsure.analyze(LABELS, gold=gold, gold_sample="random").summary.audit.checked == 20
+    assert (
+        howsure.analyze(LABELS, gold=RELEASED / "audit.csv", gold_sample="picked").summary.audit
+        is None
+    )
+
+
+def test_the_audit_and_the_review_show_both_responses():
+    def shown(item):
+        return [
+            f"The {part} of {item}, which goes on for a while."
+            for part in ("prompt", "first", "second")
+        ]
+
+    header = ("id", "prompt", "response_a", "response_b", "annotator", "winner")
+    file = files.table([header, *((i, *shown(i), who, k) for (i, who), k in TONE.items())])
+    row = next(howsure.audit(file).rows.rows())
+    assert [row[f"item:{name}"] for name in header[1:4]] == shown(row["item"])
+    assert list(howsure.item(howsure.analyze(file), "s01").fields.values()) == shown("s01")
+
+
+def test_a_merge_outlives_the_only_coder_who_used_it():
+    answers = TONE | {("s01", "cho"): "odd"}
+    file = files.table(files.long_rows(answers))
+    assert howsure.read(file, merge={"odd": "neutral"}, exclude=["cho"]).study().n_judgments == 40
+
+
+def test_a_new_label_can_be_placed_on_a_scale():
+    file, order = (
+        files.table(files.long_rows(TONE | {("s01", "cho"): "glowing"})),
+        list(files.WORDS),
+    )
+    placed = [
+        howsure.read(file, order=order, **own).study().labels
+        for own in files.offers(file, order=order)
+    ]
+    assert placed[:2] == [(*order, "glowing"), ("glowing", *order)]
+
+
+def test_a_later_version_of_a_coders_file_is_asked_about():
+    own = [
+        files.table(files.own_rows(TONE, who), f"coder{n}.csv")
+        for n, who in enumerate(files.PEOPLE, 1)
+    ]
+    given = [*own, files.table(files.own_rows(MOOD, "ana"), "coder1_final.csv")]
+    joined, apart = (howsure.read(given, **o).study() for o in files.offers(given, "later version"))
+    assert (joined.n_annotators, apart.n_annotators) == (3, 4)
+    assert all(
+        files.judgments(joined)[item, "coder1"] == MOOD[item, "ana"] for item in joined.items
+    )

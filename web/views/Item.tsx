@@ -1,0 +1,145 @@
+// One item in full, and the user's decision on it.
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { count, probability, signed } from "../format";
+import type { Decision, ItemDetail } from "../python/answers";
+import { omitting, own, workOn } from "../state/source";
+import { type Study, setWork, wanted } from "../state/study";
+import { asOptions, Button, Input, Select } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { Bar, colourOf, LabelName } from "../ui/marks";
+
+/** As many as there are keys for. */
+export const MOST_BUTTONS = 9;
+
+export const decisionsOn = ({ source, reading }: Study): Record<string, Decision> =>
+  workOn(wanted.value ?? source, reading.question).decisions;
+
+export function decide({ reading }: Study, item: string, change: Partial<Decision>): void {
+  setWork(reading.question, ({ decisions }) => {
+    const next = { label: "", note: "", ...own(decisions, item), ...change };
+    return {
+      decisions:
+        next.label || next.note ? { ...decisions, [item]: next } : omitting(decisions, item),
+    };
+  });
+}
+
+/** Long fields stand side by side, and short ones on a line beneath. */
+export function Fields({ text, fields }: Pick<ItemDetail, "text" | "fields">): JSX.Element {
+  const entries = Object.entries(fields);
+  const isLong = ([, value]: [string, string]): boolean =>
+    value.length > 40 || text.split("\n").includes(value);
+  const long = entries.filter(isLong);
+  const short = entries.filter((entry) => !isLong(entry));
+  return (
+    <>
+      {long.length === 0 && text && <blockquote>{text}</blockquote>}
+      {long.length > 0 && (
+        <dl class="item-fields">
+          {long.map(([name, value]) => (
+            <div key={name}>
+              <dt class={long.length > 1 ? "small muted" : "unseen"}>{name}</dt>
+              <dd>
+                <blockquote>{value}</blockquote>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {short.length > 0 && (
+        <p class="small muted">{short.map(([name, value]) => `${name}: ${value}`).join(" · ")}</p>
+      )}
+    </>
+  );
+}
+
+interface DeciderProps {
+  study: Study;
+  item: string;
+  /** Given where a choice moves on, and has a key. */
+  onPick?(label: string): void;
+}
+
+export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
+  const { labels } = study.reading;
+  const { label: chosen, note } = own(decisionsOn(study), item) ?? { label: "", note: "" };
+  const [typed, setTyped] = useState(note);
+  useEffect(() => setTyped(note), [note]);
+  const pick = onPick ?? ((label: string): void => decide(study, item, { label }));
+  return (
+    <div class="stack">
+      <div class="row">
+        {labels.slice(0, MOST_BUTTONS).map((label, place) => (
+          <Button key={label} pressed={label === chosen} onClick={() => pick(label)}>
+            {onPick && <kbd>{place + 1}</kbd>} <LabelName label={label} />
+          </Button>
+        ))}
+        {labels.length > MOST_BUTTONS && (
+          <Select
+            bare
+            label="Another label"
+            options={[["", "Another…"], ...asOptions(labels)]}
+            value={chosen}
+            onChange={pick}
+          />
+        )}
+        {chosen && (
+          <Button look="link" onClick={() => decide(study, item, { label: "" })}>
+            Leave it undecided
+          </Button>
+        )}
+      </div>
+      <Input
+        label="Note"
+        value={typed}
+        onChange={setTyped}
+        onDone={(text) => decide(study, item, { note: text })}
+      />
+    </div>
+  );
+}
+
+export function Evidence({ probabilities, votes, weights }: ItemDetail): JSX.Element {
+  const heaviest = votes.reduce((most, { weight }) => Math.max(most, Math.abs(weight ?? 0)), 0);
+  return (
+    <>
+      <DataTable
+        label="Probability of each label"
+        rows={probabilities}
+        limit={8}
+        columns={[
+          { title: "Label", cell: (row) => <LabelName label={row.label} /> },
+          { title: "Votes", figure: (row) => count(row.votes) },
+          {
+            title: "Probability",
+            figure: (row) => (
+              <span class="with-bar">
+                <Bar value={row.p ?? 0} colour={colourOf(row.label)} /> {probability(row.p)}
+              </span>
+            ),
+          },
+        ]}
+      />
+      <h3>Who said what</h3>
+      <DataTable
+        label="Who said what"
+        rows={votes}
+        columns={[
+          { title: "Annotator", cell: (vote) => vote.annotator ?? "Not named" },
+          { title: "Said", cell: (vote) => <LabelName label={vote.label} /> },
+          {
+            title: "Weight",
+            figure: ({ weight, label }) => (
+              <span class="with-bar">
+                <Bar value={(weight ?? 0) / (heaviest || 1)} colour={colourOf(label)} />{" "}
+                {signed(weight)}
+              </span>
+            ),
+          },
+        ]}
+      />
+      <p class="small muted">{weights}</p>
+    </>
+  );
+}
