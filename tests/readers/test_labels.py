@@ -5,7 +5,10 @@ import shlex
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from howsure.data.cells import natural, natural_for
 from howsure.data.results import plain
 from howsure.errors import InputError
 from howsure.readers import File, command_arguments, read
@@ -235,3 +238,8 @@ def test_a_stray_word_among_numbers_is_pointed_out():
     dataset = checked_read(answers(*"123" * 4, "about 3", "NA", "2.5", "2.5e+00"))
     assert '"about 3" is no number' in said(dataset)
     assert (dataset.receipt.missing, dataset.study().label_counts["2.5"]) == ({"NA": 1}, 2)
+
+
+@given(st.lists(st.from_regex(r"(s|t-2-)?[0-9]{0,3}", fullmatch=True), min_size=1, unique=True))
+def test_the_quick_order_of_ids_is_the_natural_one(ids):
+    assert sorted(ids, key=natural_for(ids)) == sorted(ids, key=natural)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -119,6 +119,15 @@ def natural(text: str) -> str:
     if _DIGITS.search(head):  # most ids have one number, at the end, and need not pay for this
         head = _DIGITS.sub(lambda inner: inner[0].zfill(20), head)
     return f"{head}{digits and digits.zfill(20)}\0{text}"
+
+
+def natural_for(texts: Sequence[str]) -> Callable[[str], Any]:
+    """`natural`, or a quicker key with the same order where all are one stem and a number."""
+    stems = {text.rstrip("0123456789") for text in texts}
+    if len(stems) != 1 or max(map(len, texts)) > 40:
+        return natural
+    start = len(stems.pop())
+    return lambda text: text[start:].zfill(40) + text
 
 
 def quoted(texts: Iterable[str], most: int = 6) -> str:

@@ -1,11 +1,8 @@
 """The saved study: an ordinary zip of the input files, and a Project as versioned JSON."""
 
 import io
-import zipfile
 import zlib
 from dataclasses import dataclass
-
-import msgspec
 
 from howsure.data import limits
 from howsure.data.cells import loads
@@ -40,6 +37,10 @@ def is_saved(name: str, start: bytes) -> bool:
 
 
 def to_bytes(project: Project[File]) -> bytes:
+    import zipfile  # here, since most runs meet no saved study and need not wait for these
+
+    import msgspec
+
     members: dict[str, bytes] = {}
 
     def member(file: File) -> _Member:
@@ -59,6 +60,10 @@ def to_bytes(project: Project[File]) -> bytes:
 
 
 def from_file(file: File) -> Project[File]:
+    import zipfile
+
+    import msgspec
+
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
