@@ -21,6 +21,7 @@ from tools import runtime
 from tools.environment import DIST, chromium
 
 REPEATS = 5
+STUDIES = ("trec", "product", "dog", "cf")  # from the largest to the smallest
 STOCK_PAGE = """<script>
 new Worker("worker.mjs", { type: "module" }).onmessage = () =>
   (document.documentElement.dataset.python = "ready");
@@ -151,7 +152,7 @@ def compare(measure, ours, yardstick, theirs):
 
 
 def main(data, peers_python):
-    studies = {path.parent.name: path for path in sorted(Path(data).glob("full/*/labels.csv"))}
+    studies = {name: Path(data, "full", name, "labels.csv") for name in STUDIES}
     print("| Measure | howsure | Against | Its time | Ratio |\n|---|---|---|---|---|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         ours, stock = Host(), Host(stock_site(Path(scratch)))
