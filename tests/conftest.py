@@ -1,10 +1,15 @@
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
+
+from howsure import cli as command
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -21,7 +26,7 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def cli(tmp_path_factory):
+def process(tmp_path_factory):
     """Run the real command and return the finished process."""
     # Compiling the package for every run would take minutes in all.
     compiled = {"PYTHONPYCACHEPREFIX": str(tmp_path_factory.mktemp("bytecode"))}
@@ -35,5 +40,27 @@ def cli(tmp_path_factory):
             env=os.environ | compiled | {"PYTHONUTF8": "1", "COLUMNS": "160"},
             **options,
         )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Like `process`, without the wait for a new Python."""
+
+    def run(*arguments, check=False, cwd="."):
+        words = ["howsure", *map(str, arguments)]
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+        with (
+            chdir(cwd),
+            patch.multiple(sys, argv=words, stdout=out, stderr=err),
+            patch.dict(os.environ, COLUMNS="160"),
+            pytest.raises(SystemExit) as ended,
+        ):
+            command.run()
+        said = [own.detach().getvalue().decode().replace("\r\n", "\n") for own in (out, err)]
+        done = subprocess.CompletedProcess(words, ended.value.code, *said)
+        assert not (check and done.returncode), done.stderr
+        return done
 
     return run
