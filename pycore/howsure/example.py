@@ -11,7 +11,7 @@ from howsure.stats.arrays import Floats, Ints
 
 LABELS = ("sarcastic", "sincere", "neutral")
 STYLES = ("plain", "subtle", "misleading")
-_SEED = 7  # one on which every view has something to show
+_SEED = 45  # one on which every view has something to show
 _DEPENDENCE = 0.03
 
 # Each annotator's chance of the true label on a text of each style.

@@ -10,10 +10,10 @@ from howsure.readers import read
 FIGURES = ("Accuracy", "Brier", "ECE", "Sure", "Wrong when sure")
 
 
-def load_all(folder):
+def load_all(folder, name="*"):
     """By name: each study without its gold, and its items' gold labels as codes, or -1."""
     studies = {}
-    for path in sorted(folder.glob("*/labels.csv")):
+    for path in sorted(folder.glob(f"{name}/labels.csv")):
         study = read(path).study()
         with path.with_name("gold.csv").open(encoding="utf-8") as file:
             gold = {row["item"]: row["label"] for row in csv.DictReader(file)}
@@ -23,10 +23,13 @@ def load_all(folder):
     return studies
 
 
-def given_gold(study, truth, items):
+def given_gold(study, truth, items, random=True):
     """The study with gold on these items, and the truth of the others."""
     gold = {study.items[i]: study.labels[truth[i]] for i in items}
-    return replace(study, gold=gold), np.where(np.isin(np.arange(len(truth)), items), -1, truth)
+    audited = frozenset(gold if random else ())
+    return replace(study, gold=gold, audited=audited), np.where(
+        np.isin(np.arange(len(truth)), items), -1, truth
+    )
 
 
 def vote_share(study):

@@ -11,24 +11,30 @@ from unittest.mock import patch
 import numpy as np
 
 from howsure.labels import models
-from howsure.labels.models import auto, dawid_skene, mace, posterior
+from howsure.labels.models import auto, base, dawid_skene, mace
 from tests.benchmarks.crowd import FIGURES, figures, load_all, score, show, vote_share
 from tests.benchmarks.recorded import random_turns
 from tests.benchmarks.scenarios import Scenario, draw
 
 CONSTANTS = [
-    (posterior, "SHARED_ERROR"),
-    (posterior, "ANCHOR_ITEMS"),
+    (auto, "CORRELATION"),
+    (auto, "VOTE_WEIGHT"),
+    (base, "ANCHOR_ITEMS"),
     (mace, "PRIOR_VOTES"),
     (dawid_skene, "MACE_VOTES_PER_CELL"),
     (dawid_skene, "CROWD_VOTES"),
     (dawid_skene, "KIND_RIGHT_VOTES"),
     (dawid_skene, "KIND_EVEN_VOTES"),
-    (auto, "SHARES_COMPETENCE"),
+    (auto, "SHARES_WEIGHT"),
 ]
 
 SYNTHETIC = {
     "95% one label": Scenario(1000, 3, shares=(0.95, 0.05)),
+    "90% one label, good annotators": Scenario(
+        800, 5, tuple(np.linspace(0.8, 0.97, 10)), (0.9, 0.1), 0.6
+    ),
+    "90% one label, hard items": Scenario(600, 7, shares=(0.9, 0.1), easiness_sd=0.9),
+    "mistakes lured to one label": Scenario(600, 5, lure=0.7, easiness_sd=0.8),
     "ten labels": Scenario(500, 3, shares=(0.1,) * 10),
     "thirty labels": Scenario(600, 3, shares=(1 / 30,) * 30),
     "all misled on 15% of items": Scenario(600, 5, faulty=0.15, weaker=1),
@@ -47,7 +53,9 @@ def scored(case, factors):
     """Auto's scores on one study, with constants multiplied by these factors."""
     with ExitStack() as changes:
         for (module, name), factor in zip(CONSTANTS, factors, strict=True):
-            changes.enter_context(patch.object(module, name, getattr(module, name) * factor))
+            changes.enter_context(
+                patch.object(module, name, np.multiply(getattr(module, name), factor))
+            )
         return score(models.fit(case[0]).p, case[1])
 
 

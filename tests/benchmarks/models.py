@@ -40,30 +40,17 @@ def labels(options):
 
 
 def gold(options, size=100, draws=5):
-    with_it, without = {}, {}
+    with_it, without = [], []
     for study, truth in load_all(options.data / "full").values():
-        known = np.flatnonzero(truth >= 0)
-        if len(known) < 300:
-            continue
-        p = models.fit(study).p
-        for seed in range(draws):
-            items = np.random.default_rng(seed).permutation(known)
-            by_doubt = items[p.max(axis=0)[items].argsort(kind="stable")]
-            right = p.argmax(axis=0) == truth
-            picks = {
-                "at random": items,
-                "the least sure": by_doubt,
-                "the surest, and right": by_doubt[right[by_doubt]][::-1],
-                "of the rarest label": items[truth[items] == np.bincount(truth[known]).argmin()],
-                "where auto is wrong": items[~right[items]],
-            }
-            for how, picked in list(picks.items())[: 1 if seed else None]:
-                informed, others = given_gold(study, truth, picked[:size])
-                with_it.setdefault(how, []).append(score(models.fit(informed).p, others))
-                without.setdefault(how, []).append(score(p, others))
+        known, p = np.flatnonzero(truth >= 0), models.fit(study).p
+        for seed in range(draws * (len(known) >= 300)):
+            items = np.random.default_rng(seed).permutation(known)[:size]
+            informed, others = given_gold(study, truth, items)
+            with_it.append(score(models.fit(informed).p, others))
+            without.append(score(p, others))
     show(
-        (f"{size} gold items", *FIGURES, "Accuracy without", "Brier without"),
-        [(how, *figures(with_it[how]), *figures(without[how])[:2]) for how in with_it],
+        ("auto", *FIGURES),
+        [("no gold", *figures(without)), (f"{size} random gold items", *figures(with_it))],
     )
 
 
@@ -83,15 +70,17 @@ def intervals(options, runs=200):
     show(("Drawn from", *(f"Accuracy, {m}" for m in models.MODELS), "Ability", "p"), rows)
     rows = []
     for group in ("full", "small"):
-        checks = [_against_gold(*case) for case in load_all(options.data / group).values()]
+        checks = [against_gold(*case) for case in load_all(options.data / group).values()]
         held, excess = np.mean([check for check in checks if check], axis=0)
         rows.append((f"{group}/", f"{held:.0%}", f"{excess:+.3f}"))
     show(("auto", "Holds the accuracy against gold", "Estimate less that accuracy"), rows)
 
 
-def _against_gold(study, truth):
+def against_gold(study, truth):
     """For annotators with 20 or more judgments, of which gold covers nine in ten."""
     skills, gold = models.fit(study).skills, truth[study.item]
+    if skills is None:
+        return None
     tested = np.bincount(study.annotator, gold >= 0)
     right = np.bincount(study.annotator, gold == study.label) / tested.clip(1)
     held = (skills.accuracy_low <= right) & (right <= skills.accuracy_high)

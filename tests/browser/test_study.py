@@ -193,7 +193,7 @@ def test_plan_links_and_dropped_checkpoints(user, host):
     user.page.goto(host.url + link)
     expect(user.main).to_contain_text("3 (recommended)")
     user.page.goto(f"{host.url}{link}&budget=1,500&shares=0.7,0.2,0.1&pilot=1")
-    expect(user.main).to_contain_text("With a budget of 1,500")
+    expect(user.main).to_contain_text("within a budget of 1,500")
     expect(user.table("The recommended plan").locator("tbody tr")).to_have_count(1)
     expect(user.main).to_contain_text("rests on a pilot study")
     user.drag(RELEASED / "labels.csv")

@@ -1,4 +1,5 @@
 import json
+import re
 
 from howsure.example import example_csv
 
@@ -14,7 +15,9 @@ def test_a_plan_as_json(cli):
 def test_a_plan_from_a_pilot_leads_with_its_sentence(cli, tmp_path):
     (tmp_path / "pilot.csv").write_bytes(example_csv())
     done = cli("plan", tmp_path / "pilot.csv", "--items", 2000, "--budget", 600, "--cost", 0.1)
-    assert done.stdout.startswith("With a budget of 600 for 2,000 items")
+    assert re.match(
+        r"Expect [\d.]+% to [\d.]+% accuracy on 2,000 items .* budget of 600", done.stdout
+    )
     assert "Adaptive stopping" in done.stdout
 
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from howsure.coefficients import alpha, annotators, detail, details, disagreements, summarise, tally
+from howsure.coefficients import alpha, annotators, detail, details, disagreements, summarise
+from howsure.data import tally
 from howsure.data.study import Study
 from tests.coefficients.studies import random_study, study_of
 
@@ -89,7 +90,7 @@ def test_pairs_are_two_annotator_studies(seed):
 def test_each_choice_is_a_yes_or_no_question(seed):
     study = random_study(seed, "masi")
     rows = {row["label"]: row for row in detail(study).labels.table.rows()}
-    for choice, binary in study.per_choice().items():
+    for choice, binary in zip(study.choice_names, study.parts(), strict=True):
         row, expected = rows[choice], alpha(binary)
         found = row["alpha"], row["alpha_low"], row["alpha_high"]
         assert found == pytest.approx((expected.value, expected.low, expected.high))

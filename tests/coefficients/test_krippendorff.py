@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from howsure import InputError
-from howsure.coefficients import alpha, distances
+from howsure.coefficients import alpha, distances, metrics
 from howsure.coefficients import krippendorff as ours
+from howsure.data.tally import Tally
 from tests.coefficients.studies import random_ratings, random_study, study_of
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
@@ -109,3 +110,16 @@ def test_undefined(level, ratings, reason):
     found = alpha(study_of(ratings, level))
     assert (found.value, found.low, found.high, found.verdict) == (None, None, None, "undefined")
     assert reason in found.reading
+
+
+def test_masi_by_subsets_is_masi_pair_by_pair(monkeypatch):
+    rng = np.random.default_rng(0)
+    answers = list({frozenset(np.flatnonzero(rng.random(70) < 0.04).tolist()) for _ in range(300)})
+    tally = Tally.of(
+        rng.integers(3, size=900), rng.integers(len(answers), size=900), 3, len(answers)
+    )
+    found = []
+    for cost in (0, np.inf):
+        monkeypatch.setattr(metrics, "_SUBSET_COST", cost)
+        found.append(metrics.masi(answers)(tally))
+    assert found[0] == pytest.approx(found[1])

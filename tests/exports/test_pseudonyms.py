@@ -52,10 +52,8 @@ def test_every_figure_stays_with_its_person():
     for j, name in enumerate(NAMES):
         detail = annotator_detail(analysis, name)
         assert annotator_detail(hidden, alias[name]) == replace(detail, annotator=alias[name])
-        np.testing.assert_allclose(
-            hidden.fit.skills.confusions.of([hidden.study.annotators.index(alias[name])]),
-            analysis.fit.skills.confusions.of([j]),
-        )
+        place = hidden.study.annotators.index(alias[name])
+        assert hidden.fit.skills.informedness[place] == analysis.fit.skills.informedness[j]
     votes = item_detail(analysis, "7").votes
     assert item_detail(hidden, "7").votes == votes | {
         "annotator": [alias[name] for name in votes["annotator"]]
@@ -75,3 +73,12 @@ def test_pseudonyms_owe_nothing_to_the_order_of_names():
 def test_a_pseudonym_is_nobodys_real_name():
     names = ("A1", "A2", "P3", "a4", "x")
     assert set(pseudonymous_study(replace(STUDY, annotators=names)).annotators).isdisjoint(names)
+
+
+def test_a_batch_is_not_written_as_if_it_had_pseudonyms(tmp_path):
+    analysis = howsure.analyze(STUDY)
+    with pytest.raises(howsure.InputError, match="pseudonyms"):
+        howsure.write(
+            howsure.next_batch(analysis, judgments=5), tmp_path / "b.csv", pseudonyms=True
+        )
+    assert not list(tmp_path.iterdir())

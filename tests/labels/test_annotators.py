@@ -6,30 +6,28 @@ import pytest
 import howsure
 from howsure.labels import models
 from howsure.labels.annotators import commonest_mix_ups
-from howsure.labels.informedness import Informedness, informedness
 from howsure.labels.verdicts import verdicts
 from howsure.planning.simulate import even_confusion, simulate
+from tests.benchmarks.crowd import given_gold
 from tests.benchmarks.verdicts import trial
 
 
-@pytest.mark.parametrize(
-    ("accuracy", "informed", "verdict"),
-    [
-        ((0.80, 0.92), (0.55, 0.9), "reliable"),
-        ((0.74, 0.92), (0.55, 0.9), "mixed"),
-        ((0.58, 0.70), (0.15, 0.4), "mixed"),
-        ((0.60, 0.99), (0.30, 1.0), "too_little_data"),
-        ((0.20, 0.80), (-0.6, 0.6), "too_little_data"),
-        ((0.44, 0.56), (-0.1, 0.1), "chance"),
-        ((0.10, 0.30), (-0.8, -0.4), "inverted"),
-        ((0.93, 0.97), (-0.1, 0.1), "chance"),  # always the common label
-        ((0.03, 0.07), (-0.1, 0.1), "chance"),  # always the rare one
-        ((0.93, 0.97), (-0.7, 0.7), "too_little_data"),  # met too few rare items to tell
-    ],
-)
-def test_the_verdict_follows_from_the_intervals(accuracy, informed, verdict):
-    skills = SimpleNamespace(accuracy_low=np.array(accuracy[:1]), accuracy_high=accuracy[1])
-    assert verdicts(skills, Informedness(None, *np.array(informed)), 2).tolist() == [verdict]
+def test_the_verdict_follows_from_the_interval():
+    expected = {
+        (0.55, 0.9): "reliable",
+        (0.48, 0.84): "mixed",
+        (0.15, 0.4): "mixed",
+        (0.49, 0.98): "too_little_data",  # seems better than the one who is reliable
+        (0.1, 0.8): "too_little_data",
+        (-0.6, 0.6): "too_little_data",
+        (-0.1, 0.1): "chance",
+        (-0.8, -0.4): "inverted",
+    }
+    low, high = np.transpose(list(expected))
+    skills = SimpleNamespace(
+        informedness=(low + high) / 2, informedness_low=low, informedness_high=high
+    )
+    assert verdicts(skills).tolist() == list(expected.values())
 
 
 @pytest.mark.parametrize("shares", [(0.5, 0.5), (0.9, 0.1), (0.25,) * 4])
@@ -55,19 +53,15 @@ def test_six_judgments_earn_no_verdict():
     assert howsure.analyze(few).annotators["verdict"][0] == "too_little_data"
 
 
-def test_informedness_is_a_least_squares_slope():
-    study = simulate(200, even_confusion([0.9, 0.8, 0.7, 0.4], 3), 3, (0.6, 0.3, 0.1)).study
-    fit = models.fit(study)
-    for j, value in enumerate(informedness(study, fit, fit.skills).value):
-        theirs = study.annotator == j
-        y = np.eye(3)[study.label[theirs]]
-        q = np.tile(fit.shares + 1 / 200, (200, 1))
-        for i, other, vote in np.column_stack([study.item, study.annotator, study.label])[~theirs]:
-            q[i] *= even_confusion(fit.skills.accuracy[other], 3)[0, :, vote]
-        q = q[study.item[theirs]]
-        q /= q.sum(axis=1, keepdims=True)
-        design = np.column_stack([q.ravel(), np.tile(np.eye(3), (len(q), 1))])
-        assert value == pytest.approx(min(np.linalg.lstsq(design, y.ravel())[0][0], 1))
+def test_with_two_known_labels_informedness_is_youdens_j():
+    confusion = [[[0.98, 0.02], [0.4, 0.6]], [[0.7, 0.3], [0.1, 0.9]], [[0.9, 0.1], [0.9, 0.1]]]
+    made = simulate(3000, np.array(confusion), 3, (0.85, 0.15))
+    said = made.study.label.reshape(-1, 3)
+    skills = models.fit(given_gold(made.study, made.truth, range(3000))[0]).skills
+    youden = said[made.truth == 1].mean(axis=0) - said[made.truth == 0].mean(axis=0)
+    se = np.sqrt(sum(own.var(axis=0) / len(own) for k in (0, 1) for own in [said[made.truth == k]]))
+    assert skills.informedness == pytest.approx(youden, abs=0.002)
+    assert skills.informedness_high - skills.informedness_low == pytest.approx(3.92 * se, rel=0.1)
 
 
 def test_the_commonest_mix_up_is_the_largest_wrong_cell():

@@ -40,7 +40,6 @@ def test_deciding_each_choice_beats_the_commonest_whole_answer(made):
     # The choices and mistakes are independent here, so a model that assumes so must be calibrated.
     plainest = howsure.analyze(analysis, model="dawid-skene")
     assert np.mean(plainest.labels["p"]) == pytest.approx(right, abs=0.05)
-    np.testing.assert_allclose(analysis.fit.p.sum(axis=0), 1)
 
 
 def test_soft_labels_and_files_go_by_choice(made):

@@ -86,7 +86,9 @@ def test_two_coders_get_their_disagreements_listed():
 def test_the_likelihood_matches_a_naive_product():
     study, _, _ = draw(replace(BASE, items=40, per_item=4), seed=0)
     fit = models.fit(study)
-    ballots = Ballots.of(study, fit, fit.skills.ability, np.ones(study.n_annotators, dtype=bool))
+    ballots = Ballots.of(
+        study, fit.parts[0], fit.skills.ability, np.ones(study.n_annotators, dtype=bool)
+    )
     log = ballots.log_one_aim(even_misses=True)
     for node, leader, i in np.ndindex(log.shape):
         odds = np.exp(
@@ -97,3 +99,13 @@ def test_the_likelihood_matches_a_naive_product():
         assert log[node, leader, i] == pytest.approx(np.log(naive))
     usual = ballots.log_one_aim()[list(LOG_EASINESS).index(0)]
     np.testing.assert_allclose(usual, ballots.by_item(np.log(ballots.given_aim(1))))
+
+
+def test_no_one_sided_pair_is_put_down_to_chance(shared):
+    tables = [
+        howsure.analyze(path).codebook.pairs for path in shared.glob("crowd/full/[dz]*/labels.csv")
+    ]
+    rows = [row for table in tables for row in table.rows() if not row["flagged"]]
+    one_sided = [row["reading"] for row in rows if row["items"] > 20 + 3 * row["reverse"]]
+    assert not any("chance" in reading for reading in one_sided)
+    assert any("Too few annotators" in reading for reading in one_sided)

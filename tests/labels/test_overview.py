@@ -41,5 +41,5 @@ def test_an_analysis_stands_for_its_data():
 
 def test_the_methods_mention_recalibration_only_where_it_happened():
     fair, alike = ({item: "abc"[item % 3] for item in range(0, 60, step)} for step in (2, 3))
-    assert "recalibrated" in methods(howsure.analyze(SOUND, gold=fair))
+    assert "recalibrated" in methods(howsure.analyze(SOUND, gold=fair, gold_sample="random"))
     assert "recalibrated" not in methods(howsure.analyze(SOUND, gold=alike))

@@ -6,14 +6,16 @@ import pytest
 from howsure import InputError
 from howsure.data.study import Study
 from howsure.labels import models
-from howsure.labels.items import expected_wrong, item_status
+from howsure.labels.errors import expected_wrong
+from howsure.labels.items import item_status
 
 
 def fitted(judgments, top):
     item = np.repeat(np.arange(len(top)), judgments)
     who = np.concatenate([np.arange(n) for n in judgments])
     study = Study.from_codes(item, who, who % 2, 2)
-    return study, replace(models.fit(study), p=np.array([top, 1 - np.array(top)]))
+    fit, top = models.fit(study), np.maximum(top, 1 - np.array(top))
+    return study, replace(fit, confidence=top, warm_up=replace(fit.warm_up, beyond_chance=True))
 
 
 def test_each_rule():
@@ -21,7 +23,7 @@ def test_each_rule():
     study = replace(study, gold={"5": "0"})
     status = item_status(study, fit, escalate_after=4)
     assert status.tolist() == ["settled", "open", "open", "expert", "settled", "gold"]
-    assert expected_wrong(fit, status) == pytest.approx(0.06)
+    assert expected_wrong(fit, status).expected == pytest.approx(0.06)
     assert item_status(study, fit, 0.9, 1).tolist()[:4] == ["settled"] * 3 + ["open"]
 
 

@@ -147,6 +147,7 @@ def test_an_audit_is_drawn_once_and_grows_with_the_study(cli, tmp_path):
     assert (rows["item"][:20], rows["label"]) == (first, ["sincere"] * 10 + [""] * 20)
     assert all(item > "post-120" for item in rows["item"][20:])
     assert "speaks for the earlier items only" in files.said(howsure.read(study))
+    assert howsure.audit(study, seed=9).rows == rows
     assert howsure.audit(study, size=40).rows["item"][:30] == rows["item"]
     howsure.write(howsure.audit(study), sheet, force=True)
     for _ in range(2):  # corrected, under the same name

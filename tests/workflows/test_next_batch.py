@@ -7,6 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from howsure import InputError, analyze, next_batch
+from howsure.labels.models.confusions import confusions
 from howsure.planning.batch.gain import freshness, information_gain
 from howsure.planning.simulate import even_confusion, simulate
 from howsure.readers import File
@@ -42,7 +43,7 @@ def groups(given):
 
 def test_the_best_of_all_pairs_comes_first(analysis):
     study, fit = analysis.study, analysis.fit
-    gains = np.array([information_gain(fit.p, one) for one in fit.skills.confusions.of(range(6))])
+    gains = np.array([information_gain(fit.p, one) for one in confusions(study, fit.p, range(6))])
     gains[study.annotator, study.item] = 0
     gains *= freshness(study.per_item)
     batch = next_batch(analysis, judgments=30)
@@ -170,7 +171,8 @@ def test_warm_up_links_people_who_worked_alone_and_ends_with_the_answers():
     assert set(pairs(batch)).isdisjoint(row[:2] for row in alone)
     assert groups(pairs(batch) + [row[:2] for row in alone]) == 1
     assert pairs(batch) != pairs(next_batch(alone, judgments=100, seed=1))
-    answers = [(*pair, rng.choice(["a", "b"])) for pair in pairs(batch)]
+    first = {item: label for item, _, label in alone}
+    answers = [(i, who, first[i] if rng.random() < 0.8 else "a") for i, who in pairs(batch)]
     assert next_batch(alone + answers, judgments=10).warm_up is None
 
 

@@ -178,10 +178,13 @@ def test_the_band_holds_the_estimate_and_narrows_as_the_pilot_grows():
     assert widths[0] > 3 * widths[1]
 
 
-def test_without_gold_the_sentence_itself_says_what_accuracy_means():
+def test_without_gold_the_sentence_leads_with_a_range_and_promises_nothing():
     result = plan(pilot(200), items=1000, target_accuracy=0.85)
-    assert "agreement with what this crowd would settle on" in result.recommendation
-    assert result.recommendation.count(". ") == 0
+    row = next(result.curves.take([result.choice]).rows())
+    ends = f"{row['accuracy_low']:.1%} to {row['accuracy_high']:.1%}"
+    assert result.recommendation.startswith(f"Expect {ends} accuracy")
+    assert result.recommendation.endswith("could reach 85%.")
+    assert "agreement with what this crowd would settle on" in result.accuracy_means
 
 
 def test_an_audit_shows_mistakes_that_the_crowd_shares_and_chosen_gold_is_not_one():

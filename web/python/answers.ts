@@ -57,6 +57,7 @@ export interface Annotator {
   verdict: "reliable" | "mixed" | "chance" | "inverted" | "too_little_data";
   same_answer: string | null;
   confusion: string | null;
+  copy_of: string | null;
 }
 
 export interface AnnotatorDetail {
@@ -79,6 +80,7 @@ export interface Audit {
   items: string[];
   population: string[];
   answers: Record<string, string>;
+  added: string[];
 }
 
 export interface AuditReport {
@@ -297,7 +299,7 @@ export interface ItemDetail {
   reading: string;
   probabilities: Probability[];
   votes: Vote[];
-  weights: string;
+  breakdown: string;
 }
 
 export interface Items {
@@ -351,6 +353,15 @@ export interface LabelBalance {
   label: string;
 }
 
+export interface LabelErrors {
+  recall: number | null;
+  items: number;
+  expected_wrong: number;
+  expected_missed: number;
+  settled: number;
+  label: string;
+}
+
 export interface LabelPlan {
   level: string;
   order: string[];
@@ -363,6 +374,7 @@ export interface LabelPlan {
 export interface Leads {
   labels: string;
   annotators: string;
+  copies: string;
   personnel: string;
   codebook: string;
 }
@@ -404,6 +416,7 @@ export interface Offer {
 export interface Overview {
   headline: string;
   expected_wrong: string;
+  weakest_label: string;
   blind_spot: string;
   caveats: string[];
   status: StatusCount[];
@@ -489,6 +502,9 @@ export interface Preview {
 export interface Probability {
   p: number | null;
   votes: number;
+  start: number;
+  from_votes: number;
+  from_gold: number;
   label: string;
 }
 
@@ -710,6 +726,9 @@ export interface Summary {
   converged: boolean;
   status: Record<string, number>;
   expected_wrong: number;
+  expected_wrong_low: number;
+  expected_wrong_high: number;
+  by_label: LabelErrors[];
   warm_up: WarmUp;
   caveats: string[];
   undefined: Record<string, string>;
@@ -746,8 +765,9 @@ export interface Usage {
 }
 
 export interface Vote {
-  weight: number | null;
   label: string;
+  effects: number[];
+  counted: boolean;
   annotator: string | null;
   verdict: string | null;
 }
@@ -758,6 +778,9 @@ export interface WarmUp {
   needs: Need[];
   explanation: string;
   caveats: string[];
+  weighs_votes: boolean;
+  may_be_guessing: boolean;
+  beyond_chance: boolean;
   camps: boolean;
 }
 

@@ -58,6 +58,11 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
   return (
     <div class="view" aria-busy={updating.value}>
       <Lead title={leads.annotators} />
+      {leads.copies && (
+        <Note>
+          <p>{leads.copies}</p>
+        </Note>
+      )}
       {scored ? (
         <>
           <Note tone="warn">
@@ -119,7 +124,12 @@ function AnnotatorTable(props: {
         {
           title: "Verdict",
           sortBy: (row) => row.verdict_name,
-          cell: (row) => <Tag tone={VERDICT_TONES[row.verdict]}>{row.verdict_name}</Tag>,
+          cell: (row) => (
+            <>
+              <Tag tone={VERDICT_TONES[row.verdict]}>{row.verdict_name}</Tag>{" "}
+              {row.copy_of !== null && <Tag tone="warn">Copy of {row.copy_of}</Tag>}
+            </>
+          ),
         },
         {
           title: "Habits",

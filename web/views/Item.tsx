@@ -1,8 +1,8 @@
 // One item in full, and the user's decision on it.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { count, probability, signed } from "../format";
-import type { Decision, ItemDetail } from "../python/answers";
+import { count, fixed, probability, signed } from "../format";
+import type { Decision, ItemDetail, Probability } from "../python/answers";
 import { omitting, own, workOn } from "../state/source";
 import { type Study, setWork, wanted } from "../state/study";
 import { asOptions, Button, Input, Select } from "../ui/controls";
@@ -100,8 +100,23 @@ export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
   );
 }
 
-export function Evidence({ probabilities, votes, weights }: ItemDetail): JSX.Element {
-  const heaviest = votes.reduce((most, { weight }) => Math.max(most, Math.abs(weight ?? 0)), 0);
+export function Evidence({ probabilities, votes, breakdown }: ItemDetail): JSX.Element {
+  const compared = probabilities.slice(0, votes[0]?.effects.length);
+  const line = (name: string, of: (row: Probability) => string): Step => ({
+    name,
+    cells: compared.map(of),
+  });
+  const hasGold = compared.some(({ from_gold }) => Math.abs(from_gold) >= 0.005);
+  const steps: Step[] = [
+    line("Before any vote", ({ start }) => fixed(start)),
+    ...votes.map(({ annotator, label, effects, counted }) => ({
+      name: annotator ?? "Not named",
+      said: label,
+      cells: effects.map((effect) => (counted ? signed(effect) : "a copy")),
+    })),
+    ...(hasGold ? [line("From the gold labels", ({ from_gold }) => signed(from_gold))] : []),
+    { ...line("Probability", ({ p }) => probability(p)), isTotal: true },
+  ];
   return (
     <>
       <DataTable
@@ -124,22 +139,25 @@ export function Evidence({ probabilities, votes, weights }: ItemDetail): JSX.Ele
       <h3>Who said what</h3>
       <DataTable
         label="Who said what"
-        rows={votes}
+        rows={steps}
+        marked={(step) => step.isTotal === true}
         columns={[
-          { title: "Annotator", cell: (vote) => vote.annotator ?? "Not named" },
-          { title: "Said", cell: (vote) => <LabelName label={vote.label} /> },
-          {
-            title: "Weight",
-            figure: ({ weight, label }) => (
-              <span class="with-bar">
-                <Bar value={(weight ?? 0) / (heaviest || 1)} colour={colourOf(label)} />{" "}
-                {signed(weight)}
-              </span>
-            ),
-          },
+          { title: "Annotator", cell: (step) => step.name },
+          { title: "Said", cell: ({ said }) => said !== undefined && <LabelName label={said} /> },
+          ...compared.map(({ label }, place) => ({
+            title: `For ${label}`,
+            figure: (step: Step) => step.cells[place],
+          })),
         ]}
       />
-      <p class="small muted">{weights}</p>
+      <p class="small muted">{breakdown}</p>
     </>
   );
+}
+
+interface Step {
+  name: string;
+  said?: string;
+  cells: string[];
+  isTotal?: boolean;
 }

@@ -3,13 +3,14 @@ import { useMemo } from "preact/hooks";
 import { Figure } from "../charts/Figure";
 import { alphaChart } from "../charts/forest";
 import { balanceChart, confidenceChart } from "../charts/labels";
-import { count, fixed, interval } from "../format";
+import { count, fixed, interval, percent } from "../format";
 import type { Agreement, Analysis, Reading } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { EXAMPLE, type Study, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Sentences, Stat } from "../ui/blocks";
-import { WarmUpMeter } from "../ui/marks";
+import { DataTable } from "../ui/DataTable";
+import { LabelName, WarmUpMeter } from "../ui/marks";
 import { agreementArguments, QuestionTable } from "./Agreement";
 import { ReceiptCard } from "./Receipt";
 import { Unfitted } from "./Unfitted";
@@ -21,8 +22,8 @@ export function Overview(study: Study): JSX.Element {
       {analysis ? (
         <Lead title={analysis.overview.headline}>
           <Sentences
-            of={analysis.overview.caveats.filter(
-              (caveat) => caveat !== analysis.summary.warm_up.explanation,
+            of={[analysis.leads.copies, ...analysis.overview.caveats].filter(
+              (caveat) => caveat && caveat !== analysis.summary.warm_up.explanation,
             )}
           />
         </Lead>
@@ -122,6 +123,23 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
           </ul>
         </Card>
       </div>
+      {overview.weakest_label && (
+        <Card title="Errors to expect for each label">
+          <p>{overview.weakest_label}</p>
+          <DataTable
+            label="Errors to expect for each label"
+            rows={summary.by_label}
+            limit={10}
+            columns={[
+              { title: "Label", cell: (row) => <LabelName label={row.label} /> },
+              { title: "Items given it", figure: (row) => count(row.items) },
+              { title: "Wrongly given", figure: (row) => count(row.expected_wrong) },
+              { title: "Missed", figure: (row) => count(row.expected_missed) },
+              { title: "Found (recall)", figure: (row) => percent(row.recall) },
+            ]}
+          />
+        </Card>
+      )}
       <Note>
         <div class="row apart">
           <p>{overview.blind_spot}</p>

@@ -79,14 +79,14 @@ def analyze(
 def _show(analysis: workflow.Analysis) -> None:
     overview, leads, facts = analysis.overview, analysis.leads, analysis.summary
     say(*facts.receipt.sentences())
-    paragraph(overview.headline, overview.expected_wrong)
+    paragraph(overview.headline, overview.expected_wrong, overview.weakest_label)
     paragraph(facts.alpha.reading)
     paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
     paragraph(*overview.caveats)
     if not facts.warm_up.ready:
         for need in facts.warm_up.needs:
             say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
-    paragraph(leads.annotators)
+    paragraph(leads.annotators, leads.copies)
     if analysis.fit.skills:
         _show_annotators(analysis.annotators)
         say(leads.personnel)

@@ -11,8 +11,8 @@ from howsure.coefficients import kappas
 from howsure.coefficients.intervals import tidy
 from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_of
 from howsure.coefficients.sections import Section, table_of
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats, Ints
 from howsure.wording import sentences
 

@@ -9,9 +9,9 @@ from howsure.coefficients.intervals import tidy
 from howsure.coefficients.krippendorff import yes_no_alpha
 from howsure.coefficients.label_bins import LabelBins
 from howsure.coefficients.sections import Section, table_of
-from howsure.coefficients.tally import Tally
 from howsure.data.results import Table
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.wording import sentences
 

@@ -11,9 +11,9 @@ from howsure.coefficients.kappas import disagreement
 from howsure.coefficients.krippendorff import alpha_at, level_of, metric_of
 from howsure.coefficients.label_bins import LabelBins
 from howsure.coefficients.sections import Section, table_of
-from howsure.coefficients.tally import Tally
 from howsure.data.results import Result, Table
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.wording import count, sentences
 
 MAX_DISAGREEMENTS = 500
@@ -21,7 +21,7 @@ MAX_DISAGREEMENTS = 500
 
 def disagreements(study: Study, limit: int | None = None) -> Table:
     """The most divided first. `disagreement` is the mean distance between two of the judgments."""
-    votes = Tally.by_item(study)
+    votes = study.tally
     apart = disagreement(votes, metric_of(study, votes)).round(12)
     divided = np.flatnonzero(votes.cells_per_group > 1)
     divided = divided[np.argsort(-apart[divided], kind="stable")[:limit]]
@@ -66,7 +66,7 @@ class Detail(Result):
 
 def detail(study: Study) -> Detail:
     progress.report("Comparing labels", 0)
-    votes = Tally.by_item(study)
+    votes = study.tally
     alpha = alpha_at(level_of(study), study, votes).value
     bins = LabelBins.of(study, votes)
     observed = confusions.coincidence_matrix(bins.votes)

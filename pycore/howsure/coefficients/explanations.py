@@ -7,8 +7,8 @@ from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.wording import count, precise_percent
 
 _DOMINANT = 0.75  # the share of judgments from which one label dominates

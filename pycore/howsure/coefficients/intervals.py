@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.coefficients.metrics import Metric
-from howsure.coefficients.tally import Tally
 from howsure.data.results import Estimate
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats
 from howsure.stats.special import Z95
 

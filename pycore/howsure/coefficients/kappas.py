@@ -12,8 +12,8 @@ from howsure.coefficients import scales
 from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric, absolute, nominal, squared
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats
 
 _ONE_LABEL = "There is only one label, so annotators could not have disagreed."
@@ -78,7 +78,7 @@ def conger_kappa(study: Study, metric: Metric = nominal) -> Coefficient:
     Every item of the study must have two judgments or more.
     """
     n, r, annotator, label = study.n_items, study.n_annotators, study.annotator, study.label
-    votes = Tally.by_item(study)
+    votes = study.tally
     usage = Tally.of(annotator, label, r, votes.n_labels)
     habits = replace(usage, count=usage.count / usage.size[usage.group])
     pooled = Chance.of(habits.per_label(1 / r), metric)

@@ -9,8 +9,8 @@ from howsure.coefficients import metrics, scales
 from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY, Verdict, read_alpha
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Level, Study
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats
 
 AlphaLevel = Level | Literal["masi"]
@@ -28,7 +28,7 @@ class Alpha(Coefficient):
 def alpha(study: Study) -> Alpha:
     """Alpha at the study's own level, with its interval and what it means."""
     level = level_of(study)
-    found = alpha_at(level, study, Tally.by_item(study))
+    found = alpha_at(level, study, study.tally)
     verdict, reading = read_alpha(found, level)
     return Alpha(**vars(found), level=level, verdict=verdict, reading=reading)
 
@@ -104,13 +104,16 @@ def metric_at(level: AlphaLevel, study: Study, totals: Floats) -> Metric:
 
 def distances(study: Study) -> Floats:
     """(labels, labels): the distances that the study's alpha uses, up to a constant factor."""
-    totals = Tally.by_item(study).pairable
+    totals = study.tally.pairable
     if not totals.any():
         totals = np.bincount(study.label, minlength=study.n_labels).astype(np.float64)
     n = study.n_labels
-    group, label = np.divmod(np.arange(n * n, dtype=np.intp), n)
-    one_of_each = Tally(group, label, np.eye(n).ravel(), n, n)
-    return metric_at(level_of(study), study, totals)(one_of_each).reshape(n, n)
+    first, second = np.triu_indices(n, 1)
+    pair, label = np.arange(len(first)).repeat(2), np.column_stack([first, second]).ravel()
+    twos, upper = Tally(pair, label, np.ones(len(pair)), len(first), n), np.zeros((n, n))
+    if n > 1:
+        upper[first, second] = metric_at(level_of(study), study, totals)(twos)[::2]
+    return upper + upper.T
 
 
 def _through_ranks(votes: Tally, ratio: float) -> Floats:

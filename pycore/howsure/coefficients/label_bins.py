@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.coefficients import scales
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats, Ints
 
 MAX_LABELS = 100

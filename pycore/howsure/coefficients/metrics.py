@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from howsure.coefficients.tally import Tally
-from howsure.stats.arrays import Floats, Ints
+from howsure.data.tally import Tally
+from howsure.stats.arrays import Bools, Floats, Ints
 
 Metric = Callable[[Tally], Floats]
 
 _QUADRATURE_STEP = 0.3  # good to nine digits
 _QUADRATURE_COST = 50  # about as slow as this many pairs for each cell
+_SUBSET_COST = 20  # about as slow as this many pairs
 
 
 def nominal(tally: Tally) -> Floats:
@@ -76,15 +77,53 @@ def masi(answers: Sequence[frozenset[str]]) -> Metric:
     length = chosen.sum(axis=1, dtype=np.float64)
 
     def between(first: Ints, second: Ints) -> Floats:
-        a, b = length[first], length[second]
         shared = np.zeros(len(first))
         for word in words:
             shared += np.bitwise_count(word[first] & word[second])
-        monotonicity = (1.0 + (shared == a) + (shared == b)) / 3  # overlap, subset or the same
-        union = a + b - shared
-        return np.where(union > 0, 1 - monotonicity * shared / np.maximum(union, 1), 0)
+        return _masi(length[first], length[second], shared)
 
-    return lambda tally: _pair_by_pair(tally, between)
+    def metric(tally: Tally) -> Floats:
+        pairs = np.square(tally.cells_per_group, dtype=np.float64).sum()
+        if _SUBSET_COST * np.exp2(length[tally.label].clip(max=64)).sum() > pairs:
+            return _pair_by_pair(tally, between)
+        return _masi_by_subsets(tally, chosen[tally.label])
+
+    return metric
+
+
+def _masi(a: Floats | float, b: Floats | float, shared: Floats) -> Floats:
+    """Between sets of these sizes."""
+    monotonicity = (1.0 + (shared == a) + (shared == b)) / 3  # overlap, subset or the same
+    union = a + b - shared
+    return np.where(union > 0, 1 - monotonicity * shared / np.maximum(union, 1), 0)
+
+
+def _masi_by_subsets(tally: Tally, chosen: Bools) -> Floats:
+    """For very many different answers, `chosen` (cells, choices), in time that follows them.
+
+    Any function of how many choices two answers share is a sum over their common subsets, of its
+    forward differences. A subset is known by the sum of a random number for each of its choices.
+    """
+    codes = np.random.default_rng(0).integers(2**62, size=chosen.shape[1] + tally.n_groups)
+    size, subsets = chosen.sum(axis=1), {}
+    for a in np.unique(size).tolist():
+        cells = np.flatnonzero(size == a)
+        keys = codes[chosen.shape[1] + tally.group[cells], None]
+        for choice in np.nonzero(chosen[cells])[1].reshape(len(cells), a).T:
+            keys = np.hstack([keys, keys + codes[choice, None]])
+        subsets[a] = cells, keys
+    every = np.concatenate([keys.ravel() for _, keys in subsets.values()])
+    distinct, place = np.unique(every, return_inverse=True)
+    places = np.split(place, np.cumsum([keys.size for _, keys in subsets.values()]))
+    summed = np.zeros(len(size))
+    for (b, (theirs, _)), their_places in zip(subsets.items(), places, strict=False):
+        holding = np.bincount(their_places, tally.count[theirs].repeat(2**b), len(distinct))
+        for (a, (cells, keys)), own in zip(subsets.items(), places, strict=False):
+            distance = _masi(a, b, np.arange(a + 1.0).clip(max=b))
+            differences = np.array([np.diff(distance, t)[0] for t in range(a + 1)])
+            by_subset = differences[np.bitwise_count(np.arange(2**a))]
+            summed[cells] += holding[own].reshape(keys.shape) @ by_subset
+    return summed
 
 
 def _pair_by_pair(tally: Tally, between: Callable[[Ints, Ints], Floats]) -> Floats:

@@ -6,7 +6,7 @@ agreements stand, which raises it.
 
 import numpy as np
 
-from howsure.coefficients.tally import Tally
+from howsure.data.tally import Tally
 
 SAMPLING_BIAS = (
     "The disputed items have more judgments than the others, as when more are collected where "

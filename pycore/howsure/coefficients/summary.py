@@ -12,9 +12,9 @@ from howsure.coefficients.explanations import explanations
 from howsure.coefficients.interpretation import NO_OVERLAP, level_name
 from howsure.coefficients.intervals import Coefficient, proportion
 from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
-from howsure.coefficients.tally import Tally
 from howsure.data.results import Result, Table
 from howsure.data.study import Level, Study
+from howsure.data.tally import Tally
 
 _CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
 _LINEAR = "A disagreement counts by its distance on the scale."
@@ -79,7 +79,7 @@ class QuestionAgreement(Result):
 
 
 def summarise(study: Study) -> QuestionAgreement:
-    votes = Tally.by_item(study)
+    votes = study.tally
     compared = int(np.count_nonzero(votes.compared))
     unanimous = int(np.count_nonzero(votes.unanimous))
     main = alpha(study)

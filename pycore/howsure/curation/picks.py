@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from howsure.coefficients.tally import Tally
 from howsure.curation import selection
 from howsure.curation.checkpoints import Checkpoints
 from howsure.data.study import Study
@@ -101,7 +100,7 @@ def best(found: Checkpoints, label: str | None, at: str | None) -> Picked:
 
 def _unanimous(study: Study) -> dict[str, tuple[str, int]]:
     """For each item on which all agree, its label and its number of judgments."""
-    votes = Tally.by_item(study)
+    votes = study.tally
     return {
         study.items[votes.group[cell]]: (study.labels[votes.label[cell]], int(votes.count[cell]))
         for cell in np.flatnonzero(votes.unanimous[votes.group])

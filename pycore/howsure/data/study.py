@@ -1,6 +1,6 @@
 """The data that everything shares: one question's judgments, coded as integers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from howsure.data.column import Column
+from howsure.data.tally import Tally
 from howsure.stats.arrays import Bools, Counts, Floats, Ints
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
@@ -102,10 +103,15 @@ class Study:
         return self.votes_among(slice(None))
 
     @cached_property
+    def tally(self) -> Tally:
+        """`votes` without its zeros, for where labels may be very many."""
+        return Tally.of(self.item, self.label, self.n_items, self.n_labels)
+
+    @cached_property
     def most_votes(self) -> Ints:
         """(items,): how many chose the most chosen label."""
-        most: Ints = self.votes.max(axis=0).astype(np.intp)
-        return most
+        first = self.tally.cells_per_group.cumsum() - self.tally.cells_per_group
+        return np.maximum.reduceat(self.tally.count, first).astype(np.intp)
 
     @cached_property
     def per_item(self) -> Ints:
@@ -178,24 +184,41 @@ class Study:
         samples = {n: islice(own.values(), 20) for n, own in self.fields.items() if n not in groups}
         return [name for name, own in samples.items() if any(" " in value for value in own)]
 
-    def per_choice(self) -> dict[str, "Study"]:
-        """For a question with several choices per answer: a no/yes study of each choice."""
-        sets = self.choices or ()
-        studies = {}
-        for choice in sorted(frozenset().union(*sets)):
-            chosen = np.array([choice in answer for answer in sets], dtype=np.intp)
-            studies[choice] = replace(
+    @cached_property
+    def choice_names(self) -> tuple[str, ...]:
+        return tuple(sorted(frozenset().union(*self.choices or ())))
+
+    def choices_in(self, label: str) -> Collection[str]:
+        """A label's choices, or the label alone. One that was decided need not be in the study."""
+        if not self.choices:
+            return (label,)
+        return (
+            self.choices[self.labels.index(label)] if label in self.labels else label.split(" + ")
+        )
+
+    def parts(self) -> Iterator["Study"]:
+        """The study itself or, where an answer holds several choices, a no or yes to each."""
+        if not self.choices:
+            yield self
+        code = {label: k for k, label in enumerate(self.labels)} if self.choices else {}
+        for choice in self.choice_names:
+            chosen = np.array([choice in answer for answer in self.choices or ()], dtype=np.intp)
+            labels = f"not {choice}", choice
+            gold = {item: labels[chosen[code[label]]] for item, label in self.gold.items()}
+            yield replace(
                 self,
-                labels=("no", "yes"),
+                labels=labels,
                 label=chosen[self.label],
                 level="nominal",
                 choices=None,
-                gold={
-                    item: "yes" if chosen[self.labels.index(label)] else "no"
-                    for item, label in self.gold.items()
-                },
+                gold=gold,
             )
-        return studies
+
+    def bare(self) -> "Study":
+        """Without what could give an annotator away, names aside."""
+        return replace(
+            self, fields={}, attributes={}, time=None, duration=None, skipped=frozenset()
+        )
 
     def __repr__(self) -> str:
         return (

@@ -1,14 +1,13 @@
 """The files of an analysis, the same for the terminal and the page."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from howsure.curation.filters import Curation, curate
 from howsure.data.results import Table, plain
-from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
 from howsure.exports.tables import Columns, check_format, to_chunks, utf8
@@ -17,10 +16,12 @@ from howsure.labels.analysis import Analysis
 from howsure.labels.models.votes import majority
 from howsure.stats.arrays import Ints
 
+_NO_YES = "no", "yes"
+
 
 def file_names(analysis: Analysis, format: str = "csv") -> list[str]:
     check_format(format)
-    tables = [name for name in _TABLES if name != "choices" or analysis.fits.choices]
+    tables = [name for name in _TABLES if name != "choices" or analysis.study.choices]
     return [*(f"{name}.{format}" for name in tables), *_TEXTS]
 
 
@@ -84,30 +85,25 @@ def _votes(analysis: Analysis, chosen: Curation) -> Columns:
 def _choices(analysis: Analysis, chosen: Curation) -> Columns:
     """A row for each item and choice."""
     items, parts = chosen.rows[chosen.rows < analysis.study.n_items], []
-    for choice, study in analysis.study.per_choice().items():
-        fit, (most_chosen, tie) = analysis.fits.choices[choice], majority(study)
-        decided = [analysis.study.decided.get(study.items[i]) for i in items]
-        is_open = np.array([label is None for label in decided], dtype=np.bool_)
-        ticked = [choice in _choices_in(analysis.study, label) for label in decided]
+    decided = [analysis.study.decided.get(analysis.study.items[i]) for i in items]
+    is_open = np.array([label is None for label in decided], dtype=np.bool_)
+    sets = [analysis.study.choices_in(label) if label else () for label in decided]
+    for study, fit in zip(analysis.study.parts(), analysis.fit.parts, strict=True):
+        choice, (most_chosen, tie) = study.labels[1], majority(study)
+        ticked = [choice in own for own in sets]
         parts.append(
             {
                 "item": _take(study.items, items),
                 "choice": np.full(len(items), choice, dtype=object),
-                "label": _take(study.labels, np.where(is_open, fit.label[items], ticked)),
+                "label": _take(_NO_YES, np.where(is_open, fit.label[items], ticked)),
                 "p": np.where(is_open, fit.confidence[items], np.nan),
-                "p_low": np.where(is_open, fit.p_low[items], np.nan),
-                "p_high": np.where(is_open, fit.p_high[items], np.nan),
-                "majority": _take(study.labels, most_chosen[items]),
-                "tie": tie[items],
+                "p_low": np.where(is_open, fit.low[items], np.nan),
+                "p_high": np.where(is_open, fit.high[items], np.nan),
+                "majority": _take(_NO_YES, most_chosen[items]),
+                "tie": (tie | fit.tie)[items],
             }
         )
     return {name: np.column_stack([part[name] for part in parts]).ravel() for name in parts[0]}
-
-
-def _choices_in(study: Study, label: str | None) -> Collection[str]:
-    if label in study.labels:
-        return (study.choices or ())[study.labels.index(label)]
-    return (label or "").split(" + ")
 
 
 def _take(column: Any, rows: Ints) -> Any:

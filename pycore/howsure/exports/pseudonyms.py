@@ -10,7 +10,8 @@ from howsure.data.cells import fold
 from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
-from howsure.labels.models import Fit
+from howsure.labels.annotators import copies_note
+from howsure.labels.models import Fit, Skills
 from howsure.readers.names import hint, is_person
 from howsure.stats.arrays import Ints
 from howsure.workflows.agreement import Agreement
@@ -25,18 +26,22 @@ def pseudonymous(analysis: Analysis) -> Analysis:
     study, people, judgments = _rename(analysis.study)
     table = analysis.annotators.take(people.tolist())
     table["annotator"] = list(study.annotators)
-    fits, parts = analysis.fits, study.per_choice()
+    new = dict(
+        zip(map(analysis.study.annotators.__getitem__, people), study.annotators, strict=True)
+    )
+    table["copy_of"] = [new.get(str(own)) if own is not None else None for own in table["copy_of"]]
+    fits = analysis.fits
     return replace(
         analysis,
         annotators=table,
+        leads=replace(analysis.leads, copies=copies_note(table)),
         items=Table(analysis.items, note=_without_names(analysis.items["note"], analysis.study)),
         summary=replace(analysis.summary, receipt=analysis.summary.receipt.without_names()),
         study=study,
         fits=replace(
             fits,
-            fit=_reorder(fits.fit, study, people, judgments),
-            choices={c: _reorder(f, parts[c], people, judgments) for c, f in fits.choices.items()},
-            blind=fits.blind and _reorder(fits.blind, study, people, judgments),
+            fit=_reorder(fits.fit, people, judgments),
+            blind=fits.blind and _reorder(fits.blind, people, judgments),
         ),
     )
 
@@ -73,7 +78,7 @@ def _rename(study: Study) -> tuple[Study, Ints, Ints]:
 
     Annotators become A1, A2 and so on. Fields, attributes and times go: any could give one away.
     """
-    study = replace(study, fields={}, attributes={}, time=None, duration=None, skipped=frozenset())
+    study = study.bare()
     if study.anonymous:
         return study, np.arange(0), np.arange(study.n_judgments)
     people = _order(study)
@@ -105,16 +110,11 @@ def _pseudonyms(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(new)
 
 
-def _reorder(fit: Fit, study: Study, people: Ints, judgments: Ints) -> Fit:
-    skills = fit.skills and replace(
-        fit.skills,
-        ability=fit.skills.ability[people],
-        ability_se=fit.skills.ability_se[people],
-        accuracy=fit.skills.accuracy[people],
-        accuracy_low=fit.skills.accuracy_low[people],
-        accuracy_high=fit.skills.accuracy_high[people],
-        confusions=replace(
-            fit.skills.confusions, study=study, accuracy=fit.skills.confusions.accuracy[people]
-        ),
+def _reorder(fit: Fit, people: Ints, judgments: Ints) -> Fit:
+    return replace(
+        fit,
+        right=fit.right[judgments],
+        place=fit.place[judgments],
+        original=np.argsort(people)[fit.original[people]],
+        skills=fit.skills and Skills(*(own[people] for own in vars(fit.skills).values())),
     )
-    return replace(fit, weight=fit.weight[judgments], skills=skills)

@@ -56,6 +56,8 @@ def write(
         force: Also replace files that howsure did not write, or that were changed since.
         inputs: Paths that must not be written over or into, even by force.
     """
+    if pseudonyms and not isinstance(result, Analysis | Agreement):
+        raise InputError("Only an analysis or agreement can be written under pseudonyms.")
     out, files = Path(out), dict[Path, Content]()
     if isinstance(result, Analysis):
         shared = pseudonymous(result) if pseudonyms else result

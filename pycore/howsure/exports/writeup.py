@@ -8,13 +8,13 @@ from howsure.curation.filters import curate
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
-from howsure.labels.models.gold import say, teaching
+from howsure.labels.models.votes import with_random_gold
 from howsure.readers import Receipt
 from howsure.readers.reasons import ANOTHER_QUESTION, NO_ANSWER
 from howsure.wording import between, count, figure, listed, sentences
 
 _MODELS = {
-    "auto": "the mean probabilities of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
+    "auto": "a weighted mean of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
     "toward MACE (Hovy et al., 2013), a variant with two kinds of item per label (after Li et al., "
     "2019), and a vote weighted by MACE competence; the first two discount an item's evidence for "
     "dependence among its annotators",
@@ -24,8 +24,12 @@ _MODELS = {
     "majority": "a majority vote, with probabilities from one accuracy shared by all annotators",
 }
 _AUTO_WITH_MANY_LABELS = (
-    "the mean probabilities of MACE (Hovy et al., 2013), with an item's evidence discounted for "
+    "a weighted mean of MACE (Hovy et al., 2013), with an item's evidence discounted for "
     "dependence among its annotators, and of a vote weighted by MACE competence"
+)
+_WITH_SHARES = (
+    "MACE (Hovy et al., 2013) with one competence for all annotators, so that every vote counts "
+    "the same and the prevalence of each label counts too"
 )
 _NO_CLEANING = (ANOTHER_QUESTION, NO_ANSWER)
 _KEPT = {
@@ -52,18 +56,26 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if SAMPLING_BIAS in summary.caveats
         else None,
         f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
-        f"{_model(study, summary)}.",
+        f"{_model(analysis)}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
         "The order of the labels was not used in aggregating them." if is_ordered(study) else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
-        "Annotator ability and item difficulty are those of GLAD (Whitehill et al., 2009)."
-        if analysis.fit.skills and summary.model != "glad"
+        f"Of the annotators, {copies:,} nearly repeated another's answers, mistakes included, and "
+        "each such group counted as one vote in the labels, though not in alpha."
+        if (copies := sum(own is not None for own in analysis.annotators["copy_of"]))
+        else None,
+        "The annotators did not agree more than chance."
+        if summary.warm_up.may_be_guessing
+        else None,
+        "With the labels held at these probabilities, annotators' ability (accuracy corrected for "
+        "chance) and items' difficulty are on the scale of GLAD (Whitehill et al., 2009)."
+        if analysis.fit.skills
         else None,
         f"Known labels for {count(gold, 'item')} were supplied and held fixed."
         if (gold := summary.status["gold"])
         else None,
         "The other items' probabilities were recalibrated on them."
-        if 0 < gold < study.n_items and say(teaching(study)).max() > 0.5
+        if gold < study.n_items and with_random_gold(study).gold
         else None,
         f"We decided the labels of {count(decided, 'item')} by hand. Agreement and the other "
         "items' labels rest on the judgments as they were."
@@ -103,7 +115,10 @@ def _cleaning(receipt: Receipt) -> str | None:
     return f"Of the {receipt.unit} read, we first {listed(done)}." if done else None
 
 
-def _model(study: Study, summary: Summary) -> str:
+def _model(analysis: Analysis) -> str:
+    study, summary = analysis.study, analysis.summary
+    if summary.model != analysis.fits.model and summary.warm_up.shows_shares:
+        return _WITH_SHARES
     many_labels = study.n_labels > MOST_LABELS_FOR_MATRICES and not study.choices
     if summary.model == "auto" and many_labels:
         return _AUTO_WITH_MANY_LABELS

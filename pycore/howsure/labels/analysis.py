@@ -41,6 +41,9 @@ class Summary(Result):
     converged: bool
     status: dict[str, int]
     expected_wrong: float  # among the settled labels
+    expected_wrong_low: int
+    expected_wrong_high: int
+    by_label: Table  # the expected errors and recall of each label
     warm_up: WarmUp
     caveats: tuple[str, ...]
     undefined: dict[str, str]  # by column, why cells are empty
@@ -55,6 +58,7 @@ class Summary(Result):
 class Overview(Result):
     headline: str
     expected_wrong: str
+    weakest_label: str
     blind_spot: str
     caveats: tuple[str, ...]
     status: Table
@@ -69,6 +73,7 @@ class Leads(Result):
 
     labels: str
     annotators: str
+    copies: str
     personnel: str
     codebook: str
 
@@ -133,7 +138,7 @@ class Analysis(Result):
         return {
             "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
             "Agreement": self.summary.alpha.reading,
-            "Annotators": f"{self.leads.annotators} {self.leads.personnel}",
+            "Annotators": sentences(self.leads.annotators, self.leads.copies, self.leads.personnel),
             "Codebook": self.leads.codebook,
             "Caveats": sentences(*self.overview.caveats),
             "labels": Table({name: self.items[name] for name in labels}),
@@ -154,11 +159,11 @@ class Analysis(Result):
 
     def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Counts]]:
         """Probabilities and votes by label, or by choice where an answer can hold several."""
-        study, choices = self.study, self.fits.choices
-        if choices:
+        study, names = self.study, self.study.choice_names
+        if names:
             return (
-                {choice: fit.p[1] for choice, fit in choices.items()},
-                {choice: part.votes[1] for choice, part in study.per_choice().items()},
+                {name: part.p[1] for name, part in zip(names, self.fit.parts, strict=True)},
+                {name: part.votes[1] for name, part in zip(names, study.parts(), strict=True)},
             )
         return (
             dict(zip(study.labels, stated_p(study, self.fit.p), strict=True)),

@@ -9,18 +9,11 @@ import numpy as np
 from howsure.coefficients.scales import is_ordered
 from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.informedness import informedness
+from howsure.data.tally import Tally
 from howsure.labels.models import Fit
 from howsure.labels.ordered import rank_correlation
-from howsure.labels.verdicts import (
-    VERDICT_NAMES,
-    labels_in_play,
-    on_a_scale,
-    reliable_accuracy,
-    verdicts,
-)
+from howsure.labels.verdicts import VERDICT_NAMES, on_a_scale, verdicts
 from howsure.stats.arrays import Floats, Ints
-from howsure.stats.special import Z95
 from howsure.wording import between, count, listed, sentences
 
 PERSONNEL_WARNING = (
@@ -32,10 +25,11 @@ PERSONNEL_WARNING = (
 _ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
 _FURTHER = ("ability_low", "ability_high")
 _MIX_UPS_WORTH_NAMING = 3
+_FLATTERY = 0.05  # accuracy beyond what their informedness would give with two even labels
 
 _MEANINGS = {
-    "reliable": "Their accuracy is clearly above {bar:.0%}, halfway from guessing to never erring.",
-    "mixed": "That is better than guessing, but not shown to be reliable.",
+    "reliable": "Lucky guesses aside, they clearly know the answer more often than not.",
+    "mixed": "They do better than guessing, but may not know the answer most of the time.",
     "chance": "Their answers follow the items little or no better than guesses would.",
     "inverted": "That is worse than guessing: they may have swapped labels or misread the task.",
     "too_little_data": "That leaves too much open for a verdict.",
@@ -71,13 +65,14 @@ def annotator_table(study: Study, fit: Fit) -> Table:
             "same_answer": [None if k == NO_HABIT else study.labels[k] for k in habits],
             "verdict_name": [VERDICT_NAMES[name] for name in verdict],
             "confusion": _confusions(study, fit),
+            "copy_of": [
+                None if j == k else study.annotators[k] for j, k in enumerate(fit.original)
+            ],
         }
     )
     follows = [None] * table.height if correlation is None else map(_follows, *correlation)
-    in_play = labels_in_play(study)
-    table["reason"] = [
-        _reason(row, in_play, words) for row, words in zip(table.rows(), follows, strict=True)
-    ]
+    informed = fit.skills.informedness if fit.skills else np.zeros(table.height)
+    table["reason"] = [_reason(*own) for own in zip(table.rows(), informed, follows, strict=True)]
     return table
 
 
@@ -97,6 +92,21 @@ def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
     return sentences(f"Of {team}, {listed(parts)}.", habit)
 
 
+def copies_note(table: Table) -> str:
+    """With the names as the table has them."""
+    groups: dict[object, list[object]] = {}
+    for name, original in zip(table["annotator"], table["copy_of"], strict=True):
+        if original is not None:
+            groups.setdefault(original, [original]).append(name)
+    return sentences(
+        *(
+            f"{listed([f'“{name}”' for name in names])} give nearly the same answers, mistakes "
+            "included, as runs of one model or copies of one sheet do. They count as one vote."
+            for names in groups.values()
+        )
+    )
+
+
 def _is_scale(study: Study) -> bool:
     """Between two points there are no near misses."""
     return is_ordered(study) and study.n_labels > 2
@@ -106,11 +116,8 @@ def _assess(study: Study, fit: Fit, correlation: Floats | None) -> tuple[dict[st
     if (skills := fit.skills) is None:
         unknown = np.full(study.n_annotators, np.nan)
         return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
-    figures = {name: getattr(skills, name) for name in _ESTIMATES} | {
-        "ability_low": skills.ability - Z95 * skills.ability_se,
-        "ability_high": skills.ability + Z95 * skills.ability_se,
-    }
-    exact = verdicts(skills, informedness(study, fit, skills), labels_in_play(study))
+    figures = {name: getattr(skills, name) for name in _ESTIMATES + _FURTHER}
+    exact = verdicts(skills)
     return figures, (exact if correlation is None else on_a_scale(exact, correlation)).tolist()
 
 
@@ -121,38 +128,35 @@ def _follows(low: float, high: float) -> str:
     )
 
 
-def _reason(row: dict[str, Any], n_labels: int, follows: str | None) -> str:
+def _reason(row: dict[str, Any], informed: float, follows: str | None) -> str:
     habit = row["same_answer"] and (
         f"They nearly always answer “{row['same_answer']}”, also where others do not."
     )
     if row["accuracy"] is None:
         return sentences("The study cannot yet support a verdict on anyone.", habit)
-    bar = reliable_accuracy(n_labels)
-    seems = 1 / n_labels if row["verdict"] == "chance" else bar
-    flattered = row["accuracy_low"] >= seems and row["verdict"] != "reliable"
+    flattered = row["accuracy"] > (1 + informed) / 2 + _FLATTERY and row["verdict"] != "reliable"
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, their accuracy is "
         f"{between(row['accuracy_low'], row['accuracy_high'])}.",
         "But some of that could come from favouring the common label." if flattered else None,
         follows,
-        _MEANINGS[row["verdict"]].format(bar=bar),
+        _MEANINGS[row["verdict"]],
         habit,
     )
 
 
 def _confusions(study: Study, fit: Fit) -> list[str | None]:
-    if fit.skills is None:
-        return [None] * study.n_annotators
-    worst = commonest_mix_ups(study, fit.p)
-    return [
-        f"Says “{study.labels[vote]}” for “{study.labels[truth]}”: "
-        f"about {times:,.0f} of {out_of:,.0f}."
-        if times >= _MIX_UPS_WORTH_NAMING
-        else None
-        for truth, vote, times, out_of in zip(
-            worst.truth, worst.vote, worst.times, worst.out_of, strict=True
-        )
-    ]
+    words: list[str | None] = [None] * study.n_annotators
+    most = np.full(study.n_annotators, _MIX_UPS_WORTH_NAMING - 1e-9)
+    for part, posterior in zip(study.parts(), fit.parts, strict=True) if fit.skills else ():
+        worst = commonest_mix_ups(part, posterior.p)
+        for j in np.flatnonzero(worst.times > most):
+            words[j] = (
+                f"Answers “{part.labels[worst.vote[j]]}” on about {worst.times[j]:,.0f} of the "
+                f"{worst.out_of[j]:,.0f} items that seem to be “{part.labels[worst.truth[j]]}”."
+            )
+        most = np.maximum(most, worst.times)
+    return words
 
 
 @dataclass(frozen=True)
@@ -167,29 +171,23 @@ class MixUps:
 
 def same_answer(study: Study) -> Ints:
     """(annotators,): the label that one nearly always gives where others do not, or NO_HABIT."""
-    usage = _label_usage(study)
-    favourite, other_answers = usage.argmax(axis=1), study.per_annotator - usage.max(axis=1)
+    usage = Tally.of(study.annotator, study.label, study.n_annotators, study.n_labels)
+    most_used = np.lexsort((usage.count, usage.group))[usage.cells_per_group.cumsum() - 1]
+    favourite, other_answers = usage.label[most_used], study.per_annotator - usage.count[most_used]
 
     theirs = favourite[study.annotator]
     peers = study.per_item[study.item] - 1
-    peers_agree = study.votes[theirs, study.item] - (study.label == theirs)
+    peers_agree = study.tally.count_of(study.item, theirs) - (study.label == theirs)
     gold = study.gold_label[study.item]
     differs = np.where(gold == NO_GOLD, (peers - peers_agree) / peers.clip(1), gold != theirs)
     chances = np.bincount(study.annotator, differs, study.n_annotators)
 
     stuck = (
-        (usage.max(axis=1) >= _NEARLY_ALWAYS * study.per_annotator)
+        (usage.count[most_used] >= _NEARLY_ALWAYS * study.per_annotator)
         & (chances >= _MISSED_CHANCES)
         & (other_answers * _RARER <= chances)
     )
     return np.where(stuck, favourite, NO_HABIT)
-
-
-def _label_usage(study: Study) -> Ints:
-    """(annotators, labels): how often each gave each label."""
-    cells = study.annotator * study.n_labels + study.label
-    counts = np.bincount(cells, minlength=study.n_annotators * study.n_labels)
-    return counts.reshape(-1, study.n_labels)
 
 
 def commonest_mix_ups(study: Study, p: Floats) -> MixUps:

@@ -9,7 +9,7 @@ from howsure.data.study import Study
 from howsure.labels.items import Rules, item_status
 from howsure.labels.models import Fit
 from howsure.stats.arrays import Bools, Floats, Ints
-from howsure.stats.special import beta_quantile
+from howsure.stats.intervals import clopper_pearson
 from howsure.wording import between, count, percent, sentences
 
 # Few bins, since an audit is small; narrow at the top, where most labels and all decisions are.
@@ -49,7 +49,9 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
     right, settled = blind.label[items] == gold, status[items] == "settled"
     n, hits = len(items), int(right.sum())
     low, high = map(float, clopper_pearson(np.array(hits), np.array(n)))
-    leads = study.votes[:, items] == study.most_votes[items]
+    votes = study.tally
+    leads = votes.count_of(items, gold) == study.most_votes[items]
+    tied = np.bincount(votes.group, votes.count == study.most_votes[votes.group])[items]
     wrong = int((settled & ~right).sum())
     notes = (
         _blank_note(hits, n, blank) if blank else None,
@@ -64,21 +66,12 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
         right=hits,
         accuracy=Estimate(hits / n, low, high),
         expected=float(p.mean()),
-        majority_accuracy=float((leads[gold, np.arange(n)] / leads.sum(axis=0)).mean()),
+        majority_accuracy=float((leads / tied).mean()),
         settled=int(settled.sum()),
         settled_wrong=wrong,
         reading=_reading(hits, n, blank, low, high),
         notes=tuple(filter(None, notes)),
         calibration=_calibration(p, right),
-    )
-
-
-def clopper_pearson(hits: Ints, n: Ints) -> tuple[Floats, Floats]:
-    """The exact 95% interval for a share (Clopper and Pearson 1934)."""
-    misses = n - hits
-    return (
-        np.where(hits > 0, beta_quantile(0.025, np.maximum(hits, 1), misses + 1), 0),
-        np.where(misses > 0, beta_quantile(0.975, hits + 1, np.maximum(misses, 1)), 1),
     )
 
 

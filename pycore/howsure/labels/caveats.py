@@ -2,23 +2,33 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
-from howsure.coefficients.tally import Tally
 from howsure.data.results import Estimate
 from howsure.data.study import Study
 from howsure.labels.models import Fit
+from howsure.labels.models.fit import UNCOUNTED
+from howsure.labels.models.votes import with_random_gold
+from howsure.wording import count
 
 
 def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterator[str]:
     if not fit.warm_up.ready:
         yield fit.warm_up.explanation
     yield from fit.warm_up.caveats
-    if alpha.low is not None and alpha.low <= 0:
+    if fit.warm_up.beyond_chance and alpha.low is not None and alpha.low <= 0:
         yield (
-            "The votes do not show that annotators as a whole agree more than chance. If they are "
-            "guessing, the labels mean nothing, whatever their probabilities. An audit would tell."
+            "The annotators as a whole agree no more than chance, so the labels rest on the few "
+            "who do agree. An audit would show whether those are right."
         )
-    if has_sampling_bias(Tally.by_item(study)):
+    if copies := int(np.count_nonzero(fit.place == UNCOUNTED)):
+        yield (
+            f"{count(copies, 'judgment repeats', 'judgments repeat')} another annotator's, and "
+            "the labels do not count them. Alpha does, so it is too high. Leave the copies out "
+            "to measure it."
+        )
+    if has_sampling_bias(study.tally):
         yield SAMPLING_BIAS
     if not fit.converged:
         yield (
@@ -33,8 +43,8 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
     if study.choices:
         yield (
             "An answer can hold several choices here. Each choice was decided on its own, and an "
-            "item's probability is that of all of them being right. Annotators are scored on "
-            "whole answers."
+            "item's probability is that of all of them being right. Accuracy is of whole "
+            "answers, and ability of single choices."
         )
     elif study.level != "nominal":
         yield (
@@ -44,10 +54,10 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
         )
     if audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
-    if study.gold and not study.audited:
+    if study.gold and not with_random_gold(study).gold:
         yield (
-            "The gold labels are not from an audit's random sample, so they cannot measure the "
-            "accuracy of the other labels. If they were drawn at random, say so, and they will."
+            "The gold labels are not known to be a random sample, so they neither change nor "
+            "measure the other labels. If they were drawn at random, say so, and they will."
         )
 
 

@@ -13,6 +13,7 @@ from howsure.errors import InputError
 from howsure.labels.models import Fit
 from howsure.labels.models.votes import majority
 from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.intervals import wilson
 
 Statuses = NDArray[np.object_]
 Rules = tuple[float, int, int | None]  # threshold, settle_after, escalate_after
@@ -22,6 +23,7 @@ STATUSES = ("settled", "open", "expert", "gold", "decided", "unlabelled")
 _MOST_JUDGMENTS = 1_000_000
 
 _FEWEST_TO_CORRELATE = 3
+_FEWEST_TO_GIVE_UP = 10  # judgments
 _UNLABELLED = {
     "judgments": 0,
     "tie": False,
@@ -42,11 +44,11 @@ def item_status(
 ) -> Statuses:
     """(items,): "settled", "open", "expert", "gold" or "decided"."""
     check_rules(threshold, settle_after, escalate_after)
-    # Where only one label was ever chosen, its probability says nothing.
-    had_choice = study.label.min() < study.label.max()
-    settled = had_choice & (fit.confidence >= threshold) & (study.per_item >= settle_after)
+    counted = fit.counted(study)
+    settled = fit.warm_up.beyond_chance & (fit.confidence >= threshold) & (counted >= settle_after)
     status = np.empty(study.n_items, dtype=object)
     status[:] = "open"
+    status[_divides(study, counted, settled)] = "expert"
     if escalate_after is not None:
         status[study.per_item >= escalate_after] = "expert"
     status[settled] = "settled"
@@ -56,9 +58,16 @@ def item_status(
     return status
 
 
-def expected_wrong(fit: Fit, status: Statuses) -> float:
-    """How many settled labels are wrong, if the probabilities are right."""
-    return float((1 - fit.confidence)[status == "settled"].sum())
+def _divides(study: Study, counted: Floats, settled: Bools) -> Bools:
+    """(items,): people truly differ, so more votes would only measure the split more finely.
+
+    That is where many votes are, beyond chance, more divided than on the usual settled item.
+    """
+    if not settled.any():
+        return settled
+    united = study.most_votes / study.per_item
+    divides: Bools = wilson(united, counted)[1] < np.median(united[settled])
+    return divides & (counted >= _FEWEST_TO_GIVE_UP)
 
 
 def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:
@@ -89,13 +98,13 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
             "p_high": stated_p(study, fit.p_high),
             "judgments": study.per_item,
             "majority": names[most_chosen],
-            "tie": tie,
-            "difficulty": fit.skills.difficulty if fit.skills else [None] * study.n_items,
+            "tie": tie | fit.tie,
+            "difficulty": [None] * study.n_items if fit.difficulty is None else fit.difficulty,
             "discrimination": discrimination(study, fit),
             "codebook_flag": flagged,
             "status": status,
-            "differs_from_majority": study.votes[fit.label, items] < study.most_votes,
-            "changes_with_model": _changes_with_model(fit),
+            "differs_from_majority": study.tally.count_of(items, fit.label) < study.most_votes,
+            "changes_with_model": fit.changes_with_model,
             "votes": vote_tallies(study, items),
         }
     )
@@ -121,7 +130,8 @@ def _decide(table: Table, row: int, label: str, study: Study) -> None:
     """Nothing measures how likely a person's decision is to be right, so it has no probability."""
     cells = {"label": label, "status": "decided", "changes_with_model": False}
     if row < study.n_items:
-        votes = study.votes[study.labels.index(label), row] if label in study.labels else 0
+        given = study.label[slice(*np.searchsorted(study.item, [row, row + 1]))]
+        votes = sum(study.labels[k] == label for k in given.tolist())
         cells["differs_from_majority"] = bool(votes < study.most_votes[row])
     for name, cell in (cells | dict.fromkeys(("p", "p_low", "p_high"))).items():
         table[name][row] = cell
@@ -150,20 +160,17 @@ def discrimination(study: Study, fit: Fit) -> Floats:
 
 def vote_tallies(study: Study, items: Ints) -> list[str]:
     """As in "sarcastic (3), sincere (1)", the most chosen first."""
-    votes = study.votes[:, items]
-    label, position = np.nonzero(votes)
-    times = votes[label, position].astype(np.int64)
+    votes, place = study.tally, np.full(study.n_items, -1, dtype=np.intp)
+    place[items] = np.arange(len(items))
+    cells = np.flatnonzero(place[votes.group] >= 0)
+    label, position, times = (
+        votes.label[cells],
+        place[votes.group[cells]],
+        votes.count[cells].astype(np.int64),
+    )
     order = np.lexsort((label, -times, position))
     codes, code = np.unique((times * study.n_labels + label)[order], return_inverse=True)
     words = [f"{study.labels[c % study.n_labels]} ({c // study.n_labels})" for c in codes.tolist()]
     parts = np.array(words, dtype=object)[code].tolist()
     ends = np.bincount(position, minlength=len(items)).cumsum().tolist()
     return [", ".join(parts[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def _changes_with_model(fit: Fit) -> Bools:
-    changes = np.zeros(len(fit.label), dtype=bool)
-    for model, label in fit.labels_by_model.items():
-        if model != "majority":
-            changes |= label != fit.label
-    return changes

@@ -12,9 +12,12 @@ from howsure.labels.analysis import Overview, Summary
 from howsure.labels.codebook.review import Codebook
 from howsure.labels.items import Statuses, stated_p
 from howsure.labels.models import Fit
+from howsure.labels.models.votes import ROUNDING
+from howsure.stats.arrays import total
 from howsure.wording import about, count, percent, sentences, stated
 
 _BINS = 20
+_WORTH_SAYING = 3  # items that a label is expected to miss
 
 
 def overview(
@@ -24,6 +27,7 @@ def overview(
     return Overview(
         headline=_headline(summary),
         expected_wrong=_expected_wrong(summary),
+        weakest_label=_weakest_label(summary),
         blind_spot=_blind_spot(summary),
         caveats=summary.caveats,
         status=_status_table(summary),
@@ -63,6 +67,11 @@ def _headline(summary: Summary) -> str:
         return f"Every judged item has a gold label{' or a decision' * bool(decided)}."
     if np.count_nonzero(list(summary.label_counts.values())) == 1:
         return "No label is settled, since every judgment has the same one."
+    if summary.warm_up.may_be_guessing:
+        return (
+            "No label is settled, because the annotators agree no more than chance. "
+            "People who guessed, each by their own habit, would agree as often."
+        )
     likely = f"at least {stated(summary.threshold)} likely to be right"
     bar = f"{likely}, going by the votes"
     if not settled:
@@ -87,16 +96,33 @@ def _expected_wrong(summary: Summary) -> str:
         )
     if not (settled := summary.status["settled"]):
         return "Treat any label that you have not checked as provisional."
-    wrong = summary.expected_wrong
+    wrong, low, high = (
+        summary.expected_wrong,
+        summary.expected_wrong_low,
+        summary.expected_wrong_high,
+    )
     audit = summary.audit
     return sentences(
-        f"Going by the probabilities, expect {about(wrong)} of the "
-        f"{count(settled, 'settled label')} to be wrong ({percent(wrong / settled)}).",
+        f"Expect between {low:,} and {high:,} of the {count(settled, 'settled label')} to be "
+        f"wrong. The probabilities say {about(wrong)} ({percent(wrong / settled)}), and the upper "
+        "end allows for mistakes that the annotators share.",
         f"Before the model learned from your audit, {audit.settled_wrong:,} of the "
         f"{audit.settled:,} settled labels that you checked were wrong."
         if audit and audit.settled_wrong > 1
         else None,
-        None if audit else "Where annotators share a mistake, it can be several times as many.",
+    )
+
+
+def _weakest_label(summary: Summary) -> str:
+    """A rare label can be mostly missed while nearly all labels are right."""
+    rows = [row for row in summary.by_label.rows() if row["expected_missed"] >= _WORTH_SAYING]
+    if not rows or not summary.warm_up.beyond_chance:
+        return ""
+    row = min(rows, key=lambda row: round(row["recall"], 9))
+    return (
+        f"“{row['label']}” is the hardest to find: expect {percent(row['recall'])} of the items "
+        f"that should have it to have got it, and {about(row['expected_missed'])} to be missed. "
+        f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong."
     )
 
 
@@ -114,7 +140,7 @@ def _status_table(summary: Summary) -> Table:
         "settled": f"At least {stated(summary.threshold)} likely to be right, with "
         f"{summary.settle_after} or more judgments.",
         "open": "More judgments could settle these.",
-        "expert": "Still unsettled after the most judgments that you allow.",
+        "expert": "More judgments would not settle these, or you allow no more.",
         "gold": "You gave the answer.",
         "decided": "You chose the label. No other item learns from it.",
         "unlabelled": "Nobody has judged these yet.",
@@ -131,18 +157,27 @@ def _status_table(summary: Summary) -> Table:
 
 
 def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
-    """A tied item is shared among its labels, or the first in the alphabet would look commoner."""
-    label, item = np.nonzero(fit.p >= fit.confidence - 1e-9)
-    share = (status[item] != "decided") / np.bincount(item)[item]
-    items = np.bincount(label, share, minlength=study.n_labels)
-    decided = Counter(study.decided[study.items[i]] for i in np.flatnonzero(status == "decided"))
-    items += [decided[name] for name in study.labels]
+    """A tied item is shared, or the first label in the alphabet would look commoner."""
+    decided = [study.decided[study.items[i]] for i in np.flatnonzero(status == "decided")]
+    chosen = Counter(name for label in decided for name in study.choices_in(label))
+    rows, figures = slice(1 if study.choices else 0, None), []
+    for part, posterior in zip(study.parts(), fit.parts, strict=True):
+        label, item = np.nonzero(posterior.p >= posterior.confidence - ROUNDING)
+        share = (status[item] != "decided") / np.bincount(item)[item]
+        each = (
+            (part.label, np.ones(part.n_judgments)),
+            (label, share),
+            (posterior.label, status == "settled"),
+        )
+        figures.append([total(label, x, part.n_labels)[rows] for label, x in each])
+    names, (judgments, items, settled) = study.choice_names or study.labels, np.hstack(figures)
+    items += [chosen[name] for name in names]
     return Table.of(
         {
-            "label": study.labels,
-            "judgments": study.label_counts.values(),
+            "label": names,
+            "judgments": judgments.astype(np.intp),
             "items": items,
-            "settled": np.bincount(fit.label[status == "settled"], minlength=study.n_labels),
+            "settled": settled.astype(np.intp),
             "share": items / study.n_items,
         }
     )
@@ -153,15 +188,19 @@ def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     edges = np.arange(_BINS + 1) / _BINS
     top = stated_p(study, fit.confidence)
     items, _ = np.histogram(top[(status != "gold") & (status != "decided")].clip(0, 1), edges)
-    first = min(_BINS // len(fit.p), _BINS // 2)  # the top probability is at least 1 / labels
+    first = min(
+        0 if study.choices else _BINS // study.n_labels, _BINS // 2
+    )  # the top probability is at least 1 / labels
     return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
 
 
 def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tuple[str, str, str]]:
     """View, title and reason; the most pressing first."""
-    status = summary.status
+    status, decisive = summary.status, summary.warm_up.camps or summary.warm_up.may_be_guessing
     if summary.warm_up.camps:
         yield "audit", "Decide between the camps", "Label a few items yourself."
+    elif summary.warm_up.may_be_guessing:
+        yield "audit", "Check a sample yourself", "It would show whether anyone gets these right."
     elif not summary.warm_up.ready and summary.annotators:
         yield "next", "Collect what the model needs", "Then it can weigh each person's votes."
     if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
@@ -185,6 +224,6 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         yield "plan", "Plan the budget", "See what more judgments an item would buy."
     if summary.audit and summary.audit.blank:
         yield "audit", "Finish the audit", f"It has {count(summary.audit.blank, 'blank row')}."
-    elif not summary.audit and _estimated(summary) and not summary.warm_up.camps:
+    elif not summary.audit and _estimated(summary) and not decisive:
         yield "audit", "Audit a random sample", "It is the only way to measure the accuracy."
     yield "export", "Download the results", "Labels, a methods paragraph and references."

@@ -1,10 +1,8 @@
-"""A verdict on each annotator, from intervals and never from point estimates."""
+"""A verdict on each annotator, from the interval that the ability chart shows."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.data.study import Study
-from howsure.labels.informedness import Informedness
 from howsure.labels.models import Skills
 from howsure.stats.arrays import Floats
 
@@ -21,28 +19,20 @@ VERDICT_NAMES = {
 # Both on the scale where guessing is 0 and never erring is 1.
 _HALFWAY = 0.5
 _NEAR_CHANCE = 0.25
-_STRAY = 0.05  # of an even share of the judgments
+_LUCK = 0.05  # what a guesser gains from the labels leaning toward their own votes
 
 
-def labels_in_play(study: Study) -> int:
-    """Those that a guesser would choose from. A slip or a rare "unsure" must not lower the bar."""
-    least = _STRAY * study.n_judgments / study.n_labels
-    return max(2, sum(times >= least for times in study.label_counts.values()))
-
-
-def verdicts(skills: Skills, informed: Informedness, n_labels: int) -> Verdicts:
-    """(annotators,): a key of VERDICT_NAMES. Praise or blame needs both intervals to agree."""
-    chance = 1 / n_labels
-    low = (skills.accuracy_low - chance) / (1 - chance)
-    high = (skills.accuracy_high - chance) / (1 - chance)
-    follows_truth = (informed.low > 0) & ((low > 0) | (informed.low > _NEAR_CHANCE))
-    best_case = np.minimum(high, informed.high)
-    narrow = np.maximum(high - low, informed.high - informed.low) < _HALFWAY
+def verdicts(skills: Skills) -> Verdicts:
+    """(annotators,): a key of VERDICT_NAMES."""
+    value, low, high = skills.informedness, skills.informedness_low, skills.informedness_high
+    reliable = low >= _HALFWAY
+    # Whoever seems as good as a reliable colleague lacks only the judgments to show it.
+    is_lower = value < value[reliable].min(initial=np.inf)
     rules = {
-        "inverted": (high < 0) & (informed.high < 0),
-        "reliable": (low >= _HALFWAY) & (informed.low > _NEAR_CHANCE) & (best_case >= _HALFWAY),
-        "mixed": follows_truth & (narrow | (best_case < _HALFWAY)),
-        "chance": best_case < _NEAR_CHANCE,
+        "inverted": high < 0,
+        "reliable": reliable,
+        "mixed": (low > _LUCK) & is_lower & ((high - low < _HALFWAY) | (high < _HALFWAY)),
+        "chance": high < _NEAR_CHANCE,
     }
     return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
 
@@ -57,8 +47,3 @@ def on_a_scale(exact: Verdicts, correlation: Floats) -> Verdicts:
         "chance": (exact != "too_little_data") & (high < _NEAR_CHANCE),
     }
     return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
-
-
-def reliable_accuracy(n_labels: int) -> float:
-    """The accuracy that a reliable annotator's whole interval exceeds."""
-    return _HALFWAY + (1 - _HALFWAY) / n_labels

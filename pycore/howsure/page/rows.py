@@ -49,6 +49,10 @@ ROWS = {
         verdict=Verdict,
         same_answer=_TEXT,
         confusion=_TEXT,
+        copy_of=_TEXT,
+    ),
+    "Summary.by_label": _row(
+        "LabelErrors", "recall", "items expected_wrong expected_missed settled", "label"
     ),
     "Overview.status": _row("StatusCount", "", "items", "name meaning", status=Status),
     "Overview.balance": _row("LabelBalance", "", "judgments items settled share", "label"),
@@ -61,8 +65,12 @@ ROWS = {
     "Codebook.items": _row(
         "CodebookItem", texts="item text votes", ablest=_TEXT, others=_TEXT, flagged=bool
     ),
-    "ItemDetail.probabilities": _row("Probability", "p", "votes", "label"),
-    "ItemDetail.votes": _row("Vote", "weight", "", "label", annotator=_TEXT, verdict=_TEXT),
+    "ItemDetail.probabilities": _row(
+        "Probability", "p", "votes start from_votes from_gold", "label"
+    ),
+    "ItemDetail.votes": _row(
+        "Vote", texts="label", effects=list[float], counted=bool, annotator=_TEXT, verdict=_TEXT
+    ),
     "AnnotatorDetail.confusions": _row("Confusion", "", "judgments share", "truth vote"),
     "AnnotatorDetail.usage": _row("Usage", "crowd_share", "judgments share", "label"),
     "AnnotatorDetail.misses": _row("Miss", "p", "", "item text label vote"),

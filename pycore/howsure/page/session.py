@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from howsure.project.model import Project
-from howsure.project.reading import read_files, with_audits, with_own_decisions
+from howsure.project.reading import read_files, with_work
 from howsure.readers import Dataset, File
 from howsure.workflows.analyze import Analysis, analyze
 
@@ -46,9 +46,7 @@ class Session:
 
     def dataset(self, source: Source) -> Dataset:
         """The question on screen."""
-        project = self.project(source)
-        dataset = with_audits(self._read(source, self.question(source)), project)
-        return with_own_decisions(dataset, project)
+        return with_work(self._read(source, self.question(source)), self.project(source))
 
     def analysis(self, source: Source) -> Analysis:
         read = self._read(source, self.question(source))

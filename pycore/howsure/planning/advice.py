@@ -39,8 +39,8 @@ def _allowed(curves: Table, goal: Goal) -> dict[int, Row]:
     }
 
 
-def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str) -> str:
-    """One sentence. `measure` is what the percentage is of, such as "accuracy"."""
+def accuracy_advice(curves: Table, choice: int | None, goal: Goal) -> str:
+    """It leads with the range, since no plan can promise a figure."""
     points = _allowed(curves, goal)
     items, cheapest = count(goal.items, "item"), min(points.values(), key=_effort)
     if choice is None and goal.budget is not None:
@@ -53,20 +53,20 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal, measure: str)
         most = max(point["accuracy"] for point in points.values())
         best = min((p for p in points.values() if p["accuracy"] >= most - _NOISE), key=_effort)
         return (
-            f"No plan with up to {goal.max_annotators} judgments an item reaches "
-            f"{stated(goal.target_accuracy or 0)} {measure}: the best gives {_accuracy(best)} for "
-            f"{spending(best['judgments'], best['cost'])}, so the rest has to come from clearer "
+            f"Expect {_range(best)} at best, for {spending(best['judgments'], best['cost'])}. No "
+            f"plan with up to {goal.max_annotators} judgments an item is expected to reach "
+            f"{stated(goal.target_accuracy or 0)}, so the rest has to come from clearer "
             "guidelines, better annotators or an expert."
         )
-    point = points[choice]
-    opening = f"For {items}"
+    point, why = points[choice], ""
     if goal.budget is not None:
-        opening = f"With a budget of {money(goal.budget)} for {items}"
-    elif goal.target_accuracy is not None:
-        opening = f"To reach {stated(goal.target_accuracy)} on {items}"
+        why = f" No plan within a budget of {money(goal.budget)} does better."
+    elif (target := goal.target_accuracy) is not None:
+        reach = "should reach" if point["accuracy_low"] >= target else "could reach"
+        why = f" That is the cheapest plan that {reach} {stated(target)}."
     return (
-        f"{opening}, {_method(point)}: about {spending(point['judgments'], point['cost'])}, "
-        f"for an expected {_accuracy(point, measure)}."
+        f"Expect {_range(point)} on {items} if you {_method(point)}: about "
+        f"{spending(point['judgments'], point['cost'])}.{why}"
     )
 
 
@@ -77,12 +77,12 @@ def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
     points = _allowed(curves, goal)
     point, notes = points[choice], []
     target, low = goal.target_accuracy, point["accuracy_low"]
-    if target is not None and low is not None and low < target:
+    if target is not None and low < target:
         safe = min(
             (p for p in points.values() if p["accuracy_low"] >= target), key=_effort, default=None
         )
         notes.append(
-            "The pilot leaves room for this plan to miss the target. "
+            "This plan may miss the target. "
             + (
                 f"To be safe, allow for {spending(safe['judgments'], safe['cost'])}."
                 if safe
@@ -170,9 +170,6 @@ def _method(point: Row) -> str:
     return each if point["per_item"] == 1 else f"{each} and take the majority"
 
 
-def _accuracy(point: Row, measure: str = "") -> str:
-    expected = f"{accuracy_percent(point['accuracy'])} {measure}".strip()
-    if point["accuracy_low"] is None:
-        return expected
-    low, high = accuracy_percent(point["accuracy_low"]), accuracy_percent(point["accuracy_high"])
-    return f"{expected} (likely {low} to {high})"
+def _range(point: Row) -> str:
+    low, high = (accuracy_percent(point[end]) for end in ("accuracy_low", "accuracy_high"))
+    return f"{low} accuracy" if low == high else f"{low} to {high} accuracy"

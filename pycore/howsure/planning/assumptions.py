@@ -13,9 +13,9 @@ from howsure.stats.arrays import Floats
 from howsure.wording import count, figure, percent
 
 _CONSENSUS = (
-    "accuracy can only mean agreement with what this crowd would settle on. A mistake that they "
-    "all share does not show, so true accuracy may be lower. An audit of 100 random items would "
-    "measure it."
+    "the curves show agreement with what this crowd would settle on. A mistake that they all share "
+    "does not show there, so the range reaches down as far as such mistakes have taken real "
+    "studies. An audit of 100 random items would narrow it."
 )
 _NO_AGREEMENT = (
     "The pilot does not show that these annotators agree more than chance, so no number of "
@@ -29,12 +29,15 @@ _TOO_FINE = (
     "On a scale this fine, ratings seldom match exactly, so accuracy is no guide to a budget: plan "
     "by the precision of alpha, or merge the ratings into a few bands."
 )
+_BY_CHOICE = (
+    "Each choice is planned as a yes or no of its own, and a label counts as right only if all its "
+    "choices are."
+)
 _LOPSIDED = 0.75  # the share of items from which one label makes any accuracy look good
 
 
 @dataclass(frozen=True)
 class Assumptions:
-    measure: str  # what a percentage in the recommendation is of
     accuracy_means: str
     notes: tuple[str, ...]
     obstacle: str | None = None  # why no accuracy can be promised
@@ -56,24 +59,23 @@ def stated_assumptions(crowd: Crowd) -> Assumptions:
             "of judgments from each person."
         )
     return Assumptions(
-        "accuracy",
         "Accuracy is the share of final labels that are right, if annotators make their mistakes "
-        "independently. Real ones stumble on the same items, so more judgments usually buy less "
-        "than this. A pilot would show how much.",
+        "independently. Real ones stumble on the same items, so more judgments usually buy less, "
+        "and the low end of the range allows for that. A pilot would show how much.",
         tuple(notes),
         obstacle,
     )
 
 
 def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assumptions:
-    notes = _if_lopsided(fit.shares)
+    notes = [_BY_CHOICE] if study.choices else _if_lopsided(fit.parts[0].shares)
     if alpha.value is not None and alpha.low is not None and alpha.high is not None:
         value, low, high = (figure(part, 2) for part in (alpha.value, alpha.low, alpha.high))
         notes.append(
             f"The table takes the pilot's alpha of {value} as true. The pilot itself only puts it "
             f"between {low} and {high}, so rely on the widths more than on the ends."
         )
-    if fit.skills is None:
+    if not fit.warm_up.weighs_votes:
         notes.append(
             "This pilot cannot tell its annotators apart, so the plan takes them to be alike."
         )
@@ -83,22 +85,20 @@ def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assum
             "an item assume that you can find more people like them."
         )
     too_fine = _TOO_FINE if is_ordered(study) and study.n_labels > MAX_SCALE_POINTS else None
-    if checked := int(checked_items(study).sum()):
+    if (checked := int(checked_items(study).sum())) and not study.choices:
         means = (
             f"Accuracy is the share of final labels that are right, going by the {checked:,} items "
             "of the pilot whose answers were checked."
         )
-        return Assumptions("accuracy", means, tuple(notes), too_fine)
-    obstacle = _NO_AGREEMENT if alpha.low is not None and alpha.low <= 0 else too_fine
+        return Assumptions(means, tuple(notes), too_fine)
+    obstacle = too_fine if fit.warm_up.beyond_chance else _NO_AGREEMENT
     lack = "Without gold labels, "
     if study.gold:
         lack = (
             f"Gold labels can stand for the study only if at least {FEWEST_CHECKED} come from a "
             "random audit or they cover most items. Here "
         )
-    return Assumptions(
-        "agreement with what this crowd would settle on", lack + _CONSENSUS, tuple(notes), obstacle
-    )
+    return Assumptions(lack + _CONSENSUS, tuple(notes), obstacle)
 
 
 def _if_lopsided(shares: Floats) -> list[str]:

@@ -1,13 +1,14 @@
 """The crowd that a plan expects: one that is assumed, or a pilot's items resampled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from howsure.checks import check_count, check_number, checked_list
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.labels.models.fitting import UNSEEN
 from howsure.planning.crowds import Performance, matching_crowd
 from howsure.planning.simulate import Crowd, even_confusion
 from howsure.stats.arrays import Counts, Floats, Ints
@@ -70,8 +71,10 @@ class CrowdModel:
     belief: Crowd  # what a model of its votes will take it to be
     distance: Floats  # (labels, labels): what alpha counts as disagreement
     alpha: float  # exact or the pilot's own, which a simulated sample would only come near
+    unseen: float  # the share of labels that may be wrong because annotators err together
     resampled: Resampled | None = None  # the pilot's items
     performances: Sequence[Performance] = ()  # what else the pilot allows of the crowd
+    choices: int = 1  # the crowd answers each, and a label is right only if all of them are
 
     @property
     def from_pilot(self) -> bool:
@@ -104,7 +107,9 @@ def assumed_crowd_model(
     panels = rng.integers(len(confusion), size=(depth, _PANELS), dtype=np.intp)
     alpha = _alpha(label_shares, confusion.mean(axis=0))
     crowd = Crowd(label_shares, confusion, panels)
-    return CrowdModel(crowd, crowd, 1 - np.eye(n_labels), alpha)
+    # A model learns the label shares from the votes, which make a rare label seem commoner.
+    belief = replace(crowd, shares=(label_shares + label_shares @ confusion.mean(axis=0)) / 2)
+    return CrowdModel(crowd, belief, 1 - np.eye(n_labels), alpha, UNSEEN * (1 - accuracy))
 
 
 def _alpha(shares: Floats, confusion: Floats) -> float:

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.labels.models import Fit
+from howsure.labels.models.confusions import confusions
 from howsure.planning.simulate import Crowd, even_confusion
 from howsure.stats.arrays import Floats, Ints
 
@@ -50,14 +50,14 @@ def draw_team(study: Study, depth: int, rng: np.random.Generator) -> Team:
 
 
 def draw_performances(
-    study: Study, fit: Fit, items: Ints, rng: np.random.Generator
+    study: Study, p: Floats, items: Ints, rng: np.random.Generator
 ) -> list[Performance]:
     """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
     votes, k = study.votes[:, items].astype(np.float64), study.n_labels
     n = votes.sum(axis=0)
     agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)
     label, item = np.nonzero(votes)
-    share, bounds = votes[label, item] / n[item], fit.p[:-1, items].cumsum(axis=0)
+    share, bounds = votes[label, item] / n[item], p[:-1, items].cumsum(axis=0)
     performances = []
     for _ in range(_DRAWS):
         weight = rng.exponential(size=len(items))
@@ -71,11 +71,13 @@ def draw_performances(
     return performances
 
 
-def likeliest_crowd(fit: Fit, team: Team, performances: list[Performance]) -> Crowd:
-    if fit.skills is None:
-        confusion = even_confusion(np.full(len(team.annotators), 0.5), len(fit.p))
+def likeliest_crowd(
+    study: Study, p: Floats, team: Team, performances: list[Performance], alike: bool
+) -> Crowd:
+    if alike:
+        confusion = even_confusion(np.full(len(team.annotators), 0.5), len(p))
     else:
-        confusion = fit.skills.confusions.of(team.annotators)
+        confusion = confusions(study, p, team.annotators)
     joint = np.mean([one.joint for one in performances], axis=0)
     agreement = float(np.mean([one.agreement for one in performances]))
     return matching_crowd(Performance(joint, agreement), confusion, team.panels)

@@ -38,17 +38,26 @@ _SAMPLE = 20_000  # items; an accuracy of 0.9 then has a standard error of 0.002
 _BAND_SAMPLE = 1_500
 
 
-def accuracy_curves(scores: Scores, others: list[Scores], goal: Goal) -> Table:
+def accuracy_curves(
+    scores: Scores, others: list[Scores], crowd_model: CrowdModel, goal: Goal
+) -> Table:
     """`others`, from the other crowds that a pilot allows, give the band."""
     fixed = list(range(1, goal.max_annotators + 1))
     spent, point = np.unique(scores.adaptive_votes.round(2), return_index=True)
-    spent, point = spent[spent > FIRST_ROUND], point[spent > FIRST_ROUND]
+    # An item with many choices stays open for any of them, which the simulation does not follow.
+    useful = (spent > FIRST_ROUND) & (crowd_model.choices == 1)
+    spent, point = spent[useful], point[useful]
     strategy = np.repeat(list(STRATEGIES), [len(fixed), len(fixed), len(spent)]).tolist()
     per_item = [*fixed, *fixed, *spent.tolist()]
     judgments = [round(votes * goal.items) for votes in per_item]
     accuracy = np.concatenate([scores.majority, scores.model, scores.adaptive[point]])
     baseline = np.interp(per_item, fixed, scores.majority)
     low, high = _band(accuracy, baseline, [_at_same_cost(other, spent) for other in others])
+    accuracy, low, high = np.array([accuracy, low, high]) ** crowd_model.choices
+    unseen: Floats | float = crowd_model.unseen
+    if not crowd_model.from_pilot:  # one annotator's accuracy is then given
+        unseen = np.minimum(unseen, (accuracy - accuracy[0]).clip(0) / 2)
+    low = (accuracy - np.hypot(accuracy - low, unseen)).clip(0)
     return Table.of(
         {
             "strategy": strategy,
@@ -71,7 +80,7 @@ def _at_same_cost(scores: Scores, spent: Floats) -> Floats:
 def _band(accuracy: Floats, baseline: Floats, others: list[Floats]) -> Floats:
     """(2, points): 95%, on the arcsine scale, where a share's spread hardly depends on its size."""
     if not others:
-        return np.full((2, len(accuracy)), np.nan)
+        return np.array([accuracy, accuracy])
     centre = np.arcsin(np.sqrt(accuracy))
     sampling = Z95 * np.arcsin(np.sqrt(others)).std(axis=0, ddof=1)
     margin = np.hypot(sampling, _DOUBTFUL * (centre - np.arcsin(np.sqrt(baseline))))
@@ -101,7 +110,7 @@ def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> F
     enough = (row["annotators_per_item"] for row in rows if row["width"] <= goal.target_ci)
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
-        curves=accuracy_curves(scores.given(majority), others, goal),
+        curves=accuracy_curves(scores.given(majority), others, crowd_model, goal),
         recommended=min(enough, default=None),
         double_code=items_for_width(item_kinds(patterns[2], crowd_model.distance), goal.target_ci),
     )
@@ -123,7 +132,7 @@ def _vote_patterns(
 
 def _affordable(items: int, crowd_model: CrowdModel) -> int:
     """An item costs time in proportion to the labels, so fewer serve where there are many."""
-    return round(items * min(max(10 / len(crowd_model.distance), 0.2), 1))
+    return round(items * min(max(10 / len(crowd_model.crowd.shares), 0.2), 1))
 
 
 def _alternative_samples(crowd_model: CrowdModel, rng: np.random.Generator) -> list[Sample]:
@@ -150,7 +159,7 @@ def _row(
         "width": high - low,
         "width_low": doubt and (high - low) / doubt,
         "width_high": doubt and (high - low) * doubt,
-        "majority_accuracy": majority,
+        "majority_accuracy": majority**crowd_model.choices,
         "judgments": kinds.votes * goal.items,
         "cost": goal.price(kinds.votes * goal.items),
         "items_needed": items_for_width(kinds, goal.target_ci),

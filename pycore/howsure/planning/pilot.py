@@ -1,5 +1,7 @@
 """What a pilot lets a plan expect."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from howsure.coefficients import distances
@@ -9,6 +11,7 @@ from howsure.labels import models
 from howsure.labels.audit import without_gold
 from howsure.labels.models import Fit
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
+from howsure.labels.models.fitting import UNSEEN
 from howsure.planning.crowd_model import MOST_LABELS, CrowdModel, resample
 from howsure.planning.crowds import draw_performances, draw_team, likeliest_crowd, without_matrices
 from howsure.stats.arrays import Bools, Ints
@@ -16,6 +19,7 @@ from howsure.stats.arrays import Bools, Ints
 FEWEST_COMPARED = 10  # items with two judgments or more
 FEWEST_CHECKED = 30  # items with gold
 _MOST_ITEMS = 4_000
+_MOST_SETS = 900  # whole answers, between every two of which there is a distance
 _MOST_REFITTED = 15_000  # judgments
 
 
@@ -27,19 +31,67 @@ def pilot_crowd_model(
     Gold shows how the crowd really errs. The model that labels the planned study will have to go
     by the votes, so the simulated one is not told.
     """
+    if study.choices:
+        return _choice_by_choice(study, fit, alpha, depth, rng)
     distance, resampled = distances(study), resample(study, alpha, depth, rng)
-    checked = checked_items(study)
+    checked, alike = checked_items(study), not fit.warm_up.weighs_votes
     items = _some_of(np.flatnonzero(checked | ~checked.any()), study, _MOST_ITEMS, rng)
     if checked.any() and blind is None:
         study, fit, items = _quick_to_refit(study, fit, items, rng)
         blind = models.fit(without_gold(study))
-    team, performances = draw_team(study, depth, rng), draw_performances(study, fit, items, rng)
-    crowd = belief = likeliest_crowd(fit, team, performances)
+    team, performances = draw_team(study, depth, rng), draw_performances(study, fit.p, items, rng)
+    crowd = belief = likeliest_crowd(study, fit.p, team, performances, alike)
     if checked.any() and blind:
-        belief = likeliest_crowd(blind, team, draw_performances(study, blind, items, rng))
+        unaided = draw_performances(study, blind.p, items, rng)
+        belief = likeliest_crowd(study, blind.p, team, unaided, not blind.warm_up.weighs_votes)
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    return CrowdModel(crowd, belief, distance, alpha, resampled, performances)
+    unseen = 0 if checked.any() else _unseen(fit)
+    return CrowdModel(crowd, belief, distance, alpha, unseen, resampled, performances)
+
+
+def _choice_by_choice(
+    study: Study, fit: Fit, alpha: float, depth: int, rng: np.random.Generator
+) -> CrowdModel:
+    """Alpha is planned on whole answers, and accuracy on a study of every item's every choice."""
+    few = _some_of(
+        np.arange(study.n_items), study, _MOST_SETS * study.n_items // study.n_judgments, rng
+    )
+    whole = study.keep(np.isin(study.item, few))
+    used, label = np.unique(whole.label, return_inverse=True)
+    sets = tuple((study.choices or ())[k] for k in used)
+    whole = replace(
+        whole, labels=tuple(study.labels[k] for k in used), choices=sets, label=label, gold={}
+    )
+
+    items = _some_of(np.arange(study.n_items), study, _MOST_ITEMS // 4, rng)
+    theirs, n = np.isin(study.item, items), len(fit.parts)
+    item = np.searchsorted(items, study.item[theirs]) + len(items) * np.arange(n)[:, None]
+    ticks = replace(
+        without_gold(study.bare()),
+        items=("",) * (n * len(items)),
+        labels=("no", "yes"),
+        choices=None,
+        item=item.ravel(),
+        annotator=np.tile(study.annotator[theirs], n),
+        label=np.concatenate([part.label[theirs] for part in study.parts()]),
+    )
+    # The surest reading, since caution on each choice would compound.
+    yes = np.hstack([np.where(own.label, own.high, 1 - own.high)[items] for own in fit.parts])
+    p = np.array([1 - yes, yes])
+    performances = draw_performances(ticks, p, np.arange(ticks.n_items), rng)
+    crowd = likeliest_crowd(
+        ticks, p, draw_team(ticks, depth, rng), performances, not fit.warm_up.weighs_votes
+    )
+    resampled = resample(whole, alpha, depth, rng)
+    return CrowdModel(
+        crowd, crowd, distances(whole), alpha, _unseen(fit), resampled, performances, n
+    )
+
+
+def _unseen(fit: Fit) -> float:
+    """A pilot is too small to show that mistakes are independent."""
+    return max(fit.unseen, UNSEEN * float(1 - fit.right.mean()))
 
 
 def check_pilot(study: Study) -> None:
@@ -54,7 +106,7 @@ def check_pilot(study: Study) -> None:
             "Every judgment in the pilot has the same label, so it cannot show how well people "
             "tell labels apart. Add items of other kinds, or plan without a pilot."
         )
-    if study.n_labels > MOST_LABELS:
+    if study.n_labels > MOST_LABELS and not study.choices:
         raise InputError(
             f"A plan can cover {MOST_LABELS} different labels, and this pilot has "
             f"{study.n_labels:,}. Merge some of them, or plan without a pilot."

@@ -15,7 +15,7 @@ from howsure.project import saved
 from howsure.project.model import Audit, Project, Work
 from howsure.project.reading import read_files
 from howsure.project.sample import extended, population_of
-from howsure.readers import File, ReadOptions
+from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
 from howsure.readers.containers.sources import is_file, open_source, side_sheets
 from howsure.readers.decisions import decisions_in, is_decisions
@@ -198,7 +198,16 @@ def _with_audit(project: Project[File], sheet: Sheet, options: Mapping[str, Any]
 def pinned(project: Project[File], options: ReadOptions) -> Project[File]:
     """With these options as its own, and its reading fixed for good."""
     dataset = read_files(project, options)
-    return replace(project, reading=dict(dataset.options), pinned=dataset.pinned)
+    return as_read(replace(project, reading=dict(dataset.options)), dataset)
+
+
+def as_read(project: Project[File], dataset: Dataset) -> Project[File]:
+    """With the dataset's reading pinned, and the rows that new items have added to each audit."""
+    for study in dataset.studies:
+        if audit := project.audit_of(study.question):
+            grown = extended(audit, study, project.settings.seed)
+            project = project.with_work(str(study.question), audit=grown)
+    return replace(project, pinned=dataset.pinned)
 
 
 def _as_file(sheet: Sheet, name: str) -> File:

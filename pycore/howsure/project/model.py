@@ -31,6 +31,7 @@ class Audit:
     items: tuple[str, ...]  # the random sample, in the order drawn
     population: tuple[str, ...]  # what it was drawn from, by which to tell the items that are new
     answers: dict[str, str] = field(default_factory=dict)  # by item
+    added: tuple[str, ...] = ()  # the items that were drawn when the study last grew
 
 
 @dataclass(frozen=True)

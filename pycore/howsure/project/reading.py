@@ -68,7 +68,7 @@ def _with_audit(dataset: Dataset, study: Study, kept: Audit, seed: int) -> Datas
     plan = TablePlan("gold", item_column=("item",), label_group=((question, ("label",)),))
     files, dataset = dataset.receipt.files, with_gold(dataset, sheet, plan)
     dataset = replace(dataset, receipt=replace(dataset.receipt, files=files))
-    if added := len(audit.items) - len(kept.items):
+    if (added := len(audit.added)) and not audit.answers.keys() >= set(audit.added):
         dataset = dataset.noted(
             f"The study has grown, so {count(added, 'item was', 'items were')} added to the audit. "
             "Until they are checked, its accuracy speaks for the earlier items only."

@@ -33,7 +33,9 @@ def extended(audit: Audit, study: Study, seed: int) -> Audit:
     # Too few new items for one draw wait for more, or small additions would never be sampled.
     if not more:
         return audit
-    return replace(audit, items=(*audit.items, *more), population=(*audit.population, *new))
+    return replace(
+        audit, items=(*audit.items, *more), population=(*audit.population, *new), added=tuple(more)
+    )
 
 
 def _at_random(items: Sequence[str], size: int, seed: int) -> list[str]:

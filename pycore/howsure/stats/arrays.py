@@ -41,3 +41,21 @@ def regroup(values: Floats, source: Ints, target: Ints, n_targets: int) -> Float
         for i, row in enumerate(gather(rows[start : start + _ROWS_AT_ONCE], source), start):
             totals[i] = total(target, row, n_targets)
     return totals.reshape(*values.shape[:-1], n_targets)
+
+
+def pairs_within(group: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The positions of every two entries of one group, once, in batches. `group` is sorted."""
+    padded, one = np.append(group, -1), np.arange(len(group))
+    for gap in range(1, len(group)):
+        one = one[padded[one + gap] == padded[one]]
+        if not len(one):
+            return
+        yield one, one + gap
+
+
+def softmax(log_p: Floats) -> Floats:
+    """Along the first axis, in place."""
+    log_p -= log_p.max(axis=0)
+    p = np.exp(log_p, out=log_p)
+    p /= p.sum(axis=0)
+    return p

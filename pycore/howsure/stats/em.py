@@ -1,7 +1,6 @@
 """The fitting loop that all models share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import log
 
 import numpy as np
@@ -16,29 +15,21 @@ COARSE = 1e-3  # for a likelihood with flat ridges, along which more steps chang
 _LEAP_GROWTH = 4
 
 
-@dataclass(frozen=True)
-class Convergence:
-    converged: bool
-    steps: int
-
-    def __add__(self, other: "Convergence") -> "Convergence":
-        return Convergence(self.converged and other.converged, self.steps + other.steps)
-
-
 def iterate(
     step: Callable[[Floats], Floats], state: Floats, stage: str, tolerance: float = FINE
-) -> tuple[Floats, Convergence]:
+) -> tuple[Floats, bool]:
     """Repeat an EM step until it moves the state by less than `tolerance`, root mean square.
 
+    It returns the state, and whether it got that far.
     After every two steps it leaps along their path (SQUAREM; Varadhan and Roland 2008), so `step`
     must accept a state that is out of range, and bring it back.
     """
     longest, done = 1.0, 0.0
-    for steps in range(1, MOST_STEPS, 3):
+    for _ in range(1, MOST_STEPS, 3):
         once = step(state)
         move = once - state
         if (distance := _size(move)) < tolerance:
-            return once, Convergence(True, steps)
+            return once, True
         done = max(done, log(distance) / log(tolerance))
         progress.report(stage, done)
         bend = step(once) - once
@@ -50,7 +41,7 @@ def iterate(
         state = state + leap * (2 * move + leap * bend)
         del once, move, bend  # a state can be as large as the study
         state = step(state)
-    return state, Convergence(False, MOST_STEPS)
+    return state, False
 
 
 def _size(change: Floats) -> float:

@@ -14,6 +14,14 @@ _MAX_NEWTON_STEPS = 100
 _MAX_FRACTION_TERMS = 20_000
 
 
+def expit(x: ArrayLike) -> Floats:
+    return _floats((1 + np.tanh(_floats(x) / 2)) / 2)
+
+
+def logit(p: ArrayLike) -> Floats:
+    return _floats(np.log(_floats(p)) - np.log1p(-_floats(p)))
+
+
 def normal_cdf(x: ArrayLike) -> Floats:
     return _floats(np.frompyfunc(math.erfc, 1, 1)(-_floats(x) / math.sqrt(2)) / 2)
 

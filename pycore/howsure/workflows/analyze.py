@@ -7,17 +7,23 @@ from howsure import coefficients, progress
 from howsure.coefficients import Alpha
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Leads, Summary
-from howsure.labels.annotators import PERSONNEL_WARNING, annotator_table, annotators_lead
+from howsure.labels.annotators import (
+    PERSONNEL_WARNING,
+    annotator_table,
+    annotators_lead,
+    copies_note,
+)
 from howsure.labels.audit import measure
 from howsure.labels.caveats import caveats, undefined_columns
 from howsure.labels.codebook.review import codebook_lead, review_codebook
-from howsure.labels.fits import Fits, as_given, fit_all
+from howsure.labels.errors import by_label, expected_wrong
+from howsure.labels.fits import Fits, fit_all
 from howsure.labels.items import (
     STATUSES,
-    expected_wrong,
     item_status,
     item_table,
 )
+from howsure.labels.models.choices import as_given
 from howsure.labels.overview import labels_lead, overview
 from howsure.project.model import Settings
 from howsure.readers import Dataset, ReadOptions, Receipt, Source
@@ -100,6 +106,8 @@ def _assemble(
     status = item_status(study, fit, *rules)
     items = item_table(study, fit, status, codebook.flags)
     tally = Counter(items["status"])
+    audit = measure(study, fits.blind, rules, blank) if fits.blind else None
+    wrong = expected_wrong(fit, status, audit)
     summary = Summary(
         question=study.question,
         items=study.n_items,
@@ -116,18 +124,23 @@ def _assemble(
         escalate_after=rules[2],
         converged=bool(fit.converged),
         status={name: tally[name] for name in STATUSES},
-        expected_wrong=expected_wrong(fit, status),
+        expected_wrong=wrong.expected,
+        expected_wrong_low=wrong.low,
+        expected_wrong_high=wrong.high,
+        by_label=by_label(study, fit, status),
         warm_up=fit.warm_up,
         caveats=tuple(dict.fromkeys(caveats(study, fit, alpha, blank))),
         undefined=undefined_columns(study, fit),
-        audit=measure(study, fits.blind, rules, blank) if fits.blind else None,
+        audit=audit,
     )
     leads = Leads(
         labels=labels_lead(summary, items),
         annotators=annotators_lead(study, fit, people),
+        copies=copies_note(people),
         personnel=PERSONNEL_WARNING,
         codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
     people["annotator"] = study.as_given("annotator", people["annotator"])
+    people["copy_of"] = [own and study.as_given("annotator", [own])[0] for own in people["copy_of"]]
     return Analysis(answer, items, people, codebook, leads, summary, study, fits)

@@ -9,14 +9,17 @@ from howsure.data.results import Result, Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
-from howsure.labels.items import item_status, stated_p
-from howsure.stats.arrays import Bools, Ints, regroup
+from howsure.labels.items import item_status
+from howsure.labels.models import Fit
+from howsure.labels.models.fit import UNCOUNTED
+from howsure.stats.arrays import Bools, Floats, Ints, regroup, total
 from howsure.wording import count, probability, sentences
 
-_WEIGHTS = (
-    "A vote's weight is roughly how far it moved the odds of the label that it chose: 0.7 "
-    "doubles them, 0 leaves them as they were, and a negative weight counts against that label."
+_BREAKDOWN = (
+    "Each label starts from how common it is in the study. Each vote then adds to its probability "
+    "or takes from it, by what that annotator's answers have been worth. The columns add up."
 )
+_MOST_COMPARED = 4  # labels side by side
 _CONFUSIONS = (
     "For items of each likely true label, what this annotator answered. The true labels are the "
     "model's estimates, so an item can count partly toward several."
@@ -31,9 +34,9 @@ class ItemDetail(Result):
     text: str
     fields: dict[str, str]
     reading: str
-    probabilities: Table
-    votes: Table  # the heaviest first
-    weights: str
+    probabilities: Table  # the likeliest first; `start`, `from_votes` and `from_gold` add up to `p`
+    votes: Table  # the heaviest first; `effects` has an entry for each of the likeliest labels
+    breakdown: str
 
 
 @dataclass(frozen=True)
@@ -57,28 +60,49 @@ def item(analysis: Analysis, item: str | int) -> ItemDetail:
     study, fit = analysis.study, analysis.fit
     i = _position(analysis.items["item"], item, "item")
     row = next(analysis.items.take([i]).rows())
-    judged = i < study.n_items
     theirs = np.arange(*np.searchsorted(study.item, [i, i + 1]))
-    theirs = theirs[np.argsort(-fit.weight[theirs].round(9), kind="stable")]
+    probabilities, effects = _breakdown(study, fit, theirs)
+    order = np.argsort(-np.abs(effects[:1]).sum(axis=0).round(9), kind="stable")
+    theirs, effects = theirs[order], effects[:_MOST_COMPARED, order]
     who, labels = study.annotator[theirs], [study.labels[k] for k in study.label[theirs]]
     verdicts = analysis.annotators["verdict"]
-    probabilities = {
-        "label": study.labels if judged else (),
-        "p": stated_p(study, fit.p)[:, i] if judged else (),
-        "votes": study.votes[:, i] if judged else (),
-    }
     votes: dict[str, Any] = {
         "annotator": [None if study.anonymous else study.annotators[j] for j in who],
         "label": labels,
-        "weight": fit.weight[theirs],
+        "effects": effects.T.round(10),
+        "counted": fit.place[theirs] != UNCOUNTED,
         "agrees": [label == row["label"] for label in labels],
         "verdict": [None if study.anonymous else verdicts[j] for j in who],
     }
-    reading = _item_reading(row, study.n_labels)
+    reading = _item_reading(row, study.n_labels, is_toss_up=bool(fit.tie[i : i + 1].any()))
     fields = {name: own[item] for name, own in study.fields.items() if own.get(item, item) != item}
     return ItemDetail(
-        item, row["text"], fields, reading, Table.of(probabilities), Table.of(votes), _WEIGHTS
+        item, row["text"], fields, reading, probabilities, Table.of(votes), _BREAKDOWN
     )
+
+
+def _breakdown(study: Study, fit: Fit, theirs: Ints) -> tuple[Table, Floats]:
+    """Of one item's judgments: each label or choice, and (labels, judgments) each vote's effect."""
+    names = study.choice_names or study.labels
+    figures, effects = np.zeros((3, len(names))), np.zeros((len(names), len(theirs)))
+    counted = fit.place[theirs] != UNCOUNTED
+    for n, (part, own) in enumerate(zip(study.parts(), fit.parts, strict=True)):
+        rows, kept = (slice(n, n + 1), slice(1, 2)) if study.choices else (slice(None),) * 2
+        for i in study.item[theirs[:1]]:
+            effects[rows, counted] = own.model.effects(fit.place[theirs[counted]])[kept]
+            given = np.bincount(part.label[theirs], minlength=part.n_labels)
+            figures[:, rows] = own.p[kept, i], given[kept], own.model.shares[kept]
+    order = np.argsort(-figures[0].round(9), kind="stable")[: len(names) if len(theirs) else 0]
+    (p, given, start), effects = figures[:, order], effects[order]
+    columns = {
+        "label": [names[k] for k in order],
+        "p": p if study.n_labels > 1 else [None] * len(p),
+        "votes": given.astype(np.intp),
+        "start": start,
+        "from_votes": effects.sum(axis=1),
+        "from_gold": (p - start - effects.sum(axis=1)).round(12) + 0.0,
+    }
+    return Table.of(columns), effects
 
 
 def disputed(analysis: Analysis) -> list[str]:
@@ -111,31 +135,30 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
     study = analysis.study
     j = _position(list(study.annotators), annotator, "annotator")
     row = next(analysis.annotators.take([j]).rows())
-    theirs = study.annotator == j
-    item, vote, k = study.item[theirs], study.label[theirs], study.n_labels
-    counts = regroup(analysis.fit.p, item, vote, k)
-    known = analysis.fit.skills is not None
-    truth, answer = np.nonzero((counts >= _LEAST_CELL) & known)
-    confusions = {
-        "truth": [study.labels[t] for t in truth],
-        "vote": [study.labels[v] for v in answer],
-        "judgments": counts[truth, answer],
-        "share": counts[truth, answer] / counts.sum(axis=1)[truth],
-    }
+    theirs, known = np.flatnonzero(study.annotator == j), analysis.fit.skills is not None
+    confusions: dict[str, list[Any]] = {"truth": [], "vote": [], "judgments": [], "share": []}
+    for part, own in zip(study.parts(), analysis.fit.parts, strict=True) if known else ():
+        counts = regroup(own.p, part.item[theirs], part.label[theirs], part.n_labels)
+        for truth, vote in zip(*np.nonzero(counts >= _LEAST_CELL), strict=True):
+            if truth or not study.choices:  # of choices, only the items that have each
+                cell = float(counts[truth, vote])
+                cells = part.labels[truth], part.labels[vote], cell, cell / counts[truth].sum()
+                for column, value in zip(confusions.values(), cells, strict=True):
+                    column.append(value)
     return AnnotatorDetail(
         annotator=annotator,
         reading=sentences(row["reason"], row["confusion"]),
         confusions=Table.of(confusions),
-        usage=_usage(study, j),
-        misses=_misses(analysis, item, vote),
+        usage=_usage(study, theirs),
+        misses=_misses(analysis, theirs),
         note=_CONFUSIONS if known else analysis.summary.warm_up.explanation,
     )
 
 
-def _misses(analysis: Analysis, item: Ints, vote: Ints) -> Table:
+def _misses(analysis: Analysis, theirs: Ints) -> Table:
     """Of one annotator's judgments."""
-    fit = analysis.fit
-    is_miss = fit.p[vote, item] < fit.confidence[item] - 1e-9  # a tie is no miss
+    fit, item, vote = analysis.fit, analysis.study.item[theirs], analysis.study.label[theirs]
+    is_miss = fit.right[theirs] < fit.confidence[item] - 1e-9  # a tie is no miss
     missed = np.flatnonzero(is_miss & (np.array(analysis.items["status"])[item] != "decided"))
     missed = missed[np.argsort(-fit.confidence[item[missed]].round(9), kind="stable")][
         :_MOST_MISSES
@@ -146,24 +169,29 @@ def _misses(analysis: Analysis, item: Ints, vote: Ints) -> Table:
     return table
 
 
-def _usage(study: Study, j: int) -> Table:
-    """How often this annotator gave each label, beside the others on the same items."""
-    theirs = study.annotator == j
-    item, vote = study.item[theirs], study.label[theirs]
-    given = np.bincount(vote, minlength=study.n_labels)
-    peers = study.per_item[item] - 1
-    others = (study.votes[:, item] - (np.arange(study.n_labels)[:, None] == vote)) / peers.clip(1)
+def _usage(study: Study, theirs: Ints) -> Table:
+    """How often one annotator gave each label or choice, beside the others on the same items."""
+    peers = np.zeros(study.n_items)
+    peers[study.item[theirs]] = study.per_item[study.item[theirs]] - 1
+    weight = (peers > 0)[study.item] / peers[study.item].clip(1)
+    weight[theirs] = 0
+    figures = [
+        [total(label, x, part.n_labels)[bool(study.choices) :] for label, x in each]
+        for part in study.parts()
+        for each in [((part.label[theirs], np.ones(len(theirs))), (part.label, weight))]
+    ]
+    given, others = np.hstack(figures)
     return Table.of(
         {
-            "label": study.labels,
-            "judgments": given,
-            "share": given / len(vote),
-            "crowd_share": others.sum(axis=1) / (np.count_nonzero(peers) or np.nan),
+            "label": study.choice_names or study.labels,
+            "judgments": given.astype(np.intp),
+            "share": given / len(theirs),
+            "crowd_share": others / (np.count_nonzero(peers) or np.nan),
         }
     )
 
 
-def _item_reading(row: dict[str, Any], n_labels: int) -> str:
+def _item_reading(row: dict[str, Any], n_labels: int, is_toss_up: bool) -> str:
     if row["status"] == "unlabelled":
         return "Nobody has judged this item yet."
     if row["status"] == "decided":
@@ -175,7 +203,9 @@ def _item_reading(row: dict[str, Any], n_labels: int) -> str:
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}” is "
         f"{probability(row['p'])}.",
-        "The votes are tied." if row["tie"] else None,
+        "Another label is exactly as likely, so this one is only the first in order."
+        if is_toss_up
+        else "The votes are tied." * row["tie"],
         f"More chose “{row['majority']}”, but the evidence as a whole outweighs their votes."
         if row["differs_from_majority"]
         else None,

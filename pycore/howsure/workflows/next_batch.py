@@ -14,10 +14,10 @@ from howsure.data.cells import as_text, tidy
 from howsure.data.results import Result, Table
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.labels.errors import Wrong, expected_wrong
 from howsure.labels.items import (
     STATUSES,
     Statuses,
-    expected_wrong,
     item_status,
 )
 from howsure.labels.models import Fit, WarmUp
@@ -116,7 +116,7 @@ def next_batch(
     new_items, new_fields = _new_items(
         unlabelled, options.get("encoding") if source is None else None
     )
-    question = None
+    question, wrong = None, Wrong(0.0, 0, 0)
     if source is None:
         study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
     else:
@@ -124,13 +124,13 @@ def next_batch(
         study, fit = analysis.study, analysis.fit
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
+        wrong = expected_wrong(fit, status, analysis.summary.audit)
     pool = _pool(study, status, new_items, request)
     if not pool.people:
         request = replace(request, items_only=True)
     guide = fit if _can_guide(study, fit) else None
     allocation = open_allocation(pool, request, at_random=guide is None)
     assign(allocation, pool, guide, request.items_only, np.random.default_rng(seed))
-    wrong = 0.0 if fit is None else expected_wrong(fit, status)
     tally = {name: int((status == name).sum()) for name in STATUSES}
     tally["unlabelled"] = len(pool.items) - study.n_items
     paid = status != "gold"
@@ -141,8 +141,8 @@ def next_batch(
         workload=report.workload(allocation, pool),
         status=tally,
         expert=report.for_expert(pool, status),
-        expected_wrong=wrong,
-        settled_reading=settled_reading(tally, wrong, audited=bool(study.audited)),
+        expected_wrong=wrong.expected,
+        settled_reading=settled_reading(tally, wrong),
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
         warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
         notes=cautions(allocation, pool, guide, request),
@@ -201,6 +201,6 @@ def _can_guide(study: Study, fit: Fit | None) -> bool:
     """A file without names never gets a model, but its split votes still show where doubt is."""
     if fit is None:
         return False
-    return fit.skills is not None or (
+    return fit.warm_up.weighs_votes or (
         study.anonymous and study.n_labels > 1 and study.per_item.max() > 1
     )

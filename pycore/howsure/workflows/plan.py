@@ -132,9 +132,7 @@ def _plan(
     choice = None
     if crowd_model.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
         choice = None if assumptions.obstacle else advice.choose(found.curves, goal)
-        recommendation = assumptions.obstacle or advice.accuracy_advice(
-            found.curves, choice, goal, assumptions.measure
-        )
+        recommendation = assumptions.obstacle or advice.accuracy_advice(found.curves, choice, goal)
     return Plan(
         recommendation=recommendation,
         items=goal.items,

@@ -13,7 +13,7 @@ def judgments(study):
 
 
 def shares_of(study, p):
-    counts = p.sum(axis=1) + 100 * (study.votes / study.per_item).mean(axis=1) + 1
+    counts = p.sum(axis=1) + 60 * (study.votes / study.per_item).mean(axis=1) + 1
     return counts / counts.sum()
 
 
@@ -67,7 +67,7 @@ def count(study, p, imagined):
 
 def dawid_skene(study, steps=100):
     k, p = study.n_labels, study.votes / study.per_item
-    imagined = 2 * k * mace(study)[1] + usual(study)
+    imagined = k * mace(study)[1] + usual(study)
     for _ in range(steps):
         shares = shares_of(study, p)
         p = clamp(study, infer(study, shares, count(study, p, imagined)))
@@ -82,17 +82,19 @@ def two_kinds(study, steps=300):
         shares, kinds = shares_of(study, q[::2] + q[1::2]), q.sum(axis=1).reshape(k, 2) + 0.5
         prior = shares[:, None] * kinds / kinds.sum(axis=1, keepdims=True)
         q = infer(study, prior.ravel(), count(study, q, imagined))
-    return q[::2] + q[1::2], shares
+    return q, prior.ravel()
 
 
 def auto(study):
+    """For up to three votes an item, which cannot show that mistakes are independent."""
     p, _, competence = mace(study)
-    members = [np.tile(shares_of(study, p)[:, None] / 16, study.n_items)]
+    members = [np.tile(shares_of(study, p)[:, None] / 10, study.n_items)]
     for i, j, vote in judgments(study):
         members[0][vote, i] += competence[j] ** 2
     worth = 1 / (1 + 0.2 * (study.per_item - 1))
-    for p, shares in (dawid_skene(study), two_kinds(study)):
-        members.append(shares[:, None] * (p / shares[:, None]) ** worth)
+    for p, prior in (dawid_skene(study), two_kinds(study)):
+        joint = prior[:, None] * (p / prior[:, None]) ** worth
+        members.append(joint.reshape(study.n_labels, -1, study.n_items).sum(axis=1))
     return np.mean([member / member.sum(axis=0) for member in members], axis=0)
 
 

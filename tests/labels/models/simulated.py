@@ -67,6 +67,8 @@ def coverage(studies, model):
     held = {"accuracy": [], "ability": [], "p": []}
     for known in studies:
         fit = models.fit(known.study, model)
+        if fit.skills is None:
+            continue
         skills, p = fit.skills, known.p[fit.label, np.arange(known.study.n_items)]
         low, high = skills.accuracy_low, skills.accuracy_high
         held["accuracy"].append((low <= known.accuracy) & (known.accuracy <= high))

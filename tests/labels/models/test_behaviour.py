@@ -7,15 +7,17 @@ from howsure.data.study import Study
 from howsure.labels import models
 from howsure.labels.models.votes import majority
 from tests.benchmarks.crowd import load_all, score, vote_share
+from tests.benchmarks.models import against_gold
+from tests.benchmarks.promises import holds, promises
 from tests.benchmarks.scenarios import Scenario, draw
 from tests.labels.models.simulated import from_glad
 
 
-def test_majority_marks_ties():
+def test_majority_marks_ties_and_gives_them_to_the_commoner_label():
     study = Study.from_codes([0, 0, 0, 1, 1, 2], [0, 1, 2, 0, 1, 0], [2, 2, 0, 2, 1, 0], 3)
     label, tie = majority(study)
-    assert (label.tolist(), tie.tolist()) == ([2, 1, 0], [False, True, False])
-    assert models.fit(study).label.tolist() == [2, 1, 0]
+    assert (label.tolist(), tie.tolist()) == ([2, 2, 0], [False, True, False])
+    assert models.fit(study).label.tolist() == [2, 2, 0]
 
 
 @pytest.mark.parametrize("labels", [2, 5, 30])
@@ -29,7 +31,7 @@ def test_ability_is_0_at_chance_and_negative_below(labels):
 
 def test_difficulty_is_highest_where_annotators_split():
     study = from_glad(0, per_item=5).study
-    difficulty = models.fit(study).skills.difficulty
+    difficulty = models.fit(study).difficulty
     united = study.votes.max(axis=0)
     assert difficulty[united <= 3].mean() > 0 > difficulty[united == 5].mean()
 
@@ -38,7 +40,8 @@ def test_difficulty_is_highest_where_annotators_split():
 def test_always_giving_the_common_label_does_not_run_away_with_glad(seed):
     study, truth, _ = draw(Scenario(constant=3, shares=(0.9, 0.1)), seed)
     fit = models.fit(study, "glad")
-    assert 0 < fit.skills.ability.min() < fit.skills.ability.max() < 5
+    assert abs(fit.skills.ability[:3]).max() < 0.1 < fit.skills.ability[3:].min()
+    assert fit.skills.ability.max() < 5
     assert (fit.label[truth == 1] == 1).mean() > 0.3
 
 
@@ -72,7 +75,7 @@ def test_memory_follows_judgments_with_5000_annotators_and_100_labels(model):
 
 @pytest.mark.parametrize(
     ("group", "accuracy", "brier", "sure", "wrong"),
-    [("full", 0.850, 0.230, 0.40, 0.05), ("small", 0.775, 0.345, 0.20, 0.08)],
+    [("full", 0.851, 0.222, 0.40, 0.04), ("small", 0.785, 0.327, 0.20, 0.07)],
 )
 def test_auto_on_real_studies(shared, group, accuracy, brier, sure, wrong):
     studies = load_all(shared / "crowd" / group).values()
@@ -96,3 +99,13 @@ def test_busy_annotators_who_share_one_answer_are_not_the_ablest(model):
     ability = models.fit(study, model).skills.ability
     assert abs(ability[:4]).max() < 0.5
     assert ability[:4].max() < np.quantile(ability[4:], 0.1)
+
+
+def test_the_ranges_hold_on_real_studies(shared):
+    assert holds(promises(shared / "crowd" / "full", seeds=[0])).min() >= 10
+
+
+@pytest.mark.parametrize("group", ["full", "small"])
+def test_accuracy_intervals_hold_on_real_studies(shared, group):
+    checks = [against_gold(*case) for case in load_all(shared / "crowd" / group).values()]
+    assert np.mean([check[0] for check in checks if check]) >= 0.9

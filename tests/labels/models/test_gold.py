@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import howsure
 from howsure.data.study import Study
 from howsure.labels import models
-from howsure.labels.models.gold import say
 from tests.benchmarks.crowd import given_gold, load_all, score
 from tests.benchmarks.scenarios import Scenario, draw
 from tests.labels.models.simulated import from_glad
@@ -57,35 +57,19 @@ def test_random_gold_corrects_a_bias_that_everyone_shares():
 
 
 @pytest.mark.parametrize("how", ["hardest", "easiest", "one label", "corrections"])
-def test_gold_that_is_not_random_does_not_harm_the_other_labels(how):
-    change = []
-    for seed in range(6):
-        known = from_glad(seed, items=400, skill=(0.55, 0.85))
-        blind, truth = models.fit(known.study), known.truth
-        by_doubt = blind.p.max(axis=0).argsort()
-        picked = {
-            "hardest": by_doubt,
-            "easiest": by_doubt[::-1],
-            "one label": np.flatnonzero(truth == 0),
-            "corrections": np.flatnonzero(blind.label != truth),
-        }[how]
-        informed, others = given_gold(known.study, truth, picked[:40])
-        change.append(score(models.fit(informed).p, others)[1] - score(blind.p, others)[1])
-    assert np.mean(change) < 0.002
-
-
-def test_an_audit_is_believed_however_it_looks():
-    known = from_glad(0)
-    hardest = known.p.max(axis=0).argsort()[:40]
-    study, _ = given_gold(known.study, known.truth, hardest)
-    assert say(study).max() < 0.05
-    assert (say(replace(study, audited=frozenset(study.gold)))[hardest] == 1).all()
-
-
-def test_the_user_is_told_when_gold_teaches_nothing():
-    known = from_glad(0)
-    study, _ = given_gold(known.study, known.truth, np.flatnonzero(known.truth == 0)[:30])
-    assert "picked for their answers" in models.warm_up(study).caveats[-1]
+def test_gold_that_is_not_known_to_be_random_leaves_the_other_labels_alone(how):
+    known = from_glad(0, items=400, skill=(0.55, 0.85))
+    blind, truth = models.fit(known.study), known.truth
+    by_doubt = blind.p.max(axis=0).argsort()
+    picked = {
+        "hardest": by_doubt,
+        "easiest": by_doubt[::-1],
+        "one label": np.flatnonzero(truth == 0),
+        "corrections": np.flatnonzero(blind.label != truth),
+    }[how]
+    informed, others = given_gold(known.study, truth, picked[:40], random=False)
+    assert (models.fit(informed).p == blind.p)[:, others >= 0].all()
+    assert "not known to be a random sample" in " ".join(howsure.analyze(informed).summary.caveats)
 
 
 def test_100_random_gold_items_on_real_studies(shared):
@@ -97,4 +81,4 @@ def test_100_random_gold_items_on_real_studies(shared):
                 informed, others = given_gold(study, truth, items)
                 scores.append(score(models.fit(informed).p, others))
     _, brier, ece, sure, wrong = np.mean(scores, axis=0)
-    assert brier <= 0.215 and ece <= 0.05 and wrong / sure <= 0.03
+    assert brier <= 0.208 and ece <= 0.05 and wrong / sure <= 0.03

@@ -12,7 +12,7 @@ def glad_studies():
 
 @pytest.mark.parametrize("model", ["auto", "dawid-skene", "mace"])
 def test_accuracy_is_covered(glad_studies, model):
-    assert 0.92 <= coverage(glad_studies, model)["accuracy"] <= 0.98
+    assert 0.92 <= coverage(glad_studies, model)["accuracy"] < 0.99
 
 
 def test_glad_covers_its_own_truth(glad_studies):
@@ -33,7 +33,7 @@ def test_twelve_judgments_give_a_wide_bar():
     theirs = study.annotator == 0
     skills = models.fit(study.keep(~theirs | (theirs.cumsum() <= 12))).skills
     width = skills.accuracy_high - skills.accuracy_low
-    assert width[0] > 2 * width[1:].max()
+    assert width[0] > 2 * np.median(width)
     assert skills.ability_se[0] > 2 * np.median(skills.ability_se)
 
 

@@ -31,7 +31,9 @@ def odd_study(seed, rename=False):
     checked = np.flatnonzero(rng.random(items) < rng.choice([0, 0, 0.3, 1]))
     i, j, c = (rng.permutation(n) if rename else np.arange(n) for n in (items, people, k))
     gold = {str(i[x]): str(c[truth[x]]) for x in checked}
-    return replace(Study.from_codes(i[item], j[who], c[vote], k), gold=gold), (i, j, c)
+    return replace(
+        Study.from_codes(i[item], j[who], c[vote], k), gold=gold, audited=frozenset(gold)
+    ), (i, j, c)
 
 
 @pytest.mark.parametrize("model", models.MODELS)
@@ -45,27 +47,24 @@ def test_any_study_gives_sound_figures_whatever_its_names(model, seed):
     assert fit.p.min() >= 0
     assert fit.p.sum(axis=0) == pytest.approx(1)
     assert (np.diff([0 * top, fit.p_low, top, fit.p_high, 1 + 0 * top], axis=0) >= 0).all()
-    assert np.isfinite(fit.weight).all()
+    assert np.isfinite(fit.right).all()
     assert other.p[c][:, i] == pytest.approx(fit.p, abs=1e-7)
     assert other.p_low[i] == pytest.approx(fit.p_low, abs=1e-6)
-    assert (fit.skills is not None) == models.warm_up(study).ready
+    assert (fit.skills is not None) == fit.warm_up.ready
     if skills := fit.skills:
         assert (
             np.diff([skills.accuracy_low, skills.accuracy, skills.accuracy_high], axis=0) >= 0
         ).all()
-        assert skills.difficulty.mean() == pytest.approx(0)
+        assert fit.difficulty.mean() == pytest.approx(0)
         for name in ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high"):
             assert getattr(other.skills, name)[j] == pytest.approx(getattr(skills, name), abs=1e-6)
 
 
-def test_auto_knows_the_labels_and_ability_that_each_model_gives():
-    study = from_glad(0, items=200).study
-    auto = models.fit(study)
-    assert set(auto.labels_by_model) == set(models.MODELS)
-    for model, label in auto.labels_by_model.items():
-        fit = models.fit(study, model)
-        assert (fit.label == label).all()
-        assert (fit.skills.ability == auto.skills.ability).all()
+def test_a_label_is_contested_where_a_member_of_auto_prefers_another():
+    fit = models.fit(from_glad(0, items=600, per_item=3).study)
+    labels = [member.infer().argmax(axis=0) for member in fit.parts[0].model.members]
+    assert fit.changes_with_model.any()
+    assert (fit.changes_with_model == (labels != fit.label).any(axis=0)).all()
 
 
 def test_a_fit_that_runs_out_of_steps_says_so(monkeypatch):

@@ -7,7 +7,7 @@ from howsure.data.study import Study
 from howsure.labels import models
 from tests.labels.models.simulated import from_glad
 
-FULL = from_glad(0, items=60, annotators=6, per_item=6, labels=2).study
+FULL = from_glad(0, items=60, annotators=6, per_item=6, labels=2, skill=(0.8, 0.92)).study
 ITEM, WHO = FULL.item, FULL.annotator
 
 UNSUPPORTED = {
@@ -43,7 +43,7 @@ def test_a_majority_or_gold_decides_between_camps():
     truth = np.arange(120) % 3
     assert (models.fit(in_camps((3, 2))).label == truth).mean() > 0.95
     gold = {str(i): str((truth[i] + 1) % 3) for i in range(12)}
-    fit = models.fit(replace(in_camps((2, 2)), gold=gold))
+    fit = models.fit(replace(in_camps((2, 2)), gold=gold, audited=frozenset(gold)))
     assert (fit.label == (truth + 1) % 3).mean() > 0.9
 
 
@@ -72,9 +72,10 @@ def test_a_lone_vote_is_not_sure():
     assert fit.p.max() < 0.85 and fit.p_low.max() < 0.5
 
 
-def test_two_who_disagree_are_a_coin_toss():
+def test_two_who_disagree_are_nearly_a_coin_toss_won_by_the_commoner_label():
     study = FULL.keep(WHO < 2)
-    assert models.fit(study).p[:, study.votes[0] == 1] == pytest.approx(0.5)
+    p = models.fit(study).p[np.bincount(study.label).argmax(), study.votes[0] == 1]
+    assert 0.5 < p.min() == p.max() < 0.6
 
 
 def test_the_meter_rises_until_ready():
@@ -99,5 +100,5 @@ def test_caveats(kept, caveat):
 def test_a_long_chain_of_annotators_is_one_group():
     item = np.repeat(np.arange(3000), 2)
     who = np.random.default_rng(0).permutation(1001)[item // 3 + np.arange(6000) % 2]
-    warm_up = models.warm_up(Study.from_codes(item, who, who % 2, 2))
+    warm_up = models.warm_up(Study.from_codes(item, who, (item + (who % 9 == 0)) % 2, 2))
     assert warm_up.ready and not warm_up.caveats

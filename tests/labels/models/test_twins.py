@@ -7,18 +7,27 @@ from scipy.special import log_softmax, softmax
 
 from howsure.labels import models
 from howsure.labels.models.calibration import calibrate
+from howsure.labels.models.confusions import confusion_counts, confusions
 from howsure.labels.models.dawid_skene import fit_dawid_skene
 from howsure.labels.models.glad import fit_glad
-from howsure.labels.models.gold import with_gold
 from howsure.labels.models.information import variances
 from howsure.labels.models.mace import fit_mace
+from howsure.labels.models.votes import with_gold
 from tests.labels.models import naive
 from tests.labels.models.simulated import from_glad
 
 
 @pytest.fixture(scope="module", params=[2, 4])
 def known(request):
-    return from_glad(1, items=70, annotators=5, per_item=3, labels=request.param, lopsided=True)
+    return from_glad(
+        1,
+        items=70,
+        annotators=5,
+        per_item=3,
+        labels=request.param,
+        lopsided=True,
+        skill=(0.7, 0.92),
+    )
 
 
 def some_gold(known, n):
@@ -43,18 +52,20 @@ def test_gold_is_fixed_while_fitting(known):
     study = some_gold(known, 20)
     mace, _ = fit_mace(study)
     assert with_gold(study, mace.infer()) == pytest.approx(naive.mace(study)[0], abs=0.005)
-    p = with_gold(study, fit_dawid_skene(study, mace)[0].infer())
+    p = with_gold(study, fit_dawid_skene(mace)[0].infer())
     assert p == pytest.approx(naive.dawid_skene(study)[0], abs=0.005)
 
 
 @pytest.mark.parametrize("labels", [2, 4])
 def test_glad_finds_the_mode_and_its_curvature(labels):
     study = from_glad(2, items=300, annotators=5, per_item=4, labels=labels).study
-    glad, _ = fit_glad(study, fit_mace(study)[0])
+    glad, _ = fit_glad(fit_mace(study)[0])
     p, ability, se = naive.glad(study, glad.shares, glad.precision)
     fit = models.fit(study, "glad")
     assert fit.p == pytest.approx(p, abs=0.01)
-    assert fit.skills.ability == pytest.approx(ability, abs=0.03)
+    assert glad.ability == pytest.approx(ability, abs=0.03)
+    # The reported ability comes by way of informedness, and should say the same on these data.
+    assert fit.skills.ability == pytest.approx(ability, abs=0.06)
     assert fit.skills.ability_se == pytest.approx(se, rel=0.15)
 
 
@@ -64,20 +75,20 @@ def test_calibration_finds_the_mode(known):
 
     def cost(x):
         fit = log_softmax(x[-1] * log_p + x[:-1, None], axis=0)[known.truth[:40], np.arange(40)]
-        return np.square(x[:-1] / 0.5).sum() / 2 + ((x[-1] - 1) / 0.25) ** 2 / 2 - fit.sum()
+        return np.square(x[:-1] / 0.7).sum() / 2 + ((x[-1] - 1) / 0.25) ** 2 / 2 - fit.sum()
 
     x = minimize(cost, np.ones(len(p) + 1)).x
     twin = softmax(x[-1] * log_p + x[:-1, None], axis=0)
-    assert calibrate(study, p).p[:, 40:] == pytest.approx(twin[:, 40:], abs=1e-4)
+    assert calibrate(study, p.copy()).p[:, 40:] == pytest.approx(twin[:, 40:], abs=1e-4)
 
 
 def test_variances_invert_the_whole_matrix(known):
-    study, rng = known.study, np.random.default_rng(0)
-    score, common = rng.normal(size=study.n_judgments), rng.normal(size=study.n_items)
-    table = np.zeros((study.n_items, study.n_annotators + 1))
-    table[study.item, study.annotator], table[:, -1] = score, common
-    twin = np.linalg.inv(table.T @ table + 2 * np.eye(table.shape[1])).diagonal()[:-1]
-    assert variances(study, score, 2, (common, 2)) == pytest.approx(twin)
+    study = known.study
+    score = np.random.default_rng(0).normal(size=study.n_judgments)
+    table = np.zeros((study.n_items, study.n_annotators))
+    table[study.item, study.annotator] = score
+    twin = np.linalg.inv(table.T @ table + 2 * np.eye(table.shape[1])).diagonal()
+    assert variances(study, score, 2) == pytest.approx(twin)
 
 
 def test_confusions(known):
@@ -85,12 +96,13 @@ def test_confusions(known):
     twin = np.zeros((study.n_annotators, study.n_labels, study.n_labels))
     for i, j, vote in naive.judgments(study):
         twin[j, :, vote] += fit.p[:, i]
-    assert fit.skills.confusions.counts([3, 0, 3]) == pytest.approx(twin[[3, 0, 3]])
-    assert fit.skills.confusions.of([3, 0]).sum(axis=2) == pytest.approx(1)
+    assert confusion_counts(study, fit.p, [3, 0, 3]) == pytest.approx(twin[[3, 0, 3]])
+    assert confusions(study, fit.p, [3, 0]).sum(axis=2) == pytest.approx(1)
 
 
-def test_a_weight_is_what_its_vote_adds_to_the_log_odds():
+def test_with_two_labels_a_votes_effect_is_in_proportion_to_its_log_odds():
     study = from_glad(3, items=80, annotators=5, per_item=3, labels=2).study
-    fit = models.fit(study, "dawid-skene")
-    summed = np.bincount(study.item, fit.weight * np.where(study.label, 1, -1))
-    assert np.ptp(np.log(fit.p[1] / fit.p[0]) - summed) < 1e-9
+    model, theirs = fit_mace(study)[0], np.flatnonzero(study.item == np.argmax(study.votes[0] == 1))
+    log_odds = model.weight()[theirs] * np.where(study.label[theirs], 1, -1)
+    gained = model.infer()[1, study.item[theirs[0]]] - model.shares[1]
+    assert model.effects(theirs)[1] == pytest.approx(gained * log_odds / log_odds.sum(), abs=1e-4)

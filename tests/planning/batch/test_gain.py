@@ -44,9 +44,9 @@ def test_the_batch_is_what_trying_every_pair_at_every_step_gives(seed):
     judged = np.sort(rng.choice(48, 12, replace=False))
     allocation = Allocation(10, np.full(12, 2), np.full(4, 3), judged)
     beliefs = Beliefs(
-        lambda i: p[:, i],
-        confusion.mean(axis=0),
-        lambda j: confusion[j],
+        lambda i: p[None, :, i],
+        confusion.mean(axis=0)[None],
+        lambda j: confusion[j, None],
         np.ones(12),
         np.arange(12),
     )

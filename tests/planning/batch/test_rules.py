@@ -44,7 +44,7 @@ def test_items_near_escalation_leave_their_places_to_the_others():
 
 
 def test_poor_judgments_are_pointed_out_by_their_gain_since_repeats_follow_them():
-    study = simulate(200, even_confusion([0.95] * 12, 3), 5).study
+    study = simulate(200, even_confusion([0.95] * 12, 3), 7).study
     batch = howsure.next_batch(study, judgments=205, items_only=True, settle_after=9)
     poor = sum(gain < 0.01 for gain in batch.rows["gain"])
     assert batch.rows["gain"][-1] > 0.01

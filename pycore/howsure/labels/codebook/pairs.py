@@ -8,12 +8,12 @@ quirk is not blamed on the codebook.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from howsure.coefficients.confusions import coincidence_matrix
 from howsure.coefficients.label_bins import LabelBins
-from howsure.coefficients.tally import Tally
 from howsure.data.study import Study
 from howsure.labels.codebook.split_model import Ballots
 from howsure.labels.codebook.splits import NO_SIDE, Splits
@@ -29,6 +29,14 @@ _STANDARD_ERRORS = 3
 _LEAST_SHARE = 0.1  # of all disagreement: a smaller pair is not where to begin
 _MOST_NAMED = 3
 
+FINDINGS = (
+    "That is more than chance explains.",
+    "That is too few items to tell.",
+    "Too few annotators are behind it to tell a gap in the guideline from one person's habit.",
+    "Ordinary slips explain it: on these items the ablest side with the likelier label.",
+    "That may be chance.",
+)
+
 
 @dataclass(frozen=True)
 class Pairs:
@@ -39,9 +47,10 @@ class Pairs:
     items: Ints  # on which the two groups say these labels
     reverse: Ints  # and the other way round
     flagged: Bools
+    finding: Ints  # of FINDINGS
 
 
-def pool_pairs(splits: Splits) -> Pairs:
+def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
     ballots = splits.ballots
     codes = ballots.leaders.min(axis=0) * ballots.n_labels + ballots.leaders.max(axis=0)
     codes, pair = np.unique(codes, return_inverse=True)
@@ -55,16 +64,22 @@ def pool_pairs(splits: Splits) -> Pairs:
     items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
     total = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
 
-    level = _FALSE_ALARMS / (2 * max(int((total >= _FEWEST_ITEMS).sum()), 1))  # Bonferroni's
+    level = _FALSE_ALARMS / (
+        2 * searches * max(int((total >= _FEWEST_ITEMS).sum()), 1)
+    )  # Bonferroni's
     plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > np.sqrt(total))
-    flagged = plain_to_see & (abs(z) > normal_quantile(1 - level))
+    by_items = plain_to_see & (abs(z) > normal_quantile(1 - level))
+    flagged = by_items.copy()
     for k in np.flatnonzero(flagged):
         mine = ((pair == k) & (swap > 0))[ballots.item]
         leaning = np.sign(z[k]) * lean[mine] * swap[ballots.item[mine]]
         flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
 
+    one_way = 2 * items - total > _STANDARD_ERRORS * np.sqrt(total)
+    finding = np.argmax([flagged, items < _FEWEST_ITEMS, by_items, one_way, ~one_way], axis=0)
     order = np.lexsort((-abs(z).round(9), ~flagged))
-    return Pairs(ablest[order], others[order], items[order], (total - items)[order], flagged[order])
+    columns: list[Any] = [ablest, others, items, total - items, flagged, finding]
+    return Pairs(*(own[order] for own in columns))
 
 
 def _leanings(splits: Splits, pair: Ints) -> tuple[Floats, Floats, Floats]:
@@ -112,7 +127,7 @@ def mix_ups(study: Study) -> str | None:
     """In words. On a scale neighbours are always mixed up, so only categories are looked at."""
     if study.level != "nominal" or study.choices:
         return None
-    bins = LabelBins.of(study, Tally.by_item(study))
+    bins = LabelBins.of(study, study.tally)
     met, totals = coincidence_matrix(bins.votes), bins.votes.pairable
     first, second = np.triu_indices(len(bins.names), 1)
     observed, chances = met[first, second], totals[first] * totals[second]

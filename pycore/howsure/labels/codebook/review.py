@@ -1,13 +1,16 @@
 """The items and label pairs where the guideline is the likely fault, with what to say of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from howsure.data.results import Result, Table
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.codebook.pairs import Pairs, mix_ups, pool_pairs
-from howsure.labels.codebook.splits import NO_SIDE, Splits, find_splits
+from howsure.labels.codebook.pairs import FINDINGS, Pairs, mix_ups, pool_pairs
+from howsure.labels.codebook.splits import Splits, find_splits
 from howsure.labels.items import vote_tallies
 from howsure.labels.models import Fit
 from howsure.stats.arrays import Bools, Ints
@@ -40,22 +43,36 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
     """`people` is the table of annotators. Guesses say nothing about the guideline."""
     guessing = np.isin(people["verdict"], ["chance", "inverted"])
     counted = ~guessing & np.array([label is None for label in people["same_answer"]], dtype=bool)
+    counted &= fit.original == np.arange(study.n_annotators)
+    flags, sides = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), None)
     if fit.skills is None or counted.sum() < 2:
         no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
-        flags, no_side = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), NO_SIDE)
-        divided = _item_table(study, _most_divided(study), no_side, flags)
+        divided = _item_table(study, _most_divided(study), sides, flags)
         return Codebook(False, 0, no_pairs, divided, mix_ups(study), _METHOD, flags)
-    splits = find_splits(study, fit, fit.skills, counted)
-    pairs = pool_pairs(splits)
-    items = _worth_discussing(study, splits, pairs)
+    # Of several choices, the one that divides an item most speaks for it.
+    rows, strongest = list[dict[str, Any]](), np.full((2, study.n_items), -np.inf)
+    for part, posterior in zip(study.parts(), fit.parts, strict=True):
+        splits = find_splits(part, posterior, fit.skills, counted, len(fit.parts))
+        pairs = pool_pairs(splits, len(fit.parts))
+        rows += _pair_rows(part, pairs)
+        own = np.array([2 * splits.flagged + _in_flagged_pairs(splits, pairs), splits.evidence])
+        own[:, ~_disputed(part)] = -np.inf
+        wins = (own[0] > strongest[0]) | ((own[0] == strongest[0]) & (own[1] > strongest[1]))
+        strongest[:, wins] = own[:, wins]
+        sides[:, wins] = np.array([*part.labels, None], dtype=object)[splits.sides[:, wins]]
+        flags |= splits.flagged
+    rows.sort(key=lambda row: not row["flagged"])
+    rows = rows[: sum(row["flagged"] for row in rows) + _UNFLAGGED_PAIRS]
+    order = np.lexsort((-strongest[1].round(9), -strongest[0]))
+    items = order[_disputed(study)[order]][: np.count_nonzero(strongest[0] > 0) + _UNFLAGGED_ITEMS]
     return Codebook(
         searched=True,
-        flagged=int(splits.flagged.sum()),
-        pairs=_pair_table(study, pairs),
-        items=_item_table(study, items, splits.sides, splits.flagged),
+        flagged=int(flags.sum()),
+        pairs=Table({name: [row[name] for row in rows] for name in _PAIR_COLUMNS}),
+        items=_item_table(study, items, sides, flags),
         mix_ups=mix_ups(study),
         method=_METHOD,
-        flags=splits.flagged,
+        flags=flags,
     )
 
 
@@ -89,28 +106,23 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
     )
 
 
-def _pair_table(study: Study, pairs: Pairs) -> Table:
-    names = np.array(study.labels, dtype=object)
-    columns = vars(pairs) | {"ablest": names[pairs.ablest], "others": names[pairs.others]}
-    shown = int(pairs.flagged.sum()) + _UNFLAGGED_PAIRS
-    table = Table.of({name: column[pairs.items > 0][:shown] for name, column in columns.items()})
-    table["reading"] = [
-        f"The ablest say “{row['ablest']}” where the others say “{row['others']}”: "
-        f"{count(row['items'], 'item')}, against {row['reverse']:,} the other way round"
-        + (". That is more than chance explains." if row["flagged"] else ", which may be chance.")
-        for row in table.rows()
-    ]
-    return table
+def _pair_rows(study: Study, pairs: Pairs) -> Iterator[dict[str, Any]]:
+    for row in Table.of(vars(pairs)).rows():
+        ablest, others = study.labels[row["ablest"]], study.labels[row["others"]]
+        reading = (
+            f"The ablest say “{ablest}” where the others say “{others}”: "
+            f"{count(row['items'], 'item')}, against {row['reverse']:,} the other way round. "
+            f"{FINDINGS[row['finding']]}"
+        )
+        if row["items"]:
+            yield row | {"ablest": ablest, "others": others, "reading": reading}
 
 
-def _worth_discussing(study: Study, splits: Splits, pairs: Pairs) -> Ints:
-    """Flagged items, then those of flagged pairs, then the rest; each by strength of evidence."""
-    pooled = np.zeros(study.n_items, dtype=bool)
+def _in_flagged_pairs(splits: Splits, pairs: Pairs) -> Bools:
+    pooled = np.zeros(len(splits.flagged), dtype=bool)
     for a, b in zip(pairs.ablest[pairs.flagged], pairs.others[pairs.flagged], strict=True):
         pooled |= (splits.sides[0] == a) & (splits.sides[1] == b)
-    order = np.lexsort((-splits.evidence.round(9), ~pooled, ~splits.flagged))
-    shown = np.count_nonzero(splits.flagged | pooled) + _UNFLAGGED_ITEMS
-    return order[_disputed(study)[order]][:shown]
+    return pooled
 
 
 def _most_divided(study: Study) -> Ints:
@@ -122,16 +134,15 @@ def _disputed(study: Study) -> Bools:
     return np.asarray((study.most_votes < study.per_item) & (study.gold_label == NO_GOLD))
 
 
-def _item_table(study: Study, items: Ints, sides: Ints, flags: Bools) -> Table:
+def _item_table(study: Study, items: Ints, sides: NDArray[np.object_], flags: Bools) -> Table:
     """`sides` and `flags` cover all the study's items."""
-    names = {NO_SIDE: None} | dict(enumerate(study.labels))
     table = Table.of(
         {
             "item": [study.items[i] for i in items],
             "text": [study.texts.get(study.items[i], "") for i in items],
             "votes": vote_tallies(study, items),
-            "ablest": [names[k] for k in sides[0, items]],
-            "others": [names[k] for k in sides[1, items]],
+            "ablest": sides[0, items],
+            "others": sides[1, items],
             "flagged": flags[items],
         }
     )

@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.labels.informedness import vote_weight
-from howsure.labels.models import Fit
+from howsure.labels.models import Posterior
 from howsure.stats.arrays import Bools, Counts, Floats, Ints, blocks, regroup, total
 
 LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual to four times it
@@ -32,7 +31,7 @@ class Ballots:
     miss: Floats  # (2, judgments) how much likelier than others this miss is; 1 for a hit
 
     @classmethod
-    def of(cls, study: Study, fit: Fit, ability: Floats, counted: Bools) -> "Ballots":
+    def of(cls, study: Study, fit: Posterior, ability: Floats, counted: Bools) -> "Ballots":
         """`counted` (annotators,) says whose judgments to use."""
         n, k, kept = study.n_items, study.n_labels, counted[study.annotator]
         item, who, vote = study.item[kept], study.annotator[kept], study.label[kept]
@@ -85,6 +84,12 @@ class Ballots:
         """(2, items): log P(the pair in each order, votes), from each vote's `chances`."""
         pair = self.shares.prod(axis=0) / (1 - self.shares)
         return np.asarray(np.log(pair) + self.by_item(np.log(chances)))
+
+
+def vote_weight(accuracy: Floats, n_labels: int) -> Floats:
+    """The log odds of the right label against any one wrong label: 0 is chance."""
+    right = accuracy.clip(0.001, 0.999)
+    return np.asarray(np.log(right * (n_labels - 1) / (1 - right)))
 
 
 def _leaders(votes: Counts, p: Floats) -> Ints:

@@ -10,19 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.codebook.split_model import LOG_EASINESS, Ballots
-from howsure.labels.informedness import vote_weight
-from howsure.labels.models import Fit, Skills
+from howsure.labels.codebook.split_model import LOG_EASINESS, Ballots, vote_weight
+from howsure.labels.models import Posterior, Skills
 from howsure.stats.arrays import Bools, Floats, Ints
-from howsure.stats.special import Z95, normal_cdf
+from howsure.stats.special import Z95, normal_cdf, normal_quantile
 
 NO_SIDE = -1
 
 # Flags stop where this share of all items is expected to be flagged wrongly: the promise is 1%.
 _FALSE_FLAGS = 0.0075
 _LEAST_PROBABILITY = 0.15
-# Nothing is flagged unless a likelihood-ratio test finds split items at all: one-sided, at 0.5%.
-_ANY_SPLITS = 6.63
+# Nothing is flagged unless a likelihood-ratio test finds split items at all, one-sided.
+_FALSE_ALARMS = 0.005
 # Nobody knows where the line between the ablest and the others runs: average over these.
 _ABLEST_SHARES = np.array([0.2, 0.35, 0.5])
 # The split items themselves show who belongs with whom. They may shift a person's log odds of being
@@ -44,9 +43,15 @@ class Splits:
     flagged: Bools
 
 
-def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Splits:
-    """`counted` (annotators,) leaves out those whose answers say nothing about the guideline."""
-    ballots = Ballots.of(study, fit, vote_weight(skills.accuracy, study.n_labels), counted)
+def find_splits(
+    study: Study, fit: Posterior, skills: Skills, counted: Bools, searches: int = 1
+) -> Splits:
+    """`counted` (annotators,) leaves out those whose answers say nothing about the guideline.
+
+    The risk of a false alarm is divided among the `searches`, one for each choice.
+    """
+    accuracy = skills.informedness + (1 - skills.informedness) / study.n_labels
+    ballots = Ballots.of(study, fit, vote_weight(accuracy, study.n_labels), counted)
     ablest = _ablest(study, skills, counted)
 
     # Likelihoods are (kinds, items), each item's divided by exp(scale).
@@ -71,7 +76,10 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
             member = _regroup(ballots, ablest, _said(ballots, aims, chances, sound, faulty))
 
     total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
-    any_splits = 2 * np.log(total / (_mix(null) @ null)).sum() > _ANY_SPLITS
+    any_splits = (
+        2 * np.log(total / (_mix(null) @ null)).sum()
+        > normal_quantile(_FALSE_ALARMS / searches) ** 2
+    )
     eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
     flagged = _flag(np.where(eligible, 1 - sound / total, 0))
     evidence = np.log(split.sum(axis=0) / sound)
@@ -79,13 +87,14 @@ def find_splits(study: Study, fit: Fit, skills: Skills, counted: Bools) -> Split
 
 
 def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
-    """By accuracy, which follows the chosen model and the gold."""
-    accuracy, se = skills.accuracy, (skills.accuracy_high - skills.accuracy_low) / (2 * Z95)
-    order = np.argsort(-accuracy, kind="stable")
+    """By informedness, which ranks as ability does and has no long tail at the top."""
+    ability = skills.informedness
+    se = (skills.informedness_high - skills.informedness_low) / (2 * Z95)
+    order = np.argsort(-ability, kind="stable")
     order = order[counted[order]]
     work = study.per_annotator[order] / study.per_annotator[order].sum()
-    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, accuracy[order])
-    ablest: Floats = normal_cdf((accuracy - cuts[:, None]) / se.clip(1e-9)).mean(axis=0)
+    cuts = np.interp(_ABLEST_SHARES, work.cumsum() - work / 2, ability[order])
+    ablest: Floats = normal_cdf((ability - cuts[:, None]) / se.clip(1e-9)).mean(axis=0)
     return ablest.clip(0.02, 0.98)
 
 

@@ -1,48 +1,96 @@
-"""The default: the average of three unlike readings of the votes.
+"""The default: a weighted mean of unlike models.
 
-Each fails in its own way, so the average is sure only where all of them are.
+Each fails in its own way, so the mean is sure only where all of them are.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.labels.models.dawid_skene import DawidSkene
+from howsure.labels.models.base import Ensemble, Leaders, Model, one_hot
+from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
-from howsure.labels.models.posterior import Posterior, discount
-from howsure.labels.models.votes import likeliest
-from howsure.stats.arrays import Floats
+from howsure.stats.arrays import Floats, Ints, total
 
 # Past this, few annotators have a vote for each cell of a confusion matrix, and its cost mounts.
 MOST_LABELS_FOR_MATRICES = 12
-# The label shares count as one more vote, from someone who knows a quarter of the answers.
-SHARES_COMPETENCE = 0.25
+
+# Each where mistakes are independent, and where they are shared as in real crowds.
+CORRELATION = 0.05, 0.2
+VOTE_WEIGHT = 0.07, 1 / 3
+SHARES_WEIGHT = 0.1  # the label shares count as one more vote, of this weight
+
+_LEAST_REAL = 0.02  # about the lowest correlation of hits in the public crowd studies
+_PRIOR_ODDS = 3  # that mistakes are shared
 
 
-def average(
-    study: Study, mace: Mace, confusions: Mace | DawidSkene, kinds: DawidSkene | None
-) -> Posterior:
-    """Weights and doubts are those of `confusions`, which counts twice where `kinds` is missing."""
-    worth = discount(study)
-    first, voted = confusions.posterior(worth), _weighted_vote(study, mace)
-    second = kinds.infer(worth) if kinds else None
-    # In place, since with many labels each of these tables is the size of the study.
-    p = first.p
-    p += p if second is None else second
-    for row, share in zip(p, mace.candidates.rows(voted, mace.shares), strict=True):
-        row += share
-    p /= 3
-    top = likeliest(p), np.arange(study.n_items)
-    vote = mace.candidates.pick(voted, mace.shares, top[0])
-    both = 3 * p[top] - vote
-    other = both / 2 if second is None else second[top]
-    return replace(first, members=((both - other).clip(0, 1), other.clip(0, 1), vote))
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WeightedVote(Model):
+    candidates: Candidates
+    weight: Floats  # (annotators,)
+
+    def infer(self) -> Floats:
+        candidates = self.candidates
+        votes = candidates.support(self.weight[self.study.annotator])
+        votes += SHARES_WEIGHT * candidates.prior(self.shares)
+        return candidates.spread(candidates.normalised(votes), self.shares)
+
+    def effects(self, judgments: Ints) -> Floats:
+        weight = self.weight[self.study.annotator[judgments]]
+        pull = one_hot(self.study, judgments) - self.shares[:, None]
+        effects: Floats = pull * weight / (weight.sum() + SHARES_WEIGHT)
+        return effects
 
 
-def _weighted_vote(study: Study, mace: Mace) -> Floats:
-    """(candidates,): shares of the vote, weighted by reliability: the square of competence."""
-    candidates = mace.candidates
-    votes = candidates.support(mace.competence[study.annotator] ** 2)
-    votes += SHARES_COMPETENCE**2 * candidates.prior(mace.shares)
-    return candidates.normalised(votes)
+def ensemble(models: tuple[Model, ...], mace: Mace, shared: float) -> Ensemble:
+    """The `models`, discounted, and a vote weighted by reliability: the square of competence."""
+    correlation, voted = (
+        float(np.interp(shared, [0, 1], own)) for own in (CORRELATION, VOTE_WEIGHT)
+    )
+    vote = WeightedVote(
+        study=mace.study, shares=mace.shares, candidates=mace.candidates, weight=mace.competence**2
+    )
+    weights = {model.discounted(correlation): (1 - voted) / len(models) for model in models}
+    return Ensemble.of(weights | {vote: voted})
+
+
+def shared_mistakes(models: Sequence[Model]) -> float:
+    """The probability that annotators stumble on the same items, as those of real crowds do.
+
+    It goes by the correlation, within an item, of their hits given its label. Up to three votes
+    cannot show that, since some model of independent mistakes fits them exactly.
+
+    There is a model for each part of the study.
+    """
+    study = models[0].study
+    weight = (study.per_item - 3).clip(0) / study.per_item
+    pairs = float(weight @ (study.per_item * (study.per_item - 1.0))) / 2
+    if not pairs:
+        return 1.0
+    found = np.array([_correlation_of_hits(own.study, own.infer(), weight) for own in models])
+    log_odds = np.log(_PRIOR_ODDS) + pairs * _LEAST_REAL * (found - _LEAST_REAL / 2).sum()
+    # Too few pairs to tell must leave it as it is with none.
+    return min(float(1 + np.tanh(log_odds / 2)) / 2 * (1 + 1 / _PRIOR_ODDS), 1.0)
+
+
+def _correlation_of_hits(study: Study, p: Floats, weight: Floats) -> float:
+    """Over each item's two likeliest labels, each counted by its probability."""
+    leaders = []
+    for _ in range(2):
+        leaders.append(top := Leaders(p))
+        p[top.label, top.item] = 0
+    item = np.concatenate([study.item, study.item + study.n_items])
+    label, chance = (
+        np.concatenate(x) for x in zip(*((t.label, t.p) for t in leaders), strict=True)
+    )
+    hit, belief = np.tile(study.label, 2) == label[item], chance[item]
+    cell = np.tile(study.annotator, 2) * study.n_labels + label[item]
+    usual = np.bincount(label[item], belief * hit) / np.bincount(label[item], belief).clip(1e-9)
+    hits = np.bincount(cell, belief * hit)[cell] + usual[label[item]]
+    residual = hit - hits / (np.bincount(cell, belief)[cell] + 1)
+    summed, squared = (total(item, x, 2 * study.n_items) for x in (residual, residual**2))
+    chance *= np.tile(weight, 2)
+    most = chance @ (squared * np.tile(study.per_item - 1, 2))
+    return float(chance @ (summed**2 - squared) / max(most, 1e-9))

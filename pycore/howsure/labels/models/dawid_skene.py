@@ -5,28 +5,27 @@ only the columns of the labels that an annotator has used are kept.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.models.gold import first_guess, with_gold
+from howsure.labels.models.base import Leaders, Model, anchored, apportioned
 from howsure.labels.models.groups import Habits
 from howsure.labels.models.mace import Mace
-from howsure.labels.models.posterior import (
-    Leaders,
-    Posterior,
-    anchored,
-    softmax,
+from howsure.labels.models.votes import (
+    blind_guess,
+    first_guess,
+    labels_in_play,
     usual_vote,
     vote_shares,
+    with_gold,
 )
-from howsure.stats.arrays import Floats, regroup
-from howsure.stats.em import COARSE, FINE, Convergence, iterate
+from howsure.stats.arrays import Floats, Ints, regroup, softmax
+from howsure.stats.em import COARSE, FINE, iterate
 
-# A row starts from two votes a cell as MACE would cast them, so that a rare label borrows from the
+# A row starts from one vote a cell as MACE would cast them, so that a rare label borrows from the
 # annotator's other answers, and one in all as the crowd votes, so that no answer seems impossible.
-MACE_VOTES_PER_CELL = 2.0
+MACE_VOTES_PER_CELL = 1.0
 CROWD_VOTES = 1.0
 # Rows of a kind owe nothing to MACE, so that the two can fail apart. They start from an annotator
 # who knows the answer a little under half the time.
@@ -43,85 +42,69 @@ class Prior:
     in_row: float
 
 
-@dataclass(frozen=True, eq=False)
-class DawidSkene:
-    study: Study
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DawidSkene(Model):
     habits: Habits
-    prior: Prior
-    voted: Floats  # (labels,) the vote shares
-    belief: Floats  # (labels, kinds, items): what the matrices are counted from
+    kinds: Floats  # (labels, kinds) the share of each label's items
+    cell: Floats  # (labels, kinds, habits) the votes in a habit's cell of a matrix
+    row: Floats  # (labels, kinds, annotators) and in its row
+    # (labels,) A label that is seldom sure has its row counted largely from other labels' items.
+    dilution: Floats
 
-    @cached_property
-    def shares(self) -> Floats:
-        """(labels,)"""
-        return anchored(self.belief.sum(axis=(1, 2)), self.voted)
+    def log_joint(self) -> Floats:
+        """(labels, kinds, items): log P(label, kind, the item's votes)."""
+        study = self.study
+        joint = regroup(self._log_vote(), self.habits.of_judgment, study.item, study.n_items)
+        if self.correlation:
+            joint *= self.discount
+        joint += self._log_prior()[:, :, None]
+        return joint
 
-    def counts(self) -> tuple[Floats, Floats]:
-        """(labels, kinds, habits) each: the votes in a habit's cell of a matrix, and in its row."""
-        study, habits, prior = self.study, self.habits, self.prior
-        cell = regroup(self.belief, study.item, habits.of_judgment, len(habits.count))
-        row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
-        cell += prior.always
-        cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))
-        return cell, row[:, :, habits.annotator]
+    def infer(self) -> Floats:
+        joint = self.log_joint()
+        p: Floats = softmax(joint.reshape(-1, joint.shape[2])).reshape(joint.shape).sum(axis=1)
+        return p
 
-    @cached_property
-    def log_evidence(self) -> Floats:
-        """(labels, kinds, items): log P(kind, the item's votes | label)."""
-        study, kinds = self.study, self.belief.sum(axis=2, keepdims=True) + 0.5
-        log_vote = np.log(np.divide(*self.counts()))
-        evidence = regroup(log_vote, self.habits.of_judgment, study.item, study.n_items)
-        evidence += np.log(kinds / kinds.sum(axis=1, keepdims=True))
-        return evidence
+    def effects(self, judgments: Ints) -> Floats:
+        evidence = self._log_vote()[:, :, self.habits.of_judgment[judgments]]
+        return apportioned(self._log_prior(), evidence * self.discount[self.study.item[judgments]])
 
-    def infer(self, discount: Floats | float = 1.0) -> Floats:
-        """(labels, items), with the evidence on each item discounted."""
-        log_p = np.logaddexp.reduce(self.log_evidence, axis=1)
-        log_p *= discount
-        log_p += np.log(self.shares)[:, None]
-        return softmax(log_p)
-
-    def right(self) -> Floats:
-        """(judgments,): the probability that each vote is the true label."""
-        return self.infer()[self.study.label, self.study.item]
-
-    def posterior(self, discount: Floats | None = None) -> Posterior:
+    def variance(self, top: Leaders) -> Floats:
         """For one kind of item."""
-        study, habits, shares = self.study, self.habits, self.shares
-        worth = np.ones(study.n_items) if discount is None else discount
-        p = self.infer(worth)
-        cell, row = (counts[:, 0] for counts in self.counts())
-        leaders, doubt = Leaders(p), np.zeros(study.n_judgments)
-        for label in range(study.n_labels):
-            pull = leaders.leverage(label, leaders.item) * worth
-            # A label that is seldom sure has its row counted largely from other labels' items.
-            belief = self.belief[label, 0]
-            dilution = (belief.sum() + 1) / (belief @ belief + 1)
-            variance = dilution * (1 / cell[label] - 1 / row[label])
-            doubt += variance[habits.of_judgment] * (pull**2)[study.item]
-        chance, share = cell / row, shares[habits.label]
-        hit = chance[habits.label, np.arange(len(habits.count))]
-        weight = np.log(hit * (1 - share) / (shares @ chance - share * hit))
-        return Posterior(p, weight[habits.of_judgment] * worth[study.item], doubt)
+        study, habits, discount = self.study, self.habits, self.discount
+        variance = np.zeros(study.n_judgments)
+        for label, (cell, row) in enumerate(zip(self.cell[:, 0], self.row[:, 0], strict=True)):
+            pull = top.leverage(label, top.item) * discount
+            own = self.dilution[label] * (1 / cell - 1 / row[habits.annotator])
+            variance += own[habits.of_judgment] * (pull**2)[study.item]
+        return variance
+
+    def _log_vote(self) -> Floats:
+        return np.log(self.cell / self.row[:, :, self.habits.annotator])
+
+    def _log_prior(self) -> Floats:
+        return np.log(self.shares[:, None] * self.kinds)
 
 
-def fit_dawid_skene(study: Study, mace: Mace) -> tuple[DawidSkene, Convergence]:
+def fit_dawid_skene(mace: Mace) -> tuple[DawidSkene, bool]:
     """One kind of item, and matrices shrunk toward those that MACE implies."""
-    as_mace = MACE_VOTES_PER_CELL * study.n_labels
+    study, habits = mace.study, mace.habits
+    as_mace = MACE_VOTES_PER_CELL * labels_in_play(study)
     prior = Prior(
-        right=as_mace * mace.competence[mace.habits.annotator],
-        always=as_mace * mace.guess + CROWD_VOTES * usual_vote(study)[mace.habits.label],
+        right=as_mace * mace.competence[habits.annotator],
+        always=as_mace * mace.guess + CROWD_VOTES * usual_vote(study)[habits.label],
         in_row=as_mace + CROWD_VOTES,
     )
     start = with_gold(study, first_guess(study))[:, None]
-    return _fit(study, mace.habits, prior, start, "Learning each annotator's confusions", FINE)
+    return _fit(study, habits, prior, start, "Learning each annotator's confusions", FINE)
 
 
-def fit_two_kinds(study: Study, habits: Habits) -> tuple[DawidSkene, Convergence]:
+def fit_two_kinds(mace: Mace) -> tuple[DawidSkene, bool]:
     """Clear and disputed items of each label, after the subtypes of Li et al. (2019)."""
+    study, habits = mace.study, mace.habits
     prior = Prior(
         right=KIND_RIGHT_VOTES,
-        always=KIND_EVEN_VOTES / study.n_labels,
+        always=KIND_EVEN_VOTES * blind_guess(study)[habits.label],
         in_row=KIND_RIGHT_VOTES + KIND_EVEN_VOTES,
     )
     share = first_guess(study)
@@ -131,16 +114,31 @@ def fit_two_kinds(study: Study, habits: Habits) -> tuple[DawidSkene, Convergence
 
 def _fit(
     study: Study, habits: Habits, prior: Prior, start: Floats, stage: str, tolerance: float
-) -> tuple[DawidSkene, Convergence]:
+) -> tuple[DawidSkene, bool]:
+    """EM. The state is (labels, kinds, items): the belief that the matrices are counted from."""
     voted, gold = vote_shares(study), study.gold_label
     label, item = np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
 
+    def maximise(belief: Floats) -> DawidSkene:
+        cell = regroup(belief, study.item, habits.of_judgment, len(habits.count))
+        row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
+        cell += prior.always
+        cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))
+        items = belief.sum(axis=2)
+        return DawidSkene(
+            study=study,
+            shares=anchored(items.sum(axis=1), voted),
+            habits=habits,
+            kinds=(items + 0.5) / (items + 0.5).sum(axis=1, keepdims=True),
+            cell=cell,
+            row=row,
+            dilution=(items[:, 0] + 1) / (np.einsum("ki,ki->k", belief[:, 0], belief[:, 0]) + 1),
+        )
+
     def step(belief: Floats) -> Floats:
-        model = DawidSkene(study, habits, prior, voted, belief.clip(0, 1))
-        log_joint = model.log_evidence
-        log_joint += np.log(model.shares)[:, None, None]
+        log_joint = maximise(belief.clip(0, 1)).log_joint()
         log_joint[label, :, item] = -np.inf
         return softmax(log_joint.reshape(-1, study.n_items)).reshape(belief.shape)
 
-    belief, convergence = iterate(step, start, stage, tolerance)
-    return DawidSkene(study, habits, prior, voted, belief), convergence
+    belief, converged = iterate(step, start, stage, tolerance)
+    return maximise(belief), converged

@@ -1,75 +1,32 @@
-"""What every model returns. Confusion matrices are built on request, as few need them all."""
+"""What fitting returns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from howsure.data.study import Study
+from howsure.labels.models.base import Model
 from howsure.labels.models.readiness import WarmUp
-from howsure.labels.models.votes import likeliest
-from howsure.stats.arrays import Floats, Ints, regroup
-
-_PRIOR_VOTES = 4.0  # in each row, so that a label seldom seen borrows from the rest
+from howsure.labels.models.skills import Skills
+from howsure.labels.models.votes import ROUNDING, likeliest
+from howsure.stats.arrays import Bools, Floats, Ints, total
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
 
-
-@dataclass(frozen=True, eq=False)
-class Confusions:
-    study: Study
-    p: Floats  # (labels, items)
-    accuracy: Floats  # (annotators,)
-
-    def counts(self, annotators: ArrayLike) -> Floats:
-        """(annotators, truth, vote): how many judgments each is expected to have in each cell."""
-        study, k = self.study, self.study.n_labels
-        distinct, position = np.unique(annotators, return_inverse=True)
-        row = np.full(study.n_annotators, -1, dtype=np.intp)
-        row[distinct] = np.arange(len(distinct))
-        theirs = np.flatnonzero(row[study.annotator] >= 0)
-        cell, item = row[study.annotator[theirs]] * k + study.label[theirs], study.item[theirs]
-        counts = regroup(self.p, item, cell, len(distinct) * k)
-        return counts.reshape(k, -1, k).transpose(1, 0, 2)[position.ravel()]
-
-    def of(self, annotators: ArrayLike) -> Floats:
-        """(annotators, truth, vote): P(vote | truth), shrunk toward each one's overall accuracy."""
-        k = self.study.n_labels
-        right = self.accuracy[np.ravel(annotators), None, None]
-        even = np.where(np.eye(k, dtype=bool), right, (1 - right) / (k - 1))
-        counts = self.counts(annotators) + _PRIOR_VOTES * even
-        matrices: Floats = counts / counts.sum(axis=2, keepdims=True)
-        return matrices
+UNCOUNTED = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Skills:
-    """What a model knows of the annotators, each array (annotators,), and of the items."""
+class Posterior:
+    """The answer to a question with one label an item, or the no or yes to one choice."""
 
-    ability: Floats  # GLAD's: 0 is chance, 1 the prior for a newcomer
-    ability_se: Floats
-    accuracy: Floats  # expected share right over all the study's items
-    accuracy_low: Floats
-    accuracy_high: Floats
-    difficulty: Floats  # (items,) minus the log easiness
-    confusions: Confusions
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    model: ModelName  # the model that gave the labels: "majority" where the study supports no other
     p: Floats  # (labels, items), each column summing to 1
-    p_low: Floats  # (items,) interval for the probability of the item's likeliest label
-    p_high: Floats
-    weight: Floats  # (judgments,) how far each vote moved the log odds of the label it chose
-    skills: Skills | None  # None where the study cannot support a model
-    warm_up: WarmUp  # and why not
-    converged: bool
-    iterations: int  # EM steps, over all the models fitted on the way
-    labels_by_model: Mapping[ModelName, Ints]  # (items,) each: every model fitted on the way
+    low: Floats  # (items,) interval for the probability of the item's likeliest label
+    high: Floats
+    contested: Bools  # (items,) a rival model prefers another label
+    model: Model  # of the votes that count
 
     @cached_property
     def label(self) -> Ints:
@@ -83,7 +40,50 @@ class Fit:
         return confidence
 
     @cached_property
+    def tie(self) -> Bools:
+        """(items,): another label is just as likely."""
+        tie: Bools = np.count_nonzero(self.p >= self.confidence - ROUNDING, axis=0) > 1
+        return tie
+
+    @cached_property
     def shares(self) -> Floats:
         """(labels,): the share of items that truly have each label."""
         shares: Floats = self.p.mean(axis=1)
         return shares
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Arrays are (items,) unless stated."""
+
+    model: ModelName  # "majority" where the study supports no model of its annotators
+    parts: tuple[Posterior, ...]  # one for each of `Study.parts`
+    label: Ints
+    confidence: Floats  # the probability of that label
+    p_low: Floats
+    p_high: Floats
+    right: Floats  # (judgments,) the probability that each is the true answer
+    place: Ints  # (judgments,) each one's among the votes that count, or UNCOUNTED for a copy's
+    original: Ints  # (annotators,) the one whose copy each is, or else themselves
+    skills: Skills | None  # None where the study cannot support a model
+    difficulty: Floats | None  # minus the log easiness
+    warm_up: WarmUp  # and why not
+    unseen: float  # at most about this share of labels is wrong because annotators err together
+    converged: bool
+    changes_with_model: Bools
+
+    @property
+    def p(self) -> Floats:
+        """(labels, items), where an answer is one label."""
+        (only,) = self.parts
+        return only.p
+
+    def counted(self, study: Study) -> Floats:
+        """The votes on each item that are no copy of another."""
+        return total(study.item, self.place != UNCOUNTED, study.n_items)
+
+    @property
+    def tie(self) -> Bools:
+        """Another label is just as likely."""
+        tie: Bools = np.any([part.tie for part in self.parts], axis=0)
+        return tie

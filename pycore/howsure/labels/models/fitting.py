@@ -1,106 +1,170 @@
 """From a study and the name of a model to a Fit."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import cast, get_args
 
+import numpy as np
+
 from howsure import progress
-from howsure.data.study import Study
+from howsure.annotators import copies
+from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
-from howsure.labels.models.accuracy import Accuracy
-from howsure.labels.models.calibration import Calibrated, calibrate
+from howsure.labels.models import auto
+from howsure.labels.models.base import Model
+from howsure.labels.models.calibration import calibrate
 from howsure.labels.models.camps import has_rival_camp
-from howsure.labels.models.fit import Confusions, Fit, ModelName, Skills
-from howsure.labels.models.glad import Glad
+from howsure.labels.models.choices import chance_right, likeliest_sets
+from howsure.labels.models.dawid_skene import fit_dawid_skene, fit_two_kinds
+from howsure.labels.models.fit import UNCOUNTED, Fit, ModelName, Posterior
+from howsure.labels.models.glad import fit_glad, fit_held
 from howsure.labels.models.intervals import label_intervals
-from howsure.labels.models.majority import equal_votes
-from howsure.labels.models.panel import Panel
-from howsure.labels.models.posterior import Posterior
+from howsure.labels.models.mace import Mace, fit_mace
+from howsure.labels.models.majority import hedged, majority_vote, vote_with_shares
 from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
-from howsure.labels.models.votes import likeliest, majority
-from howsure.stats.arrays import Floats
+from howsure.labels.models.skills import skills
+from howsure.labels.models.votes import with_gold, with_random_gold
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
 
 # One table of probabilities of this size takes 800 MB, and a fit holds several.
 MOST_PROBABILITIES = 100_000_000
+# In public crowd studies, the labels are seldom wrong unseen more often than this share of the
+# votes is seen to be. Random gold, from about this many items, shrinks that.
+UNSEEN, _TELLING_GOLD = 0.4, 30
 _LAST_STAGE = "Working out the error bars"
+
+
+@dataclass(frozen=True, eq=False)
+class _Models:
+    """Lists have a model for each part of the study."""
+
+    chosen: list[Model]
+    plain: list[Model]  # that takes mistakes for independent
+    shared: float = 1.0  # the probability that annotators err together
+    converged: bool = True
 
 
 def fit(study: Study, model: str = "auto") -> Fit:
     """Fit any study: by its votes alone where it cannot support a model of the annotators."""
+    return fit_with_labels(study, model)[1]
+
+
+def fit_with_labels(study: Study, model: str) -> tuple[Study, Fit]:
+    """The study comes back too, since deciding choice by choice can add labels to it."""
     _check(study, model)
-    warm = warm_up(study)
-    if warm.ready:
-        panel = Panel(study, cast(ModelName, model))
-        if has_rival_camp(panel.mace):
-            warm = given_camps(warm, panel.taught)
-        if warm.ready:
-            return _by_panel(panel, warm)
-    posterior = equal_votes(study)
-    return _labels(study, "majority", warm, posterior, calibrate(study, posterior.p, biases=False))
+    original = copies.originals(study)
+    counted = copies.counted(study, original)
+    votes = _nameless(with_random_gold(study if counted.all() else study.keep(counted)))
+    warm, fitted = _fit_parts(votes, cast(ModelName, model))
+    weighs = warm.weighs_votes and model != "majority"
 
-
-def _by_panel(panel: Panel, warm: WarmUp) -> Fit:
-    study = panel.study
     progress.report(_LAST_STAGE, 0)
-    other_labels, posterior = panel.other_labels(), panel.posterior()
-    weighs_annotators = panel.name != "majority"
-    calibrated = calibrate(study, posterior.p, biases=weighs_annotators)
-    scores = panel.accuracy(calibrated.p)
+    calibrated = [
+        calibrate(part, chosen.infer(), biases=weighs)
+        for part, chosen in zip(study.parts(), fitted.chosen, strict=True)
+    ]
+    tables = [own.p for own in calibrated]
+    right = chance_right(study, tables)
+    checked = np.count_nonzero(votes.gold_label != NO_GOLD)
+    unseen = UNSEEN * fitted.shared * float(1 - right.mean()) / (1 + checked / _TELLING_GOLD) ** 0.5
+    unseen *= float(np.mean(study.gold_label == NO_GOLD))
+
     progress.report(_LAST_STAGE, 0.5)
-    inflation = scores.inflation if weighs_annotators else None
-    labels = _labels(study, panel.name, warm, posterior, calibrated, inflation)
-    return replace(
-        labels,
-        skills=_skills(panel.glad, scores, calibrated.p),
-        converged=panel.convergence.converged,
-        iterations=panel.convergence.steps,
-        labels_by_model={**labels.labels_by_model, **other_labels},
+    found, difficulty, converged = None, None, fitted.converged
+    if warm.ready:
+        plain = [with_gold(s, m.infer()) for s, m in zip(study.parts(), fitted.plain, strict=True)]
+        plainly = chance_right(study, plain)
+        glad, settled = fit_held(study, plainly)
+        compared = ((votes.per_item > 1) | (study.gold_label != NO_GOLD))[study.item]
+        found = skills(
+            glad,
+            plain,
+            (right if weighs else plainly, plainly),
+            compared,
+            unseen * (model == "auto"),
+        )
+        difficulty, converged = glad.difficulty(), converged and settled
+        del plain, glad
+    inflation = found.inflation[study.annotator[counted]] if found and weighs else None
+    parts = tuple(
+        Posterior(own.p, *label_intervals(part, chosen, own, inflation), chosen)
+        for part, chosen, own in zip(study.parts(), fitted.chosen, calibrated, strict=True)
     )
-
-
-def _labels(
-    study: Study,
-    model: ModelName,
-    warm: WarmUp,
-    posterior: Posterior,
-    calibrated: Calibrated,
-    inflation: Floats | None = None,
-) -> Fit:
-    """The fit as far as it concerns the labels."""
-    low, high = label_intervals(study, posterior, calibrated, inflation)
-    return Fit(
-        model=model,
-        p=calibrated.p,
-        p_low=low,
-        p_high=high,
-        weight=posterior.weight * calibrated.sharpness,
-        skills=None,
+    label, figures = parts[0].label, np.array([parts[0].confidence, parts[0].low, parts[0].high])
+    if study.choices:
+        study, label, figures = likeliest_sets(study, parts)
+    return study, Fit(
+        cast(ModelName, model) if warm.weighs_votes else "majority",
+        parts,
+        label,
+        confidence=figures[0],
+        p_low=figures[1],
+        p_high=figures[2],
+        right=right,
+        place=np.where(counted, counted.cumsum() - 1, UNCOUNTED),
+        original=original,
+        skills=found,
+        difficulty=difficulty,
         warm_up=warm,
-        converged=True,
-        iterations=0,
-        labels_by_model={model: likeliest(calibrated.p), "majority": majority(study)[0]},
+        unseen=unseen,
+        converged=converged,
+        changes_with_model=np.any([part.contested for part in parts], axis=0) & weighs,
     )
 
 
-def _skills(glad: Glad, scores: Accuracy, p: Floats) -> Skills:
-    return Skills(
-        ability=glad.ability,
-        ability_se=glad.ability_se(scores.inflation),
-        accuracy=scores.value,
-        accuracy_low=scores.low,
-        accuracy_high=scores.high,
-        difficulty=glad.difficulty(),
-        confusions=Confusions(glad.study, p, scores.value),
-    )
+def _fit_parts(votes: Study, name: ModelName) -> tuple[WarmUp, _Models]:
+    warm = warm_up(votes)
+    maces = [fit_mace(part) for part in votes.parts()] if warm.weighs_votes else []
+    if warm.ready and not votes.choices and has_rival_camp(maces[0][0]):
+        warm = given_camps(warm, votes)
+    if warm.weighs_votes:
+        fitted = _fit_models(name, maces)
+    else:
+        by_shares = name != "majority" and warm.shows_shares
+        equal = vote_with_shares if by_shares else majority_vote
+        models: list[Model] = [equal(part) for part in votes.parts()]
+        fitted = _Models(models, models)
+    if warm.may_be_guessing:
+        fitted = replace(fitted, chosen=[hedged(model) for model in fitted.chosen])
+    return warm, fitted
+
+
+def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
+    """MACE starts the others."""
+    fits: list[Callable[[Mace], tuple[Model, bool]]] = []
+    if name == "glad":
+        fits = [fit_glad]
+    elif name == "dawid-skene":
+        fits = [fit_dawid_skene]
+    elif name == "auto" and len(maces[0][0].shares) <= auto.MOST_LABELS_FOR_MATRICES:
+        fits = [fit_dawid_skene, fit_two_kinds]
+    done = [[fit(mace) for fit in fits] or [(mace, converged)] for mace, converged in maces]
+    models = [tuple(model for model, _ in own) for own in done]
+    plain = [own[0] for own in models]
+    shared, chosen = auto.shared_mistakes(plain), plain
+    if name == "auto":
+        chosen = [
+            auto.ensemble(own, mace, shared) for own, (mace, _) in zip(models, maces, strict=True)
+        ]
+    elif name == "majority":
+        chosen = [majority_vote(mace.study) for mace, _ in maces]
+    return _Models(chosen, plain, shared, all(ok for _, ok in chain(maces, *done)))
+
+
+def _nameless(study: Study) -> Study:
+    """A fit outlives the names where they are replaced by pseudonyms."""
+    return replace(study.bare(), annotators=("",) * study.n_annotators)
 
 
 def _check(study: Study, model: str) -> None:
     if model not in MODELS:
         raise InputError(f'There is no model "{model}". Choose one of: {", ".join(MODELS)}.')
-    if study.n_items * study.n_labels > MOST_PROBABILITIES:
+    labels = 2 * len(study.choice_names) or study.n_labels
+    if study.n_items * labels > MOST_PROBABILITIES:
         raise InputError(
-            f"{study.n_items:,} items with {study.n_labels:,} different labels need more than "
+            f"{study.n_items:,} items with {labels:,} different labels need more than "
             f"{MOST_PROBABILITIES:,} probabilities. Check that the label column is the right one, "
             "merge rare labels, or analyse the items in parts."
         )

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
 from howsure.data.study import Study
+from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
-from howsure.labels.models.information import variances
 from howsure.labels.models.mace import Mace
-from howsure.labels.models.posterior import Leaders, Posterior, softmax
-from howsure.stats.arrays import Floats, gather, regroup, total
-from howsure.stats.em import COARSE, Convergence, iterate
+from howsure.labels.models.votes import labels_in_play, usual_vote
+from howsure.stats.arrays import Floats, Ints, gather, regroup, softmax, total
+from howsure.stats.em import COARSE, iterate
+from howsure.stats.special import expit, logit
 
 NEWCOMER = 1.0
 # The sd of log easiness is log-normal, 95% within 0.2 to 1.6. Three votes an item say little of it.
@@ -24,8 +25,6 @@ SD_PRECISION = 4.0
 _LOG_SD_RANGE = -3.0, 0.5  # beyond the top, five nodes no longer stand for a normal curve
 # A label found 10% more often than MACE finds it has its prior cut by a third.
 _TILT = 4.0
-# Half the variance shared. On GLAD's own data, ability and competence correlate at about 0.97.
-_LEAST_CORRELATION = 0.7
 _TINY = 1e-300
 _FARTHEST = 25  # in log odds: only a leap of the loop goes past it
 _STAGE = "Weighing ability against difficulty"
@@ -33,18 +32,27 @@ _STAGE = "Weighing ability against difficulty"
 NODE, MASS = (column[:, None] for column in hermegauss(5))
 
 
-@dataclass(frozen=True, eq=False)
-class Glad:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Glad(Model):
     """Arrays over nodes have one row for each easiness in the Gauss-Hermite quadrature."""
 
-    study: Study
     candidates: Candidates
-    shares: Floats  # (labels,)
+    labels: float  # in play
     ability: Floats  # (annotators,)
     sd: float  # of log easiness
     precision: float  # of the prior on ability, about a newcomer's
     use_gold: bool = True
     held: Floats | None = None  # (candidates,) probabilities to take in place of GLAD's own
+
+    @property
+    def state(self) -> Floats:
+        """The abilities, then log sd."""
+        return np.append(self.ability, np.log(self.sd))
+
+    def at(self, state: Floats) -> "Glad":
+        """A leap of the loop may have put the state out of range."""
+        sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
+        return replace(self, ability=state[:-1].clip(-_FARTHEST, _FARTHEST), sd=sd)
 
     @cached_property
     def easiness(self) -> Floats:
@@ -55,7 +63,7 @@ class Glad:
     @cached_property
     def log_normaliser(self) -> Floats:
         """(nodes, annotators)"""
-        return np.logaddexp(self.easiness * self.ability, np.log(self.study.n_labels - 1))
+        return np.logaddexp(self.easiness * self.ability, np.log(self.labels - 1))
 
     @cached_property
     def chance_right(self) -> Floats:
@@ -97,7 +105,7 @@ class Glad:
         return self.easiness**2 * self.seen * self.chance_right * (1 - self.chance_right)
 
     def improved(self) -> Floats:
-        """The abilities, then log sd, after a Newton step each on the expected log posterior."""
+        """The state after a Newton step in each part, on the expected log posterior."""
         study, ability, log_easiness = self.study, self.ability, self.sd * NODE[:, 0]
         eased = self.easiness * self.belief[0]
         expected = self.easiness * self.seen * self.chance_right
@@ -107,35 +115,17 @@ class Glad:
         sd_slope = log_easiness @ (eased @ self.support - expected @ ability)
         sd_slope += SD_PRECISION * np.log(USUAL_SD / self.sd)
         step = np.append(
-            slope * self.variance,
+            slope * self.ability_variance,
             sd_slope / (log_easiness**2 @ self.curvature @ ability**2 + SD_PRECISION),
         )
-        state: Floats = np.append(ability, np.log(self.sd)) + step.clip(-1, 1)
+        state: Floats = self.state + step.clip(-1, 1)
         return state
 
     @cached_property
-    def variance(self) -> Floats:
+    def ability_variance(self) -> Floats:
         """(annotators,): of ability, were labels and easiness known."""
         variance: Floats = 1 / (self.curvature.sum(axis=0) + self.precision)
         return variance
-
-    def ability_se(self, inflation: Floats) -> Floats:
-        """(annotators,): allowing for unknown labels, easiness and sd, and others' abilities.
-
-        `inflation` (annotators,), what unknown labels alone do to a variance, sets a floor.
-        """
-        study, (joint, node) = self.study, self.belief
-        score, sd_score = np.zeros((2, study.n_judgments))
-        for g, (easiness, z) in enumerate(zip(self.easiness[:, 0], NODE[:, 0], strict=True)):
-            expected = node[g][study.item] * self.chance_right[g][study.annotator]
-            surprise = easiness * (joint[g][self.candidates.of_judgment] - expected)
-            score += surprise
-            sd_score += self.sd * z * surprise
-        sd_score = total(study.item, sd_score * self.ability[study.annotator], study.n_items)
-        variance = variances(study, score, self.precision, common=(sd_score, SD_PRECISION))
-        floor = (inflation * self.variance).clip(max=1 / self.precision)
-        se: Floats = np.sqrt(np.maximum(variance, floor))
-        return se
 
     def on_all_items(self, chance: Floats) -> Floats:
         """(annotators,): the mean of a chance (nodes, annotators) over all the study's items."""
@@ -154,34 +144,36 @@ class Glad:
         return handicap
 
     def infer(self) -> Floats:
-        """(labels, items)"""
         joint, _ = (replace(self, use_gold=False) if self.study.gold else self).belief
         return self.candidates.spread(self.candidates.normalised(joint.sum(axis=0)), self.shares)
 
-    def posterior(self) -> Posterior:
-        study, p = self.study, self.infer()
+    def effects(self, judgments: Ints) -> Floats:
+        who = self.study.annotator[judgments]
+        hits = one_hot(self.study, judgments)[:, None] * (self.easiness * self.ability[who])
+        return apportioned(np.log(np.outer(self.shares, MASS)), hits - self.log_normaliser[:, who])
+
+    def variance(self, top: Leaders) -> Floats:
+        study = self.study
         # The harmonic mean: what doubt is left about a label lies with the hard end.
         easiness = (1 / (self.belief[1] / self.easiness).sum(axis=0))[study.item]
-        pull = Leaders(p).leverage(study.label, study.item) * easiness
-        weight = easiness * self.ability[study.annotator]
-        return Posterior(p, weight, self.variance[study.annotator] * pull**2)
+        pull = top.leverage(study.label, study.item) * easiness
+        variance: Floats = self.ability_variance[study.annotator] * pull**2
+        return variance
 
 
-def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
-    """EM from MACE's competence. The state is the abilities, log sd, and a tilt for each label.
+def fit_glad(mace: Mace) -> tuple[Glad, bool]:
+    """EM from MACE's labels. The state is the abilities, log sd, and a tilt for each label.
 
     GLAD cannot see that an annotator favours a label. Left to itself, it may call every item by
     that label and the annotator flawless, so its prior is tilted against outgrowing MACE's shares.
     """
-    candidates, n = mace.candidates, study.n_annotators
-    ability = _rough_ability(mace)
-    # A crowd far from a newcomer, as any is with many labels, must not be dragged toward one.
-    precision = 1 / (1 + float(np.mean((ability - NEWCOMER) ** 2)))
-    expected = candidates.per_label(mace.belief(use_gold=True), mace.shares)
+    candidates, belief = mace.candidates, mace.belief(use_gold=True)
+    first, n = _rough(candidates, mace.shares, belief[candidates.of_judgment]), len(mace.competence)
+    expected = candidates.per_label(belief, mace.shares)
 
     def model(state: Floats) -> Glad:
         shares = softmax(np.log(mace.shares) + state[n + 1 :].clip(-_FARTHEST, _FARTHEST))
-        return Glad(study, candidates, shares, *_ability_and_sd(state[: n + 1]), precision)
+        return replace(first.at(state[: n + 1]), shares=shares)
 
     def step(state: Floats) -> Floats:
         glad, tilt = model(state), state[n + 1 :]
@@ -189,41 +181,48 @@ def fit_glad(study: Study, mace: Mace) -> tuple[Glad, Convergence]:
         wanted = _TILT * np.log((expected + 1) / (found + 1))
         return np.append(glad.improved(), tilt + (wanted - tilt) / (1 + _TILT))
 
-    start = np.concatenate([ability, [np.log(USUAL_SD)], np.zeros(study.n_labels)])
-    state, convergence = iterate(step, start, _STAGE, COARSE)
-    return model(state), convergence
+    start = np.append(first.state, np.zeros(len(mace.shares)))
+    state, converged = iterate(step, start, _STAGE, COARSE)
+    return model(state), converged
 
 
-def is_misled(glad: Glad, mace: Mace) -> bool:
-    """Whether GLAD takes people who share a favourite label, and so agree, for the ablest.
-
-    MACE can see such a habit, so the two then rank the annotators differently.
-    """
-    spread = np.cov(glad.ability, mace.competence, bias=True, aweights=glad.study.per_annotator)
-    return bool(spread[0, 1] + 1e-9 < _LEAST_CORRELATION * np.sqrt(spread[0, 0] * spread[1, 1]))
-
-
-def held_to(glad: Glad, mace: Mace) -> tuple[Glad, Convergence]:
-    """Ability and difficulty again, with the labels' probabilities held at MACE's."""
-    held = mace.belief(use_gold=True)
-
-    def model(state: Floats) -> Glad:
-        ability, sd = _ability_and_sd(state)
-        return replace(glad, ability=ability, sd=sd, held=held)
-
-    start = np.append(_rough_ability(mace), np.log(USUAL_SD))
-    state, convergence = iterate(lambda state: model(state).improved(), start, _STAGE, COARSE)
-    return model(state), convergence
+def fit_held(study: Study, right: Floats) -> tuple[Glad, bool]:
+    """With the labels held where `right` (judgments,), each vote's probability, puts them."""
+    candidates = Candidates.of(study)
+    held = np.zeros(len(candidates.item))
+    held[candidates.of_judgment] = right
+    left = (1 - candidates.per_item(held)).clip(1e-12)
+    held[candidates.rest] = left[candidates.item[candidates.rest]]
+    known = np.flatnonzero(candidates.label == study.gold_label[candidates.item])
+    held[known] = 1
+    first = replace(_rough(candidates, usual_vote(study), right), held=held)
+    state, converged = iterate(lambda own: first.at(own).improved(), first.state, _STAGE, COARSE)
+    return first.at(state), converged
 
 
-def _ability_and_sd(state: Floats) -> tuple[Floats, float]:
-    """From the abilities and log sd, which a leap of the loop may have put out of range."""
-    sd = float(np.exp(np.clip(state[-1], *_LOG_SD_RANGE)))
-    return state[:-1].clip(-_FARTHEST, _FARTHEST), sd
+def ability_at(accuracy: Floats, sd: float, labels: float) -> Floats:
+    """The ability that gives this accuracy over items of every easiness."""
+    grid = np.linspace(-12, 12, 481)
+    chance = (MASS * expit(np.exp(sd * NODE) * grid - np.log(labels - 1))).sum(axis=0) / MASS.sum()
+    ability: Floats = np.interp(accuracy, chance, grid)
+    return ability
 
 
-def _rough_ability(mace: Mace) -> Floats:
-    return np.log1p(len(mace.shares) * mace.competence / (1 - mace.competence))
+def _rough(candidates: Candidates, shares: Floats, right: Floats) -> Glad:
+    """From the probability that each vote is `right`, as if all items were equally hard."""
+    study, labels = candidates.study, labels_in_play(candidates.study)
+    hits = total(study.annotator, right, study.n_annotators) + 2 * _inside(right.mean())
+    ability = logit(hits / (study.per_annotator + 2)) + np.log(labels - 1)
+    return Glad(
+        study=study,
+        shares=shares,
+        candidates=candidates,
+        labels=labels,
+        ability=ability,
+        sd=USUAL_SD,
+        # A crowd far from a newcomer, as any is with many labels, must not be dragged toward one.
+        precision=1 / (1 + float(np.mean((ability - NEWCOMER) ** 2))),
+    )
 
 
 def _inside(chance: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Two groupings of the judgments that keep a model's cost free of the number of labels."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,16 +49,17 @@ class Candidates:
 
     @classmethod
     def of(cls, study: Study) -> "Candidates":
-        known = np.flatnonzero(study.gold_label != NO_GOLD)
-        named = study.votes > 0
-        named[study.gold_label[known], known] = True
-        cells = np.flatnonzero(np.vstack([named, ~named.all(axis=0)]).T)
-        width = study.n_labels + 1
-        item, label = np.divmod(cells, width)
+        votes, width = study.tally, study.n_labels + 1
+        cells = votes.group.astype(np.int64) * width + votes.label
+        if len(known := np.flatnonzero(study.gold_label != NO_GOLD)):
+            cells = np.union1d(cells, known.astype(np.int64) * width + study.gold_label[known])
+        has_rest = np.flatnonzero(np.bincount((cells // width).astype(np.intp)) < study.n_labels)
+        cells = np.sort(np.append(cells, (has_rest + np.int64(1)) * width - 1), kind="stable")
+        item, label = (part.astype(np.intp) for part in np.divmod(cells, width))
         gold = study.gold_label[item]
         return cls(
             study,
-            np.searchsorted(cells, study.item * width + study.label),
+            np.searchsorted(cells, study.item.astype(np.int64) * width + study.label),
             item,
             label,
             first=_firsts(item),
@@ -70,7 +70,7 @@ class Candidates:
     def prior(self, shares: Floats) -> Floats:
         """(candidates,): the share of all items that have each candidate's label or labels."""
         prior: Floats = np.append(shares, 0.0)[self.label]
-        prior[self.rest] = 1 - self.per_item(prior)[self.item[self.rest]]
+        prior[self.rest] = (1 - self.per_item(prior)[self.item[self.rest]]).clip(1e-12)
         return prior
 
     def support(self, weight: Floats) -> Floats:
@@ -103,21 +103,6 @@ class Candidates:
         full = np.outer(np.append(shares, 0.0), self._rest_scale(p, shares))
         full[self.label, self.item] = p
         return full[:-1]
-
-    def rows(self, p: Floats, shares: Floats) -> Iterator[Floats]:
-        """(items,) each: the rows of `spread(p, shares)`, without building it."""
-        scale = self._rest_scale(p, shares)
-        for label, share in enumerate(shares):
-            row, named = share * scale, np.flatnonzero(self.label == label)
-            row[self.item[named]] = p[named]
-            yield row
-
-    def pick(self, p: Floats, shares: Floats, label: Ints) -> Floats:
-        """(items,): from each column of `spread(p, shares)`, the entry of that item's `label`."""
-        picked = shares[label] * self._rest_scale(p, shares)
-        named = self.label == label[self.item]
-        picked[self.item[named]] = p[named]
-        return picked
 
     def per_label(self, p: Floats, shares: Floats) -> Floats:
         """(labels,): the row sums of `spread(p, shares)`, without building it."""

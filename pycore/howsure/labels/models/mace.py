@@ -5,55 +5,52 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.labels.models.gold import first_guess
+from howsure.labels.models.base import Leaders, Model, anchored, apportioned, one_hot
 from howsure.labels.models.groups import Candidates, Habits
-from howsure.labels.models.posterior import Leaders, Posterior, anchored, usual_vote, vote_shares
-from howsure.stats.arrays import Floats, total
-from howsure.stats.em import Convergence, iterate
+from howsure.labels.models.votes import first_guess, usual_vote, vote_shares
+from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.em import iterate
 
 # Laplace's rule: one vote known and one guessed. A habit of guessing starts from as many.
 PRIOR_VOTES = 2.0
 
 
-@dataclass(frozen=True, eq=False)
-class Mace:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mace(Model):
     candidates: Candidates
     habits: Habits
     competence: Floats  # (annotators,) the chance of knowing the answer
     guess: Floats  # (habits,) the chance of not knowing, and giving the habit's label
-    shares: Floats  # (labels,)
 
     def weight(self) -> Floats:
         """(judgments,): the log likelihood ratio of a vote, for its label against any other."""
-        weight: Floats = np.log1p(self.competence[self.habits.annotator] / self.guess)
-        return weight[self.habits.of_judgment]
+        weight = np.log1p(self.competence[self.habits.annotator] / self.guess)
+        each: Floats = weight[self.habits.of_judgment]
+        return each * self.discount[self.study.item] if self.correlation else each
 
     def belief(self, use_gold: bool = False) -> Floats:
         """(candidates,)"""
         return self.candidates.belief(self.weight(), self.shares, use_gold)
 
-    def right(self) -> Floats:
-        """(judgments,): the probability that each vote is the true label."""
-        return self.belief()[self.candidates.of_judgment]
-
     def infer(self) -> Floats:
-        """(labels, items)"""
         return self.candidates.spread(self.belief(), self.shares)
 
-    def posterior(self, discount: Floats | None = None) -> Posterior:
-        study, habits = self.candidates.study, self.habits
-        worth = 1.0 if discount is None else discount[study.item]
-        weight = self.weight() * worth
-        p = self.candidates.spread(self.candidates.belief(weight, self.shares), self.shares)
+    def effects(self, judgments: Ints) -> Floats:
+        evidence = one_hot(self.study, judgments) * self.weight()[judgments]
+        return apportioned(np.log(self.shares)[:, None], evidence[:, None])
+
+    def variance(self, top: Leaders) -> Floats:
+        study, habits = self.study, self.habits
         # A weight is the log of a hit rate over a false alarm rate, each a binomial share.
         votes, share = study.per_annotator[habits.annotator], self.shares[habits.label]
         variance = (1 / (self.competence[habits.annotator] + self.guess) - 1) / (votes * share + 1)
         variance += (1 / self.guess - 1) / (votes * (1 - share) + 1)
-        pull = Leaders(p).leverage(study.label, study.item) * worth
-        return Posterior(p, weight, variance[habits.of_judgment] * pull**2)
+        pull = top.leverage(study.label, study.item) * self.discount[study.item]
+        each: Floats = variance[habits.of_judgment] * pull**2
+        return each
 
 
-def fit_mace(study: Study) -> tuple[Mace, Convergence]:
+def fit_mace(study: Study) -> tuple[Mace, bool]:
     """EM. The state is the share of each habit's votes that were known, then the label shares."""
     candidates, habits, voted = Candidates.of(study), Habits.of(study), vote_shares(study)
     who, n = habits.annotator, len(habits.count)
@@ -66,7 +63,14 @@ def fit_mace(study: Study) -> tuple[Mace, Convergence]:
         guesses = (study.per_annotator - knew + PRIOR_VOTES)[who]
         habit = (habits.count - known + imagined) / guesses
         shares = anchored(study.n_items * state[n:].clip(0), voted)
-        return Mace(candidates, habits, competence, (1 - competence[who]) * habit, shares)
+        return Mace(
+            study=study,
+            shares=shares,
+            candidates=candidates,
+            habits=habits,
+            competence=competence,
+            guess=(1 - competence[who]) * habit,
+        )
 
     def step(state: Floats) -> Floats:
         mace = maximise(state)
@@ -77,5 +81,5 @@ def fit_mace(study: Study) -> tuple[Mace, Convergence]:
 
     agreeing = first_guess(study)[study.label, study.item]
     start = np.append(habits.total(agreeing) / habits.count, voted)
-    state, convergence = iterate(step, start, "Finding who guesses")
-    return maximise(state), convergence
+    state, converged = iterate(step, start, "Finding who guesses")
+    return maximise(state), converged

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from howsure.annotators.overlap import agree_beyond_chance
 from howsure.data.results import Result
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.models.gold import teaching
 from howsure.stats.arrays import Ints
 
 # Two people's agreement fixes only the product of their skills; a third, or gold, separates them.
@@ -20,11 +20,12 @@ _MEANWHILE = "For now, every vote counts the same."
 _CAMPS = (
     "The annotators form two camps of about the same size. Each agrees within itself but not with "
     "the other, so they seem to read the task differently, and the votes cannot tell which is "
-    f"right. Agreement shows who sides with whom. Give gold labels for {_ITEMS} items to decide."
+    f"right. Agreement shows who sides with whom. Audit {_ITEMS} or more random items to decide."
 )
-_PICKED = (
-    "The gold labels seem picked for their answers: they all agree, or nearly all overrule the "
-    "votes. They are kept as given, but teach nothing about other items. A random audit would."
+_READY = "There are enough judgments to compare, so each annotator's skill is estimated."
+_GUESSING = (
+    "The annotators agree no more than chance, so nobody's skill is estimated. "
+    "Clarify the guideline, add items if there are few, or audit a random sample."
 )
 
 
@@ -37,12 +38,20 @@ class Need(Result):
 
 @dataclass(frozen=True)
 class WarmUp(Result):
-    ready: bool
+    ready: bool  # to assess the annotators
     progress: float  # 0 to 1
     needs: tuple[Need, ...]  # met or not
     explanation: str
     caveats: tuple[str, ...]
+    weighs_votes: bool = False  # enough people overlap for some votes to count more than others
+    may_be_guessing: bool = False  # there are enough items to show agreement, and they do not
+    beyond_chance: bool = False  # the annotators agree more than guessers would, or gold tests them
     camps: bool = False  # the annotators divide evenly, and only gold can decide between them
+
+    @property
+    def shows_shares(self) -> bool:
+        """Whether enough votes overlap to say how common each label really is."""
+        return self.beyond_chance or self.may_be_guessing
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,7 @@ class _Facts:
     groups: int  # of annotators linked by shared items, leaving out those who share none
     team: int  # the most annotators with enough compared judgments in any one group
     never_compared: int  # annotators
+    beyond_chance: bool
 
     @property
     def team_needed(self) -> int:
@@ -63,35 +73,39 @@ class _Facts:
 
 
 def warm_up(study: Study) -> WarmUp:
-    taught = teaching(study)
-    facts = _facts(taught)
+    """The study must hold only gold that was drawn at random."""
+    facts = _facts(study)
     needs = (
         Need(f"annotators who share {_EACH} or more items", facts.team, facts.team_needed),
         Need("items judged more than once", facts.compared_items, _ITEMS),
         Need("different labels", facts.labels_used, 2),
         Need("items with a disagreement", facts.disputed_items, 1),
+        Need("sign of agreement beyond chance", int(facts.beyond_chance), 1),
     )
     lack = _lack(study, facts)
+    explanation = f"{lack} {_MEANWHILE}" if lack else _READY
+    guessing = facts.compared_items >= _ITEMS and facts.labels_used > 1 and not facts.beyond_chance
+    ready = not lack and not guessing
     return WarmUp(
-        ready=lack is None,
+        ready=ready,
         progress=_progress(needs),
         needs=needs,
-        explanation=f"{lack} {_MEANWHILE}"
-        if lack
-        else "There are enough judgments to compare, so each annotator's skill is estimated.",
-        caveats=(() if lack else _caveats(study, facts)) + (() if taught is study else (_PICKED,)),
+        explanation=_GUESSING if guessing else explanation,
+        caveats=_caveats(study, facts) if ready else (),
+        weighs_votes=not lack,
+        beyond_chance=facts.beyond_chance,
+        may_be_guessing=guessing,
     )
 
 
-def given_camps(warm: WarmUp, taught: Study) -> WarmUp:
+def given_camps(warm: WarmUp, study: Study) -> WarmUp:
     """The warm-up of a study that seemed ready, once its annotators prove to form two camps."""
-    gold_items = int(np.count_nonzero(taught.gold_label != NO_GOLD))
+    gold_items = int(np.count_nonzero(study.gold_label != NO_GOLD))
     if gold_items >= _ITEMS:
         return warm
     needs = (*warm.needs, Need("gold labels to decide between the camps", gold_items, _ITEMS))
     words = f"{_CAMPS} {_MEANWHILE}"
-    caveats = tuple(caveat for caveat in warm.caveats if caveat == _PICKED)
-    return WarmUp(False, _progress(needs), needs, words, caveats, camps=True)
+    return WarmUp(False, _progress(needs), needs, words, (), beyond_chance=True, camps=True)
 
 
 def _progress(needs: tuple[Need, ...]) -> float:
@@ -101,7 +115,7 @@ def _progress(needs: tuple[Need, ...]) -> float:
 def _lack(study: Study, facts: _Facts) -> str | None:
     """The first thing to mend."""
     alone = facts.team < facts.team_needed
-    remedy = f"Have a third person judge the same items, or give gold labels for {_ITEMS} of them."
+    remedy = f"Have a third person judge the same items, or audit {_ITEMS} of them at random."
     reasons = [
         (
             study.anonymous,
@@ -111,7 +125,7 @@ def _lack(study: Study, facts: _Facts) -> str | None:
         (
             alone and study.n_annotators == 1,
             "There is only one annotator, so there is nothing to check their labels against. "
-            f"Have two more people judge the same items, or give gold labels for {_ITEMS} of them.",
+            f"Have two more people judge the same items, or audit {_ITEMS} of them at random.",
         ),
         (
             facts.compared_items == 0,
@@ -198,6 +212,7 @@ def _facts(study: Study) -> _Facts:
         groups=groups,
         team=team,
         never_compared=never_compared,
+        beyond_chance=bool(known.sum() >= _ITEMS) or agree_beyond_chance(study),
     )
 
 

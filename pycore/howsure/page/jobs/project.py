@@ -65,4 +65,4 @@ def settings(session: Session, source: Source, fields: dict[str, str]) -> Settin
 
 
 def file(session: Session, source: Source, name: str = "") -> bytes:
-    return saved.to_bytes(replace(session.project(source), pinned=session.whole(source).pinned))
+    return saved.to_bytes(intake.as_read(session.project(source), session.whole(source)))

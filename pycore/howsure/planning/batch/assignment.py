@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.labels.models import Fit
+from howsure.labels.models.confusions import confusions
 from howsure.planning.batch.allocation import Allocation, Request, pair_keys
 from howsure.planning.batch.at_random import OVERLAP, assign_at_random
 from howsure.planning.batch.by_gain import MOST_LABELS, Beliefs, Roster, list_items, pair_items
@@ -96,34 +97,37 @@ def assign(
 def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
     """A new item is taken to be like the study's items, and a new person like its annotators."""
     study = pool.study
-    if study.n_labels > MOST_LABELS:
+    if study.n_labels > MOST_LABELS and not study.choices:
         raise InputError(
             f"A batch can weigh {MOST_LABELS:,} different labels, and this study has "
             f"{study.n_labels:,}. Merge some of them, or round the ratings."
         )
-    pooled = pooled_confusion(study, fit.p)
+    parts = list(zip(study.parts(), fit.parts, strict=True))
+    pooled = np.array([pooled_confusion(part, own.p) for part, own in parts])
 
     def p(items: Ints) -> Floats:
-        columns = np.ascontiguousarray(fit.p[:, np.minimum(items, study.n_items - 1)])
-        columns[:, items >= study.n_items] = fit.shares[:, None]
+        columns = np.array([own.p[:, np.minimum(items, study.n_items - 1)] for own in fit.parts])
+        columns[..., items >= study.n_items] = [own.shares[:, None] for own in fit.parts]
         return columns
 
-    def confusions(people: Ints) -> Floats:
-        matrices = np.tile(pooled, (len(people), 1, 1))
-        if fit.skills is not None and (seen := people < study.n_annotators).any():
-            matrices[seen] = fit.skills.confusions.of(people[seen])
+    def of_people(people: Ints) -> Floats:
+        matrices = np.tile(pooled, (len(people), 1, 1, 1))
+        if fit.warm_up.weighs_votes and (seen := people < study.n_annotators).any():
+            matrices[seen] = np.stack([confusions(s, own.p, people[seen]) for s, own in parts], 1)
+            # A copy's vote tells nothing that the original's has not.
+            copy = np.isin(people, np.flatnonzero(fit.original != np.arange(study.n_annotators)))
+            matrices[copy] = 1 / pooled.shape[-1]
         return matrices
 
     order = rng.permutation(len(pool.items))
-    return Beliefs(p, pooled, confusions, freshness(pool.judgments), order[pool.servable[order]])
+    return Beliefs(p, pooled, of_people, freshness(pool.judgments), order[pool.servable[order]])
 
 
 def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> Ints:
     """Those available, by how far they are from chance. Strangers lead, so that they get a turn."""
     from_chance = np.ones(len(pool.people))
     if fit.skills is not None:
-        study = pool.study
-        from_chance[: study.n_annotators] = np.abs(fit.skills.accuracy - 1 / study.n_labels)
+        from_chance[: pool.study.n_annotators] = np.abs(fit.skills.informedness)
     people = rng.permutation(np.flatnonzero(pool.available))
     return people[np.argsort(-from_chance[people].round(9), kind="stable")]
 

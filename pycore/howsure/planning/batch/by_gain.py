@@ -22,9 +22,9 @@ _PAGE = 5_000  # judgments chosen at once, from among four times as many items
 class Beliefs:
     """What is known of the items, and how much of each one's doubt the batch has left so far."""
 
-    p: Callable[[Ints], Floats]  # of these items, (labels, items)
-    pooled: Floats  # (truth, vote) of a judgment by anyone
-    confusions: Callable[[Ints], Floats]  # of these people, (people, truth, vote)
+    p: Callable[[Ints], Floats]  # of these items, (parts, labels, items)
+    pooled: Floats  # (parts, truth, vote) of a judgment by anyone
+    confusions: Callable[[Ints], Floats]  # of these people, (people, parts, truth, vote)
     left: Floats  # (items,) the share of a lone vote's gain that the next one keeps
     order: Ints  # the items that can be served, in a seeded order that breaks ties
     typical: Floats = field(init=False)  # (items,) the gain of a judgment by anyone
@@ -34,7 +34,7 @@ class Beliefs:
         self.typical, self.doubt = np.zeros_like(self.left), np.zeros_like(self.left)
         for items, p in self._in_blocks(np.sort(self.order)):
             self.typical[items] = information_gain(p, self.pooled)
-            self.doubt[items] = np.maximum(entropy(p), 1e-9)
+            self.doubt[items] = np.maximum(entropy(p).sum(axis=0), 1e-9)
 
     def gains(self, items: Ints, confusions: Floats) -> Floats:
         """(items, people): what a lone vote would tell, from each of these `confusions`."""
@@ -55,7 +55,7 @@ class Beliefs:
         return added
 
     def _in_blocks(self, items: Ints) -> Iterator[tuple[Ints, Floats]]:
-        for block in blocks(len(items), len(self.pooled)):
+        for block in blocks(len(items), self.pooled[..., 0].size):
             yield items[block], self.p(items[block])
 
 

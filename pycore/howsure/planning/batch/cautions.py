@@ -25,6 +25,7 @@ def cautions(
         notes += [] if request.items_only else [_unlinked(allocation, pool)]
     elif allocation.rows:
         notes += [
+            fit.warm_up.explanation if fit.warm_up.may_be_guessing else None,
             _diluted(allocation, pool),
             _little_gain(allocation),
             _inverted(allocation, pool, fit),
@@ -88,7 +89,7 @@ def _little_gain(allocation: Allocation) -> str | None:
 def _inverted(allocation: Allocation, pool: Pool, fit: Fit) -> str | None:
     if fit.skills is None:
         return None
-    inverted = fit.skills.accuracy_high < 1 / pool.study.n_labels
+    inverted = fit.skills.informedness_high < 0
     if not (work := int(allocation.load[: len(inverted)][inverted].sum())):
         return None
     return (

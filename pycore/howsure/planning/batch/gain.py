@@ -13,9 +13,12 @@ DEPENDENCE = 0.08
 def information_gain(p: Floats, confusion: Floats) -> Floats:
     """(items,): the mutual information of the true label and a vote (Lindley 1956).
 
-    `p` is (labels, items) and `confusion` is one annotator's P(vote | truth), (truth, vote).
+    `p` is (labels, items) and `confusion` is one annotator's P(vote | truth), (truth, vote). With
+    a first axis of choices on both, their gains add up.
     """
-    gain = entropy(confusion.T @ p) - entropy(confusion.T) @ p
+    given = np.swapaxes(confusion, -1, -2)
+    gain = entropy(given @ p) - (entropy(given)[..., None, :] @ p)[..., 0, :]
+    gain = gain.reshape(-1, gain.shape[-1]).sum(axis=0)
     # Rounded, so that the last bit of a logarithm cannot order equal items differently by machine.
     rounded: Floats = np.maximum(gain, 0).round(10)
     return rounded
@@ -31,7 +34,7 @@ def freshness(judgments: Ints) -> Floats:
 
 def entropy(p: Floats) -> Floats:
     """Of each column."""
-    bits: Floats = -(p * np.log2(np.where(p > 0, p, 1))).sum(axis=0)
+    bits: Floats = -(p * np.log2(np.where(p > 0, p, 1))).sum(axis=-2)
     return bits
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.data.results import Result, Table
+from howsure.labels.errors import Wrong
 from howsure.labels.items import Statuses
 from howsure.planning.batch.allocation import Allocation, Request
 from howsure.planning.batch.assignment import Pool
 from howsure.planning.wording import money, spending
 from howsure.stats.arrays import Bools, Ints
-from howsure.wording import about, count
+from howsure.wording import count
 
 _USUAL_REDUNDANCY = 3
 
@@ -100,16 +101,15 @@ def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float
     return Savings(redundancy, net, amount, reading)
 
 
-def settled_reading(status: Mapping[str, int], wrong: float, audited: bool) -> str:
-    """`status` counts the items, and `wrong` is the number expected among the settled."""
+def settled_reading(status: Mapping[str, int], wrong: Wrong) -> str:
+    """`status` counts the items, and `wrong` is of the settled."""
     settled, total = status["settled"], sum(status.values())
     expert = f" Hand {count(status['expert'], 'item')} to an expert." if status["expert"] else ""
     if status["gold"] + status["decided"] == total:
         return f"Every item has a gold label{' or a decision' * bool(status['decided'])}."
     if not settled:
         return f"No item is settled yet.{expert}"
-    blind_spot = "" if audited else ", apart from mistakes that the annotators share"
     return (
-        f"Settled: {settled:,} of {count(total, 'item')}. Expect {about(wrong)} of those labels "
-        f"to be wrong{blind_spot}.{expert}"
+        f"Settled: {settled:,} of {count(total, 'item')}. Expect between {wrong.low:,} and "
+        f"{wrong.high:,} of those labels to be wrong.{expert}"
     )

@@ -21,6 +21,7 @@ from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
 
 _SEPARATORS = (";", "|", ",")
+_MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 
 
@@ -49,7 +50,8 @@ def label_plans(
         part = parts[judgments.table[rows[0]]]
         level = said.get("level") or ("ordinal" if "order" in said else _level(answers))
         is_chosen = "label_column" in options
-        if why := _no_labels(question, answers, judgments.item.take(rows), level, is_chosen):
+        why = _no_labels(question, answers, judgments.item.take(rows), level, is_chosen)
+        if why and not any(_are_ticks(answers.values, own) for own in ("", *_SEPARATORS)):
             faults[question] = _fault(question, answers, part, why)
             continue
         tally, alone = answers.tally(), judgments.question.n_distinct == 1
@@ -105,6 +107,14 @@ def _no_labels(question: str, answers: Column, items: Column, level: str, is_cho
     return "one for each item" if is_id else ""
 
 
+def _are_ticks(answers: Sequence[str], separator: str) -> bool:
+    """Whether many different answers are made of a few choices, which need never occur alone."""
+    sample = answers[:: len(answers) // 2_000 + 1]
+    choices = {label_key(own) for cell in sample for own in choices_in(cell, separator) or [cell]}
+    are_decimals = separator == "," and all(number(cell) is not None for cell in sample if cell)
+    return 1 < len(choices) < min(len(sample) / 3, _MOST_CHOICES) and not are_decimals
+
+
 def _fault(question: str, answers: Column, part: Part, why: str) -> InputError:
     held = dict(part.plan.label_group).get(question, [question])
     hint = ", or give --level interval if these are measurements" * is_numeric(answers.tally())
@@ -133,7 +143,7 @@ def _separator(values: Iterable[str], said: ReadOptions, question: str, is_alone
     texts = [cell for cell in values if isinstance(parsed(cell), str)]
     for separator in () if wanted == "no" else _SEPARATORS:
         joined = [{*map(label_key, t.split(separator))} - {""} for t in texts if separator in t]
-        if joined and wanted == "yes":
+        if joined and (wanted == "yes" or (len(joined) > 20 and _are_ticks(texts, separator))):
             return separator
         if not joined:
             continue

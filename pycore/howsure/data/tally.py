@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.data.study import Study
 from howsure.stats.arrays import Bools, Floats, Ints
 
 _PAIRS_AT_ONCE = 1_000_000
@@ -37,10 +36,6 @@ class Tally:
             cells, counts = np.unique(keys, return_counts=True)
         group, label = (part.astype(np.intp) for part in np.divmod(cells, n_labels))
         return cls(group, label, counts.astype(np.float64), n_groups, n_labels)
-
-    @classmethod
-    def by_item(cls, study: Study) -> "Tally":
-        return cls.of(study.item, study.label, study.n_items, study.n_labels)
 
     @classmethod
     def pooled(cls, totals: Floats) -> "Tally":
@@ -79,6 +74,14 @@ class Tally:
     def cell_of(self, group: Ints, label: Ints) -> Ints:
         cells = _keys(self.group, self.label, self.n_labels)
         return np.searchsorted(cells, _keys(group, label, self.n_labels))
+
+    def count_of(self, group: Ints, label: Ints) -> Floats:
+        """How many judgments each group has with each label, which may be none."""
+        cell = self.cell_of(group, label).clip(max=len(self.count) - 1)
+        count: Floats = self.count[cell] * (
+            (self.group[cell] == group) & (self.label[cell] == label)
+        )
+        return count
 
     @cached_property
     def cells_per_group(self) -> Ints:

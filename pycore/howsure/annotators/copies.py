@@ -1,0 +1,84 @@
+"""Annotators who are one source under several names: runs of one model, or a sheet added twice.
+
+Experts agree with each other too. The difference shows in everyone else: beside experts, the
+others agree with each other only as far as they agree with the experts. Beside copies they agree
+more, on the very items that the copies all get wrong.
+"""
+
+import numpy as np
+
+from howsure.annotators.overlap import Overlap
+from howsure.data.study import Study
+from howsure.stats.arrays import Bools, Floats, Ints
+
+_ALIKE = 0.7  # kappa
+_FEWEST_DISAGREEMENTS = 20  # that chance would give a pair, for their kappa to mean anything
+# Two people who are right 98% of the time, of three labels, have a kappa of 0.94. With this many
+# chances to differ they would seldom reach the kappa of identical sheets.
+_IDENTICAL, _CHANCES_TO_DIFFER = 0.99, 65
+_MOST_SHARED = 0.2  # of their mistakes: more than the people of any public crowd study share
+_STANDARD_ERRORS = 2.5
+
+
+def originals(study: Study) -> Ints:
+    """(annotators,): the one whose copy each is, or else themselves."""
+    original = np.arange(study.n_annotators)
+    if study.n_annotators < 3:
+        return original
+    overlap = Overlap.of(study)
+    room, gained = overlap.shared - overlap.expected, overlap.agreed - overlap.expected
+    kappa = np.where(room >= _FEWEST_DISAGREEMENTS, gained / room.clip(1), 0)
+    source = np.arange(len(kappa))
+    for block in _blocks(kappa):
+        first = overlap.who[block][study.per_annotator[overlap.who[block]].argmax()]
+        others = ~np.isin(source, source[block]) & (original[overlap.who] == overlap.who)
+        if _is_one_source(block, others, room, gained):
+            source[np.isin(source, source[block])] = source[block][0]
+            original[np.isin(original, original[overlap.who[block]])] = first
+    return original
+
+
+def counted(study: Study, original: Ints) -> Bools:
+    """(judgments,): on each item, one vote of each source: that of its busiest name there."""
+    kept = np.ones(study.n_judgments, dtype=bool)
+    for source in np.flatnonzero(np.bincount(original) > 1):
+        names, taken = np.flatnonzero(original == source), np.zeros(study.n_items, dtype=bool)
+        for name in names[np.argsort(-study.per_annotator[names], kind="stable")]:
+            theirs = np.flatnonzero(study.annotator == name)
+            kept[theirs] = ~taken[study.item[theirs]]
+            taken[study.item[theirs]] = True
+    return kept
+
+
+def _blocks(kappa: Floats) -> list[Bools]:
+    """(busiest,) each: those linked by identical, then by like answers; the closest first."""
+    found: list[Bools] = []
+    for least in (_IDENTICAL, 0.9, 0.8, _ALIKE):
+        linked = (kappa >= least) | np.eye(len(kappa), dtype=bool)
+        while (wider := linked @ linked).sum() > linked.sum():
+            linked = wider
+        blocks = [block for block in np.unique(linked, axis=0) if block.sum() > 1]
+        found += sorted(blocks, key=lambda block: -kappa[block][:, block].max())
+    return found
+
+
+def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) -> bool:
+    def kappa(one: Bools, other: Bools) -> tuple[float, float]:
+        """Pooled over the pairs, with the chances to differ that the best pair had."""
+        rooms = room[one][:, other]
+        return float(gained[one][:, other].sum() / max(rooms.sum(), 1)), rooms.max(initial=0)
+
+    (within, chances), (between, met) = kappa(block, block), kappa(block, others)
+    if met < _FEWEST_DISAGREEMENTS or within < _ALIKE or 1 - between < 2 * (1 - within):
+        return False
+    if within >= _IDENTICAL and chances >= _CHANCES_TO_DIFFER and between < 0.95:
+        return True
+    among_others, compared = kappa(others, others)
+    explained = max(between, 0) ** 2 / within
+    excess = among_others - explained - _MOST_SHARED * (1 - explained)
+    se = 0.5 / np.sqrt(max(min(chances, met, compared), 1))  # about that of a kappa
+    # Others who are about as united are a rival camp, and either side could be the right one.
+    closer = within - among_others > _STANDARD_ERRORS * se * np.sqrt(
+        2 * (2 - within - among_others)
+    )
+    return bool(closer and excess > _STANDARD_ERRORS * se)

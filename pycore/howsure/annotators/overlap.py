@@ -1,0 +1,89 @@
+"""How the busiest annotators agree with each other, and whether anyone agrees beyond chance."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from howsure.coefficients.scales import is_ordered
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats, Ints, pairs_within, total
+
+MOST_COMPARED = 100
+
+# Guessers pass these in about 3 and 1 studies of 1,000.
+_Z_OF_ALL, _Z_OF_PAIRS = 2.75, 3.1
+_COINCIDENCE = 2  # what one lucky match on a rare label adds to the agreements
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    """Tables are (busiest, busiest), and 0 on the diagonal."""
+
+    who: Ints  # (busiest,)
+    shared: Floats  # items that both judged
+    agreed: Floats
+    expected: Floats  # agreements, were each to guess by their own use of the labels
+    variance: Floats  # of that
+
+    @classmethod
+    def of(cls, study: Study) -> "Overlap":
+        who = busiest(study)
+        n, (theirs, place) = len(who), judgments_of(study, who)
+        label = study.label[theirs]
+        both = np.zeros(2 * n * n)
+        for one, other in pairs_within(study.item[theirs]):
+            cell = 2 * (place[one] * n + place[other]) + (label[one] == label[other])
+            both += np.bincount(cell, minlength=len(both))
+        differed, agreed = (half + half.T for half in both.reshape(n, n, 2).transpose(2, 0, 1))
+        uses = np.bincount(place * study.n_labels + label, minlength=n * study.n_labels)
+        use = uses.reshape(n, study.n_labels) / study.per_annotator[who, None]
+        chance, skew, shared = use @ use.T, use @ use.T**2, differed + agreed
+        variance = shared * (chance + chance**2 - skew - skew.T).clip(0)
+        return cls(who, shared, agreed, shared * chance, variance)
+
+
+def busiest(study: Study) -> Ints:
+    """Up to MOST_COMPARED annotators, chosen without regard to their names."""
+    counts = np.sort(study.per_annotator)[::-1]
+    least = counts[MOST_COMPARED] if len(counts) > MOST_COMPARED else 0
+    return np.flatnonzero(study.per_annotator > least)
+
+
+def judgments_of(study: Study, who: Ints) -> tuple[Ints, Ints]:
+    """The positions of these annotators' judgments, and each one's place in `who`."""
+    place = np.full(study.n_annotators + 1, -1, dtype=np.intp)
+    place[who] = np.arange(len(who))
+    theirs = np.flatnonzero(place[study.annotator] >= 0)
+    return theirs, place[study.annotator[theirs]]
+
+
+def agree_beyond_chance(study: Study) -> bool:
+    """As a whole or, since unlike habits and contrary people can hide that, pair by pair."""
+    if is_ordered(study) and study.n_labels > 2:  # on a fine scale, careful people seldom match
+        upper = (study.label > np.median(study.label)).astype(np.intp)
+        if agree_beyond_chance(replace(study, labels=("low", "high"), label=upper)):
+            return True
+    return _as_a_whole(study) or (not study.anonymous and _in_pairs(Overlap.of(study)))
+
+
+def _as_a_whole(study: Study) -> bool:
+    """A score test over all pairs of votes on one item."""
+    votes = study.tally
+    peers = votes.size[votes.group] - 1
+    if not (pairs := float(votes.count @ peers) / 2):
+        return False
+    share = total(votes.label, votes.count * peers, study.n_labels) / (2 * pairs)
+    chance = share @ share
+    excess = votes.count @ (votes.count - 1) / 2 - pairs * chance
+    variance = pairs * (chance + chance**2 - 2 * (share**3).sum())
+    return bool(excess - _COINCIDENCE * chance > _Z_OF_ALL * np.sqrt(variance + chance))
+
+
+def _in_pairs(overlap: Overlap) -> bool:
+    """The sum over pairs, then chi-squared, made normal after Wilson and Hilferty (1931)."""
+    excess, variance = np.triu(overlap.agreed - overlap.expected), np.triu(overlap.variance)
+    if excess.sum() - _COINCIDENCE > _Z_OF_ALL * np.sqrt(variance.sum() + 1):
+        return True
+    z = (excess / np.sqrt(variance + 1))[variance >= 1]
+    spread = 2 / (9 * max(len(z), 1))
+    return bool(len(z) and np.cbrt(z @ z / len(z)) > 1 - spread + _Z_OF_PAIRS * np.sqrt(spread))

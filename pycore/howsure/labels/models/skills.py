@@ -1,0 +1,125 @@
+"""Ability, accuracy and difficulty, all with the labels held at one model's probabilities.
+
+That is the undiscounted model: cautious probabilities would make everyone look worse.
+Accuracy cannot rank people: where 95% of items have one label, always giving it is 95% accurate.
+So ability and the verdicts both come from informedness, which is 0 for a guesser of any habit.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.data.study import Study
+from howsure.labels.models.glad import Glad, ability_at
+from howsure.labels.models.information import variances
+from howsure.labels.models.votes import blind_guess
+from howsure.stats.arrays import Bools, Floats, regroup, total
+from howsure.stats.intervals import wilson
+from howsure.stats.special import Z95, expit, logit
+
+_GAP = 2.5  # half gaps between the two readings: a little past the higher, an estimate too
+_PRIOR_VOTES = 2.0
+_PRIOR_SD = 2.0  # of the log odds of being right: all that is known of a stranger
+
+
+@dataclass(frozen=True, eq=False)
+class Skills:
+    """Each (annotators,)."""
+
+    informedness: Floats  # the share of the time that one knows the answer, and does not guess
+    informedness_low: Floats
+    informedness_high: Floats
+    ability: Floats  # the same on GLAD's scale, where 0 is chance
+    ability_low: Floats
+    ability_high: Floats
+    accuracy: Floats  # expected share right over all the study's items
+    accuracy_low: Floats
+    accuracy_high: Floats
+    inflation: Floats  # of a variance, over what it would be with the true labels in hand
+
+    @property
+    def ability_se(self) -> Floats:
+        return (self.ability_high - self.ability_low) / (2 * Z95)
+
+
+def skills(
+    glad: Glad,
+    tables: Iterable[Floats],
+    rights: tuple[Floats, Floats],
+    compared: Bools,
+    unseen: float,
+) -> Skills:
+    """`tables` are the probabilities of each part. `rights` say how likely each judgment is to be
+    right: as reported, and by those tables.
+
+    Only the `compared` judgments count. `unseen` is the share of labels that may be wrong unseen.
+    """
+    study, handicap = glad.study, glad.handicap()
+    n = total(study.annotator, compared, study.n_annotators)
+    worth = np.minimum(_worth(glad, compared), n)
+    inflation = (n + _PRIOR_VOTES) / (worth + _PRIOR_VOTES)
+
+    shares = np.array([total(study.annotator, r * compared, len(n)) for r in rights]) / n.clip(1)
+    shares /= shares + (1 - shares).clip(0) * np.exp(-handicap)
+    # The first runs low where mistakes are independent, and the second high where they are not.
+    share, spread = shares.mean(axis=0), shares.std(axis=0)
+    accuracy = (share * n + _PRIOR_VOTES * share @ n / n.sum()) / (n + _PRIOR_VOTES)
+    least = shares.min(axis=0)
+    low, high = wilson(least, worth)
+    low = (least - np.hypot(least - low, unseen)).clip(0)
+    high = (least + np.hypot(high - least, _GAP * spread)).clip(max=1)
+
+    gained, room, variance = np.sum(
+        [_against_guessing(*own, compared) for own in zip(study.parts(), tables, strict=True)],
+        axis=0,
+    )
+    informed = (gained + gained.sum() / room.sum()) / (room + 1)
+    se = np.sqrt((variance + 1) * inflation) / (room + 1)
+    chance = 0.5 if study.choices else 1 / glad.labels
+    right = (chance + (1 - chance) * informed).clip(chance / (n + 2), 1 - 0.5 / (n + 2))
+    se = np.hypot(se * (1 - chance), spread / 2) / (right * (1 - right))
+    margin = Z95 / np.hypot(1 / se, 1 / _PRIOR_SD)
+    ends = expit(logit(right) + handicap + np.outer([0, -1, 1], margin))
+    scaled = (ends - chance) / (1 - chance), ability_at(ends, glad.sd, 1 / chance)
+    return Skills(*np.vstack([*scaled, accuracy.clip(low, high), low, high, inflation]))
+
+
+def _against_guessing(study: Study, p: Floats, compared: Bools) -> Floats:
+    """(3, annotators): hits beyond luck, the most that there could be, and the former's variance.
+
+    Someone who knows the label a share s of the time, and else guesses by any habit, gains s of
+    the most. With two labels s is Youden's J.
+    """
+    item, who, vote = study.item[compared], study.annotator[compared], study.label[compared]
+    people, k = study.n_annotators, study.n_labels
+    n = np.bincount(who, minlength=people)
+    truth = regroup(p, item, who, people) / n.clip(1)
+    use = np.bincount(vote * people + who, minlength=k * people).reshape(k, people) / n.clip(1)
+    right, lucky = p[vote, item], truth[vote, who]
+    alike, luck = (truth * truth).sum(axis=0), (truth * use).sum(axis=0)
+    gained, room = total(who, right - lucky, people), n * (1 - alike)
+    by_truth = gained / room.clip(1e-9) * (1 - 2 * truth + alike) + use - luck
+    variance = total(who, right * (1 - 2 * lucky) + lucky**2, people)
+    variance -= n * (truth * by_truth**2).sum(axis=0)
+    # A short run without a surprise proves little, so allow for some votes gone the other way.
+    surprises = 2 * alike * np.minimum(room, 1)
+    return np.array([gained, room, variance.clip(0) + surprises])
+
+
+def _worth(glad: Glad, compared: Bools) -> Floats:
+    """(annotators,): how many judgments of known items would say as much as theirs do.
+
+    Judged in the model where each has one accuracy and all labels are equally common. There only
+    agreement informs, so an overlap that cannot tell who is right is worth next to nothing, whereas
+    a richer model would find support for whichever answer its priors chose.
+    """
+    study, candidates = glad.study, glad.candidates
+    chance = glad.on_all_items(glad.chance_right)
+    weight = (logit(chance) + np.log(glad.labels - 1))[study.annotator]
+    right = candidates.belief(weight, blind_guess(study), use_gold=True)[candidates.of_judgment]
+    score = (right - chance[study.annotator]) * compared
+    # One imagined vote right and one wrong, or someone who never erred would seem unknown.
+    variance = variances(study, score, prior=chance**2 + (1 - chance) ** 2)
+    # The items are given, so only the luck on each counts, and not that some are harder.
+    return 1 / (variance * glad.on_all_items(glad.chance_right * (1 - glad.chance_right)))
