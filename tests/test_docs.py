@@ -7,6 +7,7 @@ import pytest
 
 from howsure.example import example_csv
 from howsure.example_checkpoints import example_checkpoints_csv
+from howsure.example_systems import preferences_csv, ratings_csv
 from tools.environment import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -33,6 +34,8 @@ def pages_with(language):
 def examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "labels.csv").write_bytes(example_csv())
+    (tmp_path / "ratings.csv").write_bytes(ratings_csv())
+    (tmp_path / "preferences.csv").write_bytes(preferences_csv())
     (tmp_path / "checkpoints.csv").write_bytes(example_checkpoints_csv())
 
 

@@ -19,6 +19,7 @@ LAYERS = [
     "coefficients",
     "labels",
     "planning",
+    "comparisons",
     "curation",
     "workflows",
     "exports",

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import scipy.special
@@ -16,9 +18,14 @@ def test_normal():
     assert_allclose(special.normal_quantile(PROBABILITIES), scipy.stats.norm.ppf(PROBABILITIES))
 
 
-def test_lgamma():
-    x = np.geomspace(1e-4, 1e8, 60)
-    assert_allclose(special.lgamma(x), scipy.special.gammaln(x), rtol=1e-12)
+def test_f_quantile():
+    for p, a, b in product((0.025, 0.975), (1, 2.5, 30, 1e4), (1, 7, 1e5)):
+        assert special.f_quantile(p, a, b) == pytest.approx(scipy.stats.f.ppf(p, a, b), rel=1e-6)
+
+
+def test_t_tails():
+    t, df = np.meshgrid([0, 0.3, 2, 6, 40], [1, 2.5, 12, 1e4])
+    assert_allclose(special.t_tails(t, df), 2 * scipy.stats.t.sf(t, df), rtol=1e-6, atol=1e-200)
 
 
 def test_beta_quantile():

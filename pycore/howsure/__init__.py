@@ -11,6 +11,7 @@ _MODULES = {
     "analyze": "workflows.analyze",
     "annotator": "workflows.details",
     "audit": "workflows.audit",
+    "compare": "workflows.compare",
     "item": "workflows.details",
     "kept": "exports.analysis",
     "methods": "exports.writeup",
@@ -30,6 +31,7 @@ __all__ = [
     "analyze",
     "annotator",
     "audit",
+    "compare",
     "item",
     "kept",
     "methods",
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from howsure.workflows.agreement import agreement
     from howsure.workflows.analyze import analyze
     from howsure.workflows.audit import audit
+    from howsure.workflows.compare import compare
     from howsure.workflows.details import annotator, item
     from howsure.workflows.next_batch import next_batch
     from howsure.workflows.plan import plan

@@ -127,6 +127,11 @@ class Visitor:
         expect(self.stat("Items")).to_be_visible()
         self.wait()
 
+    def example(self, title):
+        self.page.get_by_role("button", name=title).click()
+        expect(self.stat("Items")).to_be_visible()
+        self.wait()
+
     def go(self, view):
         self.page.get_by_role("navigation").get_by_role("link", name=view, exact=True).click()
         self.wait()

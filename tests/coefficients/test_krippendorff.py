@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from howsure import InputError
 from howsure.coefficients import alpha, distances, metrics
-from howsure.coefficients import krippendorff as ours
 from howsure.data.tally import Tally
 from tests.coefficients.studies import random_ratings, random_study, study_of
 
@@ -63,11 +62,6 @@ def test_masi_with_more_choices_than_fit_in_a_word():
     assert distances(study) == pytest.approx(
         np.array([[masi(a, b) for b in answers] for a in answers])
     )
-
-
-def test_too_many_distinct_sets_are_declined(monkeypatch):
-    monkeypatch.setattr(ours, "MAX_ANSWER_SETS", 3)
-    assert "alpha of each choice" in alpha(random_study(0, "masi")).reason
 
 
 @pytest.mark.parametrize(("shift", "factor"), [(1e12, 1), (0, 1e300), (0, 1e-300), (-40, -2)])

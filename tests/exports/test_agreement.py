@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 import howsure
 from howsure.exports import agreement as exports
-from howsure.exports.agreement_markup import latex_text
+from howsure.exports.markup import latex_text
 from tests.coefficients.studies import study_of
 
 NAMES = [
@@ -32,7 +32,7 @@ def test_markdown_shows_every_name_as_typed():
     assert {part.type for cell in cells for part in cell} == {"text"}
     texts = ["".join(part.content for part in cell) for cell in cells]
     for name in NAMES:
-        assert texts.count(" ".join(name.strip("\x00").split())) == 3
+        assert texts.count(" ".join(name.strip("\x00").split())) == 4
 
 
 def test_the_table_holds_the_figures():

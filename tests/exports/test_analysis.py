@@ -78,6 +78,6 @@ def test_the_methods_paragraph_has_this_studys_numbers(analysis):
 def test_every_citation_has_one_reference(analysis, model):
     other = howsure.analyze(analysis, model=model)
     cited = set(re.findall(r"([A-Z]\w+)(?: et al\.| and \w+)?, (\d{4})", methods(other)))
-    keys = re.findall(r"^@\w+\{([a-z]+)(\d{4})", bibtex(other), re.MULTILINE)
+    keys = re.findall(r"^@\w+\{([a-z]+)(\d{4})", bibtex(methods(other)), re.MULTILINE)
     assert sorted(keys) == sorted((name.lower(), year) for name, year in cited)
-    assert bibtex(other).count("{") == bibtex(other).count("}")
+    assert bibtex(methods(other)).count("{") == bibtex(methods(other)).count("}")

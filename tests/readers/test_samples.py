@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,9 @@ def check(study, expected):
     assert study.n_annotators == (expected["annotators"] or 0)
     assert study.n_judgments == expected["judgments"]
     assert study.label_counts == expected["label_counts"]
-    assert alpha(study).value == pytest.approx(expected["alpha_nominal"], abs=1e-6)
+    assert alpha(replace(study, level="nominal")).value == pytest.approx(
+        expected["alpha_nominal"], abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -108,4 +111,4 @@ def test_square(shared, file, question, counts, value):
     path = shared / "square" / f"{file}_test_ood_annotations.json"
     study = checked_read(path, question=question).study()
     assert (study.n_items, study.n_annotators, study.n_judgments) == counts
-    assert alpha(study).value == pytest.approx(value, abs=1e-6)
+    assert alpha(replace(study, level="nominal")).value == pytest.approx(value, abs=1e-6)

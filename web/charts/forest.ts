@@ -1,8 +1,8 @@
 // Figures with their intervals, one to a row.
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
-import { count, estimate } from "../format";
-import type { AgreementRow, Annotator } from "../python/answers";
+import { count, estimate, fixed, percent } from "../format";
+import type { AgreementRow, Annotator, Comparison, System } from "../python/answers";
 import { type Canvas, type Chart, nameAxis } from "./chart";
 
 type AlphaRow = Omit<AgreementRow, "verdict" | "percent_agreement" | `${string}_items`>;
@@ -24,6 +24,7 @@ interface Forest {
   crowd: string;
   landmarks: [number, string][];
   reach: number[];
+  mostNamed?: number;
 }
 
 const MOST_NAMED = 40;
@@ -32,7 +33,7 @@ const TWO_LINES_PX = 38;
 
 function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
   const { trees, landmarks } = data;
-  const named = trees.length <= MOST_NAMED;
+  const named = trees.length <= (data.mostNamed ?? MOST_NAMED);
   const names = nameAxis(named ? trees.map((tree) => tree.name) : [], width / 3.5, true);
   const wrapped = trees.some((_, position) => names.name(position).includes("\n"));
   const asides = nameAxis(named && width > 560 ? trees.map((tree) => tree.aside) : [], width / 3);
@@ -104,7 +105,7 @@ const VERDICT_COLOURS: Record<Annotator["verdict"], keyof Palette> = {
   too_little_data: "muted",
 };
 
-export function abilityChart(annotators: Annotator[]): Chart<Annotator> {
+function abilityChart(annotators: Annotator[]): Chart<Annotator> {
   const rows = annotators.toSorted((a, b) => (b.ability ?? 0) - (a.ability ?? 0));
   return {
     name: "ability",
@@ -143,10 +144,109 @@ export function abilityChart(annotators: Annotator[]): Chart<Annotator> {
   };
 }
 
+function severityChart(annotators: Annotator[]): Chart<Annotator> {
+  const rows = annotators.toSorted((a, b) => (b.severity ?? 0) - (a.severity ?? 0));
+  return {
+    name: "severity",
+    title: "Each rater’s severity, with its 95% interval",
+    table: {
+      rows,
+      columns: [
+        { title: "Rater", cell: (row) => row.annotator },
+        { title: "Ratings", figure: (row) => count(row.judgments) },
+        {
+          title: "Severity",
+          figure: (row) => estimate(row.severity, row.severity_low, row.severity_high),
+        },
+        {
+          title: "Consistency",
+          figure: (row) => estimate(row.consistency, row.consistency_low, row.consistency_high),
+        },
+        { title: "Verdict", cell: (row) => row.verdict_name },
+      ],
+    },
+    draw: (canvas) =>
+      forest(canvas, {
+        trees: rows.map((row) => ({
+          name: row.annotator,
+          value: row.severity ?? null,
+          low: row.severity_low ?? null,
+          high: row.severity_high ?? null,
+          colour: VERDICT_COLOURS[row.verdict],
+          aside: `consistency ${fixed(row.consistency)}`,
+        })),
+        axis: "← more lenient · Severity · harsher →",
+        crowd: `${count(rows.length)} raters, harshest first`,
+        landmarks: [[0, "average"]],
+        reach: [],
+      }),
+  };
+}
+
+/** Ability for choices and severity for ratings, or nothing while neither is known. */
+export const annotatorChart = (rows: Annotator[]): Chart<Annotator> | false =>
+  rows.some((row) => row.severity != null)
+    ? severityChart(rows)
+    : rows.some((row) => row.ability !== null) && abilityChart(rows);
+
+const ranks = ({ rank_low, rank_high }: System): string =>
+  rank_low === rank_high ? String(rank_low) : `${rank_low} to ${rank_high}`;
+
+export const rankingChart = ({ systems, measure, measure_name }: Comparison): Chart<System> => ({
+  name: "ranking",
+  title: `${measure_name} of each system, with its 95% interval`,
+  table: {
+    rows: systems,
+    columns: [
+      { title: "System", cell: (row) => row.system },
+      { title: measure_name, figure: (row) => estimate(row.score, row.low, row.high) },
+      measure === "preference" && { title: "Wins", figure: (row) => percent(row.win_rate) },
+      { title: "Could rank", figure: ranks },
+      { title: "Judgments", figure: (row) => count(row.judgments) },
+    ],
+  },
+  draw: (canvas) =>
+    forest(canvas, {
+      trees: systems.map((row) => ({
+        name: row.system,
+        value: row.score,
+        low: row.low,
+        high: row.high,
+        colour: row.rank_low === 1 ? "accent" : "muted",
+        aside: `rank ${ranks(row)}`,
+      })),
+      axis: `${measure_name}, with 95% interval`,
+      crowd: `${count(systems.length)} systems, best first`,
+      landmarks: measure === "preference" ? [[0, "average"]] : [],
+      reach: [],
+      mostNamed: 120,
+    }),
+});
+
 export const rowName = ({ question, group }: AlphaRow): string =>
   group == null ? question || "All labels" : `· ${group}`;
 
-export const alphaChart = (rows: AlphaRow[], thresholds: number[]): Chart<AlphaRow> => ({
+/** Numbers that may be ratings have an alpha either way. */
+const bothWays = (row: AlphaRow): AlphaRow[] =>
+  row.alpha_as_rating === null
+    ? [row]
+    : [
+        { ...row, question: `${rowName(row)} as categories`, group: null },
+        {
+          ...row,
+          question: `${rowName(row)} as ratings`,
+          group: null,
+          level: "interval",
+          alpha: row.alpha_as_rating,
+          alpha_low: row.alpha_as_rating_low,
+          alpha_high: row.alpha_as_rating_high,
+        },
+      ];
+
+export const alphaChart = (rows: AlphaRow[], thresholds: number[]): Chart<AlphaRow> =>
+  alphaForest(rows.flatMap(bothWays), thresholds);
+
+const alphaForest = (rows: AlphaRow[], thresholds: number[]): Chart<AlphaRow> => ({
   name: "alpha",
   title: "Krippendorff’s alpha, with its 95% interval",
   table: {

@@ -1,21 +1,28 @@
 import type { PlotOptions } from "@observablehq/plot";
 import { type LabelCounts, labelColour } from "../colours";
 import { count, estimate, fixed, percent } from "../format";
-import type { Bin, CalibrationBin, LabelBalance } from "../python/answers";
+import type { Bin, CalibrationBin, LabelBalance, ScoreBin } from "../python/answers";
 import { type Chart, nameAxis } from "./chart";
 
 const MOST_LABELS = 20;
 
 const range = ({ p_from, p_to }: Bin): string => `${fixed(p_from)}–${fixed(p_to)}`;
 
-export const confidenceChart = (bins: Bin[], threshold: number): Chart<Bin> => ({
-  name: "confidence",
-  title: "Items by the probability of their label",
+interface Span {
+  from: number;
+  to: number;
+  items: number;
+  isFaint?: boolean;
+}
+
+const histogram = (spans: Span[], name: string, title: string, axis: string): Chart<Span> => ({
+  name,
+  title,
   table: {
-    rows: bins,
+    rows: spans,
     columns: [
-      { title: "Probability", cell: range },
-      { title: "Items", figure: (bin) => count(bin.items) },
+      { title: axis, cell: ({ from, to }) => `${fixed(from)}–${fixed(to)}` },
+      { title: "Items", figure: (span) => count(span.items) },
     ],
   },
   draw: ({ Plot, palette }) => ({
@@ -23,23 +30,44 @@ export const confidenceChart = (bins: Bin[], threshold: number): Chart<Bin> => (
     marginTop: 28,
     marginBottom: 42,
     marginLeft: 52,
-    x: { label: "Probability of the label", labelAnchor: "center", labelArrow: "none", ticks: 5 },
+    x: { label: axis, labelAnchor: "center", labelArrow: "none", ticks: 5 },
     y: { label: "Items", labelArrow: "none", ticks: 4, tickSize: 0, nice: true },
     marks: [
       Plot.gridY({ ticks: 4, stroke: palette.line, strokeOpacity: 1 }),
-      Plot.rect(bins, {
-        x1: "p_from",
-        x2: "p_to",
+      Plot.rect(spans, {
+        x1: "from",
+        x2: "to",
         y1: 0,
         y2: "items",
         insetLeft: 1,
         insetRight: 1,
         fill: palette.accent,
-        fillOpacity: (bin: Bin) => (bin.p_from >= threshold - 1e-9 ? 1 : 0.4),
+        fillOpacity: (span: Span) => (span.isFaint ? 0.4 : 1),
       }),
     ],
   }),
 });
+
+export const confidenceChart = (bins: Bin[], threshold: number): Chart =>
+  histogram(
+    bins.map(({ p_from: from, p_to: to, items }) => ({
+      from,
+      to,
+      items,
+      isFaint: from < threshold - 1e-9,
+    })),
+    "confidence",
+    "Items by the probability of their label",
+    "Probability of the label",
+  );
+
+export const scoreChart = (bins: ScoreBin[]): Chart =>
+  histogram(
+    bins.map(({ score_from: from, score_to: to, items }) => ({ from, to, items })),
+    "scores",
+    "Items by their score",
+    "Score",
+  );
 
 export const balanceChart = (
   balance: LabelBalance[],

@@ -96,9 +96,11 @@ export const coincidenceChart = (rows: Coincidence[]): Chart<Coincidence> => ({
 
 type Pair = Detail["pairs"]["table"][number];
 
+const isWeighted = (rows: Pair[]): boolean => rows[0]?.kappa_quadratic !== undefined;
+
 export const pairChart = (rows: Pair[]): Chart<Pair> => ({
   name: "annotator-pairs",
-  title: "Cohen’s kappa between each pair of annotators",
+  title: `${isWeighted(rows) ? "Weighted" : "Cohen’s"} kappa between each pair of annotators`,
   table: {
     rows,
     columns: [
@@ -107,13 +109,15 @@ export const pairChart = (rows: Pair[]): Chart<Pair> => ({
       { title: "Shared items", figure: (row) => count(row.items) },
       { title: "Agreement", figure: (row) => percent(row.agreement) },
       { title: "Kappa", figure: (row) => estimate(row.kappa, row.kappa_low, row.kappa_high) },
+      isWeighted(rows) && { title: "Weighted kappa", figure: (row) => fixed(row.kappa_quadratic) },
     ],
   },
   draw(canvas): PlotOptions {
     const names = distinct(rows.flatMap((row) => [row.annotator, row.other]));
     return heatMap(canvas, {
       names: names.length <= MOST_NAMES ? names.toSorted() : names,
-      cells: rows.flatMap(({ annotator, other, kappa }) => {
+      cells: rows.flatMap(({ annotator, other, ...pair }) => {
+        const kappa = pair.kappa_quadratic ?? pair.kappa;
         const look = { shade: kappa ?? 0, text: fixed(kappa) };
         return [
           { row: annotator, column: other, ...look },

@@ -1,7 +1,7 @@
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
 import { count, estimate, fixed, interval, percent } from "../format";
-import type { CurvePoint, Plan, PlanRow } from "../python/answers";
+import type { CurvePoint, Plan, PlanRow, Reliability } from "../python/answers";
 import type { Chart } from "./chart";
 
 export const precisionChart = (plan: Plan): Chart<PlanRow> => ({
@@ -20,7 +20,10 @@ export const precisionChart = (plan: Plan): Chart<PlanRow> => ({
       },
       { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
       { title: "Width", figure: (row) => estimate(row.width, row.width_low, row.width_high, 3) },
-      { title: "Majority accuracy", figure: (row) => percent(row.majority_accuracy, 1) },
+      plan.curves.length > 0 && {
+        title: "Majority accuracy",
+        figure: (row) => percent(row.majority_accuracy, 1),
+      },
       { title: "Judgments", figure: (row) => count(row.judgments) },
       plan.rows[0]?.cost != null && { title: "Cost", figure: (row) => fixed(row.cost) },
     ],
@@ -64,6 +67,62 @@ export const precisionChart = (plan: Plan): Chart<PlanRow> => ({
         Plot.line(plan.rows, { x, y: "width", stroke: palette.accent, strokeWidth: 2 }),
         Plot.dot(plan.rows, { x, y: "width", fill: palette.accent }),
         Plot.dot(chosen, { x, y: "width", r: 8, stroke: palette.ink }),
+      ],
+    };
+  },
+});
+
+export const reliabilityChart = (plan: Plan): Chart<Reliability> => ({
+  name: "plan-reliability",
+  title: "Reliability of an item’s mean rating against raters per item",
+  table: {
+    rows: plan.reliability,
+    marked: (row) => row.raters === plan.raters,
+    columns: [
+      { title: "Raters per item", cell: (row) => row.raters },
+      {
+        title: "Reliability",
+        figure: (row) => estimate(row.reliability, row.reliability_low, row.reliability_high),
+      },
+      { title: "Ratings", figure: (row) => count(row.judgments) },
+      plan.reliability[0]?.cost != null && { title: "Cost", figure: (row) => fixed(row.cost) },
+    ],
+  },
+  draw({ Plot, palette }): PlotOptions {
+    const [rows, x, y] = [plan.reliability, "raters", "reliability"];
+    return {
+      height: 280,
+      marginTop: 30,
+      marginBottom: 44,
+      x: {
+        label: "Raters per item",
+        labelAnchor: "center",
+        labelArrow: "none",
+        inset: 16,
+        tickFormat: "d",
+      },
+      y: {
+        label: "Reliability of the mean",
+        labelArrow: "none",
+        domain: [0, 1],
+        tickSize: 0,
+        ticks: 5,
+      },
+      marks: [
+        Plot.gridY({ ticks: 5, stroke: palette.line, strokeOpacity: 1 }),
+        Plot.areaY(rows, {
+          x,
+          y1: "reliability_low",
+          y2: "reliability_high",
+          fill: palette.accent,
+          fillOpacity: 0.14,
+        }),
+        Plot.line(rows, { x, y, stroke: palette.accent, strokeWidth: 2 }),
+        Plot.dot(rows, { x, y, fill: palette.accent }),
+        Plot.dot(
+          rows.filter((row) => row.raters === plan.raters),
+          { x, y, r: 8, stroke: palette.ink },
+        ),
       ],
     };
   },

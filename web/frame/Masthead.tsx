@@ -16,7 +16,7 @@ import {
 } from "../state/study";
 import { canWatch, startWatching, watch } from "../state/watch";
 import { asOptions, Button, FilePicker, Select } from "../ui/controls";
-import { TABS } from "./views";
+import { tabsFor } from "./views";
 
 export function Masthead({ tab }: { tab: string }): JSX.Element {
   return (
@@ -32,7 +32,7 @@ export function Masthead({ tab }: { tab: string }): JSX.Element {
         {study.value && (
           <div class="views">
             <nav class="tabs" aria-label="Views">
-              {TABS.map(([name, title]) => (
+              {tabsFor(study.value).map(([name, title]) => (
                 <a key={name} href={`#${name}`} aria-current={name === tab ? "page" : undefined}>
                   {title}
                 </a>

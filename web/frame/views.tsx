@@ -1,6 +1,6 @@
 // Which view answers to which address.
 import type { JSX } from "preact";
-import { type Fitted, hasDraft, type Study } from "../state/study";
+import { type Fitted, hasDraft, isRated, type Study } from "../state/study";
 import { AgreementView } from "../views/Agreement";
 import { Annotators } from "../views/Annotators";
 import { Audit } from "../views/Audit";
@@ -12,6 +12,7 @@ import { Overview } from "../views/Overview";
 import { PlanView } from "../views/Plan";
 import { Review } from "../views/Review";
 import { SelectView } from "../views/Select";
+import { hasSystems, Systems } from "../views/Systems";
 import { Unfitted } from "../views/Unfitted";
 import { Welcome } from "../views/Welcome";
 
@@ -30,14 +31,28 @@ function fitted(Content: (study: Fitted) => JSX.Element): Draw {
     analysis ? <Content {...study} analysis={analysis} /> : <Unfitted />;
 }
 
-const STUDY_VIEWS = new Map<string, [string, Draw]>([
+type Wanted = (study: Study) => boolean;
+
+const hasGrades: Wanted = ({ reading }) => reading.kind !== "measurement";
+const hasChoices: Wanted = ({ reading }) => !isRated(reading.kind);
+
+/** A view is offered only for the studies of which it has something to say. */
+const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
   ["overview", ["Overview", (study): JSX.Element => <Overview {...study} />]],
+  [
+    "systems",
+    [
+      "Systems",
+      (study): JSX.Element => <Systems {...study} />,
+      (study): boolean => hasSystems(study.reading),
+    ],
+  ],
   ["labels", ["Labels", fitted(Labels)]],
-  ["review", ["Review", fitted(Review)]],
+  ["review", ["Review", fitted(Review), hasGrades]],
   ["annotators", ["Annotators", fitted(Annotators)]],
   ["agreement", ["Agreement", (study): JSX.Element => <AgreementView {...study} />]],
-  ["codebook", ["Codebook", fitted(CodebookView)]],
-  ["audit", ["Audit", fitted(Audit)]],
+  ["codebook", ["Codebook", fitted(CodebookView), hasChoices]],
+  ["audit", ["Audit", fitted(Audit), hasGrades]],
   ["export", ["Export", fitted(Export)]],
 ]);
 
@@ -48,9 +63,11 @@ const PLAN_VIEWS = new Map<string, [string, (props: { study?: Study }) => JSX.El
   ["select", ["Select examples", SelectView]],
 ]);
 
-export const TABS = [...STUDY_VIEWS]
-  .map(([name, [title]]): [string, string] => [name, title])
-  .toSpliced(-1, 0, ["plan", "Plan"]);
+export const tabsFor = (study: Study): [string, string][] =>
+  [...STUDY_VIEWS]
+    .filter(([, [, , isWanted]]) => isWanted?.(study) ?? true)
+    .map(([name, [title]]): [string, string] => [name, title])
+    .toSpliced(-1, 0, ["plan", "Plan"]);
 
 export function viewFor(name: string, study: Study | null): View {
   const planView = PLAN_VIEWS.get(name);
@@ -68,7 +85,7 @@ export function viewFor(name: string, study: Study | null): View {
     return { name, title, tab: "plan", content };
   }
   if (!study) return { name: "welcome", content: <Welcome /> };
-  const view = STUDY_VIEWS.get(name);
+  const view = tabsFor(study).some(([own]) => own === name) && STUDY_VIEWS.get(name);
   return view ? { name, title: view[0], content: view[1](study) } : viewFor("overview", study);
 }
 

@@ -12,6 +12,9 @@ export interface AgreementRow {
   alpha: number | null;
   alpha_low: number | null;
   alpha_high: number | null;
+  alpha_as_rating: number | null;
+  alpha_as_rating_low: number | null;
+  alpha_as_rating_high: number | null;
   percent_agreement: number | null;
   items: number;
   unanimous_items: number;
@@ -29,8 +32,9 @@ export interface Alpha {
   reason: string | null;
   se: number | null;
   level: "nominal" | "ordinal" | "interval" | "ratio" | "masi";
-  verdict: "reliable" | "tentative" | "inconclusive" | "unreliable" | "undefined";
+  verdict: "reliable" | "tentative" | "inconclusive" | "unreliable" | "undefined" | "undecided";
   reading: string;
+  as_rating: Coefficient | null;
 }
 
 export interface Analysis {
@@ -58,6 +62,12 @@ export interface Annotator {
   same_answer: string | null;
   confusion: string | null;
   copy_of: string | null;
+  severity?: number | null;
+  severity_low?: number | null;
+  severity_high?: number | null;
+  consistency?: number | null;
+  consistency_low?: number | null;
+  consistency_high?: number | null;
 }
 
 export interface AnnotatorDetail {
@@ -190,6 +200,22 @@ export interface CoincidenceSection {
   table: Coincidence[];
 }
 
+export interface Comparison {
+  headline: string;
+  question: string | null;
+  by: string[];
+  prompt_column: string | null;
+  measure: "rating" | "share" | "preference";
+  measure_name: string;
+  systems: System[];
+  pairs: SystemPair[];
+  side_bias: Estimate | null;
+  what_it_takes: string;
+  notes: string[];
+  methods: string;
+  receipt: Receipt;
+}
+
 export interface Confusion {
   judgments: number;
   share: number;
@@ -319,6 +345,10 @@ export interface Items {
   differs_from_majority: boolean[];
   changes_with_model: boolean[];
   note: string[];
+  score?: (number | null)[];
+  score_low?: (number | null)[];
+  score_high?: (number | null)[];
+  mean?: (number | null)[];
 }
 
 export interface Kept {
@@ -369,6 +399,7 @@ export interface LabelPlan {
   separator: string;
   multi_label: string;
   merge: Record<string, string>;
+  undecided: boolean;
 }
 
 export interface Leads {
@@ -423,6 +454,7 @@ export interface Overview {
   balance: LabelBalance[];
   confidence: Bin[];
   steps: Step[];
+  scores: ScoreBin[];
 }
 
 export interface Pair {
@@ -433,6 +465,7 @@ export interface Pair {
   agreement: number;
   annotator: string;
   other: string;
+  kappa_quadratic?: number | null;
 }
 
 export interface PairSection {
@@ -474,6 +507,8 @@ export interface Plan {
   choice: number | null;
   curves: CurvePoint[];
   notes: string[];
+  raters: number | null;
+  reliability: Reliability[];
 }
 
 export interface PlanRow {
@@ -484,8 +519,8 @@ export interface PlanRow {
   width_low: number | null;
   width_high: number | null;
   cost: number | null;
+  majority_accuracy: number | null;
   annotators_per_item: number;
-  majority_accuracy: number;
   judgments: number;
 }
 
@@ -546,6 +581,8 @@ export interface QuestionAgreement {
   alpha_interval: Coefficient | null;
   alpha_exact_set: Coefficient | null;
   alpha_per_label: Record<string, Coefficient> | null;
+  icc: Record<string, Coefficient> | null;
+  icc_form: string | null;
   coefficients: CoefficientRow[];
   groups: any[];
   detail: Detail | null;
@@ -610,9 +647,14 @@ export interface Reading {
   contents: Contents[];
   questions: string[];
   question: string;
+  kind: "choice" | "several choices" | "rating" | "measurement";
   level: "nominal" | "ordinal" | "interval" | "ratio";
   numeric: boolean;
   scales: string[];
+  undecided: string[];
+  systems: string[];
+  groupings: string[];
+  is_measured: boolean;
   items: number;
   judgments: number;
   annotators: string[];
@@ -645,6 +687,15 @@ export interface Receipt {
   audit_blank: number;
 }
 
+export interface Reliability {
+  cost: number | null;
+  raters: number;
+  reliability: number;
+  reliability_low: number;
+  reliability_high: number;
+  judgments: number;
+}
+
 export interface Report {
   version: string;
   question: string;
@@ -654,6 +705,7 @@ export interface Report {
   analysis: Findings;
   agreement: Agreement;
   methods: string;
+  comparison: Comparison | null;
 }
 
 export interface Sample {
@@ -666,6 +718,12 @@ export interface Savings {
   judgments: number;
   money: number | null;
   reading: string;
+}
+
+export interface ScoreBin {
+  score_from: number;
+  score_to: number;
+  items: number;
 }
 
 export interface Selected {
@@ -718,6 +776,7 @@ export interface Summary {
   alpha: Alpha;
   model: string;
   receipt: Receipt;
+  kind: "choice" | "several choices" | "rating" | "measurement";
   version: string;
   seed: number;
   threshold: number;
@@ -733,6 +792,29 @@ export interface Summary {
   caveats: string[];
   undefined: Record<string, string>;
   audit: AuditReport | null;
+}
+
+export interface System {
+  low: number | null;
+  high: number | null;
+  score: number;
+  rank: number;
+  rank_low: number;
+  rank_high: number;
+  judgments: number;
+  system: string;
+  win_rate?: number;
+}
+
+export interface SystemPair {
+  low: number | null;
+  high: number | null;
+  more_items: number | null;
+  difference: number;
+  p_adjusted: number;
+  system: string;
+  other: string;
+  different: boolean;
 }
 
 export interface TablePlan {

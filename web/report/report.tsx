@@ -1,11 +1,12 @@
 // One self-contained HTML file, drawn with the page's own charts and tables.
 import { type JSX, render } from "preact";
 import { type Chart, onPaper } from "../charts/chart";
-import { abilityChart, alphaChart } from "../charts/forest";
-import { balanceChart, calibrationChart, confidenceChart } from "../charts/labels";
+import { alphaChart, annotatorChart, rankingChart } from "../charts/forest";
+import { balanceChart, calibrationChart, confidenceChart, scoreChart } from "../charts/labels";
 import { count, estimate } from "../format";
 import type { Report } from "../python/answers";
 import { save } from "../save";
+import { isRated } from "../state/study";
 import baseStyles from "../styles/base.css" with { type: "text" };
 import { Sentences } from "../ui/blocks";
 import { DataTable, type TableProps } from "../ui/DataTable";
@@ -18,16 +19,21 @@ const MOST_ROWS_UNFOLDED = 40;
 function charts({
   analysis,
   agreement,
+  comparison,
   label_counts,
   thresholds,
 }: Report): Record<string, Chart | false> {
   const { overview, summary, annotators } = analysis;
+  const rated = isRated(summary.kind);
   return {
+    ranking: comparison !== null && rankingChart(comparison),
     alpha: alphaChart(agreement.table, thresholds),
-    confidence: confidenceChart(overview.confidence, summary.threshold),
-    balance: balanceChart(overview.balance, label_counts),
+    confidence: rated
+      ? scoreChart(overview.scores)
+      : confidenceChart(overview.confidence, summary.threshold),
+    balance: !rated && balanceChart(overview.balance, label_counts),
     calibration: summary.audit !== null && calibrationChart(summary.audit.calibration),
-    ability: annotators.some(({ ability }) => ability !== null) && abilityChart(annotators),
+    ability: annotatorChart(annotators),
   };
 }
 
@@ -65,14 +71,17 @@ function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {
         <figcaption>{chart.title}</figcaption>
         <div class="chart" data-chart={chart.name} />
       </figure>
-      {chart.name !== "confidence" && <WholeTable label={chart.title} {...chart.table} />}
+      {!["confidence", "scores"].includes(chart.name) && (
+        <WholeTable label={chart.title} {...chart.table} />
+      )}
     </>
   );
 }
 
 function Document(report: Report): JSX.Element {
-  const { overview, leads, codebook } = report.analysis;
-  const { alpha, confidence, balance, calibration, ability } = charts(report);
+  const { overview, leads, codebook, summary } = report.analysis;
+  const { comparison } = report;
+  const { ranking, alpha, confidence, balance, calibration, ability } = charts(report);
   return (
     <>
       <head>
@@ -87,6 +96,15 @@ function Document(report: Report): JSX.Element {
           <h1>{overview.headline}</h1>
           <p>{report.receipt.join(" ")}</p>
           <Sentences of={overview.caveats} />
+
+          {comparison && (
+            <>
+              <h2>Systems</h2>
+              <p>{comparison.headline}</p>
+              <Picture chart={ranking} />
+              <Sentences of={comparison.notes} />
+            </>
+          )}
 
           <h2>Agreement</h2>
           <Picture chart={alpha} />
@@ -120,23 +138,29 @@ function Document(report: Report): JSX.Element {
           </p>
           <Picture chart={ability} />
 
-          <h2>Codebook</h2>
-          <p>{leads.codebook}</p>
-          <Sentences
-            of={codebook.pairs.filter((pair) => pair.flagged).map((pair) => pair.reading)}
-          />
-          <WholeTable
-            label="Items most worth discussing"
-            rows={codebook.items.slice(0, MOST_ITEMS)}
-            columns={[
-              { title: "Item", cell: (row) => row.text || row.item },
-              { title: "Votes", cell: (row) => row.votes },
-              { title: "Flagged", cell: (row) => (row.flagged ? "yes" : "no") },
-            ]}
-          />
+          {!isRated(summary.kind) && (
+            <>
+              <h2>Codebook</h2>
+              <p>{leads.codebook}</p>
+              <Sentences
+                of={codebook.pairs.filter((pair) => pair.flagged).map((pair) => pair.reading)}
+              />
+              <WholeTable
+                label="Items most worth discussing"
+                rows={codebook.items.slice(0, MOST_ITEMS)}
+                columns={[
+                  { title: "Item", cell: (row) => row.text || row.item },
+                  { title: "Votes", cell: (row) => row.votes },
+                  { title: "Flagged", cell: (row) => (row.flagged ? "yes" : "no") },
+                ]}
+              />
+            </>
+          )}
 
           <h2>Methods</h2>
-          <p>{report.methods}</p>
+          <p>
+            {report.methods} {comparison?.methods}
+          </p>
           <p class="small muted">Made with howsure {report.version}. Intervals are 95%.</p>
         </main>
       </body>

@@ -29,7 +29,20 @@ export interface Failure {
   retry?(source?: Source): void;
 }
 
-export const EXAMPLE = "synthetic-sarcasm.csv";
+/** The file of each example, by the job that makes it. */
+const EXAMPLES = {
+  labels: "synthetic-sarcasm.csv",
+  ratings: "synthetic-ratings.csv",
+  preferences: "synthetic-preferences.csv",
+};
+export type Example = keyof typeof EXAMPLES;
+
+export const isExample = ({ files }: Source): boolean =>
+  Object.values(EXAMPLES).includes(files[0]?.name ?? "");
+
+export const isRated = (kind: Reading["kind"]): boolean =>
+  kind === "rating" || kind === "measurement";
+
 /** About as many judgments as a browser fits in FLASH_MS. */
 const SMALL_STUDY = 30_000;
 const FLASH_MS = 500;
@@ -103,7 +116,7 @@ export async function load(
     await Promise.race([fitting, new Promise((resolve) => setTimeout(resolve, wait))]);
     if (isNew && !unwanted.aborted) arrive(next);
     const analysis = await fitting;
-    if (isNew) replaced.value = kept.value?.source.files[0]?.name === EXAMPLE ? null : kept.value;
+    if (isNew) replaced.value = kept.value && isExample(kept.value.source) ? null : kept.value;
     const before = isNew ? null : kept.value;
     if (before && source.files.length > before.source.files.length) beforeAdding.value = before;
     const fitted = { ...next, analysis };
@@ -172,9 +185,9 @@ export async function open(
   }
 }
 
-export function openExample(): Promise<void> {
-  const content = ask<Blob>(request("example.labels"));
-  return open(content.then((file) => [hold(EXAMPLE, file)]));
+export function openExample(example: Example): Promise<void> {
+  const content = ask<Blob>(request(`example.${example}`));
+  return open(content.then((file) => [hold(EXAMPLES[example], file)]));
 }
 
 export function revise(edit: (source: Source) => Partial<Source>): void {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { alphaChart, rowName } from "../charts/forest";
-import { count, estimate, percent } from "../format";
+import { count, estimate, fixed, percent } from "../format";
 import type { Agreement, AgreementRow, QuestionAgreement } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
@@ -14,6 +14,7 @@ import { DataTable } from "../ui/DataTable";
 import { ALPHA_TONES } from "../ui/marks";
 import { AgreementCauses } from "./AgreementCauses";
 import { LEVELS, type Level } from "./LabelEditor";
+import { ScaleQuestion } from "./ScaleQuestion";
 
 const choicesFor = formPerStudy({ by: "" });
 
@@ -38,6 +39,7 @@ export function AgreementView(study: Study): JSX.Element {
   return (
     <div class="view" aria-busy={study.analysis && updating.value}>
       <Lead title={reading.alpha.reading} />
+      <ScaleQuestion {...study} />
       <Card
         title="Krippendorff’s alpha"
         actions={(columns.length > 0 || values.value.by) && breakdown}
@@ -102,6 +104,10 @@ export function QuestionTable({
         { title: "Items", figure: (row) => count(row.items) },
         { title: "Level", cell: level },
         { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
+        rows.some((row) => row.alpha_as_rating !== null) && {
+          title: "As ratings",
+          figure: (row) => fixed(row.alpha_as_rating, 3),
+        },
         {
           title: "Reading",
           cell: (row) => <Tag tone={ALPHA_TONES[row.verdict]}>{row.verdict}</Tag>,
@@ -116,7 +122,7 @@ export function QuestionTable({
   );
 }
 
-function Coefficients({ coefficients, notes }: QuestionAgreement): JSX.Element {
+function Coefficients({ coefficients, notes, icc }: QuestionAgreement): JSX.Element {
   return (
     <>
       {notes.length > 0 && (
@@ -126,7 +132,9 @@ function Coefficients({ coefficients, notes }: QuestionAgreement): JSX.Element {
           ))}
         </Note>
       )}
-      <More title="Kappa, AC1 and the other coefficients">
+      <More
+        title={`${icc ? "Intraclass correlations, kappa" : "Kappa, AC1"} and the other coefficients`}
+      >
         <DataTable
           label="All coefficients"
           rows={coefficients}

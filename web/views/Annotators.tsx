@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Figure } from "../charts/Figure";
-import { abilityChart } from "../charts/forest";
+import { annotatorChart } from "../charts/forest";
 import { confusionChart } from "../charts/matrices";
 import { count, estimate, percent, probability } from "../format";
 import type { Annotator, AnnotatorDetail } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import type { Source } from "../state/source";
-import { type Fitted, updating } from "../state/study";
+import { type Fitted, isRated, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Tag } from "../ui/blocks";
 import { asOptions, Button, Input, Select } from "../ui/controls";
@@ -15,27 +15,30 @@ import { DataTable } from "../ui/DataTable";
 import { Dialog } from "../ui/Dialog";
 import { LabelName, VERDICT_TONES, WarmUpMeter } from "../ui/marks";
 import { searchable } from "../ui/sorting";
+import { ScaleQuestion } from "./ScaleQuestion";
 
 const WORTH_SEARCHING = 15;
 
-export function Annotators({ source, analysis }: Fitted): JSX.Element {
+export function Annotators(study: Fitted): JSX.Element {
+  const { source, analysis } = study;
   const { annotators, leads, summary } = analysis;
   const [opened, setOpened] = useState<string>();
   const [search, setSearch] = useState("");
   const [verdict, setVerdict] = useState("");
-  const chart = useMemo(() => abilityChart(annotators), [annotators]);
-  const verdicts = [...new Set(chart.table.rows.map((row) => row.verdict_name))];
+  const chart = useMemo(() => annotatorChart(annotators), [annotators]);
+  const rows = chart ? chart.table.rows : annotators;
+  const rated = isRated(summary.kind);
+  const verdicts = [...new Set(rows.map((row) => row.verdict_name))];
   const shown = verdicts.includes(verdict) ? verdict : "";
   const found = useMemo(
     () =>
-      chart.table.rows.filter(
+      rows.filter(
         (row) =>
           (!shown || row.verdict_name === shown) &&
           searchable(row.annotator).includes(searchable(search)),
       ),
-    [chart, search, shown],
+    [rows, search, shown],
   );
-  const scored = annotators.some(({ ability }) => ability !== null);
   const filters = (
     <>
       <Select
@@ -58,17 +61,24 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
   return (
     <div class="view" aria-busy={updating.value}>
       <Lead title={leads.annotators} />
+      <ScaleQuestion {...study} />
       {leads.copies && (
         <Note>
           <p>{leads.copies}</p>
         </Note>
       )}
-      {scored ? (
+      {chart ? (
         <>
           <Note tone="warn">
             <p>{leads.personnel}</p>
           </Note>
-          <Card title="Ability">
+          <Card title={rated ? "Severity" : "Ability"}>
+            {rated && (
+              <p class="muted">
+                Severity is how far below the average rater someone rates the same item. Consistency
+                is how closely their ratings follow the items, from 0 to 1.
+              </p>
+            )}
             <Figure chart={chart} tabled />
           </Card>
         </>
@@ -77,7 +87,11 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
       )}
       {annotators.length > 0 && (
         <Card title="Each annotator" actions={annotators.length > WORTH_SEARCHING && filters}>
-          <AnnotatorTable rows={found} scored={scored} onOpen={setOpened} />
+          <AnnotatorTable
+            rows={found}
+            figures={chart ? (rated ? "ratings" : "choices") : undefined}
+            onOpen={setOpened}
+          />
         </Card>
       )}
       {opened !== undefined && (
@@ -89,7 +103,7 @@ export function Annotators({ source, analysis }: Fitted): JSX.Element {
 
 function AnnotatorTable(props: {
   rows: Annotator[];
-  scored: boolean;
+  figures?: "choices" | "ratings";
   onOpen(name: string): void;
 }): JSX.Element {
   return (
@@ -111,15 +125,25 @@ function AnnotatorTable(props: {
           figure: (row) => count(row.judgments),
           sortBy: (row) => row.judgments,
         },
-        props.scored && {
+        props.figures === "choices" && {
           title: "Ability",
           figure: (row) => estimate(row.ability, row.ability_low, row.ability_high),
           sortBy: (row) => row.ability,
         },
-        props.scored && {
+        props.figures === "choices" && {
           title: "Accuracy",
           figure: (row) => estimate(row.accuracy, row.accuracy_low, row.accuracy_high),
           sortBy: (row) => row.accuracy,
+        },
+        props.figures === "ratings" && {
+          title: "Severity",
+          figure: (row) => estimate(row.severity, row.severity_low, row.severity_high),
+          sortBy: (row) => row.severity ?? null,
+        },
+        props.figures === "ratings" && {
+          title: "Consistency",
+          figure: (row) => estimate(row.consistency, row.consistency_low, row.consistency_high),
+          sortBy: (row) => row.consistency ?? null,
         },
         {
           title: "Verdict",
@@ -131,7 +155,7 @@ function AnnotatorTable(props: {
             </>
           ),
         },
-        {
+        props.rows.some((row) => row.same_answer ?? row.confusion) && {
           title: "Habits",
           kind: "prose",
           cell: (row) =>
@@ -163,17 +187,19 @@ function AnnotatorDialog(props: {
             <p>{reading}</p>
             {confusions.length > 0 && <Figure chart={confusionChart(confusions)} />}
             <p class="small muted">{note}</p>
-            <DataTable
-              label="Use of each label"
-              rows={usage}
-              limit={10}
-              columns={[
-                { title: "Label", cell: (row) => <LabelName label={row.label} /> },
-                { title: "Judgments", figure: (row) => count(row.judgments) },
-                { title: "Their share", figure: (row) => percent(row.share) },
-                { title: "The crowd’s", figure: (row) => percent(row.crowd_share) },
-              ]}
-            />
+            {usage.length > 0 && (
+              <DataTable
+                label="Use of each label"
+                rows={usage}
+                limit={10}
+                columns={[
+                  { title: "Label", cell: (row) => <LabelName label={row.label} /> },
+                  { title: "Judgments", figure: (row) => count(row.judgments) },
+                  { title: "Their share", figure: (row) => percent(row.share) },
+                  { title: "The crowd’s", figure: (row) => percent(row.crowd_share) },
+                ]}
+              />
+            )}
             {misses.length > 0 && <Misses rows={misses} />}
           </>
         )}
@@ -204,7 +230,10 @@ function Misses({ rows }: { rows: AnnotatorDetail["misses"] }): JSX.Element {
           },
           { title: "They said", cell: (row) => <LabelName label={row.vote} /> },
           { title: "The label", cell: (row) => <LabelName label={row.label} /> },
-          { title: "Probability", figure: (row) => probability(row.p) },
+          rows.some((row) => row.p !== null) && {
+            title: "Probability",
+            figure: (row) => probability(row.p),
+          },
         ]}
       />
     </>

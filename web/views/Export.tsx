@@ -4,13 +4,14 @@ import { SaveChart } from "../charts/Figure";
 import { count, percent } from "../format";
 import type { Download, Report } from "../python/answers";
 import { reportCharts, saveReport } from "../report/report";
-import { download, useAnswer } from "../state/answer";
+import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
 import { complain, type Fitted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead } from "../ui/blocks";
 import { Button, Check, CopyButton, type Options, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
+import { Downloads } from "../ui/Downloads";
 import { LabelName } from "../ui/marks";
 import { agreementArguments } from "./Agreement";
 
@@ -28,8 +29,8 @@ const FORMATS: Options<string> = [
   ["xlsx", "Excel"],
 ];
 const CONTENTS: Record<string, string> = {
-  labels: "Each item’s label, its interval, every label’s probability and the vote counts",
-  annotators: "Each annotator’s ability, accuracy and verdict",
+  labels: "Each item’s label or score, with its interval and the votes",
+  annotators: "Each annotator’s figures and verdict",
   votes: "The raw judgments, cleaned",
   codebook: "The items most worth discussing",
   choices: "Each choice of each item, where an answer can hold several",
@@ -74,14 +75,16 @@ export function Export(study: Fitted): JSX.Element {
   );
 }
 
-function Dataset({ source, lineage }: Fitted): JSX.Element {
+function Dataset({ source, lineage, analysis }: Fitted): JSX.Element {
   const choices = choicesFor(lineage);
   const { keep, format, pseudonyms } = choices.values.value;
   const answer = useAnswer<Download>("export.curate", { source, keep, format });
   return (
     <Card title="The dataset">
       <div class="fields roomy">
-        <Select label="Keep" options={KEEPS} {...choices.bind("keep")} />
+        {analysis.summary.kind !== "measurement" && (
+          <Select label="Keep" options={KEEPS} {...choices.bind("keep")} />
+        )}
         <Select label="Format" options={FORMATS} {...choices.bind("format")} />
       </div>
       <Check label="Replace annotators’ names with pseudonyms" {...choices.bind("pseudonyms")} />
@@ -91,7 +94,7 @@ function Dataset({ source, lineage }: Fitted): JSX.Element {
             <p role="status">{reading}</p>
             {keep !== "all" && <Balance rows={balance} />}
             <Downloads
-              names={files}
+              files={described(files)}
               job="export.analysis_file"
               args={{ source, keep, pseudonyms }}
             />
@@ -108,7 +111,7 @@ function AgreementFiles(study: Fitted): JSX.Element {
   return (
     <Card title="Agreement tables">
       <Downloads
-        names={names}
+        files={described(names)}
         job="agreement.file"
         args={{ ...agreementArguments(study), pseudonyms: pseudonyms || !showsNames }}
       />
@@ -116,18 +119,8 @@ function AgreementFiles(study: Fitted): JSX.Element {
   );
 }
 
-function Downloads(props: { names: string[]; job: string; args: object }): JSX.Element {
-  return (
-    <ul class="downloads">
-      {props.names.map((name) => (
-        <li key={name}>
-          <Button onClick={() => download(name, props.job, props.args)}>{name}</Button>
-          <span class="small muted">{CONTENTS[name] ?? CONTENTS[name.split(".")[0] ?? ""]}</span>
-        </li>
-      ))}
-    </ul>
-  );
-}
+const described = (names: string[]): [string, string?][] =>
+  names.map((name) => [name, CONTENTS[name] ?? CONTENTS[name.split(".")[0] ?? ""]]);
 
 function Balance({ rows }: { rows: Download["balance"] }): JSX.Element {
   return (

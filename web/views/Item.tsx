@@ -101,6 +101,18 @@ export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
 }
 
 export function Evidence({ probabilities, votes, breakdown }: ItemDetail): JSX.Element {
+  if (probabilities.length === 0) {
+    return (
+      <DataTable
+        label="Who said what"
+        rows={votes}
+        columns={[
+          { title: "Rater", cell: (row) => row.annotator ?? "Not named" },
+          { title: "Rating", figure: (row) => row.label },
+        ]}
+      />
+    );
+  }
   const compared = probabilities.slice(0, votes[0]?.effects.length);
   const line = (name: string, of: (row: Probability) => string): Step => ({
     name,

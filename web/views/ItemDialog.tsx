@@ -28,8 +28,12 @@ export function ItemDialog({ item, study, onClose }: Props): JSX.Element {
             <Fields {...detail} />
             <p>{detail.reading}</p>
             {detail.votes.length > 0 && <Evidence {...detail} />}
-            <h3>Your decision</h3>
-            <Decider study={study} item={item} />
+            {study.reading.kind !== "measurement" && (
+              <>
+                <h3>Your decision</h3>
+                <Decider study={study} item={item} />
+              </>
+            )}
           </>
         )}
       </Asked>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { count, counted, labelProbability } from "../format";
+import { count, counted, estimate, fixed, labelProbability } from "../format";
 import type { Analysis, StatusCount } from "../python/answers";
 import { formPerStudy } from "../state/form";
 import { type Fitted, updating } from "../state/study";
@@ -10,8 +10,9 @@ import { Bar, colourOf, LabelName } from "../ui/marks";
 import { useWidth } from "../ui/useWidth";
 import { VirtualList } from "../ui/VirtualList";
 import { ItemDialog } from "./ItemDialog";
-import { FILTERS, matching, NO_QUERY, ORDERS, ordered, titles } from "./labelQuery";
+import { FILTERS, matching, NO_QUERY, ORDERS, ordered, SCORE_ORDERS, titles } from "./labelQuery";
 import { ModelSettings } from "./ModelSettings";
+import { ScaleQuestion } from "./ScaleQuestion";
 
 const queryFor = formPerStudy(NO_QUERY);
 
@@ -25,7 +26,8 @@ const ROW_PX = { wide: 78, narrow: 136 };
 const NARROW_PX = 760;
 
 export function Labels(study: Fitted): JSX.Element {
-  const { items, leads } = study.analysis;
+  const { items, leads, summary } = study.analysis;
+  const hasGrades = summary.kind !== "measurement";
   const { values, bind } = queryFor(study.lineage, study.reading.question);
   const query = values.value;
   const [opened, setOpened] = useState<string>();
@@ -37,17 +39,26 @@ export function Labels(study: Fitted): JSX.Element {
   return (
     <>
       <Lead title={leads.labels} />
-      <ModelSettings {...study} />
+      <ScaleQuestion {...study} />
+      {(hasGrades || study.source.settings.model !== "auto") && <ModelSettings {...study} />}
       <div ref={frame} class={`card stack ${layout}`} aria-busy={updating.value}>
         <div class="fields filters">
           <Input label="Search" kind="search" placeholder="Id or text" {...bind("search")} />
-          <Select label="Show" options={titles(FILTERS)} {...bind("filter")} />
+          {hasGrades && (
+            <>
+              <Select label="Show" options={titles(FILTERS)} {...bind("filter")} />
+              <Select
+                label="Label"
+                options={[["", "Any"], ...asOptions(study.reading.labels)]}
+                {...bind("label")}
+              />
+            </>
+          )}
           <Select
-            label="Label"
-            options={[["", "Any"], ...asOptions(study.reading.labels)]}
-            {...bind("label")}
+            label="Sort by"
+            options={titles(items.score ? SCORE_ORDERS : ORDERS)}
+            {...bind("order")}
           />
-          <Select label="Sort by" options={titles(ORDERS)} {...bind("order")} />
         </div>
         <p class="small muted" role="status">
           {count(rows.length)} of {counted(items.item.length, "item")}. Open one to see who said
@@ -72,7 +83,7 @@ export function Labels(study: Fitted): JSX.Element {
 }
 
 function Row({
-  analysis: { items: of, summary },
+  analysis: { items: of, summary, overview },
   at,
   onOpen,
 }: {
@@ -87,6 +98,10 @@ function Row({
     of.status[at],
   ];
   const [p, low, high] = [of.p[at], of.p_low[at] ?? 0, of.p_high[at] ?? 1];
+  const score = of.score?.[at];
+  const [least = 0, most = 1] = [overview.scores[0]?.score_from, overview.scores.at(-1)?.score_to];
+  const along = (value?: number | null): number | undefined =>
+    value == null ? undefined : (value - least) / (most - least);
   return (
     <button type="button" class="decision" onClick={() => onOpen(item)}>
       <span class="what">
@@ -94,7 +109,21 @@ function Row({
         {text && <span class="lines">{text.slice(0, 400)}</span>}
       </span>
       <span class="answer">
-        {label != null && (
+        {score != null && (
+          <>
+            <span class="verdict">
+              <span class="number">{estimate(score, of.score_low?.[at], of.score_high?.[at])}</span>{" "}
+              <span class="small muted">mean {fixed(of.mean?.[at])}</span>
+            </span>
+            <Bar
+              value={along(score) ?? 0}
+              low={along(of.score_low?.[at])}
+              high={along(of.score_high?.[at])}
+            />
+            <span class="small muted line">{of.votes[at]}</span>
+          </>
+        )}
+        {score == null && label != null && (
           <>
             <span class="verdict">
               <LabelName label={label} />{" "}
@@ -110,12 +139,18 @@ function Row({
         )}
       </span>
       <span class="tags">
-        <Tag tone={STATUS_TONES[status]}>{status}</Tag>
+        {(score == null || !["open", "expert"].includes(status)) && (
+          <Tag tone={STATUS_TONES[status]}>{status}</Tag>
+        )}
         {of.note[at] && <Tag>note</Tag>}
-        {of.tie[at] && <Tag>tied vote</Tag>}
-        {of.differs_from_majority[at] && <Tag tone="warn">not the majority</Tag>}
-        {of.changes_with_model[at] && <Tag>models differ</Tag>}
-        {of.codebook_flag[at] && <Tag tone="bad">codebook</Tag>}
+        {score == null && (
+          <>
+            {of.tie[at] && <Tag>tied vote</Tag>}
+            {of.differs_from_majority[at] && <Tag tone="warn">not the majority</Tag>}
+            {of.changes_with_model[at] && <Tag>models differ</Tag>}
+            {of.codebook_flag[at] && <Tag tone="bad">codebook</Tag>}
+          </>
+        )}
       </span>
     </button>
   );

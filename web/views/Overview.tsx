@@ -1,19 +1,22 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Figure } from "../charts/Figure";
-import { alphaChart } from "../charts/forest";
-import { balanceChart, confidenceChart } from "../charts/labels";
+import { balanceChart, confidenceChart, scoreChart } from "../charts/labels";
 import { count, fixed, interval, percent } from "../format";
-import type { Agreement, Analysis, Reading } from "../python/answers";
+import type { Agreement, Analysis, Reading, Step } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import { EXAMPLE, type Study, updating } from "../state/study";
+import { isExample, isRated, type Study, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
-import { Card, Lead, Note, Sentences, Stat } from "../ui/blocks";
+import { Card, Lead, Note, Sentences, Stat, Tag } from "../ui/blocks";
 import { DataTable } from "../ui/DataTable";
-import { LabelName, WarmUpMeter } from "../ui/marks";
+import { ALPHA_TONES, LabelName, WarmUpMeter } from "../ui/marks";
 import { agreementArguments, QuestionTable } from "./Agreement";
 import { ReceiptCard } from "./Receipt";
+import { ScaleQuestion } from "./ScaleQuestion";
+import { RankingCard } from "./Systems";
 import { Unfitted } from "./Unfitted";
+
+const MOST_STEPS = 3;
 
 export function Overview(study: Study): JSX.Element {
   const { reading, analysis } = study;
@@ -30,18 +33,26 @@ export function Overview(study: Study): JSX.Element {
       ) : (
         <Unfitted title={reading.receipt.summary} />
       )}
-      {study.source.files[0]?.name === EXAMPLE && (
+      {isExample(study.source) && (
         <Note>
           <p>This study is synthetic: howsure’s simulator made its annotators and their labels.</p>
         </Note>
       )}
+      <ScaleQuestion {...study} />
       <Counts {...study} />
+      {reading.systems.length > 0 && analysis && <RankingCard {...study} />}
       {analysis?.summary.warm_up.ready === false && (
         <WarmUpMeter warmUp={analysis.summary.warm_up} />
       )}
+      {analysis && <Steps rows={analysis.overview.steps} />}
+      {analysis &&
+        (isRated(reading.kind) ? (
+          <Scores {...analysis} />
+        ) : (
+          <Findings analysis={analysis} reading={reading} />
+        ))}
+      {reading.questions.length > 1 && <AgreementCard {...study} />}
       <ReceiptCard {...study} />
-      <AgreementCard {...study} />
-      {analysis && <Findings analysis={analysis} reading={reading} />}
     </div>
   );
 }
@@ -54,39 +65,41 @@ function Counts({ reading, analysis }: Study): JSX.Element {
       <Stat name="Items" value={count(reading.items)} />
       <Stat name="Annotators" value={annotators.length ? count(annotators.length) : "Not named"} />
       <Stat name="Judgments" value={count(reading.judgments)} />
-      <Stat name="Settled labels" value={analysis ? count(settled?.items ?? 0) : "…"} />
+      {!isRated(reading.kind) && (
+        <Stat name="Settled labels" value={analysis ? count(settled?.items ?? 0) : "…"} />
+      )}
       <Stat
-        name="Agreement (alpha)"
+        name={alpha.as_rating ? "Alpha as categories" : "Agreement (alpha)"}
         value={alpha.value === null ? "Undefined" : fixed(alpha.value, 3)}
       >
-        {interval(alpha.low, alpha.high, 3)}
+        {interval(alpha.low, alpha.high, 3)}{" "}
+        {alpha.verdict in ALPHA_TONES && (
+          <Tag tone={ALPHA_TONES[alpha.verdict]}>{alpha.verdict}</Tag>
+        )}
       </Stat>
+      {alpha.as_rating && (
+        <Stat name="Alpha as ratings" value={fixed(alpha.as_rating.value, 3)}>
+          {interval(alpha.as_rating.low, alpha.as_rating.high, 3)}
+        </Stat>
+      )}
     </dl>
   );
 }
 
 function AgreementCard(study: Study): JSX.Element {
-  const { reading, analysis } = study;
-  const several = reading.questions.length > 1;
+  const { analysis } = study;
   // The other questions wait for the fit, which matters more.
-  const ready = several && (analysis !== undefined || !updating.value);
+  const ready = analysis !== undefined || !updating.value;
   const answer = useAnswer<Agreement>(
     "agreement.summary",
     ready ? agreementArguments(study) : undefined,
   );
-  const chart = useMemo(() => {
-    const { question, items, alpha, thresholds } = reading;
-    const figures = { alpha: alpha.value, alpha_low: alpha.low, alpha_high: alpha.high };
-    return alphaChart([{ question, items, level: alpha.level, ...figures }], thresholds);
-  }, [reading]);
   return (
-    <Card title="Agreement" actions={<a href="#agreement">Why it is what it is</a>}>
-      <p>{reading.alpha.reading}</p>
-      {several ? (
-        <Asked answer={answer}>{({ table }) => <QuestionTable rows={table} study={study} />}</Asked>
-      ) : (
-        reading.alpha.value !== null && <Figure chart={chart} />
-      )}
+    <Card
+      title="Agreement on each question"
+      actions={<a href="#agreement">Why it is what it is</a>}
+    >
+      <Asked answer={answer}>{({ table }) => <QuestionTable rows={table} study={study} />}</Asked>
     </Card>
   );
 }
@@ -148,16 +161,33 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
           </a>
         </div>
       </Note>
-      <Card title="What to do next">
-        <ol class="steps">
-          {overview.steps.map(({ view, title, why }) => (
-            <li key={title}>
-              <a href={`#${view}`}>{title}</a>
-              <p class="muted">{why}</p>
-            </li>
-          ))}
-        </ol>
-      </Card>
     </>
+  );
+}
+
+function Scores({ overview }: Analysis): JSX.Element {
+  const chart = useMemo(() => scoreChart(overview.scores), [overview]);
+  return (
+    <Card title="The items’ scores" actions={<a href="#labels">See every score</a>}>
+      <p>
+        {overview.expected_wrong} {overview.blind_spot}
+      </p>
+      <Figure chart={chart} />
+    </Card>
+  );
+}
+
+function Steps({ rows }: { rows: Step[] }): JSX.Element {
+  return (
+    <Card title="What to do next">
+      <ol class="steps">
+        {rows.slice(0, MOST_STEPS).map(({ view, title, why }) => (
+          <li key={title}>
+            <a href={`#${view}`}>{title}</a>
+            <p class="muted">{why}</p>
+          </li>
+        ))}
+      </ol>
+    </Card>
   );
 }

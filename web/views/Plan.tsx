@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Figure } from "../charts/Figure";
-import { costChart, precisionChart } from "../charts/plans";
+import { costChart, precisionChart, reliabilityChart } from "../charts/plans";
 import type { Plan } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { form, formPerStudy } from "../state/form";
 import { keepInAddress, route } from "../state/route";
-import type { Study } from "../state/study";
+import { isRated, type Study } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Note, Sentences } from "../ui/blocks";
 import { Check, CopyButton, Input } from "../ui/controls";
@@ -20,6 +20,7 @@ const DEFAULTS = {
   cost: "0.08",
   budget: "",
   target_accuracy: "",
+  target_reliability: "",
   shares: "",
   spread: "",
   min_annotators: "",
@@ -31,9 +32,13 @@ const inputs = form(DEFAULTS);
 const basisFor = formPerStudy({ pilot: true });
 
 function planArguments(study?: Study): object {
-  const { accuracy, classes, shares, spread, ...always } = inputs.values.value;
+  const { accuracy, classes, shares, spread, target_reliability, ...always } = inputs.values.value;
   return study && basisFor(study.lineage).values.value.pilot
-    ? { source: study.source, ...always }
+    ? {
+        source: study.source,
+        ...always,
+        ...(isRated(study.reading.kind) && { target_reliability }),
+      }
     : { accuracy, classes, shares, spread, ...always };
 }
 
@@ -83,6 +88,9 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
             field("accuracy", "Annotator accuracy", "The share that one person gets right.")}
           {!pilot && field("classes", "Labels", "How many there are to choose from.")}
           {field("target_ci", "Target width", "Of alpha’s interval: 0.10 is ±0.05.")}
+          {pilot &&
+            isRated(study.reading.kind) &&
+            field("target_reliability", "Target reliability", "Of an item’s mean: 0.8 if empty.")}
           {field("cost", "Cost per judgment", "In any currency.")}
           {field("budget", "Budget", "Optional: what does this much buy?")}
         </div>
@@ -136,10 +144,17 @@ function Advice(plan: Plan): JSX.Element {
           <Figure chart={precision} tabled />
           <p class="muted">{plan.double_coding}</p>
         </Card>
-        <Card title="How accurate the labels will be">
-          <Figure chart={cost} />
-          <p class="muted">{plan.accuracy_means}</p>
-        </Card>
+        {plan.reliability.length > 0 && (
+          <Card title="How reliable a mean rating will be">
+            <Figure chart={reliabilityChart(plan)} />
+          </Card>
+        )}
+        {plan.curves.length > 0 && (
+          <Card title="How accurate the labels will be">
+            <Figure chart={cost} />
+            <p class="muted">{plan.accuracy_means}</p>
+          </Card>
+        )}
       </div>
       <Card title="The same number of annotators on every item">
         <DataTable label="Plan" {...precision.table} />

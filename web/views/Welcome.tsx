@@ -1,8 +1,13 @@
 import type { JSX } from "preact";
 import { picked } from "../state/intake";
-import { open, openExample } from "../state/study";
+import { type Example, open, openExample } from "../state/study";
 import { canWatch, startWatching } from "../state/watch";
 import { Button, FilePicker } from "../ui/controls";
+
+const MORE_EXAMPLES: [Example, string, string][] = [
+  ["ratings", "Ratings from 1 to 5", "Who is harsh, and which system scores best?"],
+  ["preferences", "A or B preferences", "A ranking, with the ranks that each could hold."],
+];
 
 export function Welcome(): JSX.Element {
   const pick = (files: File[]): Promise<void> => open(picked(files));
@@ -32,7 +37,7 @@ export function Welcome(): JSX.Element {
         </span>
       </FilePicker>
       <div class="row">
-        <Button look="button primary" onClick={openExample}>
+        <Button look="button primary" onClick={() => openExample("labels")}>
           Try an example
         </Button>
         <a class="button" href="#plan">
@@ -43,6 +48,16 @@ export function Welcome(): JSX.Element {
         </FilePicker>
         {canWatch && <Button onClick={startWatching}>Watch a folder</Button>}
       </div>
+      <section class="examples" aria-labelledby="examples">
+        <h2 id="examples" class="small muted">
+          More examples, all synthetic
+        </h2>
+        {MORE_EXAMPLES.map(([example, title, what]) => (
+          <button key={example} type="button" class="card" onClick={() => openExample(example)}>
+            <strong>{title}</strong> <span class="small muted">{what}</span>
+          </button>
+        ))}
+      </section>
       <p class="muted">
         <strong>Your files stay on this computer.</strong> Everything is worked out in this browser,
         and nothing is uploaded, or stored unless you ask.

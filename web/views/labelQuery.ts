@@ -32,6 +32,13 @@ export const ORDERS: Record<string, Order> = {
   judgments: ["Fewest judgments first", "judgments", 1],
 };
 
+export const SCORE_ORDERS: Record<string, Order> = {
+  item: ["Item"],
+  highest: ["Highest score first", "score", -1],
+  lowest: ["Lowest score first", "score", 1],
+  judgments: ["Fewest ratings first", "judgments", 1],
+};
+
 export const NO_QUERY = { search: "", filter: "all", label: "", order: "item" };
 
 export const titles = (choices: Record<string, Filter | Order>): Options<string> =>
@@ -44,7 +51,7 @@ const inOrder = (figure: number): number => Math.round((LAST * figure) / (1 + Ma
 
 /** The row numbers, sorted. Undefined figures go last. */
 export function ordered(items: Items, order: string): number[] {
-  const [, column, direction = 1] = ORDERS[order] ?? [];
+  const [, column, direction = 1] = ORDERS[order] ?? SCORE_ORDERS[order] ?? [];
   const rows = items.item.map((_, at) => at);
   if (!column) return rows;
   // A key above a row number makes one integer. Those sort many times faster than by a callback.

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from howsure.coefficients.scales import is_ordered
 from howsure.data.study import Study
 from howsure.stats.arrays import Floats, Ints, pairs_within, total
 
@@ -59,8 +58,10 @@ def judgments_of(study: Study, who: Ints) -> tuple[Ints, Ints]:
 
 def agree_beyond_chance(study: Study) -> bool:
     """As a whole or, since unlike habits and contrary people can hide that, pair by pair."""
-    if is_ordered(study) and study.n_labels > 2:  # on a fine scale, careful people seldom match
-        upper = (study.label > np.median(study.label)).astype(np.intp)
+    if (study.level != "nominal" or study.undecided) and study.n_labels > 2:  # near misses count
+        upper = (
+            study.label > np.median(study.label) - (np.median(study.label) == study.label.max())
+        ).astype(np.intp)
         if agree_beyond_chance(replace(study, labels=("low", "high"), label=upper)):
             return True
     return _as_a_whole(study) or (not study.anonymous and _in_pairs(Overlap.of(study)))
@@ -87,3 +88,18 @@ def _in_pairs(overlap: Overlap) -> bool:
     z = (excess / np.sqrt(variance + 1))[variance >= 1]
     spread = 2 / (9 * max(len(z), 1))
     return bool(len(z) and np.cbrt(z @ z / len(z)) > 1 - spread + _Z_OF_PAIRS * np.sqrt(spread))
+
+
+def linked_groups(study: Study) -> Ints:
+    """(annotators,): the first of all those to whom each is linked through shared items."""
+    same_item = study.item[1:] == study.item[:-1]
+    one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
+    group = np.arange(study.n_annotators)
+    while len(one):
+        np.minimum.at(group, np.maximum(one, other), np.minimum(one, other))
+        while (group != group[group]).any():
+            group = group[group]
+        one, other = group[one], group[other]
+        apart = one != other
+        one, other = one[apart], other[apart]
+    return group

@@ -9,6 +9,7 @@ import typer
 from howsure.cli.agreement import agreement
 from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
+from howsure.cli.compare import compare
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
 from howsure.cli.save import save
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 app.command()(analyze)
 app.command()(agreement)
+app.command()(compare)
 app.command()(audit)
 app.command()(plan)
 app.command("next")(next_batch)

@@ -1,14 +1,29 @@
 """howsure agreement"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from howsure.cli.options import Files, Force, Json, Seed, inputs_of, with_reading_options
-from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
+from howsure.cli.options import (
+    Files,
+    Force,
+    Format,
+    Json,
+    OutFolder,
+    Seed,
+    inputs_of,
+    with_reading_options,
+)
+from howsure.cli.terminal import (
+    paragraph,
+    progress_bar,
+    say,
+    show_json,
+    show_printed,
+    show_table,
+    show_written,
+)
 from howsure.coefficients import QuestionAgreement
-from howsure.data.results import Table
 from howsure.exports import agreement as exports
 from howsure.exports.tables import check_format
 from howsure.exports.write import write
@@ -28,10 +43,8 @@ def agreement(
     details: Annotated[
         bool, Option("--details", help="Show why each alpha is what it is.")
     ] = False,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Folder to write the tables to.")
-    ] = None,
-    format: Annotated[str, Option(help="Of the tables: csv, jsonl or xlsx.")] = "csv",
+    out: OutFolder = None,
+    format: Format = "csv",
     seed: Seed = None,
     force: Force = False,
     as_json: Json = False,
@@ -41,20 +54,17 @@ def agreement(
     with progress_bar():
         result = workflow.agreement(files, by=by, seed=seed, detail=details or as_json, **reading)
         inputs = inputs_of(files, reading)
-        written = out and write(result, out, format=format, force=force, inputs=inputs)
+        written = write(result, out, format=format, force=force, inputs=inputs) if out else None
     if as_json:
         show_json(result)
         return
     say(*result.receipt.sentences())
     print()
-    main = next(exports.printed_tables(result))
-    show_table(Table.of(dict(zip(main.header, zip(*main.rows, strict=True), strict=True))))
+    show_printed(next(exports.printed_tables(result)))
     for question in result.questions:
         _show_question(question, alone=len(result.questions) == 1)
-    if written:
-        paragraph(f"Wrote {', '.join(Path(file).name for file in written.files)} to {out}.")
-    elif not details:
-        paragraph("--details shows why, and the disagreements. --out DIR saves the tables.")
+    hint = "--details shows why, and the disagreements. --out DIR saves the tables."
+    show_written(written, None if details else hint)
 
 
 def _show_question(question: QuestionAgreement, alone: bool) -> None:

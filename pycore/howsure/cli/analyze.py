@@ -1,6 +1,5 @@
 """howsure analyze"""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -9,21 +8,23 @@ from howsure.cli.options import (
     EscalateAfter,
     Files,
     Force,
+    Format,
     Json,
     Model,
+    OutFolder,
     Seed,
     SettleAfter,
     Threshold,
     inputs_of,
     with_reading_options,
 )
-from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
+from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table, show_written
 from howsure.curation.filters import KEEPS, check_keep, curate
 from howsure.data.results import Table
-from howsure.exports.analysis import file_names, summary
+from howsure.exports.analysis import summary
 from howsure.exports.files import check_targets
 from howsure.exports.pseudonyms import pseudonymous
-from howsure.exports.tables import FORMATS, check_format
+from howsure.exports.tables import check_format
 from howsure.exports.write import write
 from howsure.readers import ReadOptions
 from howsure.workflows import analyze as workflow
@@ -35,13 +36,13 @@ _ANNOTATORS_SHOWN = 15
 def analyze(
     files: Files,
     reading: ReadOptions,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Folder for the results.")] = None,
+    out: OutFolder = None,
     model: Model = None,
     threshold: Threshold = None,
     settle_after: SettleAfter = None,
     escalate_after: EscalateAfter = None,
     keep: Annotated[str, Option(help=f"Items to write: {', '.join(KEEPS)}.")] = "all",
-    format: Annotated[str, Option(help=f"One of {', '.join(FORMATS)}.")] = "csv",
+    format: Format = "csv",
     pseudonyms: Annotated[
         bool, Option("--pseudonyms", help="Leave out annotators' and files' names.")
     ] = False,
@@ -60,7 +61,7 @@ def analyze(
             files, model, threshold, settle_after, escalate_after, seed, **reading
         )
         how: dict[str, Any] = {"format": format, "keep": keep, "pseudonyms": pseudonyms}
-        written = out and write(analysis, out, **how, force=force, inputs=inputs)
+        written = write(analysis, out, **how, force=force, inputs=inputs) if out else None
         if pseudonyms:
             analysis = pseudonymous(analysis)
     say(*written.notes if written else (), aside=True)
@@ -72,8 +73,7 @@ def analyze(
         curation = curate(analysis, keep)
         paragraph(curation.reading)
         show_table(curation.balance)
-    names = file_names(analysis, format)
-    paragraph(f"Wrote {', '.join(names)} to {out}." if out else "Add --out DIR to save the labels.")
+    show_written(written, "Add --out DIR to save the labels.")
 
 
 def _show(analysis: workflow.Analysis) -> None:
@@ -87,7 +87,7 @@ def _show(analysis: workflow.Analysis) -> None:
         for need in facts.warm_up.needs:
             say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
     paragraph(leads.annotators, leads.copies)
-    if analysis.fit.skills:
+    if facts.warm_up.ready and not analysis.study.anonymous:
         _show_annotators(analysis.annotators)
         say(leads.personnel)
         paragraph(leads.codebook)
@@ -96,7 +96,10 @@ def _show(analysis: workflow.Analysis) -> None:
 def _show_annotators(table: Table) -> None:
     busiest = sorted(range(table.height), key=lambda j: -table["judgments"][j])
     shown = table.take(busiest[:_ANNOTATORS_SHOWN])
-    columns = {name: name for name in ("annotator", "judgments", "accuracy")}
-    columns |= {"from": "accuracy_low", "to": "accuracy_high", "verdict": "verdict_name"}
+    main = "severity" if "severity" in table else "accuracy"
+    columns = {name: name for name in ("annotator", "judgments", main)}
+    columns |= {"from": f"{main}_low", "to": f"{main}_high"}
+    columns |= {"consistency": "consistency"} if "consistency" in table else {}
+    columns |= {"verdict": "verdict_name"}
     title = f"The {shown.height} busiest" if shown.height < table.height else None
     show_table(Table({heading: shown[name] for heading, name in columns.items()}), title)

@@ -31,6 +31,8 @@ Json = Annotated[bool, Option("--json", help="Print JSON instead of prose.")]
 Out = Annotated[
     Path | None, Option(metavar="FILE", help="File to write, in place of standard output.")
 ]
+OutFolder = Annotated[Path | None, Option(metavar="DIR", help="Folder to write the results to.")]
+Format = Annotated[str, Option(help="Of the tables: csv, jsonl or xlsx.")]
 Cost = Annotated[float | None, Option(help="Price of one judgment.")]
 Threshold = Annotated[
     float | None, Option(help="Probability at which a label is settled.", show_default="0.95")

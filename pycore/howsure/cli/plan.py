@@ -41,6 +41,9 @@ def plan(
     cost: Cost = None,
     budget: Annotated[float | None, Option(help="Ask what this much money buys.")] = None,
     target_accuracy: Annotated[float | None, Option(help="Ask what this accuracy costs.")] = None,
+    target_reliability: Annotated[
+        float, Option(help="For ratings: how reliable a mean should be.")
+    ] = 0.8,
     target_ci: Annotated[float, Option(help="Widest acceptable interval for alpha.")] = 0.10,
     accuracy: Annotated[
         float | None, Option(help="Share that an annotator gets right.", rich_help_panel=_NO_PILOT)
@@ -81,6 +84,7 @@ def plan(
             cost=cost,
             budget=budget,
             target_accuracy=target_accuracy,
+            target_reliability=target_reliability,
             min_annotators=min_annotators,
             max_annotators=max_annotators,
             sims=sims,
@@ -94,7 +98,7 @@ def plan(
     if about_accuracy:
         say(result.recommendation)
     if about_accuracy or spread:
-        show_table(_headed(result.curves, _CURVE_HEADINGS))
+        show_table(result.reliability.filled() or _headed(result.curves, _CURVE_HEADINGS))
         print()
     say(result.precision)
     show_table(_headed(result.rows, _ROW_HEADINGS))

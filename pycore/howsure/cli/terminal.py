@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import rich.table
@@ -14,6 +15,8 @@ from rich.text import Text
 
 from howsure import progress
 from howsure.data.results import Table, plain
+from howsure.exports.markup import PrintedTable
+from howsure.exports.write import Written
 
 # Control codes, marks that turn the rest of a line round, and halves of surrogate pairs.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,6 +43,18 @@ def show_table(table: Table, title: str | None = None) -> None:
     for row in table.rows():
         grid.add_row(*(_inert(_cell(cell)) for cell in row.values()))
     Console().print(grid)
+
+
+def show_printed(table: PrintedTable) -> None:
+    show_table(Table.of(dict(zip(table.header, zip(*table.rows, strict=True), strict=True))))
+
+
+def show_written(written: Written | None, otherwise: str | None) -> None:
+    if written is None:
+        paragraph(otherwise)
+        return
+    files = list(map(Path, written.files))
+    paragraph(f"Wrote {', '.join(file.name for file in files)} to {files[0].parent}.")
 
 
 def show_file(content: bytes) -> None:

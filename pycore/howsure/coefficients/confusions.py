@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from howsure.coefficients import scales
 from howsure.coefficients.intervals import tidy
 from howsure.coefficients.krippendorff import yes_no_alpha
 from howsure.coefficients.label_bins import LabelBins
 from howsure.coefficients.sections import Section, table_of
+from howsure.data import scales
 from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.data.tally import Tally

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from howsure.coefficients import scales
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
+from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.wording import count, precise_percent
@@ -115,7 +115,7 @@ def _scale(study: Study) -> str | None:
         )
     if scales.is_ordered(study):
         return "Alpha gives partial credit to near misses; raw agreement counts only exact matches."
-    if study.n_labels > 2 and scales.numbers(study) is not None:
+    if study.n_labels > 2 and not study.undecided and scales.numbers(study) is not None:
         return (
             "The labels are numbers but were read as names, so a near miss counts as much as a far "
             "one. If they are points on a scale, set the level to ordinal or interval."

@@ -5,7 +5,7 @@ from typing import Literal
 from howsure.data.results import Estimate
 from howsure.wording import figure
 
-Verdict = Literal["reliable", "tentative", "inconclusive", "unreliable", "undefined"]
+Verdict = Literal["reliable", "tentative", "inconclusive", "unreliable", "undefined", "undecided"]
 
 TENTATIVE = 0.667
 RELIABLE = 0.800
@@ -25,6 +25,23 @@ def read_alpha(alpha: Estimate, level: str) -> tuple[Verdict, str]:
     verdict, meaning = _judge(round(alpha.low, 3), round(alpha.high, 3))  # as the reader sees them
     interval = f"a 95% interval from {figure(alpha.low)} to {figure(alpha.high)}"
     return verdict, f"{opening}, with {interval}. {meaning}"
+
+
+def read_both(as_names: Estimate, as_ratings: Estimate) -> str:
+    names, ratings = (with_interval(own) for own in (as_names, as_ratings))
+    return (
+        f"Krippendorff's alpha is {names} if the numbers name categories (nominal), and {ratings} "
+        "if they are ratings (interval). Which one holds depends on what annotators were asked."
+    )
+
+
+def with_interval(estimate: Estimate | None) -> str:
+    """As in "0.301 [0.245, 0.357]"."""
+    if estimate is None or estimate.value is None:
+        return "undefined"
+    if estimate.low is None or estimate.high is None:
+        return figure(estimate.value)
+    return f"{figure(estimate.value)} [{figure(estimate.low)}, {figure(estimate.high)}]"
 
 
 def level_name(level: str) -> str:

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.coefficients import scales
 from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric, absolute, nominal, squared
+from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats

@@ -5,17 +5,22 @@ from typing import Literal
 
 import numpy as np
 
-from howsure.coefficients import metrics, scales
-from howsure.coefficients.interpretation import NO_OVERLAP, NO_VARIETY, Verdict, read_alpha
+from howsure.coefficients import metrics
+from howsure.coefficients.interpretation import (
+    NO_OVERLAP,
+    NO_VARIETY,
+    Verdict,
+    read_alpha,
+    read_both,
+)
 from howsure.coefficients.intervals import Chance, Coefficient, Terms, estimate
 from howsure.coefficients.metrics import Metric
+from howsure.data import scales
 from howsure.data.study import Level, Study
 from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats
 
 AlphaLevel = Level | Literal["masi"]
-
-MAX_ANSWER_SETS = 10_000  # MASI compares every two distinct answers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,12 +28,19 @@ class Alpha(Coefficient):
     level: AlphaLevel
     verdict: Verdict
     reading: str
+    as_rating: Coefficient | None = None  # at the interval level, where the numbers may be ratings
 
 
 def alpha(study: Study) -> Alpha:
     """Alpha at the study's own level, with its interval and what it means."""
     level = level_of(study)
     found = alpha_at(level, study, study.tally)
+    if study.undecided and found.value is not None:
+        rated = alpha_at("interval", study, study.tally)
+        reading = read_both(found, rated)
+        return Alpha(
+            **vars(found), level=level, verdict="undecided", reading=reading, as_rating=rated
+        )
     verdict, reading = read_alpha(found, level)
     return Alpha(**vars(found), level=level, verdict=verdict, reading=reading)
 
@@ -38,12 +50,6 @@ def level_of(study: Study) -> AlphaLevel:
 
 
 def alpha_at(level: AlphaLevel, study: Study, votes: Tally) -> Coefficient:
-    if level == "masi" and study.n_labels > MAX_ANSWER_SETS:
-        return Coefficient(
-            None,
-            reason=f"The answers combine choices in over {MAX_ANSWER_SETS:,} ways, too many to "
-            "compare. Use the alpha of each choice.",
-        )
     terms = alpha_terms(votes, metric_at(level, study, votes.pairable))
     if terms is None:
         return Coefficient(None, reason=NO_VARIETY if votes.compared.any() else NO_OVERLAP)

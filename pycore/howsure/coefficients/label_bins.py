@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.coefficients import scales
+from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats, Ints

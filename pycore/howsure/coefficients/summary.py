@@ -5,18 +5,21 @@ from typing import Any, get_args
 
 import numpy as np
 
-from howsure.coefficients import kappas, metrics, scales
+from howsure.coefficients import kappas, metrics
 from howsure.coefficients.confusions import choice_members
 from howsure.coefficients.details import Detail
 from howsure.coefficients.explanations import explanations
-from howsure.coefficients.interpretation import NO_OVERLAP, level_name
+from howsure.coefficients.icc import FORMS, Intraclass, intraclass
+from howsure.coefficients.interpretation import NO_OVERLAP, level_name, with_interval
 from howsure.coefficients.intervals import Coefficient, proportion
 from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
+from howsure.data import scales
 from howsure.data.results import Result, Table
 from howsure.data.study import Level, Study
 from howsure.data.tally import Tally
 
 _CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
+_IF_NAMES = "The figure to report if the numbers name categories."
 _LINEAR = "A disagreement counts by its distance on the scale."
 _QUADRATIC = "A disagreement counts by the square of its distance on the scale."
 
@@ -72,6 +75,8 @@ class QuestionAgreement(Result):
     alpha_interval: Coefficient | None = None
     alpha_exact_set: Coefficient | None = None
     alpha_per_label: dict[str, Coefficient] | None = None  # where an answer holds several choices
+    icc: dict[str, Coefficient] | None = None  # for ratings: the six intraclass correlations
+    icc_form: str | None = None  # the one that fits the design, for an item's mean rating
     coefficients: Table  # all of the above by name, for display
     groups: tuple["QuestionAgreement", ...] = ()
     detail: Detail | None = None
@@ -93,8 +98,12 @@ def summarise(study: Study) -> QuestionAgreement:
         **_other_alphas(study, votes),
         **_cohen_family(study),
     }
+    notes = explanations(study, votes, main, others["percent_agreement"])
     if scales.is_ordered(study):
         others["gwet_ac2"] = kappas.gwet_ac(votes, metrics.squared(scales.positions(study)))
+        found = intraclass(study)
+        others |= {"icc": found.forms, "icc_form": f"ICC({found.fitting},k)"}
+        notes = (_fitting(found), *notes) if found.single.value is not None else notes
     return QuestionAgreement(
         question=study.question,
         items=study.n_items,
@@ -104,7 +113,7 @@ def summarise(study: Study) -> QuestionAgreement:
         unanimous_items=unanimous,
         label_counts=study.label_counts,
         alpha=main,
-        notes=explanations(study, votes, main, others["percent_agreement"]),
+        notes=notes,
         coefficients=_table(main, others),
         study=study,
         **others,
@@ -114,7 +123,7 @@ def summarise(study: Study) -> QuestionAgreement:
 def _other_alphas(study: Study, votes: Tally) -> dict[str, Any]:
     if study.choices is None:
         levels = get_args(Level)
-        lower = levels[: levels.index(study.level)]
+        lower = levels[1:3] if study.undecided else levels[: levels.index(study.level)]
         return {f"alpha_{level}": alpha_at(level, study, votes) for level in lower}
     return {
         "alpha_exact_set": alpha_at("nominal", study, votes),
@@ -145,10 +154,19 @@ def _cohen_family(study: Study) -> dict[str, Coefficient]:
 
 
 def _table(main: Alpha, others: dict[str, Any]) -> Table:
-    rows = [(f"Alpha, {level_name(main.level)}", main, "The figure to report.")]
+    rows = [
+        (
+            f"Alpha, {level_name(main.level)}",
+            main,
+            "The figure to report." if main.as_rating is None else _IF_NAMES,
+        )
+    ]
     rows += [
         (name, others[key], note) for key, (name, note) in COEFFICIENTS.items() if key in others
     ]
+    for form, found in others.get("icc", {}).items():
+        fits = " This form fits the design." * (form[:-2] == others["icc_form"][:-2])
+        rows.append((form, found, FORMS[form] + fits))
     for choice, found in others.get("alpha_per_label", {}).items():
         rows.append((f'Alpha for "{choice}"', found, "Whether this choice was made or not."))
     return Table(
@@ -157,6 +175,17 @@ def _table(main: Alpha, others: dict[str, Any]) -> Table:
         low=[found.low for _, found, _ in rows],
         high=[found.high for _, found, _ in rows],
         note=[found.reason or note for _, found, note in rows],
+    )
+
+
+def _fitting(icc: Intraclass) -> str:
+    design = (
+        "Most raters rated most items" if icc.fitting == 2 else "Raters differ from item to item"
+    )
+    return (
+        f"{design}, so the intraclass correlation to report is ICC({icc.fitting},k), "
+        f"{with_interval(icc.mean)}, for an item's mean of {icc.k:.2g} ratings, or "
+        f"ICC({icc.fitting},1), {with_interval(icc.single)}, for a single one."
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from howsure.checks import check_choice
 from howsure.data.results import Result, Table
+from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
 from howsure.stats.arrays import Bools, Ints
 from howsure.wording import count, percent, sentences, stated
@@ -33,15 +34,19 @@ class Curation(Result):
 
 def curate(analysis: Analysis, keep: str = "all") -> Curation:
     check_keep(keep)
+    if keep in ("settled", "ambiguous") and not analysis.fit.parts:
+        raise InputError("On so fine a scale nothing settles. Filter by the scores' intervals.")
     kept = _kept(analysis, keep)
     labels = np.array(analysis.items["label"], dtype=object)
-    balance = _balance(analysis.study.labels, Counter(labels), Counter(labels[kept]))
+    balance = _balance(
+        analysis.study.labels if analysis.fit.parts else (), Counter(labels), Counter(labels[kept])
+    )
     rows = np.flatnonzero(kept)
     meaning = _MEANINGS[keep].format(threshold=stated(analysis.summary.threshold))
     overruled = int(np.array(analysis.items["differs_from_majority"])[kept].sum())
     reading = sentences(
         f"This keeps {len(rows):,} of {count(len(kept), 'item')}: {meaning}.",
-        _shift(balance) if keep != "all" and len(rows) else None,
+        _shift(balance) if keep != "all" and len(rows) and balance.height else None,
         f"On {overruled:,} of them the label is not the one that all chose, which is in the "
         "majority column."
         if keep == "unanimous" and overruled
@@ -73,7 +78,7 @@ def _balance(labels: tuple[str, ...], before: Counter[str], after: Counter[str])
             "label": labels,
             "before": was,
             "after": now,
-            "share_before": was / was.sum(),
+            "share_before": was / max(was.sum(), 1),
             "share_after": now / (now.sum() or np.nan),
         }
     )

@@ -45,6 +45,7 @@ class Study:
     label: Ints
     question: str | None = None
     level: Level = "nominal"
+    undecided: bool = False  # nominal for now, but whole numbers that may be ratings
     # Where an answer can hold several choices, each distinct set is a label: its choices, by label.
     choices: tuple[frozenset[str], ...] | None = None
     unused_labels: tuple[str, ...] = ()  # offered to the annotators, but not among `labels`

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from howsure.coefficients import QuestionAgreement, disagreements
-from howsure.coefficients.interpretation import level_name
+from howsure.coefficients.interpretation import level_name, with_interval
 from howsure.data.results import Estimate, Table
 from howsure.data.study import Decision, Study
-from howsure.exports import agreement_markup as markup
-from howsure.exports.agreement_markup import PrintedTable
+from howsure.exports import markup
+from howsure.exports.markup import PrintedTable
 from howsure.exports.tables import to_bytes, utf8
-from howsure.wording import figure, precise_percent
+from howsure.wording import precise_percent
 from howsure.workflows.agreement import Agreement
 
 _MAIN = (
@@ -22,6 +22,10 @@ _OTHERS = (
     "allows unequal numbers of judgments."
 )
 _WEIGHTED = "Weighted Cohen's kappa and Gwet's AC2, with 95% intervals."
+_INTRACLASS = (
+    "Intraclass correlations of a single rating and of an item's mean, with 95% intervals. ICC(1) "
+    "is the one-way form, and ICC(2) the two-way form for absolute agreement."
+)
 _CONGER = " * Conger's extension to more than two annotators."
 
 
@@ -55,27 +59,20 @@ def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
 
     def kappas(p: QuestionAgreement) -> tuple[str, ...]:
         cohen = _kappa(p.cohen_kappa, p.conger_kappa)
-        return _name(p, agreement), cohen, interval(p.fleiss_kappa), interval(p.gwet_ac1)
+        return _name(p, agreement), cohen, with_interval(p.fleiss_kappa), with_interval(p.gwet_ac1)
 
     def weighted(p: QuestionAgreement) -> tuple[str, ...]:
         linear = _kappa(p.cohen_kappa_linear, p.conger_kappa_linear)
         quadratic = _kappa(p.cohen_kappa_quadratic, p.conger_kappa_quadratic)
-        return _name(p, agreement), linear, quadratic, interval(p.gwet_ac2)
+        return _name(p, agreement), linear, quadratic, with_interval(p.gwet_ac2)
 
     header_of_kappas = ("Question", "Cohen's kappa", "Fleiss' kappa", "Gwet's AC1")
     yield PrintedTable(_OTHERS + _footnote(parts), header_of_kappas, [kappas(p) for p in parts])
     if ordered := [p for p in parts if p.gwet_ac2]:
         titles = ("Question", "Kappa, linear", "Kappa, quadratic", "AC2, quadratic")
         yield PrintedTable(_WEIGHTED + _footnote(ordered), titles, [weighted(p) for p in ordered])
-
-
-def interval(estimate: Estimate | None) -> str:
-    """As in "0.301 [0.245, 0.357]"."""
-    if estimate is None or estimate.value is None:
-        return "undefined"
-    if estimate.low is None or estimate.high is None:
-        return figure(estimate.value)
-    return f"{figure(estimate.value)} [{figure(estimate.low)}, {figure(estimate.high)}]"
+        rows = [(_name(p, agreement), *_correlations(p)) for p in ordered]
+        yield PrintedTable(_INTRACLASS, ("Question", "Form", "One rating", "The mean"), rows)
 
 
 def _name(part: QuestionAgreement, agreement: Agreement) -> str:
@@ -86,19 +83,26 @@ def _name(part: QuestionAgreement, agreement: Agreement) -> str:
 
 
 def _main_cells(part: QuestionAgreement) -> tuple[str, ...]:
-    raw = part.percent_agreement.value
+    raw, rated = part.percent_agreement.value, part.alpha.as_rating
     return (
         f"{part.items:,}",
         "unknown" if part.annotators is None else f"{part.annotators:,}",
-        level_name(part.alpha.level),
-        interval(part.alpha),
+        level_name(part.alpha.level) + " or interval" * bool(rated),
+        with_interval(part.alpha) + f" or {with_interval(rated)}" * bool(rated),
         "undefined" if raw is None else precise_percent(raw),
         f"{part.unanimous_items:,} of {part.compared_items:,}",
     )
 
 
+def _correlations(part: QuestionAgreement) -> tuple[str, ...]:
+    form = (part.icc_form or "").removesuffix("k)")
+    return f"{form[:-1]})", *(
+        with_interval((part.icc or {}).get(form + end)) for end in ("1)", "k)")
+    )
+
+
 def _kappa(cohen: Estimate | None, conger: Estimate | None) -> str:
-    return f"{interval(conger)}*" if conger else interval(cohen)
+    return f"{with_interval(conger)}*" if conger else with_interval(cohen)
 
 
 def _footnote(parts: list[QuestionAgreement]) -> str:

@@ -120,5 +120,5 @@ _TABLES: dict[str, Callable[[Analysis, Curation], Columns]] = {
 _TEXTS: dict[str, Callable[[Analysis, str], str]] = {
     "summary.json": lambda *given: json.dumps(summary(*given), indent=2, allow_nan=False),
     "methods.txt": methods,
-    "references.bib": lambda analysis, _: bibtex(analysis),
+    "references.bib": lambda analysis, _: bibtex(methods(analysis)),
 }

@@ -41,6 +41,7 @@ def pseudonymous(analysis: Analysis) -> Analysis:
         fits=replace(
             fits,
             fit=_reorder(fits.fit, people, judgments),
+            scores=fits.scores and fits.scores.in_order(people),
             blind=fits.blind and _reorder(fits.blind, people, judgments),
         ),
     )

@@ -1,7 +1,6 @@
-"""The papers behind an analysis, as BibTeX."""
+"""The papers behind a methods paragraph, as BibTeX."""
 
-from howsure.exports.writeup import methods
-from howsure.labels.analysis import Analysis
+from howsure.version import __version__
 
 # By the words that cite each in the methods paragraph.
 _REFERENCES = {
@@ -51,6 +50,51 @@ _REFERENCES = {
   booktitle = {Proceedings of the 36th International Conference on Machine Learning},
   year      = {2019}
 }""",
+    "Shrout and Fleiss, 1979": r"""@article{shrout1979intraclass,
+  author  = {Shrout, Patrick E. and Fleiss, Joseph L.},
+  title   = {Intraclass Correlations: Uses in Assessing Rater Reliability},
+  journal = {Psychological Bulletin},
+  volume  = {86},
+  number  = {2},
+  pages   = {420--428},
+  year    = {1979}
+}""",
+    "Samejima, 1969": r"""@article{samejima1969estimation,
+  author  = {Samejima, Fumiko},
+  title   = {Estimation of Latent Ability Using a Response Pattern of Graded Scores},
+  journal = {Psychometrika},
+  volume  = {34},
+  number  = {S1},
+  pages   = {1--97},
+  year    = {1969}
+}""",
+    "Bradley and Terry (1952)": r"""@article{bradley1952rank,
+  author  = {Bradley, Ralph Allan and Terry, Milton E.},
+  title   = {Rank Analysis of Incomplete Block Designs: {I}. {T}he Method of Paired Comparisons},
+  journal = {Biometrika},
+  volume  = {39},
+  number  = {3/4},
+  pages   = {324--345},
+  year    = {1952}
+}""",
+    "Cameron et al., 2011": r"""@article{cameron2011robust,
+  author  = {Cameron, A. Colin and Gelbach, Jonah B. and Miller, Douglas L.},
+  title   = {Robust Inference with Multiway Clustering},
+  journal = {Journal of Business \& Economic Statistics},
+  volume  = {29},
+  number  = {2},
+  pages   = {238--249},
+  year    = {2011}
+}""",
+    "Holm, 1979": r"""@article{holm1979simple,
+  author  = {Holm, Sture},
+  title   = {A Simple Sequentially Rejective Multiple Test Procedure},
+  journal = {Scandinavian Journal of Statistics},
+  volume  = {6},
+  number  = {2},
+  pages   = {65--70},
+  year    = {1979}
+}""",
     "Clopper and Pearson, 1934": r"""@article{clopper1934use,
   author  = {Clopper, C. J. and Pearson, E. S.},
   title   = {The Use of Confidence or Fiducial Limits Illustrated in the Case of the Binomial},
@@ -69,8 +113,7 @@ _SOFTWARE = """@misc{howsure,
 }"""
 
 
-def bibtex(analysis: Analysis) -> str:
+def bibtex(paragraph: str) -> str:
     """An entry for howsure, and one for each paper that the methods paragraph cites."""
-    paragraph = methods(analysis)
     cited = [entry for words, entry in _REFERENCES.items() if words in paragraph]
-    return "\n\n".join([_SOFTWARE % analysis.summary.version, *cited])
+    return "\n\n".join([_SOFTWARE % __version__, *cited])

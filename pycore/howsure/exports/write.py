@@ -9,6 +9,7 @@ from howsure.data.cells import quoted
 from howsure.data.results import Result
 from howsure.errors import InputError
 from howsure.exports import agreement as agreement_exports
+from howsure.exports import comparison as comparison_exports
 from howsure.exports.analysis import analysis_file, file_names
 from howsure.exports.batch import batch_file, batch_format
 from howsure.exports.files import Content, write_files, written_in
@@ -21,6 +22,7 @@ from howsure.readers import File, ReadOptions, Source
 from howsure.workflows.agreement import Agreement
 from howsure.workflows.analyze import Analysis
 from howsure.workflows.audit import AuditSheet
+from howsure.workflows.compare import Comparison
 from howsure.workflows.next_batch import Batch
 from howsure.workflows.save import project_of
 from howsure.workflows.select import Selection
@@ -35,7 +37,7 @@ class Written(Result):
 
 
 def write(
-    result: Analysis | Agreement | Batch | AuditSheet | Selection,
+    result: Analysis | Agreement | Comparison | Batch | AuditSheet | Selection,
     out: str | PathLike[str],
     *,
     format: str | None = None,
@@ -47,8 +49,8 @@ def write(
     """Write the files that the command of the same name writes.
 
     Args:
-        result: What `analyze`, `agreement`, `next_batch`, `audit` or `select` returned.
-        out: A folder for an analysis or agreement, and a file for the others.
+        result: What `analyze`, `agreement`, `compare`, `next_batch`, `audit` or `select` returned.
+        out: A file for a batch, an audit sheet or a selection, and a folder for the others.
         format: "csv", "jsonl", "xlsx" or, for a batch, "label-studio". A file's ending decides if
             this is not given.
         keep: Of an analysis: "all", "unanimous", "settled" or "ambiguous" items.
@@ -68,15 +70,16 @@ def write(
         tables = pseudonymous_groups(result) if pseudonyms else result
         made = agreement_exports.files(tables, format or "csv")
         files = {out / n: made[n] for n in made if not (pseudonyms and n.startswith(_WITH_NAMES))}
+    elif isinstance(result, Comparison):
+        names = comparison_exports.file_names(format or "csv")
+        files = {out / name: comparison_exports.file(result, name) for name in names}
     elif isinstance(result, Batch):
         files = {out: batch_file(result, format or batch_format(out))}
     elif isinstance(result, AuditSheet | Selection):
         table = result.rows if isinstance(result, AuditSheet) else result.table
         files = {out: to_bytes(table, format or format_of(out))}
     else:
-        raise InputError(
-            "write takes the result of analyze, agreement, next_batch, audit or select."
-        )
+        raise InputError("write takes what one of howsure's functions returned, such as analyze.")
     write_files(files, inputs, force)
     notes = _older_files(out, {path.name for path in files}) if pseudonyms else ()
     return Written(tuple(map(str, files)), notes)

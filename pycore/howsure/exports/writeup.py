@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from howsure.coefficients.icc import intraclass
+from howsure.coefficients.interpretation import with_interval
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
-from howsure.coefficients.scales import is_ordered
 from howsure.curation.filters import curate
+from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
@@ -27,6 +29,11 @@ _AUTO_WITH_MANY_LABELS = (
     "a weighted mean of MACE (Hovy et al., 2013), with an item's evidence discounted for "
     "dependence among its annotators, and of a vote weighted by MACE competence"
 )
+_OF_GRADES = (
+    "a weighted mean of that model, of a model of each rater's confusions (Dawid and Skene, 1979; "
+    "Hovy et al., 2013) and of a weighted vote"
+)
+_OF_GRADES_BY_VOTE = "the mean of that model and of a vote in which all count the same"
 _WITH_SHARES = (
     "MACE (Hovy et al., 2013) with one competence for all annotators, so that every vote counts "
     "the same and the prevalence of each label counts too"
@@ -55,10 +62,12 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         "Disputed items had more judgments than the others, which biases alpha."
         if SAMPLING_BIAS in summary.caveats
         else None,
-        f"Labels were aggregated with howsure {summary.version} (seed {summary.seed}), using "
-        f"{_model(analysis)}.",
+        _ratings(analysis) if is_ordered(study) else None,
+        f"{'Grades' if is_ordered(study) else 'Labels'} were aggregated with howsure "
+        f"{summary.version} (seed {summary.seed}), using {_model(analysis)}."
+        if analysis.fit.parts
+        else f"We used howsure {summary.version}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
-        "The order of the labels was not used in aggregating them." if is_ordered(study) else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
         f"Of the annotators, {copies:,} nearly repeated another's answers, mistakes included, and "
         "each such group counted as one vote in the labels, though not in alpha."
@@ -75,14 +84,13 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if (gold := summary.status["gold"])
         else None,
         "The other items' probabilities were recalibrated on them."
-        if gold < study.n_items and with_random_gold(study).gold
+        if gold < study.n_items and analysis.fit.parts and with_random_gold(study).gold
         else None,
         f"We decided the labels of {count(decided, 'item')} by hand. Agreement and the other "
         "items' labels rest on the judgments as they were."
         if (decided := summary.status["decided"])
         else None,
-        _settled(summary),
-        _audit(summary),
+        *((_settled(summary), _audit(summary)) if analysis.fit.parts else ()),
         None if keep == "all" else f"We kept the {count(kept, 'item')} {_KEPT[keep]}.",
     )
 
@@ -115,8 +123,26 @@ def _cleaning(receipt: Receipt) -> str | None:
     return f"Of the {receipt.unit} read, we first {listed(done)}." if done else None
 
 
+def _ratings(analysis: Analysis) -> str:
+    icc, scores = intraclass(analysis.study), analysis.fits.scores
+    form = "two-way, absolute agreement" if icc.fitting == 2 else "one-way"
+    return sentences(
+        f"The intraclass correlation ({form}; Shrout and Fleiss, 1979) was "
+        f"{with_interval(icc.single)} for one rating and {with_interval(icc.mean)} for an item's "
+        "mean."
+        if icc.single.value is not None
+        else None,
+        "An item's score is the mean rating to expect of all raters under a graded response model "
+        "(Samejima, 1969) with a slope, severity and use of the scale for each rater."
+        if scores and scores.model
+        else "An item's score is its mean rating.",
+    )
+
+
 def _model(analysis: Analysis) -> str:
     study, summary = analysis.study, analysis.summary
+    if is_ordered(study) and summary.model == "auto":
+        return _OF_GRADES if summary.warm_up.weighs_votes else _OF_GRADES_BY_VOTE
     if summary.model != analysis.fits.model and summary.warm_up.shows_shares:
         return _WITH_SHARES
     many_labels = study.n_labels > MOST_LABELS_FOR_MATRICES and not study.choices
@@ -142,7 +168,14 @@ def _agreement(study: Study, summary: Summary) -> str:
             f" (95% interval {figure(alpha.low)} to {figure(alpha.high)}, a score "
             "interval with its effective sample size from a jackknife over items)"
         )
-    return f"Krippendorff's alpha (Krippendorff, 2019) {level} was {figure(alpha.value)}{interval}."
+    other = alpha.as_rating and (
+        " Taking the labels for ratings, at the interval level, it was "
+        f"{with_interval(alpha.as_rating)}."
+    )
+    return (
+        f"Krippendorff's alpha (Krippendorff, 2019) {level} was "
+        f"{figure(alpha.value)}{interval}.{other or ''}"
+    )
 
 
 def _settled(summary: Summary) -> str | None:

@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from howsure.coefficients import Alpha
-from howsure.coefficients.scales import is_ordered
 from howsure.data.results import Result, Table
+from howsure.data.scales import Kind
 from howsure.data.study import Study
 from howsure.labels.audit import AuditReport
 from howsure.labels.codebook.review import Codebook
 from howsure.labels.fits import Fits
 from howsure.labels.items import Rules, stated_p
 from howsure.labels.models import Fit, WarmUp
-from howsure.labels.ordered import medians
 from howsure.readers import Receipt
 from howsure.stats.arrays import Counts, Floats
 from howsure.wording import sentences
@@ -33,6 +32,7 @@ class Summary(Result):
     alpha: Alpha
     model: str  # the one that gave the labels: "majority" where the study supports no other
     receipt: Receipt
+    kind: Kind
     version: str
     seed: int
     threshold: float
@@ -65,6 +65,7 @@ class Overview(Result):
     balance: Table
     confidence: Table  # a histogram of the labels' probabilities
     steps: Table
+    scores: Table = field(default_factory=Table)  # a histogram, for ratings
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ class Analysis(Result):
     def probabilities(self) -> Floats:
         """(items, labels): a row for each row of `labels`, and a column for each `p:` column."""
         columns = self.label_columns()
-        return np.column_stack([columns[name] for name in columns if name.startswith("p:")])
+        each = [columns[name] for name in columns if name.startswith("p:")]
+        return np.column_stack(each) if each else np.empty((self.items.height, 0))
 
     def label_columns(self) -> dict[str, Any]:
         """`labels`, with arrays for its widest part."""
@@ -122,8 +124,6 @@ class Analysis(Result):
         for label, counts in votes.items():
             columns[f"votes:{label}"] = np.pad(counts, (0, unlabelled))
         columns |= {name: self.items[name] for name in fixed[split:] if name != "votes"}
-        if is_ordered(study):
-            columns["median"] = [*medians(study), *[None] * unlabelled]
         if not study.texts:
             del columns["text"]
         for name, own in study.fields.items():
@@ -133,8 +133,18 @@ class Analysis(Result):
         return columns
 
     def _highlights(self) -> dict[str, Any]:
-        labels = ("item", "label", "p", "p_low", "p_high", "judgments", "status")
-        people = ("annotator", "judgments", "ability", "ability_se", "accuracy", "verdict")
+        labels: tuple[str, ...] = ("item", "label", "p", "p_low", "p_high", "judgments", "status")
+        people: tuple[str, ...] = (
+            "annotator",
+            "judgments",
+            "ability",
+            "ability_se",
+            "accuracy",
+            "verdict",
+        )
+        if "score" in self.items:
+            labels = ("item", "score", "score_low", "score_high", "mean", "judgments")
+            people = ("annotator", "judgments", "severity", "consistency", "verdict_name")
         return {
             "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
             "Agreement": self.summary.alpha.reading,
@@ -160,6 +170,8 @@ class Analysis(Result):
     def _soft_labels(self) -> tuple[dict[str, Floats], dict[str, Counts]]:
         """Probabilities and votes by label, or by choice where an answer can hold several."""
         study, names = self.study, self.study.choice_names
+        if not self.fit.parts:
+            return {}, {}
         if names:
             return (
                 {name: part.p[1] for name, part in zip(names, self.fit.parts, strict=True)},

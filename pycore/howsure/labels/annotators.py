@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from howsure.coefficients.scales import is_ordered
 from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
-from howsure.labels.ordered import rank_correlation
-from howsure.labels.verdicts import VERDICT_NAMES, on_a_scale, verdicts
+from howsure.labels.verdicts import DEPENDS, VERDICT_NAMES, verdicts
 from howsure.stats.arrays import Floats, Ints
 from howsure.wording import between, count, listed, sentences
 
@@ -40,6 +38,7 @@ _TALLIES = {
     "chance": ("does little or no better than chance", "do little or no better than chance"),
     "inverted": ("is systematically wrong", "are systematically wrong"),
     "too_little_data": ("has too little data to say", "have too little data to say"),
+    DEPENDS: ("cannot be judged until the scale is known",) * 2,
 }
 
 NO_HABIT = -1
@@ -52,8 +51,7 @@ _RARER = 5  # times less often than the rest
 
 def annotator_table(study: Study, fit: Fit) -> Table:
     """One row an annotator. No sentence in it holds a name, so that names can be replaced."""
-    correlation = rank_correlation(study) if fit.skills and _is_scale(study) else None
-    figures, verdict = _assess(study, fit, correlation)
+    figures, verdict = _assess(study, fit)
     habits = [] if study.anonymous else same_answer(study).tolist()
     table = Table.of(
         {
@@ -70,9 +68,8 @@ def annotator_table(study: Study, fit: Fit) -> Table:
             ],
         }
     )
-    follows = [None] * table.height if correlation is None else map(_follows, *correlation)
     informed = fit.skills.informedness if fit.skills else np.zeros(table.height)
-    table["reason"] = [_reason(*own) for own in zip(table.rows(), informed, follows, strict=True)]
+    table["reason"] = [_reason(*own) for own in zip(table.rows(), informed, strict=True)]
     return table
 
 
@@ -85,9 +82,10 @@ def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
     team = count(study.n_annotators, "annotator")
     if fit.skills is None:
         return sentences(f"This study cannot yet show how well its {team} did.", habit)
-    tally = Counter(table["verdict"])
+    names = zip(table["verdict"], table["verdict_name"], strict=True)
+    tally = Counter(name if name == DEPENDS else verdict for verdict, name in names)
     if len(tally) == 1 and study.n_annotators > 1:
-        return sentences(f"All {team} {_TALLIES[table['verdict'][0]][1]}.", habit)
+        return sentences(f"All {team} {_TALLIES[next(iter(tally))][1]}.", habit)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
     return sentences(f"Of {team}, {listed(parts)}.", habit)
 
@@ -107,28 +105,15 @@ def copies_note(table: Table) -> str:
     )
 
 
-def _is_scale(study: Study) -> bool:
-    """Between two points there are no near misses."""
-    return is_ordered(study) and study.n_labels > 2
-
-
-def _assess(study: Study, fit: Fit, correlation: Floats | None) -> tuple[dict[str, Any], list[str]]:
+def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
     if (skills := fit.skills) is None:
         unknown = np.full(study.n_annotators, np.nan)
         return dict.fromkeys(_ESTIMATES + _FURTHER, unknown), ["too_little_data"] * len(unknown)
     figures = {name: getattr(skills, name) for name in _ESTIMATES + _FURTHER}
-    exact = verdicts(skills)
-    return figures, (exact if correlation is None else on_a_scale(exact, correlation)).tolist()
+    return figures, verdicts(skills).tolist()
 
 
-def _follows(low: float, high: float) -> str:
-    return (
-        "That counts only exact matches. The rank correlation of their ratings with the others' "
-        f"is between {low:z.2f} and {high:z.2f}."
-    )
-
-
-def _reason(row: dict[str, Any], informed: float, follows: str | None) -> str:
+def _reason(row: dict[str, Any], informed: float) -> str:
     habit = row["same_answer"] and (
         f"They nearly always answer “{row['same_answer']}”, also where others do not."
     )
@@ -139,7 +124,6 @@ def _reason(row: dict[str, Any], informed: float, follows: str | None) -> str:
         f"From {count(row['judgments'], 'judgment')}, their accuracy is "
         f"{between(row['accuracy_low'], row['accuracy_high'])}.",
         "But some of that could come from favouring the common label." if flattered else None,
-        follows,
         _MEANINGS[row["verdict"]],
         habit,
     )

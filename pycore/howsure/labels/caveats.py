@@ -6,6 +6,7 @@ import numpy as np
 
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
 from howsure.data.results import Estimate
+from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.labels.models import Fit
 from howsure.labels.models.fit import UNCOUNTED
@@ -30,7 +31,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
         )
     if has_sampling_bias(study.tally):
         yield SAMPLING_BIAS
-    if not fit.converged:
+    if not fit.converged and fit.parts:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "
             "See whether another model gives the same labels."
@@ -46,15 +47,14 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
             "item's probability is that of all of them being right. Accuracy is of whole "
             "answers, and ability of single choices."
         )
-    elif study.level != "nominal":
+    if study.undecided:
         yield (
-            "Agreement respects the order of the labels, but each item's label is chosen among "
-            "them as if they had none, and accuracy counts only exact matches. On a fine scale, "
-            "use the median rating in the exported labels."
+            "These numbers may be ratings or the names of categories. The labels here take them "
+            "for names. Set the level to interval if they are ratings, or to nominal if not."
         )
     if audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
-    if study.gold and not with_random_gold(study).gold:
+    if study.gold and fit.parts and not with_random_gold(study).gold:
         yield (
             "The gold labels are not known to be a random sample, so they neither change nor "
             "measure the other labels. If they were drawn at random, say so, and they will."
@@ -63,7 +63,10 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
 
 def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
     """By column of the labels and annotators tables, why some or all of its cells are empty."""
-    if fit.skills is None:
+    if is_ordered(study):
+        why = "Ratings are assessed by severity and consistency."
+        reasons = dict.fromkeys(("difficulty", "discrimination", "ability", "accuracy"), why)
+    elif fit.skills is None:
         columns = ("difficulty", "discrimination", "ability", "accuracy")
         reasons = dict.fromkeys(columns, fit.warm_up.explanation)
     else:
@@ -73,7 +76,9 @@ def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
         }
     if study.n_labels == 1:
         reasons["p"] = "Only one label was used, so there is no other to weigh it against."
-    if study.decided:
+    if not fit.parts:
+        reasons["p"] = "On so fine a scale no exact value is likely. Use the score."
+    elif study.decided:
         reasons["p"] = "A decided label has no probability. The p: columns still weigh the votes."
     if study.unlabelled:
         reasons["label"] = "An item that nobody has judged has no label and no figures."

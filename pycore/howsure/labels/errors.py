@@ -49,10 +49,10 @@ def by_label(study: Study, fit: Fit, status: Statuses) -> Table:
         k, label, right = len(part.p), part.label, part.confidence
         each = (estimated, estimated * right, settled, settled * right)
         figures.append([*(total(label, x, k)[rows] for x in each), part.p[rows] @ estimated])
-    items, right, n_settled, right_settled, truly = np.hstack(figures)
+    items, right, n_settled, right_settled, truly = np.hstack([np.empty((5, 0)), *figures])
     return Table.of(
         {
-            "label": study.choice_names or study.labels,
+            "label": (study.choice_names or study.labels)[: len(items)],
             "items": items.astype(np.intp),
             "expected_wrong": items - right,
             "expected_missed": (truly - right).clip(0),

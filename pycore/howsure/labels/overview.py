@@ -161,7 +161,7 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
     decided = [study.decided[study.items[i]] for i in np.flatnonzero(status == "decided")]
     chosen = Counter(name for label in decided for name in study.choices_in(label))
     rows, figures = slice(1 if study.choices else 0, None), []
-    for part, posterior in zip(study.parts(), fit.parts, strict=True):
+    for part, posterior in zip(study.parts(), fit.parts, strict=False):
         label, item = np.nonzero(posterior.p >= posterior.confidence - ROUNDING)
         share = (status[item] != "decided") / np.bincount(item)[item]
         each = (
@@ -170,7 +170,8 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
             (posterior.label, status == "settled"),
         )
         figures.append([total(label, x, part.n_labels)[rows] for label, x in each])
-    names, (judgments, items, settled) = study.choice_names or study.labels, np.hstack(figures)
+    judgments, items, settled = np.hstack([np.empty((3, 0)), *figures])
+    names = (study.choice_names or study.labels)[: len(items)]
     items += [chosen[name] for name in names]
     return Table.of(
         {
@@ -187,7 +188,9 @@ def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     """Gold and decisions are left out: they are given, not estimated."""
     edges = np.arange(_BINS + 1) / _BINS
     top = stated_p(study, fit.confidence)
-    items, _ = np.histogram(top[(status != "gold") & (status != "decided")].clip(0, 1), edges)
+    items, _ = np.histogram(
+        top[(status != "gold") & (status != "decided") & ~np.isnan(top)].clip(0, 1), edges
+    )
     first = min(
         0 if study.choices else _BINS // study.n_labels, _BINS // 2
     )  # the top probability is at least 1 / labels
@@ -211,7 +214,11 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         yield "codebook", "Look at the guideline", why
     elif codebook.mix_ups:
         yield "codebook", "Look at the guideline", codebook.mix_ups
-    if summary.alpha.value is not None and summary.alpha.value < TENTATIVE:
+    if (
+        summary.alpha.value is not None
+        and summary.alpha.value < TENTATIVE
+        and not summary.alpha.as_rating
+    ):
         why = "See which labels are mixed up, and whether a few annotators account for it."
         yield "agreement", "Find out why agreement is low", why
     if status["expert"]:

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure.labels.models import Skills
-from howsure.stats.arrays import Floats
 
 Verdicts = NDArray[np.object_]
 
@@ -15,6 +14,7 @@ VERDICT_NAMES = {
     "inverted": "Systematically wrong",
     "too_little_data": "Too little data",
 }
+DEPENDS = "Depends on the scale"  # in place of a name, where a verdict is withheld
 
 # Both on the scale where guessing is 0 and never erring is 1.
 _HALFWAY = 0.5
@@ -33,17 +33,5 @@ def verdicts(skills: Skills) -> Verdicts:
         "reliable": reliable,
         "mixed": (low > _LUCK) & is_lower & ((high - low < _HALFWAY) | (high < _HALFWAY)),
         "chance": high < _NEAR_CHANCE,
-    }
-    return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
-
-
-def on_a_scale(exact: Verdicts, correlation: Floats) -> Verdicts:
-    """Blame for missing the exact point needs the `correlation` (2, annotators) to agree."""
-    low, high = correlation
-    rules = {
-        "reliable": exact == "reliable",
-        "mixed": (exact == "mixed") | ((low > 0) & (high - low < _HALFWAY)),
-        "inverted": high < -_NEAR_CHANCE,
-        "chance": (exact != "too_little_data") & (high < _NEAR_CHANCE),
     }
     return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)

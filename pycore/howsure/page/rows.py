@@ -33,10 +33,18 @@ class Items(TypedDict):
     differs_from_majority: list[bool]
     changes_with_model: list[bool]
     note: list[str]
+    score: NotRequired[list[Figure]]
+    score_low: NotRequired[list[Figure]]
+    score_high: NotRequired[list[Figure]]
+    mean: NotRequired[list[Figure]]
 
 
 _TEXT: Any = str | None
 _MAYBE: Any = NotRequired[str | None]
+_ANY_FIGURE: Any = NotRequired[Figure]
+_OF_RATERS = [
+    f"{name}{end}" for name in ("severity", "consistency") for end in ("", "_low", "_high")
+]
 _ALPHA = "alpha alpha_low alpha_high"
 
 # By the class and field that holds the table, or the section around it.
@@ -50,6 +58,7 @@ ROWS = {
         same_answer=_TEXT,
         confusion=_TEXT,
         copy_of=_TEXT,
+        **dict.fromkeys(_OF_RATERS, _ANY_FIGURE),
     ),
     "Summary.by_label": _row(
         "LabelErrors", "recall", "items expected_wrong expected_missed settled", "label"
@@ -57,6 +66,7 @@ ROWS = {
     "Overview.status": _row("StatusCount", "", "items", "name meaning", status=Status),
     "Overview.balance": _row("LabelBalance", "", "judgments items settled share", "label"),
     "Overview.confidence": _row("Bin", "", "p_from p_to items"),
+    "Overview.scores": _row("ScoreBin", "", "score_from score_to items"),
     "Overview.steps": _row("Step", texts="view title why"),
     "AuditReport.calibration": _row(
         "CalibrationBin", "", "p_from p_to items p accuracy accuracy_low accuracy_high"
@@ -78,7 +88,7 @@ ROWS = {
     "Download.balance": _row("Kept", "share_before share_after", "before after", "label"),
     "Agreement.table": _row(
         "AgreementRow",
-        f"{_ALPHA} percent_agreement",
+        f"{_ALPHA} alpha_as_rating alpha_as_rating_low alpha_as_rating_high percent_agreement",
         "items unanimous_items compared_items",
         "level verdict",
         question=_TEXT,
@@ -90,15 +100,19 @@ ROWS = {
     "Detail.labels": _row("LabelAgreement", f"agreement unanimity {_ALPHA}", "judgments", "label"),
     "Detail.coincidences": _row("Coincidence", "", "observed expected", "label other"),
     "Detail.pairs": _row(
-        "Pair", "kappa kappa_low kappa_high", "items agreement", "annotator other"
+        "Pair",
+        "kappa kappa_low kappa_high",
+        "items agreement",
+        "annotator other",
+        kappa_quadratic=_ANY_FIGURE,
     ),
     "Detail.without": _row("Without", "alpha change", "judgments", "annotator"),
     "Detail.merges": _row("Merge", "alpha change", "", "label other"),
     "Detail.disagreements": _row("Disagreement", texts="item text votes who"),
     "Plan.rows": _row(
         "PlanRow",
-        f"{_ALPHA} width width_low width_high cost",
-        "annotators_per_item majority_accuracy judgments",
+        f"{_ALPHA} width width_low width_high cost majority_accuracy",
+        "annotators_per_item judgments",
     ),
     "Plan.curves": _row(
         "CurvePoint",
@@ -106,6 +120,19 @@ ROWS = {
         "per_item judgments accuracy",
         "name",
         strategy=Literal["majority", "model", "adaptive"],
+    ),
+    "Plan.reliability": _row(
+        "Reliability", "cost", "raters reliability reliability_low reliability_high judgments"
+    ),
+    "Comparison.systems": _row(
+        "System",
+        "low high",
+        "score rank rank_low rank_high judgments",
+        "system",
+        win_rate=NotRequired[float],
+    ),
+    "Comparison.pairs": _row(
+        "SystemPair", "low high more_items", "difference p_adjusted", "system other", different=bool
     ),
     "Batch.rows": _row("Assignment", "gain", "", "item text", annotator=NotRequired[str]),
     "Batch.workload": _row("Workload", "", "judgments", "annotator", newcomer=bool),

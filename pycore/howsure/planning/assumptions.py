@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from howsure.coefficients import Alpha
-from howsure.coefficients.scales import MAX_SCALE_POINTS, is_ordered
 from howsure.data.study import Study
 from howsure.labels.models import Fit
 from howsure.planning.goal import Goal
@@ -24,10 +23,6 @@ _NO_AGREEMENT = (
 _GUESSERS = (
     "At this accuracy annotators do no better than guessing, so no number of judgments can promise "
     "good labels: clarify the guidelines first."
-)
-_TOO_FINE = (
-    "On a scale this fine, ratings seldom match exactly, so accuracy is no guide to a budget: plan "
-    "by the precision of alpha, or merge the ratings into a few bands."
 )
 _BY_CHOICE = (
     "Each choice is planned as a yes or no of its own, and a label counts as right only if all its "
@@ -84,14 +79,13 @@ def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assum
             f"The pilot has {count(study.n_annotators, 'annotator')}. Plans with more judgments "
             "an item assume that you can find more people like them."
         )
-    too_fine = _TOO_FINE if is_ordered(study) and study.n_labels > MAX_SCALE_POINTS else None
     if (checked := int(checked_items(study).sum())) and not study.choices:
         means = (
             f"Accuracy is the share of final labels that are right, going by the {checked:,} items "
             "of the pilot whose answers were checked."
         )
-        return Assumptions(means, tuple(notes), too_fine)
-    obstacle = too_fine if fit.warm_up.beyond_chance else _NO_AGREEMENT
+        return Assumptions(means, tuple(notes))
+    obstacle = None if fit.warm_up.beyond_chance else _NO_AGREEMENT
     lack = "Without gold labels, "
     if study.gold:
         lack = (

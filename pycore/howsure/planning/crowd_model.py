@@ -66,13 +66,19 @@ def _continue(vote: Ints, real: Ints, alpha: float, rng: np.random.Generator) ->
 
 
 @dataclass(frozen=True, eq=False)
-class CrowdModel:
-    crowd: Crowd
-    belief: Crowd  # what a model of its votes will take it to be
+class Agreeing:
+    """What the precision of alpha depends on."""
+
     distance: Floats  # (labels, labels): what alpha counts as disagreement
     alpha: float  # exact or the pilot's own, which a simulated sample would only come near
+    resampled: Resampled | None  # the pilot's items
+
+
+@dataclass(frozen=True, eq=False)
+class CrowdModel(Agreeing):
+    crowd: Crowd
+    belief: Crowd  # what a model of its votes will take it to be
     unseen: float  # the share of labels that may be wrong because annotators err together
-    resampled: Resampled | None = None  # the pilot's items
     performances: Sequence[Performance] = ()  # what else the pilot allows of the crowd
     choices: int = 1  # the crowd answers each, and a label is right only if all of them are
 
@@ -109,7 +115,7 @@ def assumed_crowd_model(
     crowd = Crowd(label_shares, confusion, panels)
     # A model learns the label shares from the votes, which make a rare label seem commoner.
     belief = replace(crowd, shares=(label_shares + label_shares @ confusion.mean(axis=0)) / 2)
-    return CrowdModel(crowd, belief, 1 - np.eye(n_labels), alpha, UNSEEN * (1 - accuracy))
+    return CrowdModel(1 - np.eye(n_labels), alpha, None, crowd, belief, UNSEEN * (1 - accuracy))
 
 
 def _alpha(shares: Floats, confusion: Floats) -> float:

@@ -1,5 +1,6 @@
 """A plan's simulations, and accuracy against cost for each way of spending judgments."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from howsure import progress
 from howsure.data.results import Table
-from howsure.planning.crowd_model import CrowdModel
+from howsure.planning.crowd_model import Agreeing, CrowdModel
 from howsure.planning.goal import Goal
 from howsure.planning.precision import (
     ItemKinds,
@@ -102,15 +103,36 @@ def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> F
     scores = score(sample, crowd_model.belief)
     others = [score(one, crowd_model.belief) for one in _alternative_samples(crowd_model, rng)]
     patterns, majority = _vote_patterns(crowd_model, sample, scores.majority)
+    curves = accuracy_curves(scores.given(majority), others, crowd_model, goal)
+    return _with_precision(
+        crowd_model, patterns, (majority**crowd_model.choices).tolist(), curves, goal, rng
+    )
+
+
+def precision_only(pilot: Agreeing, goal: Goal, rng: np.random.Generator) -> Forecast:
+    """For ratings, whose exact matches are no guide to a budget."""
+    vote = pilot.resampled.vote if pilot.resampled else np.zeros((0, 0), dtype=np.intp)
+    patterns = {votes: Patterns.sampled(vote[:votes]) for votes in range(2, len(vote) + 1)}
+    return _with_precision(pilot, patterns, [None] * len(vote), Table(), goal, rng)
+
+
+def _with_precision(
+    crowd_model: Agreeing,
+    patterns: dict[int, Patterns],
+    majority: Sequence[float | None],
+    curves: Table,
+    goal: Goal,
+    rng: np.random.Generator,
+) -> Forecast:
     rows = []
     for votes in goal.redundancies:
         progress.report(_STAGE, votes / (goal.max_annotators + 1))
         kinds = item_kinds(patterns[votes], crowd_model.distance)
-        rows.append(_row(kinds, float(majority[votes - 1]), crowd_model, goal, rng))
+        rows.append(_row(kinds, majority[votes - 1], crowd_model, goal, rng))
     enough = (row["annotators_per_item"] for row in rows if row["width"] <= goal.target_ci)
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
-        curves=accuracy_curves(scores.given(majority), others, crowd_model, goal),
+        curves=curves,
         recommended=min(enough, default=None),
         double_code=items_for_width(item_kinds(patterns[2], crowd_model.distance), goal.target_ci),
     )
@@ -144,7 +166,11 @@ def _alternative_samples(crowd_model: CrowdModel, rng: np.random.Generator) -> l
 
 
 def _row(
-    kinds: ItemKinds, majority: float, crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator
+    kinds: ItemKinds,
+    majority: float | None,
+    crowd_model: Agreeing,
+    goal: Goal,
+    rng: np.random.Generator,
 ) -> dict[str, Any]:
     interval = alpha_interval(kinds, goal.items, goal.sims, rng) + crowd_model.alpha - kinds.alpha
     low, high = interval.clip(-1, 1).tolist()
@@ -159,7 +185,7 @@ def _row(
         "width": high - low,
         "width_low": doubt and (high - low) / doubt,
         "width_high": doubt and (high - low) * doubt,
-        "majority_accuracy": majority**crowd_model.choices,
+        "majority_accuracy": majority,
         "judgments": kinds.votes * goal.items,
         "cost": goal.price(kinds.votes * goal.items),
         "items_needed": items_for_width(kinds, goal.target_ci),

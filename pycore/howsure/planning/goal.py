@@ -20,6 +20,7 @@ class Goal:
     min_annotators: int | None
     max_annotators: int
     sims: int
+    target_reliability: float = 0.8
 
     def __post_init__(self) -> None:
         check_count("items", self.items, 2, MOST_ITEMS)
@@ -30,6 +31,7 @@ class Goal:
         check_count("min-annotators", self.min_annotators, 2, MOST_PER_ITEM, optional=True)
         check_count("max-annotators", self.max_annotators, self.min_annotators or 2, MOST_PER_ITEM)
         check_count("sims", self.sims, 100, MOST_SIMS)
+        check_number("target-reliability", self.target_reliability, 0.01, 0.999)
         if self.budget is not None and self.target_accuracy is not None:
             raise InputError(
                 "Give --budget or --target-accuracy, not both: each decides the other."

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from howsure.coefficients import distances
+from howsure.data.scales import is_ordered
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels import models
@@ -47,7 +48,7 @@ def pilot_crowd_model(
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
     unseen = 0 if checked.any() else _unseen(fit)
-    return CrowdModel(crowd, belief, distance, alpha, unseen, resampled, performances)
+    return CrowdModel(distance, alpha, resampled, crowd, belief, unseen, performances)
 
 
 def _choice_by_choice(
@@ -85,7 +86,7 @@ def _choice_by_choice(
     )
     resampled = resample(whole, alpha, depth, rng)
     return CrowdModel(
-        crowd, crowd, distances(whole), alpha, _unseen(fit), resampled, performances, n
+        distances(whole), alpha, resampled, crowd, crowd, _unseen(fit), performances, n
     )
 
 
@@ -106,7 +107,7 @@ def check_pilot(study: Study) -> None:
             "Every judgment in the pilot has the same label, so it cannot show how well people "
             "tell labels apart. Add items of other kinds, or plan without a pilot."
         )
-    if study.n_labels > MOST_LABELS and not study.choices:
+    if study.n_labels > MOST_LABELS and not (study.choices or is_ordered(study)):
         raise InputError(
             f"A plan can cover {MOST_LABELS} different labels, and this pilot has "
             f"{study.n_labels:,}. Merge some of them, or plan without a pilot."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from howsure.data.scales import is_fine
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.project.model import Audit
@@ -16,6 +17,8 @@ def population_of(study: Study) -> tuple[str, ...]:
 
 def drawn(study: Study, earlier: Audit | None, size: int, seed: int) -> Audit:
     """The earlier sample, extended to the study as it is now, and then to `size` items."""
+    if is_fine(study):
+        raise InputError("An audit counts exact matches, which on so fine a scale say nothing.")
     audit = extended(earlier, study, seed) if earlier else Audit((), population_of(study))
     taken, present = set(audit.items), set(study.items)
     rest = [i for i in audit.population if i in present and i not in taken and i not in study.gold]

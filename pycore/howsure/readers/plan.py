@@ -102,12 +102,13 @@ class LabelPlan:
     separator: str = ""  # between several choices in a cell
     multi_label: str = "yes"  # with "no", answers that hold several choices are left out
     merge: Mapping[str, str] = field(default_factory=dict)
+    undecided: bool = False  # whole numbers that may be ratings; as options, no level at all
 
     def options(self) -> ReadOptions:
         gaps = {"not_missing": sorted({*GAP_SIGNS, *map(str, GAP_CODES)} - {*self.missing})}
-        return combined(
-            vars(self), gaps, {"separator": self.separator or NONE, "similar_labels": "keep"}
-        )
+        own = {name: value for name, value in vars(self).items() if name != "undecided"}
+        rest = {"separator": self.separator or NONE, "similar_labels": "keep"}
+        return combined(own | {"level": None if self.undecided else self.level}, gaps, rest)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     """As `howsure.read`, which takes saved studies too."""
     options = checked(options)
     if isinstance(source, Study):
-        plan = Plan((), {str(source.question): LabelPlan(source.level)})
+        plan = Plan((), {str(source.question): LabelPlan(source.level, undecided=source.undecided)})
         source = Dataset((source,), receipt.of_study(source), plan)
     if isinstance(source, Dataset):
         dataset = _read_again(source, options)
@@ -84,7 +84,13 @@ def _read_again(dataset: Dataset, options: ReadOptions) -> Dataset:
         said = said_of(str(study.question), options)
         is_ranked = "order" in said and study.level == "nominal"
         level = said.get("level") or ("ordinal" if is_ranked else study.level)
-        scales.append(LabelPlan(level, tuple(said.get("order") or ())))
+        scales.append(
+            LabelPlan(
+                level,
+                tuple(said.get("order") or ()),
+                undecided=study.undecided and not said.keys() & {"level", "order"},
+            )
+        )
     scaled, notes = on_scale(dataset.studies, scales)
     told = replace(dataset.receipt, notes=tuple(dict.fromkeys([*dataset.receipt.notes, *notes])))
     return replace(

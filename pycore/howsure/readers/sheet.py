@@ -45,6 +45,7 @@ class Sheet:
     left_out: Column | None = None  # why a row does not count, or empty
     known: ReadOptions = field(default_factory=ReadOptions)  # roles that need no guessing
     offered: Mapping[str, Sequence[str]] = field(default_factory=dict)  # labels, by question
+    rated: frozenset[str] = frozenset()  # the questions that it knows to be ratings
     hints: Mapping[str, str] = field(default_factory=dict)  # in place of what the names suggest
 
     @property

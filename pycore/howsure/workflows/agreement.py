@@ -110,6 +110,7 @@ def _parts(questions: tuple[QuestionAgreement, ...]) -> Iterator[QuestionAgreeme
 
 
 def _row(part: QuestionAgreement, by: str | None) -> dict[str, Any]:
+    rated = part.alpha.as_rating
     return {
         "question": part.question,
         **({} if by is None else {"group": part.group}),
@@ -124,4 +125,7 @@ def _row(part: QuestionAgreement, by: str | None) -> dict[str, Any]:
         "percent_agreement": part.percent_agreement.value,
         "unanimous_items": part.unanimous_items,
         "compared_items": part.compared_items,
+        "alpha_as_rating": rated and rated.value,
+        "alpha_as_rating_low": rated and rated.low,
+        "alpha_as_rating_high": rated and rated.high,
     }

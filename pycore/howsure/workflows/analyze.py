@@ -1,10 +1,14 @@
 """Labels with error bars, and what the judgments say of the annotators and the codebook."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import chain
 from typing import Unpack
 
 from howsure import coefficients, progress
 from howsure.coefficients import Alpha
+from howsure.coefficients.icc import intraclass
+from howsure.data.scales import is_ordered, kind_of
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Leads, Summary
 from howsure.labels.annotators import (
@@ -26,6 +30,14 @@ from howsure.labels.items import (
 from howsure.labels.models.choices import as_given
 from howsure.labels.overview import labels_lead, overview
 from howsure.project.model import Settings
+from howsure.ratings.findings import (
+    rating_caveats,
+    rating_overview,
+    rating_warm_up,
+    scores_lead,
+    with_scores,
+)
+from howsure.ratings.raters import raters_lead, with_raters, with_verdicts_withheld
 from howsure.readers import Dataset, ReadOptions, Receipt, Source
 from howsure.readers.options import checked
 from howsure.version import __version__
@@ -99,7 +111,12 @@ def _assemble(
     rules = settings.threshold, settings.settle_after, settings.escalate_after
     fit, blank = fits.fit, receipt.audit_blank
     progress.report("Assessing the annotators", 0)
-    people = annotator_table(study, fit)
+    people, scores = annotator_table(study, fit), fits.scores if is_ordered(study) else None
+    if scores:
+        people = with_raters(people, study, scores)
+        fit = replace(fit, warm_up=rating_warm_up(study, scores, fit.warm_up))
+    elif fits.scores:
+        people = with_verdicts_withheld(people, fits.scores)
     progress.report("Looking for codebook problems", 0)
     codebook = review_codebook(study, fit, people)
     progress.report("Listing the labels", 0)
@@ -110,6 +127,7 @@ def _assemble(
     wrong = expected_wrong(fit, status, audit)
     summary = Summary(
         question=study.question,
+        kind=kind_of(study),
         items=study.n_items,
         annotators=None if study.anonymous else study.n_annotators,
         judgments=study.n_judgments,
@@ -129,7 +147,14 @@ def _assemble(
         expected_wrong_high=wrong.high,
         by_label=by_label(study, fit, status),
         warm_up=fit.warm_up,
-        caveats=tuple(dict.fromkeys(caveats(study, fit, alpha, blank))),
+        caveats=tuple(
+            dict.fromkeys(
+                chain(
+                    caveats(study, fit, alpha, blank),
+                    rating_caveats(study, scores) if scores else (),
+                )
+            )
+        ),
         undefined=undefined_columns(study, fit),
         audit=audit,
     )
@@ -141,6 +166,11 @@ def _assemble(
         codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
+    if scores:
+        items = with_scores(items, study, scores)
+        answer = rating_overview(answer, study, scores, summary, intraclass(study))
+        raters = raters_lead(study, scores, people)
+        leads = replace(leads, labels=scores_lead(), annotators=raters, codebook="")
     people["annotator"] = study.as_given("annotator", people["annotator"])
     people["copy_of"] = [own and study.as_given("annotator", [own])[0] for own in people["copy_of"]]
     return Analysis(answer, items, people, codebook, leads, summary, study, fits)

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from howsure.data.results import Result, Table
+from howsure.data.scales import is_fine, is_ordered, values_of
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
 from howsure.labels.items import item_status
 from howsure.labels.models import Fit
 from howsure.labels.models.fit import UNCOUNTED
+from howsure.ratings.findings import score_reading
 from howsure.stats.arrays import Bools, Floats, Ints, regroup, total
 from howsure.wording import count, probability, sentences
 
@@ -74,19 +76,29 @@ def item(analysis: Analysis, item: str | int) -> ItemDetail:
         "agrees": [label == row["label"] for label in labels],
         "verdict": [None if study.anonymous else verdicts[j] for j in who],
     }
-    reading = _item_reading(row, study.n_labels, is_toss_up=bool(fit.tie[i : i + 1].any()))
+    reading = _item_reading(
+        row, study.n_labels, is_toss_up=any(part.tie[i : i + 1].any() for part in fit.parts)
+    )
+    if row.get("score_low") is not None:
+        reading = sentences(score_reading(study, row), reading if fit.parts else None)
     fields = {name: own[item] for name, own in study.fields.items() if own.get(item, item) != item}
     return ItemDetail(
-        item, row["text"], fields, reading, probabilities, Table.of(votes), _BREAKDOWN
+        item,
+        row["text"],
+        fields,
+        reading,
+        probabilities,
+        Table.of(votes),
+        _BREAKDOWN * bool(fit.parts),
     )
 
 
 def _breakdown(study: Study, fit: Fit, theirs: Ints) -> tuple[Table, Floats]:
     """Of one item's judgments: each label or choice, and (labels, judgments) each vote's effect."""
-    names = study.choice_names or study.labels
+    names = study.choice_names or study.labels if fit.parts else ()
     figures, effects = np.zeros((3, len(names))), np.zeros((len(names), len(theirs)))
     counted = fit.place[theirs] != UNCOUNTED
-    for n, (part, own) in enumerate(zip(study.parts(), fit.parts, strict=True)):
+    for n, (part, own) in enumerate(zip(study.parts(), fit.parts, strict=False)):
         rows, kept = (slice(n, n + 1), slice(1, 2)) if study.choices else (slice(None),) * 2
         for i in study.item[theirs[:1]]:
             effects[rows, counted] = own.model.effects(fit.place[theirs[counted]])[kept]
@@ -135,9 +147,9 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
     study = analysis.study
     j = _position(list(study.annotators), annotator, "annotator")
     row = next(analysis.annotators.take([j]).rows())
-    theirs, known = np.flatnonzero(study.annotator == j), analysis.fit.skills is not None
+    theirs, known = np.flatnonzero(study.annotator == j), analysis.summary.warm_up.ready
     confusions: dict[str, list[Any]] = {"truth": [], "vote": [], "judgments": [], "share": []}
-    for part, own in zip(study.parts(), analysis.fit.parts, strict=True) if known else ():
+    for part, own in zip(study.parts(), analysis.fit.parts, strict=False) if known else ():
         counts = regroup(own.p, part.item[theirs], part.label[theirs], part.n_labels)
         for truth, vote in zip(*np.nonzero(counts >= _LEAST_CELL), strict=True):
             if truth or not study.choices:  # of choices, only the items that have each
@@ -149,20 +161,29 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
         annotator=annotator,
         reading=sentences(row["reason"], row["confusion"]),
         confusions=Table.of(confusions),
-        usage=_usage(study, theirs),
+        usage=_usage(study, theirs).take(
+            () if is_fine(study) else range(len(study.choice_names or study.labels))
+        ),
         misses=_misses(analysis, theirs),
-        note=_CONFUSIONS if known else analysis.summary.warm_up.explanation,
+        note=_CONFUSIONS * bool(analysis.fit.parts)
+        if known
+        else analysis.summary.warm_up.explanation,
     )
 
 
 def _misses(analysis: Analysis, theirs: Ints) -> Table:
     """Of one annotator's judgments."""
     fit, item, vote = analysis.fit, analysis.study.item[theirs], analysis.study.label[theirs]
-    is_miss = fit.right[theirs] < fit.confidence[item] - 1e-9  # a tie is no miss
+    is_miss, how_far = (
+        fit.right[theirs] < fit.confidence[item] - 1e-9,
+        fit.confidence[item],
+    )  # a tie is none
+    if (scores := analysis.fits.scores) and is_ordered(analysis.study):
+        rating, (score, low, high) = values_of(analysis.study)[vote], scores.score[:, item]
+        is_miss, how_far = (rating < low) | (rating > high), np.abs(rating - score)
+        is_miss &= vote != fit.label[item]
     missed = np.flatnonzero(is_miss & (np.array(analysis.items["status"])[item] != "decided"))
-    missed = missed[np.argsort(-fit.confidence[item[missed]].round(9), kind="stable")][
-        :_MOST_MISSES
-    ]
+    missed = missed[np.argsort(-how_far[missed].round(9), kind="stable")][:_MOST_MISSES]
     rows = analysis.items.take(item[missed].tolist())
     table = Table({name: rows[name] for name in ("item", "text", "label", "p")})
     table["vote"] = [analysis.study.labels[k] for k in vote[missed]]
@@ -198,6 +219,8 @@ def _item_reading(row: dict[str, Any], n_labels: int, is_toss_up: bool) -> str:
         return f"You decided on “{row['label']}”. The probabilities below go by the votes."
     if row["status"] == "gold":
         return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
+    if row["p"] is None and n_labels > 1:
+        return f"Its mean rating is {row['mean']:,.4g}."
     if n_labels == 1:
         return "The study has no other label, so nothing shows how likely this one is to be right."
     return sentences(

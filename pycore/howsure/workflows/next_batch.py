@@ -12,15 +12,17 @@ import numpy as np
 from howsure.checks import check_reading, checked_list
 from howsure.data.cells import as_text, tidy
 from howsure.data.results import Result, Table
+from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.labels.errors import Wrong, expected_wrong
+from howsure.labels.fits import Fits
 from howsure.labels.items import (
     STATUSES,
     Statuses,
     item_status,
 )
-from howsure.labels.models import Fit, WarmUp
+from howsure.labels.models import WarmUp
 from howsure.planning.batch import report
 from howsure.planning.batch.allocation import Request
 from howsure.planning.batch.assignment import Pool, assign, open_allocation, survey
@@ -118,17 +120,22 @@ def next_batch(
     )
     question, wrong = None, Wrong(0.0, 0, 0)
     if source is None:
-        study, fit, status = _no_study(new_items, request), None, np.zeros(0, dtype=object)
+        study, fits, fit, status = (
+            _no_study(new_items, request),
+            None,
+            None,
+            np.zeros(0, dtype=object),
+        )
     else:
         analysis = analysis_of(source, seed=seed, **reading)
-        study, fit = analysis.study, analysis.fit
+        study, fits, fit = analysis.study, analysis.fits, analysis.fit
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
         wrong = expected_wrong(fit, status, analysis.summary.audit)
     pool = _pool(study, status, new_items, request)
     if not pool.people:
         request = replace(request, items_only=True)
-    guide = fit if _can_guide(study, fit) else None
+    guide = fits if fits and _can_guide(study, fits) else None
     allocation = open_allocation(pool, request, at_random=guide is None)
     assign(allocation, pool, guide, request.items_only, np.random.default_rng(seed))
     tally = {name: int((status == name).sum()) for name in STATUSES}
@@ -145,7 +152,7 @@ def next_batch(
         settled_reading=settled_reading(tally, wrong),
         savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
         warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
-        notes=cautions(allocation, pool, guide, request),
+        notes=cautions(allocation, pool, guide.fit if guide else None, request),
         fields={
             name: ChainMap(dict(new_fields.get(name, {})), cast(Any, study.fields.get(name, {})))
             for name in {**study.fields, **new_fields}
@@ -197,10 +204,10 @@ def _no_study(new_items: Mapping[str, str], request: Request) -> Study:
     return Study((), (), (), nothing, nothing, nothing)
 
 
-def _can_guide(study: Study, fit: Fit | None) -> bool:
+def _can_guide(study: Study, fits: Fits) -> bool:
     """A file without names never gets a model, but its split votes still show where doubt is."""
-    if fit is None:
-        return False
-    return fit.warm_up.weighs_votes or (
+    if fits.scores and is_ordered(study):
+        return fits.scores.model is not None
+    return fits.fit.warm_up.weighs_votes or (
         study.anonymous and study.n_labels > 1 and study.per_item.max() > 1
     )

@@ -1,25 +1,35 @@
 """How many judgments to buy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 import numpy as np
 
 from howsure.checks import check_seed, check_source, check_unset
+from howsure.coefficients import distances
+from howsure.coefficients.icc import intraclass
 from howsure.data.results import Result, Table
+from howsure.data.scales import is_fine, is_ordered
 from howsure.errors import InputError
 from howsure.planning import advice
 from howsure.planning.assumptions import Assumptions, pilot_assumptions, stated_assumptions
-from howsure.planning.crowd_model import CrowdModel, assumed_crowd_model
-from howsure.planning.forecast import forecast
+from howsure.planning.crowd_model import Agreeing, CrowdModel, assumed_crowd_model, resample
+from howsure.planning.forecast import Forecast, forecast, precision_only
 from howsure.planning.goal import Goal
 from howsure.planning.pilot import check_pilot, pilot_crowd_model
+from howsure.ratings.model import in_steps
+from howsure.ratings.planning import rater_advice, reliabilities
 from howsure.readers import ReadOptions, Source
 from howsure.readers.options import checked
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 from howsure.workflows.read import opened
+
+_RELIABILITY_MEANS = (
+    "Reliability is the share of the differences between items' mean ratings that is real, and "
+    "not the luck of who rated them. It assumes more raters and items like the pilot's."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,9 @@ class Plan(Result):
     choice: int | None  # the row of `curves` that `recommendation` describes
     curves: Table
     notes: tuple[str, ...]
+    # How reliable an item's mean will be, from a pilot of ratings. `curves` is then empty.
+    raters: int | None = None  # an item, as `recommendation` advises
+    reliability: Table = field(default_factory=Table)
 
     def _highlights(self) -> dict[str, Any]:
         precision = None if self.precision == self.recommendation else self.precision
@@ -48,6 +61,7 @@ class Plan(Result):
             "Recommendation": self.recommendation,
             "Precision": sentences(precision, self.double_coding),
             "Accuracy": sentences(self.accuracy_means, *self.notes),
+            "reliability": self.reliability.filled(),
             "rows": self.rows.filled(),
             "curves": self.curves.filled(),
         }
@@ -65,6 +79,7 @@ def plan(
     cost: float | None = None,
     budget: float | None = None,
     target_accuracy: float | None = None,
+    target_reliability: float = 0.8,
     min_annotators: int | None = None,
     max_annotators: int = 8,
     sims: int = 10_000,
@@ -84,6 +99,7 @@ def plan(
         cost: The price of one judgment.
         budget: Ask what this much money buys.
         target_accuracy: Ask what this accuracy costs.
+        target_reliability: With a pilot of ratings: how reliable an item's mean should be.
         min_annotators: The fewest for an item. If not given, the table starts at 2, and the
             advice may be 1.
         max_annotators: The most for an item.
@@ -92,7 +108,15 @@ def plan(
         reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     goal = Goal(
-        items, target_ci, cost, budget, target_accuracy, min_annotators, max_annotators, sims
+        items,
+        target_ci,
+        cost,
+        budget,
+        target_accuracy,
+        min_annotators,
+        max_annotators,
+        sims,
+        target_reliability,
     )
     source, settings = opened(source)
     check_seed(seed := settings.told(seed=seed).seed)
@@ -107,37 +131,66 @@ def plan(
         check_source("source", source)
         assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
         check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
-        crowd_model, assumptions = _from_pilot(analysis_of(source, seed=seed, **reading), goal, rng)
+        pilot = analysis_of(source, seed=seed, **reading)
+        if is_ordered(pilot.study) and (target_accuracy is None or is_fine(pilot.study)):
+            return _of_ratings(pilot, goal, rng)
+        crowd_model, assumptions = _from_pilot(pilot, goal, rng)
     return _plan(crowd_model, assumptions, goal, rng)
 
 
 def _from_pilot(
     pilot: Analysis, goal: Goal, rng: np.random.Generator
 ) -> tuple[CrowdModel, Assumptions]:
-    study, fit, alpha = pilot.study, pilot.fit, pilot.summary.alpha
-    check_pilot(study)
-    if alpha.value is None:
+    study, fit, alpha = pilot.study, pilot.fit, _checked_alpha(pilot)
+    crowd_model = pilot_crowd_model(study, fit, pilot.fits.blind, alpha, goal.max_annotators, rng)
+    return crowd_model, pilot_assumptions(study, fit, pilot.summary.alpha, goal)
+
+
+def _checked_alpha(pilot: Analysis) -> float:
+    check_pilot(pilot.study)
+    if (alpha := pilot.summary.alpha).value is None:
         raise InputError(f"This pilot has no alpha to plan from. {alpha.reason}")
-    crowd_model = pilot_crowd_model(
-        study, fit, pilot.fits.blind, alpha.value, goal.max_annotators, rng
+    return alpha.value
+
+
+def _of_ratings(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
+    check_unset(
+        {"target_accuracy": goal.target_accuracy},
+        "means nothing on so fine a scale, where ratings seldom match. Use --target-reliability.",
     )
-    return crowd_model, pilot_assumptions(study, fit, alpha, goal)
+    alpha, steps = _checked_alpha(pilot), in_steps(pilot.study)[0]
+    agreeing = Agreeing(distances(steps), alpha, resample(steps, alpha, goal.max_annotators, rng))
+    found, single = precision_only(agreeing, goal, rng), intraclass(pilot.study).single
+    table = reliabilities(single, goal)
+    raters, sentence = rater_advice(table, single, goal)
+    plan = _worded(found, goal, True, sentence, None, Assumptions(_RELIABILITY_MEANS, ()))
+    return replace(plan, raters=raters, reliability=table)
 
 
 def _plan(
     crowd_model: CrowdModel, assumptions: Assumptions, goal: Goal, rng: np.random.Generator
 ) -> Plan:
     found = forecast(crowd_model, goal, rng)
-    recommendation = precision = advice.precision_advice(found, goal)
-    choice = None
+    recommendation, choice = advice.precision_advice(found, goal), None
     if crowd_model.from_pilot or goal.budget is not None or goal.target_accuracy is not None:
         choice = None if assumptions.obstacle else advice.choose(found.curves, goal)
         recommendation = assumptions.obstacle or advice.accuracy_advice(found.curves, choice, goal)
+    return _worded(found, goal, crowd_model.from_pilot, recommendation, choice, assumptions)
+
+
+def _worded(
+    found: Forecast,
+    goal: Goal,
+    from_pilot: bool,
+    recommendation: str,
+    choice: int | None,
+    assumptions: Assumptions,
+) -> Plan:
     return Plan(
         recommendation=recommendation,
         items=goal.items,
-        from_pilot=crowd_model.from_pilot,
-        precision=precision,
+        from_pilot=from_pilot,
+        precision=advice.precision_advice(found, goal),
         target_ci=goal.target_ci,
         recommended=found.recommended,
         rows=found.rows,

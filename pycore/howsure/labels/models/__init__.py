@@ -2,7 +2,7 @@
 
 from howsure.labels.models.fit import Fit, ModelName, Posterior
 from howsure.labels.models.fitting import MODELS, fit
-from howsure.labels.models.readiness import Need, WarmUp, linked_groups, warm_up
+from howsure.labels.models.readiness import Need, WarmUp, warm_up
 from howsure.labels.models.skills import Skills
 
 __all__ = [
@@ -14,6 +14,5 @@ __all__ = [
     "Skills",
     "WarmUp",
     "fit",
-    "linked_groups",
     "warm_up",
 ]

@@ -56,6 +56,13 @@ def ensemble(models: tuple[Model, ...], mace: Mace, shared: float) -> Ensemble:
     return Ensemble.of(weights | {vote: voted})
 
 
+def with_order(by_name: Model, by_order: Model) -> Ensemble:
+    """For grades: half for a model that knows which lie near each other."""
+    mean = by_name if isinstance(by_name, Ensemble) else Ensemble.of({by_name: 1})
+    halved = {member: weight / 2 for member, weight in zip(mean.members, mean.weights, strict=True)}
+    return Ensemble.of(halved | {by_order.discounted(mean.members[0].correlation): 0.5})
+
+
 def shared_mistakes(models: Sequence[Model]) -> float:
     """The probability that annotators stumble on the same items, as those of real crowds do.
 

@@ -18,6 +18,10 @@ ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
 UNCOUNTED = -1
 
 
+def places(counted: Bools) -> Ints:
+    return np.where(counted, counted.cumsum() - 1, UNCOUNTED)
+
+
 @dataclass(frozen=True, eq=False)
 class Posterior:
     """The answer to a question with one label an item, or the no or yes to one choice."""
@@ -57,7 +61,7 @@ class Fit:
     """Arrays are (items,) unless stated."""
 
     model: ModelName  # "majority" where the study supports no model of its annotators
-    parts: tuple[Posterior, ...]  # one for each of `Study.parts`
+    parts: tuple[Posterior, ...]  # one for each of `Study.parts`; none on a fine scale
     label: Ints
     confidence: Floats  # the probability of that label
     p_low: Floats

@@ -9,6 +9,7 @@ import numpy as np
 
 from howsure import progress
 from howsure.annotators import copies
+from howsure.data.scales import is_ordered
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.models import auto
@@ -17,7 +18,7 @@ from howsure.labels.models.calibration import calibrate
 from howsure.labels.models.camps import has_rival_camp
 from howsure.labels.models.choices import chance_right, likeliest_sets
 from howsure.labels.models.dawid_skene import fit_dawid_skene, fit_two_kinds
-from howsure.labels.models.fit import UNCOUNTED, Fit, ModelName, Posterior
+from howsure.labels.models.fit import Fit, ModelName, Posterior, places
 from howsure.labels.models.glad import fit_glad, fit_held
 from howsure.labels.models.intervals import label_intervals
 from howsure.labels.models.mace import Mace, fit_mace
@@ -25,8 +26,10 @@ from howsure.labels.models.majority import hedged, majority_vote, vote_with_shar
 from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
 from howsure.labels.models.skills import skills
 from howsure.labels.models.votes import with_gold, with_random_gold
+from howsure.stats.arrays import Ints
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
+ByOrder = Callable[[Study], Model]
 
 # One table of probabilities of this size takes 800 MB, and a fit holds several.
 MOST_PROBABILITIES = 100_000_000
@@ -48,16 +51,20 @@ class _Models:
 
 def fit(study: Study, model: str = "auto") -> Fit:
     """Fit any study: by its votes alone where it cannot support a model of the annotators."""
-    return fit_with_labels(study, model)[1]
+    return fit_with_labels(study, model, copies.originals(study))[1]
 
 
-def fit_with_labels(study: Study, model: str) -> tuple[Study, Fit]:
-    """The study comes back too, since deciding choice by choice can add labels to it."""
+def fit_with_labels(
+    study: Study, model: str, original: Ints, by_order: ByOrder | None = None
+) -> tuple[Study, Fit]:
+    """The study comes back too, since deciding choice by choice can add labels to it.
+
+    For ratings, `by_order` gives a model that knows the scale, and nobody is assessed here.
+    """
     _check(study, model)
-    original = copies.originals(study)
     counted = copies.counted(study, original)
     votes = _nameless(with_random_gold(study if counted.all() else study.keep(counted)))
-    warm, fitted = _fit_parts(votes, cast(ModelName, model))
+    warm, fitted = _fit_parts(votes, cast(ModelName, model), by_order)
     weighs = warm.weighs_votes and model != "majority"
 
     progress.report(_LAST_STAGE, 0)
@@ -73,7 +80,7 @@ def fit_with_labels(study: Study, model: str) -> tuple[Study, Fit]:
 
     progress.report(_LAST_STAGE, 0.5)
     found, difficulty, converged = None, None, fitted.converged
-    if warm.ready:
+    if warm.ready and not is_ordered(study):
         plain = [with_gold(s, m.infer()) for s, m in zip(study.parts(), fitted.plain, strict=True)]
         plainly = chance_right(study, plain)
         glad, settled = fit_held(study, plainly)
@@ -96,14 +103,14 @@ def fit_with_labels(study: Study, model: str) -> tuple[Study, Fit]:
     if study.choices:
         study, label, figures = likeliest_sets(study, parts)
     return study, Fit(
-        cast(ModelName, model) if warm.weighs_votes else "majority",
+        cast(ModelName, model) if warm.weighs_votes or by_order else "majority",
         parts,
         label,
         confidence=figures[0],
         p_low=figures[1],
         p_high=figures[2],
         right=right,
-        place=np.where(counted, counted.cumsum() - 1, UNCOUNTED),
+        place=places(counted),
         original=original,
         skills=found,
         difficulty=difficulty,
@@ -114,10 +121,10 @@ def fit_with_labels(study: Study, model: str) -> tuple[Study, Fit]:
     )
 
 
-def _fit_parts(votes: Study, name: ModelName) -> tuple[WarmUp, _Models]:
+def _fit_parts(votes: Study, name: ModelName, by_order: ByOrder | None) -> tuple[WarmUp, _Models]:
     warm = warm_up(votes)
     maces = [fit_mace(part) for part in votes.parts()] if warm.weighs_votes else []
-    if warm.ready and not votes.choices and has_rival_camp(maces[0][0]):
+    if warm.ready and not (votes.choices or by_order) and has_rival_camp(maces[0][0]):
         warm = given_camps(warm, votes)
     if warm.weighs_votes:
         fitted = _fit_models(name, maces)
@@ -126,6 +133,8 @@ def _fit_parts(votes: Study, name: ModelName) -> tuple[WarmUp, _Models]:
         equal = vote_with_shares if by_shares else majority_vote
         models: list[Model] = [equal(part) for part in votes.parts()]
         fitted = _Models(models, models)
+    if by_order and name == "auto":
+        fitted = replace(fitted, chosen=[auto.with_order(fitted.chosen[0], by_order(votes))])
     if warm.may_be_guessing:
         fitted = replace(fitted, chosen=[hedged(model) for model in fitted.chosen])
     return warm, fitted
@@ -139,7 +148,9 @@ def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
     elif name == "dawid-skene":
         fits = [fit_dawid_skene]
     elif name == "auto" and len(maces[0][0].shares) <= auto.MOST_LABELS_FOR_MATRICES:
-        fits = [fit_dawid_skene, fit_two_kinds]
+        fits = (
+            [fit_dawid_skene] if is_ordered(maces[0][0].study) else [fit_dawid_skene, fit_two_kinds]
+        )
     done = [[fit(mace) for fit in fits] or [(mace, converged)] for mace, converged in maces]
     models = [tuple(model for model, _ in own) for own in done]
     plain = [own[0] for own in models]

@@ -4,7 +4,7 @@ import numpy as np
 
 from howsure.annotators.overlap import busiest, judgments_of
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, pairs_within, total
+from howsure.stats.arrays import Floats, Ints, pairs_within, total
 
 
 def variances(study: Study, score: Floats, prior: Floats | float) -> Floats:
@@ -16,11 +16,17 @@ def variances(study: Study, score: Floats, prior: Floats | float) -> Floats:
     """
     diagonal = total(study.annotator, score**2, study.n_annotators) + prior
     joined = busiest(study)
-    n, (theirs, who) = len(joined), judgments_of(study, joined)
-    products, score = np.zeros(n * n), score[theirs]
-    for one, other in pairs_within(study.item[theirs]):
-        products += total(who[one] * n + who[other], score[one] * score[other], n * n)
-    upper = products.reshape(n, n)
     variance: Floats = 1 / diagonal
-    variance[joined] = np.linalg.inv(upper + upper.T + np.diag(diagonal[joined])).diagonal()
+    matrix = products(study, score, joined) + np.diag(diagonal[joined])
+    variance[joined] = np.linalg.inv(matrix).diagonal()
     return variance
+
+
+def products(study: Study, score: Floats, joined: Ints) -> Floats:
+    """(joined, joined): for two annotators, the sum over shared items of their scores' product."""
+    n, (theirs, who) = len(joined), judgments_of(study, joined)
+    summed, score = np.zeros(n * n), score[theirs]
+    for one, other in pairs_within(study.item[theirs]):
+        summed += total(who[one] * n + who[other], score[one] * score[other], n * n)
+    upper = summed.reshape(n, n)
+    return upper + upper.T

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.annotators.overlap import agree_beyond_chance
+from howsure.annotators.overlap import agree_beyond_chance, linked_groups
 from howsure.data.results import Result
 from howsure.data.study import NO_GOLD, Study
-from howsure.stats.arrays import Ints
 
 # Two people's agreement fixes only the product of their skills; a third, or gold, separates them.
 _TEAM = 3
@@ -214,18 +213,3 @@ def _facts(study: Study) -> _Facts:
         never_compared=never_compared,
         beyond_chance=bool(known.sum() >= _ITEMS) or agree_beyond_chance(study),
     )
-
-
-def linked_groups(study: Study) -> Ints:
-    """(annotators,): the first of all those to whom each is linked through shared items."""
-    same_item = study.item[1:] == study.item[:-1]
-    one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
-    group = np.arange(study.n_annotators)
-    while len(one):
-        np.minimum.at(group, np.maximum(one, other), np.minimum(one, other))
-        while (group != group[group]).any():
-            group = group[group]
-        one, other = group[one], group[other]
-        apart = one != other
-        one, other = one[apart], other[apart]
-    return group

@@ -2,11 +2,20 @@
 
 from howsure.example import example_csv
 from howsure.example_checkpoints import example_checkpoints_csv
+from howsure.example_systems import preferences_csv, ratings_csv
 from howsure.page.session import Session
 
 
 def labels(session: Session) -> bytes:
     return example_csv()
+
+
+def ratings(session: Session) -> bytes:
+    return ratings_csv()
+
+
+def preferences(session: Session) -> bytes:
+    return preferences_csv()
 
 
 def checkpoints(session: Session, name: str | None = None) -> bytes:

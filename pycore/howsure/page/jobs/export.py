@@ -1,9 +1,10 @@
 """The dataset's files and the report."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
+from howsure.comparisons.design import system_fields
 from howsure.curation import filters
 from howsure.data.results import Table
 from howsure.exports import analysis as analysis_exports
@@ -14,6 +15,7 @@ from howsure.page.jobs.agreement import summary
 from howsure.page.session import Session, Source
 from howsure.version import __version__
 from howsure.workflows.agreement import Agreement
+from howsure.workflows.compare import Comparison, compare
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Report:
     analysis: shapes.Findings
     agreement: Agreement
     methods: str
+    comparison: Comparison | None  # where the study plainly compares systems
 
 
 def curate(session: Session, source: Source, keep: str, format: str) -> Download:
@@ -63,4 +66,9 @@ def report(session: Session, source: Source, by: str, keep: str, pseudonyms: boo
         analysis=shapes.Findings.of(shared),
         agreement=summary(session, source, by, pseudonyms),
         methods=methods(shared, keep),
+        comparison=_without_names(compare(analysis)) if system_fields(analysis.study) else None,
     )
+
+
+def _without_names(comparison: Comparison) -> Comparison:
+    return replace(comparison, receipt=comparison.receipt.without_names())

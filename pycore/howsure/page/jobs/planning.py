@@ -17,7 +17,7 @@ def plan(session: Session, source: Source | None = None, **fields: str) -> plann
     given = typed(
         fields,
         wholes="items classes min_annotators max_annotators",
-        numbers="accuracy spread target_ci cost budget target_accuracy",
+        numbers="accuracy spread target_ci cost budget target_accuracy target_reliability",
         required="items accuracy classes target_ci",
     )
     if "shares" in given:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from howsure import coefficients, progress
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
+from howsure.comparisons.design import has_measure, system_fields
 from howsure.data.cells import quoted
+from howsure.data.scales import Kind, kind_of
 from howsure.data.study import Level
 from howsure.page import shapes
 from howsure.page.session import Session, Source
@@ -37,9 +39,14 @@ class Reading:
     contents: list[Contents]
     questions: list[str]
     question: str
+    kind: Kind
     level: Level
     numeric: bool
     scales: list[str]  # the questions whose labels are numbers, and so can be taken at any level
+    undecided: list[str]  # those of them that may be ratings
+    systems: tuple[str, ...]  # the fields that plainly name systems to compare
+    groupings: list[str]  # the fields that could
+    is_measured: bool  # whether the labels say by themselves what is better
     items: int
     judgments: int
     annotators: tuple[str, ...]
@@ -78,9 +85,14 @@ def read(session: Session, source: Source) -> Reading:
         ],
         questions=[str(own.question) for own in whole.studies],
         question=str(study.question),
+        kind=kind_of(study),
         level=study.level,
         numeric=dataset.receipt.questions[0].numeric,
         scales=[str(own.question) for own in whole.receipt.questions if own.numeric],
+        undecided=[str(own.question) for own in whole.studies if own.undecided],
+        systems=system_fields(study),
+        groupings=study.groupings(),
+        is_measured=has_measure(study),
         items=study.n_items,
         judgments=study.n_judgments,
         annotators=study.annotators,

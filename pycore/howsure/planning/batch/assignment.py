@@ -1,23 +1,31 @@
 """From a study so far to who should judge what next."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.labels.fits import Fits
 from howsure.labels.models import Fit
 from howsure.labels.models.confusions import confusions
 from howsure.planning.batch.allocation import Allocation, Request, pair_keys
 from howsure.planning.batch.at_random import OVERLAP, assign_at_random
 from howsure.planning.batch.by_gain import MOST_LABELS, Beliefs, Roster, list_items, pair_items
 from howsure.planning.batch.gain import freshness, pooled_confusion
+from howsure.ratings.scores import Scores
 from howsure.stats.arrays import Bools, Floats, Ints
 
 _NEWCOMER_OVERLAP = 10  # shared items, below which someone is a newcomer
 _NEWCOMER_SHARE = 0.2  # of a batch, kept for newcomers' overlap
+_TYPICAL = 200  # raters, who stand for an unknown one
+
+# By part: its (truth, items) probabilities; anyone's (parts, truth, vote); and known people's.
+_Knowledge = tuple[list[Floats], Floats, Callable[[Ints], Floats] | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,54 +88,83 @@ def _skipped(pool: Pool) -> NDArray[np.int64]:
 
 
 def assign(
-    allocation: Allocation, pool: Pool, fit: Fit | None, items_only: bool, rng: np.random.Generator
+    allocation: Allocation,
+    pool: Pool,
+    fits: Fits | None,
+    items_only: bool,
+    rng: np.random.Generator,
 ) -> None:
-    """Fill the allocation by information gain or, with no `fit` to go by, at random."""
-    if fit is None:
+    """Fill the allocation by information gain or, with no `fits` to go by, at random."""
+    if fits is None:
         assign_at_random(allocation, pool.study, pool.judgments, items_only, rng)
     elif items_only:
-        list_items(allocation, _beliefs(pool, fit, rng))
+        list_items(allocation, _beliefs(pool, fits, rng))
     else:
         known = np.zeros(len(pool.items), dtype=bool)
         known[pool.study.item[~pool.newcomer[pool.study.annotator]]] = True
-        roster = _roster(allocation, pool, _most_informative_first(pool, fit, rng))
-        pair_items(allocation, _beliefs(pool, fit, rng), roster, known)
+        roster = _roster(allocation, pool, _most_informative_first(pool, fits, rng))
+        pair_items(allocation, _beliefs(pool, fits, rng), roster, known)
 
 
-def _beliefs(pool: Pool, fit: Fit, rng: np.random.Generator) -> Beliefs:
+def _beliefs(pool: Pool, fits: Fits, rng: np.random.Generator) -> Beliefs:
     """A new item is taken to be like the study's items, and a new person like its annotators."""
     study = pool.study
-    if study.n_labels > MOST_LABELS and not study.choices:
-        raise InputError(
-            f"A batch can weigh {MOST_LABELS:,} different labels, and this study has "
-            f"{study.n_labels:,}. Merge some of them, or round the ratings."
-        )
-    parts = list(zip(study.parts(), fit.parts, strict=True))
-    pooled = np.array([pooled_confusion(part, own.p) for part, own in parts])
+    rated = _of_scores(fits.scores) if fits.scores and is_ordered(study) else None
+    tables, pooled, known = rated or _of_labels(study, fits.fit)
+    copies = np.flatnonzero(fits.fit.original != np.arange(study.n_annotators))
+    usual = [table.mean(axis=1, keepdims=True) for table in tables]
 
     def p(items: Ints) -> Floats:
-        columns = np.array([own.p[:, np.minimum(items, study.n_items - 1)] for own in fit.parts])
-        columns[..., items >= study.n_items] = [own.shares[:, None] for own in fit.parts]
+        columns = np.array([table[:, np.minimum(items, study.n_items - 1)] for table in tables])
+        columns[..., items >= study.n_items] = usual
         return columns
 
     def of_people(people: Ints) -> Floats:
         matrices = np.tile(pooled, (len(people), 1, 1, 1))
-        if fit.warm_up.weighs_votes and (seen := people < study.n_annotators).any():
-            matrices[seen] = np.stack([confusions(s, own.p, people[seen]) for s, own in parts], 1)
-            # A copy's vote tells nothing that the original's has not.
-            copy = np.isin(people, np.flatnonzero(fit.original != np.arange(study.n_annotators)))
-            matrices[copy] = 1 / pooled.shape[-1]
+        if known and (seen := people < study.n_annotators).any():
+            matrices[seen] = known(people[seen])
+        matrices[np.isin(people, copies)] = 1 / pooled.shape[-1]  # they would tell nothing new
         return matrices
 
     order = rng.permutation(len(pool.items))
     return Beliefs(p, pooled, of_people, freshness(pool.judgments), order[pool.servable[order]])
 
 
-def _most_informative_first(pool: Pool, fit: Fit, rng: np.random.Generator) -> Ints:
+def _of_labels(study: Study, fit: Fit) -> _Knowledge:
+    if study.n_labels > MOST_LABELS and not study.choices:
+        raise InputError(
+            f"A batch can weigh {MOST_LABELS:,} different labels, and this study has "
+            f"{study.n_labels:,}. Merge some of them."
+        )
+    parts = list(zip(study.parts(), [own.p for own in fit.parts], strict=True))
+
+    def known(people: Ints) -> Floats:
+        return np.stack([confusions(*part, people) for part in parts], axis=1)
+
+    pooled = np.array([pooled_confusion(*part) for part in parts])
+    return [p for _, p in parts], pooled, known if fit.warm_up.weighs_votes else None
+
+
+def _of_scores(scores: Scores) -> _Knowledge | None:
+    """What a rating tells is of the item's trait, and not of one grade."""
+    if (model := scores.model) is None:
+        return None
+    busiest = np.argsort(-model.study.per_annotator, kind="stable")[:_TYPICAL]
+    pooled = np.average(model.responses(busiest), 0, model.study.per_annotator[busiest])
+    return (
+        [model.posterior()],
+        pooled[None],
+        lambda who: model.responses(scores.source[who])[:, None],
+    )
+
+
+def _most_informative_first(pool: Pool, fits: Fits, rng: np.random.Generator) -> Ints:
     """Those available, by how far they are from chance. Strangers lead, so that they get a turn."""
     from_chance = np.ones(len(pool.people))
-    if fit.skills is not None:
-        from_chance[: pool.study.n_annotators] = np.abs(fit.skills.informedness)
+    if fits.fit.skills is not None:
+        from_chance[: pool.study.n_annotators] = np.abs(fits.fit.skills.informedness)
+    elif fits.scores and fits.scores.model:
+        from_chance[: pool.study.n_annotators] = np.abs(fits.scores.consistency[0])
     people = rng.permutation(np.flatnonzero(pool.available))
     return people[np.argsort(-from_chance[people].round(9), kind="stable")]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from howsure import progress
+from howsure.annotators.overlap import linked_groups
 from howsure.data.study import Study
-from howsure.labels.models import linked_groups
 from howsure.planning.batch.allocation import ANYONE, Allocation
 from howsure.stats.arrays import Ints
 

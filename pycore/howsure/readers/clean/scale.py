@@ -40,6 +40,8 @@ def on_scale(studies: Sequence[Study], plans: Sequence[LabelPlan]) -> tuple[list
 
 def _scaled(study: Study, plan: LabelPlan) -> Study:
     level, order = cast(Level, plan.level), [tidy(label) for label in plan.order]
+    if study.undecided != plan.undecided and not study.choices:
+        study = replace(study, undecided=plan.undecided)
     if level == study.level and not order:
         return study
     if level == "nominal":

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 from howsure.data.cells import GAP_SIGNS, label_key, number, tidy
 from howsure.readers import names
+from howsure.readers.sides import sided
 
 ROWS_SEARCHED = 300
 _LATEST_HEADER = 25
@@ -81,6 +82,7 @@ def _is_header(
 ) -> bool:
     is_named = bool(roles.intersection(_SURE_ROLES))
     is_named |= "person" in roles and names.hint(next(filter(None, row))) == "person"
+    is_named |= "label" in roles and bool(sided(row))  # answers may quote the sides' headers
     if (is_named and not _like_those_below(row, below)) or _is_numbered(row, below, seen):
         return True
     own, votes = Counter(row), []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from howsure.data import cells, limits
 from howsure.data.cells import fold, label_key, number, parsed, quoted, tidy
 from howsure.data.column import Column, row_keys
 from howsure.data.judgments import Judgments
+from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.clean.labels import choices_in, keyed
+from howsure.readers.clean.labels import choices_in, clean, keyed
 from howsure.readers.guess.profile import is_free_text
+from howsure.readers.guess.ratings import is_named_rating, shows_order, worded_order
 from howsure.readers.guess.scales import is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
@@ -49,8 +52,14 @@ def label_plans(
             continue
         part = parts[judgments.table[rows[0]]]
         level = said.get("level") or ("ordinal" if "order" in said else _level(answers))
+        held = dict(part.plan.label_group).get(question, ())
+        is_rated = question in part.sheet.rated or is_named_rating([question])
+        is_rated |= bool(held) and is_named_rating(held)
+        if is_rated and answers.n_distinct > MAX_SCALE_POINTS and is_numeric(answers.tally()):
+            level = said.get("level") or "interval"
         is_chosen = "label_column" in options
-        why = _no_labels(question, answers, judgments.item.take(rows), level, is_chosen)
+        items = judgments.item.take(rows)
+        why = _no_labels(question, answers, items, level, is_chosen)
         if why and not any(_are_ticks(answers.values, own) for own in ("", *_SEPARATORS)):
             faults[question] = _fault(question, answers, part, why)
             continue
@@ -64,7 +73,28 @@ def label_plans(
             multi_label=said.get("multi_label") or "yes",
             merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
         )
+        if level == "nominal" and "level" not in said and not separator:
+            plans[question] = _as_scale(plans[question], answers, items, is_rated)
     return plans, faults
+
+
+def _as_scale(plan: LabelPlan, answers: Column, items: Column, is_rated: bool) -> LabelPlan:
+    """The plan for answers that are ratings, or may be. Others stay choices."""
+    if answers.n_distinct > limits.LABELS:
+        return plan
+    meaning = clean(answers.tally(), plan)
+    labels = sorted(set(meaning.label.values()))
+    if len(labels) < 3 or meaning.multi_label:
+        return plan
+    if any(number(label) is None for label in labels):
+        order = worded_order(labels)
+        return replace(plan, level="ordinal", order=order) if order else plan
+    if len({number(label) for label in labels}) < len(labels):
+        return plan
+    if is_rated:
+        return replace(plan, level="interval")
+    given = answers.map(lambda cell: meaning.label.get(cell, ""))
+    return replace(plan, undecided=shows_order(given, items))
 
 
 def _level(answers: Column) -> str:

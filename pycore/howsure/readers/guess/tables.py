@@ -34,6 +34,7 @@ from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Pinned, TablePlan
 from howsure.readers.preview import Preview, preview_of, previews_of
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import NoLabels, Sheet
+from howsure.readers.sides import compared
 from howsure.readers.tools import flattened, tool_of
 from howsure.wording import count
 
@@ -249,7 +250,8 @@ class Attempt:
                 raise self._which_use(family, why, "nothing", "annotator")
             return self._read(family, ranked)
         if use := study.listed_in(family.table, labels_fit=fits):
-            if use == "items" and _is_study(ranked) and ranked[0].weight < 3.3:
+            may_be_labels = _is_study(ranked) and ranked[0].weight < 3.3
+            if use == "items" and may_be_labels and not compared(sheet, sheet.__getitem__):
                 return self._read(family, ranked, {"treat_as": "items"})
             return self._list(use, *family.sheets)
         if (
@@ -349,6 +351,7 @@ def _standing(ranked: Sequence[Candidate]) -> tuple[int, ...]:
     best = ranked[0]
     is_aside = names.is_aside(best.table.sheet.origin.path)
     return (
+        bool(best.table.sheet.format),
         _is_study(ranked) and not best.doubts,
         _is_study(ranked),
         not is_aside,

@@ -12,6 +12,7 @@ from howsure.errors import InputError
 from howsure.readers.options import NONE
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tools import (
+    arena,
     argilla,
     batch,
     doccano,
@@ -48,6 +49,7 @@ TOOLS: dict[str, Tool] = {
     "doccano": doccano,
     "research": research,
     "batch": batch,
+    "arena": arena,
     "forms": forms,
     NONE: plain,
 }

@@ -27,6 +27,7 @@ def _nested(sheet: Sheet) -> Sheet:
     for row, questions in enumerate(sheet.json("responses")):
         for question, responses in (questions or {}).items():
             for response in responses or ():
+                found.rated |= {question} if type(response.get("value")) is int else set()
                 has_status |= "status" in response
                 reason = BY_STATUS.get(response.get("status"), "")
                 found.add(row, response.get("user_id"), question, response.get("value"), reason)
@@ -47,6 +48,7 @@ def _flat(sheet: Sheet) -> Sheet:
         rows = zip(*(sheet.json(question + part) for part in parts), strict=True)
         for row, (labels, users, statuses, suggestion) in enumerate(rows):
             for label, who, status in zip_longest(labels or (), users or (), statuses or ()):
+                found.rated |= {question} if type(label) is int else set()
                 found.add(row, who, question, label, BY_STATUS.get(status, ""))
             if suggestion:
                 found.skip(row, "", MACHINE)

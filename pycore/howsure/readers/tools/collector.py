@@ -22,6 +22,7 @@ class Collector:
         self._rows: list[int] = []
         self._cells: tuple[list[str], ...] = ([], [], [], [], [], [], [])
         self._shared: dict[str, str] = {}
+        self.rated = set[str]()  # the questions that the tool says are ratings
 
     def add(
         self,
@@ -75,6 +76,7 @@ class Collector:
             lines=self._sheet.lines[rows],
             format=format,
             left_out=left_out,
+            rated=frozenset(self.rated),
             known=roles | known,
             hints=dict.fromkeys(rest, "unused") | {TIME: "time", DURATION: "duration"},
         )

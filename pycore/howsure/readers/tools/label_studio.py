@@ -80,6 +80,7 @@ def _nested(sheet: Sheet) -> Sheet:
             for result in annotation["result"]:
                 label, reason = _label(result.get("value") or result)
                 question = result.get("from_name") or "relations"
+                found.rated |= {question} if result.get("type") in ("rating", "number") else set()
                 found.add(row, who, question, label, reason, *when, result.get("item_index"))
         for reason, entries in ((DRAFT, drafts), (MACHINE, predictions)):
             for _ in entries or ():
@@ -140,6 +141,7 @@ def _flat(sheet: Sheet) -> Sheet:
         sheet.with_columns({ITEM: item} | columns | sheet.columns(filter(sheet.find, _FLAT))),
         format=f"Label Studio {'JSON-MIN' if sheet.origin.container == 'JSON' else 'CSV'}",
         known=known | {"match_by": match_by} | ({"item_column": [ITEM]} if is_task else {}),
+        rated=frozenset(n for n in hints if re.search('"(rating|number)"', max(sheet[n].values))),
         hints=_FLAT | hints | {ITEM: "item"},
     )
 

@@ -157,6 +157,7 @@ def _table(
             for name in asked
             if name not in ticked
         }
+        found.rated.update(answers if "select-one" not in controls else ())
         clicks = sorted(clicks, key=lambda click: click.get("timestamp") or 0)
         chosen = [click["label_name"] for click in clicks if click.get("label_name") in ticked]
         if schema in single and len(ticked) > 1 and chosen:

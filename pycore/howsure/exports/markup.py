@@ -52,7 +52,7 @@ def markdown(table: PrintedTable) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _one_line(text))
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text))
 
 
 def latex(tables: Sequence[PrintedTable]) -> str:
@@ -61,7 +61,7 @@ def latex(tables: Sequence[PrintedTable]) -> str:
 
 
 def latex_text(text: str) -> str:
-    runs = groupby(unicodedata.normalize("NFC", _one_line(text)), key=_needs_no_package)
+    runs = groupby(unicodedata.normalize("NFC", one_line(text)), key=_needs_no_package)
     return "".join(
         "".join(map(_latex_character, run)) if plain else _other_script("".join(run))
         for plain, run in runs
@@ -122,5 +122,5 @@ def _other_script(run: str) -> str:
     return rf"\howsuretext{{{run}}}{{{{[}}{points}]}}"
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return _SPACES.sub(" ", text).strip()

@@ -1,10 +1,15 @@
 """Where a study's labels lie on its scale."""
 
+from typing import Literal
+
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.stats.arrays import Floats
+
+# A measurement is a rating on a scale too fine for its exact value to have a probability.
+Kind = Literal["choice", "several choices", "rating", "measurement"]
 
 MAX_SCALE_POINTS = 25  # a finer scale is as good as continuous
 
@@ -22,6 +27,17 @@ def is_ordered(study: Study) -> bool:
     return study.level != "nominal" and study.choices is None
 
 
+def is_fine(study: Study) -> bool:
+    """A slider or a measurement, on which ratings seldom match exactly."""
+    return is_ordered(study) and study.n_labels > MAX_SCALE_POINTS
+
+
+def kind_of(study: Study) -> Kind:
+    if is_ordered(study):
+        return "measurement" if is_fine(study) else "rating"
+    return "several choices" if study.choices else "choice"
+
+
 def positions(study: Study) -> Floats:
     """(labels,), rising from 0 to 1.
 
@@ -36,6 +52,14 @@ def positions(study: Study) -> Floats:
     half = values / 2  # the whole range may overflow
     scaled: Floats = (half - half.min()) / (np.ptp(half) or 1)
     return scaled
+
+
+def values_of(study: Study) -> Floats:
+    """(labels,): a rating's own units. Words, and codes in an order of their own, count from 1."""
+    values = numbers(study)
+    if values is None or (values[1:] < values[:-1]).any():
+        return np.arange(1.0, study.n_labels + 1)
+    return values
 
 
 def magnitudes(study: Study) -> Floats:

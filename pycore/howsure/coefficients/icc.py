@@ -1,0 +1,142 @@
+"""The six intraclass correlations (Shrout and Fleiss 1979; McGraw and Wong 1996).
+
+With gaps, the mean squares are those of fitting constants (Henderson 1953), and the same formulas
+take the effective numbers of items and raters.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howsure.annotators.overlap import linked_groups
+from howsure.coefficients.intervals import Coefficient
+from howsure.data.scales import values_of
+from howsure.data.study import Study
+from howsure.stats.arrays import Floats, total
+from howsure.stats.special import f_quantile
+
+FORMS = {
+    "ICC(1,1)": "One rating, where raters differ from item to item.",
+    "ICC(2,1)": "One rating, where severity counts as disagreement (absolute agreement).",
+    "ICC(3,1)": "One rating, with each rater's severity forgiven (consistency).",
+    "ICC(1,k)": "An item's mean rating, where raters differ from item to item.",
+    "ICC(2,k)": "An item's mean rating, where severity counts as disagreement.",
+    "ICC(3,k)": "An item's mean rating, with each rater's severity forgiven.",
+}
+
+_Interval = tuple[float, float, float]
+_TOO_FEW = "It needs ratings that differ, and three items with two ratings or more."
+_NO_PANEL = "It needs named raters who share several items."
+
+
+@dataclass(frozen=True)
+class Intraclass:
+    forms: dict[str, Coefficient]
+    fitting: int  # the first figure in the name of the form that fits the design
+    k: float  # ratings an item: their harmonic mean
+
+    @property
+    def single(self) -> Coefficient:
+        return self.forms[f"ICC({self.fitting},1)"]
+
+    @property
+    def mean(self) -> Coefficient:
+        return self.forms[f"ICC({self.fitting},k)"]
+
+
+def intraclass(study: Study) -> Intraclass:
+    """On the items with two ratings or more."""
+    compared = study.per_item > 1
+    if not compared.all() and compared.any():
+        study = study.keep(compared[study.item])
+    n, k = study.n_items, float(1 / np.mean(1 / study.per_item))
+    rating = values_of(study)[study.label] / 2  # the whole range may overflow
+    if compared.sum() < 3 or not np.ptp(rating):
+        return Intraclass(dict.fromkeys(FORMS, Coefficient(None, reason=_TOO_FEW)), 1, k)
+    rating = (rating - rating.min()) / np.ptp(rating)
+    rating -= rating.mean()
+    within = _within_items(study, rating)
+    size, ss_within = len(rating), float(within @ within)
+    per_item = (size - float(study.per_item @ (study.per_item / size))) / (n - 1)
+    ss_items = float(rating @ rating) - ss_within
+    one_way = _by_f(ss_items / (n - 1), ss_within / (size - n), n - 1, size - n, per_item)
+    singles = [one_way, *_two_way(study, rating, within)]
+    found = [
+        _for_mean(own, times) if own else Coefficient(None, reason=_NO_PANEL)
+        for times in (1, k)
+        for own in singles
+    ]
+    is_panel = singles[1] and size > n * study.n_annotators / 2
+    return Intraclass(dict(zip(FORMS, found, strict=True)), 2 if is_panel else 1, k)
+
+
+def spearman_brown(single: float, k: float) -> float:
+    """The reliability of the mean of k ratings. It has no floor, so it is cut off at -1."""
+    return max(k * single / max(1 + (k - 1) * single, 1e-12), -1.0)
+
+
+def _for_mean(single: _Interval, k: float) -> Coefficient:
+    value, low, high = (spearman_brown(own, k) for own in single)
+    return Coefficient(value, low, high)
+
+
+def _within_items(study: Study, values: Floats) -> Floats:
+    return values - (total(study.item, values, study.n_items) / study.per_item)[study.item]
+
+
+def _by_f(between: float, error: float, df: float, error_df: float, k: float) -> _Interval:
+    error = max(error, 1e-15)
+    ratio = between / error
+    ratios = ratio, ratio / f_quantile(0.975, df, error_df), ratio * f_quantile(0.975, error_df, df)
+    value, low, high = ((f - 1) / (f + k - 1) for f in ratios)
+    return value, low, high
+
+
+def _two_way(study: Study, rating: Floats, within: Floats) -> list[_Interval | None]:
+    """Absolute agreement, then consistency."""
+    if study.anonymous:
+        return [None, None]
+    size, items, raters = len(rating), study.n_items, study.n_annotators
+    groups = 1 if size == items * raters else len(np.unique(linked_groups(study)))
+    item_df, rater_df, error_df = items - groups, raters - groups, size - items - raters + groups
+    if min(item_df, rater_df, error_df) < 1:
+        return [None, None]
+    ss_raters = _explained_by_raters(study, within)
+    ss_error = max(float(within @ within) - ss_raters, 1e-15)
+    by_rater = float((np.bincount(study.annotator, rating) ** 2 / study.per_annotator).sum())
+    ms_items = (float(rating @ rating) - by_rater - ss_error) / item_df
+    ms_raters, ms_error = ss_raters / rater_df, ss_error / error_df
+    k, n = (size - raters) / item_df, (size - items) / rater_df
+
+    def absolute(items_square: float) -> float:
+        return (items_square - ms_error) / (
+            items_square + (k - 1) * ms_error + k * (ms_raters - ms_error) / n
+        )
+
+    # Satterthwaite's degrees of freedom, for the mixture of mean squares in the denominator.
+    value = absolute(ms_items)
+    of_raters, of_error = k * value * ms_raters, (n * (1 + (k - 1) * value) - k * value) * ms_error
+    df = max(
+        (of_raters + of_error) ** 2 / (of_raters**2 / rater_df + of_error**2 / error_df + 1e-300), 1
+    )
+    low = absolute(ms_items / f_quantile(0.975, item_df, df))
+    high = absolute(ms_items * f_quantile(0.975, df, item_df))
+    return [(value, low, high), _by_f(ms_items, ms_error, item_df, error_df, k)]
+
+
+def _explained_by_raters(study: Study, within: Floats) -> float:
+    """The sum of squares of raters, items allowed for, by preconditioned conjugate gradients."""
+    who, explained = study.annotator, 0.0
+    residual = total(who, within, study.n_annotators)
+    direction = residual / study.per_annotator
+    left = float(residual @ direction)
+    for _ in range(2 * study.n_annotators):
+        if left <= 1e-13 * max(explained, 1e-9):
+            break
+        moved = np.bincount(who, _within_items(study, direction[who]))
+        step = left / float(direction @ moved)
+        explained += step * left
+        residual -= step * moved
+        left, before = float(residual @ (residual / study.per_annotator)), left
+        direction = residual / study.per_annotator + left / before * direction
+    return explained

@@ -1,0 +1,1 @@
+"""Which system is better, from ratings, yes or no labels, or preferences."""

@@ -1,0 +1,211 @@
+"""What a study compares: which fields name the systems and the prompts, and what a label says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from howsure.data import limits
+from howsure.data.cells import fold, natural, quoted
+from howsure.data.column import Column, distinct_share
+from howsure.data.scales import is_ordered, numbers, values_of
+from howsure.data.study import Study
+from howsure.errors import AmbiguousInput, InputError
+from howsure.readers.names import set_of, words
+from howsure.readers.options import NONE, split_list
+from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
+from howsure.stats.arrays import Floats, Ints
+
+Measure = Literal["rating", "share", "preference"]
+
+_PROMPT = set_of("""prompt question doc document source src input query article segment seg context
+    instruction dialog dialogue conversation problem""")
+_YES = set_of("yes y true t 1 correct pass passed acceptable accept accepted good valid success")
+_FEWEST_UNNAMED_PROMPTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Arrays have an entry for each judgment of an item whose system is known."""
+
+    measure: Measure
+    by: tuple[str, ...]
+    systems: tuple[str, ...]
+    system: Ints  # (1 or 2, judgments): for a preference, the one shown first and the other
+    outcome: Floats  # a rating; 1 for the `label`; or 1, 1/2 or 0 for the one shown first
+    item: Ints
+    prompt: Ints
+    rater: Ints | None
+    prompt_column: str | None
+    label: str | None
+    left_out: int
+
+
+def system_fields(study: Study) -> tuple[str, ...]:
+    """The one field or the pair of them that plainly name systems, or nothing."""
+    if study.choices:
+        return ()
+    if pair := _pair(study):
+        return pair if _prefers(study, pair) is not None else ()
+    named = [n for n in study.groupings() if names_systems(n) and _field(study, n).n_distinct > 1]
+    return tuple(named) if len(named) == 1 and has_measure(study) else ()
+
+
+def has_measure(study: Study) -> bool:
+    """Whether the labels say by themselves what is better."""
+    return is_ordered(study) or study.undecided or _yes(study) is not None
+
+
+def design_of(
+    study: Study, by: str | None, prompt_column: str | None, label: str | None, is_ranked: bool
+) -> Design:
+    """`is_ranked` says that the user gave the labels' order."""
+    fields = _systems(study, by)
+    names = Column.stacked([_field(study, name) for name in fields]).ranked(natural)
+    systems = tuple(filter(None, names.values))
+    limits.check(len(systems), MOST_SYSTEMS, "systems", quoted(fields), "Choose another with --by.")
+    code = np.array([systems.index(name) if name else -1 for name in names.values], dtype=np.intp)
+    system = code[names.codes].reshape(len(fields), -1)[:, study.item]
+    measure: Measure = "preference"
+    if fields[1:]:
+        outcome = _preferences(study, fields, is_ranked)
+    elif label is None and study.n_labels > 2 and (is_ordered(study) or study.undecided):
+        measure, outcome = "rating", values_of(study)[study.label]
+    else:
+        measure, label = "share", _label(study, label)
+        outcome = np.array([label in study.choices_in(own) for own in study.labels], float)[
+            study.label
+        ]
+    kept = (system >= 0).all(axis=0) & ((system[0] != system[-1]) | (len(fields) == 1))
+    used, system = np.unique(system[:, kept], return_inverse=True)
+    if len(used) < 2:
+        raise InputError(
+            f"{quoted(fields)} names fewer than two systems. Choose another with --by."
+        )
+    prompt_column = _prompts(study, fields, prompt_column)
+    own = Column.of(f"\0{item}" for item in study.items)
+    prompt = _field(study, prompt_column).otherwise(own) if prompt_column else own
+    return Design(
+        measure=measure,
+        by=fields,
+        systems=tuple(systems[k] for k in used),
+        system=system.reshape(len(fields), -1).astype(np.intp),
+        outcome=outcome[kept],
+        item=study.item[kept],
+        prompt=prompt.codes.astype(np.intp)[study.item[kept]],
+        rater=None if study.anonymous else study.annotator[kept],
+        prompt_column=prompt_column,
+        label=label if measure == "share" else None,
+        left_out=int(np.count_nonzero(~kept)),
+    )
+
+
+def _field(study: Study, name: str) -> Column:
+    own = study.fields[name]
+    return Column.of(own.get(item, "") for item in study.items).tidied
+
+
+def _known(study: Study, name: str, option: str) -> str:
+    found = [own for own in study.fields if own == name] or [
+        own for own in study.fields if fold(own) == fold(name)
+    ]
+    if found:
+        return found[0]
+    cause = f'There is no column "{name}" with one value for each item.'
+    if study.fields:
+        raise AmbiguousInput(cause, option, list(study.fields))
+    raise InputError(f"{cause} Add it to the file, or make it part of the id with --item-column.")
+
+
+def _systems(study: Study, by: str | None) -> tuple[str, ...]:
+    if by is not None:
+        named = [by] if by in study.fields else split_list(by)
+        if len(named) > 2:
+            raise InputError(
+                "--by takes one column, or for preferences the two that were compared."
+            )
+        fields, pair = tuple(_known(study, name, "by") for name in named or [by]), _pair(study)
+        return pair if fields[0] in pair and not fields[1:] else fields
+    named = [name for name in study.groupings() if names_systems(name)]
+    if found := _pair(study) or tuple(named) * (len(named) == 1):
+        return found
+    if choices := named or study.groupings():
+        raise AmbiguousInput("Which column names the systems?", "by", choices)
+    raise InputError("No column names the system behind each item. Add one, and give it as --by.")
+
+
+def _pair(study: Study) -> tuple[str, ...]:
+    return compared(study.fields, partial(_field, study))
+
+
+def _prefers(study: Study, pair: Sequence[str]) -> Floats | None:
+    """(judgments,), if every label says which of the two is preferred."""
+    shown = [_field(study, name).take(study.item) for name in pair]
+    outcome = outcomes(Column(list(study.labels), study.label), pair, shown)
+    return None if np.isnan(outcome).any() else outcome
+
+
+def _preferences(study: Study, pair: Sequence[str], is_ranked: bool) -> Floats:
+    if is_ranked and is_ordered(study):
+        middle = (study.n_labels - 1) / 2
+        outcome: Floats = (1 + np.sign(middle - study.label)) / 2
+        return outcome
+    if (found := _prefers(study, pair)) is None:
+        raise InputError(
+            f'It is not clear which of {quoted(study.labels, 8)} prefer "{pair[0]}" and which '
+            f'"{pair[1]}". List them with --order, from the first\'s win through any tie to the '
+            "second's, and give any that is no answer as --missing."
+        )
+    return found
+
+
+def _yes(study: Study) -> str | None:
+    found = [label for label in study.labels if fold(label) in _YES]
+    values = numbers(study)
+    is_coded = values is not None and values.max() > 1  # of 1 and 2, either may be yes
+    return found[0] if len(found) == 1 and study.n_labels <= 2 and not is_coded else None
+
+
+def _label(study: Study, label: str | None) -> str:
+    names = study.choice_names or study.labels
+    if label is None and is_ordered(study):
+        return names[-1]
+    wanted = _yes(study) if label is None else label
+    if found := [name for name in names if fold(name) == fold(wanted or "")]:
+        return found[0]
+    cause = (
+        "Systems are ranked by their share of one label."
+        if label is None
+        else f'There is no label "{label}".'
+    )
+    if label is None and study.n_labels > 2 and numbers(study) is not None:
+        cause += " If the numbers are ratings, give --level interval."
+    raise AmbiguousInput(cause, "label", names[:50])
+
+
+def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | None:
+    """The finest field that several systems share, one named like a prompt first."""
+    if given is not None:
+        return None if given == NONE else _known(study, given, "prompt_column")
+    system, found = Column.combined([_field(study, name) for name in systems]), {}
+    for name in study.fields.keys() - {*systems, *chain(*sided(study.fields))}:
+        column = _field(study, name)
+        if (
+            column.n_distinct < 2
+            or not column.repeats
+            or system.follows(column)
+            or column.follows(system)
+        ):
+            continue
+        is_named = not _PROMPT.isdisjoint(words(name))
+        is_key = distinct_share([column, system]) == 1
+        if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
+            found[name] = (
+                is_named and column.n_distinct >= _FEWEST_UNNAMED_PROMPTS,
+                column.n_distinct,
+                name,
+            )
+    return max(found, key=found.__getitem__, default=None)

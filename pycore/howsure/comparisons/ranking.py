@@ -1,0 +1,135 @@
+"""Systems in order, which of them can be told apart, and what it would take to tell more."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from howsure.comparisons.clusters import Clusters, Contrasts
+from howsure.comparisons.design import Design
+from howsure.comparisons.estimates import meetings, reaches, strengths
+from howsure.data.results import Estimate, Table
+from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.intervals import wilson
+from howsure.stats.special import Z95, expit, normal_quantile
+
+LEVEL = 0.05  # the risk of calling any equal systems different
+POWER = 0.8
+_MOST_MORE = 1e7
+
+
+def holm(p: Floats) -> Floats:
+    """Adjusted for the chance of any false finding (Holm 1979)."""
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def largest_group(design: Design) -> tuple[Design, list[str]]:
+    """Of preferences: the most systems that are linked by comparisons, and the others' names."""
+    wins = meetings(design)
+    linked = reaches(wins + wins.T > 0)
+    inside = linked[np.lexsort((linked @ (wins + wins.T).sum(axis=1), linked.sum(axis=1)))[-1]]
+    kept, names = inside[design.system[0]], np.array(design.systems, dtype=object)
+    part = replace(
+        design,
+        systems=tuple(names[inside]),
+        system=(inside.cumsum() - 1)[design.system[:, kept]].astype(np.intp),
+        outcome=design.outcome[kept],
+        item=design.item[kept],
+        prompt=design.prompt[kept],
+        rater=None if design.rater is None else design.rater[kept],
+    )
+    return part, list(names[~inside])
+
+
+def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
+    """The systems, best first, and every pair of them in that order."""
+    n = len(design.systems)
+    order = np.argsort(-clusters.contrasts(np.arange(n)).value.round(9), kind="stable")
+    each, (upper, lower) = clusters.contrasts(order), np.triu_indices(n, 1)
+    gaps, names = (
+        clusters.contrasts(order[upper], order[lower]),
+        np.array(design.systems, dtype=object)[order],
+    )
+    p, margin = gaps.p(), gaps.margin()
+    different = (adjusted := holm(p)) < LEVEL
+    judgments, (low, high) = np.bincount(design.system.ravel())[order], _interval(design, each)
+    systems = {
+        "system": names,
+        "score": each.value,
+        "low": low,
+        "high": high,
+        "se": each.se,
+        "rank": 1 + np.searchsorted(-each.value.round(9), -each.value.round(9)),
+        "rank_low": 1 + np.bincount(lower[different], minlength=n),
+        "rank_high": n - np.bincount(upper[different], minlength=n),
+        "judgments": judgments,
+    }
+    if design.measure == "preference":
+        systems["win_rate"] = meetings(design).sum(axis=1)[order] / judgments
+    pairs = Table.of(
+        {
+            "system": names[upper],
+            "other": names[lower],
+            "difference": gaps.value,
+            "low": gaps.value - margin,
+            "high": gaps.value + margin,
+            "se": gaps.se,
+            "p": p,
+            "p_adjusted": adjusted,
+            "different": different,
+        }
+    )
+    prompts = _prompts_of(design)[order]
+    more = _more_prompts(gaps, np.minimum(prompts[upper], prompts[lower]), int((~different).sum()))
+    pairs["more_items"] = [
+        0 if apart else int(x) if x < _MOST_MORE else None
+        for apart, x in zip(different, more, strict=True)
+    ]
+    return Table.of(systems), pairs
+
+
+def side_bias(design: Design) -> Estimate:
+    """The chance that the side shown first wins between equal systems, a tie as half."""
+    n, (first, second) = len(design.systems), design.system
+    pairs = np.unique(first * n + second)
+    sides = np.eye(n)[pairs // n] - np.eye(n)[pairs % n]
+    # If strengths alone can explain who is always first, the two cannot be told apart.
+    fitted = sides @ np.linalg.lstsq(sides.T @ sides, sides.sum(axis=0))[0]
+    if np.allclose(fitted, 1):
+        return Estimate(
+            None, reason="The systems never change sides, so a bias would look like strength."
+        )
+    found = Clusters(design, strengths(design, with_side=True)).contrasts(np.array([n]))
+    value, low, high = Table.of({"": expit(found.value + found.margin() * [0, -1, 1])})[""]
+    return Estimate(value if value is not None else float(expit(found.value[0])), low, high)
+
+
+def _interval(design: Design, each: Contrasts) -> Floats:
+    margin = each.margin()
+    if design.measure == "share":  # near 0 or 1 an even margin would miss
+        spread = np.maximum(each.value * (1 - each.value), np.sqrt(each.independent))
+        return np.array(wilson(each.value, spread * (Z95 / margin) ** 2))
+    ends = each.value + np.outer([-1, 1], margin)
+    return (
+        ends
+        if design.measure == "preference"
+        else ends.clip(design.outcome.min(), design.outcome.max())
+    )
+
+
+def _prompts_of(design: Design) -> Ints:
+    """(systems,)"""
+    n = len(design.systems)
+    cells = np.unique(design.prompt.astype(np.int64) * n + design.system)
+    return total((cells % n).astype(np.intp), np.ones(len(cells)), n).astype(np.intp)
+
+
+def _more_prompts(gaps: Contrasts, prompts: Ints, open_pairs: int) -> Floats:
+    """To show each gap, if it is as large as it seems. More prompts do not average out raters."""
+    z = normal_quantile(1 - LEVEL / 2 / max(open_pairs, 1)) + normal_quantile(POWER)
+    allowed = (gaps.value / z) ** 2 - gaps.by_raters
+    shrinking = np.maximum(gaps.se**2 - gaps.by_raters, 1e-300)
+    more: Floats = np.ceil(prompts * (shrinking / allowed.clip(1e-150) - 1)).clip(1)
+    return more

@@ -1,0 +1,136 @@
+"""A ranking in words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.comparisons.design import Design
+from howsure.comparisons.estimates import meetings, reaches
+from howsure.data.cells import quoted
+from howsure.data.results import Estimate, Table
+from howsure.version import __version__
+from howsure.wording import count, listed, percent, sentences
+
+_MOST_NAMED = 5
+_FEW_PROMPTS = 13  # the fewest with which the intervals have been tried
+
+
+def measure_name(design: Design) -> str:
+    names = {"rating": "Mean rating", "preference": "Bradley-Terry score"}
+    return names.get(design.measure, f"Share of “{design.label}”")
+
+
+def headline(systems: Table, pairs: Table) -> str:
+    first, n = f"“{systems['system'][0]}”", systems.height
+    if not any(pairs["different"]):
+        return (
+            f"{'The two' if n == 2 else f'These {n:,}'} systems cannot be told apart. {first} is "
+            "ahead, but that may be chance."
+        )
+    rivals = [row["other"] for row in pairs.take(range(n - 1)).rows() if not row["different"]]
+    if not rivals:
+        return f"{first} is the best of {count(n, 'system')}, clearly ahead of every other."
+    beaten = f"It is clearly ahead of {n - 1 - len(rivals):,} of the {n - 1:,} others." * (
+        len(rivals) < n - 1
+    )
+    if len(rivals) < _MOST_NAMED:
+        names = listed([first, *(f"“{name}”" for name in rivals)])
+        return sentences(
+            f"At the top, {names} cannot be told apart.", beaten.replace("It", first, 1)
+        )
+    return sentences(
+        f"{first} comes first of {count(n, 'system')}, but cannot be told apart from "
+        f"{len(rivals):,} of them.",
+        beaten,
+    )
+
+
+def what_it_takes(design: Design, pairs: Table) -> str:
+    """Of the best pair that is not yet told apart."""
+    row = next((own for own in pairs.rows() if not own["different"]), None)
+    if row is None:
+        return ""
+    both = f"“{row['system']}” from “{row['other']}”"
+    if row["more_items"] is None:
+        return (
+            f"No number of items is likely to tell {both}: they differ too little, or raters "
+            "differ too much over them."
+        )
+    unit = "prompt" if design.prompt_column else "item"
+    return (
+        f"To tell {both} would take about {count(_rounded(row['more_items']), f'more {unit}')}, "
+        "each "
+        "judged as now, if the gap is as large as it looks."
+    )
+
+
+def notes(
+    design: Design, is_undecided: bool, unmet: list[str], bias: Estimate | None
+) -> Iterator[str]:
+    if is_undecided and design.measure == "rating":
+        yield (
+            "The numbers were taken for ratings, with higher as better. If they name categories, "
+            "this ranking means nothing."
+        )
+    if unmet:
+        yield (
+            "Left out, since they never met these systems, even by way of others: "
+            f"{quoted(unmet, 12)}."
+        )
+    if design.left_out:
+        yield (
+            f"Left out {count(design.left_out, 'judgment')} with no system, or with one system on "
+            "both sides."
+        )
+    if design.measure == "preference" and not reaches(meetings(design) > 0).all():
+        yield (
+            "Some systems never lost, or never won, against the rest, so nothing bounds their "
+            "distance. Each system was given one more tie with an average one, to keep scores "
+            "finite."
+        )
+    if bias:
+        yield bias.reason or _bias(bias)
+    if design.prompt_column and (prompts := len(np.unique(design.prompt))) < _FEW_PROMPTS:
+        yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
+
+
+def methods(design: Design, samples_raters: bool) -> str:
+    prompts, items = len(np.unique(design.prompt)), len(np.unique(design.item))
+    raters = 0 if design.rater is None else len(np.unique(design.rater))
+    by = f" by {count(raters, 'annotator')}" * bool(raters)
+    on = f", on {count(prompts, 'prompt')} (“{design.prompt_column}”)" * bool(design.prompt_column)
+    scored = {
+        "rating": "A system's score is the mean of its items' mean ratings.",
+        "share": f"A system's score is the share of “{design.label}”, each item counting the same.",
+        "preference": "Scores are log strengths, centred on 0, in the model of Bradley and Terry "
+        "(1952), with a tie as half a win for each side.",
+    }
+    unit = "prompt" if design.prompt_column else "item"
+    return sentences(
+        f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
+        f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}.",
+        scored[design.measure],
+        f"Standard errors are clustered by {unit} and by annotator (Cameron et al., 2011)."
+        if samples_raters
+        else "Standard errors are clustered by "
+        f"{unit}{', and speak for these annotators only' * bool(raters)}.",
+        "Two systems count as different at the 5% level after Holm's correction (Holm, 1979) over "
+        "all pairs, and a system's range of ranks follows from those that it differs from.",
+    )
+
+
+def _bias(bias: Estimate) -> str:
+    if bias.value is None or bias.low is None or bias.high is None:
+        return "There are too few prompts to look for a bias toward one side."
+    share = f"{percent(bias.value)} of the time ({percent(bias.low)} to {percent(bias.high)})"
+    if bias.low <= 0.5 <= bias.high:
+        return f"No bias toward a side shows: between equal systems, the first would win {share}."
+    return (
+        f"Annotators favour the side shown {'first' if bias.low > 0.5 else 'second'}: between "
+        "equal "
+        f"systems, the first would win {share}. The scores are fair only if sides were shuffled."
+    )
+
+
+def _rounded(n: int) -> int:
+    return int(float(f"{n:.2g}"))

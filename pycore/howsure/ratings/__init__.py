@@ -1,0 +1,1 @@
+"""Ratings: each item's score, and each rater's severity and consistency."""

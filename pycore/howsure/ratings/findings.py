@@ -1,0 +1,140 @@
+"""What there is to say of rated items: their table, the overview and the caveats."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from howsure.annotators.overlap import linked_groups
+from howsure.coefficients.icc import Intraclass
+from howsure.data.cells import number
+from howsure.data.results import Table
+from howsure.data.scales import is_fine, numbers, values_of
+from howsure.data.study import Study
+from howsure.labels.analysis import Overview, Summary
+from howsure.labels.models import Need, WarmUp
+from howsure.ratings.raters import decimals
+from howsure.ratings.scores import FEWEST_COMPARED, Scores
+from howsure.wording import count, figure, sentences
+
+_BINS = 20
+_ENDS = ("score", "score_low", "score_high")
+
+
+def with_scores(items: Table, study: Study, scores: Scores) -> Table:
+    """A gold or decided rating is its own score, and has no interval."""
+    rising = study.label[np.lexsort((study.label, study.item))]
+    middle = rising[study.per_item.cumsum() - study.per_item // 2 - 1]  # the lower of two
+    columns = dict(zip(_ENDS, scores.score, strict=True)) | {"mean": scores.mean}
+    table = Table.of(columns | {"median": np.array(study.labels, dtype=object)[middle]})
+    for column in table.values():
+        column += [None] * len(study.unlabelled)
+    value = dict(zip(study.labels, values_of(study).tolist(), strict=True))
+    for row, status in enumerate(items["status"]) if study.gold or study.decided else ():
+        if status in ("gold", "decided"):
+            label = items["label"][row]
+            for name, cell in zip(
+                _ENDS, (value.get(label, number(label)), None, None), strict=True
+            ):
+                table[name][row] = cell
+    if is_fine(study):  # no exact value is expected to have a majority
+        table |= dict.fromkeys(("tie", "differs_from_majority"), [False] * items.height)
+    return Table(items | table)
+
+
+def rating_warm_up(study: Study, scores: Scores, of_grades: WarmUp) -> WarmUp:
+    """Two raters are enough for severity, and a near miss is no sign of a rival camp."""
+    compared, ready = int(np.count_nonzero(study.per_item > 1)), scores.model is not None
+    needs = (
+        Need("items rated more than once", compared, FEWEST_COMPARED),
+        Need("different ratings", len(np.unique(study.tally.label)), 2),
+    )
+    explanation = (
+        "Each rater's severity and consistency are estimated."
+        if ready
+        else f"Until {FEWEST_COMPARED} items have two ratings or more, and some ratings differ, a "
+        "score is the plain mean and has no interval."
+    )
+    progress = sum(min(need.have / need.need, 1) for need in needs) / len(needs)
+    return replace(
+        of_grades,
+        ready=ready,
+        progress=progress,
+        needs=needs,
+        explanation=explanation,
+        caveats=(),
+        camps=False,
+    )
+
+
+def rating_caveats(study: Study, scores: Scores) -> Iterator[str]:
+    if (own := numbers(study)) is None or (own != values_of(study)).any():
+        yield (
+            f"Scores count “{study.labels[0]}” as 1, and so on up to “{study.labels[-1]}” as "
+            f"{study.n_labels}."
+        )
+    if scores.model is None:
+        return
+    if not study.anonymous and (groups := len(np.unique(linked_groups(study)))) > 1:
+        yield (
+            f"The raters form {groups:,} groups that share no items, so a harsh group cannot be "
+            "told from one that drew poor items. The intervals allow for either."
+        )
+    if not scores.converged:
+        yield "The scores were still changing when the fit was stopped, so they are approximate."
+
+
+def rating_overview(
+    of_grades: Overview, study: Study, scores: Scores, summary: Summary, icc: Intraclass
+) -> Overview:
+    values = values_of(study)
+    counts, edges = np.histogram(scores.score[0], _BINS, (values[0], values[-1]))
+    skipped = ("codebook", "audit") if summary.kind == "measurement" else ("codebook",)
+    steps = [n for n, view in enumerate(of_grades.steps["view"]) if view not in skipped]
+    return replace(
+        of_grades,
+        headline=_headline(study, scores, summary),
+        expected_wrong=_reliability(icc),
+        weakest_label="",
+        blind_spot=of_grades.blind_spot if summary.audit else "",
+        scores=Table.of({"score_from": edges[:-1], "score_to": edges[1:], "items": counts}),
+        steps=of_grades.steps.take(steps),
+    )
+
+
+def scores_lead() -> str:
+    return sentences(
+        "A score is the mean rating that all these raters would give the item.",
+        "It allows for who rated it, and is drawn toward the middle where the ratings say little.",
+    )
+
+
+def score_reading(study: Study, row: Mapping[str, Any]) -> str:
+    score, low, high, mean = (f"{row[name]:z,.{decimals(study)}f}" for name in (*_ENDS, "mean"))
+    return f"The score is {score}, between {low} and {high}. The plain mean is {mean}."
+
+
+def _headline(study: Study, scores: Scores, summary: Summary) -> str:
+    items, digits = count(study.n_items, "item"), decimals(study)
+    if scores.model is None:
+        return f"The scores of {items} are plain means, as yet without intervals."
+    if summary.warm_up.may_be_guessing:
+        return "The raters agree no more than chance, so the scores do not tell the items apart."
+    margin, values = np.median(scores.score[2] - scores.score[1]) / 2, values_of(study)
+    return (
+        f"The scores of {items} are typically known to within {margin:,.{max(digits - 1, 0)}f}, "
+        f"on ratings from {values[0]:,.10g} to {values[-1]:,.10g}."
+    )
+
+
+def _reliability(icc: Intraclass) -> str:
+    one, mean = icc.single, icc.mean
+    if one.value is None or mean.value is None or mean.low is None or mean.high is None:
+        return ""
+    return (
+        f"An item's mean rating has a reliability of {figure(mean.value, 2)} (between "
+        f"{figure(mean.low, 2)} and {figure(mean.high, 2)}), and a single rating of "
+        f"{figure(one.value, 2)}. Reliability is the share of the differences between items that "
+        "is real; 0.8 is the usual aim."
+    )

@@ -1,0 +1,124 @@
+"""The table of raters, and each verdict in the terms of the scale."""
+
+from collections import Counter
+from math import floor, log10
+
+import numpy as np
+
+from howsure.data.results import Table
+from howsure.data.scales import values_of
+from howsure.data.study import Study
+from howsure.labels.verdicts import DEPENDS, Verdicts
+from howsure.ratings.scores import Scores
+from howsure.wording import count, listed, sentences
+
+_CONSISTENT, _HARDLY, _LUCK, _NARROW = 0.7, 0.3, 0.1, 0.5
+_NOTICEABLE = 0.025  # of the scale's range
+
+_NAMES = {
+    "reliable": "consistent",
+    "mixed": "partly consistent",
+    "chance": "hardly following the items",
+    "inverted": "using the scale upside down",
+    "too_little_data": "too little data",
+}
+_TALLIES = {
+    "reliable": ("is consistent", "are consistent"),
+    "mixed": ("is partly consistent", "are partly consistent"),
+    "chance": ("hardly follows the items", "hardly follow the items"),
+    "inverted": ("has the scale upside down", "have the scale upside down"),
+    "too_little_data": ("has too little data to say", "have too little data to say"),
+}
+_RANK = {"inverted": 0, "chance": 1, "mixed": 3, "reliable": 4}
+
+
+def rater_verdicts(scores: Scores) -> Verdicts:
+    """(raters,): a key of VERDICT_NAMES, by consistency alone. Severity is no fault."""
+    value, low, high = scores.consistency
+    reliable = low >= _CONSISTENT
+    is_lower = value < value[reliable].min(initial=np.inf)
+    rules = {
+        "inverted": high < 0,
+        "reliable": reliable,
+        "mixed": (low > _LUCK) & is_lower & ((high - low < _NARROW) | (high < _CONSISTENT)),
+        "chance": high < _HARDLY,
+    }
+    return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)
+
+
+def with_raters(table: Table, study: Study, scores: Scores) -> Table:
+    """The table of annotators, with severity and consistency in place of its verdicts."""
+    table, verdicts = Table(table), rater_verdicts(scores).tolist()
+    for name, figures in ("severity", scores.severity), ("consistency", scores.consistency):
+        table |= Table.of(dict(zip((name, f"{name}_low", f"{name}_high"), figures, strict=True)))
+    leans, digits = _leanings(study, scores), decimals(study)
+    table["verdict"] = verdicts
+    table["verdict_name"] = [
+        ", and ".join(filter(None, [lean, _NAMES[verdict]])).capitalize()
+        if verdict in ("reliable", "mixed")
+        else _NAMES[verdict].capitalize()
+        for lean, verdict in zip(leans, verdicts, strict=True)
+    ]
+    table["reason"] = [
+        "Too few items have two ratings to compare raters."
+        if row["severity"] is None
+        else f"From {count(row['judgments'], 'rating')}, their severity is between "
+        f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "
+        "far "
+        "below the average rater they rate the same item. Their judgment's correlation with the "
+        f"items' scores is between {row['consistency_low']:z.2f} and "
+        f"{row['consistency_high']:z.2f}."
+        for row in table.rows()
+    ]
+    return table
+
+
+def raters_lead(study: Study, scores: Scores, table: Table) -> str:
+    if study.anonymous:
+        return "The file does not say who gave each rating, so raters cannot be compared."
+    team = count(study.n_annotators, "rater")
+    if scores.model is None:
+        return f"This study cannot yet show how its {team} use the scale."
+    tally, leans = Counter(table["verdict"]), _leanings(study, scores)
+    parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
+    harsh, lenient = (sum(word in lean for lean in leans) for word in ("harsher", "lenient"))
+    differ = [
+        count(n, f"is {how}", f"are {how}")
+        for n, how in ((harsh, "harsher"), (lenient, "more lenient"))
+        if n
+    ]
+    return sentences(
+        f"Of {team}, {listed(parts)}."
+        if tally["reliable"] < table.height
+        else f"All {team} are consistent.",
+        f"{listed(differ)} than average, and the scores allow for that." if differ else None,
+    )
+
+
+def with_verdicts_withheld(table: Table, scores: Scores) -> Table:
+    """For numbers that may be ratings: no verdict that taking them for ratings would lift."""
+    table = Table({name: list(column) for name, column in table.items()})
+    for j, as_rating in enumerate(rater_verdicts(scores)):
+        if _RANK.get(table["verdict"][j], len(_RANK)) < _RANK.get(as_rating, 2):
+            table["verdict"][j], table["verdict_name"][j] = "too_little_data", DEPENDS
+            table["reason"][j] = (
+                "They would be judged more kindly if the numbers are ratings than if they are "
+                "names of categories, so say which they are first."
+            )
+    return table
+
+
+def decimals(study: Study) -> int:
+    """As many as show a hundredth of the scale's range."""
+    return max(2 - floor(log10(float(np.ptp(values_of(study))) or 1) + 0.3), 0)
+
+
+def _leanings(study: Study, scores: Scores) -> list[str]:
+    """As in "0.7 harsher than average", or empty where that is not clear or is slight."""
+    least, digits = _NOTICEABLE * np.ptp(values_of(study)), max(decimals(study) - 1, 0)
+    return [
+        f"{abs(value):.{digits}f} {'harsher' if value > 0 else 'more lenient'} than average"
+        if low * high > 0 and abs(value) >= least
+        else ""
+        for value, low, high in scores.severity.T
+    ]

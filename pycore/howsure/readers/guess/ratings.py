@@ -1,0 +1,121 @@
+"""Whether a question's answers are ratings: by their tool, name, words or order."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from howsure.data.cells import fold, number
+from howsure.data.column import Column
+from howsure.readers.guess.scales import agreement
+from howsure.readers.names import set_of, words
+
+_RATED = set_of(
+    "rating ratings rated score scores star stars likert mos slider bewertung 평점 점수"
+)
+_DEGREES = {
+    "not at all": 0,
+    "not very": 0.5,
+    "slightly": 1,
+    "a little": 1,
+    "weakly": 1,
+    "somewhat": 2,
+    "partly": 2,
+    "partially": 2,
+    "tend to": 2,
+    "moderately": 3,
+    "fairly": 3,
+    "rather": 3,
+    "": 4,
+    "quite": 5,
+    "mostly": 5,
+    "very": 6,
+    "highly": 6,
+    "strongly": 7,
+    "extremely": 8,
+    "completely": 8,
+    "totally": 8,
+    "definitely": 8,
+}
+_OPPOSITES = {"bad": "good", "poor": "good", "negative": "positive", "low": "high"}
+_OPPOSITES |= {"difficult": "easy", "hard": "easy", "worse": "better", "false": "true"}
+_MIDDLE = r"neutral|neither\b.*|undecided|average|medium|moderate|fair|ok|okay|acceptable"
+_LADDERS = (
+    "never|almost never|rarely|seldom|occasionally|sometimes|often|frequently|very often|usually|"
+    "almost always|always",
+    "terrible|awful|very poor|very bad|bad|poor|below average|fair|average|ok|good|above average|"
+    "very good|great|excellent|outstanding",
+    "not at all|a little|slightly|somewhat|moderately|quite a bit|very|very much|a lot|extremely",
+    "stimme überhaupt nicht zu|stimme gar nicht zu|stimme nicht zu|stimme eher nicht "
+    "zu|teils/teils|"
+    "weder noch|neutral|stimme eher zu|stimme zu|stimme voll zu|stimme voll und ganz zu",
+    "totalmente en desacuerdo|muy en desacuerdo|en desacuerdo|ni de acuerdo ni en desacuerdo|"
+    "neutral|de acuerdo|muy de acuerdo|totalmente de acuerdo",
+)
+_NUMBERED = r"^-?\d+\s*[-–:=.)(]\s*|\)$"
+_SAMPLE = 50_000  # answers
+_MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
+
+
+def is_named_rating(names: Iterable[str]) -> bool:
+    return all(not _RATED.isdisjoint(words(name)) for name in names)
+
+
+def worded_order(labels: Sequence[str]) -> tuple[str, ...]:
+    """The labels from lowest to highest, if they are one of the usual worded scales."""
+    if not 3 <= len(labels) <= 11:
+        return ()
+    plain = [" ".join(re.sub(_NUMBERED, "", fold(own)).replace("_", " ").split()) for own in labels]
+    ladders = ([*own.split("|")] for own in _LADDERS)
+    places: Sequence[float | None] = next(
+        ([own.index(word) for word in plain] for own in ladders if {*plain} <= {*own}), []
+    )
+    # Three words without a degree, as good, fair and bad, are as often classes.
+    if len(places) == 3 and not any(" " in word or word in ("never", "always") for word in plain):
+        places = []
+    places = places or _by_degree(plain) or _by_anchors(labels)
+    if None in places or len(set(places)) < len(labels):
+        return ()
+    return tuple(label for _, label in sorted(zip(places, labels, strict=True)))
+
+
+def _by_degree(labels: Sequence[str]) -> list[float | None]:
+    """As "strongly disagree" to "strongly agree": one quality or its opposite, to some degree."""
+    found = {}
+    for label in labels:
+        if not re.fullmatch(_MIDDLE, label):
+            degree = max(
+                (d for d in _DEGREES if re.search(rf"^{d} | {d}$", label)), key=len, default=""
+            )
+            found[label] = _DEGREES[degree], label.removeprefix(degree).removesuffix(degree).strip()
+    stems = {stem for _, stem in found.values()}
+    quality = min({_OPPOSITES.get(stem, stem) for stem in stems}, key=len, default="")
+    negated = {f"{prefix}{quality}" for prefix in ("dis", "un", "in", "im", "ir", "not ", "non-")}
+    opposite = {stem for stem in stems if stem in negated or _OPPOSITES.get(stem) == quality}
+    if stems - opposite - {quality} or {degree for degree, _ in found.values()} == {_DEGREES[""]}:
+        return []
+    side = {
+        label: (-1 if stem in opposite else 1) * degree for label, (degree, stem) in found.items()
+    }
+    return [side.get(label, 0.25 if opposite else 2.5) for label in labels]
+
+
+def _by_anchors(labels: Sequence[str]) -> list[float | None]:
+    """As "1 - not at all", "2", "3", "4 - very": words at the ends only."""
+    places = [number(re.split(r"\s*[-–:=)(]\s*\D|\s", label)[0]) for label in labels]
+    worded = sum(number(label) is None for label in labels)
+    return places if 2 <= worded <= 3 and worded < len(labels) else []
+
+
+def shows_order(answers: Column, items: Column) -> bool:
+    """Whether people who differ on whole numbers tend, beyond chance, to differ by little."""
+    kept = items.codes % (len(items) // _SAMPLE + 1) == 0
+    values = np.array([number(cell) for cell in answers.values], dtype=np.float64)[answers.codes]
+    item, values = items.codes[kept & ~np.isnan(values)], values[kept & ~np.isnan(values)]
+    in_name, on_scale = (1 - agreement(item, values, numeric) for numeric in (False, True))
+    seen = np.zeros(len(items.values))
+    seen[item] = values
+    disputed = len(np.unique(item[values != seen[item]]))
+    ratio = on_scale / max(in_name, 1e-9)
+    # Squared distances vary by about 0.8 of their mean, which gives a one-sided test at 5%.
+    return bool(ratio < _MOST_RATIO and (1 - ratio) * np.sqrt(disputed) > 1.64 * 0.8)

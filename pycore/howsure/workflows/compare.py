@@ -1,0 +1,92 @@
+"""Which system is better."""
+
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from howsure.checks import check_seed, check_source, check_text
+from howsure.comparisons import sentences
+from howsure.comparisons.clusters import Clusters
+from howsure.comparisons.design import Measure, design_of
+from howsure.comparisons.estimates import means, strengths
+from howsure.comparisons.ranking import largest_group, ranked, side_bias
+from howsure.data.results import Estimate, Result, Table
+from howsure.readers import ReadOptions, Receipt, Source
+from howsure.readers.options import said_of
+from howsure.workflows.analyze import Analysis, dataset_of
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    headline: str
+    question: str | None
+    by: tuple[str, ...]
+    prompt_column: str | None
+    measure: Measure
+    measure_name: str
+    systems: Table  # the best first
+    pairs: Table  # every two, the better first
+    side_bias: Estimate | None  # for preferences: how often the first of two equals wins
+    what_it_takes: str
+    notes: tuple[str, ...]
+    methods: str
+    receipt: Receipt
+
+    def _highlights(self) -> dict[str, Any]:
+        said = " ".join([self.headline, self.what_it_takes, *self.notes])
+        return {
+            "Ranking": said,
+            "Methods": self.methods,
+            "systems": self.systems,
+            "pairs": self.pairs,
+        }
+
+
+def compare(
+    source: Source | Analysis,
+    by: str | None = None,
+    *,
+    prompt_column: str | None = None,
+    label: str | None = None,
+    seed: int | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Comparison:
+    """Rank systems by ratings, by the share of a label, or by preferences between two.
+
+    Args:
+        source: Paths of label files or a saved study, a data frame, or an earlier Analysis.
+        by: The items' field that names the system, or "first,second" for preferences. It can be
+            left out where the columns' names make it plain.
+        prompt_column: The field that items share across systems, or "none". By default the finest
+            such field.
+        label: Rank by the share of this label. Of yes and no, it is yes by default.
+        seed: Nothing here is random, so it changes nothing.
+        reading: The reading options, as in docs/formats.md.
+    """
+    check_source("source", source)
+    for name, value in {"by": by, "prompt_column": prompt_column, "label": label}.items():
+        check_text(name, value)
+    check_seed(seed)
+    dataset = dataset_of(source, **reading)
+    study, unmet = dataset.study(), list[str]()
+    is_ranked = "order" in said_of(str(study.question), dataset.options)
+    design = design_of(study, by, prompt_column, label, is_ranked)
+    if is_preference := design.measure == "preference":
+        design, unmet = largest_group(design)
+    clusters = Clusters(design, strengths(design) if is_preference else means(design))
+    systems, pairs = ranked(design, clusters)
+    bias = side_bias(design) if is_preference else None
+    return Comparison(
+        headline=sentences.headline(systems, pairs),
+        question=study.question,
+        by=design.by,
+        prompt_column=design.prompt_column,
+        measure=design.measure,
+        measure_name=sentences.measure_name(design),
+        systems=systems,
+        pairs=pairs,
+        side_bias=bias,
+        what_it_takes=sentences.what_it_takes(design, pairs),
+        notes=tuple(sentences.notes(design, study.undecided, unmet, bias)),
+        methods=sentences.methods(design, clusters.samples_raters),
+        receipt=dataset.receipt,
+    )

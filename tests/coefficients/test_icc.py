@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+import howsure
+from howsure.coefficients.icc import intraclass
+
+SHROUT_FLEISS = [
+    [9, 2, 5, 8],
+    [6, 1, 3, 2],
+    [8, 4, 6, 8],
+    [7, 1, 2, 6],
+    [10, 5, 6, 9],
+    [6, 2, 4, 7],
+]
+PUBLISHED = {
+    "ICC(1,1)": (0.165742, -0.13, 0.72),
+    "ICC(2,1)": (0.289764, 0.02, 0.76),
+    "ICC(3,1)": (0.714841, 0.34, 0.95),
+    "ICC(1,k)": (0.442797, -0.88, 0.91),
+    "ICC(2,k)": (0.620051, 0.07, 0.93),
+    "ICC(3,k)": (0.909316, 0.68, 0.99),
+}
+
+
+def of(matrix):
+    rows = [(i, f"r{j}", x) for (i, j), x in np.ndenumerate(matrix) if not np.isnan(x)]
+    return intraclass(howsure.read(rows, level="interval").study())
+
+
+@pytest.mark.parametrize("form", PUBLISHED)
+def test_shrout_and_fleiss(form):
+    found, (value, *ends) = of(SHROUT_FLEISS).forms[form], PUBLISHED[form]
+    assert found.value == pytest.approx(value, abs=1e-6)
+    assert [found.low, found.high] == pytest.approx(ends, abs=0.005)
+
+
+def test_gaps_leave_the_variance_components_as_they_are():
+    rng = np.random.default_rng(0)
+    severity = rng.normal(size=40)
+    severity *= 0.5 / severity.std(ddof=1)
+    matrix = (rng.normal(size=(4000, 1)) + severity + rng.normal(0, 0.7, (4000, 40))).round(1)
+    assert of(matrix[:300]).fitting == 2
+    matrix[rng.random(matrix.shape).argsort(axis=1) >= 3] = np.nan
+    found = of(matrix)
+    assert (found.fitting, found.k) == (1, pytest.approx(3))
+    assert found.forms["ICC(2,1)"].value == pytest.approx(1 / 1.74, abs=0.02)
+    assert found.forms["ICC(3,1)"].value == pytest.approx(1 / 1.49, abs=0.02)
+
+
+def test_equal_ratings_have_a_reason_in_place_of_a_figure():
+    assert all(own.value is None and own.reason for own in of(np.ones((5, 3))).forms.values())
+
+
+def test_summeval(shared):
+    found = howsure.agreement(
+        shared / "judges/summeval/humans.csv", question="coherence", level="interval"
+    )
+    (question,) = found.questions
+    expected = [0.559230, 0.572720, 0.630618, 0.791939, 0.800843, 0.836646]
+    assert [own.value for own in question.icc.values()] == pytest.approx(expected, abs=1e-6)
+    assert question.alpha.value == pytest.approx(0.559, abs=5e-4)

@@ -1,0 +1,111 @@
+import csv
+import json
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+import howsure
+from howsure.example_systems import preferences_csv, ratings_csv
+from howsure.readers import File
+from tests.benchmarks.comparisons import Trial, coverage, false_alarms
+
+RATINGS, PREFERENCES = File("r.csv", ratings_csv()), File("p.csv", preferences_csv())
+
+
+def matches(*rows):
+    return File("m.csv", "\n".join(["model_a,model_b,winner", *rows]).encode())
+
+
+def test_a_panel_gives_the_paired_t_test():
+    rng = np.random.default_rng(0)
+    rating = (rng.normal(3, 1, (30, 1, 1)) + rng.normal([[0], [0.3], [0.4]], 1, (30, 3, 1))).round(
+        2
+    )
+    rating = (rating + rng.normal(0, 0.2, (30, 3, 2))).round(2)
+    rows = "".join(f"d{d},s{s},r{r},{x}\n" for (d, s, r), x in np.ndenumerate(rating))
+    found = howsure.compare(File("t.csv", f"doc,system,rater,rating\n{rows}".encode()))
+    means = dict(zip(("s0", "s1", "s2"), rating.mean(axis=2).T, strict=True))
+    tests = [
+        stats.ttest_rel(means[row["system"]], means[row["other"]]) for row in found.pairs.rows()
+    ]
+    assert found.systems["score"] == pytest.approx(
+        [means[s].mean() for s in found.systems["system"]]
+    )
+    assert found.pairs["p"] == pytest.approx([own.pvalue for own in tests])
+    assert found.pairs["p_adjusted"] == pytest.approx(
+        multipletests(found.pairs["p"], method="holm")[1]
+    )
+
+
+@pytest.mark.parametrize("kind", ["rating", "share", "preference"])
+def test_intervals_cover_with_13_prompts_and_equal_systems_stay_equal(kind):
+    assert all(0.92 <= share <= 0.99 for share in coverage(Trial(kind), range(40)))
+    assert false_alarms(Trial(kind), range(60)) <= 0.05
+
+
+def test_summeval_cannot_tell_its_top_three_apart(shared):
+    found = howsure.compare(shared / "judges/summeval/humans.csv", question="coherence")
+    assert found.systems["system"][:3] == ["M22", "M23", "M0"]
+    assert found.systems["score"][:4] == pytest.approx([4.180, 4.163, 4.157, 3.997], abs=5e-4)
+    assert found.systems["rank_low"][:3] == [1, 1, 1]
+    assert found.pairs["p"][0] == pytest.approx(0.84, abs=0.01)
+
+
+def test_llmfao_matches_evalica(shared):
+    found = howsure.compare(shared / "pairs/llmfao.csv")
+    with (shared / "pairs/llmfao_bradley_terry.csv").open(encoding="utf-8") as file:
+        known = {row["system"]: float(row["log_strength"]) for row in csv.DictReader(file)}
+    scores = dict(zip(found.systems["system"], found.systems["score"], strict=True))
+    assert (scores, found.prompt_column) == (pytest.approx(known, abs=1e-5), "prompt")
+
+
+def test_two_systems_differ_by_their_log_odds():
+    found = howsure.compare(
+        matches(*["x,y,model_a"] * 30, *["y,x,model_a"] * 10, *["x,y,tie"] * 10)
+    )
+    assert found.systems["score"] == pytest.approx(np.log(35 / 15) * np.array([0.5, -0.5]))
+    assert found.systems["win_rate"] == pytest.approx([0.7, 0.3])
+
+
+def test_an_unbeaten_system_and_strangers_get_a_reason():
+    rows = ["x,y,model_a", "z,x,model_b", "y,z,model_a", "y,z,model_b", "u,v,model_a"] * 8
+    found = howsure.compare(matches(*rows))
+    assert found.systems["system"] == ["x", "y", "z"]
+    assert np.isfinite(found.systems["high"]).all()
+    assert "never lost" in " ".join(found.notes)
+    assert '"u", "v"' in " ".join(found.notes)
+
+
+def test_a_bias_toward_the_first_side_is_measured():
+    rows = [f"{a},{b},model_{'ab'[n % 4 == 0]}" for a, b in ("xy", "yx") for n in range(200)]
+    bias = howsure.compare(matches(*rows)).side_bias
+    assert (
+        0.5 < bias.low < bias.value == pytest.approx(0.75, abs=0.002)
+    )  # half a win each keeps it finite
+
+
+def test_labels_that_say_nothing_of_better_are_asked_about():
+    study = howsure.read(RATINGS).study()
+    words = replace(study, labels=tuple("vwxyz"), level="nominal")
+    with pytest.raises(howsure.InputError, match="label"):
+        howsure.compare(words)
+    share = howsure.compare(words, label="z")
+    assert share.systems["system"][0] == "ensemble"
+    assert min(share.systems["low"]) >= 0
+
+
+@pytest.mark.parametrize("file", [RATINGS, PREFERENCES])
+def test_the_command_writes_a_table_a_chart_and_methods(cli, tmp_path, file):
+    (tmp_path / "s.csv").write_bytes(file.data.replace(b"ensemble", b"a&b_<c>"))
+    said = json.loads(
+        cli("compare", "s.csv", "--json", "--out", "o", cwd=tmp_path, check=True).stdout
+    )
+    assert said["systems"][0]["system"] == "a&b_<c>"
+    assert {"score", "low", "high", "rank_low", "rank_high"} <= said["systems"][0].keys()
+    assert r"a\&b\_" in (tmp_path / "o/ranking.tex").read_text("utf-8")
+    assert "a&b_<c>" in "".join(ElementTree.parse(tmp_path / "o/ranking.svg").getroot().itertext())
+    assert "holm1979" in (tmp_path / "o/ranking.bib").read_text("utf-8")

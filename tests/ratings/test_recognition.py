@@ -1,0 +1,63 @@
+"""Which questions are ratings, which are choices, and which only the user can tell."""
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.readers import File
+
+AGREE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+
+
+def table(labels, column="label", ordered=True, lenient=0):
+    rng, k = np.random.default_rng(0), len(labels)
+    truth = rng.integers(k, size=(150, 1))
+    near = (truth + rng.normal(0, 0.5, (150, 3)).round() + [0, 0, lenient]).clip(0, k - 1)
+    anywhere = np.where(rng.random((150, 3)) < 0.7, truth, rng.integers(k, size=(150, 3)))
+    said = (near if ordered else anywhere).astype(int)
+    rows = "".join(f"i{i},w{j},{labels[x]}\n" for (i, j), x in np.ndenumerate(said))
+    return File("t.csv", f"item,annotator,{column}\n{rows}".encode())
+
+
+@pytest.mark.parametrize(
+    ("file", "is_rating"),
+    [
+        (table("12345", "rating"), True),
+        (table(["0.5", "1.5", "2.5"]), True),
+        (table(AGREE), True),
+        (table(["never", "rarely", "sometimes", "often", "always"]), True),
+        (table(["cat", "dog", "fox"], "rating"), False),
+        (table("01", "score"), False),
+        (table("12345", ordered=False), False),
+    ],
+)
+def test_plain_cases_are_not_asked_about(file, is_rating):
+    study = howsure.read(file).study()
+    assert (study.level != "nominal", study.undecided) == (is_rating, False)
+
+
+def test_a_worded_scale_is_put_in_order():
+    assert list(howsure.read(table(AGREE)).study().labels) == AGREE
+
+
+def test_whole_numbers_that_could_be_either_get_both_alphas_and_no_verdict():
+    file = table("12345", lenient=1)
+    analysis = howsure.analyze(file)
+    alpha, told = (
+        analysis.summary.alpha,
+        {level: howsure.analyze(file, level=level) for level in ("nominal", "interval")},
+    )
+    assert alpha.verdict == "undecided"
+    assert alpha.value == told["nominal"].summary.alpha.value
+    assert alpha.as_rating.value == told["interval"].summary.alpha.value
+    assert all(
+        f"{x:.3f}" in howsure.methods(analysis) for x in (alpha.value, alpha.as_rating.value)
+    )
+    assert told["interval"].annotators["verdict"][2] == "reliable"
+    assert told["nominal"].annotators["verdict"][2] not in ("reliable", "too_little_data")
+    assert analysis.annotators["verdict_name"][2] == "Depends on the scale"
+
+
+def test_classes_that_look_ordered_are_not_taken_for_ratings(shared):
+    study = howsure.read(shared / "crowd/full/dog/labels.csv").study()
+    assert (study.level, study.undecided) == ("nominal", True)

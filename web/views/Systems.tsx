@@ -1,0 +1,140 @@
+// Which system is better.
+import type { JSX } from "preact";
+import { Figure } from "../charts/Figure";
+import { rankingChart } from "../charts/forest";
+import { count, estimate, fixed } from "../format";
+import type { Comparison, Reading } from "../python/answers";
+import { type Answer, useAnswer } from "../state/answer";
+import { formPerStudy } from "../state/form";
+import { type Study, updating } from "../state/study";
+import { Asked } from "../ui/Asked";
+import { Card, Lead, More, Sentences, Tag } from "../ui/blocks";
+import { asOptions, CopyButton, Select } from "../ui/controls";
+import { DataTable } from "../ui/DataTable";
+import { Downloads } from "../ui/Downloads";
+import { ScaleQuestion } from "./ScaleQuestion";
+
+const choicesFor = formPerStudy({ by: "", prompt_column: "", label: "" });
+
+const FILES = {
+  "ranking.tex": "The table, as LaTeX",
+  "ranking.md": "The same, as Markdown",
+  "ranking.bib": "The references of the methods sentences",
+  "systems.csv": "Each system’s score, interval and ranks",
+  "pairs.csv": "The difference between every two",
+};
+const MOST_ON_OVERVIEW = 12;
+
+export const hasSystems = ({ systems, groupings, is_measured }: Reading): boolean =>
+  systems.length > 0 || (is_measured && groupings.length > 0);
+
+const argumentsOf = ({ source, lineage, reading }: Study): object => ({
+  source,
+  ...choicesFor(lineage, reading.question).values.value,
+});
+
+function useComparison(study: Study): Answer<Comparison> {
+  const { by } = choicesFor(study.lineage, study.reading.question).values.value;
+  const isNamed = by || study.reading.systems.length > 0;
+  return useAnswer("systems.compare", isNamed ? argumentsOf(study) : undefined, 0);
+}
+
+/** The top of the ranking, for the Overview. */
+export function RankingCard(study: Study): JSX.Element {
+  return (
+    <Card title="Which system is better" actions={<a href="#systems">The whole ranking</a>}>
+      <Asked answer={useComparison(study)}>
+        {(own) => (
+          <>
+            <p>{own.headline}</p>
+            <Figure
+              chart={rankingChart({ ...own, systems: own.systems.slice(0, MOST_ON_OVERVIEW) })}
+            />
+          </>
+        )}
+      </Asked>
+    </Card>
+  );
+}
+
+export function Systems(study: Study): JSX.Element {
+  const { systems, groupings, labels, level } = study.reading;
+  const { bind, values } = choicesFor(study.lineage, study.reading.question);
+  const answer = useComparison(study);
+  const isNamed = values.value.by || systems.length > 0;
+  const isPreference = systems.length > 1;
+  const others = groupings.filter((name) => !systems.includes(name));
+  const found = answer.value?.prompt_column ?? "nothing";
+  return (
+    <div class="view" aria-busy={updating.value}>
+      <Lead title={answer.value?.headline ?? "Which system is better?"} />
+      <ScaleQuestion {...study} />
+      <div class="fields roomy">
+        {!isPreference && (
+          <Select
+            label="Systems are named by"
+            options={[["", systems[0] ?? "Choose a column…"], ...asOptions(others)]}
+            {...bind("by")}
+          />
+        )}
+        <Select
+          label="Systems share a prompt by"
+          options={[
+            ["", values.value.prompt_column ? "Automatic" : `Automatic (${found})`],
+            ["none", "Nothing"],
+            ...asOptions(others.filter((name) => name !== values.value.by)),
+          ]}
+          {...bind("prompt_column")}
+        />
+        {!isPreference && level === "nominal" && (
+          <Select
+            label="Rank by the share of"
+            options={[["", "Automatic"], ...asOptions(labels)]}
+            {...bind("label")}
+          />
+        )}
+      </div>
+      {isNamed && <Asked answer={answer}>{(own) => <Ranking {...own} study={study} />}</Asked>}
+    </div>
+  );
+}
+
+function Ranking({ study, ...own }: Comparison & { study: Study }): JSX.Element {
+  const chart = rankingChart(own);
+  return (
+    <>
+      <Card title="The ranking">
+        <Figure chart={chart} tabled />
+        <DataTable label="The ranking" {...chart.table} />
+        <Sentences of={[own.what_it_takes, ...own.notes].filter(Boolean)} />
+        <More title="Every two systems">
+          <DataTable
+            label="Every two systems"
+            rows={own.pairs}
+            columns={[
+              { title: "System", cell: (row) => row.system },
+              { title: "Ahead of", cell: (row) => row.other },
+              { title: "By", figure: (row) => estimate(row.difference, row.low, row.high) },
+              {
+                title: "Corrected p",
+                figure: ({ p_adjusted: p }) => (p < 0.001 ? "<0.001" : fixed(p, 3)),
+              },
+              {
+                title: "Told apart",
+                cell: (row) => (row.different ? <Tag tone="good">yes</Tag> : <Tag>no</Tag>),
+              },
+              {
+                title: `More ${own.prompt_column ? "prompts" : "items"} needed`,
+                figure: (row) => !row.different && count(row.more_items),
+              },
+            ]}
+          />
+        </More>
+      </Card>
+      <Card title="For a paper" actions={<CopyButton text={own.methods}>Copy</CopyButton>}>
+        <blockquote>{own.methods}</blockquote>
+        <Downloads files={Object.entries(FILES)} job="systems.file" args={argumentsOf(study)} />
+      </Card>
+    </>
+  );
+}
