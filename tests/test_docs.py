@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from howsure.example import example_csv
+from howsure.example_annotators import groups_csv, judges_csv
 from howsure.example_checkpoints import example_checkpoints_csv
 from howsure.example_systems import preferences_csv, ratings_csv
 from tools.environment import ROOT
@@ -36,6 +37,8 @@ def examples(tmp_path, monkeypatch):
     (tmp_path / "labels.csv").write_bytes(example_csv())
     (tmp_path / "ratings.csv").write_bytes(ratings_csv())
     (tmp_path / "preferences.csv").write_bytes(preferences_csv())
+    (tmp_path / "judges.csv").write_bytes(judges_csv())
+    (tmp_path / "groups.csv").write_bytes(groups_csv())
     (tmp_path / "checkpoints.csv").write_bytes(example_checkpoints_csv())
 
 

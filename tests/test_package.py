@@ -20,6 +20,7 @@ LAYERS = [
     "labels",
     "planning",
     "comparisons",
+    "judges",
     "curation",
     "workflows",
     "exports",

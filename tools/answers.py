@@ -20,6 +20,7 @@ from howsure.page.jobs.project import Handed
 from howsure.page.rows import ROWS
 from howsure.page.shapes import Plain
 from howsure.readers import ReadOptions
+from howsure.readers.options import FILES
 from tools.environment import WEB
 
 TARGET = WEB / "python" / "answers.ts"
@@ -56,7 +57,7 @@ def as_json(kind: Any, row: Any = None) -> Any:
         return _as_record(origin or kind, row)
     if kind is ReadOptions:
         hints = typing.get_type_hints(kind)
-        known = {name: as_json(hints[name]) for name in hints if name not in ("gold", "decisions")}
+        known = {name: as_json(hints[name]) for name in hints if name not in FILES}
         return _record("ReadOptions", known, total=False)
     if origin in (types.UnionType, typing.Union):
         return reduce(or_, map(as_json, parts))

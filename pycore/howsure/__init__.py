@@ -13,6 +13,7 @@ _MODULES = {
     "audit": "workflows.audit",
     "compare": "workflows.compare",
     "item": "workflows.details",
+    "judge": "workflows.judge",
     "kept": "exports.analysis",
     "methods": "exports.writeup",
     "next_batch": "workflows.next_batch",
@@ -33,6 +34,7 @@ __all__ = [
     "audit",
     "compare",
     "item",
+    "judge",
     "kept",
     "methods",
     "next_batch",
@@ -54,6 +56,7 @@ if TYPE_CHECKING:
     from howsure.workflows.audit import audit
     from howsure.workflows.compare import compare
     from howsure.workflows.details import annotator, item
+    from howsure.workflows.judge import judge
     from howsure.workflows.next_batch import next_batch
     from howsure.workflows.plan import plan
     from howsure.workflows.read import read

@@ -47,6 +47,11 @@ def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def team(people: int, machines: int) -> str:
+    """A model is never counted as an annotator."""
+    return listed([count(n, kind) for n, kind in ((people, "annotator"), (machines, "model")) if n])
+
+
 def sentences(*parts: str | None) -> str:
     """A paragraph of those parts that are not empty."""
     return " ".join(filter(None, parts))

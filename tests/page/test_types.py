@@ -7,6 +7,7 @@ import pytest
 
 from howsure import page
 from howsure.example_checkpoints import example_checkpoints_csv
+from howsure.page.jobs import example as examples
 from tests.project.helpers import RELEASED
 from tools import answers
 
@@ -21,8 +22,8 @@ REQUESTS = {
     "agreement.summary": {"by": "topic"},
     "agreement.detail": {},
     "audit.sample": {"size": "5"},
-    "export.curate": {"keep": "settled", "format": "csv"},
-    "export.report": {"by": "", "keep": "all", "pseudonyms": True},
+    "export.curate": {"keep": "settled", "format": "csv", "pseudonyms": False},
+    "export.report": {"by": "", "keep": "all", "pseudonyms": True, "judging": {}},
     "planning.plan": {"items": "500", "cost": "1", "budget": "1,500"},
     "planning.next_batch": BATCH,
     "planning.select": {"checkpoints": 3},
@@ -43,8 +44,27 @@ def session():
     return session
 
 
+@pytest.mark.parametrize(
+    ("job", "example", "fields"),
+    [
+        ("systems.compare", "ratings", {}),
+        ("systems.compare", "preferences", {}),
+        ("judges.judge", "judges", {"sample": "random", "by": "system"}),
+        *(("study.analyze", example, {}) for example in ("ratings", "groups", "weeks")),
+    ],
+)
+def test_an_examples_answer_has_its_type(job, example, fields):
+    session = page.Session()
+    session.hold(1, "example.csv", getattr(examples, example)(session))
+    check(session, job, {"source": {"files": [1]}} | fields)
+
+
 @pytest.mark.parametrize("job", REQUESTS)
 def test_an_answer_has_its_type(session, job):
-    request = json.dumps({"source": SOURCE} | REQUESTS[job])
+    check(session, job, {"source": SOURCE} | REQUESTS[job])
+
+
+def check(session, job, arguments):
+    request = json.dumps(arguments)
     reply = json.loads(page.answer(session, job, request, lambda chunks, _: b"".join(chunks)))
     assert msgspec.convert(reply.get("result", reply), TYPES[job]), reply

@@ -82,7 +82,8 @@ def test_a_gold_file_beside_the_labels():
 def test_what_label_studio_leaves_out_is_counted():
     dataset = read_sample("label_studio_user_objects.json")
     assert skipped(dataset) == {
-        "a model's prediction": 3,
+        "by a machine, and kept apart from the people's": 2,
+        "a prediction whose answer the export lacks": 1,
         "cancelled or skipped by the annotator": 2,
         "a draft": 1,
         "rejected": 1,

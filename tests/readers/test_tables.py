@@ -183,7 +183,7 @@ def test_wide(first):
 )
 def test_wide_under_any_names(people):
     answers = synthetic(n_items=60, people=people, gaps=0.1)
-    assert one(table(wide_rows(answers, people))) == answers
+    assert one(table(wide_rows(answers, people)), pool_machines="yes") == answers
 
 
 def test_wide_among_other_columns():

@@ -2,7 +2,15 @@
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
 import { count, estimate, fixed, percent } from "../format";
-import type { AgreementRow, Annotator, Comparison, System } from "../python/answers";
+import type {
+  AgreementRow,
+  Annotator,
+  Comparison,
+  Groups,
+  Judge,
+  Powered,
+  System,
+} from "../python/answers";
 import { type Canvas, type Chart, nameAxis } from "./chart";
 
 type AlphaRow = Omit<AgreementRow, "verdict" | "percent_agreement" | `${string}_items`>;
@@ -222,6 +230,106 @@ export const rankingChart = ({ systems, measure, measure_name }: Comparison): Ch
       mostNamed: 120,
     }),
 });
+
+/** A chart of these trees alone, whose table repeats them. */
+const plain = (name: string, title: string, of: string, data: Forest): Chart<Tree> => ({
+  name,
+  title,
+  table: {
+    rows: data.trees,
+    columns: [
+      { title: of, cell: (tree) => tree.name },
+      { title: data.axis, figure: (tree) => estimate(tree.value, tree.low, tree.high) },
+      { title: "Note", cell: (tree) => tree.aside },
+    ],
+  },
+  draw: (canvas) => forest(canvas, data),
+});
+
+export function judgeChart(judges: Judge[]): Chart {
+  const people = judges[0]?.people_agreement;
+  return plain("judges", "Each judge’s agreement with the people, with its 95% interval", "Judge", {
+    trees: judges.map((row) => ({
+      name: row.judge,
+      value: row.agreement,
+      low: row.agreement_low,
+      high: row.agreement_high,
+      colour: row.passes ? "accent" : "muted",
+      aside: row.verdict,
+    })),
+    axis: "Agreement beyond chance",
+    crowd: `${count(judges.length)} judges, best first`,
+    landmarks: people == null ? [] : [[people, "people with each other"]],
+    reach: [0, 1],
+  });
+}
+
+export const estimateChart = (rows: Powered[]): Chart<Powered> => {
+  const name = ({ measure, group }: Powered): string =>
+    group === null ? measure : `${group}: ${measure}`;
+  return {
+    name: "corrected-estimates",
+    title: "Corrected estimates with their 95% intervals, and the judge’s own figures",
+    table: {
+      rows,
+      columns: [
+        { title: "Of", cell: name },
+        { title: "Corrected", figure: (row) => estimate(row.estimate, row.low, row.high) },
+        { title: "Judge alone", figure: (row) => fixed(row.judge_alone) },
+        {
+          title: "People alone",
+          figure: (row) => estimate(row.people, row.people_low, row.people_high),
+        },
+        { title: "Items saved", figure: (row) => count(row.items_saved) },
+      ],
+    },
+    draw(canvas): PlotOptions {
+      const drawn = forest(canvas, {
+        trees: rows.map((row) => ({
+          name: name(row),
+          value: row.estimate,
+          low: row.low,
+          high: row.high,
+          colour: "accent",
+          aside: estimate(row.estimate, row.low, row.high),
+        })),
+        axis: "Corrected; a ring is the judge alone",
+        crowd: `${count(rows.length)} rows, as in the table`,
+        landmarks: [],
+        reach: [],
+      });
+      const y = (_: Powered, position: number): number => position;
+      const rings = canvas.Plot.dot(rows, {
+        x: "judge_alone",
+        y,
+        r: 4,
+        stroke: canvas.palette.warn,
+      });
+      return { ...drawn, marks: [...(drawn.marks ?? []), rings] };
+    },
+  };
+};
+
+export const groupChart = ({ table, between }: Groups): Chart =>
+  plain("groups", "Agreement within and between groups, with 95% intervals", "Annotators", {
+    trees: [
+      ...table.map(
+        (row): Tree => ({
+          name: `Within ${row.group}`,
+          value: row.alpha,
+          low: row.alpha_low,
+          high: row.alpha_high,
+          colour: "accent",
+          aside: `${count(row.annotators)} people`,
+        }),
+      ),
+      { ...between, name: "Between groups", colour: "warn", aside: "" },
+    ],
+    axis: "Agreement beyond chance",
+    crowd: "",
+    landmarks: [],
+    reach: [0, 1],
+  });
 
 export const rowName = ({ question, group }: AlphaRow): string =>
   group == null ? question || "All labels" : `· ${group}`;

@@ -1,7 +1,7 @@
 import type { PlotOptions } from "@observablehq/plot";
 import { type LabelCounts, labelColour } from "../colours";
 import { count, estimate, fixed, percent } from "../format";
-import type { Bin, CalibrationBin, LabelBalance, ScoreBin } from "../python/answers";
+import type { Bin, CalibrationBin, LabelBalance, Overview, Summary } from "../python/answers";
 import { type Chart, nameAxis } from "./chart";
 
 const MOST_LABELS = 20;
@@ -48,26 +48,32 @@ const histogram = (spans: Span[], name: string, title: string, axis: string): Ch
   }),
 });
 
-export const confidenceChart = (bins: Bin[], threshold: number): Chart =>
-  histogram(
-    bins.map(({ p_from: from, p_to: to, items }) => ({
-      from,
-      to,
-      items,
-      isFaint: from < threshold - 1e-9,
-    })),
-    "confidence",
-    "Items by the probability of their label",
-    "Probability of the label",
-  );
-
-export const scoreChart = (bins: ScoreBin[]): Chart =>
-  histogram(
-    bins.map(({ score_from: from, score_to: to, items }) => ({ from, to, items })),
-    "scores",
-    "Items by their score",
-    "Score",
-  );
+/** How the items' scores, shares or probabilities are spread. */
+export function spreadChart({ scores, confidence }: Overview, { kind, threshold }: Summary): Chart {
+  if (scores.length > 0) {
+    const spans = scores.map(({ score_from: from, score_to: to, items }) => ({ from, to, items }));
+    return histogram(spans, "scores", "Items by their score", "Score");
+  }
+  const spans = confidence.map(({ p_from: from, p_to: to, items }) => ({
+    from,
+    to,
+    items,
+    isFaint: kind !== "opinion" && from < threshold - 1e-9,
+  }));
+  return kind === "opinion"
+    ? histogram(
+        spans,
+        "shares",
+        "Items by the expected share of their commonest label",
+        "Share of votes",
+      )
+    : histogram(
+        spans,
+        "confidence",
+        "Items by the probability of their label",
+        "Probability of the label",
+      );
+}
 
 export const balanceChart = (
   balance: LabelBalance[],

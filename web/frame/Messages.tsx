@@ -41,11 +41,22 @@ export function Messages(): JSX.Element {
 }
 
 function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
-  const contents = { before: before.reading.contents, now: now.reading.contents };
+  const people = before.analysis?.annotators ?? [];
+  const was = before.reading.question === now.reading.question && {
+    alpha: before.reading.alpha.value,
+    verdicts: Object.fromEntries(people.map((row) => [row.annotator, row.verdict])),
+    changed: people.filter((row) => row.changed_at).map((row) => row.annotator),
+  };
+  const contents = {
+    before: before.reading.contents,
+    now: now.reading.contents,
+    was: was || null,
+    source: now.source,
+  };
   const changes = useAnswer<string[]>("study.changes", contents).value;
   return (
     <div class="note row apart">
-      <p role="status">{changes && `The files were added. ${changes.join(" ")}`}</p>
+      <p role="status">{changes?.join(" ")}</p>
       <div class="row">
         <Button onClick={undo}>Take them out</Button>
         <Button look="link" onClick={() => (beforeAdding.value = null)}>

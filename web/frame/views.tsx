@@ -1,11 +1,13 @@
 // Which view answers to which address.
 import type { JSX } from "preact";
-import { type Fitted, hasDraft, isRated, type Study } from "../state/study";
+import { type Fitted, hasDraft, type Study } from "../state/study";
 import { AgreementView } from "../views/Agreement";
 import { Annotators } from "../views/Annotators";
 import { Audit } from "../views/Audit";
 import { CodebookView } from "../views/Codebook";
 import { Export } from "../views/Export";
+import { GroupsView } from "../views/Groups";
+import { Judges } from "../views/Judges";
 import { Labels } from "../views/Labels";
 import { NextBatch } from "../views/NextBatch";
 import { Overview } from "../views/Overview";
@@ -13,6 +15,7 @@ import { PlanView } from "../views/Plan";
 import { Review } from "../views/Review";
 import { SelectView } from "../views/Select";
 import { hasSystems, Systems } from "../views/Systems";
+import { Time } from "../views/Time";
 import { Unfitted } from "../views/Unfitted";
 import { Welcome } from "../views/Welcome";
 
@@ -26,15 +29,15 @@ export interface View {
 
 type Draw = (study: Study) => JSX.Element;
 
-function fitted(Content: (study: Fitted) => JSX.Element): Draw {
+function fitted(Content: (study: Fitted) => JSX.Element | null): Draw {
   return ({ analysis, ...study }): JSX.Element =>
     analysis ? <Content {...study} analysis={analysis} /> : <Unfitted />;
 }
 
 type Wanted = (study: Study) => boolean;
 
-const hasGrades: Wanted = ({ reading }) => reading.kind !== "measurement";
-const hasChoices: Wanted = ({ reading }) => !isRated(reading.kind);
+const hasGrades: Wanted = ({ reading }) => !["measurement", "opinion"].includes(reading.kind);
+const hasChoices: Wanted = ({ reading }) => reading.kind.includes("choice");
 
 /** A view is offered only for the studies of which it has something to say. */
 const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
@@ -47,9 +50,19 @@ const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
       (study): boolean => hasSystems(study.reading),
     ],
   ],
+  [
+    "judges",
+    [
+      "Judges",
+      (study): JSX.Element => <Judges {...study} />,
+      ({ reading }): boolean => reading.judges.length > 0,
+    ],
+  ],
   ["labels", ["Labels", fitted(Labels)]],
   ["review", ["Review", fitted(Review), hasGrades]],
   ["annotators", ["Annotators", fitted(Annotators)]],
+  ["groups", ["Groups", fitted(GroupsView), ({ analysis }): boolean => Boolean(analysis?.groups)]],
+  ["time", ["Time", fitted(Time), ({ analysis }): boolean => Boolean(analysis?.timeline)]],
   ["agreement", ["Agreement", (study): JSX.Element => <AgreementView {...study} />]],
   ["codebook", ["Codebook", fitted(CodebookView), hasChoices]],
   ["audit", ["Audit", fitted(Audit), hasGrades]],

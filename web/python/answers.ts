@@ -43,6 +43,8 @@ export interface Analysis {
   leads: Leads;
   annotators: Annotator[];
   codebook: Codebook;
+  groups: Groups | null;
+  timeline: Timeline | null;
   items: Items;
 }
 
@@ -62,6 +64,10 @@ export interface Annotator {
   same_answer: string | null;
   confusion: string | null;
   copy_of: string | null;
+  kind: "person" | "machine";
+  group: string | null;
+  changed_at: string | null;
+  change: string | null;
   severity?: number | null;
   severity_low?: number | null;
   severity_high?: number | null;
@@ -77,6 +83,13 @@ export interface AnnotatorDetail {
   usage: Usage[];
   misses: Miss[];
   note: string;
+}
+
+export interface AnnotatorPlan {
+  machines: Record<string, string>;
+  pool_machines: boolean;
+  group: string;
+  date_order: string;
 }
 
 export interface Assignment {
@@ -231,6 +244,15 @@ export interface Contents {
   annotators: string[];
 }
 
+export interface Contest {
+  items: number;
+  advantage: number;
+  p: number;
+  judge: string;
+  annotator: string;
+  won: boolean;
+}
+
 export interface CurvePoint {
   cost: number | null;
   accuracy_low: number | null;
@@ -269,6 +291,12 @@ export interface DisagreementSection {
   table: Disagreement[];
 }
 
+export interface Dividing {
+  item: string;
+  text: string;
+  votes: string;
+}
+
 export interface Download {
   reading: string;
   balance: Kept[];
@@ -304,12 +332,44 @@ export interface Findings {
   leads: Leads;
   annotators: Annotator[];
   codebook: Codebook;
+  groups: Groups | null;
+  timeline: Timeline | null;
 }
 
 export interface ForExpert {
   judgments: number;
   item: string;
   text: string;
+}
+
+export interface Group {
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  annotators: number;
+  judgments: number;
+  group: string;
+  mean?: number;
+}
+
+export interface GroupShare {
+  share: number;
+  group: string;
+  label: string;
+}
+
+export interface Groups {
+  by: string;
+  headline: string;
+  differ: boolean;
+  table: Group[];
+  between: Estimate;
+  shares: GroupShare[];
+  p: number | null;
+  too_few: boolean;
+  test: string;
+  divided: number;
+  items: Dividing[];
 }
 
 export interface Handed {
@@ -349,6 +409,53 @@ export interface Items {
   score_low?: (number | null)[];
   score_high?: (number | null)[];
   mean?: (number | null)[];
+  share?: (number | null)[];
+  share_low?: (number | null)[];
+  share_high?: (number | null)[];
+  divides_groups?: boolean[];
+}
+
+export interface Judge {
+  winning_rate: number | null;
+  advantage: number | null;
+  baseline_advantage: number | null;
+  agreement: number | null;
+  agreement_low: number | null;
+  agreement_high: number | null;
+  people_agreement: number | null;
+  people: number;
+  items: number;
+  parts_from_unanimous: number;
+  judge: string;
+  verdict: string;
+  baseline: string;
+  passes: boolean;
+  confusion: string | null;
+  severity?: number | null;
+}
+
+export interface JudgeMiss {
+  votes: number;
+  judge: string;
+  item: string;
+  text: string;
+  people: string;
+  answer: string;
+}
+
+export interface Judging {
+  headline: string;
+  question: string | null;
+  epsilon: number;
+  judges: Judge[];
+  people: Contest[];
+  misses: JudgeMiss[];
+  estimates: Powered[];
+  sample: string | null;
+  estimates_reading: string;
+  notes: string[];
+  methods: string;
+  receipt: Receipt;
 }
 
 export interface Kept {
@@ -400,12 +507,14 @@ export interface LabelPlan {
   multi_label: string;
   merge: Record<string, string>;
   undecided: boolean;
+  truth: string;
 }
 
 export interface Leads {
   labels: string;
   annotators: string;
   copies: string;
+  changes: string;
   personnel: string;
   codebook: string;
 }
@@ -474,6 +583,14 @@ export interface PairSection {
   table: Pair[];
 }
 
+export interface Period {
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  judgments: number;
+  period: string;
+}
+
 export interface Pin {
   path: string[];
   checksum: number;
@@ -489,6 +606,7 @@ export interface Pinned {
   exclude: string[];
   join: Record<string, string>;
   options: ReadOptions;
+  annotators: AnnotatorPlan | null;
 }
 
 export interface Plan {
@@ -522,6 +640,22 @@ export interface PlanRow {
   majority_accuracy: number | null;
   annotators_per_item: number;
   judgments: number;
+}
+
+export interface Powered {
+  people: number | null;
+  people_low: number | null;
+  people_high: number | null;
+  estimate: number | null;
+  low: number | null;
+  high: number | null;
+  items_saved: number | null;
+  items: number;
+  labelled: number;
+  judge_alone: number;
+  judge: string;
+  measure: string;
+  group: string | null;
 }
 
 export interface Preview {
@@ -585,6 +719,7 @@ export interface QuestionAgreement {
   icc_form: string | null;
   coefficients: CoefficientRow[];
   groups: any[];
+  annotator_groups: Groups | null;
   detail: Detail | null;
 }
 
@@ -635,7 +770,13 @@ export interface ReadOptions {
   separator?: string | null;
   merge?: Record<string, string> | null;
   similar_labels?: string | null;
+  truth?: string | null;
   exclude?: string[] | null;
+  machines?: string[] | null;
+  people?: string[] | null;
+  pool_machines?: string | null;
+  annotator_group_column?: string | null;
+  date_order?: string | null;
   gold_sample?: string | null;
   join?: Record<string, string> | null;
   only_for?: Record<string, Record<string, any>> | null;
@@ -647,7 +788,7 @@ export interface Reading {
   contents: Contents[];
   questions: string[];
   question: string;
-  kind: "choice" | "several choices" | "rating" | "measurement";
+  kind: "choice" | "several choices" | "rating" | "measurement" | "opinion";
   level: "nominal" | "ordinal" | "interval" | "ratio";
   numeric: boolean;
   scales: string[];
@@ -658,6 +799,8 @@ export interface Reading {
   items: number;
   judgments: number;
   annotators: string[];
+  judges: string[];
+  attributes: string[];
   labels: string[];
   label_counts: [string, number][];
   alpha: Alpha;
@@ -679,6 +822,7 @@ export interface Receipt {
   all_questions: string[];
   item_fields: string[];
   annotator_attributes: string[];
+  machines: Record<string, string>;
   skipped: Entry[];
   merged: Entry[];
   missing: Record<string, number>;
@@ -706,6 +850,7 @@ export interface Report {
   agreement: Agreement;
   methods: string;
   comparison: Comparison | null;
+  judging: Judging | null;
 }
 
 export interface Sample {
@@ -767,6 +912,14 @@ export interface Step {
   why: string;
 }
 
+export interface Stint {
+  accuracy: number | null;
+  seconds: number | null;
+  judgments: number;
+  annotator: string;
+  period: string;
+}
+
 export interface Summary {
   question: string | null;
   items: number;
@@ -776,7 +929,8 @@ export interface Summary {
   alpha: Alpha;
   model: string;
   receipt: Receipt;
-  kind: "choice" | "several choices" | "rating" | "measurement";
+  kind: "choice" | "several choices" | "rating" | "measurement" | "opinion";
+  machines: number;
   version: string;
   seed: number;
   threshold: number;
@@ -837,6 +991,14 @@ export interface TablePlan {
   gold_column: [string, string[]][];
   field_column: string[];
   attribute_column: string[];
+}
+
+export interface Timeline {
+  headline: string;
+  worse: number;
+  by_files: boolean;
+  periods: Period[];
+  annotators: Stint[];
 }
 
 export interface Usage {

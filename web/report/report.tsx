@@ -1,15 +1,23 @@
 // One self-contained HTML file, drawn with the page's own charts and tables.
 import { type JSX, render } from "preact";
 import { type Chart, onPaper } from "../charts/chart";
-import { alphaChart, annotatorChart, rankingChart } from "../charts/forest";
-import { balanceChart, calibrationChart, confidenceChart, scoreChart } from "../charts/labels";
+import {
+  alphaChart,
+  annotatorChart,
+  estimateChart,
+  groupChart,
+  judgeChart,
+  rankingChart,
+} from "../charts/forest";
+import { balanceChart, calibrationChart, spreadChart } from "../charts/labels";
+import { periodChart } from "../charts/time";
 import { count, estimate } from "../format";
 import type { Report } from "../python/answers";
 import { save } from "../save";
-import { isRated } from "../state/study";
 import baseStyles from "../styles/base.css" with { type: "text" };
 import { Sentences } from "../ui/blocks";
 import { DataTable, type TableProps } from "../ui/DataTable";
+import { GroupTable } from "../views/Groups";
 import reportStyles from "./report.css" with { type: "text" };
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
@@ -20,18 +28,23 @@ function charts({
   analysis,
   agreement,
   comparison,
+  judging,
   label_counts,
   thresholds,
 }: Report): Record<string, Chart | false> {
-  const { overview, summary, annotators } = analysis;
-  const rated = isRated(summary.kind);
+  const { overview, summary, annotators, groups, timeline } = analysis;
   return {
     ranking: comparison !== null && rankingChart(comparison),
+    judges: judging !== null && judgeChart(judging.judges),
+    corrected:
+      judging?.sample === "random" &&
+      judging.estimates.length > 0 &&
+      estimateChart(judging.estimates.filter((row) => row.judge === judging.judges[0]?.judge)),
+    groups: groups !== null && groupChart(groups),
+    time: timeline !== null && periodChart(timeline),
     alpha: alphaChart(agreement.table, thresholds),
-    confidence: rated
-      ? scoreChart(overview.scores)
-      : confidenceChart(overview.confidence, summary.threshold),
-    balance: !rated && balanceChart(overview.balance, label_counts),
+    confidence: spreadChart(overview, summary),
+    balance: summary.kind.includes("choice") && balanceChart(overview.balance, label_counts),
     calibration: summary.audit !== null && calibrationChart(summary.audit.calibration),
     ability: annotatorChart(annotators),
   };
@@ -71,7 +84,7 @@ function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {
         <figcaption>{chart.title}</figcaption>
         <div class="chart" data-chart={chart.name} />
       </figure>
-      {!["confidence", "scores"].includes(chart.name) && (
+      {!["confidence", "scores", "shares"].includes(chart.name) && (
         <WholeTable label={chart.title} {...chart.table} />
       )}
     </>
@@ -79,9 +92,9 @@ function Picture({ chart }: { chart?: Chart | false }): JSX.Element | null {
 }
 
 function Document(report: Report): JSX.Element {
-  const { overview, leads, codebook, summary } = report.analysis;
-  const { comparison } = report;
-  const { ranking, alpha, confidence, balance, calibration, ability } = charts(report);
+  const { overview, leads, codebook, summary, groups, timeline } = report.analysis;
+  const { comparison, judging } = report;
+  const { ranking, alpha, confidence, balance, calibration, ability, ...drawn } = charts(report);
   return (
     <>
       <head>
@@ -103,6 +116,35 @@ function Document(report: Report): JSX.Element {
               <p>{comparison.headline}</p>
               <Picture chart={ranking} />
               <Sentences of={comparison.notes} />
+            </>
+          )}
+
+          {judging && (
+            <>
+              <h2>Judges</h2>
+              <p>{judging.headline}</p>
+              <Picture chart={drawn.judges} />
+              {drawn.corrected && <p>{judging.estimates_reading}</p>}
+              <Picture chart={drawn.corrected} />
+            </>
+          )}
+          {groups && (
+            <>
+              <h2>Groups of annotators</h2>
+              <p>
+                {groups.headline} {groups.test}
+              </p>
+              <Picture chart={drawn.groups} />
+              <GroupTable {...groups} />
+            </>
+          )}
+          {timeline && (
+            <>
+              <h2>Over time</h2>
+              <p>
+                {timeline.headline} {leads.changes}
+              </p>
+              <Picture chart={drawn.time} />
             </>
           )}
 
@@ -138,7 +180,7 @@ function Document(report: Report): JSX.Element {
           </p>
           <Picture chart={ability} />
 
-          {!isRated(summary.kind) && (
+          {summary.kind.includes("choice") && (
             <>
               <h2>Codebook</h2>
               <p>{leads.codebook}</p>
@@ -159,7 +201,7 @@ function Document(report: Report): JSX.Element {
 
           <h2>Methods</h2>
           <p>
-            {report.methods} {comparison?.methods}
+            {report.methods} {comparison?.methods} {judging?.methods}
           </p>
           <p class="small muted">Made with howsure {report.version}. Intervals are 95%.</p>
         </main>

@@ -34,6 +34,9 @@ const EXAMPLES = {
   labels: "synthetic-sarcasm.csv",
   ratings: "synthetic-ratings.csv",
   preferences: "synthetic-preferences.csv",
+  judges: "synthetic-judges.csv",
+  groups: "synthetic-groups.csv",
+  weeks: "synthetic-weeks.csv",
 };
 export type Example = keyof typeof EXAMPLES;
 

@@ -62,16 +62,18 @@ export function Annotators(study: Fitted): JSX.Element {
     <div class="view" aria-busy={updating.value}>
       <Lead title={leads.annotators} />
       <ScaleQuestion {...study} />
-      {leads.copies && (
-        <Note>
-          <p>{leads.copies}</p>
+      {[leads.changes, leads.copies].filter(Boolean).map((note) => (
+        <Note key={note}>
+          <p>{note}</p>
         </Note>
-      )}
+      ))}
       {chart ? (
         <>
-          <Note tone="warn">
-            <p>{leads.personnel}</p>
-          </Note>
+          {leads.personnel && (
+            <Note tone="warn">
+              <p>{leads.personnel}</p>
+            </Note>
+          )}
           <Card title={rated ? "Severity" : "Ability"}>
             {rated && (
               <p class="muted">
@@ -83,7 +85,7 @@ export function Annotators(study: Fitted): JSX.Element {
           </Card>
         </>
       ) : (
-        <WarmUpMeter warmUp={summary.warm_up} />
+        !summary.warm_up.ready && <WarmUpMeter warmUp={summary.warm_up} />
       )}
       {annotators.length > 0 && (
         <Card title="Each annotator" actions={annotators.length > WORTH_SEARCHING && filters}>
@@ -120,6 +122,11 @@ function AnnotatorTable(props: {
             </Button>
           ),
         },
+        props.rows.some((row) => row.group) && {
+          title: "Group",
+          cell: (row) => row.group,
+          sortBy: (row) => row.group,
+        },
         {
           title: "Judgments",
           figure: (row) => count(row.judgments),
@@ -151,6 +158,8 @@ function AnnotatorTable(props: {
           cell: (row) => (
             <>
               <Tag tone={VERDICT_TONES[row.verdict]}>{row.verdict_name}</Tag>{" "}
+              {row.kind === "machine" && <Tag>machine</Tag>}{" "}
+              {row.changed_at && <Tag tone="warn">Since {row.changed_at}</Tag>}{" "}
               {row.copy_of !== null && <Tag tone="warn">Copy of {row.copy_of}</Tag>}
             </>
           ),

@@ -14,6 +14,7 @@ import { DataTable } from "../ui/DataTable";
 import { Downloads } from "../ui/Downloads";
 import { LabelName } from "../ui/marks";
 import { agreementArguments } from "./Agreement";
+import { judgingChoices } from "./Judges";
 
 const choicesFor = formPerStudy({ keep: "all", format: "csv", pseudonyms: false, names: false });
 
@@ -34,6 +35,8 @@ const CONTENTS: Record<string, string> = {
   votes: "The raw judgments, cleaned",
   codebook: "The items most worth discussing",
   choices: "Each choice of each item, where an answer can hold several",
+  groups: "Each group’s agreement and label shares",
+  timeline: "Each annotator’s accuracy and pace in each period",
   summary: "Counts, alpha, the settings and the receipt",
   methods: "The methods paragraph",
   references: "Its references, as BibTeX",
@@ -52,6 +55,7 @@ export function Export(study: Fitted): JSX.Element {
     source,
     keep,
     pseudonyms,
+    judging: judgingChoices(study),
   });
   return (
     <>
@@ -78,11 +82,11 @@ export function Export(study: Fitted): JSX.Element {
 function Dataset({ source, lineage, analysis }: Fitted): JSX.Element {
   const choices = choicesFor(lineage);
   const { keep, format, pseudonyms } = choices.values.value;
-  const answer = useAnswer<Download>("export.curate", { source, keep, format });
+  const answer = useAnswer<Download>("export.curate", { source, keep, format, pseudonyms });
   return (
     <Card title="The dataset">
       <div class="fields roomy">
-        {analysis.summary.kind !== "measurement" && (
+        {!["measurement", "opinion"].includes(analysis.summary.kind) && (
           <Select label="Keep" options={KEEPS} {...choices.bind("keep")} />
         )}
         <Select label="Format" options={FORMATS} {...choices.bind("format")} />

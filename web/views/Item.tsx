@@ -107,8 +107,8 @@ export function Evidence({ probabilities, votes, breakdown }: ItemDetail): JSX.E
         label="Who said what"
         rows={votes}
         columns={[
-          { title: "Rater", cell: (row) => row.annotator ?? "Not named" },
-          { title: "Rating", figure: (row) => row.label },
+          { title: "Annotator", cell: (row) => row.annotator ?? "Not named" },
+          { title: "Said", cell: (row) => row.label },
         ]}
       />
     );

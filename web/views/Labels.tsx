@@ -1,6 +1,14 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { count, counted, estimate, fixed, labelProbability } from "../format";
+import {
+  count,
+  counted,
+  estimate,
+  fixed,
+  labelProbability,
+  percent,
+  percentInterval,
+} from "../format";
 import type { Analysis, StatusCount } from "../python/answers";
 import { formPerStudy } from "../state/form";
 import { type Fitted, updating } from "../state/study";
@@ -10,7 +18,16 @@ import { Bar, colourOf, LabelName } from "../ui/marks";
 import { useWidth } from "../ui/useWidth";
 import { VirtualList } from "../ui/VirtualList";
 import { ItemDialog } from "./ItemDialog";
-import { FILTERS, matching, NO_QUERY, ORDERS, ordered, SCORE_ORDERS, titles } from "./labelQuery";
+import {
+  FILTERS,
+  matching,
+  NO_QUERY,
+  ORDERS,
+  ordered,
+  SCORE_ORDERS,
+  SHARE_ORDERS,
+  titles,
+} from "./labelQuery";
 import { ModelSettings } from "./ModelSettings";
 import { ScaleQuestion } from "./ScaleQuestion";
 
@@ -27,7 +44,7 @@ const NARROW_PX = 760;
 
 export function Labels(study: Fitted): JSX.Element {
   const { items, leads, summary } = study.analysis;
-  const hasGrades = summary.kind !== "measurement";
+  const hasGrades = !["measurement", "opinion"].includes(summary.kind);
   const { values, bind } = queryFor(study.lineage, study.reading.question);
   const query = values.value;
   const [opened, setOpened] = useState<string>();
@@ -56,7 +73,7 @@ export function Labels(study: Fitted): JSX.Element {
           )}
           <Select
             label="Sort by"
-            options={titles(items.score ? SCORE_ORDERS : ORDERS)}
+            options={titles(items.score ? SCORE_ORDERS : items.share ? SHARE_ORDERS : ORDERS)}
             {...bind("order")}
           />
         </div>
@@ -98,7 +115,7 @@ function Row({
     of.status[at],
   ];
   const [p, low, high] = [of.p[at], of.p_low[at] ?? 0, of.p_high[at] ?? 1];
-  const score = of.score?.[at];
+  const [score, share] = [of.score?.[at], of.share?.[at]];
   const [least = 0, most = 1] = [overview.scores[0]?.score_from, overview.scores.at(-1)?.score_to];
   const along = (value?: number | null): number | undefined =>
     value == null ? undefined : (value - least) / (most - least);
@@ -130,16 +147,26 @@ function Row({
               <span class="number">
                 {status === "gold"
                   ? "known"
-                  : p != null && labelProbability(p, low, high, summary.threshold)}
+                  : share != null
+                    ? `${percent(share)} ${percentInterval(of.share_low?.[at], of.share_high?.[at])}`
+                    : p != null && labelProbability(p, low, high, summary.threshold)}
               </span>
             </span>
+            {share != null && (
+              <Bar
+                value={share}
+                low={of.share_low?.[at] ?? 0}
+                high={of.share_high?.[at] ?? 1}
+                colour={colourOf(label)}
+              />
+            )}
             {p != null && <Bar value={p} low={low} high={high} colour={colourOf(label)} />}
             <span class="small muted line">{of.votes[at]}</span>
           </>
         )}
       </span>
       <span class="tags">
-        {(score == null || !["open", "expert"].includes(status)) && (
+        {((score ?? share) == null || !["open", "expert"].includes(status)) && (
           <Tag tone={STATUS_TONES[status]}>{status}</Tag>
         )}
         {of.note[at] && <Tag>note</Tag>}
@@ -148,7 +175,9 @@ function Row({
             {of.tie[at] && <Tag>tied vote</Tag>}
             {of.differs_from_majority[at] && <Tag tone="warn">not the majority</Tag>}
             {of.changes_with_model[at] && <Tag>models differ</Tag>}
-            {of.codebook_flag[at] && <Tag tone="bad">codebook</Tag>}
+            {of.codebook_flag[at] && (
+              <Tag tone="bad">{of.divides_groups?.[at] ? "divides groups" : "codebook"}</Tag>
+            )}
           </>
         )}
       </span>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Figure } from "../charts/Figure";
-import { balanceChart, confidenceChart, scoreChart } from "../charts/labels";
+import { balanceChart, spreadChart } from "../charts/labels";
 import { count, fixed, interval, percent } from "../format";
 import type { Agreement, Analysis, Reading, Step } from "../python/answers";
 import { useAnswer } from "../state/answer";
@@ -25,9 +25,11 @@ export function Overview(study: Study): JSX.Element {
       {analysis ? (
         <Lead title={analysis.overview.headline}>
           <Sentences
-            of={[analysis.leads.copies, ...analysis.overview.caveats].filter(
-              (caveat) => caveat && caveat !== analysis.summary.warm_up.explanation,
-            )}
+            of={[
+              analysis.leads.changes,
+              analysis.leads.copies,
+              ...analysis.overview.caveats,
+            ].filter((caveat) => caveat && caveat !== analysis.summary.warm_up.explanation)}
           />
         </Lead>
       ) : (
@@ -46,10 +48,10 @@ export function Overview(study: Study): JSX.Element {
       )}
       {analysis && <Steps rows={analysis.overview.steps} />}
       {analysis &&
-        (isRated(reading.kind) ? (
-          <Scores {...analysis} />
-        ) : (
+        (reading.kind.includes("choice") ? (
           <Findings analysis={analysis} reading={reading} />
+        ) : (
+          <Scores {...analysis} />
         ))}
       {reading.questions.length > 1 && <AgreementCard {...study} />}
       <ReceiptCard {...study} />
@@ -63,9 +65,17 @@ function Counts({ reading, analysis }: Study): JSX.Element {
   return (
     <dl class="card stats">
       <Stat name="Items" value={count(reading.items)} />
-      <Stat name="Annotators" value={annotators.length ? count(annotators.length) : "Not named"} />
+      <Stat
+        name={
+          annotators.length > 0 &&
+          annotators.every((name) => Object.hasOwn(reading.receipt.machines, name))
+            ? "Models"
+            : "Annotators"
+        }
+        value={annotators.length ? count(annotators.length) : "Not named"}
+      />
       <Stat name="Judgments" value={count(reading.judgments)} />
-      {!isRated(reading.kind) && (
+      {reading.kind.includes("choice") && (
         <Stat name="Settled labels" value={analysis ? count(settled?.items ?? 0) : "…"} />
       )}
       <Stat
@@ -107,10 +117,7 @@ function AgreementCard(study: Study): JSX.Element {
 function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading }): JSX.Element {
   const { overview, summary } = analysis;
   const [confidence, balance] = useMemo(
-    () => [
-      confidenceChart(overview.confidence, summary.threshold),
-      balanceChart(overview.balance, reading.label_counts),
-    ],
+    () => [spreadChart(overview, summary), balanceChart(overview.balance, reading.label_counts)],
     [analysis],
   );
   return (
@@ -165,10 +172,11 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
   );
 }
 
-function Scores({ overview }: Analysis): JSX.Element {
-  const chart = useMemo(() => scoreChart(overview.scores), [overview]);
+function Scores({ overview, summary }: Analysis): JSX.Element {
+  const chart = useMemo(() => spreadChart(overview, summary), [overview]);
+  const figure = isRated(summary.kind) ? "score" : "share";
   return (
-    <Card title="The items’ scores" actions={<a href="#labels">See every score</a>}>
+    <Card title={`The items’ ${figure}s`} actions={<a href="#labels">See every {figure}</a>}>
       <p>
         {overview.expected_wrong} {overview.blind_spot}
       </p>

@@ -5,6 +5,7 @@ import { remove, revise, type Study, wanted } from "../state/study";
 import { Card, More, Sentences } from "../ui/blocks";
 import { Button, CopyButton } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
+import { AnnotatorOptions } from "./AnnotatorOptions";
 import { LabelEditor } from "./LabelEditor";
 import { ReadingEditor } from "./ReadingEditor";
 
@@ -32,6 +33,9 @@ export function ReceiptCard(study: Study): JSX.Element {
       </More>
       <More title="Order or merge labels, or leave annotators out">
         <LabelEditor key={state + reading.question} {...study} />
+      </More>
+      <More title="Machines, groups and questions of opinion">
+        <AnnotatorOptions {...study} />
       </More>
       <More title="The command that gives these results">
         {reading.command_needs_saving && <p>Save the study first. Then, in its folder:</p>}

@@ -7,6 +7,9 @@ import { Button, FilePicker } from "../ui/controls";
 const MORE_EXAMPLES: [Example, string, string][] = [
   ["ratings", "Ratings from 1 to 5", "Who is harsh, and which system scores best?"],
   ["preferences", "A or B preferences", "A ranking, with the ranks that each could hold."],
+  ["judges", "People and LLM judges", "Can a model replace the annotators?"],
+  ["groups", "Two groups of annotators", "Do they see the items differently?"],
+  ["weeks", "Four weeks of work", "Who slipped, and when?"],
 ];
 
 export function Welcome(): JSX.Element {

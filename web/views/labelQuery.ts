@@ -39,6 +39,12 @@ export const SCORE_ORDERS: Record<string, Order> = {
   judgments: ["Fewest ratings first", "judgments", 1],
 };
 
+export const SHARE_ORDERS: Record<string, Order> = {
+  item: ["Item"],
+  divided: ["Most divided first", "share", 1],
+  united: ["Most united first", "share", -1],
+};
+
 export const NO_QUERY = { search: "", filter: "all", label: "", order: "item" };
 
 export const titles = (choices: Record<string, Filter | Order>): Options<string> =>
@@ -51,7 +57,8 @@ const inOrder = (figure: number): number => Math.round((LAST * figure) / (1 + Ma
 
 /** The row numbers, sorted. Undefined figures go last. */
 export function ordered(items: Items, order: string): number[] {
-  const [, column, direction = 1] = ORDERS[order] ?? SCORE_ORDERS[order] ?? [];
+  const [, column, direction = 1] =
+    ORDERS[order] ?? SCORE_ORDERS[order] ?? SHARE_ORDERS[order] ?? [];
   const rows = items.item.map((_, at) => at);
   if (!column) return rows;
   // A key above a row number makes one integer. Those sort many times faster than by a callback.

@@ -10,6 +10,7 @@ from howsure.cli.agreement import agreement
 from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
 from howsure.cli.compare import compare
+from howsure.cli.judge import judge
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
 from howsure.cli.save import save
@@ -32,6 +33,7 @@ app = typer.Typer(
 app.command()(analyze)
 app.command()(agreement)
 app.command()(compare)
+app.command()(judge)
 app.command()(audit)
 app.command()(plan)
 app.command("next")(next_batch)

@@ -18,6 +18,7 @@ from howsure.cli.terminal import (
     paragraph,
     progress_bar,
     say,
+    show_groups,
     show_json,
     show_printed,
     show_table,
@@ -72,6 +73,7 @@ def _show_question(question: QuestionAgreement, alone: bool) -> None:
     for group in question.groups:
         if group.alpha.value is None:
             say(f"{group.group}:", group.alpha.reading)
+    show_groups(question.annotator_groups)
     if alone or question.detail:
         print()
         show_table(question.coefficients)

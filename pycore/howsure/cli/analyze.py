@@ -18,7 +18,15 @@ from howsure.cli.options import (
     inputs_of,
     with_reading_options,
 )
-from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table, show_written
+from howsure.cli.terminal import (
+    paragraph,
+    progress_bar,
+    say,
+    show_groups,
+    show_json,
+    show_table,
+    show_written,
+)
 from howsure.curation.filters import KEEPS, check_keep, curate
 from howsure.data.results import Table
 from howsure.exports.analysis import summary
@@ -79,15 +87,18 @@ def analyze(
 def _show(analysis: workflow.Analysis) -> None:
     overview, leads, facts = analysis.overview, analysis.leads, analysis.summary
     say(*facts.receipt.sentences())
-    paragraph(overview.headline, overview.expected_wrong, overview.weakest_label)
+    paragraph(overview.headline, leads.changes, overview.expected_wrong, overview.weakest_label)
     paragraph(facts.alpha.reading)
+    show_groups(analysis.groups)
+    if analysis.study.judges:
+        paragraph("`howsure judge` tests whether the machines could replace an annotator.")
     paragraph(overview.blind_spot, *(facts.audit.notes if facts.audit else ()))
     paragraph(*overview.caveats)
     if not facts.warm_up.ready:
         for need in facts.warm_up.needs:
             say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
     paragraph(leads.annotators, leads.copies)
-    if facts.warm_up.ready and not analysis.study.anonymous:
+    if facts.warm_up.ready and not (analysis.study.anonymous or analysis.study.subjective):
         _show_annotators(analysis.annotators)
         say(leads.personnel)
         paragraph(leads.codebook)

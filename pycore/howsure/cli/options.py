@@ -12,7 +12,7 @@ from typer import Option
 from howsure.cli.terminal import show_json
 from howsure.errors import AmbiguousReading, flag
 from howsure.labels.models import MODELS
-from howsure.readers.options import LAYOUTS, USES, ReadOptions, from_typed, is_repeated
+from howsure.readers.options import FILES, LAYOUTS, USES, ReadOptions, from_typed, is_repeated
 
 Files = Annotated[
     list[Path],
@@ -44,6 +44,7 @@ EscalateAfter = Annotated[
     int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
 ]
 
+_PEOPLE = "Reading: annotators"
 _TABLES, _COLUMNS, _LABELS = "Reading: tables", "Reading: columns", "Reading: labels"
 # Each option's panel, placeholder and help.
 _OPTIONS = {
@@ -51,8 +52,14 @@ _OPTIONS = {
     "gold": (_TABLES, "FILE", "Known answers, or a filled-in audit sheet."),
     "gold_sample": (_TABLES, "random|picked", "How the known answers' items were chosen."),
     "decisions": (_TABLES, "FILE", "Your own decisions: item, decision and note."),
-    "join": (_TABLES, "OLD=NEW", "Count one annotator as another. Repeat for several."),
-    "exclude": (_TABLES, "A,B", "Annotators to leave out."),
+    "join": (_PEOPLE, "OLD=NEW", "Count one annotator as another. Repeat for several."),
+    "exclude": (_PEOPLE, "A,B", "Annotators to leave out."),
+    "machines": (_PEOPLE, "A,B|none", "Annotators that are models, besides the plain ones."),
+    "people": (_PEOPLE, "A,B", "Annotators who are people, whatever their names."),
+    "pool_machines": (_PEOPLE, "yes|no", "Whether machines count beside the people."),
+    "annotators": (_PEOPLE, "FILE", "A table with a row for each annotator."),
+    "annotator_group_column": (_PEOPLE, "NAME", "The column that groups the annotators, or none."),
+    "date_order": (_COLUMNS, "day-first|month-first", "How a date such as 01/02/2025 is meant."),
     "layout": (_TABLES, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
     "header": (_TABLES, "yes|no", "Whether the first row names the columns."),
     "encoding": (_TABLES, "NAME", "The text encoding, such as utf-8 or shift-jis."),
@@ -82,12 +89,13 @@ _OPTIONS = {
     "multi_label": (_LABELS, "yes|no", "Whether an answer can hold several choices, as a;b."),
     "separator": (_LABELS, "SIGN", "What joins several choices in a cell."),
     "merge": (_LABELS, "OLD=NEW", "Count one label as another. Repeat for several."),
+    "truth": (_LABELS, "one|none", "With none, labels are shares of opinion and nobody is judged."),
     "similar_labels": (_LABELS, "ask|keep", "What to do with labels that are nearly the same."),
 }
 
 
 def inputs_of(files: list[Path], reading: ReadOptions, *more: Path | None) -> tuple[object, ...]:
-    return *files, reading.get("gold"), reading.get("decisions"), *more
+    return *files, *map(reading.get, FILES), *more
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -112,7 +120,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(name: str) -> inspect.Parameter:
     panel, placeholder, words = _OPTIONS[name]
-    kind: Any = Path if name in ("gold", "decisions") else list[str] if is_repeated(name) else str
+    kind: Any = Path if name in FILES else list[str] if is_repeated(name) else str
     option = Option(flag(name), metavar=placeholder, help=words, rich_help_panel=panel)
     annotated: Any = Annotated
     annotation = annotated[kind | None, option]

@@ -14,6 +14,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from howsure import progress
+from howsure.coefficients.groups import Groups
 from howsure.data.results import Table, plain
 from howsure.exports.markup import PrintedTable
 from howsure.exports.write import Written
@@ -47,6 +48,12 @@ def show_table(table: Table, title: str | None = None) -> None:
 
 def show_printed(table: PrintedTable) -> None:
     show_table(Table.of(dict(zip(table.header, zip(*table.rows, strict=True), strict=True))))
+
+
+def show_groups(groups: Groups | None) -> None:
+    if groups:
+        paragraph(groups.headline, groups.test)
+        show_table(groups.table)
 
 
 def show_written(written: Written | None, otherwise: str | None) -> None:

@@ -135,3 +135,17 @@ def _basis(votes: Tally) -> str | None:
 
 def _share(share: float) -> str:
     return precise_percent(share, 0 if share < 0.9 or share == 1 else 1)
+
+
+def machines_note(study: Study) -> str | None:
+    if not study.machines:
+        return None
+    if len(study.machines) < study.n_annotators:
+        return (
+            "Models count beside the people here, as you asked, so these are not the people's "
+            "figures."
+        )
+    return (
+        "This study is model-labelled: no person judged these items. Models share their mistakes, "
+        "so their agreement says little about whether they are right."
+    )

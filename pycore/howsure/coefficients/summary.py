@@ -9,6 +9,7 @@ from howsure.coefficients import kappas, metrics
 from howsure.coefficients.confusions import choice_members
 from howsure.coefficients.details import Detail
 from howsure.coefficients.explanations import explanations
+from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import FORMS, Intraclass, intraclass
 from howsure.coefficients.interpretation import NO_OVERLAP, level_name, with_interval
 from howsure.coefficients.intervals import Coefficient, proportion
@@ -79,6 +80,7 @@ class QuestionAgreement(Result):
     icc_form: str | None = None  # the one that fits the design, for an item's mean rating
     coefficients: Table  # all of the above by name, for display
     groups: tuple["QuestionAgreement", ...] = ()
+    annotator_groups: Groups | None = None
     detail: Detail | None = None
     study: Study = field(repr=False)
 

@@ -108,7 +108,7 @@ def _field(study: Study, name: str) -> Column:
     return Column.of(own.get(item, "") for item in study.items).tidied
 
 
-def _known(study: Study, name: str, option: str) -> str:
+def field_named(study: Study, name: str, option: str) -> str:
     found = [own for own in study.fields if own == name] or [
         own for own in study.fields if fold(own) == fold(name)
     ]
@@ -127,7 +127,7 @@ def _systems(study: Study, by: str | None) -> tuple[str, ...]:
             raise InputError(
                 "--by takes one column, or for preferences the two that were compared."
             )
-        fields, pair = tuple(_known(study, name, "by") for name in named or [by]), _pair(study)
+        fields, pair = tuple(field_named(study, name, "by") for name in named or [by]), _pair(study)
         return pair if fields[0] in pair and not fields[1:] else fields
     named = [name for name in study.groupings() if names_systems(name)]
     if found := _pair(study) or tuple(named) * (len(named) == 1):
@@ -189,7 +189,7 @@ def _label(study: Study, label: str | None) -> str:
 def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | None:
     """The finest field that several systems share, one named like a prompt first."""
     if given is not None:
-        return None if given == NONE else _known(study, given, "prompt_column")
+        return None if given == NONE else field_named(study, given, "prompt_column")
     system, found = Column.combined([_field(study, name) for name in systems]), {}
     for name in study.fields.keys() - {*systems, *chain(*sided(study.fields))}:
         column = _field(study, name)

@@ -34,6 +34,8 @@ class Curation(Result):
 
 def curate(analysis: Analysis, keep: str = "all") -> Curation:
     check_keep(keep)
+    if keep in ("settled", "ambiguous") and analysis.study.subjective:
+        raise InputError("With no single truth nothing settles. Filter by the expected shares.")
     if keep in ("settled", "ambiguous") and not analysis.fit.parts:
         raise InputError("On so fine a scale nothing settles. Filter by the scores' intervals.")
     kept = _kept(analysis, keep)

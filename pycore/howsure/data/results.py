@@ -1,7 +1,7 @@
 """What all results share: tables, plain data for JSON, and a display in notebooks."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
@@ -19,6 +19,10 @@ class Table(dict[str, list[Any]]):
     def of(cls, columns: Mapping[str, Iterable[Any]]) -> "Table":
         """Build from arrays or lists. NaN in an array becomes None."""
         return cls({name: as_list(column) for name, column in columns.items()})
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Mapping[str, Any]]) -> "Table":
+        return cls({name: [row[name] for row in rows] for name in (rows[0] if rows else ())})
 
     @property
     def height(self) -> int:

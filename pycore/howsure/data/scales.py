@@ -9,7 +9,7 @@ from howsure.errors import InputError
 from howsure.stats.arrays import Floats
 
 # A measurement is a rating on a scale too fine for its exact value to have a probability.
-Kind = Literal["choice", "several choices", "rating", "measurement"]
+Kind = Literal["choice", "several choices", "rating", "measurement", "opinion"]
 
 MAX_SCALE_POINTS = 25  # a finer scale is as good as continuous
 
@@ -35,6 +35,8 @@ def is_fine(study: Study) -> bool:
 def kind_of(study: Study) -> Kind:
     if is_ordered(study):
         return "measurement" if is_fine(study) else "rating"
+    if study.subjective:
+        return "opinion"
     return "several choices" if study.choices else "choice"
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from howsure.data.column import Column
 from howsure.data.tally import Tally
+from howsure.data.times import Clock
 from howsure.stats.arrays import Bools, Counts, Floats, Ints
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
@@ -46,15 +47,23 @@ class Study:
     question: str | None = None
     level: Level = "nominal"
     undecided: bool = False  # nominal for now, but whole numbers that may be ratings
+    subjective: bool = False  # the question has no single true answer
     # Where an answer can hold several choices, each distinct set is a label: its choices, by label.
     choices: tuple[frozenset[str], ...] | None = None
     unused_labels: tuple[str, ...] = ()  # offered to the annotators, but not among `labels`
     unlabelled: tuple[str, ...] = ()  # items that nobody has judged
     time: Column | None = None  # of each judgment, as written
+    date_order: str = ""  # of those times: one of DATE_ORDERS, if it is known
+    file: Column | None = None  # of each judgment, where there are several; in the order added
     duration: Floats | None = None  # of each judgment, in seconds; NaN where it is unknown
     texts: Mapping[str, str] = field(default_factory=dict)  # by item
     fields: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, item
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, annotator
+    group_by: str = ""  # the attribute that groups the annotators; "none"; or empty for any
+    machines: frozenset[str] = frozenset()  # those of `annotators` that are no people
+    judges: "Study | None" = (
+        None  # the machines that are kept apart, with their own items and labels
+    )
     gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
     audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by item
@@ -169,8 +178,14 @@ class Study:
             annotator=self.annotator[judgments] if self.anonymous else annotator,
             label=self.label[judgments],
             time=self.time and self.time.take(judgments),
+            file=self.file and self.file.take(judgments),
             duration=None if self.duration is None else self.duration[judgments],
         )
+
+    def clock(self) -> Clock | None:
+        """By the judgments' times, or else by the order of their files."""
+        timed = Clock.of(self.time, self.date_order) if self.time else None
+        return timed or (Clock.in_order(self.file) if self.file else None)
 
     def groupings(self) -> list[str]:
         """The fields that sort the items into groups, as against naming or showing each one."""
@@ -218,7 +233,15 @@ class Study:
     def bare(self) -> "Study":
         """Without what could give an annotator away, names aside."""
         return replace(
-            self, fields={}, attributes={}, time=None, duration=None, skipped=frozenset()
+            self,
+            fields={},
+            attributes={},
+            time=None,
+            file=None,
+            duration=None,
+            skipped=frozenset(),
+            machines=frozenset(),
+            judges=None,
         )
 
     def __repr__(self) -> str:

@@ -58,6 +58,13 @@ class Tally:
         """(labels,): the judgments that have another in their group to be compared with."""
         return _sums(self.label, self.count * self.compared[self.group], self.n_labels)
 
+    def merged(self, n: int) -> "Tally":
+        """With each run of n groups as one."""
+        keys, groups = _keys(self.group // n, self.label, self.n_labels), self.n_groups // n
+        cells, cell = np.unique(keys, return_inverse=True)
+        group, label = (part.astype(np.intp) for part in np.divmod(cells, self.n_labels))
+        return Tally(group, label, _sums(cell, self.count, len(cells)), groups, self.n_labels)
+
     def among(self, members: Bools) -> Floats:
         """(groups,): the judgments that have one of the labels in `members` (labels,)."""
         cells = np.flatnonzero(members[self.label])
@@ -74,6 +81,15 @@ class Tally:
     def cell_of(self, group: Ints, label: Ints) -> Ints:
         cells = _keys(self.group, self.label, self.n_labels)
         return np.searchsorted(cells, _keys(group, label, self.n_labels))
+
+    def of_each(self, value: Floats, group: Ints, label: Ints) -> Floats:
+        """A value given for each cell, for each of the judgments that were tallied."""
+        if self.n_groups * self.n_labels > 4 * len(group):
+            return value[self.cell_of(group, label)]
+        table = np.empty(self.n_groups * self.n_labels)  # looking up beats searching
+        table[self.group * self.n_labels + self.label] = value
+        each: Floats = table[group * self.n_labels + label]
+        return each
 
     def count_of(self, group: Ints, label: Ints) -> Floats:
         """How many judgments each group has with each label, which may be none."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from howsure.curation.filters import Curation, curate
 from howsure.data.results import Table, plain
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
 from howsure.exports.tables import Columns, check_format, to_chunks, utf8
@@ -21,7 +22,12 @@ _NO_YES = "no", "yes"
 
 def file_names(analysis: Analysis, format: str = "csv") -> list[str]:
     check_format(format)
-    tables = [name for name in _TABLES if name != "choices" or analysis.study.choices]
+    only_some = {
+        "choices": analysis.study.choices and not analysis.study.subjective,
+        "groups": analysis.groups,
+        "timeline": analysis.timeline,
+    }
+    tables = [name for name in _TABLES if only_some.get(name, True)]
     return [*(f"{name}.{format}" for name in tables), *_TEXTS]
 
 
@@ -37,7 +43,12 @@ def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> Iterator[
 
 
 def summary(analysis: Analysis, keep: str = "all") -> dict[str, Any]:
-    return {**plain(analysis.summary), "kept": plain(curate(analysis, keep))}
+    more = {
+        "kept": curate(analysis, keep),
+        "groups": analysis.groups,
+        "timeline": analysis.timeline,
+    }
+    return {**plain(analysis.summary), **plain(more)}
 
 
 def kept(analysis: Analysis, keep: str) -> Table:
@@ -58,11 +69,21 @@ def _labels(analysis: Analysis, chosen: Curation) -> Columns:
 
 
 def _annotators(analysis: Analysis, chosen: Curation) -> Columns:
-    people, attributes = analysis.study.annotators, analysis.study.attributes
+    """The machines that were kept apart come last, with no figures."""
+    study, table = analysis.study, analysis.annotators
+    people, attributes = study.annotators, study.attributes
+    if judges := study.judges:
+        n, people = judges.n_annotators, (*people, *judges.annotators)
+        own = {
+            "annotator": judges.annotators,
+            "judgments": judges.per_annotator.tolist(),
+            "kind": ["machine"] * n,
+        }
+        table = Table({name: [*cells, *own.get(name, [None] * n)] for name, cells in table.items()})
     about = {
         f"annotator:{n}": [own.get(who, "") for who in people] for n, own in attributes.items()
     }
-    return analysis.annotators | about
+    return table | about
 
 
 def _votes(analysis: Analysis, chosen: Curation) -> Columns:
@@ -77,8 +98,37 @@ def _votes(analysis: Analysis, chosen: Curation) -> Columns:
         columns["time"] = _take(study.time.values, study.time.codes[theirs])
     if study.duration is not None:
         columns["duration"] = study.duration[theirs]
-    return {
-        name: cells for name, cells in columns.items() if study.annotators or name != "annotator"
+    if study.machines or study.judges:
+        kinds = ["machine" if name in study.machines else "person" for name in study.annotators]
+        columns["kind"] = _take(kinds or ["person"], study.annotator[theirs])
+    if study.judges:
+        columns = _with_judges(
+            columns, study.judges, {analysis.items["item"][i] for i in chosen.rows}
+        )
+    has_names = study.annotators or study.judges
+    return {name: cells for name, cells in columns.items() if has_names or name != "annotator"}
+
+
+def _with_judges(columns: dict[str, Any], judges: Study, kept: set[str]) -> dict[str, Any]:
+    rows = np.flatnonzero(np.array([item in kept for item in judges.items])[judges.item])
+    own = {
+        "item": _take(judges.items, judges.item[rows]),
+        "annotator": _take(judges.annotators, judges.annotator[rows]),
+        "label": _take(judges.labels, judges.label[rows]),
+        "time": np.full(len(rows), "", dtype=object),
+        "duration": np.full(len(rows), np.nan),
+        "kind": np.full(len(rows), "machine", dtype=object),
+    }
+    return {name: np.concatenate([cells, own[name]]) for name, cells in columns.items()}
+
+
+def _groups(analysis: Analysis, chosen: Curation) -> Columns:
+    assert analysis.groups
+    table, n = analysis.groups.table, analysis.groups.table.height
+    shares = analysis.groups.shares
+    return table | {
+        f"share:{shares['label'][k]}": shares["share"][k : k + n]
+        for k in range(0, shares.height, n)
     }
 
 
@@ -116,6 +166,8 @@ _TABLES: dict[str, Callable[[Analysis, Curation], Columns]] = {
     "votes": _votes,
     "codebook": lambda analysis, _: analysis.codebook.items,
     "choices": _choices,
+    "groups": _groups,
+    "timeline": lambda analysis, _: analysis.timeline.annotators if analysis.timeline else {},
 }
 _TEXTS: dict[str, Callable[[Analysis, str], str]] = {
     "summary.json": lambda *given: json.dumps(summary(*given), indent=2, allow_nan=False),

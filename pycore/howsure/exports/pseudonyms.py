@@ -6,15 +6,21 @@ from hashlib import sha256
 
 import numpy as np
 
+from howsure.annotators.timeline import Timeline, changes_note
+from howsure.coefficients.groups import Groups
 from howsure.data.cells import fold
 from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.labels.annotators import copies_note
 from howsure.labels.models import Fit, Skills
+from howsure.readers.guess.annotators import is_model
 from howsure.readers.names import hint, is_person
 from howsure.stats.arrays import Ints
 from howsure.workflows.agreement import Agreement
+from howsure.workflows.judge import Judging
+
+_CROWD = 3
 
 
 def pseudonymous(analysis: Analysis) -> Analysis:
@@ -30,21 +36,80 @@ def pseudonymous(analysis: Analysis) -> Analysis:
         zip(map(analysis.study.annotators.__getitem__, people), study.annotators, strict=True)
     )
     table["copy_of"] = [new.get(str(own)) if own is not None else None for own in table["copy_of"]]
-    fits = analysis.fits
+    fits, groups = analysis.fits, _shareable(analysis.groups)
+    table["group"] = [None] * table.height
+    table["changed_at"] = [own and "(withheld)" for own in table["changed_at"]]
+    timeline = analysis.timeline and _numbered(analysis.timeline, new)
+    items = Table(
+        {
+            n: own
+            for n, own in analysis.items.items()
+            if groups or n not in (fits.group_labels or ())
+        }
+    )
+    steps = analysis.overview.steps
+    steps = steps.take(n for n, view in enumerate(steps["view"]) if groups or view != "groups")
+    study = replace(
+        study,
+        machines=frozenset(map(new.__getitem__, analysis.study.machines)),
+        judges=_named_as_models(analysis.study.judges),
+    )
     return replace(
         analysis,
         annotators=table,
-        leads=replace(analysis.leads, copies=copies_note(table)),
-        items=Table(analysis.items, note=_without_names(analysis.items["note"], analysis.study)),
+        leads=replace(analysis.leads, copies=copies_note(table), changes=changes_note(table)),
+        overview=replace(analysis.overview, steps=steps),
+        groups=groups,
+        timeline=timeline,
+        items=Table(items, note=_without_names(items["note"], analysis.study)),
         summary=replace(analysis.summary, receipt=analysis.summary.receipt.without_names()),
         study=study,
         fits=replace(
             fits,
+            people=table,
+            groups=groups,
+            group_labels=fits.group_labels if groups else None,
+            timeline=timeline,
             fit=_reorder(fits.fit, people, judgments),
             scores=fits.scores and fits.scores.in_order(people),
             blind=fits.blind and _reorder(fits.blind, people, judgments),
         ),
     )
+
+
+def _shareable(groups: Groups | None) -> Groups | None:
+    """A group's figures show who is in it, so each must be large enough to hide in. So must the
+    people who are in none, since the others would give them away."""
+    if groups is None:
+        return None
+    sizes = np.unique(groups.of_annotator, return_counts=True)[1]
+    return replace(groups, of_annotator=np.arange(0)) if sizes.min() >= _CROWD else None
+
+
+def _numbered(timeline: Timeline, new: dict[str, str]) -> Timeline:
+    """With no dates, files or pace, and in the order of the pseudonyms."""
+    place = {name: f"period {n}" for n, name in enumerate(timeline.periods["period"], start=1)}
+    rows = Table(timeline.annotators, seconds=[None] * timeline.annotators.height)
+    rows["annotator"], rows["period"] = (
+        [new[own] for own in rows["annotator"]],
+        [place[own] for own in rows["period"]],
+    )
+    rows = rows.take(sorted(range(rows.height), key=rows["annotator"].__getitem__))
+    return replace(
+        timeline, periods=Table(timeline.periods, period=[*place.values()]), annotators=rows
+    )
+
+
+def _named_as_models(judges: Study | None) -> Study | None:
+    """A machine may be called after the person who ran it."""
+    if judges is None:
+        return None
+    names = (own if is_model(own) else f"model {n}" for n, own in enumerate(judges.annotators, 1))
+    return replace(judges, annotators=tuple(names))
+
+
+def pseudonymous_judging(judging: Judging) -> Judging:
+    return replace(judging, people=Table(), receipt=judging.receipt.without_names())
 
 
 def pseudonymous_groups(agreement: Agreement) -> Agreement:
@@ -55,7 +120,11 @@ def pseudonymous_groups(agreement: Agreement) -> Agreement:
     is_safe = hint(agreement.by or "") in ("fact", "part") and not are_people
     new = {group: group if is_safe else f"group {n}" for n, group in enumerate(groups, start=1)}
     questions = (
-        replace(own, groups=tuple(replace(g, group=new[str(g.group)]) for g in own.groups))
+        replace(
+            own,
+            annotator_groups=_shareable(own.annotator_groups),
+            groups=tuple(replace(g, group=new[str(g.group)]) for g in own.groups),
+        )
         for own in agreement.questions
     )
     table = Table(agreement.table)

@@ -86,6 +86,19 @@ _REFERENCES = {
   pages   = {238--249},
   year    = {2011}
 }""",
+    "Calderon et al., 2025": r"""@inproceedings{calderon2025alternative,
+  author    = {Calderon, Nitay and Reichart, Roi and Dror, Rotem},
+  title     = {The Alternative Annotator Test for {LLM}-as-a-Judge: How to Statistically Justify
+               Replacing Human Annotators with {LLMs}},
+  booktitle = {Proceedings of the Association for Computational Linguistics},
+  year      = {2025}
+}""",
+    "Angelopoulos et al., 2023": r"""@misc{angelopoulos2023ppi,
+  author = {Angelopoulos, Anastasios N. and Duchi, John C. and Zrnic, Tijana},
+  title  = {{PPI++}: Efficient Prediction-Powered Inference},
+  note   = {arXiv:2311.01453},
+  year   = {2023}
+}""",
     "Holm, 1979": r"""@article{holm1979simple,
   author  = {Holm, Sture},
   title   = {A Simple Sequentially Rejective Multiple Test Procedure},

@@ -10,6 +10,7 @@ from howsure.data.results import Result
 from howsure.errors import InputError
 from howsure.exports import agreement as agreement_exports
 from howsure.exports import comparison as comparison_exports
+from howsure.exports import judging as judging_exports
 from howsure.exports.analysis import analysis_file, file_names
 from howsure.exports.batch import batch_file, batch_format
 from howsure.exports.files import Content, write_files, written_in
@@ -23,11 +24,12 @@ from howsure.workflows.agreement import Agreement
 from howsure.workflows.analyze import Analysis
 from howsure.workflows.audit import AuditSheet
 from howsure.workflows.compare import Comparison
+from howsure.workflows.judge import Judging
 from howsure.workflows.next_batch import Batch
 from howsure.workflows.save import project_of
 from howsure.workflows.select import Selection
 
-_WITH_NAMES = ("annotators", "votes", "disagreements")
+_WITH_NAMES = ("annotators", "votes", "disagreements", "timeline", "groups")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Written(Result):
 
 
 def write(
-    result: Analysis | Agreement | Comparison | Batch | AuditSheet | Selection,
+    result: Analysis | Agreement | Comparison | Judging | Batch | AuditSheet | Selection,
     out: str | PathLike[str],
     *,
     format: str | None = None,
@@ -49,7 +51,8 @@ def write(
     """Write the files that the command of the same name writes.
 
     Args:
-        result: What `analyze`, `agreement`, `compare`, `next_batch`, `audit` or `select` returned.
+        result: What `analyze`, `agreement`, `compare`, `judge`, `next_batch`, `audit` or
+            `select` returned.
         out: A file for a batch, an audit sheet or a selection, and a folder for the others.
         format: "csv", "jsonl", "xlsx" or, for a batch, "label-studio". A file's ending decides if
             this is not given.
@@ -73,6 +76,9 @@ def write(
     elif isinstance(result, Comparison):
         names = comparison_exports.file_names(format or "csv")
         files = {out / name: comparison_exports.file(result, name) for name in names}
+    elif isinstance(result, Judging):
+        names = judging_exports.file_names(result, format or "csv")
+        files = {out / name: judging_exports.file(result, name) for name in names}
     elif isinstance(result, Batch):
         files = {out: batch_file(result, format or batch_format(out))}
     elif isinstance(result, AuditSheet | Selection):

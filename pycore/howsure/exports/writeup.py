@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
@@ -12,8 +13,8 @@ from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.votes import with_random_gold
 from howsure.readers import Receipt
-from howsure.readers.reasons import ANOTHER_QUESTION, NO_ANSWER
-from howsure.wording import between, count, figure, listed, sentences
+from howsure.readers.reasons import ANOTHER_QUESTION, MACHINE, NO_ANSWER
+from howsure.wording import between, count, figure, listed, sentences, team
 
 _MODELS = {
     "auto": "a weighted mean of three models: Dawid-Skene (Dawid and Skene, 1979) shrunk "
@@ -38,7 +39,7 @@ _WITH_SHARES = (
     "MACE (Hovy et al., 2013) with one competence for all annotators, so that every vote counts "
     "the same and the prevalence of each label counts too"
 )
-_NO_CLEANING = (ANOTHER_QUESTION, NO_ANSWER)
+_NO_CLEANING = (ANOTHER_QUESTION, MACHINE, NO_ANSWER)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
     "settled": "that were settled, decided or had a gold label",
@@ -57,12 +58,70 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
     kept = curate(analysis, keep).items
     return sentences(
         _data(study, several=len(summary.receipt.all_questions) > 1),
+        _machines(study),
         _cleaning(summary.receipt),
         _agreement(study, summary),
+        _groups(analysis.groups) if analysis.groups else None,
+        _changes(analysis),
         "Disputed items had more judgments than the others, which biases alpha."
         if SAMPLING_BIAS in summary.caveats
         else None,
         _ratings(analysis) if is_ordered(study) else None,
+        *(_opinions(summary) if study.subjective else _aggregation(analysis)),
+        None if keep == "all" else f"We kept the {count(kept, 'item')} {_KEPT[keep]}.",
+    )
+
+
+def _opinions(summary: Summary) -> tuple[str]:
+    return (
+        f"We took the question to have no single true answer. With howsure {summary.version}, each "
+        "item's expected share of votes for a label was estimated under a beta distribution of "
+        "shares, fitted to the study by its moments.",
+    )
+
+
+def _machines(study: Study) -> str | None:
+    if judges := study.judges:
+        return f"Labels by {count(judges.n_annotators, 'model')} were kept out of these figures."
+    if len(study.machines) == study.n_annotators > 0:
+        return "The items are model-labelled: no person judged them."
+    return None
+
+
+def _groups(groups: Groups) -> str:
+    within = listed(
+        [
+            f"{figure(r['alpha'])} within “{r['group']}” ({r['annotators']:,} people)"
+            for r in groups.table.rows()
+            if r["alpha"] is not None
+        ]
+    )
+    return sentences(
+        f"Alpha was {within}." if within else None,
+        f"Chance-corrected agreement between the groups was {with_interval(groups.between)}.",
+        "There were too few annotators for a permutation test to reach the 5% level."
+        if groups.too_few
+        else None,
+        f"A permutation test over annotators gave p = {groups.p:.3f}." if groups.p else None,
+        "Annotators were therefore assessed within their own group, and each group's labels were "
+        "also aggregated apart."
+        if groups.differ
+        else None,
+    )
+
+
+def _changes(analysis: Analysis) -> str | None:
+    if not (changed := sum(own is not None for own in analysis.annotators["change"])):
+        return None
+    return (
+        f"A change-point test found that {count(changed, 'annotator')} changed during the study, "
+        "so their earlier and later judgments were modelled as by two people."
+    )
+
+
+def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
+    study, summary = analysis.study, analysis.summary
+    return (
         f"{'Grades' if is_ordered(study) else 'Labels'} were aggregated with howsure "
         f"{summary.version} (seed {summary.seed}), using {_model(analysis)}."
         if analysis.fit.parts
@@ -91,7 +150,6 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if (decided := summary.status["decided"])
         else None,
         *((_settled(summary), _audit(summary)) if analysis.fit.parts else ()),
-        None if keep == "all" else f"We kept the {count(kept, 'item')} {_KEPT[keep]}.",
     )
 
 
@@ -99,7 +157,11 @@ def _data(study: Study, several: bool) -> str:
     opening = f"For the question “{study.question}”, we" if several else "We"
     fewest, most = int(study.per_item.min()), int(study.per_item.max())
     each = f"{fewest:,} to {most:,} per item, mean {np.mean(study.per_item):.1f}"
-    by = "" if study.anonymous else f" from {count(study.n_annotators, 'annotator')}"
+    by = (
+        ""
+        if study.anonymous
+        else f" from {team(study.n_annotators - len(study.machines), len(study.machines))}"
+    )
     if study.choices:
         answers = f"{count(len(frozenset().union(*study.choices)), 'choice')}, several allowed"
     else:

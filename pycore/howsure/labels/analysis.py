@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from howsure.annotators.timeline import Timeline
 from howsure.coefficients import Alpha
+from howsure.coefficients.groups import Groups
 from howsure.data.results import Result, Table
 from howsure.data.scales import Kind
 from howsure.data.study import Study
 from howsure.labels.audit import AuditReport
 from howsure.labels.codebook.review import Codebook
+from howsure.labels.expected_shares import expected_shares
 from howsure.labels.fits import Fits
 from howsure.labels.items import Rules, stated_p
 from howsure.labels.models import Fit, WarmUp
@@ -33,6 +36,7 @@ class Summary(Result):
     model: str  # the one that gave the labels: "majority" where the study supports no other
     receipt: Receipt
     kind: Kind
+    machines: int  # of the `annotators`, those that are models
     version: str
     seed: int
     threshold: float
@@ -75,6 +79,7 @@ class Leads(Result):
     labels: str
     annotators: str
     copies: str
+    changes: str
     personnel: str
     codebook: str
 
@@ -87,6 +92,8 @@ class Analysis(Result):
     codebook: Codebook
     leads: Leads
     summary: Summary
+    groups: Groups | None  # of annotators
+    timeline: Timeline | None
     study: Study = field(repr=False)
     fits: Fits = field(repr=False)
 
@@ -117,7 +124,10 @@ class Analysis(Result):
         p, votes = self._soft_labels()
         unlabelled = len(study.unlabelled)
         columns: dict[str, Any] = {name: self.items[name] for name in fixed[:split]}
-        for label, column in p.items():
+        for label, three in expected_shares(study).items() if study.subjective else ():
+            for end, column in zip(("", "_low", "_high"), three, strict=True):
+                columns[f"share{end}:{label}"] = np.append(column, [np.nan] * unlabelled)
+        for label, column in () if study.subjective else p.items():
             columns[f"p:{label}"] = (
                 np.append(column, self._unjudged(label)) if unlabelled else column
             )
@@ -148,7 +158,10 @@ class Analysis(Result):
         return {
             "Labels": f"{self.overview.headline} {self.overview.blind_spot}",
             "Agreement": self.summary.alpha.reading,
-            "Annotators": sentences(self.leads.annotators, self.leads.copies, self.leads.personnel),
+            "Annotators": sentences(
+                self.leads.annotators, self.leads.changes, self.leads.copies, self.leads.personnel
+            ),
+            "Groups": sentences(self.groups.headline, self.groups.test) if self.groups else "",
             "Codebook": self.leads.codebook,
             "Caveats": sentences(*self.overview.caveats),
             "labels": Table({name: self.items[name] for name in labels}),

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from howsure import wording
 from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
-from howsure.labels.verdicts import DEPENDS, VERDICT_NAMES, verdicts
+from howsure.labels.verdicts import DEPENDS, VERDICT_NAMES, WORSE, verdicts
 from howsure.stats.arrays import Floats, Ints
 from howsure.wording import between, count, listed, sentences
 
@@ -38,6 +39,7 @@ _TALLIES = {
     "chance": ("does little or no better than chance", "do little or no better than chance"),
     "inverted": ("is systematically wrong", "are systematically wrong"),
     "too_little_data": ("has too little data to say", "have too little data to say"),
+    WORSE: ("got worse",) * 2,
     DEPENDS: ("cannot be judged until the scale is known",) * 2,
 }
 
@@ -73,17 +75,17 @@ def annotator_table(study: Study, fit: Fit) -> Table:
     return table
 
 
-def annotators_lead(study: Study, fit: Fit, table: Table) -> str:
+def annotators_lead(study: Study, table: Table) -> str:
     if study.anonymous:
         return "The file does not say who gave each judgment, so annotators cannot be compared."
     stuck = sum(label is not None for label in table["same_answer"])
     give = count(stuck, "annotator nearly always gives", "annotators nearly always give")
     habit = f"{give} the same answer." if stuck else None
-    team = count(study.n_annotators, "annotator")
-    if fit.skills is None:
+    team = wording.team(study.n_annotators - len(study.machines), len(study.machines))
+    if not any(own is not None for own in table["accuracy"]):
         return sentences(f"This study cannot yet show how well its {team} did.", habit)
     names = zip(table["verdict"], table["verdict_name"], strict=True)
-    tally = Counter(name if name == DEPENDS else verdict for verdict, name in names)
+    tally = Counter(name if name in _TALLIES else verdict for verdict, name in names)
     if len(tally) == 1 and study.n_annotators > 1:
         return sentences(f"All {team} {_TALLIES[next(iter(tally))][1]}.", habit)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from howsure.coefficients.explanations import machines_note
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
 from howsure.data.results import Estimate
 from howsure.data.scales import is_ordered
@@ -15,6 +16,10 @@ from howsure.wording import count
 
 
 def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterator[str]:
+    if note := machines_note(study):
+        yield note
+    if study.subjective:  # the rest is about being right
+        return
     if not fit.warm_up.ready:
         yield fit.warm_up.explanation
     yield from fit.warm_up.caveats
@@ -63,6 +68,9 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
 
 def undefined_columns(study: Study, fit: Fit) -> dict[str, str]:
     """By column of the labels and annotators tables, why some or all of its cells are empty."""
+    if study.subjective:
+        empty = ("p", "difficulty", "discrimination", "ability", "accuracy")
+        return dict.fromkeys(empty, "The question has no single truth.")
     if is_ordered(study):
         why = "Ratings are assessed by severity and consistency."
         reasons = dict.fromkeys(("difficulty", "discrimination", "ability", "accuracy"), why)

@@ -46,12 +46,15 @@ def item_status(
     check_rules(threshold, settle_after, escalate_after)
     counted = fit.counted(study)
     settled = fit.warm_up.beyond_chance & (fit.confidence >= threshold) & (counted >= settle_after)
+    settled &= not study.subjective
     status = np.empty(study.n_items, dtype=object)
     status[:] = "open"
     status[_divides(study, counted, settled)] = "expert"
     if escalate_after is not None:
         status[study.per_item >= escalate_after] = "expert"
     status[settled] = "settled"
+    if fit.divides_groups is not None:
+        status[fit.divides_groups] = "expert"
     status[study.gold_label != NO_GOLD] = "gold"
     if study.decided:
         status[[item in study.decided for item in study.items]] = "decided"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.labels.analysis import Overview, Summary
 from howsure.labels.codebook.review import Codebook
+from howsure.labels.fits import Fits
 from howsure.labels.items import Statuses, stated_p
 from howsure.labels.models import Fit
 from howsure.labels.models.votes import ROUNDING
@@ -34,6 +36,36 @@ def overview(
         balance=_balance(study, fit, status),
         confidence=_confidence(study, fit, status),
         steps=Table.of(dict(zip(("view", "title", "why"), zip(*steps, strict=True), strict=True))),
+    )
+
+
+def with_who(answer: Overview, study: Study, fits: Fits) -> Overview:
+    """What is known of who annotated comes first, since it changes what the rest means."""
+    first, steps = [], []
+    if worse := fits.timeline.worse if fits.timeline else 0:
+        first.append(f"{count(worse, 'annotator')} got worse along the way.")
+        steps.append(("time", "See who changed, and when", "Their later votes count for less."))
+    if fits.groups and fits.groups.differ:
+        first.append("The groups of annotators see the items differently.")
+        steps.append(
+            ("groups", "See where the groups part", "Each has its own label for every item.")
+        )
+    if study.judges:
+        why = (
+            f"{count(study.judges.n_annotators, 'model is', 'models are')} kept out of these "
+            "figures."
+        )
+        steps.append(("judges", "See whether a model could stand in", why))
+    return replace(
+        answer,
+        headline=sentences(*first, answer.headline),
+        weakest_label="" if fits.group_labels else answer.weakest_label,
+        steps=Table(
+            {
+                name: [*(own[k] for own in steps), *answer.steps[name]]
+                for k, name in enumerate(answer.steps)
+            }
+        ),
     )
 
 
@@ -209,7 +241,7 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
     if poor := sum(verdict in ("chance", "inverted") for verdict in people["verdict"]):
         why = f"{count(poor, 'annotator is', 'annotators are')} near chance or below it."
         yield "annotators", "See who needs a word", why
-    if codebook.flagged or any(codebook.pairs["flagged"]):
+    if codebook.searched and (codebook.flagged or any(codebook.pairs["flagged"])):
         why = "In places the ablest annotators and the others seem to read it differently."
         yield "codebook", "Look at the guideline", why
     elif codebook.mix_ups:

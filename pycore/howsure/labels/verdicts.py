@@ -14,6 +14,7 @@ VERDICT_NAMES = {
     "inverted": "Systematically wrong",
     "too_little_data": "Too little data",
 }
+WORSE = "Got worse"
 DEPENDS = "Depends on the scale"  # in place of a name, where a verdict is withheld
 
 # Both on the scale where guessing is 0 and never erring is 1.

@@ -37,6 +37,10 @@ class Items(TypedDict):
     score_low: NotRequired[list[Figure]]
     score_high: NotRequired[list[Figure]]
     mean: NotRequired[list[Figure]]
+    share: NotRequired[list[Figure]]
+    share_low: NotRequired[list[Figure]]
+    share_high: NotRequired[list[Figure]]
+    divides_groups: NotRequired[list[bool]]
 
 
 _TEXT: Any = str | None
@@ -58,6 +62,10 @@ ROWS = {
         same_answer=_TEXT,
         confusion=_TEXT,
         copy_of=_TEXT,
+        kind=Literal["person", "machine"],
+        group=_TEXT,
+        changed_at=_TEXT,
+        change=_TEXT,
         **dict.fromkeys(_OF_RATERS, _ANY_FIGURE),
     ),
     "Summary.by_label": _row(
@@ -133,6 +141,30 @@ ROWS = {
     ),
     "Comparison.pairs": _row(
         "SystemPair", "low high more_items", "difference p_adjusted", "system other", different=bool
+    ),
+    "Groups.table": _row("Group", _ALPHA, "annotators judgments", "group", mean=NotRequired[float]),
+    "Groups.shares": _row("GroupShare", "", "share", "group label"),
+    "Groups.items": _row("Dividing", texts="item text votes"),
+    "Timeline.periods": _row("Period", _ALPHA, "judgments", "period"),
+    "Timeline.annotators": _row("Stint", "accuracy seconds", "judgments", "annotator period"),
+    "Judging.judges": _row(
+        "Judge",
+        "winning_rate advantage baseline_advantage agreement agreement_low agreement_high "
+        "people_agreement",
+        "people items parts_from_unanimous",
+        "judge verdict baseline",
+        passes=bool,
+        confusion=_TEXT,
+        severity=_ANY_FIGURE,
+    ),
+    "Judging.people": _row("Contest", "", "items advantage p", "judge annotator", won=bool),
+    "Judging.misses": _row("JudgeMiss", "", "votes", "judge item text people answer"),
+    "Judging.estimates": _row(
+        "Powered",
+        "people people_low people_high estimate low high items_saved",
+        "items labelled judge_alone",
+        "judge measure",
+        group=_TEXT,
     ),
     "Batch.rows": _row("Assignment", "gain", "", "item text", annotator=NotRequired[str]),
     "Batch.workload": _row("Workload", "", "judgments", "annotator", newcomer=bool),

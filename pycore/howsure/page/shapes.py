@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from howsure.annotators.timeline import Timeline
+from howsure.coefficients.groups import Groups
 from howsure.data.results import Table, as_list, plain
 from howsure.errors import flag
 from howsure.labels.analysis import Leads, Overview, Summary
@@ -50,6 +52,8 @@ class Findings:
     leads: Leads
     annotators: Table
     codebook: Codebook
+    groups: Groups | None
+    timeline: Timeline | None
 
     @classmethod
     def of(cls, analysis: analyze.Analysis) -> "Findings":
@@ -62,7 +66,11 @@ class Analysis(Findings):
 
 
 def analysis_answer(analysis: analyze.Analysis) -> Plain[Analysis]:
-    items = {name: _shortened(column) for name, column in analysis.items.items()}
+    items = {
+        name: _shortened(column)
+        for name, column in analysis.items.items()
+        if name in Items.__annotations__
+    }
     return Plain(plain(Findings.of(analysis)) | {"items": items})
 
 

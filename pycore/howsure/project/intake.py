@@ -23,7 +23,7 @@ from howsure.readers.gold import with_gold
 from howsure.readers.guess.auxiliary_files import is_audit
 from howsure.readers.guess.gold import gold_plan_for
 from howsure.readers.join import respelled
-from howsure.readers.options import combined
+from howsure.readers.options import FILES, combined
 from howsure.readers.sheet import Sheet
 
 _MOST_WORKBOOK_BYTES = 2_000_000
@@ -63,13 +63,28 @@ def new_project(source: Any, options: ReadOptions) -> Project[File]:
 
 
 def _of_files(options: ReadOptions) -> Any:
-    return {n: v for n, v in options.items() if n not in ("gold", "gold_sample", "decisions")}
+    return {n: v for n, v in options.items() if n not in (*FILES, "gold_sample")}
 
 
 def told(project: Project[File], options: ReadOptions) -> tuple[Project[File], ReadOptions]:
     """With the known answers and decisions among the options taken in; and the other options."""
     rest = _of_files(options)
     gold: Any = options.get("gold")
+    people: Any = options.get("annotators")
+    if sheets := side_sheets("annotators", options):
+        for file in (
+            loose_files([people]) if is_file(people) else [_as_file(sheets[0], "annotators.csv")]
+        ):
+            others = tuple(
+                own
+                for own in project.files
+                if own.name != file.name or _use(own.name, project) != "attributes"
+            )
+            file = _renamed(file, replace(project, files=others))
+            reading = combined(
+                project.reading, {"only_for": {file.name: {"treat_as": "attributes"}}}
+            )
+            project = replace(project, files=(*others, file), reading=dict(reading))
     if sheets := side_sheets("gold", options):
         files = loose_files([gold]) if is_file(gold) else [_as_file(sheets[0], "gold.csv")]
         for file in files:
@@ -94,7 +109,7 @@ def with_files(
     }
     if not project.files and len(work) == len(files):
         work = {}  # the readers say what is missing
-    known = [f for f in files if f.name not in work and _is_gold(f.name, project)]
+    known = [f for f in files if f.name not in work and _use(f.name, project) == "gold"]
     project = _with_labels(project, (f for f in files if f.name not in work and f not in known))
     for file in known:
         said = project.reading["only_for"][file.name]
@@ -113,7 +128,7 @@ def with_known_answers(
     """A corrected file takes the place of the one of its name."""
     if (sheet := _work_in(file)) and is_audit(sheet) and sample != "picked":
         return _with_audit(project, sheet, options)
-    if _is_gold(file.name, project):
+    if _use(file.name, project) == "gold":
         project = replace(project, files=tuple(f for f in project.files if f.name != file.name))
     file = _renamed(file, project)
     own = {"treat_as": "gold", "gold_sample": sample or "picked"}
@@ -123,8 +138,8 @@ def with_known_answers(
     return replace(project, files=(*project.files, file), reading=reading)
 
 
-def _is_gold(name: str, project: Project[File]) -> bool:
-    return bool(project.reading.get("only_for", {}).get(name, {}).get("treat_as") == "gold")
+def _use(name: str, project: Project[File]) -> str:
+    return str(project.reading.get("only_for", {}).get(name, {}).get("treat_as"))
 
 
 def _with_labels(project: Project[File], files: Iterable[File]) -> Project[File]:

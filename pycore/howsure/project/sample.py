@@ -17,6 +17,8 @@ def population_of(study: Study) -> tuple[str, ...]:
 
 def drawn(study: Study, earlier: Audit | None, size: int, seed: int) -> Audit:
     """The earlier sample, extended to the study as it is now, and then to `size` items."""
+    if study.subjective:
+        raise InputError("A question with no single truth has no accuracy to audit.")
     if is_fine(study):
         raise InputError("An audit counts exact matches, which on so fine a scale say nothing.")
     audit = extended(earlier, study, seed) if earlier else Audit((), population_of(study))

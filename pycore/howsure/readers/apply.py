@@ -90,4 +90,6 @@ def _pinned(opened: Opened, plan: Plan, options: ReadOptions) -> Pinned:
         Pin(s.origin.path, s.origin.checksum, s.origin.encoding, bool(s.titles), len(s), own)
         for s, own in zip(opened.sheets, plan.tables, strict=True)
     )
-    return Pinned(tuple(pins), plan.questions, plan.exclude, plan.join, dict(options))
+    return Pinned(
+        tuple(pins), plan.questions, plan.exclude, plan.join, dict(options), plan.annotators
+    )

@@ -13,6 +13,7 @@ import numpy as np
 
 from howsure.data.cells import as_text, fold
 from howsure.data.study import Level
+from howsure.data.times import DATE_ORDERS
 from howsure.errors import InputError, flag
 
 LAYOUTS = {
@@ -85,7 +86,14 @@ class ReadOptions(TypedDict, total=False):
     separator: str | None
     merge: Mapping[str, str] | None
     similar_labels: str | None
+    truth: str | None
     exclude: Sequence[str] | None
+    machines: Sequence[str] | None
+    people: Sequence[str] | None
+    pool_machines: str | None
+    annotators: str | PathLike[str] | File | None
+    annotator_group_column: str | None
+    date_order: str | None
     gold: str | PathLike[str] | File | Mapping[Any, Any] | None
     gold_sample: str | None
     decisions: str | PathLike[str] | File | Mapping[Any, Any] | None
@@ -93,7 +101,8 @@ class ReadOptions(TypedDict, total=False):
     only_for: Mapping[str, Mapping[str, Any]] | None
 
 
-LISTS = ("order", "missing", "not_missing", "exclude")
+LISTS = ("order", "missing", "not_missing", "exclude", "machines", "people")
+FILES = ("gold", "decisions", "annotators")
 COLUMNS = (
     *(f"{r}_column" for r in ("item", "label", "text", "gold", "field", "attribute")),
     "unfold",
@@ -109,7 +118,17 @@ STRUCTURE = (
 )
 OF_COLUMNS = (*STRUCTURE, *COLUMNS, *ONE_COLUMN, "repeats")
 OF_A_TABLE = (*OF_COLUMNS, "tool", "treat_as", "called", "match_by", "gold_sample")
-OF_A_QUESTION = ("level", "order", "missing", "not_missing", "multi_label", "separator", "merge")
+OF_A_QUESTION = (
+    "level",
+    "order",
+    "missing",
+    "not_missing",
+    "multi_label",
+    "separator",
+    "merge",
+    "truth",
+)
+OF_ANNOTATORS = ("machines", "people", "pool_machines", "annotator_group_column", "date_order")
 _RENAMES = ("merge", "join")
 _MAPPINGS = (*_RENAMES, "label_group", "only_for")
 _WHOLE_STUDY = (
@@ -118,8 +137,8 @@ _WHOLE_STUDY = (
     "encoding",
     "exclude",
     "join",
-    "gold",
-    "decisions",
+    *FILES,
+    *OF_ANNOTATORS,
     "only_for",
 )
 _CHOICES = {
@@ -132,6 +151,9 @@ _CHOICES = {
     "match_by": ("id", "text"),
     "gold_sample": ("random", "picked"),
     "similar_labels": ("ask", "keep"),
+    "truth": ("one", NONE),
+    "pool_machines": ("yes", "no"),
+    "date_order": DATE_ORDERS,
 }
 
 
@@ -188,7 +210,7 @@ def _is_set(value: Any) -> bool:
 
 
 def _settled(name: str, value: Any) -> Any:
-    if name in ("gold", "decisions"):
+    if name in FILES:
         return value
     if name in _RENAMES:
         if not isinstance(value, Mapping) or not all(map(_is_single, [*value, *value.values()])):

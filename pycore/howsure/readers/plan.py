@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any, cast
 
 from howsure.data.cells import GAP_CODES, GAP_SIGNS
+from howsure.data.judgments import Judgments
 from howsure.readers.options import NONE, ReadOptions, combined
+from howsure.stats.arrays import Bools
 
 Names = tuple[str, ...]
 Groups = tuple[tuple[str, Names], ...]  # each question, with its columns
@@ -103,6 +105,7 @@ class LabelPlan:
     multi_label: str = "yes"  # with "no", answers that hold several choices are left out
     merge: Mapping[str, str] = field(default_factory=dict)
     undecided: bool = False  # whole numbers that may be ratings; as options, no level at all
+    truth: str = "one"
 
     def options(self) -> ReadOptions:
         gaps = {"not_missing": sorted({*GAP_SIGNS, *map(str, GAP_CODES)} - {*self.missing})}
@@ -112,18 +115,43 @@ class LabelPlan:
 
 
 @dataclass(frozen=True)
+class AnnotatorPlan:
+    machines: Mapping[str, str] = field(
+        default_factory=dict
+    )  # by name, how each is known to be one
+    pool_machines: bool = False
+    group: str = ""  # as `Study.group_by`
+    date_order: str = ""
+
+    def apart(self, judgments: Judgments) -> Bools:
+        """(judgments,): those of machines that stay out of the people's figures."""
+        theirs = judgments.annotator.where(self.machines.__contains__)
+        has_people = (~theirs & judgments.answer.filled & ~judgments.left_out.filled).any()
+        return theirs & (has_people and not self.pool_machines)
+
+    def options(self) -> ReadOptions:
+        return {
+            "machines": list(self.machines) or [NONE],
+            "pool_machines": "yes" if self.pool_machines else "no",
+            "annotator_group_column": self.group,
+            "date_order": self.date_order,
+        }
+
+
+@dataclass(frozen=True)
 class Plan:
     tables: tuple[TablePlan, ...]  # one for each sheet, in their order
     questions: Mapping[str, LabelPlan]  # those to analyse
     exclude: Names = ()
     join: Mapping[str, str] = field(default_factory=dict)  # annotators who are one person
+    annotators: AnnotatorPlan = AnnotatorPlan()
 
     def options(self, tables: Sequence[str]) -> ReadOptions:
         """All of it as options, given what the tables are called."""
         said = [{name: own.options()} for name, own in zip(tables, self.tables, strict=True)]
         said += [{question: own.options()} for question, own in self.questions.items()]
         whole = {"exclude": self.exclude or [NONE], "join": self.join}
-        return combined(whole, *({"only_for": own} for own in said))
+        return combined(whole, self.annotators.options(), *({"only_for": own} for own in said))
 
 
 @dataclass(frozen=True)
@@ -147,6 +175,7 @@ class Pinned:
     exclude: Names
     join: Mapping[str, str]
     options: dict[str, Any]  # those under which it was made
+    annotators: AnnotatorPlan | None = None
 
 
 def grouped(layout: str, labels: Names) -> Groups:

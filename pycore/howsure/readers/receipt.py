@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ from howsure.readers.plan import ROW_PER_JUDGMENT, Pinned, Plan, TablePlan
 from howsure.readers.preview import Preview
 from howsure.readers.reasons import ANOTHER_QUESTION
 from howsure.readers.sheet import Sheet
-from howsure.wording import count, listed
+from howsure.wording import count, listed, team
 
 if TYPE_CHECKING:
     from howsure.readers.clean.studies import Cleaned
@@ -85,6 +85,7 @@ class Receipt(Result):
     all_questions: tuple[str, ...] = ()  # also those that the option `question` left out
     item_fields: tuple[str, ...] = ()
     annotator_attributes: tuple[str, ...] = ()
+    machines: dict[str, str] = field(default_factory=dict)  # by name, how each is known to be one
     skipped: tuple[Entry, ...] = ()
     merged: tuple[Entry, ...] = ()
     missing: dict[str, int] = field(default_factory=dict)  # read as no answer; "" is an empty cell
@@ -121,6 +122,7 @@ class Receipt(Result):
             ),
             item_fields=(),
             annotator_attributes=(),
+            machines={},
             skipped=tuple(replace(entry, examples=()) for entry in self.skipped),
             merged=tuple(replace(entry, examples=()) for entry in self.merged),
             by_question=(),
@@ -186,6 +188,7 @@ def of_files(opened: Opened, cleaned: "Cleaned", studies: list[Study], notes: li
         all_questions=tuple(cleaned.studies),
         item_fields=tuple(studies[0].fields),
         annotator_attributes=tuple(studies[0].attributes),
+        machines=dict(cleaned.plan.annotators.machines),
         unit="rows" if is_flat and all(has_rows) else "answers",
         rows_in=cleaned.total(opened.copies),
         rows_kept=sum(study.n_judgments for study in studies),
@@ -196,6 +199,7 @@ def of_files(opened: Opened, cleaned: "Cleaned", studies: list[Study], notes: li
         notes=(
             *dict.fromkeys(note for part in parts for note in part.sheet.notes),
             *_plan_notes([part.plan for part in parts], cleaned.plan, asked),
+            *_machine_notes(cleaned.plan.annotators.machines, studies),
             *_encoding_notes(files),
             *(
                 f"Counted {', '.join(own.examples)}: {own.reason} ({own.count:,})."
@@ -312,8 +316,9 @@ def _summary(studies: Sequence[Study], receipt: Receipt) -> str:
     """What was found, and in what."""
     judgments = count(sum(study.n_judgments for study in studies), "judgment")
     items = len(set().union(*(s.items for s in studies))) if studies[1:] else studies[0].n_items
-    people = len(set().union(*(study.annotators for study in studies)))
-    by = f"by {count(people, 'annotator')}" if people else "by unnamed annotators"
+    machines = len(set().union(*(study.machines for study in studies)))
+    people = len(set().union(*(study.annotators for study in studies))) - machines
+    by = f"by {team(people, machines) or 'unnamed annotators'}"
     on = f" on {len(studies):,} questions" if len(studies) > 1 else ""
     n_files = sum(file.format != USES["gold"] for file in receipt.files)
     source = f"from {n_files:,} files or sheets " if n_files > 1 else ""
@@ -343,6 +348,16 @@ def _plan_notes(tables: Sequence[TablePlan], plan: Plan, asked: set[str | None])
     ]
 
 
+def _machine_notes(machines: Mapping[str, str], studies: Sequence[Study]) -> list[str]:
+    by_reason = {
+        why: [name for name in machines if machines[name] == why] for why in machines.values()
+    }
+    named = "; ".join(f"{quoted(names, 8)} ({why})" for why, names in by_reason.items())
+    is_apart = any(study.judges for study in studies)
+    fate = " They are kept out of the people's agreement, labels and verdicts." * is_apart
+    return [f"Taken for machines: {named}.{fate}"] * bool(machines)
+
+
 def _encoding_notes(files: Iterable[FileRead]) -> list[str]:
     """UTF-8 and UTF-16 prove themselves. Any other encoding is a guess to be checked."""
     guessed = {f.encoding: f for f in files if f.sample and not str(f.encoding).startswith("utf")}
@@ -357,7 +372,10 @@ def _absence_notes(studies: Sequence[Study], idle: Sequence[str]) -> list[str]:
     judged = set[str]().union(*(study.items for study in studies if len(studies) > 1))
     unlabelled = dict.fromkeys(i for study in studies for i in study.unlabelled if i not in judged)
     if unlabelled:
-        notes.append(f"Nobody labelled {count(len(unlabelled), 'item')}: {quoted(unlabelled, 3)}.")
+        nobody = "No person" if any(study.judges for study in studies) else "Nobody"
+        notes.append(
+            f"{nobody} labelled {count(len(unlabelled), 'item')}: {quoted(unlabelled, 3)}."
+        )
     if any(study.anonymous for study in studies):
         notes.append(
             "The file does not say who gave each label. Agreement and the votes' probabilities "

@@ -13,7 +13,7 @@ from howsure.data.judgments import Field, Judgments
 from howsure.errors import InputError
 from howsure.readers.headers import own_names, own_wordings
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
-from howsure.readers.reasons import LISTED, by_status
+from howsure.readers.reasons import LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
 
 
@@ -35,6 +35,9 @@ def reshape(sheet: Sheet, plan: TablePlan) -> Part:
     who = table[plan.who]
     if plan.layout == "transposed":
         who = who.otherwise(sheet.positions().map("row {}".format))
+    left_out = sheet.left_out or by_status(plan.status_column, table)
+    if sheet.machine:  # kept from the guessing so far, and now annotators like any other
+        who, left_out = sheet.machine.otherwise(who), left_out.renamed({MACHINE: ""})
     held = plan.labels
     row, column, answer = _cells(table, plan)
     asked = Column.of([q for q, own in plan.label_group for _ in own] or [""]).take(column)
@@ -56,7 +59,7 @@ def reshape(sheet: Sheet, plan: TablePlan) -> Part:
         item=headers.take(column) if plan.layout == "transposed" else item.take(row),
         annotator=headers.take(column) if is_wide else who.take(row),
         answer=answer,
-        left_out=(sheet.left_out or by_status(plan.status_column, table)).take(row),
+        left_out=left_out.take(row),
         time=table[plan.time_column].take(row),
         duration=_seconds(table, plan.duration_column).take(row),
         texts=text,

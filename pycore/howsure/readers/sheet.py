@@ -43,6 +43,7 @@ class Sheet:
     # What a tool's export says of itself:
     format: str = ""  # the tool, in words
     left_out: Column | None = None  # why a row does not count, or empty
+    machine: Column | None = None  # the model whose answer a row is, or empty
     known: ReadOptions = field(default_factory=ReadOptions)  # roles that need no guessing
     offered: Mapping[str, Sequence[str]] = field(default_factory=dict)  # labels, by question
     rated: frozenset[str] = frozenset()  # the questions that it knows to be ratings
@@ -115,7 +116,8 @@ class Sheet:
     def rows(self, rows: Codes | Bools) -> "Sheet":
         raw = {name: column.take(rows) for name, column in self.raw.items()}
         left_out = self.left_out and self.left_out.take(rows)
-        return replace(self, raw=raw, lines=self.lines[rows], left_out=left_out)
+        machine = self.machine and self.machine.take(rows)
+        return replace(self, raw=raw, lines=self.lines[rows], left_out=left_out, machine=machine)
 
     def without(self, rows: Bools, reason: str) -> "Sheet":
         if not rows.any():

@@ -9,6 +9,8 @@ import numpy as np
 from howsure import coefficients, progress
 from howsure.checks import check_seed, check_source, check_switch, check_text
 from howsure.coefficients import QuestionAgreement
+from howsure.coefficients.explanations import machines_note
+from howsure.coefficients.groups import groups_of
 from howsure.data.cells import natural
 from howsure.data.results import Result, Table
 from howsure.data.study import MOST_GROUPS, Study
@@ -76,10 +78,19 @@ def agreement(
         progress.report("Measuring agreement", done / len(dataset.studies))
         groups = () if by is None else tuple(_groups(study, by))
         explained = coefficients.detail(study) if detail else None
-        questions.append(replace(coefficients.summarise(study), groups=groups, detail=explained))
+        summary = coefficients.summarise(study)
+        notes = (*filter(None, [machines_note(study)]), *summary.notes)
+        questions.append(
+            replace(
+                summary,
+                notes=notes,
+                groups=groups,
+                detail=explained,
+                annotator_groups=groups_of(study),
+            )
+        )
     rows = [_row(part, by) for part in _parts(tuple(questions))]
-    table = Table({name: [row[name] for row in rows] for name in rows[0]})
-    return Agreement(table, tuple(questions), by, columns, dataset.receipt)
+    return Agreement(Table.from_rows(rows), tuple(questions), by, columns, dataset.receipt)
 
 
 def _refuse(by: str, columns: tuple[str, ...]) -> None:

@@ -6,14 +6,15 @@ from itertools import chain
 from typing import Unpack
 
 from howsure import coefficients, progress
+from howsure.annotators.timeline import changes_note
 from howsure.coefficients import Alpha
 from howsure.coefficients.icc import intraclass
+from howsure.data.results import Table
 from howsure.data.scales import is_ordered, kind_of
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Leads, Summary
 from howsure.labels.annotators import (
     PERSONNEL_WARNING,
-    annotator_table,
     annotators_lead,
     copies_note,
 )
@@ -28,7 +29,8 @@ from howsure.labels.items import (
     item_table,
 )
 from howsure.labels.models.choices import as_given
-from howsure.labels.overview import labels_lead, overview
+from howsure.labels.opinions import not_judged, opinion_leads, opinion_overview, with_shares
+from howsure.labels.overview import labels_lead, overview, with_who
 from howsure.project.model import Settings
 from howsure.ratings.findings import (
     rating_caveats,
@@ -37,7 +39,7 @@ from howsure.ratings.findings import (
     scores_lead,
     with_scores,
 )
-from howsure.ratings.raters import raters_lead, with_raters, with_verdicts_withheld
+from howsure.ratings.raters import raters_lead
 from howsure.readers import Dataset, ReadOptions, Receipt, Source
 from howsure.readers.options import checked
 from howsure.version import __version__
@@ -68,7 +70,7 @@ def analyze(
         threshold: The probability at which a label is settled: 0.95.
         settle_after: The fewest judgments of a settled label: 2.
         escalate_after: An item still unsettled with this many judgments goes to an expert.
-        seed: 0. Nothing here is drawn at random, so it is only recorded.
+        seed: 0. Nothing here depends on it, so it is only recorded.
         reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     source, settings = opened(source)
@@ -110,24 +112,24 @@ def _assemble(
 ) -> Analysis:
     rules = settings.threshold, settings.settle_after, settings.escalate_after
     fit, blank = fits.fit, receipt.audit_blank
-    progress.report("Assessing the annotators", 0)
-    people, scores = annotator_table(study, fit), fits.scores if is_ordered(study) else None
+    people, scores = Table(fits.people), fits.scores if is_ordered(study) else None
     if scores:
-        people = with_raters(people, study, scores)
         fit = replace(fit, warm_up=rating_warm_up(study, scores, fit.warm_up))
-    elif fits.scores:
-        people = with_verdicts_withheld(people, fits.scores)
+    if study.subjective:
+        people = not_judged(people)
     progress.report("Looking for codebook problems", 0)
     codebook = review_codebook(study, fit, people)
     progress.report("Listing the labels", 0)
     status = item_status(study, fit, *rules)
     items = item_table(study, fit, status, codebook.flags)
+    items |= fits.group_labels or {}
     tally = Counter(items["status"])
     audit = measure(study, fits.blind, rules, blank) if fits.blind else None
     wrong = expected_wrong(fit, status, audit)
     summary = Summary(
         question=study.question,
         kind=kind_of(study),
+        machines=len(study.machines),
         items=study.n_items,
         annotators=None if study.anonymous else study.n_annotators,
         judgments=study.n_judgments,
@@ -145,7 +147,7 @@ def _assemble(
         expected_wrong=wrong.expected,
         expected_wrong_low=wrong.low,
         expected_wrong_high=wrong.high,
-        by_label=by_label(study, fit, status),
+        by_label=Table() if study.subjective else by_label(study, fit, status),
         warm_up=fit.warm_up,
         caveats=tuple(
             dict.fromkeys(
@@ -160,8 +162,9 @@ def _assemble(
     )
     leads = Leads(
         labels=labels_lead(summary, items),
-        annotators=annotators_lead(study, fit, people),
+        annotators=annotators_lead(study, people),
         copies=copies_note(people),
+        changes=changes_note(people),
         personnel=PERSONNEL_WARNING,
         codebook=codebook_lead(study, codebook),
     )
@@ -171,6 +174,14 @@ def _assemble(
         answer = rating_overview(answer, study, scores, summary, intraclass(study))
         raters = raters_lead(study, scores, people)
         leads = replace(leads, labels=scores_lead(), annotators=raters, codebook="")
+    if study.subjective and not scores:
+        items = with_shares(items, study)
+        answer = opinion_overview(answer, summary, items)
+    if study.subjective:
+        leads = opinion_leads(leads, is_rated=bool(scores))
+    answer = with_who(answer, study, fits)
     people["annotator"] = study.as_given("annotator", people["annotator"])
     people["copy_of"] = [own and study.as_given("annotator", [own])[0] for own in people["copy_of"]]
-    return Analysis(answer, items, people, codebook, leads, summary, study, fits)
+    return Analysis(
+        answer, items, people, codebook, leads, summary, fits.groups, fits.timeline, study, fits
+    )

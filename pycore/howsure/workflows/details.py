@@ -15,7 +15,7 @@ from howsure.labels.models import Fit
 from howsure.labels.models.fit import UNCOUNTED
 from howsure.ratings.findings import score_reading
 from howsure.stats.arrays import Bools, Floats, Ints, regroup, total
-from howsure.wording import count, probability, sentences
+from howsure.wording import between, count, percent, probability, sentences
 
 _BREAKDOWN = (
     "Each label starts from how common it is in the study. Each vote then adds to its probability "
@@ -81,6 +81,15 @@ def item(analysis: Analysis, item: str | int) -> ItemDetail:
     )
     if row.get("score_low") is not None:
         reading = sentences(score_reading(study, row), reading if fit.parts else None)
+    if study.subjective:
+        probabilities = probabilities.take(())
+        reading = (
+            _share_reading(row)
+            if row.get("share") is not None
+            else score_reading(study, row)
+            if row.get("score_low") is not None
+            else ""
+        )
     fields = {name: own[item] for name, own in study.fields.items() if own.get(item, item) != item}
     return ItemDetail(
         item,
@@ -148,8 +157,11 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
     j = _position(list(study.annotators), annotator, "annotator")
     row = next(analysis.annotators.take([j]).rows())
     theirs, known = np.flatnonzero(study.annotator == j), analysis.summary.warm_up.ready
+    is_judged = not (study.subjective or analysis.fits.group_labels)  # by the whole crowd's labels
     confusions: dict[str, list[Any]] = {"truth": [], "vote": [], "judgments": [], "share": []}
-    for part, own in zip(study.parts(), analysis.fit.parts, strict=False) if known else ():
+    for part, own in (
+        zip(study.parts(), analysis.fit.parts, strict=False) if known and is_judged else ()
+    ):
         counts = regroup(own.p, part.item[theirs], part.label[theirs], part.n_labels)
         for truth, vote in zip(*np.nonzero(counts >= _LEAST_CELL), strict=True):
             if truth or not study.choices:  # of choices, only the items that have each
@@ -159,13 +171,13 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
                     column.append(value)
     return AnnotatorDetail(
         annotator=annotator,
-        reading=sentences(row["reason"], row["confusion"]),
+        reading=sentences(row["change"], row["reason"], row["confusion"]),
         confusions=Table.of(confusions),
         usage=_usage(study, theirs).take(
             () if is_fine(study) else range(len(study.choice_names or study.labels))
         ),
-        misses=_misses(analysis, theirs),
-        note=_CONFUSIONS * bool(analysis.fit.parts)
+        misses=_misses(analysis, theirs if is_judged else theirs[:0]),
+        note=_CONFUSIONS * bool(confusions["truth"])
         if known
         else analysis.summary.warm_up.explanation,
     )
@@ -220,7 +232,7 @@ def _item_reading(row: dict[str, Any], n_labels: int, is_toss_up: bool) -> str:
     if row["status"] == "gold":
         return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
     if row["p"] is None and n_labels > 1:
-        return f"Its mean rating is {row['mean']:,.4g}."
+        return f"Its mean rating is {row['mean']:,.4g}." if "mean" in row else ""
     if n_labels == 1:
         return "The study has no other label, so nothing shows how likely this one is to be right."
     return sentences(
@@ -233,9 +245,18 @@ def _item_reading(row: dict[str, Any], n_labels: int, is_toss_up: bool) -> str:
         if row["differs_from_majority"]
         else None,
         "Another model would give another label." if row["changes_with_model"] else None,
-        "The ablest annotators and the others part here, so the guideline may be unclear."
+        "Groups of annotators are opposed here."
+        if row.get("divides_groups")
+        else "The ablest annotators and the others part here, so the guideline may be unclear."
         if row["codebook_flag"]
         else None,
+    )
+
+
+def _share_reading(row: dict[str, Any]) -> str:
+    return (
+        f"Expect {percent(row['share'])} of such annotators to say “{row['label']}”, or "
+        f"{between(row['share_low'], row['share_high'])}."
     )
 
 

@@ -47,8 +47,12 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
     flags, sides = np.zeros(study.n_items, dtype=bool), np.full((2, study.n_items), None)
     if fit.skills is None or counted.sum() < 2:
         no_pairs = Table({name: [] for name in _PAIR_COLUMNS})
-        divided = _item_table(study, _most_divided(study), sides, flags)
-        return Codebook(False, 0, no_pairs, divided, mix_ups(study), _METHOD, flags)
+        flags = flags if fit.divides_groups is None else fit.divides_groups
+        rest = _most_divided(study)
+        divided = _item_table(
+            study, np.append(np.flatnonzero(flags), rest[~flags[rest]]), sides, flags
+        )
+        return Codebook(False, int(flags.sum()), no_pairs, divided, mix_ups(study), _METHOD, flags)
     # Of several choices, the one that divides an item most speaks for it.
     rows, strongest = list[dict[str, Any]](), np.full((2, study.n_items), -np.inf)
     for part, posterior in zip(study.parts(), fit.parts, strict=True):
@@ -79,6 +83,12 @@ def review_codebook(study: Study, fit: Fit, people: Table) -> Codebook:
 def codebook_lead(study: Study, codebook: Codebook) -> str:
     if not codebook.items.height:
         return "There are no open disagreements to discuss."
+    if codebook.flagged and not codebook.searched:
+        return (
+            f"Groups of annotators are opposed on {count(codebook.flagged, 'item')}. Decide "
+            "whether "
+            "the guideline should side with one, or keep both views."
+        )
     if not codebook.searched:
         return sentences(
             codebook.mix_ups,

@@ -75,6 +75,7 @@ class Fit:
     unseen: float  # at most about this share of labels is wrong because annotators err together
     converged: bool
     changes_with_model: Bools
+    divides_groups: Bools | None = None  # groups of annotators that differ are opposed on it
 
     @property
     def p(self) -> Floats:

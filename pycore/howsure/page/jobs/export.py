@@ -8,14 +8,16 @@ from howsure.comparisons.design import system_fields
 from howsure.curation import filters
 from howsure.data.results import Table
 from howsure.exports import analysis as analysis_exports
-from howsure.exports.pseudonyms import pseudonymous
+from howsure.exports.pseudonyms import pseudonymous, pseudonymous_judging
 from howsure.exports.writeup import methods
 from howsure.page import shapes
+from howsure.page.fields import typed
 from howsure.page.jobs.agreement import summary
 from howsure.page.session import Session, Source
 from howsure.version import __version__
 from howsure.workflows.agreement import Agreement
 from howsure.workflows.compare import Comparison, compare
+from howsure.workflows.judge import Judging, judge
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,12 @@ class Report:
     agreement: Agreement
     methods: str
     comparison: Comparison | None  # where the study plainly compares systems
+    judging: Judging | None
 
 
-def curate(session: Session, source: Source, keep: str, format: str) -> Download:
+def curate(session: Session, source: Source, keep: str, format: str, pseudonyms: bool) -> Download:
     analysis = session.analysis(source)
+    analysis = pseudonymous(analysis) if pseudonyms and analysis.groups else analysis
     kept = filters.curate(analysis, keep)
     return Download(kept.reading, kept.balance, analysis_exports.file_names(analysis, format))
 
@@ -54,7 +58,9 @@ def analysis_file(
     return analysis_exports.analysis_file(shared, name, keep)
 
 
-def report(session: Session, source: Source, by: str, keep: str, pseudonyms: bool) -> Report:
+def report(
+    session: Session, source: Source, by: str, keep: str, pseudonyms: bool, judging: dict[str, str]
+) -> Report:
     analysis = session.analysis(source)
     shared = pseudonymous(analysis) if pseudonyms else analysis
     return Report(
@@ -67,6 +73,14 @@ def report(session: Session, source: Source, by: str, keep: str, pseudonyms: boo
         agreement=summary(session, source, by, pseudonyms),
         methods=methods(shared, keep),
         comparison=_without_names(compare(analysis)) if system_fields(analysis.study) else None,
+        judging=pseudonymous_judging(
+            judge(
+                replace(shared, study=replace(shared.study, fields=analysis.study.fields)),
+                **typed(judging, numbers="epsilon"),
+            )
+        )
+        if analysis.study.judges
+        else None,
     )
 
 

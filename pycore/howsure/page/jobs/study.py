@@ -9,14 +9,18 @@ from howsure.comparisons.design import has_measure, system_fields
 from howsure.data.cells import quoted
 from howsure.data.scales import Kind, kind_of
 from howsure.data.study import Level
+from howsure.labels.analysis import Analysis
 from howsure.page import shapes
 from howsure.page.session import Session, Source
 from howsure.project.model import Project
 from howsure.readers import Receipt
 from howsure.readers.preview import Preview
 from howsure.version import __version__
-from howsure.wording import count
+from howsure.wording import count, figure
 from howsure.workflows import details
+
+_MOST_NAMED, _NOTICEABLE = 5, 0.02
+_GRADES = {"inverted": 0, "chance": 1, "mixed": 2, "reliable": 3}
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,15 @@ class Contents:
     judgments: int
     labels: tuple[str, ...]
     annotators: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Of the question on screen: enough to tell what later files make worse."""
+
+    alpha: float | None
+    verdicts: dict[str, str]  # by annotator
+    changed: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,8 @@ class Reading:
     items: int
     judgments: int
     annotators: tuple[str, ...]
+    judges: tuple[str, ...]  # the machines that can be tested against people
+    attributes: list[str]
     labels: tuple[str, ...]
     label_counts: list[tuple[str, int]]
     alpha: coefficients.Alpha
@@ -96,6 +111,10 @@ def read(session: Session, source: Source) -> Reading:
         items=study.n_items,
         judgments=study.n_judgments,
         annotators=study.annotators,
+        judges=study.judges.annotators
+        if study.judges
+        else (*sorted(study.machines),) * (len(study.machines) < study.n_annotators),
+        attributes=list(study.attributes),
         labels=study.labels,
         label_counts=list(study.label_counts.items()),
         alpha=coefficients.alpha(study),
@@ -121,9 +140,39 @@ def queue(session: Session, source: Source, of: str) -> list[str]:
     return (details.disputed if of == "disputed" else details.unsettled)(session.analysis(source))
 
 
-def changes(session: Session, before: list[Contents], now: list[Contents]) -> list[str]:
-    """What added files brought, in every question."""
-    return list(_changes({own.question: own for own in before}, now)) or ["They added no judgment."]
+def changes(
+    session: Session,
+    before: list[Contents],
+    now: list[Contents],
+    was: Standing | None,
+    source: Source,
+) -> list[str]:
+    """What added files made worse, and then what they brought to every question."""
+    brought = list(_changes({own.question: own for own in before}, now))
+    worse = _worse(was, session.analysis(source)) if was else ()
+    return [*worse, "The files were added.", *(brought or ["They added no judgment."])]
+
+
+def _worse(was: Standing, now: Analysis) -> Iterator[str]:
+    rows = now.annotators.rows()
+    changed = [
+        row
+        for row in rows
+        if " fell " in (row["change"] or "") and row["annotator"] not in was.changed
+    ]
+    for row in changed[:_MOST_NAMED]:
+        yield f"“{row['annotator']}” got worse at {row['changed_at']}. {row['change']}"
+    fallen = [
+        row["annotator"]
+        for row in now.annotators.rows()
+        if _GRADES.get(row["verdict"], 9) < _GRADES.get(was.verdicts.get(row["annotator"], ""), 2)
+        and row not in changed
+    ]
+    if fallen:
+        yield f"The verdict is now poorer for {quoted(fallen, _MOST_NAMED)}."
+    alpha = now.summary.alpha
+    if was.alpha is not None and alpha.value is not None and alpha.value < was.alpha - _NOTICEABLE:
+        yield f"Alpha fell from {figure(was.alpha)} to {figure(alpha.value)}."
 
 
 def _changes(before: dict[str, Contents], now: list[Contents]) -> Iterator[str]:

@@ -4,18 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from howsure import progress
-from howsure.data.cells import fold, label_key, natural, natural_for, quoted
+from howsure.data.cells import GAP_SIGNS, fold, label_key, natural, natural_for, quoted
 from howsure.data.column import Column, occurrence, row_keys
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError, Unmatched
 from howsure.readers import names, reasons
 from howsure.readers.clean import labels
-from howsure.readers.plan import LabelPlan, Plan
+from howsure.readers.options import NONE
+from howsure.readers.plan import FILE, LabelPlan, Plan
 from howsure.readers.receipt import EXAMPLES, Entry
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
@@ -37,6 +39,8 @@ class Cleaned:
         self._who = self._with_stand_ins(self._annotators()).ranked(natural)
         self._skip_each(np.arange(len(judgments)), judgments.left_out)
         self._exclude()
+        self._of_judges = plan.annotators.apart(judgments) & (self._fate == 0)
+        self._skip(np.flatnonzero(self._of_judges), reasons.MACHINE)
         self._rows, self.studies = dict[str, Ints](), dict[str, Study]()
         asked = dict(judgments.question.rows_by_value())
         self._listed = asked.pop("", np.arange(0))  # these name items without answering
@@ -161,17 +165,52 @@ class Cleaned:
             else tuple(sorted(n for n in offered if label_key(n) not in used)),
             unlabelled=self._unlabelled(every, rows),
             time=source.time.take(rows) if source.time.n_distinct else None,
+            date_order=self.plan.annotators.date_order,
+            file=self._files(rows),
             duration=_floats(source.duration.take(rows)) if source.duration.n_distinct else None,
             texts=source.texts if source.texts.value.n_distinct else {},
             fields=source.fields,
             attributes=source.attributes,
+            group_by=self.plan.annotators.group,
+            machines=frozenset(self.plan.annotators.machines).intersection(who.values),
+            judges=self._judges(every[self._of_judges[every]], plan, label.values),
+            subjective=plan.truth == NONE,
             skipped=self._skipped(every),
             integers=self._integers(),
         )
 
+    def _judges(self, rows: Ints, plan: LabelPlan, usual: Sequence[str]) -> Study | None:
+        """The machines' answers, spelled as the people's are."""
+        key, cells = labels.keyed(plan.level), self._all.answer.take(rows)
+        spelling = {key(label): label for label in usual} if len(rows) else {}
+        gaps = (*plan.missing, *(GAP_SIGNS - spelling.keys()))
+        meaning = labels.clean(cells.tally(), replace(plan, missing=gaps))
+        said = {cell: spelling.get(key(own), own) for cell, own in meaning.label.items()}
+        rows = rows[cells.where(said.__contains__) & self._item.filled[rows]]
+        if not len(rows):
+            return None
+        label = self._all.answer.take(rows).renamed(said).ranked(labels.label_order)
+        kept = self._last_of_each(rows, label, anonymous=False)
+        columns = self._item.take(rows[kept]), self._who.take(rows[kept]), label.take(kept)
+        names: Any = (tuple(own.values) for own in columns)
+        codes: Any = (own.codes.astype(np.intp) for own in columns)
+        return Study(*names, *codes)
+
+    def _files(self, rows: Ints) -> Column | None:
+        """Files that are each somebody's, or each a question, are in no order of time."""
+        if sum(FILE not in (p.plan.who, p.plan.question_column) for p in self.parts) < 2:
+            return None
+        files = Column.of(part.sheet.name for part in self.parts).take(self._all.table[rows])
+        return files if files.n_distinct > 1 else None
+
     def _unlabelled(self, every: Ints, judged: Ints) -> tuple[str, ...]:
         lacks_labels = np.zeros(len(self._item.values), dtype=np.bool_)
-        for rows, lacks in (every, True), (self._listed, True), (judged, False):
+        for rows, lacks in (
+            (every, True),
+            (self._listed, True),
+            (np.flatnonzero(self._of_judges), True),
+            (judged, False),
+        ):
             lacks_labels[self._item.codes[rows]] = lacks
         return tuple(filter(None, compress(self._item.values, lacks_labels.tolist())))
 
@@ -228,7 +267,9 @@ class Cleaned:
         return _place(self.parts[self._all.table[answer]].sheet, self._all.line[answer])
 
     def idle_annotators(self) -> tuple[str, ...]:
-        is_out = np.array([own in (reasons.EXCLUDED, reasons.LISTED) for own in self._reasons])
+        is_out = np.array(
+            [own in (reasons.EXCLUDED, reasons.LISTED, reasons.MACHINE) for own in self._reasons]
+        )
         present = self._who.take(~is_out[self._fate] & ~self._unnamed).values
         active = {""}.union(*(study.annotators for study in self.studies.values()))
         return tuple(name for name in present if name not in active)

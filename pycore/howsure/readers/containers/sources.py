@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import IOBase
-from itertools import chain
+from itertools import accumulate, chain
 from os import PathLike
 from pathlib import PurePath
 from typing import Any, Literal
@@ -37,6 +37,7 @@ class Opened:
     unread: list[str] = field(default_factory=list)  # why some file or sheet was passed over
     others: list[str] = field(default_factory=list)  # files of kinds that hold no tables
     gold: range = range(0)  # the sheets that were given as known answers
+    annotators: range = range(0)  # and as tables of annotators
 
     @cached_property
     def names(self) -> list[str]:
@@ -76,23 +77,29 @@ def is_text(file: Unpacked) -> bool:
 
 def open_source(source: Any, options: ReadOptions, pins: Sequence[Pin] = ()) -> Opened:
     """With the known answers in the option `gold` last."""
-    gold = side_sheets("gold", options)
+    gold, people = side_sheets("gold", options), side_sheets("annotators", options)
     opened = _open_files(list(source), options, pins) if pins else _open(source, options)
-    aside = [*gold, *side_sheets("decisions", options)]
+    aside = [*gold, *people, *side_sheets("decisions", options)]
     sheets = [sheet for sheet in opened.sheets if not any(map(sheet.equals, aside))]
-    return replace(opened, sheets=sheets + gold, gold=range(len(sheets), len(sheets + gold)))
+    ends = list(accumulate(map(len, (sheets, people, gold))))
+    return replace(
+        opened, sheets=sheets + people + gold, annotators=range(*ends[:2]), gold=range(*ends[1:])
+    )
 
 
-def side_sheets(option: Literal["gold", "decisions"], options: ReadOptions) -> list[Sheet]:
+def side_sheets(
+    option: Literal["gold", "decisions", "annotators"], options: ReadOptions
+) -> list[Sheet]:
     given: Any = options.get(option)
     held = "known answers" if option == "gold" else option
     if given is None:
         return []
-    if hasattr(given, "items") and not hasattr(given, "columns"):
+    if hasattr(given, "items") and not hasattr(given, "columns") and option != "annotators":
         pairs = [{"item": item, "label": label} for item, label in given.items()]
         return [from_records(Origin((f"the {held}",), "rows"), pairs)] * bool(pairs)
     if not is_file(given) and not hasattr(given, "columns"):
-        raise InputError(f"{option} is a file, a data frame or a mapping from item to label.")
+        other = "" if option == "annotators" else ", a mapping from item to label"
+        raise InputError(f"{option} is a file{other} or a data frame.")
     sheets = _open(given, {"encoding": options.get("encoding")}).sheets
     if not any(sheets):
         name = quoted(sheet.name for sheet in sheets)

@@ -4,6 +4,7 @@
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
+    annotators         who is a machine, and how dates are written
     labels             what each question's cells mean
     label_warnings     what the finished study may still have wrong
 
@@ -24,6 +25,7 @@ from howsure.readers.apply import apply, finished
 from howsure.readers.clean.labels import choices_in, keyed
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.containers.sources import Opened
+from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.gold import gold_plan
@@ -56,9 +58,10 @@ class Proposal(NamedTuple):
 def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> Dataset:
     """The one reading that is clearly right. Otherwise `AmbiguousReading` has the likeliest."""
     tables = Tables(opened, options, pinned)
-    if pinned and tables.pins.is_whole:
+    if pinned and pinned.annotators and tables.pins.is_whole:
         plans = tuple(tables.pins.tables[n].plan for n in range(len(opened.sheets)))
-        dataset = apply(opened, Plan(plans, pinned.questions, pinned.exclude, pinned.join), options)
+        plan = Plan(plans, pinned.questions, pinned.exclude, pinned.join, pinned.annotators)
+        dataset = apply(opened, plan, options)
         with suppress(Unsure):  # what was settled stays settled
             dataset = dataset.noted(*_checked(dataset, options))
         return dataset
@@ -109,10 +112,11 @@ def _distinct(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
 
 def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal:
     options = combined(said, chosen)
-    attempt = Attempt(tables, options)
+    attempt = Attempt(tables, _with_group_as_attribute(tables, options))
     parts = attempt.in_order
     judgments, notes = join(parts)
-    questions, faults = label_plans(judgments, parts, options)
+    who = annotator_plan(judgments, parts, options)
+    questions, faults = label_plans(without_machines(judgments, who), parts, options)
     pins = pins_for(tables.opened, options, tables.pinned)
     questions = {name: pins.label_plan(name, own) for name, own in questions.items()}
     _check_names(tables.opened, options, [*questions, *faults])
@@ -121,7 +125,7 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         raise faults.get(wanted) or next(iter(faults.values()))
     gold = _gold_plans(attempt, list(questions))
     exclude = tuple(name for name in options.get("exclude") or () if name != NONE)
-    plan = Plan(tuple(attempt.plans(gold)), questions, exclude, options.get("join") or {})
+    plan = Plan(tuple(attempt.plans(gold)), questions, exclude, options.get("join") or {}, who)
     opened = replace(tables.opened, unread=[*tables.opened.unread, *attempt.unread.values()])
     try:
         dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
@@ -129,6 +133,20 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         raise where_to_place(unplaced, options) from None
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))
+
+
+def _with_group_as_attribute(tables: Tables, options: ReadOptions) -> ReadOptions:
+    """A column of groups beside the labels must not be taken for a question."""
+    group, first = options.get("annotator_group_column") or "", next(iter(tables.flat), None)
+    if (
+        not isinstance(first, Sheet)
+        or group not in first
+        or not first.hinted("annotator", "person")
+    ):
+        return options
+    return combined(
+        options, {"attribute_column": [*(options.get("attribute_column") or ()), group]}
+    )
 
 
 def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:

@@ -11,6 +11,9 @@ from howsure.readers.guess.scales import alike
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Groups, Names, TablePlan
 from howsure.readers.reasons import by_status
 
+_PLAIN_TIMES = names.set_of("time timestamp datetime date created at")
+_OF_THE_WORK = names.set_of("""annotated annotation labelled labeled label coded coding rated judged
+    submitted submit completed""")
 _NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookkeeping answer")
 
 
@@ -25,6 +28,7 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     times = [
         n for n in of_row if table.hint(n) == "time" or (table.is_time(n) and not table.hint(n))
     ]
+    times += [n for n in of_item if has_rows_each and _dates_the_work(table, n)]
     # A "time" that is a small number is how long it took.
     spans = [
         n
@@ -52,7 +56,9 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     golds = () if table.outer and "#" not in table.unfold[0] else table.hinted("gold")
     plan = replace(plan, gold_column=_gold(table, plan, said.get("gold_column", golds)))
     roles = plan.roles()
-    fields = [n for n in of_item if table.hint(n) not in _NO_FIELDS and n not in roles]
+    fields = [
+        n for n in of_item if table.hint(n) not in _NO_FIELDS and roles.get(n, "time") == "time"
+    ]
     fields += [*plan.text_column, *(plan.item_column if plan.item_column[1:] else keys)]
     is_theirs = [n for n in of_row if n not in roles and _is_attribute(table, n, plan)]
     return replace(
@@ -62,6 +68,14 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
         ),
         attribute_column=said.get("attribute_column", tuple(is_theirs)),
     )
+
+
+def _dates_the_work(table: Profile, name: str) -> bool:
+    """All of an item's judgments may share a day. Beside a text, a plain date is rather the
+    text's."""
+    said = set(names.words(name))
+    is_plain = said <= _PLAIN_TIMES and not table.hinted("text")
+    return table.hint(name) == "time" and (is_plain or not said.isdisjoint(_OF_THE_WORK))
 
 
 def _is_attribute(table: Profile, name: str, plan: TablePlan) -> bool:

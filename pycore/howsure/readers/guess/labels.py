@@ -72,6 +72,7 @@ def label_plans(
             separator=separator,
             multi_label=said.get("multi_label") or "yes",
             merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
+            truth=said.get("truth") or "one",
         )
         if level == "nominal" and "level" not in said and not separator:
             plans[question] = _as_scale(plans[question], answers, items, is_rated)

@@ -6,7 +6,7 @@ from typing import Any
 
 from howsure.errors import InputError
 from howsure.readers.containers.sources import Opened
-from howsure.readers.options import OF_A_QUESTION, OF_A_TABLE, ReadOptions, said_of
+from howsure.readers.options import OF_A_QUESTION, OF_A_TABLE, OF_ANNOTATORS, ReadOptions, said_of
 from howsure.readers.plan import LabelPlan, Pin, Pinned
 
 
@@ -59,5 +59,7 @@ def pins_for(opened: Opened, options: ReadOptions, pinned: Pinned | None) -> Pin
     }
     is_whole = len(tables) == len(opened.sheets) == len(pinned.tables)
     is_whole &= len(questions) == len(pinned.questions)
-    is_whole &= all(options.get(name) == then.get(name) for name in ("exclude", "join"))
+    is_whole &= all(
+        options.get(name) == then.get(name) for name in ("exclude", "join", *OF_ANNOTATORS)
+    )
     return Pins(tables, questions, is_whole)

@@ -24,6 +24,8 @@ _LAYOUTS = {
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Repeats are different items.",
+    ("date_order", "day-first"): "Dates give the day first: 01/02 is the first of February.",
+    ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",
     ("multi_label", "yes"): "A comma joins several choices.",
     ("multi_label", "no"): "A comma is a decimal point.",
 }

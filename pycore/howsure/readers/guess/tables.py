@@ -121,6 +121,9 @@ class Attempt:
         """Sets aside what its name or the user says is no labels. The rest in families."""
         uses = auxiliary_files.by_name(list(self._place))
         uses |= {s: ("gold", "") for s, n in self._place.items() if n in self._opened.gold}
+        uses |= {
+            s: ("attributes", "") for s, n in self._place.items() if n in self._opened.annotators
+        }
         by_options = defaultdict(list)
         for sheet, n in self._place.items():
             if sheet in self.pinned:

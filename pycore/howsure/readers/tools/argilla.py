@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from howsure.readers.reasons import BY_STATUS, MACHINE
+from howsure.readers.reasons import BY_STATUS
 from howsure.readers.sheet import Sheet, spread
 from howsure.readers.tools.collector import Collector, noted
 
 _USERS = ".responses.users"
+_UNNAMED = "suggestions"
 _NO_STATUS = (
     "Argilla's nested export does not say which responses are drafts or discarded, so all of "
     "them count. The flattened export does."
@@ -32,8 +33,8 @@ def _nested(sheet: Sheet) -> Sheet:
                 reason = BY_STATUS.get(response.get("status"), "")
                 found.add(row, response.get("user_id"), question, response.get("value"), reason)
     for row, suggestions in enumerate(sheet.json("suggestions")):
-        for _ in suggestions or ():
-            found.skip(row, "", MACHINE)
+        for question, own in suggestions.items() if isinstance(suggestions, dict) else ():
+            found.predict(row, own.get("agent") or _UNNAMED, question, own.get("value"))
     item = sheet["id"].otherwise(sheet["_server_id"])
     fields = spread(sheet.json("fields")) | spread(sheet.json("metadata"))
     return noted(
@@ -44,14 +45,14 @@ def _nested(sheet: Sheet) -> Sheet:
 def _flat(sheet: Sheet) -> Sheet:
     found = Collector(sheet)
     for question in (name.removesuffix(_USERS) for name in sheet if name.endswith(_USERS)):
-        parts = (".responses", _USERS, ".responses.status", ".suggestion")
+        parts = (".responses", _USERS, ".responses.status", ".suggestion", ".suggestion.agent")
         rows = zip(*(sheet.json(question + part) for part in parts), strict=True)
-        for row, (labels, users, statuses, suggestion) in enumerate(rows):
+        for row, (labels, users, statuses, suggestion, agent) in enumerate(rows):
             for label, who, status in zip_longest(labels or (), users or (), statuses or ()):
                 found.rated |= {question} if type(label) is int else set()
                 found.add(row, who, question, label, BY_STATUS.get(status, ""))
-            if suggestion:
-                found.skip(row, "", MACHINE)
+            if suggestion not in (None, ""):
+                found.predict(row, agent or _UNNAMED, question, suggestion)
     item = sheet["id"].otherwise(sheet["_server_id"]).otherwise(sheet.positions())
     answers = [name for name in sheet if ".responses" in name or ".suggestion" in name]
     fields = sheet.but(*answers, "id", "status", "_server_id").raw

@@ -13,10 +13,10 @@ from howsure.readers.reasons import (
     CANCELLED,
     DRAFT,
     FREE_TEXT,
-    MACHINE,
     NO_ANSWER,
     REGION,
     REJECTED,
+    UNSHOWN,
 )
 from howsure.readers.sheet import Sheet, spread
 from howsure.readers.tools.collector import ITEM, WHO, Collector, by_file
@@ -82,13 +82,28 @@ def _nested(sheet: Sheet) -> Sheet:
                 question = result.get("from_name") or "relations"
                 found.rated |= {question} if result.get("type") in ("rating", "number") else set()
                 found.add(row, who, question, label, reason, *when, result.get("item_index"))
-        for reason, entries in ((DRAFT, drafts), (MACHINE, predictions)):
-            for _ in entries or ():
-                found.skip(row, "", reason)
+        for _ in drafts or ():
+            found.skip(row, "", DRAFT)
+        for prediction in predictions or ():
+            _add_prediction(found, row, prediction)
     data = spread(sheet.json("data"))
     task = sheet["id"].otherwise(sheet.positions())
     item, fields, match_by = _items(data, task)
     return found.table("Label Studio JSON", item, fields, match_by=match_by)
+
+
+def _add_prediction(found: Collector, row: int, prediction: Any) -> None:
+    """Some exports give only a prediction's number."""
+    results = prediction.get("result") if isinstance(prediction, dict) else None
+    for result in results or ():
+        label, reason = _label(result.get("value") or result)
+        if reason:
+            found.skip(row, "", reason)
+        else:
+            model = f"model {prediction.get('model_version') or ''}".strip()
+            found.predict(row, model, result.get("from_name"), label, result.get("item_index"))
+    if not results:
+        found.skip(row, "", UNSHOWN)
 
 
 def _items(data: Mapping[str, Column], task: Column) -> tuple[Column, dict[str, Column], str]:

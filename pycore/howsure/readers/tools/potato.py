@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from howsure.data.cells import as_text, parsed
 from howsure.readers.containers.rows import from_records
-from howsure.readers.reasons import FREE_TEXT, MACHINE, REGION
+from howsure.readers.reasons import FREE_TEXT, REGION
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.tools.collector import Collector, by_file, noted
 from howsure.wording import count
@@ -144,8 +144,9 @@ def _table(
             f"{sheet.name} is Potato's combined file, which names no annotators. "
             "Give the output folder, which has a folder for each of them."
         )
-    left_out = sheet["annotator_origin"].map(_machine).otherwise(item.map(_survey_page))
+    left_out, is_machine = item.map(_survey_page), sheet["annotator_origin"].where(_is_machine)
     found, settled, seconds = Collector(sheet), 0, sheet["behavioral_data"].map(_seconds)
+    when = sheet["behavioral_data"].map(_last_change)
     for row, schema, controls, clicks in stored:
         if left_out[row]:
             found.skip(row, who[row], left_out[row])
@@ -163,7 +164,10 @@ def _table(
         if schema in single and len(ticked) > 1 and chosen:
             ticked, settled = chosen[-1:], settled + 1
         for question, answer in (answers | ({schema: ticked} if ticked else {})).items():
-            found.add(row, who[row], question, answer, seconds=seconds[row])
+            if is_machine[row]:
+                found.predict(row, who[row] or sheet.stem, question, answer)
+            else:
+                found.add(row, who[row], question, answer, time=when[row], seconds=seconds[row])
         if not asked:
             found.add(row, who[row], schema, "", FREE_TEXT)
     for row, spans in enumerate(sheet.json(sheet.find("span_annotations") or "spans")):
@@ -188,10 +192,19 @@ def _seconds(cell: str) -> str:
     return as_text((about.get("total_time_ms") or 0) / 1000 or None)
 
 
-def _machine(cell: str) -> str:
+def _last_change(cell: str) -> str:
+    about = parsed(cell) or {}
+    clicks = about.get("annotation_changes") or ()
+    return as_text(
+        max((own.get("timestamp") or 0 for own in clicks), default=0)
+        or about.get("session_start")
+        or None
+    )
+
+
+def _is_machine(cell: str) -> bool:
     origin = parsed(cell)
-    kind = origin.get("kind") if isinstance(origin, dict) else origin
-    return MACHINE if kind in ("llm", "tool") else ""
+    return (origin.get("kind") if isinstance(origin, dict) else origin) in ("llm", "tool")
 
 
 def _survey_page(item: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from howsure.data.cells import parsed
 from howsure.errors import InputError
 from howsure.readers.sheet import Sheet
 from howsure.readers.tools.collector import Collector
@@ -41,7 +42,20 @@ def _lewidi(sheet: Sheet) -> Sheet:
                 f"Record {row + 1:,} of {sheet.name} lists {len(people)} annotators and "
                 f"{len(labels)} labels, so they cannot be paired. Mend it."
             )
-        for who, label in zip(people, labels, strict=True):
-            found.add(row, who, "annotations", label)
+        groups = _groups(sheet["other_info"][row])
+        for place, (who, label) in enumerate(zip(people, labels, strict=True)):
+            found.add(
+                row,
+                who,
+                "annotations",
+                label,
+                group=groups[place] if len(groups) == len(people) else "",
+            )
     fields = sheet.but("key", "annotators", "annotations", "number of annotations").raw
     return found.table("LeWiDi", sheet["key"].otherwise(sheet.positions()), fields, match_by="text")
+
+
+def _groups(cell: str) -> list[str]:
+    about = parsed(cell)
+    listed = about.get("annotators group") if isinstance(about, dict) else None
+    return listed.split(",") if isinstance(listed, str) else listed or []

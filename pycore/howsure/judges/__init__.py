@@ -1,0 +1,1 @@
+"""Machines beside people: whether one can replace them, and estimates that it helps with."""

@@ -1,0 +1,67 @@
+"""A machine's answers, set beside the people's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from howsure.data.cells import number
+from howsure.data.scales import numbers, values_of
+from howsure.data.study import Study
+from howsure.errors import InputError
+from howsure.stats.arrays import Floats, Ints
+
+NO_ANSWER, FOREIGN = -1, -2  # the latter is a label that no person gave
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Arrays have an entry for each of the people's items, then for each unlabelled one."""
+
+    name: str
+    label: Ints  # among the people's labels
+    value: Floats  # as a rating, or NaN
+
+
+def people_and_judges(study: Study) -> tuple[Study, list[Answers]]:
+    judges = study.judges
+    if judges is None and 0 < len(study.machines) < study.n_annotators:  # they were pooled
+        theirs = np.array([name in study.machines for name in study.annotators])[study.annotator]
+        people, judges = study.keep(~theirs), study.keep(theirs)
+        unseen = sorted({*study.items} - {*people.items})
+        study = replace(people, unlabelled=(*unseen, *study.unlabelled), machines=frozenset())
+    if study.machines:
+        raise InputError("These labels are all by machines. Add people's labels of the same items.")
+    if judges is None:
+        raise InputError(
+            "No annotator is known to be a machine. Add the judges' labels, and name them with "
+            "--machines."
+        )
+    return study, list(_answers(study, judges))
+
+
+def _answers(people: Study, judges: Study) -> Iterator[Answers]:
+    place = {item: i for i, item in enumerate((*people.items, *people.unlabelled))}
+    item = np.array([place.get(own, -1) for own in judges.items], dtype=np.intp)[judges.item]
+    code, values = {label: k for k, label in enumerate(people.labels)}, values_of(people)
+    label = np.array([code.get(own, FOREIGN) for own in judges.labels], dtype=np.intp)
+    value = np.where(label >= 0, values[label.clip(0)], np.nan)
+    if (own := numbers(people)) is not None and (own == values).all():
+        value = np.array([number(own) for own in judges.labels], dtype=np.float64)
+    for j, name in enumerate(judges.annotators):
+        theirs = np.flatnonzero((judges.annotator == j) & (item >= 0))
+        found = Answers(name, np.full(len(place), NO_ANSWER, np.intp), np.full(len(place), np.nan))
+        found.label[item[theirs]], found.value[item[theirs]] = (
+            x[judges.label[theirs]] for x in (label, value)
+        )
+        yield found
+
+
+def commonest(people: Study, judge: Answers) -> Answers:
+    """On the judge's items, the answer that people give most."""
+    k = int(people.tally.per_label(1.0).argmax())
+    return Answers(
+        people.labels[k],
+        np.where(judge.label == NO_ANSWER, NO_ANSWER, k),
+        judge.value * 0 + values_of(people)[k],
+    )

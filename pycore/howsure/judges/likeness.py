@@ -1,0 +1,98 @@
+"""Beside the test: a judge's agreement with people, its mix-ups and its clear misses."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from howsure.data.scales import is_ordered, values_of
+from howsure.judges.alternative import Matching
+from howsure.judges.answers import Answers
+from howsure.stats.special import Z95
+
+_MOST_MISSES = 50
+
+
+def agreement(matching: Matching, judge: Answers) -> dict[str, Any]:
+    """With the people, and theirs with each other on its items. Both are corrected for chance."""
+    people, items = matching.people, np.flatnonzero(matching.answered(judge))
+    votes, size = people.tally, people.per_item[items]
+    shares = np.bincount(
+        people.label[matching.answered(judge)[people.item]], minlength=people.n_labels
+    )
+    shares = shares / max(shares.sum(), 1)
+    found: dict[str, Any] = {"items": len(items)}
+    if matching.as_ratings:
+        values = values_of(people)
+        x = values[votes.label]
+        mean, square = (votes.per_group(own)[items] / size for own in (x, x * x))
+        apart, among = -matching.with_all(judge), 2 * (square - mean**2) * size / (size - 1).clip(1)
+        chance = 2 * (shares @ values**2 - (shares @ values) ** 2)
+        own = judge.value[items]
+        across = chance / 2 + np.mean((own - shares @ values) ** 2) if len(items) else 0
+        found["severity"] = float(np.mean(mean - own)) if len(items) else None
+    else:
+        apart = 1 - matching.with_all(judge)
+        among = 1 - votes.per_group(votes.count - 1)[items] / (size * (size - 1)).clip(1)
+        chance, label = 1 - shares @ shares, judge.label[items]
+        across = 1 - np.mean(shares[label.clip(0)] * (label >= 0)) if len(items) else 0
+    value = margin = np.nan
+    if len(items) > 1 and across > 1e-12:
+        value, margin = (
+            1 - apart.mean() / across,
+            Z95 * apart.std(ddof=1) / np.sqrt(len(items)) / across,
+        )
+    compared = size > 1
+    of_people = 1 - among[compared].mean() / chance if compared.any() and chance > 1e-12 else np.nan
+    figures = {
+        "agreement": value,
+        "agreement_low": value - margin,
+        "agreement_high": np.minimum(value + margin, 1),
+        "people_agreement": of_people,
+    }
+    return found | {name: None if np.isnan(own) else float(own) for name, own in figures.items()}
+
+
+def misses(matching: Matching, judge: Answers) -> tuple[int, list[dict[str, Any]], str | None]:
+    """Where it parts from unanimous people: how often, the best attested, and the commonest way."""
+    people, votes = matching.people, matching.people.tally
+    label = votes.label[votes.cells_per_group.cumsum() - 1]
+    said, value = judge.label[: people.n_items], judge.value[: people.n_items]
+    apart = (
+        np.abs(value - values_of(people)[label]) if matching.as_ratings else (said != label) * 1.0
+    )
+    items = np.flatnonzero(votes.unanimous & matching.answered(judge) & (apart > 1e-9))
+    items = items[np.lexsort((-people.per_item[items], -apart[items]))]
+
+    def answer(i: int) -> str:
+        return (
+            people.labels[said[i]]
+            if said[i] >= 0
+            else f"{value[i]:g}"
+            if matching.as_ratings
+            else "another label"
+        )
+
+    rows = [
+        {
+            "judge": judge.name,
+            "item": people.items[i],
+            "text": people.texts.get(people.items[i], ""),
+            "people": people.labels[label[i]],
+            "votes": int(people.per_item[i]),
+            "answer": answer(i),
+        }
+        for i in items[:_MOST_MISSES].tolist()
+    ]
+    if is_ordered(people) or not len(items):
+        return len(items), rows, None
+    (meant, given), times = Counter(
+        zip(label[items].tolist(), map(answer, items.tolist()), strict=True)
+    ).most_common(1)[0]
+    out_of = np.count_nonzero(votes.unanimous & matching.answered(judge) & (label == meant))
+    return (
+        len(items),
+        rows,
+        f"Answers “{given}” on {times:,} of the {out_of:,} items that all people call "
+        f"“{people.labels[meant]}”.",
+    )

@@ -1,0 +1,140 @@
+"""What the test and the estimates say, in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from howsure.data.results import Table
+from howsure.data.scales import is_ordered
+from howsure.data.study import Study
+from howsure.judges.alternative import FEWEST_ITEMS, FEWEST_PEOPLE, PASS_MARK
+from howsure.version import __version__
+from howsure.wording import count, figure, listed, sentences, team
+
+_TO_COLLECT = (
+    f"Have at least {FEWEST_PEOPLE} named people each label {FEWEST_ITEMS} or more of the same "
+    "items "
+    "as the judge. A hundred items make a fairer test."
+)
+_UNTESTED = "Too little data"
+
+
+def verdict(row: Mapping[str, Any], depends: bool) -> str:
+    if row["people"] < FEWEST_PEOPLE:
+        return _UNTESTED
+    if depends:
+        return "Depends on the scale"
+    if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
+        return "No better than the commonest answer"
+    return "Passes" if row["passes"] else "Does not pass"
+
+
+def headline(judges: Table) -> str:
+    rows = list(judges.rows())
+    best, passing = rows[0], [f"“{row['judge']}”" for row in rows if row["passes"]]
+    if set(judges["verdict"]) == {_UNTESTED}:
+        return (
+            "There is too little data to say whether a judge can replace your annotators. "
+            f"{_TO_COLLECT}"
+        )
+    if "Depends on the scale" in judges["verdict"] and not passing:
+        return (
+            "Whether a judge can replace your annotators depends on whether the numbers are "
+            "ratings."
+        )
+    name, won = f"“{best['judge']}”", round((best["winning_rate"] or 0) * best["people"])
+    record = f"holds its own against {won or 'none'} of the {best['people']:,} people"
+    if passing:
+        others = (
+            f" The other {count(len(rows) - len(passing), 'judge does', 'judges do')} not pass."
+            * (len(passing) < len(rows))
+        )
+        return (
+            f"{listed(passing)} can replace an annotator on this question. "
+            f"{name if passing[1:] else 'It'} {record}.{others}"
+        )
+    opening = f"None of the {len(rows)} judges" if rows[1:] else name
+    why = (
+        f"does no better than always answering “{best['baseline']}”"
+        if best["people"] and best["winning_rate"] >= PASS_MARK
+        else f"{record}, and passing takes half"
+    )
+    subject = f"The closest, {name}," if rows[1:] else "It"
+    return (
+        f"{opening} is {'not ' * (not rows[1:])}shown to be able to replace your annotators. "
+        f"{subject} {why}."
+    )
+
+
+def estimates_reading(estimates: Table, sample: str | None) -> str:
+    if not estimates.height:
+        return ""
+    row = next(estimates.rows())
+    part = (
+        f"People labelled {row['labelled']:,} of the {count(row['items'], 'item')} that "
+        f"“{row['judge']}” did."
+    )
+    if sample is None:
+        return (
+            f"{part} Were those drawn at random? Only then can they correct its figures, which "
+            "are biased."
+        )
+    if sample != "random":
+        return (
+            f"{part} Those were picked, so they cannot correct its figures, which are biased. "
+            "Have people label a random sample."
+        )
+    if row["estimate"] is None:
+        return f"{part} That is too few to correct its figures."
+    value, low, high, alone = (
+        figure(row[name], 2) for name in ("estimate", "low", "high", "judge_alone")
+    )
+    return sentences(
+        f"Corrected by the people's labels, the {row['measure']} is {value} (between {low} and "
+        f"{high}).",
+        f"“{row['judge']}” alone says {alone}.",
+        f"People alone would have had to label {count(int(row['items_saved']), 'more item')} to "
+        "be as precise."
+        if row["items_saved"]
+        else "The judge adds no precision to theirs.",
+    )
+
+
+def notes(people: Study, judges: Table) -> Iterator[str]:
+    if people.undecided:
+        yield (
+            "These numbers may be ratings or the names of categories. The figures take them for "
+            "names, and a judge passes only if it does either way. Set the level to say which."
+        )
+    if _UNTESTED in judges["verdict"] and len(set(judges["verdict"])) > 1:
+        yield f"Some judges share too few items with the people. {_TO_COLLECT}"
+    if any(judges["passes"]):
+        yield (
+            "A pass holds for this question and items like these. It says that a judge is about "
+            "as good as one more annotator, and not that it is right."
+        )
+
+
+def methods(people: Study, judges: Table, epsilon: float, is_corrected: bool) -> str:
+    tested = [row for row in judges.rows() if row["people"] >= FEWEST_PEOPLE]
+    score = "root mean squared difference from" if is_ordered(people) else "agreement with"
+    results = "; ".join(
+        f"{row['judge']}: {row['winning_rate']:.2f} and {row['advantage']:.2f}, "
+        f"{'passed' if row['passes'] else 'did not pass'}"
+        for row in tested
+    )
+    return sentences(
+        f"With howsure {__version__} we compared {count(judges.height, 'model')} with "
+        f"{team(people.n_annotators, 0) or 'unnamed annotators'} on "
+        f"{count(people.n_items, 'item')}.",
+        "We used the alternative annotator test (Calderon et al., 2025) with epsilon = "
+        f"{epsilon:g}, "
+        f"scoring by {score} the remaining annotators. A model also had to match the annotators "
+        f"better than their commonest answer does. Winning rates and advantages were: {results}."
+        if tested
+        else None,
+        "Means and shares were estimated by prediction-powered inference (Angelopoulos et al., "
+        "2023), "
+        "from the models' labels and the annotators' labels of a random sample."
+        if is_corrected
+        else None,
+    )

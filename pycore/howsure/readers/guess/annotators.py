@@ -1,0 +1,122 @@
+"""Who the annotators are: which are machines, and how their dates are written."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from howsure.data.cells import fold, natural, quoted
+from howsure.data.column import Column
+from howsure.data.judgments import Judgments
+from howsure.data.times import DATE_ORDERS, date_orders
+from howsure.errors import Unmatched
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.names import key, set_of
+from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.plan import AnnotatorPlan
+from howsure.readers.reasons import MACHINE
+from howsure.readers.reshape import Part
+
+_MODELS = set_of("""gpt chatgpt llm openai anthropic gemini llama codellama mixtral qwen qwq
+    deepseek vicuna smollm olmo glm chatglm internlm nemotron xlmr xlm deberta distilbert flan
+    classifier""")
+# These are people's names or everyday words too, so they need a size or a version.
+_NAMESAKES = set_of("""claude gemma bert roberta mistral phi kimi grok falcon sonnet opus haiku
+    command nova palm solar yi model o""")
+_VARIANTS = set_of("""mini nano flash pro turbo instruct chat it base large small medium lite
+    plus max ultra preview latest sonnet opus haiku nemo thinking reasoner coder uncased cased v
+    b""")
+_ROLES = set_of("""judge run label labels rating score answer pred prediction annotator rater
+    zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
+    eval""")
+_VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
+_KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
+_MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
+_FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
+
+
+def is_model(name: str) -> bool:
+    """Whether a name is plainly a model's. Claude and Gemma are people until shown otherwise."""
+    words = re.findall(r"[^\W\d_]+", fold(name))
+    # A long number is a user's, unless it is a date or a size.
+    numbers = re.findall(
+        r"\d{3,}(?![\db])", re.sub(r"[-_ ](20\d{2,6}|[01]\d{3}|00\d)\b", "", fold(name))
+    )
+    if "@" in name or numbers or not set(words) <= _VOCABULARY:
+        return False
+    is_versioned = bool(re.search(r"\d[.-]\d|\db\b|(?<![a-z])v\d|^model.?\w$", fold(name)))
+    is_versioned |= any(word in _VARIANTS - {"b", "v", "max"} for word in words[1:])
+    is_versioned &= words[:1] != ["o"] or len(words) > 1
+    return not _MODELS.isdisjoint(words) or (is_versioned and not _NAMESAKES.isdisjoint(words))
+
+
+def annotator_plan(
+    judgments: Judgments, parts: Sequence[Part], options: ReadOptions
+) -> AnnotatorPlan:
+    return AnnotatorPlan(
+        machines=_machines(judgments, parts, options),
+        pool_machines=options.get("pool_machines") == "yes",
+        group=_group(judgments, options.get("annotator_group_column") or ""),
+        date_order=options.get("date_order") or _date_order(judgments),
+    )
+
+
+def without_machines(judgments: Judgments, plan: AnnotatorPlan) -> Judgments:
+    """What people's answers mean must not turn on what a model wrote."""
+    theirs = plan.apart(judgments)
+    if not theirs.any():
+        return judgments
+    return replace(
+        judgments, left_out=judgments.left_out.otherwise(Column.marking(theirs, MACHINE))
+    )
+
+
+def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions) -> dict[str, str]:
+    """By name, how each is known to be one."""
+    known = [name for name in judgments.annotator.values if name]
+    told, people = (_named(known, options, option) for option in ("machines", "people"))
+    if list(options.get("machines") or ()) == [NONE]:
+        return {}
+    found = {name: "by its name" for name in known if is_model(name)}
+    for column in (own for name, own in judgments.attributes.items() if key(name) in _KIND_COLUMNS):
+        kinds = {name: fold(column[name]) for name in known if name in column}
+        found = {
+            name: why for name, why in found.items() if kinds.get(name) not in ("person", "human")
+        }
+        found |= {name: "by the file" for name in kinds if kinds[name] in _MACHINE_KINDS}
+    marked = (part.sheet.machine.values for part in parts if part.sheet.machine)
+    found |= {name: "by the tool" for names in marked for name in names if name}
+    found |= dict.fromkeys(told, "as you said")
+    return {name: found[name] for name in sorted(found, key=natural) if name not in people}
+
+
+def _named(known: Sequence[str], options: ReadOptions, option: str) -> list[str]:
+    found = []
+    for wanted in options.get(option) or ():  # type: ignore[attr-defined]
+        same = [wanted] if wanted in known else [own for own in known if fold(own) == fold(wanted)]
+        if not same and wanted != NONE:
+            cause = f'There is no annotator "{wanted}" for --{option}.'
+            raise Unmatched(cause, f"There are {quoted(known, 12)}.", option, [wanted])
+        found += same
+    return found
+
+
+def _group(judgments: Judgments, wanted: str) -> str:
+    found = [name for name in (*judgments.attributes, NONE, "") if fold(name) == fold(wanted)]
+    if not found:
+        there = f"There are {quoted(judgments.attributes)}." if judgments.attributes else ""
+        cause = f'There is no column "{wanted}" with one value for each annotator.'
+        advice = there or "Add it to the file, or give a table of annotators as --annotators."
+        raise Unmatched(cause, advice, "annotator_group_column", ())
+    return found[0]
+
+
+def _date_order(judgments: Judgments) -> str:
+    orders = date_orders(judgments.time)
+    if len(orders) == 1:
+        return orders[0] if judgments.time.n_distinct else ""
+    busiest = max(judgments.annotator.tally().values(), default=0)
+    if busiest < _FEWEST_DATED * judgments.question.n_distinct:
+        return ""
+    example = next(filter(None, judgments.time.values))
+    why = f'Dates such as "{example}" may give the day first, or the month.'
+    raise Unsure(why, ({"date_order": order} for order in DATE_ORDERS))

@@ -1,0 +1,180 @@
+"""Can this judge replace my annotators, and what can it help to estimate?"""
+
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from howsure.checks import check_choice, check_number, check_seed, check_source, check_text
+from howsure.comparisons.design import field_named
+from howsure.data.cells import natural
+from howsure.data.column import Column
+from howsure.data.results import Result, Table
+from howsure.data.scales import is_ordered, values_of
+from howsure.data.study import Study
+from howsure.judges import likeness, sentences
+from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
+from howsure.judges.answers import NO_ANSWER, Answers, commonest, people_and_judges
+from howsure.judges.powered import powered
+from howsure.readers import ReadOptions, Receipt, Source
+from howsure.workflows.analyze import Analysis, dataset_of
+
+_EVERYTHING = 0.95  # of the people's items, which a judge must have labelled to be corrected
+_MOST_LABELS = 20
+
+
+@dataclass(frozen=True)
+class Judging(Result):
+    headline: str
+    question: str | None
+    epsilon: float
+    judges: Table  # the best first
+    people: Table  # each judge against each person
+    misses: Table  # where a judge parts from unanimous people
+    estimates: Table  # where people labelled only a part of a judge's items
+    sample: str | None  # how that part was chosen, if that is known
+    estimates_reading: str
+    notes: tuple[str, ...]
+    methods: str
+    receipt: Receipt
+
+    def _highlights(self) -> dict[str, Any]:
+        return {
+            "Judges": " ".join([self.headline, self.estimates_reading, *self.notes]),
+            "Methods": self.methods,
+            "judges": self.judges,
+            "estimates": self.estimates,
+        }
+
+
+def judge(
+    source: Source | Analysis,
+    *,
+    epsilon: float = 0.15,
+    by: str | None = None,
+    sample: str | None = None,
+    seed: int | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Judging:
+    """Test whether each machine could replace an annotator, and correct its figures by people's.
+
+    Args:
+        source: People's and machines' labels of the same items, or an earlier Analysis.
+        epsilon: How far a person may lead a judge that costs less: 0.2 for experts, 0.15 for
+            trained annotators and 0.1 for a crowd.
+        by: A field of the items, such as the system, to give the estimates for each value of.
+        sample: "random" if the items that people labelled were drawn at random, else "picked".
+            Only then is a judge's figure corrected.
+        seed: Nothing here is random, so it changes nothing.
+        reading: The reading options, as in docs/formats.md. `machines` names the judges.
+    """
+    check_source("source", source)
+    check_number("epsilon", epsilon, 0, 1)
+    check_text("by", by)
+    check_seed(seed)
+    if sample := sample or (None if reading.get("gold") else reading.get("gold_sample")):
+        check_choice("sample", sample, ("random", "picked"))
+    dataset = dataset_of(source, **reading)
+    people, judges = people_and_judges(dataset.study())
+    by = by and field_named(people, by, "by")
+    matchings = [Matching(people, is_ordered(people)), *[Matching(people, True)] * people.undecided]
+    rows, contests, misses = [], [], []
+    for own in judges:
+        row, against, missed = _assessed(matchings, own, float(epsilon))
+        rows.append(row)
+        contests += against
+        misses += missed
+    rows.sort(
+        key=lambda row: (-bool(row["passes"]), -(row["advantage"] or 0), -(row["agreement"] or 0))
+    )
+    table, ranked = Table.from_rows(rows), {own.name: own for own in judges}
+    found = [row for name in table["judge"] for row in _estimates(people, ranked[name], by, sample)]
+    estimates = Table.from_rows(found)
+    return Judging(
+        headline=sentences.headline(table),
+        question=people.question,
+        epsilon=float(epsilon),
+        judges=table,
+        people=Table.from_rows(contests),
+        misses=Table.from_rows(misses),
+        estimates=estimates,
+        sample=sample,
+        estimates_reading=sentences.estimates_reading(estimates, sample),
+        notes=tuple(sentences.notes(people, table)),
+        methods=sentences.methods(
+            people, table, float(epsilon), bool(found) and sample == "random"
+        ),
+        receipt=dataset.receipt,
+    )
+
+
+def _assessed(
+    matchings: list[Matching], own: Answers, epsilon: float
+) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]:
+    """Its row, those against each person, and its misses. It must pass under each matching."""
+    matching, people = matchings[0], matchings[0].people
+    baseline = commonest(people, own)
+    contests = [] if people.anonymous else [each.contest(own, epsilon) for each in matchings]
+    tested = len(contests[0].who) if contests else 0
+    beats = all(each.beats(own, baseline) for each in matchings)
+    verdicts = {len(each.who) and each.winning_rate >= PASS_MARK for each in contests}
+    parted, missed, confusion = likeness.misses(matching, own)
+    row = {
+        "judge": own.name,
+        "winning_rate": contests[0].winning_rate if tested else None,
+        "advantage": float(contests[0].advantage.mean()) if tested else None,
+        "passes": tested >= FEWEST_PEOPLE and verdicts == {True} and beats,
+        "people": tested,
+        "baseline": baseline.name,
+        "baseline_advantage": float(matching.contest(baseline, epsilon).advantage.mean())
+        if tested
+        else None,
+        "beats_baseline": beats,
+        **likeness.agreement(matching, own),
+        "confusion": confusion,
+        "parts_from_unanimous": parted,
+    }
+    row["verdict"] = sentences.verdict(row, depends=len(verdicts) > 1)
+    figures = (
+        {name: getattr(contests[0], name).tolist() for name in ("items", "advantage", "p", "won")}
+        if tested
+        else {}
+    )
+    names = [people.annotators[j] for j in contests[0].who] if tested else []
+    return row, list(Table(judge=[own.name] * tested, annotator=names, **figures).rows()), missed
+
+
+def _estimates(
+    people: Study, own: Answers, by: str | None, sample: str | None
+) -> list[dict[str, Any]]:
+    """The mean rating or each label's share: over all its items, then for each value of `by`."""
+    is_rated = is_ordered(people) or people.undecided
+    has = ~np.isnan(own.value) if is_ordered(people) else own.label != NO_ANSWER
+    if not has[people.n_items :].any() or has[: people.n_items].mean() < _EVERYTHING:
+        return []
+    measures = {}
+    if is_rated and not np.isnan(own.value[has]).any():
+        measures["mean rating"] = values_of(people), own.value
+    for name in () if is_ordered(people) else (people.choice_names or people.labels)[:_MOST_LABELS]:
+        holds = np.array([name in people.choices_in(label) for label in people.labels]) * 1.0
+        measures[f"share of “{name}”"] = holds, holds[own.label.clip(0)] * (own.label >= 0)
+    groupings = [Column.constant("", int(has.sum()))]
+    if by:
+        cells = (
+            people.fields[by].get(item) or "(none)" for item in (*people.items, *people.unlabelled)
+        )
+        groupings.append(Column.of(cells).take(has).ranked(natural))
+    rows: list[dict[str, Any]] = []
+    for grouping in groupings:
+        for measure, (of_label, machine) in measures.items():
+            human = np.bincount(people.item, of_label[people.label]) / people.per_item
+            human = np.append(human, [np.nan] * len(people.unlabelled))
+            columns = powered(
+                human[has], machine[has], grouping.codes.astype(np.intp), measure != "mean rating"
+            )
+            if sample != "random":  # a picked part speaks for nothing but itself
+                hidden = ("estimate", "low", "high", "items_saved", "people_low", "people_high")
+                columns |= {name: columns[name] * np.nan for name in hidden}
+            table = Table.of({"group": [name or None for name in grouping.values]} | columns)
+            rows += ({"judge": own.name, "measure": measure} | row for row in table.rows())
+    return rows

@@ -1,0 +1,133 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.coefficients.groups import groups_of
+from howsure.data.study import Study
+from howsure.example_annotators import groups_csv
+from howsure.labels.expected_shares import expected_shares
+from howsure.readers import File
+
+GROUPS = File("groups.csv", groups_csv())
+
+
+def alike(seed, accuracy, share=0.3):
+    """Two groups who see the same truth, each person with a lean of their own."""
+    rng, n = np.random.default_rng(seed), len(accuracy)
+    truth = rng.random((300, 1)) < share
+    said = np.where(
+        rng.random((300, n)) < accuracy, truth, rng.random((300, n)) < rng.uniform(0.2, 0.6, n)
+    )
+    item, who = np.divmod(np.arange(said.size), n)
+    study = Study.from_codes(item, who, said.ravel(), 2)
+    return replace(study, attributes={"group": {str(j): "ab"[2 * j >= n] for j in range(n)}})
+
+
+def test_hs_brexit(shared):
+    analysis = howsure.analyze(shared / "groups/hs_brexit.csv")
+    groups, labels = analysis.groups, analysis.labels
+    assert groups.table["alpha"] == pytest.approx([0.577, 0.384], abs=5e-4)
+    assert groups.shares["share"][2:] == pytest.approx([0.203, 0.054], abs=5e-4)
+    assert (groups.differ, groups.too_few, groups.p, groups.divided) == (True, True, 0.1, 40)
+    opposed = [row for row in labels.rows() if row["divides_groups"]]
+    assert {(r["group_label:control"], r["group_label:target"], r["status"]) for r in opposed} == {
+        ("1", "0", "expert")
+    }
+
+
+def test_a_minority_is_judged_against_itself():
+    grouped, pooled = (howsure.analyze(GROUPS, annotator_group_column=by) for by in (None, "none"))
+    assert grouped.annotators["group"] == ["insiders"] * 4 + ["outsiders"] * 6
+    assert min(grouped.annotators["accuracy"]) > 0.89 > 0.83 > min(pooled.annotators["accuracy"])
+    assert grouped.groups.p < 0.01
+    assert pooled.groups is None
+
+
+@pytest.mark.parametrize("accuracy", [[0.75] * 6, [0.75] * 12, [0.95] * 5 + [0.3] * 5])
+def test_groups_that_see_alike_are_not_said_to_differ(accuracy):
+    found = [groups_of(alike(seed, accuracy)) for seed in range(60)]
+    assert np.mean([own.differ for own in found]) <= 0.05
+
+
+def test_the_permutation_test_holds_its_level():
+    assert (
+        0.01
+        <= np.mean([groups_of(alike(seed, [0.7] * 14)).p <= 0.05 for seed in range(800)])
+        <= 0.08
+    )
+
+
+def test_groups_from_a_table_or_a_record(tmp_path):
+    rows = [line.split(",") for line in groups_csv().decode().splitlines()[1:]]
+    table = "id,community\n" + "\n".join({f"{who},{group}" for _, who, group, _ in rows})
+    listed = {
+        "annotators": File("people.csv", table.encode()),
+        "annotator_group_column": "community",
+    }
+    votes = File(
+        "v.csv",
+        "\n".join(["item,annotator,label", *(f"{i},{w},{x}" for i, w, _, x in rows)]).encode(),
+    )
+    howsure.save(votes, tmp_path / "s.howsure", **listed)
+    records = {
+        own[0][0]: {
+            "text": f"The text of {own[0][0]}",
+            "annotators": ",".join(row[1] for row in own),
+            "annotations": ",".join(row[3] for row in own),
+            "soft_label": {},
+            "other_info": {"annotators group": ",".join(row[2] for row in own)},
+        }
+        for own in (rows[n : n + 10] for n in range(0, len(rows), 10))
+    }
+    expected = howsure.analyze(GROUPS).groups.table
+    assert howsure.analyze(votes, **listed).groups.table == expected
+    assert howsure.analyze(tmp_path / "s.howsure").groups.table == expected
+    assert howsure.analyze(File("l.json", json.dumps(records).encode())).groups.table == expected
+
+
+@pytest.mark.parametrize(("renamed", "is_shown"), [(0, True), (1, False), (2, False)])
+def test_pseudonyms_single_nobody_out(tmp_path, renamed, is_shown):
+    content = groups_csv()
+    for j in range(renamed):
+        content = content.replace(b"-0%d,outsiders" % (j + 5), b"-0%d,visitors" % (j + 5))
+    howsure.write(howsure.analyze(File("g.csv", content)), tmp_path, pseudonyms=True)
+    written = {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()}
+    assert not any("visitors" in own or "annotator-0" in own for own in written.values())
+    assert "insiders" not in written["annotators.csv"] + written["votes.csv"]
+    assert any("insiders" in own for own in written.values()) == is_shown
+
+
+def test_no_single_truth_says_nothing_of_right_or_wrong(tmp_path):
+    analysis = howsure.analyze(GROUPS, truth="none")
+    overview = analysis.overview
+    said = [
+        overview.headline,
+        overview.expected_wrong,
+        overview.blind_spot,
+        *overview.caveats,
+        *overview.steps["why"],
+    ]
+    said += [
+        *vars(analysis.leads).values(),
+        howsure.methods(analysis),
+        howsure.item(analysis, "remark-001").reading,
+    ]
+    assert not any(word in " ".join(said) for word in ("right", "wrong", "ablest", "accura"))
+    assert set(analysis.annotators["accuracy"]) == set(analysis.labels["p"]) == {None}
+    assert np.add(
+        analysis.labels["share:harmless"], analysis.labels["share:offensive"]
+    ) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("a", "b", "votes"), [(2, 2, 5), (0.4, 1.5, 3), (0.5, 0.5, 12)])
+def test_expected_shares_cover_and_beat_the_votes(a, b, votes):
+    rng = np.random.default_rng(0)
+    share = rng.beta(a, b, 2000)
+    item, who = np.divmod(np.arange(2000 * votes), votes)
+    study = Study.from_codes(item, who, rng.random(len(item)) < share[item], 2)
+    value, low, high = expected_shares(study)["1"]
+    assert 0.93 <= np.mean((low <= share) & (share <= high)) <= 0.98
+    assert np.mean((value - share) ** 2) < np.mean((study.votes[1] / votes - share) ** 2)

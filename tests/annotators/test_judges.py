@@ -1,0 +1,122 @@
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+import howsure
+from howsure.example_annotators import judges_csv
+from howsure.judges.alternative import benjamini_yekutieli
+from howsure.judges.powered import powered
+from howsure.readers import File
+from tests.benchmarks.judges import hidden_ratings
+
+# Winning rate and advantage by judge in alphabetical order (Calderon, Reichart and Dror 2025).
+PUBLISHED = {
+    ("mtbench", 0.2): "0.00/0.72 0.00/0.76 0.00/0.77 0.00/0.74 0.00/0.69 0.00/0.68",
+    ("wax", 0.1): "0.38/0.69 0.50/0.74 0.50/0.73 0.00/0.59 0.00/0.57 0.00/0.50",
+    ("lgbteen", 0.2): "0.25/0.71 0.00/0.67 0.75/0.77 0.75/0.76 0.00/0.72 0.25/0.75",
+    ("cebab_stars", 0.1): "0.60/0.82 0.80/0.87 0.90/0.90 0.90/0.89 0.60/0.85 0.50/0.83",
+}
+
+
+def study(people, judge):
+    rows = [(i, f"p{j}", x) for (i, j), x in np.ndenumerate(people)]
+    return [*rows, *((i, "gpt-4o", x) for i, x in enumerate(judge))]
+
+
+@pytest.mark.parametrize(("name", "epsilon"), PUBLISHED)
+def test_published_figures(shared, name, epsilon):
+    found = howsure.judge(sorted((shared / "judges" / name).glob("*.csv")), epsilon=epsilon)
+    rows = sorted(found.judges.rows(), key=lambda row: row["judge"])
+    said = " ".join(f"{row['winning_rate']:.2f}/{row['advantage']:.2f}" for row in rows)
+    assert said == PUBLISHED[name, epsilon]
+    assert [row["passes"] for row in rows] == [row["winning_rate"] >= 0.5 for row in rows]
+
+
+@pytest.mark.parametrize("level", ["nominal", "interval"])
+def test_against_a_naive_twin(level):
+    rng = np.random.default_rng(0)
+    said = (
+        (rng.integers(5, size=(80, 1)) + rng.normal(0, 0.7, (80, 5))).round().clip(0, 4).astype(int)
+    )
+    found = howsure.judge(study(said[:, :4], said[:, 4]), level=level).people
+
+    def score(own, others):
+        return (own == others).mean(1) if level == "nominal" else -((own - others) ** 2).mean(1)
+
+    for j in range(4):
+        others = np.delete(said[:, :4], j, axis=1)
+        person, judge = score(said[:, [j]], others), score(said[:, [4]], others)
+        behind = (person >= judge) * 1 - (judge >= person)
+        assert found["advantage"][j] == pytest.approx(np.mean(judge >= person))
+        assert found["p"][j] == pytest.approx(
+            stats.ttest_1samp(behind, 0.15, alternative="less").pvalue
+        )
+
+
+def test_the_correction_is_benjamini_and_yekutielis():
+    for p in np.random.default_rng(0).random((50, 7)) ** 4:
+        assert (benjamini_yekutieli(p) == multipletests(p, method="fdr_by")[0]).all()
+
+
+def test_always_giving_the_commonest_answer_does_not_pass():
+    rng = np.random.default_rng(0)
+    people = np.where((rng.random((400, 1)) < 0.05) ^ (rng.random((400, 4)) < 0.04), "yes", "no")
+    (row,) = howsure.judge(study(people, ["no"] * 400)).judges.rows()
+    assert (row["winning_rate"], row["passes"]) == (1, False)
+    assert row["advantage"] == row["baseline_advantage"]
+
+
+@pytest.mark.parametrize(("items", "people"), [(20, 4), (100, 2)])
+def test_too_little_data_says_what_to_collect(items, people):
+    said = np.array(["a", "b"] * (items // 2))
+    found = howsure.judge(study(np.tile(said[:, None], people), said))
+    assert found.judges["passes"] == [False]
+    assert "at least 3 named people each label 30" in found.headline
+
+
+def test_no_corrected_figure_unless_the_part_was_random():
+    file = File("j.csv", judges_csv())
+    for sample in None, "picked":
+        assert set(howsure.judge(file, sample=sample).estimates["estimate"]) == {None}
+    rows = [
+        r
+        for r in howsure.judge(file, sample="random").estimates.rows()
+        if "accurate" in r["measure"]
+    ]
+    biased = next(row for row in rows if row["judge"] == "llm-mini")
+    assert biased["low"] < biased["people"] < biased["high"] < biased["judge_alone"] - 0.15
+
+
+@pytest.mark.parametrize("share", [None, 0.3, 0.03])
+def test_corrected_intervals_cover_in_each_group(share):
+    rng, held = np.random.default_rng(0), []
+    for _ in range(150):
+        quality, group = rng.normal(size=2000), np.arange(2000) % 4
+        human, machine = quality + rng.normal(0, 0.5, 2000), quality + rng.normal(0.4, 0.5, 2000)
+        if share:
+            human, machine = (
+                (own > stats.norm.isf(share) * 1.25**0.5) * 1.0 for own in (human, machine)
+            )
+        found = powered(
+            np.where(rng.random(2000) < 0.1, human, np.nan), machine, group, bool(share)
+        )
+        held.append((found["low"] <= (share or 0)) & ((share or 0) <= found["high"]))
+    assert 0.93 <= np.mean(held) <= 0.985
+
+
+def test_summeval_with_nine_tenths_hidden(shared):
+    covered, width = hidden_ratings(shared, range(1000))[:2]
+    assert 0.93 <= covered <= 0.97
+    assert width <= 0.87
+
+
+def test_the_command(cli, tmp_path):
+    (tmp_path / "j.csv").write_bytes(judges_csv())
+    done = cli("judge", "j.csv", "--json", "--out", "o", "--by", "system", cwd=tmp_path, check=True)
+    assert [row["passes"] for row in json.loads(done.stdout)["judges"]] == [True, False, False]
+    assert "--sample random" in done.stderr
+    assert "calderon2025" in (tmp_path / "o/judges.bib").read_text("utf-8")
+    assert "machine" in cli("judge", "j.csv", "--machines", "none", cwd=tmp_path).stderr
