@@ -22,6 +22,7 @@ LAYERS = [
     "comparisons",
     "judges",
     "curation",
+    "generation",
     "workflows",
     "exports",
 ]

@@ -16,7 +16,7 @@ UNUSED = re.compile(
     | numpy/(f2py|fft|testing|_pyinstaller|_core/include|random/_examples)/
     | numpy/(conftest\.py|_core/(_\w+_tests|_simd)\.|linalg/lapack_lite\.)
     | (_pyrepl|dbm|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xmlrpc)/
-    | (concurrent/interpreters|tomllib|xml/dom|xml/sax)/
+    | (concurrent/interpreters|xml/dom|xml/sax)/
     | (http/(cookiejar|cookies|server)|logging/(config|handlers)|urllib/robotparser)\.py$
     | (_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools
         |poplib|pydoc|smtplib|bdb|configparser|modulefinder|plistlib|socketserver|trace|wave)\.py$

@@ -12,6 +12,7 @@ _MODULES = {
     "annotator": "workflows.details",
     "audit": "workflows.audit",
     "compare": "workflows.compare",
+    "generate": "workflows.generate",
     "item": "workflows.details",
     "judge": "workflows.judge",
     "kept": "exports.analysis",
@@ -20,8 +21,10 @@ _MODULES = {
     "plan": "workflows.plan",
     "pseudonymous": "exports.pseudonyms",
     "read": "workflows.read",
+    "rounds": "workflows.rounds",
     "save": "exports.write",
     "select": "workflows.select",
+    "train": "workflows.train",
     "write": "exports.write",
 }
 __all__ = [
@@ -33,6 +36,7 @@ __all__ = [
     "annotator",
     "audit",
     "compare",
+    "generate",
     "item",
     "judge",
     "kept",
@@ -41,8 +45,10 @@ __all__ = [
     "plan",
     "pseudonymous",
     "read",
+    "rounds",
     "save",
     "select",
+    "train",
     "write",
 ]
 
@@ -56,11 +62,14 @@ if TYPE_CHECKING:
     from howsure.workflows.audit import audit
     from howsure.workflows.compare import compare
     from howsure.workflows.details import annotator, item
+    from howsure.workflows.generate import generate
     from howsure.workflows.judge import judge
     from howsure.workflows.next_batch import next_batch
     from howsure.workflows.plan import plan
     from howsure.workflows.read import read
+    from howsure.workflows.rounds import rounds
     from howsure.workflows.select import select
+    from howsure.workflows.train import train
 else:
 
     def __getattr__(name: str) -> Any:

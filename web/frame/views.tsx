@@ -13,6 +13,7 @@ import { NextBatch } from "../views/NextBatch";
 import { Overview } from "../views/Overview";
 import { PlanView } from "../views/Plan";
 import { Review } from "../views/Review";
+import { RoundsView } from "../views/Rounds";
 import { SelectView } from "../views/Select";
 import { hasSystems, Systems } from "../views/Systems";
 import { Time } from "../views/Time";
@@ -73,6 +74,7 @@ const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
 const PLAN_VIEWS = new Map<string, [string, (props: { study?: Study }) => JSX.Element]>([
   ["plan", ["Budget", PlanView]],
   ["next", ["Next batch", NextBatch]],
+  ["rounds", ["Rounds", RoundsView]],
   ["select", ["Select examples", SelectView]],
 ]);
 

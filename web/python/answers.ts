@@ -142,6 +142,14 @@ export interface Batch {
   notes: string[];
 }
 
+export interface BestOf {
+  n: number;
+  share: number;
+  low: number;
+  high: number;
+  groups: number;
+}
+
 export interface Bin {
   p_from: number;
   p_to: number;
@@ -340,6 +348,15 @@ export interface ForExpert {
   judgments: number;
   item: string;
   text: string;
+}
+
+export interface Generation {
+  summary: string;
+  requests: number;
+  counts: Record<string, number>;
+  round: number;
+  notes: string[];
+  example_prompt: string;
 }
 
 export interface Group {
@@ -589,6 +606,11 @@ export interface Period {
   alpha_high: number | null;
   judgments: number;
   period: string;
+}
+
+export interface Picks {
+  said: string[];
+  picked: Selected[];
 }
 
 export interface Pin {
@@ -853,6 +875,30 @@ export interface Report {
   judging: Judging | null;
 }
 
+export interface Round {
+  alpha: number | null;
+  alpha_low: number | null;
+  alpha_high: number | null;
+  share_kept: number | null;
+  accuracy: number | null;
+  accuracy_low: number | null;
+  accuracy_high: number | null;
+  baseline: number | null;
+  candidates: number;
+  annotated: number;
+  judgments: number;
+  kept: number;
+  round: string;
+}
+
+export interface Rounds {
+  headline: string;
+  rounds: Round[];
+  next_round: number;
+  moderation: BestOf[];
+  moderation_reading: string;
+}
+
 export interface Sample {
   audit: Audit;
   sheet: AuditSheet;
@@ -872,12 +918,14 @@ export interface ScoreBin {
 }
 
 export interface Selected {
-  variability: number;
   item: string;
-  why: string;
+  text: string;
   group?: string | null;
-  text?: string | null;
   label?: string | null;
+  why?: string | null;
+  variability?: number | null;
+  p?: number | null;
+  score?: number | null;
 }
 
 export interface Selection {

@@ -147,7 +147,7 @@ function supersede(): AbortSignal {
 function arrive(next: Study): void {
   const first = arriving.value?.lineage !== next.lineage;
   arriving.value = next;
-  if (first && !["plan", "next"].includes(route.value.view)) go("overview");
+  if (first && !["plan", "next", "rounds"].includes(route.value.view)) go("overview");
 }
 
 function settle(next: Study | null): void {

@@ -66,7 +66,8 @@ export function SelectView({ study }: { study?: Study }): JSX.Element {
       <Lead title="Which examples should the next round use?">
         <p class="muted">
           Bring your classifier’s probabilities for each item at several checkpoints of its
-          training. The items on which it keeps changing its mind are the ambiguous ones.
+          training. The items on which it keeps changing its mind are the ambiguous ones. With no
+          classifier of your own, use <a href="#rounds">Rounds</a>.
         </p>
       </Lead>
       <div class="card stack">
@@ -141,26 +142,41 @@ function Selected({ summary, notes, table, args }: Selection & { args: object })
       </div>
       <Sentences of={notes} />
       <Card title="The selection" actions={downloads}>
-        <DataTable
-          label="The selection"
-          rows={table}
-          columns={[
-            { title: "Item", cell: (row) => <span class="clipped">{row.item}</span> },
-            table.some((row) => row.group) && {
-              title: "Group",
-              cell: (row) => <span class="clipped">{row.group}</span>,
-            },
-            table.some((row) => row.text) && {
-              title: "Text",
-              kind: "prose",
-              cell: (row) => <span class="lines">{row.text}</span>,
-            },
-            table.some((row) => row.label) && { title: "Label", cell: (row) => row.label },
-            { title: "Variability", figure: (row) => fixed(row.variability, 3) },
-            { title: "Why", cell: (row) => row.why },
-          ]}
-        />
+        <SelectionTable rows={table} />
       </Card>
     </>
+  );
+}
+
+/** With the figure that the pick ranked by. */
+export function SelectionTable({
+  rows,
+  limit,
+}: {
+  rows: Selection["table"];
+  limit?: number;
+}): JSX.Element {
+  const has = (name: keyof Selection["table"][number]): boolean =>
+    rows.some((row) => (row[name] ?? "") !== "");
+  return (
+    <DataTable
+      label="The selection"
+      rows={rows}
+      limit={limit}
+      columns={[
+        { title: "Item", cell: (row) => <span class="clipped">{row.item}</span> },
+        has("group") && { title: "Group", cell: (row) => <span class="clipped">{row.group}</span> },
+        has("text") && {
+          title: "Text",
+          kind: "prose",
+          cell: (row) => <span class="lines">{row.text}</span>,
+        },
+        has("label") && { title: "Label", cell: (row) => row.label },
+        has("score") && { title: "Score", figure: (row) => fixed(row.score, 3) },
+        has("variability") && { title: "Variability", figure: (row) => fixed(row.variability, 3) },
+        has("p") && { title: "Probability", figure: (row) => fixed(row.p, 3) },
+        new Set(rows.map((row) => row.why)).size > 1 && { title: "Why", cell: (row) => row.why },
+      ]}
+    />
   );
 }

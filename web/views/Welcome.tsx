@@ -46,6 +46,9 @@ export function Welcome(): JSX.Element {
         <a class="button" href="#plan">
           Plan a budget
         </a>
+        <a class="button" href="#rounds">
+          Build a data set
+        </a>
         <FilePicker takes="folder" onPick={pick}>
           Choose a folder
         </FilePicker>

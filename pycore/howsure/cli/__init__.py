@@ -10,12 +10,15 @@ from howsure.cli.agreement import agreement
 from howsure.cli.analyze import analyze
 from howsure.cli.audit import audit
 from howsure.cli.compare import compare
+from howsure.cli.generate import generate
 from howsure.cli.judge import judge
 from howsure.cli.next_batch import next_batch
 from howsure.cli.plan import plan
+from howsure.cli.rounds import rounds
 from howsure.cli.save import save
 from howsure.cli.select import select
 from howsure.cli.terminal import say
+from howsure.cli.train import train
 from howsure.errors import InputError
 from howsure.version import __version__
 
@@ -37,7 +40,10 @@ app.command()(judge)
 app.command()(audit)
 app.command()(plan)
 app.command("next")(next_batch)
+app.command()(generate)
+app.command()(train)
 app.command()(select)
+app.command()(rounds)
 app.command()(save)
 
 

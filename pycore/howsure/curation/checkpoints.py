@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from howsure.curation.candidates import GROUP_NAMES
 from howsure.data.cells import as_text, tidy
 from howsure.data.results import Table
 from howsure.errors import InputError
@@ -18,7 +19,7 @@ from howsure.stats.arrays import Floats, Ints
 _NAMES = {
     "item": ("item", "item_id", "id", "candidate", "candidate_id", "example_id", "task"),
     "checkpoint": ("checkpoint", "ckpt", "epoch", "step"),
-    "group": ("group", "group_id", "question_id", "prompt_id", "question", "prompt"),
+    "group": GROUP_NAMES,
     "text": ("text", "response", "sentence"),
     "score": ("score", "filter_score"),
     "label": ("label", "class"),
@@ -41,6 +42,7 @@ class Checkpoints:
     groups: tuple[str, ...] | None  # (items,); "" is no group
     texts: tuple[str, ...] | None
     scores: Floats | None  # (items,), read only on request
+    fields: dict[str, tuple[str, ...]]  # from the columns item:<field>
 
     def scoring_at_least(self, cut_off: float) -> "Checkpoints":
         if self.scores is None:
@@ -58,6 +60,7 @@ class Checkpoints:
             groups=self.groups and tuple(compress(self.groups, kept)),
             texts=self.texts and tuple(compress(self.texts, kept)),
             scores=self.scores[kept],
+            fields={name: tuple(compress(own, kept)) for name, own in self.fields.items()},
         )
 
 
@@ -75,7 +78,8 @@ def parse(table: Table, group_column: str | None = None, scored: bool = False) -
         return _per_item(table, roles[role], items, item) if role in roles else None
 
     scores = _scores(cells, items) if scored and (cells := per_item("score")) else None
-    return Checkpoints(items, names, labels, p, per_item("group"), per_item("text"), scores)
+    fields = {n[5:]: _per_item(table, n, items, item) for n in table if n.startswith("item:")}
+    return Checkpoints(items, names, labels, p, per_item("group"), per_item("text"), scores, fields)
 
 
 def _roles(table: Table, group_column: str | None) -> dict[str, str]:

@@ -99,12 +99,13 @@ def best(found: Checkpoints, label: str | None, at: str | None) -> Picked:
 
 
 def _unanimous(study: Study) -> dict[str, tuple[str, int]]:
-    """For each item on which all agree, its label and its number of judgments."""
-    votes = study.tally
-    return {
+    """The label and judgments of each item on which all agree, unless the user overruled them."""
+    votes, overruled = study.tally, {**study.gold, **study.decided}
+    agreed = {
         study.items[votes.group[cell]]: (study.labels[votes.label[cell]], int(votes.count[cell]))
         for cell in np.flatnonzero(votes.unanimous[votes.group])
     }
+    return {item: own for item, own in agreed.items() if overruled.get(item, own[0]) == own[0]}
 
 
 def _pool_summary(pool: Counter[str], kept: Counter[str], share: float) -> str:
@@ -151,9 +152,14 @@ def _label_column(found: Checkpoints, label: str) -> int:
 def _wanted_label(found: Checkpoints, label: str | None) -> int:
     if label is None and len(found.labels) == 1:
         return 0
-    if (k := _find(label or "acceptable", found.labels)) is None:
-        cause = f'There are no probabilities for "{label}".' if label else "Which label is best?"
-        raise AmbiguousInput(cause, "label", found.labels)
+    if label is None and _find("acceptable", found.labels) is None:
+        raise AmbiguousInput("Which label is best?", "label", found.labels)
+    return label_among(label or "acceptable", found.labels)
+
+
+def label_among(label: str, labels: tuple[str, ...]) -> int:
+    if (k := _find(label, labels)) is None:
+        raise AmbiguousInput(f'There are no probabilities for "{label}".', "label", labels)
     return k
 
 

@@ -24,10 +24,12 @@ from howsure.workflows.agreement import Agreement
 from howsure.workflows.analyze import Analysis
 from howsure.workflows.audit import AuditSheet
 from howsure.workflows.compare import Comparison
+from howsure.workflows.generate import Generation
 from howsure.workflows.judge import Judging
 from howsure.workflows.next_batch import Batch
 from howsure.workflows.save import project_of
 from howsure.workflows.select import Selection
+from howsure.workflows.train import Training
 
 _WITH_NAMES = ("annotators", "votes", "disagreements", "timeline", "groups")
 
@@ -39,7 +41,15 @@ class Written(Result):
 
 
 def write(
-    result: Analysis | Agreement | Comparison | Judging | Batch | AuditSheet | Selection,
+    result: Analysis
+    | Agreement
+    | Comparison
+    | Judging
+    | Batch
+    | AuditSheet
+    | Selection
+    | Training
+    | Generation,
     out: str | PathLike[str],
     *,
     format: str | None = None,
@@ -51,9 +61,8 @@ def write(
     """Write the files that the command of the same name writes.
 
     Args:
-        result: What `analyze`, `agreement`, `compare`, `judge`, `next_batch`, `audit` or
-            `select` returned.
-        out: A file for a batch, an audit sheet or a selection, and a folder for the others.
+        result: What the function of a command returned.
+        out: A folder for `analyze`, `agreement`, `compare` and `judge`, and a file for the others.
         format: "csv", "jsonl", "xlsx" or, for a batch, "label-studio". A file's ending decides if
             this is not given.
         keep: Of an analysis: "all", "unanimous", "settled" or "ambiguous" items.
@@ -84,6 +93,10 @@ def write(
     elif isinstance(result, AuditSheet | Selection):
         table = result.rows if isinstance(result, AuditSheet) else result.table
         files = {out: to_bytes(table, format or format_of(out))}
+    elif isinstance(result, Training):
+        files = {out: to_bytes(result.checkpoints, format or format_of(out))}
+    elif isinstance(result, Generation):
+        files = {out: result.batch_file or to_bytes(result.candidates, format or format_of(out))}
     else:
         raise InputError("write takes what one of howsure's functions returned, such as analyze.")
     write_files(files, inputs, force)

@@ -50,6 +50,12 @@ _OF_RATERS = [
     f"{name}{end}" for name in ("severity", "consistency") for end in ("", "_low", "_high")
 ]
 _ALPHA = "alpha alpha_low alpha_high"
+_SELECTED = _row(
+    "Selected",
+    texts="item text",
+    **dict.fromkeys(("group", "label", "why"), _MAYBE),
+    **dict.fromkeys(("variability", "p", "score"), _ANY_FIGURE),
+)
 
 # By the class and field that holds the table, or the section around it.
 ROWS = {
@@ -169,11 +175,13 @@ ROWS = {
     "Batch.rows": _row("Assignment", "gain", "", "item text", annotator=NotRequired[str]),
     "Batch.workload": _row("Workload", "", "judgments", "annotator", newcomer=bool),
     "Batch.expert": _row("ForExpert", "", "judgments", "item text"),
-    "Selection.table": _row(
-        "Selected",
-        "",
-        "variability",
-        "item why",
-        **dict.fromkeys(("group", "text", "label"), _MAYBE),
+    "Selection.table": _SELECTED,
+    "Picks.picked": _SELECTED,
+    "Rounds.rounds": _row(
+        "Round",
+        f"{_ALPHA} share_kept accuracy accuracy_low accuracy_high baseline",
+        "candidates annotated judgments kept",
+        "round",
     ),
+    "Rounds.moderation": _row("BestOf", "", "n share low high groups"),
 }

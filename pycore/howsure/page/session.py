@@ -3,8 +3,9 @@
 Every request says in full what it is about, so an empty session gives the same answers.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -15,6 +16,8 @@ from howsure.workflows.analyze import Analysis, analyze
 
 Source = Project[int]  # with each file named by its id
 
+Kept = TypeVar("Kept")
+
 _READINGS_KEPT = 8
 
 
@@ -23,6 +26,7 @@ class Session:
         self.files: dict[int, File] = {}
         self._readings: dict[tuple[tuple[int, ...], bytes], Dataset] = {}
         self._latest: tuple[Any, Any, Analysis] | None = None  # what was fitted, and assembled
+        self._kept: dict[str, tuple[tuple[Any, ...], Any]] = {}
 
     def hold(self, file_id: int, name: str, content: bytes) -> None:
         self.files[file_id] = File(name, content)
@@ -61,9 +65,17 @@ class Session:
             old = self._latest[2]
             study = replace(old.study, decisions=dataset.study().decisions)
             start = replace(old, study=study, summary=replace(old.summary, receipt=dataset.receipt))
+        self._kept.clear()
         self._latest = None  # two large studies may not fit in memory together
         self._latest = fitted, assembled, analyze(start, **vars(settings))
         return self._latest[2]
+
+    def kept(self, key: tuple[Any, ...], make: Callable[[], Kept]) -> Kept:
+        """The latest of its kind, which `key` begins with. A table and its download share it."""
+        if key[0] not in self._kept or self._kept[key[0]][0] != key:
+            self._kept.pop(key[0], None)
+            self._kept[key[0]] = key, make()
+        return cast(Kept, self._kept[key[0]][1])
 
     def _read(self, source: Source, more: dict[str, str]) -> Dataset:
         key = source.files, msgspec.json.encode([source.reading, source.pinned, more])

@@ -13,10 +13,13 @@ from howsure.readers.guess.auxiliary_files import list_plan
 from howsure.readers.names import is_aside
 from howsure.readers.reshape import reshape
 from howsure.readers.sheet import Sheet, spread
+from howsure.readers.tools import generated
 
 
 def read_table(source: Any, encoding: str | None = None) -> Table:
     """One table in any container. Cells are strings, except that records keep their values."""
+    if isinstance(source, Table):
+        return source
     files = list(Unpacker().unpack([source])) if is_file(source) else []
     records = source if isinstance(source, list) else []
     if len(files) == 1 and is_text(files[0]) and (text := Text(files[0], encoding)).is_json:
@@ -33,6 +36,8 @@ def read_items(source: Any, encoding: str | None = None) -> tuple[dict[str, str]
     if isinstance(sheet.first("data"), dict):  # Label Studio's tasks
         ids = {"id": sheet["id"]} if "id" in sheet else {}
         sheet = sheet.with_columns(ids | spread(sheet.json("data")))
+    if generated.recognises(sheet):
+        (sheet,) = generated.flatten([sheet])
     plan = list_plan(sheet, "items", {})
     if not plan.item_column:
         plan = list_plan(sheet, "items", {"item_column": list(sheet)[:1]})

@@ -14,6 +14,7 @@ from howsure.checks import (
     check_unset,
 )
 from howsure.curation import picks
+from howsure.curation.candidates import Items
 from howsure.curation.checkpoints import Checkpoints, parse
 from howsure.data.results import Result, Table
 from howsure.data.study import Study
@@ -22,6 +23,7 @@ from howsure.readers import ReadOptions, Source, read_table
 from howsure.readers.options import checked
 from howsure.wording import count
 from howsure.workflows.analyze import Analysis, dataset_of
+from howsure.workflows.train import Training
 
 Pick = Literal["ambiguous", "demonstrations", "best"]
 
@@ -59,7 +61,8 @@ def select(
 
     Args:
         source: The annotators' labels, as in `analyze`. Only "demonstrations" needs them.
-        checkpoints: A file or data frame with item, checkpoint and a p:<label> for each label.
+        checkpoints: What `train` returned, or a file or data frame with item, checkpoint and a
+            p:<label> for each label.
         pick: "ambiguous" keeps each group's most variable candidate. "demonstrations" keeps the
             most variable of the items on which all annotators agree. "best" keeps each group's
             likeliest to have a label.
@@ -81,6 +84,8 @@ def select(
         raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
     options = checked(reading)
     check_reading(source, options)
+    if isinstance(checkpoints, Training):
+        checkpoints = checkpoints.checkpoints
     table = read_table(checkpoints, options.get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
@@ -134,4 +139,14 @@ def _table(found: Checkpoints, picked: picks.Picked, studies: tuple[Study, ...])
         known |= {found.items[i]: found.texts[i] for i in picked.item if found.texts[i]}
     groups = {"group": [found.groups[i] for i in picked.item]} if found.groups else {}
     texts = [known.get(item, "") for item in items]
-    return Table.of({"item": items, **groups, **picked.columns, "text": texts})
+    columns = {"item": items, **groups, **picked.columns, "text": texts}
+    if found.scores is not None:
+        columns["score"] = found.scores[picked.item]
+    fields = {name: [own[i] for i in picked.item] for name, own in found.fields.items()}
+    for own in map(Items.of, studies[:1]) if not fields else ():
+        fields = {
+            name: [own.fields[name].get(i, "") for i in items]
+            for name in own.text_fields()
+            if name in own.fields
+        }
+    return Table.of(columns | {name: own for name, own in fields.items() if name not in columns})

@@ -42,7 +42,8 @@ def next_batch(
         team = analysis.study.annotators if analysis else ()
         given["available"] = [*sorted(set(team) - set(away)), *split_list(newcomers)]
     new_items = None if unlabelled is None else session.files[unlabelled]
-    return batching.next_batch(analysis, unlabelled=new_items, **given)
+    key = "batch", analysis, unlabelled, given
+    return session.kept(key, lambda: batching.next_batch(analysis, unlabelled=new_items, **given))
 
 
 def batch_file(session: Session, name: str, format: str, **request: Any) -> bytes:

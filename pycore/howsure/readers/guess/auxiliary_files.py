@@ -17,6 +17,7 @@ from howsure.readers.options import ReadOptions
 from howsure.readers.plan import FILE, Names, TablePlan
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
+from howsure.readers.tools.generated import is_unlabelled
 
 _CROSS_TABLE = (
     "is a cross table, which does not say who gave which item what. "
@@ -43,6 +44,8 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
             found[sheet] = "nothing", "lists disagreements. Give its decisions with --decisions"
         elif _is_cross_table(sheet):
             found[sheet] = "nothing", _CROSS_TABLE
+        elif is_unlabelled(sheet):
+            found[sheet] = "items", ""
         elif sheet.format or sheet.hinted("annotator"):
             continue
         elif is_audit(sheet) or (
@@ -92,7 +95,7 @@ def item_key(table: Profile) -> Names:
 def list_plan(sheet: Sheet, use: str, options: ReadOptions) -> TablePlan:
     """For a table of items or of annotators."""
     table = Profile(sheet)
-    said = resolved(table, options)
+    said = resolved(table, sheet.known | options if is_unlabelled(sheet) else options)
     if use == "attributes":
         who = said.get("annotator_column") or [*table.hinted("annotator", "person"), *table][0]
         about = tuple(n for n in table if n != who and table.hint(n) not in ("annotator", "person"))

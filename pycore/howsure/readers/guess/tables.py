@@ -36,6 +36,7 @@ from howsure.readers.reshape import Part
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.sides import compared
 from howsure.readers.tools import flattened, tool_of
+from howsure.readers.tools.generated import is_unlabelled
 from howsure.wording import count
 
 _OWN = ("called", "match_by")
@@ -229,6 +230,12 @@ class Attempt:
         if self.gold and not self._families:
             cause = f"{self.gold[0].name} holds known answers, not annotators' labels."
             return InputError(f"{cause} Give it together with the labels.")
+        if any(is_unlabelled(sheet) for sheet in self._place) and not self._families:
+            return InputError(
+                "These are candidates that nobody has labelled: their class is only what a model "
+                "was "
+                "asked for. Give them together with annotators' labels."
+            )
         found = [
             *map(auxiliary_files.why_no_labels, self._families),
             *self.unread.values(),
