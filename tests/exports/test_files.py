@@ -15,9 +15,10 @@ def test_files_are_written_and_a_private_one_stays_private(tmp_path):
     target = tmp_path / "new" / "a"
     write_files({target: b"old"})
     target.chmod(0o600)
+    mode = target.stat().st_mode  # Windows keeps only part of it
     write_files({target: b"new"})
     assert contents(target.parent) == {"a": b"new"}
-    assert target.stat().st_mode & 0o777 == 0o600
+    assert target.stat().st_mode == mode
 
 
 @pytest.mark.parametrize(
