@@ -40,6 +40,7 @@ def main() -> None:
         test(for_pytest)
     elif options.command == "types":
         run(PYTHON, "-m", "tools.answers")
+        run(PYTHON, "-m", "tools.reference")
     else:
         site.build()
     if options.command == "serve":

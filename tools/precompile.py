@@ -18,8 +18,9 @@ UNUSED = re.compile(
     | (_pyrepl|dbm|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xmlrpc)/
     | (concurrent/interpreters|xml/dom|xml/sax)/
     | (http/(cookiejar|cookies|server)|logging/(config|handlers)|urllib/robotparser)\.py$
-    | (_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools
-        |poplib|pydoc|smtplib|bdb|configparser|modulefinder|plistlib|socketserver|trace|wave)\.py$
+    | (argparse|_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse
+        |pdb|pickletools|poplib|pydoc|smtplib|bdb|configparser|modulefinder
+        |plistlib|socketserver|trace|wave)\.py$
     """,
     re.VERBOSE,
 )

@@ -28,6 +28,8 @@ WHEELS = CACHE / "wheels"
 COMPILED = CACHE / "compiled"
 # Gzipped, for web/python/loader.ts to inflate. Some hosts would inflate a ".gz" themselves.
 PACKED = ".packed"
+# No first result needs these, so web/python/worker.py fetches them on demand.
+LATER = "howsure/(curation|exports|generation|judges|planning)/"
 
 
 def assemble(folder: Path) -> None:
@@ -45,7 +47,8 @@ def assemble(folder: Path) -> None:
     for name in "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm":
         shutil.copyfile(PYODIDE / name, pyodide / name)
     own = _howsure_archive()
-    _precompile([(own, own.stem, "")], pyodide)
+    later = own.stem.replace("howsure", "howsure_later")
+    _precompile([(own, own.stem, f"(?!{LATER})"), (own, later, LATER)], pyodide)
     write_lock(pyodide, pyodide.glob(f"*-*{PACKED}"))
     shutil.copyfile(WEB / "python" / "worker.py", folder / "worker.py")
 

@@ -11,6 +11,7 @@ from tools import notices, runtime
 from tools.environment import (
     CACHE,
     DIST,
+    PYTHON,
     ROOT,
     WEB,
     files_in,
@@ -23,7 +24,7 @@ from tools.environment import (
 
 def build() -> None:
     sources = [ROOT / "package-lock.json", ROOT / "LICENSE"]
-    for folder in WEB, runtime.PACKAGE, ROOT / "tools":
+    for folder in WEB, runtime.PACKAGE, ROOT / "tools", ROOT / "docs":
         sources += files_in(folder)
     version = fingerprint(sources)
     CACHE.mkdir(exist_ok=True)
@@ -44,6 +45,7 @@ def _build(version: str) -> None:
     _bundle(WEB / "python" / "loader.ts", pyodide, {"RUNTIME_BYTES": _runtime_bytes(pyodide)})
     _bundle(WEB / "python" / "pyscript.ts", assets, {})
     _bundle(WEB / "main.tsx", assets, {})
+    run(PYTHON, "-m", "tools.prerender", assets)
     shutil.copyfile(WEB / "icon.svg", assets / "icon.svg")
     (assets / "licences.txt").write_text(notices.collect(), encoding="utf-8")
     page = (WEB / "index.html").read_text(encoding="utf-8")

@@ -22,7 +22,7 @@ _MODULES = {
     "pseudonymous": "exports.pseudonyms",
     "read": "workflows.read",
     "rounds": "workflows.rounds",
-    "save": "exports.write",
+    "save": "exports.saved",
     "select": "workflows.select",
     "train": "workflows.train",
     "write": "exports.write",
@@ -55,7 +55,8 @@ __all__ = [
 if TYPE_CHECKING:
     from howsure.exports.analysis import kept
     from howsure.exports.pseudonyms import pseudonymous
-    from howsure.exports.write import save, write
+    from howsure.exports.saved import save
+    from howsure.exports.write import write
     from howsure.exports.writeup import methods
     from howsure.workflows.agreement import agreement
     from howsure.workflows.analyze import analyze

@@ -1,5 +1,6 @@
 """The command's entry. It imports late, so that an interrupt at any moment ends it quietly."""
 
+import gc
 import signal
 import sys
 
@@ -8,12 +9,15 @@ _INTERRUPTED = 130
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    gc.set_threshold(200_000)  # modules and tables make very many objects, and hardly any cycles
     try:
         from howsure import cli
 
         cli.run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    finally:
+        gc.freeze()  # or Python looks through them all once more on its way out
 
 
 if __name__ == "__main__":

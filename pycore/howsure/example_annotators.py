@@ -1,4 +1,4 @@
-"""Small synthetic studies of judges, of groups and of a change over time. All are simulated."""
+"""Small synthetic studies of judges, groups, weeks of work and two coders. All are simulated."""
 
 import numpy as np
 
@@ -62,3 +62,24 @@ def weeks_csv() -> bytes:
 
 def _noisy(truth: Ints, right: float, rng: np.random.Generator) -> Ints:
     return np.where(rng.random(len(truth)) < right, truth, rng.integers(3, size=len(truth)))
+
+
+def coders_csv() -> bytes:
+    """Two coders and three variables, of which one is hard to agree on."""
+    rng, rows = np.random.default_rng(0), ["article,coder,topic,tone,frame"]
+    variables = {
+        ("economy", "health", "sport"): 0.96,
+        ("critical", "balanced", "supportive"): 0.88,
+        ("conflict", "cost", "human interest"): 0.68,
+    }
+    truths = rng.integers(3, size=(3, 150))
+    for coder in "coder-1", "coder-2":
+        said = [
+            np.array(names)[_noisy(own, right, rng)]
+            for (names, right), own in zip(variables.items(), truths, strict=True)
+        ]
+        rows += (
+            f"article-{i + 1:03},{coder},{','.join(own)}"
+            for i, own in enumerate(zip(*said, strict=True))
+        )
+    return "\n".join(rows).encode()

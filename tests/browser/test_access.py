@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from howsure.example_annotators import groups_csv, judges_csv, weeks_csv
+from howsure.example_systems import ratings_csv
 from tests.readers.wild import WILD
 from tools.environment import NODE_MODULES
 
@@ -38,11 +40,22 @@ def each_state(user, tmp_path):
         "Export",
         "Plan",
         "Next batch",
+        "Rounds",
         "Select examples",
     ):
         user.go(view)
         if view == "Select examples":
             user.button("Try a synthetic one").click()
+        yield view
+    for content, view in (
+        (ratings_csv, "Systems"),
+        (judges_csv, "Judges"),
+        (groups_csv, "Groups"),
+        (weeks_csv, "Time"),
+    ):
+        (tmp_path / f"{view}.csv").write_bytes(content())
+        user.open(tmp_path / f"{view}.csv")
+        user.go(view)
         yield view
     (tmp_path / "bad.csv").write_text("item,annotator,label\n" + "x,a,1\nx,a,2\nx,b,1\n" * 4)
     user.choose(tmp_path / "bad.csv")

@@ -50,7 +50,7 @@ def test_latex_escapes():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex (texlive-latex-base)")
 def test_latex_compiles(tmp_path):
-    (tmp_path / "table.tex").write_bytes(exports.files(result(NAMES * 7))["agreement.tex"])
+    (tmp_path / "table.tex").write_bytes(exports.file(result(NAMES * 7), "agreement.tex"))
     paper = r"\documentclass{article}\begin{document}\input{table}\end{document}"
     (tmp_path / "paper.tex").write_text(paper)
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
@@ -60,7 +60,7 @@ def test_latex_compiles(tmp_path):
 
 
 def test_the_disagreements_say_who_gave_what():
-    assert b"Ann, Bob said 1; Cy said 3" in exports.files(result(["Tone"]))["disagreements.csv"]
+    assert b"Ann, Bob said 1; Cy said 3" in exports.file(result(["Tone"]), "disagreements.csv")
 
 
 def test_one_disagreement_is_never_printed_as_none():

@@ -9,7 +9,7 @@ from howsure import page
 from howsure.example_checkpoints import example_checkpoints_csv
 from howsure.page.jobs import example as examples
 from tests.project.helpers import RELEASED
-from tools import answers
+from tools import answers, reference
 
 TYPES = answers.job_types()
 SOURCE = {"files": [1, 2], "work": {"label": {"decisions": {"post-001": {"label": "neutral"}}}}}
@@ -33,6 +33,10 @@ REQUESTS = {
 
 def test_the_typescript_is_not_stale():
     assert answers.TARGET.read_text("utf-8") == answers.typescript(), "run: python build.py types"
+
+
+def test_the_reference_is_not_stale():
+    assert reference.TARGET.read_text("utf-8") == reference.markdown(), "run: python build.py types"
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,10 @@ import { type Canvas, type Chart, nameAxis } from "./chart";
 interface Cell {
   row: string;
   column: string;
-  /** From 0 to 1. */
+  /** From -1 to 1. Below 0 it takes another colour. */
   shade: number;
+  /** From 0 to 1: a cell that rests on little is drawn smaller. */
+  weight?: number;
   text: string;
 }
 
@@ -20,11 +22,12 @@ interface Matrix {
   columns?: string;
 }
 
-const MOST_NAMES = 24;
+const MOST_NAMES = 30;
+const ENOUGH_ITEMS = 30;
 const ROOM_FOR_TEXT_PX = 34;
 
 /** Never so dark that the text on it is hard to read. */
-const opacity = ({ shade }: Cell): number => 0.05 + 0.45 * Math.max(0, shade);
+const opacity = ({ shade }: Cell): number => 0.05 + 0.45 * Math.abs(shade);
 
 function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions {
   const names = matrix.names.slice(0, MOST_NAMES);
@@ -56,7 +59,18 @@ function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions 
     },
     y: { ...scale, label: matrix.rows ?? null },
     marks: [
-      Plot.cell(cells, { ...place, fill: palette.accent, fillOpacity: opacity, rx: 3 }),
+      ...[0, 1, 2].map((size) =>
+        Plot.cell(
+          cells.filter(({ weight = 1 }) => Math.min(2, Math.floor(3 * weight)) === size),
+          {
+            ...place,
+            fill: ({ shade }: Cell) => (shade < 0 ? palette.bad : palette.accent),
+            fillOpacity: opacity,
+            inset: ((2 - size) * Math.min(side, 40)) / 7,
+            rx: 3,
+          },
+        ),
+      ),
       side >= ROOM_FOR_TEXT_PX
         ? Plot.text(cells, { ...place, text: "text", fill: palette.ink })
         : null,
@@ -113,12 +127,18 @@ export const pairChart = (rows: Pair[]): Chart<Pair> => ({
     ],
   },
   draw(canvas): PlotOptions {
-    const names = distinct(rows.flatMap((row) => [row.annotator, row.other]));
+    const places = rows.flatMap((row): [number, string][] => [
+      [row.place, row.annotator],
+      [row.other_place, row.other],
+    ]);
     return heatMap(canvas, {
-      names: names.length <= MOST_NAMES ? names.toSorted() : names,
+      names: distinct(places.toSorted(([a], [b]) => a - b).map(([, name]) => name)),
+      columns: rows.some((row) => row.items < ENOUGH_ITEMS * 0.67)
+        ? "A small cell has few items"
+        : undefined,
       cells: rows.flatMap(({ annotator, other, ...pair }) => {
         const kappa = pair.kappa_quadratic ?? pair.kappa;
-        const look = { shade: kappa ?? 0, text: fixed(kappa) };
+        const look = { shade: kappa ?? 0, text: fixed(kappa), weight: pair.items / ENOUGH_ITEMS };
         return [
           { row: annotator, column: other, ...look },
           { row: other, column: annotator, ...look },

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { counted } from "../format";
 import { picked } from "../state/intake";
 import { forget, holdsStudy, isKept, isUnsaved, keepHere, saveStudy } from "../state/saving";
@@ -19,6 +20,12 @@ import { asOptions, Button, FilePicker, Select } from "../ui/controls";
 import { tabsFor } from "./views";
 
 export function Masthead({ tab }: { tab: string }): JSX.Element {
+  // On a phone the row of views scrolls.
+  useEffect(() => {
+    document
+      .querySelector(".tabs [aria-current]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [tab]);
   return (
     <header class="masthead">
       <div class="column">
@@ -33,7 +40,12 @@ export function Masthead({ tab }: { tab: string }): JSX.Element {
           <div class="views">
             <nav class="tabs" aria-label="Views">
               {tabsFor(study.value).map(([name, title]) => (
-                <a key={name} href={`#${name}`} aria-current={name === tab ? "page" : undefined}>
+                <a
+                  key={name}
+                  id={name}
+                  href={`#${name}`}
+                  aria-current={name === tab ? "page" : undefined}
+                >
                   {title}
                 </a>
               ))}

@@ -125,6 +125,7 @@ export interface AuditSheet {
   population: number;
   instructions: string;
   labels: string[];
+  choices: string[];
   rows: Record<string, string>[];
 }
 
@@ -589,6 +590,8 @@ export interface Pair {
   kappa_high: number | null;
   items: number;
   agreement: number;
+  place: number;
+  other_place: number;
   annotator: string;
   other: string;
   kappa_quadratic?: number | null;

@@ -29,7 +29,7 @@ export interface Problem {
 }
 
 const CANCELLED: Problem = { kind: "cancelled", message: "Cancelled." };
-const NOT_DOWNLOADED: Problem = {
+export const NOT_DOWNLOADED: Problem = {
   kind: "download",
   message: "Part of howsure failed to download. Check your connection, then try again.",
 };

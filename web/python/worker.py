@@ -15,12 +15,17 @@ gc.disable()  # imports make many objects and no garbage
 from howsure import page, progress  # noqa: E402
 
 gc.freeze()
+gc.set_threshold(200_000)  # tables make very many objects, and hardly any cycles
 gc.enable()
 
 # The package that holds each module which is fetched only when needed.
 ON_DEMAND = {
     "arro3": "arro3-core",
     "arro3.io": "arro3-io",
+    **{
+        f"howsure.{name}": "howsure-later"
+        for name in ("curation", "exports", "generation", "judges", "planning")
+    },
     "numpy.random": "numpy-random",
     "python_calamine": "python-calamine",
     "xlsxwriter": "xlsxwriter",

@@ -1,8 +1,8 @@
 // The study on screen. It changes only when a newer one has been read, so nothing is lost to a
 // bad file, a cancel or a crash, and only the latest change can finish.
 import { batch, computed, signal } from "@preact/signals";
-import type { Analysis, Reading, Settings, Work } from "../python/answers";
-import { ask, type HeldFile, type Problem } from "../python/client";
+import type { Analysis, Handed, Project, Reading, Settings, Work } from "../python/answers";
+import { ask, type HeldFile, NOT_DOWNLOADED, type Problem } from "../python/client";
 import { go, route } from "./route";
 import { edited, hold, isSame, omitting, request, type Source, workOn } from "./source";
 
@@ -29,19 +29,25 @@ export interface Failure {
   retry?(source?: Source): void;
 }
 
-/** The file of each example, by the job that makes it. */
-const EXAMPLES = {
-  labels: "synthetic-sarcasm.csv",
-  ratings: "synthetic-ratings.csv",
-  preferences: "synthetic-preferences.csv",
-  judges: "synthetic-judges.csv",
-  groups: "synthetic-groups.csv",
-  weeks: "synthetic-weeks.csv",
-};
-export type Example = keyof typeof EXAMPLES;
+export type Example =
+  "labels" | "ratings" | "preferences" | "judges" | "groups" | "weeks" | "coders";
 
-export const isExample = ({ files }: Source): boolean =>
-  Object.values(EXAMPLES).includes(files[0]?.name ?? "");
+/** An example with its first results, which the build worked out. */
+interface Prepared {
+  text: string;
+  project: Project<Handed>;
+  read: Reading;
+  analyze: Analysis;
+}
+
+const examples = new WeakSet<HeldFile>();
+
+export const isExample = ({ files }: Source): boolean => files.some((file) => examples.has(file));
+
+export async function prepared<T>(name: Example | "preview"): Promise<T> {
+  const response = await fetch(new URL(`examples/${name}.json`, import.meta.url));
+  return response.json();
+}
 
 export const isRated = (kind: Reading["kind"]): boolean =>
   kind === "rating" || kind === "measurement";
@@ -188,9 +194,22 @@ export async function open(
   }
 }
 
-export function openExample(example: Example): Promise<void> {
-  const content = ask<Blob>(request(`example.${example}`));
-  return open(content.then((file) => [hold(EXAMPLES[example], file)]));
+export async function openExample(example: Example): Promise<void> {
+  const unwanted = supersede();
+  failure.value = null;
+  const own = await prepared<Prepared>(example).catch(() => undefined);
+  if (unwanted.aborted) return;
+  if (!own) {
+    failure.value = { problem: NOT_DOWNLOADED, retry: () => openExample(example) };
+    return;
+  }
+  const file = hold(own.project.files[0]?.name ?? example, own.text);
+  examples.add(file);
+  const source = { ...own.project, files: [file], unlabelled: null };
+  const shown = { source, reading: own.read, analysis: own.analyze, lineage: Symbol() };
+  markSaved(shown.lineage, source);
+  arrive(shown);
+  settle(shown);
 }
 
 export function revise(edit: (source: Source) => Partial<Source>): void {

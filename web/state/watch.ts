@@ -84,8 +84,13 @@ async function list(
   found: Placed[],
 ): Promise<Placed[]> {
   for await (const [name, handle] of folder.entries()) {
-    if (handle instanceof FileSystemDirectoryHandle) await list(handle, `${path}/${name}`, found);
-    else checkCount(found.push({ path: `${path}/${name}`, file: await handle.getFile() }));
+    try {
+      if (handle instanceof FileSystemDirectoryHandle) await list(handle, `${path}/${name}`, found);
+      else checkCount(found.push({ path: `${path}/${name}`, file: await handle.getFile() }));
+    } catch (error) {
+      // Tools save by way of a temporary file, which can be gone by the time it is opened.
+      if ((error as Error).name !== "NotFoundError") throw error;
+    }
   }
   return found;
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "../format";
-import { Button } from "./controls";
+import { Button, type Options, Select } from "./controls";
 import { compare, type SortKey } from "./sorting";
 
 export interface Column<Row> {
@@ -41,6 +41,11 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
   const shown = Math.max(limit, props.marked ? rows.findIndex(props.marked) + 1 : 0);
   const isWide = columns.length > FITS_A_PHONE || columns.some(({ kind }) => kind === "prose");
 
+  // A phone shows a wide table as cards, with no header to click.
+  const sortable = columns.filter(({ sortBy }) => sortBy);
+  const choose = (own: string): void =>
+    setSort({ title: own.replace(/^\S* /, ""), direction: own.startsWith("-") ? -1 : 1 });
+
   function heading({ title, figure, sortBy }: Column<Row>): JSX.Element {
     const direction = sort?.title === title ? sort.direction : 0;
     const order = direction ? (direction > 0 ? "ascending" : "descending") : undefined;
@@ -60,6 +65,24 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
 
   return (
     <>
+      {isWide && sortable.length > 0 && (
+        <div class="phone-only">
+          <Select
+            label={`Sort ${props.label.toLowerCase()} by`}
+            value={sort ? `${sort.direction} ${sort.title}` : ""}
+            onChange={choose}
+            options={[
+              ["", "As it is"],
+              ...sortable.flatMap(
+                ({ title }): Options<string> => [
+                  [`1 ${title}`, `${title}, rising`],
+                  [`-1 ${title}`, `${title}, falling`],
+                ],
+              ),
+            ]}
+          />
+        </div>
+      )}
       {/* biome-ignore lint/a11y: a table wider than the screen must scroll by keyboard */}
       <div class="scroll" role="group" aria-label={props.label} tabIndex={0}>
         <table aria-label={props.label} class={isWide ? "wide" : undefined}>

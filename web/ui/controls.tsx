@@ -141,7 +141,7 @@ export function Checks(props: FieldProps<readonly string[]> & { of: string[] }):
     props.onChange(ticked.delete(name) ? [...ticked] : [...ticked, name]);
   return (
     <fieldset>
-      <legend>{props.label}</legend>
+      <legend class={props.bare ? "unseen" : undefined}>{props.label}</legend>
       <div class="row scroll short">
         {props.of.map((name) => (
           <Check key={name} label={name} value={ticked.has(name)} onChange={() => toggle(name)} />

@@ -20,11 +20,12 @@ function Part<Row>({
 }: {
   of: Omit<Detail["labels"], "table"> & { table: Row[] };
   children: ComponentChildren;
-}): JSX.Element {
+}): JSX.Element | null {
+  if (of.table.length === 0) return null;
   return (
     <Card title={of.title}>
       <p class="muted">{of.note}</p>
-      {of.table.length > 0 && children}
+      {children}
     </Card>
   );
 }

@@ -6,6 +6,7 @@ import { confusionChart } from "../charts/matrices";
 import { count, estimate, percent, probability } from "../format";
 import type { Annotator, AnnotatorDetail } from "../python/answers";
 import { useAnswer } from "../state/answer";
+import { formPerStudy } from "../state/form";
 import type { Source } from "../state/source";
 import { type Fitted, isRated, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
@@ -19,12 +20,14 @@ import { ScaleQuestion } from "./ScaleQuestion";
 
 const WORTH_SEARCHING = 15;
 
+const filtersFor = formPerStudy({ search: "", verdict: "" });
+
 export function Annotators(study: Fitted): JSX.Element {
   const { source, analysis } = study;
   const { annotators, leads, summary } = analysis;
   const [opened, setOpened] = useState<string>();
-  const [search, setSearch] = useState("");
-  const [verdict, setVerdict] = useState("");
+  const { values, bind } = filtersFor(study.lineage);
+  const { search, verdict } = values.value;
   const chart = useMemo(() => annotatorChart(annotators), [annotators]);
   const rows = chart ? chart.table.rows : annotators;
   const rated = isRated(summary.kind);
@@ -46,15 +49,14 @@ export function Annotators(study: Fitted): JSX.Element {
         label="Verdict"
         options={[["", "Any verdict"], ...asOptions(verdicts)]}
         value={shown}
-        onChange={setVerdict}
+        onChange={bind("verdict").onChange}
       />
       <Input
         bare
         kind="search"
         label="Search annotators"
         placeholder="Search"
-        value={search}
-        onChange={setSearch}
+        {...bind("search")}
       />
     </>
   );
@@ -79,6 +81,13 @@ export function Annotators(study: Fitted): JSX.Element {
               <p class="muted">
                 Severity is how far below the average rater someone rates the same item. Consistency
                 is how closely their ratings follow the items, from 0 to 1.
+              </p>
+            )}
+            {!rated && (
+              <p class="muted">
+                Ability is how far someone does better than guessing: 0 is chance. A reliable
+                annotator clearly knows the answer more often than not, and a partly reliable one
+                beats guessing. Read the bar, and not only the dot.
               </p>
             )}
             <Figure chart={chart} tabled />

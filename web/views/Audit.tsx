@@ -30,7 +30,7 @@ import {
 } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Sentences, Stat } from "../ui/blocks";
-import { asOptions, Button, FilePicker, Input, type Options, Select } from "../ui/controls";
+import { asOptions, Button, Checks, FilePicker, Input, type Options, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 
 const sizeFor = formPerStudy({ size: "100" });
@@ -130,6 +130,10 @@ function Measured(audit: AuditReport): JSX.Element {
   );
 }
 
+// As Python writes an answer of several choices, and of none.
+const JOINT = " + ";
+const NOTHING = "(none)";
+
 function Sheet({ source, question }: { source: Source; question: string }): JSX.Element {
   const { audit } = workOn(source, question);
   const answers = audit?.answers ?? {};
@@ -145,7 +149,7 @@ function Sheet({ source, question }: { source: Source; question: string }): JSX.
   return (
     <Card title="The sample">
       <Asked answer={sample}>
-        {({ audit: grown, sheet: { instructions, labels, rows } }) => {
+        {({ audit: grown, sheet: { instructions, labels, choices, rows } }) => {
           const items = rows.map((row) => row.item ?? "");
           const fields = Object.keys(rows[0] ?? {}).filter((name) => name.startsWith("item:"));
           const texts = fields.length > 0 ? fields : rows.some((row) => row.text) ? ["text"] : [];
@@ -184,20 +188,36 @@ function Sheet({ source, question }: { source: Source; question: string }): JSX.
                   })),
                   {
                     title: "The right label",
-                    cell: ({ item = "" }) => (
-                      <Select
-                        bare
-                        label={`Label of ${item}`}
-                        options={[
-                          ["", "–"],
-                          ...asOptions(
-                            [...new Set([...labels, own(answers, item) ?? ""])].filter(Boolean),
-                          ),
-                        ]}
-                        value={own(answers, item) ?? ""}
-                        onChange={(label) => answer(item, label)}
-                      />
-                    ),
+                    cell: ({ item = "" }) =>
+                      choices.length > 0 ? (
+                        <Checks
+                          bare
+                          label={`Choices of ${item}`}
+                          of={[...choices, ...labels.filter((label) => label === NOTHING)]}
+                          value={own(answers, item)?.split(JOINT) ?? []}
+                          onChange={(ticked) =>
+                            answer(
+                              item,
+                              ticked.at(-1) === NOTHING
+                                ? NOTHING
+                                : ticked.filter((choice) => choice !== NOTHING).join(JOINT),
+                            )
+                          }
+                        />
+                      ) : (
+                        <Select
+                          bare
+                          label={`Label of ${item}`}
+                          options={[
+                            ["", "–"],
+                            ...asOptions(
+                              [...new Set([...labels, own(answers, item) ?? ""])].filter(Boolean),
+                            ),
+                          ]}
+                          value={own(answers, item) ?? ""}
+                          onChange={(label) => answer(item, label)}
+                        />
+                      ),
                   },
                 ]}
               />

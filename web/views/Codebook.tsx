@@ -13,7 +13,7 @@ const flag = ({ flagged }: { flagged: boolean }): JSX.Element =>
 
 export function CodebookView(study: Fitted): JSX.Element {
   const { analysis } = study;
-  const { pairs, items, method } = analysis.codebook;
+  const { pairs, items, method, searched } = analysis.codebook;
   const [opened, setOpened] = useState<string>();
   return (
     <div class="view" aria-busy={updating.value}>
@@ -33,7 +33,6 @@ export function CodebookView(study: Fitted): JSX.Element {
               { title: "The others say", cell: (pair) => <LabelName label={pair.others} /> },
               { title: "Items", figure: (pair) => count(pair.items) },
               { title: "Evidence", cell: flag },
-              { title: "Reading", kind: "prose", cell: (pair) => pair.reading },
             ]}
           />
         </Card>
@@ -58,11 +57,11 @@ export function CodebookView(study: Fitted): JSX.Element {
                 ),
               },
               { title: "Votes", cell: (row) => <span class="clipped">{row.votes}</span> },
-              {
+              searched && {
                 title: "The ablest say",
                 cell: (row) => row.ablest && <LabelName label={row.ablest} />,
               },
-              {
+              searched && {
                 title: "The others say",
                 cell: (row) => row.others && <LabelName label={row.others} />,
               },

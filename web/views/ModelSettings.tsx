@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Settings } from "../python/answers";
 import { type Study, setSettings, wanted } from "../state/study";
 import { More } from "../ui/blocks";
-import { Button, Input, type Options, Select } from "../ui/controls";
+import { Input, type Options, Select } from "../ui/controls";
 
 const MODELS: Options<string> = [
   ["auto", "Auto (recommended)"],
@@ -43,17 +43,29 @@ export function StatusRules({ settings }: { settings: Settings }): JSX.Element {
   );
   return (
     <More title="When a label counts as settled">
-      <div class="fields">
-        {field("threshold", "Threshold", "The probability that settles a label.")}
-        {field("settle_after", "Settle after", "The fewest judgments that can settle it.")}
-        {field("escalate_after", "Escalate after", "Judgments before an expert decides. Optional.")}
-        {field("seed", "Seed", "For random draws, such as the next batch’s.")}
-      </div>
-      <p>
-        <Button look="button primary" onClick={() => setSettings(changes)}>
-          Apply
-        </Button>
-      </p>
+      <form
+        class="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          setSettings(changes);
+        }}
+      >
+        <div class="fields">
+          {field("threshold", "Threshold", "The probability that settles a label.")}
+          {field("settle_after", "Settle after", "The fewest judgments that can settle it.")}
+          {field(
+            "escalate_after",
+            "Escalate after",
+            "Judgments before an expert decides. Optional.",
+          )}
+          {field("seed", "Seed", "For random draws, such as the next batch’s.")}
+        </div>
+        <p>
+          <button type="submit" class="button primary">
+            Apply
+          </button>
+        </p>
+      </form>
     </More>
   );
 }

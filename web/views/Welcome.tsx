@@ -1,8 +1,12 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { labelProbability, percent } from "../format";
+import type { Annotator } from "../python/answers";
 import { picked } from "../state/intake";
-import { type Example, open, openExample } from "../state/study";
+import { type Example, open, openExample, prepared } from "../state/study";
 import { canWatch, startWatching } from "../state/watch";
 import { Button, FilePicker } from "../ui/controls";
+import { Bar } from "../ui/marks";
 
 const MORE_EXAMPLES: [Example, string, string][] = [
   ["ratings", "Ratings from 1 to 5", "Who is harsh, and which system scores best?"],
@@ -10,7 +14,52 @@ const MORE_EXAMPLES: [Example, string, string][] = [
   ["judges", "People and LLM judges", "Can a model replace the annotators?"],
   ["groups", "Two groups of annotators", "Do they see the items differently?"],
   ["weeks", "Four weeks of work", "Who slipped, and when?"],
+  ["coders", "Two coders, three variables", "Which variables can be trusted?"],
 ];
+
+export const HELP = new URL("help/guide.html", import.meta.url).href;
+
+interface Glimpse {
+  item: { text: string; label: string; votes: string; p: number; p_low: number; p_high: number };
+  annotators: Annotator[];
+}
+
+/** Real results of the synthetic example, drawn without the charts' library. */
+function Preview(): JSX.Element {
+  const [glimpse, setGlimpse] = useState<Glimpse>();
+  useEffect(() => void prepared<Glimpse>("preview").then(setGlimpse, () => undefined), []);
+  if (!glimpse) return <div class="preview" />;
+  const { item } = glimpse;
+  const people = glimpse.annotators.toSorted((a, b) => (b.accuracy ?? 0) - (a.accuracy ?? 0));
+  return (
+    <section class="preview" aria-label="What you get">
+      <div class="card stack">
+        <h2>How likely each label is to be right</h2>
+        <blockquote>{item.text}</blockquote>
+        <p>
+          <strong>{item.label}</strong> {labelProbability(item.p, item.p_low, item.p_high, 1)}
+        </p>
+        <Bar value={item.p} low={item.p_low} high={item.p_high} colour="var(--accent)" />
+        <p class="small muted">Votes: {item.votes}</p>
+      </div>
+      <div class="card stack">
+        <h2>How often each annotator is right</h2>
+        {[...people.slice(0, 3), ...people.slice(-2)].map((row) => (
+          <p key={row.annotator} class="small person">
+            {row.annotator}
+            <Bar
+              value={row.accuracy ?? 0}
+              low={row.accuracy_low ?? 0}
+              high={row.accuracy_high ?? 1}
+              colour={row.verdict === "reliable" ? "var(--accent)" : "var(--warn)"}
+            />
+            {percent(row.accuracy)}
+          </p>
+        ))}
+      </div>
+    </section>
+  );
+}
 
 export function Welcome(): JSX.Element {
   const pick = (files: File[]): Promise<void> => open(picked(files));
@@ -54,6 +103,7 @@ export function Welcome(): JSX.Element {
         </FilePicker>
         {canWatch && <Button onClick={startWatching}>Watch a folder</Button>}
       </div>
+      <Preview />
       <section class="examples" aria-labelledby="examples">
         <h2 id="examples" class="small muted">
           More examples, all synthetic
@@ -66,7 +116,11 @@ export function Welcome(): JSX.Element {
       </section>
       <p class="muted">
         <strong>Your files stay on this computer.</strong> Everything is worked out in this browser,
-        and nothing is uploaded, or stored unless you ask.
+        and nothing is uploaded, or stored unless you ask.{" "}
+        <a href={HELP} target="_blank" rel="noreferrer">
+          Read the guide
+        </a>
+        .
       </p>
     </div>
   );

@@ -2,23 +2,12 @@
 
 import io
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from howsure.cli.agreement import agreement
-from howsure.cli.analyze import analyze
-from howsure.cli.audit import audit
-from howsure.cli.compare import compare
-from howsure.cli.generate import generate
-from howsure.cli.judge import judge
-from howsure.cli.next_batch import next_batch
-from howsure.cli.plan import plan
-from howsure.cli.rounds import rounds
-from howsure.cli.save import save
-from howsure.cli.select import select
 from howsure.cli.terminal import say
-from howsure.cli.train import train
 from howsure.errors import InputError
 from howsure.version import __version__
 
@@ -27,24 +16,38 @@ _NO_MEMORY = (
     "question, or the items in parts."
 )
 
-app = typer.Typer(
-    help="How sure can you be of your labels, your annotators, your agreement and your budget?",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(analyze)
-app.command()(agreement)
-app.command()(compare)
-app.command()(judge)
-app.command()(audit)
-app.command()(plan)
-app.command("next")(next_batch)
-app.command()(generate)
-app.command()(train)
-app.command()(select)
-app.command()(rounds)
-app.command()(save)
+# By name, the module and function of each.
+_COMMANDS = {
+    own.removesuffix("_batch"): own
+    for own in (
+        "analyze",
+        "agreement",
+        "compare",
+        "judge",
+        "audit",
+        "plan",
+        "next_batch",
+        "generate",
+        "train",
+        "select",
+        "rounds",
+        "save",
+    )
+}
+
+
+def _app(asked: str) -> typer.Typer:
+    """With only the command that is asked for, since all take longer to load than to run."""
+    app = typer.Typer(
+        help="How sure can you be of your labels, your annotators, your agreement and your budget?",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(_root)
+    for name in [asked] if asked in _COMMANDS else _COMMANDS:
+        app.command(name)(getattr(import_module(f"howsure.cli.{_COMMANDS[name]}"), _COMMANDS[name]))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -53,7 +56,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
@@ -68,7 +70,7 @@ def run() -> None:
             # Text that the terminal cannot show is no error, and a failed write shows at once.
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app()
+        _app("".join(sys.argv[1:2]))()
     except InputError as error:
         message, status = error.message, 2
     except MemoryError:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import howsure
 from howsure.cli.options import (
     EscalateAfter,
     Files,
@@ -31,7 +32,6 @@ from howsure.curation.filters import KEEPS, check_keep, curate
 from howsure.data.results import Table
 from howsure.exports.analysis import summary
 from howsure.exports.files import check_targets
-from howsure.exports.pseudonyms import pseudonymous
 from howsure.exports.tables import check_format
 from howsure.exports.write import write
 from howsure.readers import ReadOptions
@@ -71,7 +71,7 @@ def analyze(
         how: dict[str, Any] = {"format": format, "keep": keep, "pseudonyms": pseudonyms}
         written = write(analysis, out, **how, force=force, inputs=inputs) if out else None
         if pseudonyms:
-            analysis = pseudonymous(analysis)
+            analysis = howsure.pseudonymous(analysis)
     say(*written.notes if written else (), aside=True)
     if as_json:
         show_json(summary(analysis, keep))

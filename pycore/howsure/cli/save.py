@@ -17,7 +17,7 @@ from howsure.cli.options import (
     with_reading_options,
 )
 from howsure.cli.terminal import progress_bar, say, show_json
-from howsure.exports import write
+from howsure.exports import saved
 from howsure.readers import ReadOptions
 
 
@@ -36,7 +36,7 @@ def save(
 ) -> None:
     """Save the files, how they are read, the settings and your own work as one study."""
     with progress_bar():
-        written = write.save(
+        written = saved.save(
             files,
             out,
             model=model,

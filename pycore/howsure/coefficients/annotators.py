@@ -11,11 +11,13 @@ from howsure.coefficients import kappas
 from howsure.coefficients.intervals import tidy
 from howsure.coefficients.krippendorff import alpha_terms, level_of, metric_of
 from howsure.coefficients.sections import Section, table_of
+from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.stats.arrays import Floats, Ints
 from howsure.wording import sentences
 
+_FEW_ITEMS = 20
 MAX_PAIRED = 30
 MAX_LEFT_OUT = 1_000
 _RECOUNTED_JUDGMENTS = 10_000_000  # the work allowed for ordinal alphas
@@ -31,14 +33,38 @@ def pairs(study: Study) -> Section:
     shared = np.bincount(study.annotator[study.per_item[study.item] > 1], minlength=1)
     busiest = np.sort(np.argsort(-shared, kind="stable")[:MAX_PAIRED])
     note = sentences(
-        "Cohen's kappa on the items that both judged; the table adds raw agreement. Pairs that "
-        "share no item are left out, and kappa is empty where both used one and the same label.",
+        "Kappa is agreement beyond chance on the items that both judged. It is empty where both "
+        "used one and the same label.",
         f"Of {study.n_annotators:,} annotators, these are the {MAX_PAIRED} with the most items in "
         "common with others."
         if study.n_annotators > MAX_PAIRED
         else None,
     )
-    return Section(title, note, table_of((*columns, *weighted), _pair_rows(study, busiest)))
+    table = table_of((*columns, *weighted), _pair_rows(study, busiest))
+    place = _places(table, table[weighted[-1] if weighted else "kappa"])
+    table["place"], table["other_place"] = (
+        [place[name] for name in table[own]] for own in columns[:2]
+    )
+    return Section(title, note, table)
+
+
+def _places(pairs: Table, kappa: list[float | None]) -> dict[str, int]:
+    """An order in which those who agree stand together: by the first principal coordinate."""
+    names = {
+        name: n for n, name in enumerate(dict.fromkeys([*pairs["annotator"], *pairs["other"]]))
+    }
+    known = [own for own in kappa if own is not None]
+    excess = np.zeros((len(names), len(names)))
+    for one, other, items, own in (
+        zip(pairs["annotator"], pairs["other"], pairs["items"], kappa, strict=True) if known else ()
+    ):
+        excess[names[one], names[other]] = (
+            0 if own is None else (own - np.mean(known)) * items / (items + _FEW_ITEMS)
+        )
+    centring = np.eye(len(names)) - 1 / max(len(names), 1)
+    first = np.linalg.eigh(centring @ (excess + excess.T) @ centring)[1][:, -1:].ravel().round(6)
+    first = -first if first[:1].sum() > 0 else first
+    return dict(zip(names, np.argsort(np.argsort(first, kind="stable")).tolist(), strict=True))
 
 
 def without(study: Study, votes: Tally, alpha: float | None) -> Section:

@@ -12,9 +12,10 @@ from howsure.data import scales
 from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, blocks
 from howsure.wording import sentences
 
+_MOST_CHOICES = 30
 MAX_MERGES = 20
 
 
@@ -81,6 +82,40 @@ def coincidences(bins: LabelBins, observed: Floats) -> Section:
         "expected": expected.ravel(),
     }
     return Section("Coincidences", sentences(note, bins.note), Table.of(columns))
+
+
+def choice_coincidences(study: Study) -> Section:
+    """Whole answers are too many to read. A swap is one choice ticked in place of another."""
+    votes = study.tally
+    ticked = np.array([[name in own for name in study.choice_names] for own in study.choices or ()])
+    kept = np.sort(np.argsort(-(votes.pairable @ ticked), kind="stable")[:_MOST_CHOICES])
+    ticked, names, k = ticked[:, kept], [study.choice_names[c] for c in kept], len(kept)
+    weight = votes.count / np.maximum(votes.size - 1, 1)[votes.group]
+    swaps, both = (
+        np.zeros((k, k)),
+        np.bincount(votes.label, weight * (votes.count - 1), len(ticked)) @ ticked,
+    )
+    for firsts, seconds in votes.pairs():
+        for part in blocks(len(firsts), k):
+            one, other = (ticked[votes.label[own[part]]] for own in (firsts, seconds))
+            times = weight[firsts[part]] * votes.count[seconds[part]]
+            swaps += ((one & ~other).T * times) @ (other & ~one)
+            both += 2 * times @ (one & other)
+    n = votes.pairable.sum()
+    share = votes.pairable @ ticked / max(n, 1)
+    expected = np.where(np.eye(k), share**2, np.outer(*[share * (1 - share)] * 2)) * n
+    note = (
+        "On the diagonal, how often two annotators both ticked a choice. Elsewhere, how often one "
+        "ticked it and the other ticked that other choice instead."
+    )
+    columns = {
+        "label": [name for name in names for _ in range(k)],
+        "other": names * k,
+        "observed": (swaps + swaps.T + np.diag(both)).ravel(),
+        "expected": expected.ravel(),
+    }
+    cut = f"These are the {k} commonest choices." * (k < len(study.choice_names))
+    return Section("Coincidences", sentences(note, cut), Table.of(columns))
 
 
 def merges(

@@ -72,7 +72,9 @@ def detail(study: Study) -> Detail:
     observed = confusions.coincidence_matrix(bins.votes)
     return Detail(
         labels=confusions.per_label(study, votes, bins),
-        coincidences=confusions.coincidences(bins, observed),
+        coincidences=confusions.choice_coincidences(study)
+        if study.choices
+        else confusions.coincidences(bins, observed),
         merges=confusions.merges(study, votes, bins, observed, alpha),
         pairs=annotators.pairs(study),
         without=annotators.without(study, votes, alpha),

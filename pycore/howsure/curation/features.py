@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
+from howsure.stats.arrays import Sums
 
 Singles = NDArray[np.float32]
 Fields = Sequence[Sequence[str]]  # (fields, items)
@@ -17,7 +18,6 @@ _LENGTHS = (2, 3, 1, 4)  # the last are given up first where the texts are very 
 _MOST_GRAMS, _MOST_CHARACTERS = 36_000_000, 18_000_000
 _BITS, _TEXTS_AT_ONCE = 21, 2_000  # together they fill the 32 bits of a key
 _HASH = np.uint32(2**_BITS - 1)
-_CELLS_AT_ONCE = 30_000
 
 
 class Features(Protocol):
@@ -83,14 +83,15 @@ class Grams:
             place = (ends - (times.cumsum() - times))[gram] + np.arange(len(gram))
             texts[place] = (turned & (2 ** (32 - _BITS) - 1)) + first
             ends += times
-        self._by_text = _Sums(grams, per_text, len(kept))
+        self._by_text = Sums(grams, per_text)
         del grams
-        self._by_gram = _Sums(texts, seen[kept], n)
+        self._by_gram = Sums(texts, seen[kept])
         self._rarity = (1 + np.log((n + 1) / (seen[kept, None] + 1))).astype(np.float32)
         self._scale: Singles = 1 / np.sqrt(self._by_text(self._rarity**2).clip(1))
 
     def times(self, weights: Singles) -> Singles:
-        return self._by_text(weights * self._rarity) * self._scale
+        product: Singles = self._by_text(weights * self._rarity) * self._scale
+        return product
 
     def transposed_times(self, values: Singles) -> Singles:
         return self._by_gram(values * self._scale) * self._rarity
@@ -104,9 +105,7 @@ class Grams:
             progress.report("Scoring the candidates", first / n)
             text, gram = self._known(keys)
             found.append(
-                _Sums(
-                    gram, np.bincount(text, minlength=min(n - first, _TEXTS_AT_ONCE)), self.width
-                )(rows)
+                Sums(gram, np.bincount(text, minlength=min(n - first, _TEXTS_AT_ONCE)))(rows)
             )
         sums = np.vstack(found)
         product: Singles = sums[:, 1:] / np.sqrt(sums[:, :1].clip(1))
@@ -115,31 +114,6 @@ class Grams:
     def _known(self, keys: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
         gram = self._code[keys & _HASH]
         return (keys >> _BITS)[gram >= 0], gram[gram >= 0]
-
-
-class _Sums:
-    """Sums of rows, for lists of row numbers. Lists of like length are padded into one block."""
-
-    def __init__(self, members: NDArray[np.int32], lengths: NDArray[np.intp], padding: int) -> None:
-        self._n, self._blocks = len(lengths), []
-        order, starts = np.argsort(-lengths, kind="stable"), lengths.cumsum() - lengths
-        done, filled = 0, np.count_nonzero(lengths)
-        while done < filled:
-            step = np.arange(lengths[order[done]])[:, None]
-            lists = order[done : done + _CELLS_AT_ONCE // len(step) + 1]
-            block = members.take(starts[lists] + step, mode="clip")
-            block[step >= lengths[lists]] = padding
-            self._blocks.append((lists, block))
-            done += len(lists)
-
-    def __call__(self, rows: Singles) -> Singles:
-        columns = rows.shape[1]
-        width = 8 if 4 < columns < 8 else columns  # numpy fetches 32 bytes faster than 20
-        padded, sums = (np.zeros((n, width), np.float32) for n in (len(rows) + 1, self._n))
-        padded[:-1, :columns] = rows
-        for lists, block in self._blocks:
-            sums[lists] = padded.take(block, axis=0).sum(axis=0)
-        return sums[:, :columns]
 
 
 def _reach(fields: Fields) -> tuple[int, tuple[int, ...]]:

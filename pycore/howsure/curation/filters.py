@@ -32,29 +32,35 @@ class Curation(Result):
     rows: Ints = field(repr=False)  # positions in the table of labels
 
 
-def curate(analysis: Analysis, keep: str = "all") -> Curation:
+def kept_rows(analysis: Analysis, keep: str) -> Ints:
+    """Positions in the table of labels."""
     check_keep(keep)
     if keep in ("settled", "ambiguous") and analysis.study.subjective:
         raise InputError("With no single truth nothing settles. Filter by the expected shares.")
     if keep in ("settled", "ambiguous") and not analysis.fit.parts:
         raise InputError("On so fine a scale nothing settles. Filter by the scores' intervals.")
-    kept = _kept(analysis, keep)
+    return (
+        np.arange(analysis.items.height) if keep == "all" else np.flatnonzero(_kept(analysis, keep))
+    )
+
+
+def curate(analysis: Analysis, keep: str = "all") -> Curation:
+    rows = kept_rows(analysis, keep)
     labels = np.array(analysis.items["label"], dtype=object)
     balance = _balance(
-        analysis.study.labels if analysis.fit.parts else (), Counter(labels), Counter(labels[kept])
+        analysis.study.labels if analysis.fit.parts else (), Counter(labels), Counter(labels[rows])
     )
-    rows = np.flatnonzero(kept)
     meaning = _MEANINGS[keep].format(threshold=stated(analysis.summary.threshold))
-    overruled = int(np.array(analysis.items["differs_from_majority"])[kept].sum())
+    overruled = int(np.array(analysis.items["differs_from_majority"])[rows].sum())
     reading = sentences(
-        f"This keeps {len(rows):,} of {count(len(kept), 'item')}: {meaning}.",
+        f"This keeps {len(rows):,} of {count(len(labels), 'item')}: {meaning}.",
         _shift(balance) if keep != "all" and len(rows) and balance.height else None,
         f"On {overruled:,} of them the label is not the one that all chose, which is in the "
         "majority column."
         if keep == "unanimous" and overruled
         else None,
     )
-    return Curation(keep, len(rows), len(kept), reading, balance, rows)
+    return Curation(keep, len(rows), len(labels), reading, balance, rows)
 
 
 def check_keep(keep: str) -> None:
@@ -66,8 +72,6 @@ def _kept(analysis: Analysis, keep: str) -> Bools:
     if keep == "unanimous":
         agreed = (study.per_item > 1) & (study.most_votes == study.per_item)
         return np.append(agreed, np.zeros(len(study.unlabelled), dtype=bool))
-    if keep == "all":
-        return np.ones(len(status), dtype=bool)
     return np.isin(
         status, ["settled", "gold", "decided"] if keep == "settled" else ["open", "expert"]
     )

@@ -38,13 +38,12 @@ def latex(agreement: Agreement) -> str:
     return markup.latex(list(printed_tables(agreement)))
 
 
-def files(agreement: Agreement, format: str = "csv") -> dict[str, bytes]:
-    names = [*(f"{name}.{format}" for name in _TABLES), *_TEXTS]
-    return {name: file(agreement, name) for name in names}
+def file_names(agreement: Agreement, format: str = "csv") -> list[str]:
+    return [*(f"{name}.{format}" for name in _TABLES), *_TEXTS]
 
 
 def file(agreement: Agreement, name: str) -> bytes:
-    """One of `files`."""
+    """One of `file_names`."""
     if name in _TEXTS:
         return utf8(_TEXTS[name](agreement))
     stem, _, format = name.partition(".")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from howsure.curation.filters import Curation, curate
+from howsure.curation.filters import curate, kept_rows
 from howsure.data.results import Table, plain
 from howsure.data.study import Study
 from howsure.errors import InputError
@@ -37,7 +37,7 @@ def analysis_file(analysis: Analysis, name: str, keep: str = "all") -> Iterator[
     if name in _TEXTS:
         yield utf8(f"{_TEXTS[name](analysis, keep)}\n")
     elif name in file_names(analysis, format):
-        yield from to_chunks(_TABLES[stem](analysis, curate(analysis, keep)), format)
+        yield from to_chunks(_TABLES[stem](analysis, kept_rows(analysis, keep)), format)
     else:
         raise InputError(f'There is no "{name}". There are: {", ".join(file_names(analysis))}.')
 
@@ -58,17 +58,17 @@ def kept(analysis: Analysis, keep: str) -> Table:
         analysis: What `analyze` returned.
         keep: "all", "unanimous", "settled" (with gold and decided items) or "ambiguous".
     """
-    return analysis.labels.take(curate(analysis, keep).rows.tolist())
+    return analysis.labels.take(kept_rows(analysis, keep).tolist())
 
 
-def _labels(analysis: Analysis, chosen: Curation) -> Columns:
+def _labels(analysis: Analysis, chosen: Ints) -> Columns:
     columns = analysis.label_columns()
-    if chosen.items == chosen.of:
+    if len(chosen) == analysis.items.height:
         return columns
-    return {name: _take(column, chosen.rows) for name, column in columns.items()}
+    return {name: _take(column, chosen) for name, column in columns.items()}
 
 
-def _annotators(analysis: Analysis, chosen: Curation) -> Columns:
+def _annotators(analysis: Analysis, chosen: Ints) -> Columns:
     """The machines that were kept apart come last, with no figures."""
     study, table = analysis.study, analysis.annotators
     people, attributes = study.annotators, study.attributes
@@ -86,9 +86,9 @@ def _annotators(analysis: Analysis, chosen: Curation) -> Columns:
     return table | about
 
 
-def _votes(analysis: Analysis, chosen: Curation) -> Columns:
+def _votes(analysis: Analysis, chosen: Ints) -> Columns:
     study = analysis.study
-    theirs = np.isin(study.item, chosen.rows)
+    theirs = np.isin(study.item, chosen)
     columns = {
         "item": _take(study.items, study.item[theirs]),
         "annotator": _take(study.annotators or ("",), study.annotator[theirs]),
@@ -102,9 +102,7 @@ def _votes(analysis: Analysis, chosen: Curation) -> Columns:
         kinds = ["machine" if name in study.machines else "person" for name in study.annotators]
         columns["kind"] = _take(kinds or ["person"], study.annotator[theirs])
     if study.judges:
-        columns = _with_judges(
-            columns, study.judges, {analysis.items["item"][i] for i in chosen.rows}
-        )
+        columns = _with_judges(columns, study.judges, {analysis.items["item"][i] for i in chosen})
     has_names = study.annotators or study.judges
     return {name: cells for name, cells in columns.items() if has_names or name != "annotator"}
 
@@ -122,7 +120,7 @@ def _with_judges(columns: dict[str, Any], judges: Study, kept: set[str]) -> dict
     return {name: np.concatenate([cells, own[name]]) for name, cells in columns.items()}
 
 
-def _groups(analysis: Analysis, chosen: Curation) -> Columns:
+def _groups(analysis: Analysis, chosen: Ints) -> Columns:
     assert analysis.groups
     table, n = analysis.groups.table, analysis.groups.table.height
     shares = analysis.groups.shares
@@ -132,9 +130,9 @@ def _groups(analysis: Analysis, chosen: Curation) -> Columns:
     }
 
 
-def _choices(analysis: Analysis, chosen: Curation) -> Columns:
+def _choices(analysis: Analysis, chosen: Ints) -> Columns:
     """A row for each item and choice."""
-    items, parts = chosen.rows[chosen.rows < analysis.study.n_items], []
+    items, parts = chosen[chosen < analysis.study.n_items], []
     decided = [analysis.study.decided.get(analysis.study.items[i]) for i in items]
     is_open = np.array([label is None for label in decided], dtype=np.bool_)
     sets = [analysis.study.choices_in(label) if label else () for label in decided]
@@ -160,7 +158,7 @@ def _take(column: Any, rows: Ints) -> Any:
     return (column if isinstance(column, np.ndarray) else np.array(column, dtype=object))[rows]
 
 
-_TABLES: dict[str, Callable[[Analysis, Curation], Columns]] = {
+_TABLES: dict[str, Callable[[Analysis, Ints], Columns]] = {
     "labels": _labels,
     "annotators": _annotators,
     "votes": _votes,

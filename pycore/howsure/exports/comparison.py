@@ -14,7 +14,7 @@ from howsure.workflows.compare import Comparison
 _WIDTH, _ROW, _LETTER, _LONGEST_NAME = 720, 22, 7, 36
 
 
-def file_names(format: str = "csv") -> list[str]:
+def file_names(comparison: Comparison, format: str = "csv") -> list[str]:
     check_format(format)
     return [f"systems.{format}", f"pairs.{format}", *_TEXTS]
 

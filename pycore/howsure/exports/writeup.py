@@ -6,7 +6,7 @@ from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
-from howsure.curation.filters import curate
+from howsure.curation.filters import kept_rows
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Summary
@@ -55,7 +55,7 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         keep: The filter that the published labels went through, as in `kept`.
     """
     study, summary = analysis.study, analysis.summary
-    kept = curate(analysis, keep).items
+    kept = len(kept_rows(analysis, keep))
     return sentences(
         _data(study, several=len(summary.receipt.all_questions) > 1),
         _machines(study),

@@ -35,7 +35,7 @@ _MEANINGS = {
 }
 _TALLIES = {
     "reliable": ("is reliable", "are reliable"),
-    "mixed": ("has mixed results", "have mixed results"),
+    "mixed": ("is partly reliable", "are partly reliable"),
     "chance": ("does little or no better than chance", "do little or no better than chance"),
     "inverted": ("is systematically wrong", "are systematically wrong"),
     "too_little_data": ("has too little data to say", "have too little data to say"),

@@ -9,7 +9,7 @@ Verdicts = NDArray[np.object_]
 
 VERDICT_NAMES = {
     "reliable": "Reliable",
-    "mixed": "Mixed",
+    "mixed": "Partly reliable",
     "chance": "Little or no better than chance",
     "inverted": "Systematically wrong",
     "too_little_data": "Too little data",

@@ -3,11 +3,17 @@
 import re
 from typing import Any
 
-from howsure.errors import InputError, flag, reworded
+from howsure.errors import InputError, reworded
 
 _NAMES = {
     "accuracy": "Annotator accuracy",
     "annotator_column": "the annotator column",
+    "annotator_group_column": "Group annotators by",
+    "annotators": "a further file",
+    "decisions": "Bring a sheet of decisions",
+    "only_for": "a setting for one table or question",
+    "pick": "Pick",
+    "tool": "the tool",
     "at": "Checkpoint",
     "available": "Who is available",
     "budget": "Budget",
@@ -70,7 +76,9 @@ def in_page_words(message: str) -> str:
     """The message with each terminal option replaced by the name of its field."""
 
     message = re.sub(r"with --\w+-column", "in the preview of the table", message)
-    return reworded(message, lambda name: _called(name) if name in _NAMES else flag(name))
+    return reworded(
+        message, lambda name: _called(name) if name in _NAMES else f"“{name.replace('_', ' ')}”"
+    )
 
 
 def typed(

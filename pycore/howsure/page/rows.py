@@ -116,7 +116,7 @@ ROWS = {
     "Detail.pairs": _row(
         "Pair",
         "kappa kappa_low kappa_high",
-        "items agreement",
+        "items agreement place other_place",
         "annotator other",
         kappa_quadratic=_ANY_FIGURE,
     ),

@@ -11,7 +11,7 @@ import msgspec
 
 from howsure.project.model import Project
 from howsure.project.reading import read_files, with_work
-from howsure.readers import Dataset, File
+from howsure.readers import Dataset, File, read
 from howsure.workflows.analyze import Analysis, analyze
 
 Source = Project[int]  # with each file named by its id
@@ -79,7 +79,11 @@ class Session:
 
     def _read(self, source: Source, more: dict[str, str]) -> Dataset:
         key = source.files, msgspec.json.encode([source.reading, source.pinned, more])
-        dataset = self._readings.pop(key, None) or read_files(self.project(source), more)
+        dataset = self._readings.pop(key, None) or (
+            read(self.whole(source), question=more["question"])
+            if more
+            else read_files(self.project(source), {})
+        )
         recent = [(other, kept) for other, kept in self._readings.items() if other[0] == key[0]]
         self._readings = dict([*recent[1 - _READINGS_KEPT :], (key, dataset)])
         return dataset

@@ -13,7 +13,7 @@ from howsure import progress
 from howsure.data.scales import MAX_SCALE_POINTS, values_of
 from howsure.data.study import Study
 from howsure.labels.models.groups import Habits
-from howsure.stats.arrays import Floats, Ints, regroup, softmax, total
+from howsure.stats.arrays import Floats, Ints, Sums, softmax, total
 from howsure.stats.special import expit, logit
 
 NOISE = np.pi**2 / 3  # the variance of the logistic distribution
@@ -76,12 +76,12 @@ class GradedResponse:
     def posterior(self, items: slice = slice(None), discount: float = 0.0) -> Floats:
         """(nodes, items). `discount` is the correlation of mistakes to allow for."""
         study, habits = self.study, self.habits
-        first, last, _ = items.indices(study.n_items)
-        theirs = slice(*np.searchsorted(study.item, [first, last]))
         log_chance = np.log(self.chance(habits.annotator, habits.label))
-        log_p = regroup(
-            log_chance, habits.of_judgment[theirs], study.item[theirs] - first, last - first
-        )
+        if items == slice(None):
+            log_p = habits.by_item.across(log_chance)
+        else:
+            theirs = slice(*np.searchsorted(study.item, items.indices(study.n_items)[:2]))
+            log_p = Sums(habits.of_judgment[theirs], study.per_item[items]).across(log_chance)
         if discount:
             log_p /= 1 + discount * (study.per_item[items] - 1)
         log_p += self.log_prior[:, None]
@@ -104,7 +104,7 @@ def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
         traits, before = model.trait @ belief, traits
         if np.sqrt(np.mean((traits - before) ** 2)) < _TOLERANCE and done > 1:
             return model, True
-        counts = regroup(belief, study.item, habits.of_judgment, len(habits.count))
+        counts = habits.of_items.across(belief)
         model, spread = _with_raters(model, counts, spread)
         model = _with_traits(_with_cuts(model, counts), belief, traits)
     return model, False

@@ -21,6 +21,7 @@ class AuditSheet(Result):
     population: int  # the judged items without gold, from which the sample was drawn
     instructions: str
     labels: tuple[str, ...]  # the answers to choose from
+    choices: tuple[str, ...]  # or, where an answer can hold several, those to tick
     rows: Table  # in random order, so that the first few are a random sample too
 
 
@@ -71,4 +72,4 @@ def sheet_of(sample: Audit, dataset: Dataset) -> AuditSheet:
         "Give each its right label without looking at the votes or the model's answer.",
         "Work from the top and skip none: if you stop early, what you did is still a fair sample.",
     )
-    return AuditSheet(len(items), population, instructions, study.labels, rows)
+    return AuditSheet(len(items), population, instructions, study.labels, study.choice_names, rows)

@@ -20,7 +20,7 @@ from howsure.labels.models.votes import (
     vote_shares,
     with_gold,
 )
-from howsure.stats.arrays import Floats, Ints, regroup, softmax
+from howsure.stats.arrays import Floats, Ints, softmax
 from howsure.stats.em import COARSE, FINE, iterate
 
 # A row starts from one vote a cell as MACE would cast them, so that a rare label borrows from the
@@ -53,8 +53,7 @@ class DawidSkene(Model):
 
     def log_joint(self) -> Floats:
         """(labels, kinds, items): log P(label, kind, the item's votes)."""
-        study = self.study
-        joint = regroup(self._log_vote(), self.habits.of_judgment, study.item, study.n_items)
+        joint = self.habits.by_item.across(self._log_vote())
         if self.correlation:
             joint *= self.discount
         joint += self._log_prior()[:, :, None]
@@ -120,7 +119,7 @@ def _fit(
     label, item = np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
 
     def maximise(belief: Floats) -> DawidSkene:
-        cell = regroup(belief, study.item, habits.of_judgment, len(habits.count))
+        cell = habits.of_items.across(belief)
         row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
         cell += prior.always
         cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))

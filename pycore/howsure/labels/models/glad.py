@@ -14,7 +14,7 @@ from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
 from howsure.labels.models.votes import labels_in_play, usual_vote
-from howsure.stats.arrays import Floats, Ints, gather, regroup, softmax, total
+from howsure.stats.arrays import Floats, Ints, softmax, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit, logit
 
@@ -78,26 +78,27 @@ class Glad(Model):
     @cached_property
     def belief(self) -> tuple[Floats, Floats]:
         """P(node, candidate | votes) (nodes, candidates), and P(node | votes) (nodes, items)."""
-        study, candidates = self.study, self.candidates
+        candidates = self.candidates
         lead, lag = candidates.race(self.support, self.use_gold)
         joint = np.exp(-self.easiness * lag)
-        joint *= candidates.prior(self.shares)
         scale = self.easiness * lead
-        scale -= regroup(self.log_normaliser, study.annotator, study.item, study.n_items)
+        scale -= candidates.annotators_by_item.across(self.log_normaliser)
         scale = np.exp(scale - scale.max(axis=0)) * MASS
-        if self.held is not None:
-            own = (joint * gather(scale, candidates.item)).sum(axis=0)
-            joint *= self.held / own.clip(_TINY)
+        if self.held is not None:  # only the easiness, given each candidate, is left to infer
+            joint *= np.repeat(scale, candidates.sizes, axis=1)
+            joint *= self.held / joint.sum(axis=0).clip(_TINY)
+            node = np.array([candidates.per_item(row) for row in joint])
+            return joint, node / node.sum(axis=0)
+        joint *= candidates.prior(self.shares)
         node = scale * np.array([candidates.per_item(row) for row in joint])
         evidence = node.sum(axis=0)
-        joint *= gather(scale / evidence, candidates.item)
+        joint *= np.repeat(scale / evidence, candidates.sizes, axis=1)
         return joint, node / evidence
 
     @cached_property
     def seen(self) -> Floats:
         """(nodes, annotators): how many items of each easiness each annotator judged."""
-        study = self.study
-        return regroup(self.belief[1], study.item, study.annotator, study.n_annotators)
+        return self.candidates.items_by_annotator.across(self.belief[1])
 
     @cached_property
     def curvature(self) -> Floats:

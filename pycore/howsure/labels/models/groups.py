@@ -1,11 +1,12 @@
 """Two groupings of the judgments that keep a model's cost free of the number of labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Floats, Ints, Sums, total
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Habits:
     label: Ints
     count: Ints
     first: Ints  # (annotators,) where each annotator's habits begin
+    study: Study
 
     @classmethod
     def of(cls, study: Study) -> "Habits":
@@ -25,7 +27,17 @@ class Habits:
         used = np.flatnonzero(count)
         annotator, label = np.divmod(used, study.n_labels)
         position = np.cumsum(count > 0, dtype=np.intp) - 1
-        return cls(position[cell], annotator, label, count[used], _firsts(annotator))
+        return cls(position[cell], annotator, label, count[used], _firsts(annotator), study)
+
+    @cached_property
+    def by_item(self) -> Sums:
+        """Of values for each habit."""
+        return Sums(self.of_judgment, self.study.per_item)
+
+    @cached_property
+    def of_items(self) -> Sums:
+        """For each habit, of values for each item."""
+        return Sums.of(self.study.item, self.of_judgment, len(self.count))
 
     def total(self, values: Floats) -> Floats:
         """(habits,): the sum of values given per judgment."""
@@ -46,6 +58,19 @@ class Candidates:
     first: Ints  # (items,) where each item's candidates begin
     rest: Ints  # the candidates that stand for the rest
     ruled_out: Ints  # the candidates that gold contradicts
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """(items,)"""
+        return np.bincount(self.item)
+
+    @cached_property
+    def annotators_by_item(self) -> Sums:
+        return Sums(self.study.annotator, self.study.per_item)
+
+    @cached_property
+    def items_by_annotator(self) -> Sums:
+        return Sums.of(self.study.item, self.study.annotator, self.study.n_annotators)
 
     @classmethod
     def of(cls, study: Study) -> "Candidates":

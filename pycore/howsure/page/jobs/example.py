@@ -1,7 +1,7 @@
 """The synthetic examples."""
 
 from howsure.example import example_csv
-from howsure.example_annotators import groups_csv, judges_csv, weeks_csv
+from howsure.example_annotators import coders_csv, groups_csv, judges_csv, weeks_csv
 from howsure.example_checkpoints import example_checkpoints_csv
 from howsure.example_systems import preferences_csv, ratings_csv
 from howsure.page.session import Session
@@ -29,6 +29,10 @@ def groups(session: Session) -> bytes:
 
 def weeks(session: Session) -> bytes:
     return weeks_csv()
+
+
+def coders(session: Session) -> bytes:
+    return coders_csv()
 
 
 def checkpoints(session: Session, name: str | None = None) -> bytes:
