@@ -1,11 +1,12 @@
 """The terminal front: one module per command."""
 
 import io
+import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from howsure.cli.terminal import say
 from howsure.errors import InputError
@@ -16,52 +17,36 @@ _NO_MEMORY = (
     "question, or the items in parts."
 )
 
-# By name, the module and function of each.
-_COMMANDS = {
-    own.removesuffix("_batch"): own
-    for own in (
-        "analyze",
-        "agreement",
-        "compare",
-        "judge",
-        "audit",
-        "plan",
-        "next_batch",
-        "generate",
-        "train",
-        "select",
-        "rounds",
-        "save",
-    )
-}
+_COMMANDS = "analyze agreement compare judge audit plan next generate train select rounds save"
 
 
-def _app(asked: str) -> typer.Typer:
-    """With only the command that is asked for, since all take longer to load than to run."""
-    app = typer.Typer(
-        help="How sure can you be of your labels, your annotators, your agreement and your budget?",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-    )
-    app.callback()(_root)
-    for name in [asked] if asked in _COMMANDS else _COMMANDS:
-        app.command(name)(getattr(import_module(f"howsure.cli.{_COMMANDS[name]}"), _COMMANDS[name]))
-    return app
+class _Commands(click.Group):
+    """Loads only the command that is asked for, since all take longer to load than to run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS.split()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        name = {"next": "next_batch"}.get(cmd_name, cmd_name)
+        found: click.Command = getattr(import_module(f"howsure.cli.{name}"), name)
+        return found
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # for which click would give the status of any failure
+            sys.exit(128 + signal.SIGINT)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"howsure {__version__}")
-        raise typer.Exit
+@click.group(cls=_Commands, context_settings={"max_content_width": 120})
+@click.version_option(__version__, message="howsure %(version)s")
+def _howsure() -> None:
+    """How sure can you be of your labels, your annotators, your agreement and your budget?
 
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
+    Each FILE is a label file, a folder, a zip or a saved study.
+    """
 
 
 def run() -> None:
@@ -70,12 +55,12 @@ def run() -> None:
             # Text that the terminal cannot show is no error, and a failed write shows at once.
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        _app("".join(sys.argv[1:2]))()
+        _howsure(prog_name="howsure")
     except InputError as error:
         message, status = error.message, 2
     except MemoryError:
         message, status = _NO_MEMORY, 1
-    except OSError as error:  # files report their own, and typer ends quietly on a closed pipe
+    except OSError as error:  # files report their own, and click ends quietly on a closed pipe
         message, status = f"Could not print the result: {error.strerror}. Send it elsewhere.", 2
         sys.stdout = None  # or Python tries to print it again on the way out
     else:

@@ -1,18 +1,16 @@
 """howsure agreement"""
 
-from typing import Annotated
-
-from typer import Option
+from pathlib import Path
+from typing import Any
 
 from howsure.cli.options import (
-    Files,
-    Force,
-    Format,
-    Json,
-    OutFolder,
-    Seed,
-    inputs_of,
-    with_reading_options,
+    JSON,
+    LABEL_FILES,
+    SEED,
+    TO_FOLDER,
+    Option,
+    command,
+    inputs,
 )
 from howsure.cli.terminal import (
     paragraph,
@@ -28,34 +26,33 @@ from howsure.coefficients import QuestionAgreement
 from howsure.exports import agreement as exports
 from howsure.exports.tables import check_format
 from howsure.exports.write import write
-from howsure.readers import ReadOptions
 from howsure.workflows import agreement as workflow
 
 _ROWS_SHOWN = 40
 
 
-@with_reading_options
+@command(
+    LABEL_FILES,
+    Option("--by", "Item column to break down by.", metavar="COLUMN"),
+    Option("--details", "Show why each alpha is what it is.", is_flag=True),
+    *TO_FOLDER,
+    SEED,
+    JSON,
+)
 def agreement(
-    files: Files,
-    reading: ReadOptions,
-    by: Annotated[
-        str | None, Option(metavar="COLUMN", help="Item column to break down by.")
-    ] = None,
-    details: Annotated[
-        bool, Option("--details", help="Show why each alpha is what it is.")
-    ] = False,
-    out: OutFolder = None,
-    format: Format = "csv",
-    seed: Seed = None,
-    force: Force = False,
-    as_json: Json = False,
+    files: list[Path],
+    out: Path | None,
+    format: str,
+    force: bool,
+    as_json: bool,
+    details: bool,
+    **given: Any,
 ) -> None:
     """Measure how well annotators agree on each question."""
     check_format(format)
     with progress_bar():
-        result = workflow.agreement(files, by=by, seed=seed, detail=details or as_json, **reading)
-        inputs = inputs_of(files, reading)
-        written = write(result, out, format=format, force=force, inputs=inputs) if out else None
+        result = workflow.agreement(files, detail=details or as_json, **given)
+        written = write(result, out, format=format, force=force, inputs=inputs()) if out else None
     if as_json:
         show_json(result)
         return

@@ -1,23 +1,19 @@
 """howsure analyze"""
 
-from typing import Annotated, Any
-
-from typer import Option
+from pathlib import Path
+from typing import Any
 
 import howsure
 from howsure.cli.options import (
-    EscalateAfter,
-    Files,
-    Force,
-    Format,
-    Json,
-    Model,
-    OutFolder,
-    Seed,
-    SettleAfter,
-    Threshold,
-    inputs_of,
-    with_reading_options,
+    JSON,
+    LABEL_FILES,
+    MODEL,
+    RULES,
+    SEED,
+    TO_FOLDER,
+    Option,
+    command,
+    inputs,
 )
 from howsure.cli.terminal import (
     paragraph,
@@ -34,42 +30,40 @@ from howsure.exports.analysis import summary
 from howsure.exports.files import check_targets
 from howsure.exports.tables import check_format
 from howsure.exports.write import write
-from howsure.readers import ReadOptions
 from howsure.workflows import analyze as workflow
 
 _ANNOTATORS_SHOWN = 15
 
 
-@with_reading_options
+@command(
+    LABEL_FILES,
+    *TO_FOLDER,
+    MODEL,
+    *RULES,
+    Option("--keep", f"Items to write: {', '.join(KEEPS)}.", default="all"),
+    Option("--pseudonyms", "Leave out annotators' and files' names.", is_flag=True),
+    SEED,
+    JSON,
+)
 def analyze(
-    files: Files,
-    reading: ReadOptions,
-    out: OutFolder = None,
-    model: Model = None,
-    threshold: Threshold = None,
-    settle_after: SettleAfter = None,
-    escalate_after: EscalateAfter = None,
-    keep: Annotated[str, Option(help=f"Items to write: {', '.join(KEEPS)}.")] = "all",
-    format: Format = "csv",
-    pseudonyms: Annotated[
-        bool, Option("--pseudonyms", help="Leave out annotators' and files' names.")
-    ] = False,
-    seed: Seed = None,
-    force: Force = False,
-    as_json: Json = False,
+    files: list[Path],
+    out: Path | None,
+    format: str,
+    force: bool,
+    as_json: bool,
+    keep: str,
+    pseudonyms: bool,
+    **given: Any,
 ) -> None:
     """Give each item a label with its probability, and assess the annotators."""
     check_keep(keep)
     check_format(format)
-    inputs = inputs_of(files, reading)
     if out:
-        check_targets([out / f"labels.{format}"], inputs)  # before the wait, not after it
+        check_targets([out / f"labels.{format}"], inputs())  # before the wait, not after it
     with progress_bar():
-        analysis = workflow.analyze(
-            files, model, threshold, settle_after, escalate_after, seed, **reading
-        )
+        analysis = workflow.analyze(files, **given)
         how: dict[str, Any] = {"format": format, "keep": keep, "pseudonyms": pseudonyms}
-        written = write(analysis, out, **how, force=force, inputs=inputs) if out else None
+        written = write(analysis, out, **how, force=force, inputs=inputs()) if out else None
         if pseudonyms:
             analysis = howsure.pseudonymous(analysis)
     say(*written.notes if written else (), aside=True)

@@ -1,52 +1,64 @@
-"""The arguments and options that several commands share."""
+"""What makes a function a command, and the options that several commands share."""
 
-import functools
-import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Option
+import click
 
 from howsure.cli.terminal import show_json
 from howsure.errors import AmbiguousReading, flag
 from howsure.labels.models import MODELS
-from howsure.readers.options import FILES, LAYOUTS, USES, ReadOptions, from_typed, is_repeated
+from howsure.readers.options import FILES, LAYOUTS, USES, from_typed, is_repeated
 
-Files = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE...", help="Label files, folders, zips or a saved study.", show_default=False
-    ),
-]
+PATH = click.Path(path_type=Path, readable=False)  # the core says what is wrong with a file
 
-Force = Annotated[
-    bool, Option("--force", help="Also replace files that are not as howsure wrote them.")
-]
+
+class Option(click.Option):
+    def __init__(self, names: str, help: str, section: str = "Options", **how: Any) -> None:
+        super().__init__(names.split(), help=help, show_default=True, **how)
+        self.section = section
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for own in self.get_params(ctx):
+            if isinstance(own, click.Option) and (row := own.get_help_record(ctx)):
+                sections.setdefault(getattr(own, "section", "Options"), []).append(row)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+LABEL_FILES = click.Argument(["files"], type=PATH, nargs=-1, required=True, metavar="FILE...")
+ANY_LABEL_FILES = click.Argument(["files"], type=PATH, nargs=-1, metavar="[FILE...]")
+
+FORCE = Option("--force", "Also replace files that are not as howsure wrote them.", is_flag=True)
+JSON = Option("--json as_json", "Print JSON instead of prose.", is_flag=True)
+OUT = Option("--out", "File to write, in place of standard output.", type=PATH, metavar="FILE")
+TO_FOLDER = (
+    Option("--out", "Folder to write the results to.", type=PATH, metavar="DIR"),
+    Option("--format", "Of the tables: csv, jsonl or xlsx.", default="csv"),
+    FORCE,
+)
+COST = Option("--cost", "Price of one judgment.", type=float)
 # A saved study's settings hold where these are not given.
-Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.", show_default="auto")]
-Seed = Annotated[int | None, Option(help="Seed of every random draw.", show_default="0")]
-Json = Annotated[bool, Option("--json", help="Print JSON instead of prose.")]
-Out = Annotated[
-    Path | None, Option(metavar="FILE", help="File to write, in place of standard output.")
-]
-OutFolder = Annotated[Path | None, Option(metavar="DIR", help="Folder to write the results to.")]
-Format = Annotated[str, Option(help="Of the tables: csv, jsonl or xlsx.")]
-Cost = Annotated[float | None, Option(help="Price of one judgment.")]
-Threshold = Annotated[
-    float | None, Option(help="Probability at which a label is settled.", show_default="0.95")
-]
-SettleAfter = Annotated[
-    int | None, Option(help="Fewest judgments of a settled label.", show_default="2")
-]
-EscalateAfter = Annotated[
-    int | None, Option(help="Judgments after which an unsettled item goes to an expert.")
-]
+MODEL = Option("--model", f"One of {', '.join(MODELS)}; auto if not given.")
+SEED = Option("--seed", "Seed of every random draw; 0 if not given.", type=int)
+RULES = (
+    Option(
+        "--threshold", "Probability at which a label is settled; 0.95 if not given.", type=float
+    ),
+    Option("--settle-after", "Fewest judgments of a settled label; 2 if not given.", type=int),
+    Option(
+        "--escalate-after", "Judgments after which an unsettled item goes to an expert.", type=int
+    ),
+)
 
 _PEOPLE = "Reading: annotators"
 _TABLES, _COLUMNS, _LABELS = "Reading: tables", "Reading: columns", "Reading: labels"
-# Each option's panel, placeholder and help.
+# Each option's section, placeholder and help.
 _OPTIONS = {
     "question": (_TABLES, "NAME", "The question to read, where the files hold several."),
     "gold": (_TABLES, "FILE", "Known answers, or a filled-in audit sheet."),
@@ -94,36 +106,40 @@ _OPTIONS = {
 }
 
 
-def inputs_of(files: list[Path], reading: ReadOptions, *more: Path | None) -> tuple[object, ...]:
-    return *files, *map(reading.get, FILES), *more
+def command(*parameters: click.Parameter) -> Callable[[Callable[..., None]], Command]:
+    """A command that takes label files gets the reading options too, as the library takes them."""
+    reads = bool({LABEL_FILES, ANY_LABEL_FILES} & {*parameters})
+
+    def of(function: Callable[..., None]) -> Command:
+        def run(**given: Any) -> None:
+            given = {
+                name: list(own) if isinstance(own, tuple) else own for name, own in given.items()
+            }
+            given = {name: None if own == [] else own for name, own in given.items()}
+            reading = from_typed({name: given.pop(name) for name in _OPTIONS}) if reads else {}
+            try:
+                function(**given, **reading)
+            except AmbiguousReading as question:
+                if given.get("as_json"):
+                    show_json({"error": question.cause, "readings": question.readings[:4]})
+                raise
+
+        more = map(_reading_option, _OPTIONS) if reads else ()
+        return Command(None, callback=run, params=[*parameters, *more], help=function.__doc__)
+
+    return of
 
 
-def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the reading flags, which reach it as `reading: ReadOptions`."""
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        reading = from_typed({name: arguments.pop(name) for name in _OPTIONS})
-        try:
-            command(**arguments, reading=reading)
-        except AmbiguousReading as question:
-            if arguments.get("as_json"):
-                show_json({"error": question.cause, "readings": question.readings[:4]})
-            raise
-
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [*(p for p in own if p.name != "reading"), *map(_parameter, _OPTIONS)]
-    run.__dict__["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+def inputs() -> tuple[Path, ...]:
+    """Every file that the running command was given to read."""
+    given = (own for name, own in click.get_current_context().params.items() if name != "out")
+    each = (one for own in given for one in (own if isinstance(own, tuple) else [own]))
+    return tuple(one for one in each if isinstance(one, Path))
 
 
-def _parameter(name: str) -> inspect.Parameter:
-    panel, placeholder, words = _OPTIONS[name]
-    kind: Any = Path if name in FILES else list[str] if is_repeated(name) else str
-    option = Option(flag(name), metavar=placeholder, help=words, rich_help_panel=panel)
-    annotated: Any = Annotated
-    annotation = annotated[kind | None, option]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+def _reading_option(name: str) -> Option:
+    section, placeholder, words = _OPTIONS[name]
+    kind = PATH if name in FILES else str
+    return Option(
+        flag(name), words, section, type=kind, metavar=placeholder, multiple=is_repeated(name)
     )

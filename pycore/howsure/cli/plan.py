@@ -1,14 +1,19 @@
 """howsure plan"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-from typer import Option
-
-from howsure.cli.options import Cost, Files, Json, Seed, with_reading_options
+from howsure.cli.options import (
+    ANY_LABEL_FILES,
+    COST,
+    JSON,
+    SEED,
+    Option,
+    command,
+)
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.data.results import Table
 from howsure.errors import InputError
-from howsure.readers import ReadOptions
 from howsure.workflows import plan as workflow
 
 _NO_PILOT = "Without a pilot"
@@ -33,71 +38,35 @@ _CURVE_HEADINGS = {
 }
 
 
-@with_reading_options
-def plan(
-    reading: ReadOptions,
-    items: Annotated[int, Option(help="Items to label.")],
-    files: Files = [],  # noqa: B006
-    cost: Cost = None,
-    budget: Annotated[float | None, Option(help="Ask what this much money buys.")] = None,
-    target_accuracy: Annotated[float | None, Option(help="Ask what this accuracy costs.")] = None,
-    target_reliability: Annotated[
-        float, Option(help="For ratings: how reliable a mean should be.")
-    ] = 0.8,
-    target_ci: Annotated[float, Option(help="Widest acceptable interval for alpha.")] = 0.10,
-    accuracy: Annotated[
-        float | None, Option(help="Share that an annotator gets right.", rich_help_panel=_NO_PILOT)
-    ] = None,
-    classes: Annotated[
-        int | None, Option(help="Number of labels; 2 if not given.", rich_help_panel=_NO_PILOT)
-    ] = None,
-    shares: Annotated[
-        str | None,
-        Option(
-            metavar="A,B",
-            help="How common each label is, such as 90,10.",
-            rich_help_panel=_NO_PILOT,
-        ),
-    ] = None,
-    spread: Annotated[
-        float | None,
-        Option(
-            help="Standard deviation of accuracy between annotators.", rich_help_panel=_NO_PILOT
-        ),
-    ] = None,
-    min_annotators: Annotated[int | None, Option(help="Fewest annotators an item.")] = None,
-    max_annotators: Annotated[int, Option(help="Most annotators an item.")] = 8,
-    sims: Annotated[int, Option(help="Studies to simulate for each row.")] = 10_000,
-    seed: Seed = None,
-    as_json: Json = False,
-) -> None:
+@command(
+    ANY_LABEL_FILES,
+    Option("--items", "Items to label.", type=int, required=True),
+    COST,
+    Option("--budget", "Ask what this much money buys.", type=float),
+    Option("--target-accuracy", "Ask what this accuracy costs.", type=float),
+    Option("--target-reliability", "For ratings: how reliable a mean should be.", default=0.8),
+    Option("--target-ci", "Widest acceptable interval for alpha.", default=0.1),
+    Option("--accuracy", "Share that an annotator gets right.", _NO_PILOT, type=float),
+    Option("--classes", "Number of labels; 2 if not given.", _NO_PILOT, type=int),
+    Option("--shares", "How common each label is, such as 90,10.", _NO_PILOT, metavar="A,B"),
+    Option("--spread", "Standard deviation of accuracy between annotators.", _NO_PILOT, type=float),
+    Option("--min-annotators", "Fewest annotators an item.", type=int),
+    Option("--max-annotators", "Most annotators an item.", default=8),
+    Option("--sims", "Studies to simulate for each row.", default=10_000),
+    SEED,
+    JSON,
+)
+def plan(files: list[Path] | None, shares: str | None, as_json: bool, **given: Any) -> None:
     """Say how many judgments to buy, from a pilot's files or from an assumed accuracy."""
     with progress_bar():
-        result = workflow.plan(
-            files or None,
-            items=items,
-            accuracy=accuracy,
-            classes=classes,
-            shares=None if shares is None else _numbers(shares),
-            spread=spread,
-            target_ci=target_ci,
-            cost=cost,
-            budget=budget,
-            target_accuracy=target_accuracy,
-            target_reliability=target_reliability,
-            min_annotators=min_annotators,
-            max_annotators=max_annotators,
-            sims=sims,
-            seed=seed,
-            **reading,
-        )
+        result = workflow.plan(files, shares=None if shares is None else _numbers(shares), **given)
     if as_json:
         show_json(result)
         return
     about_accuracy = result.recommendation != result.precision
     if about_accuracy:
         say(result.recommendation)
-    if about_accuracy or spread:
+    if about_accuracy or given["spread"]:
         show_table(result.reliability.filled() or _headed(result.curves, _CURVE_HEADINGS))
         print()
     say(result.precision)

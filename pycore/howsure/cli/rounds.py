@@ -1,27 +1,30 @@
 """howsure rounds"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-from typer import Option
-
-from howsure.cli.options import Files, Json, Seed, with_reading_options
+from howsure.cli.options import (
+    JSON,
+    LABEL_FILES,
+    SEED,
+    Option,
+    command,
+)
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table
 from howsure.data.results import Table
-from howsure.readers import ReadOptions
 from howsure.workflows import rounds as workflow
 
 
-@with_reading_options
-def rounds(
-    files: Files,
-    reading: ReadOptions,
-    label: Annotated[str | None, Option(help="The label that a good response has.")] = None,
-    seed: Seed = None,
-    as_json: Json = False,
-) -> None:
+@command(
+    LABEL_FILES,
+    Option("--label", "The label that a good response has."),
+    SEED,
+    JSON,
+)
+def rounds(files: list[Path], as_json: bool, **given: Any) -> None:
     """Show how each round went, and what choosing the filter's best response gains."""
     with progress_bar():
-        result = workflow.rounds(files, label=label, seed=seed, **reading)
+        result = workflow.rounds(files, **given)
     if as_json:
         show_json(result)
         return

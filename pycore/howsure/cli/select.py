@@ -1,69 +1,56 @@
 """howsure select"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any, get_args
 
-from typer import Option
+import click
 
 from howsure.cli.options import (
-    Files,
-    Force,
-    Json,
-    Out,
-    Seed,
-    inputs_of,
-    with_reading_options,
+    ANY_LABEL_FILES,
+    FORCE,
+    JSON,
+    OUT,
+    PATH,
+    SEED,
+    Option,
+    command,
 )
 from howsure.cli.sheets import deliver
 from howsure.cli.terminal import progress_bar
-from howsure.exports.tables import format_of, to_bytes
-from howsure.readers import ReadOptions
+from howsure.exports.tables import format_of
 from howsure.workflows import select as workflow
 
 
-@with_reading_options
+@command(
+    ANY_LABEL_FILES,
+    Option(
+        "--checkpoints",
+        "Columns: item, checkpoint, p:<label>; optionally group, score, text.",
+        type=PATH,
+        required=True,
+        metavar="FILE",
+    ),
+    Option(
+        "--pick", "What to choose.", type=click.Choice(get_args(workflow.Pick)), default="ambiguous"
+    ),
+    Option("--extra", "Ambiguous: how many to keep beyond one a group.", default=0),
+    Option(
+        "--share", "Demonstrations: the part of each label to keep.", default=workflow.DEFAULT_SHARE
+    ),
+    Option("--label", "Best: the label that a good response has."),
+    Option("--at", "Best: the checkpoint, if not the last."),
+    Option("--min-score", "Drop candidates that score lower.", type=float),
+    Option("--group-column", "The checkpoints' column of groups."),
+    OUT,
+    FORCE,
+    SEED,
+    JSON,
+)
 def select(
-    reading: ReadOptions,
-    checkpoints: Annotated[
-        Path,
-        Option(
-            metavar="FILE",
-            help="Columns: item, checkpoint, p:<label>; optionally group, score, text.",
-        ),
-    ],
-    files: Files = [],  # noqa: B006
-    pick: Annotated[workflow.Pick, Option(help="What to choose.")] = "ambiguous",
-    extra: Annotated[int, Option(help="Ambiguous: how many to keep beyond one a group.")] = 0,
-    share: Annotated[
-        float, Option(help="Demonstrations: the part of each label to keep.")
-    ] = workflow.DEFAULT_SHARE,
-    label: Annotated[str | None, Option(help="Best: the label that a good response has.")] = None,
-    at: Annotated[str | None, Option(help="Best: the checkpoint, if not the last.")] = None,
-    min_score: Annotated[float | None, Option(help="Drop candidates that score lower.")] = None,
-    group_column: Annotated[str | None, Option(help="The checkpoints' column of groups.")] = None,
-    out: Out = None,
-    seed: Seed = None,
-    force: Force = False,
-    as_json: Json = False,
+    files: list[Path] | None, out: Path | None, force: bool, as_json: bool, **given: Any
 ) -> None:
     """Choose examples for the next round from a classifier's checkpoints."""
-    format = "csv" if out is None else format_of(out)
+    format = format_of(out) if out else "csv"
     with progress_bar():
-        selection = workflow.select(
-            files or None,
-            checkpoints=checkpoints,
-            pick=pick,
-            extra=extra,
-            share=share,
-            label=label,
-            at=at,
-            min_score=min_score,
-            group_column=group_column,
-            seed=seed,
-            **reading,
-        )
-    inputs = inputs_of(files, reading, checkpoints)
-    said = [selection.summary, *selection.notes]
-    deliver(
-        to_bytes(selection.table, format), out, inputs, force, said, selection if as_json else None
-    )
+        selection = workflow.select(files, **given)
+    deliver(selection, out, format, force, [selection.summary, *selection.notes], as_json)

@@ -1,28 +1,29 @@
-"""Handing over the one table that audit, next and select each make."""
+"""Handing over the one table that audit, next, train and select each make."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
+from howsure.cli.options import inputs
 from howsure.cli.terminal import say, show_file, show_json
 from howsure.data.results import Result
-from howsure.exports.files import write_files
+from howsure.exports.write import table_file, write
 
 
 def deliver(
-    content: bytes,
+    result: Result,
     out: Path | None,
-    inputs: Iterable[object],
+    format: str,
     force: bool,
     paragraphs: Iterable[str | None],
-    json: Result | None = None,
+    as_json: bool = False,
 ) -> None:
-    """Save or print `content`, and say the `paragraphs`. With `json`, print only that."""
-    if out is not None:
-        write_files({out: content}, inputs, force)
-    if json is not None:
-        show_json(json)
+    """Save or print the table, and say the `paragraphs`. With `as_json`, print only that."""
+    if out:
+        write(result, out, format=format, force=force, inputs=inputs())
+    if as_json:
+        show_json(result)
         return
-    if out is None:
-        show_file(content)
+    if not out:
+        show_file(table_file(result, format))
     for paragraph in paragraphs:
-        say(paragraph, aside=out is None)
+        say(paragraph, aside=not out)

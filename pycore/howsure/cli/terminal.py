@@ -10,7 +10,6 @@ from typing import Any
 
 import rich.table
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from howsure import progress
@@ -26,7 +25,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 def say(*sentences: str | None, aside: bool = False) -> None:
     """Print a paragraph. An aside goes to standard error, clear of data on standard output."""
     if text := " ".join(filter(None, sentences)):
-        Console(stderr=aside).print(_inert(text), soft_wrap=True)
+        print(_inert(text).plain, file=sys.stderr if aside else sys.stdout)
 
 
 def paragraph(*sentences: str | None) -> None:
@@ -81,10 +80,13 @@ def show_json(result: Any) -> None:
 def progress_bar() -> Iterator[None]:
     """Show the core's progress on standard error, where that is a terminal."""
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("Starting", total=1)
 
         def update(stage: str, done: float) -> None:

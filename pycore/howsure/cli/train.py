@@ -1,58 +1,46 @@
 """howsure train"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Option
-
-from howsure.cli.options import Files, Force, Json, Out, Seed, inputs_of, with_reading_options
+from howsure.cli.options import (
+    FORCE,
+    JSON,
+    LABEL_FILES,
+    OUT,
+    PATH,
+    SEED,
+    Option,
+    command,
+    inputs,
+)
 from howsure.cli.sheets import deliver
 from howsure.cli.terminal import progress_bar
 from howsure.exports.files import check_targets
-from howsure.exports.tables import format_of, to_bytes
-from howsure.readers import ReadOptions
+from howsure.exports.tables import format_of
 from howsure.workflows import train as workflow
 
 
-@with_reading_options
-def train(
-    files: Files,
-    reading: ReadOptions,
-    candidates: Annotated[
-        Path | None, Option(metavar="FILE", help="Items to score, if not the study's own.")
-    ] = None,
-    embeddings: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Vectors in place of n-grams: a table, Parquet or .npy."),
-    ] = None,
-    label: Annotated[
-        str | None, Option(help="The label worth keeping, whose probability is the score.")
-    ] = None,
-    group_column: Annotated[
-        str | None, Option(metavar="NAME", help="The column whose items go together, or none.")
-    ] = None,
-    out: Out = None,
-    seed: Seed = None,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
+@command(
+    LABEL_FILES,
+    Option("--candidates", "Items to score, if not the study's own.", type=PATH, metavar="FILE"),
+    Option(
+        "--embeddings",
+        "Vectors in place of n-grams: a table, Parquet or .npy.",
+        type=PATH,
+        metavar="FILE",
+    ),
+    Option("--label", "The label worth keeping, whose probability is the score."),
+    Option("--group-column", "The column whose items go together, or none.", metavar="NAME"),
+    OUT,
+    FORCE,
+    SEED,
+    JSON,
+)
+def train(files: list[Path], out: Path | None, force: bool, as_json: bool, **given: Any) -> None:
     """Train a filter on the labels, and write the checkpoints that select reads."""
-    format, inputs = (
-        "csv" if out is None else format_of(out),
-        inputs_of(files, reading, candidates, embeddings),
-    )
-    check_targets([out] if out else [], inputs)
+    format = format_of(out) if out else "csv"
+    check_targets([out] if out else [], inputs())
     with progress_bar():
-        result = workflow.train(
-            files,
-            candidates,
-            embeddings=embeddings,
-            label=label,
-            group_column=group_column,
-            seed=seed,
-            **reading,
-        )
-    said = [result.summary, *result.notes]
-    deliver(
-        to_bytes(result.checkpoints, format), out, inputs, force, said, result if as_json else None
-    )
+        result = workflow.train(files, **given)
+    deliver(result, out, format, force, [result.summary, *result.notes], as_json)

@@ -67,18 +67,24 @@ def write(
     return Written(tuple(map(str, files)), notes)
 
 
+def table_file(result: Any, format: str | None, out: Path = Path()) -> bytes:
+    """Of a result that is one table. Without a `format`, the ending of `out` decides."""
+    kind = type(result).__name__
+    if kind == "Batch":
+        from howsure.exports.batch import batch_file, batch_format
+
+        return batch_file(result, format or batch_format(out))
+    made = getattr(result, "batch_file", None)
+    return made or to_bytes(getattr(result, _TABLES[kind]), format or format_of(out))
+
+
 def _files(
     result: Any, out: Path, format: str | None, keep: str, pseudonyms: bool
 ) -> dict[Path, Content]:
     """By the result's kind, whose modules are loaded only when it is met."""
     kind = type(result).__name__
-    if kind == "Batch":
-        from howsure.exports.batch import batch_file, batch_format
-
-        return {out: batch_file(result, format or batch_format(out))}
     if kind in _TABLES:
-        made = getattr(result, "batch_file", None)
-        return {out: made or to_bytes(getattr(result, _TABLES[kind]), format or format_of(out))}
+        return {out: table_file(result, format, out)}
     if pseudonyms:
         from howsure.exports.pseudonyms import pseudonymous, pseudonymous_groups
 
