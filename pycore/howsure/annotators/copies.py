@@ -9,7 +9,7 @@ import numpy as np
 
 from howsure.annotators.overlap import Overlap
 from howsure.data.study import Study
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, components
 
 _ALIKE = 0.7  # kappa
 _FEWEST_DISAGREEMENTS = 20  # that chance would give a pair, for their kappa to mean anything
@@ -54,10 +54,8 @@ def _blocks(kappa: Floats) -> list[Bools]:
     """(busiest,) each: those linked by identical, then by like answers; the closest first."""
     found: list[Bools] = []
     for least in (_IDENTICAL, 0.9, 0.8, _ALIKE):
-        linked = (kappa >= least) | np.eye(len(kappa), dtype=bool)
-        while (wider := linked @ linked).sum() > linked.sum():
-            linked = wider
-        blocks = [block for block in np.unique(linked, axis=0) if block.sum() > 1]
+        first = components(*np.nonzero(kappa >= least), len(kappa))
+        blocks = [first == own for own in np.flatnonzero(np.bincount(first) > 1)[::-1]]
         found += sorted(blocks, key=lambda block: -kappa[block][:, block].max())
     return found
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, Ints, pairs_within, total
+from howsure.stats.arrays import Floats, Ints, components, pairs_within, total
 
 MOST_COMPARED = 100
 
@@ -94,12 +94,4 @@ def linked_groups(study: Study) -> Ints:
     """(annotators,): the first of all those to whom each is linked through shared items."""
     same_item = study.item[1:] == study.item[:-1]
     one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
-    group = np.arange(study.n_annotators)
-    while len(one):
-        np.minimum.at(group, np.maximum(one, other), np.minimum(one, other))
-        while (group != group[group]).any():
-            group = group[group]
-        one, other = group[one], group[other]
-        apart = one != other
-        one, other = one[apart], other[apart]
-    return group
+    return components(one, other, study.n_annotators)

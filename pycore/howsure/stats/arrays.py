@@ -14,6 +14,7 @@ Counts = NDArray[np.signedinteger[Any]]  # as narrow as they fit: convert before
 _CELLS_AT_ONCE = 200_000
 
 _ROWS_AT_ONCE = 5
+_FETCH = 32  # bytes: the most that numpy fetches in one move
 _BLOCK = 12_000  # row numbers; their rows then stay in the cache
 
 Number = TypeVar("Number", np.float32, np.float64)
@@ -55,43 +56,57 @@ class Sums:
 
     def __init__(self, members: Counts, lengths: Ints) -> None:
         """The lists stand end to end in `members`."""
-        self._n, self._blocks = len(lengths), []
         order, starts = np.argsort(-lengths, kind="stable"), lengths.cumsum() - lengths
+        self._place, self._blocks = np.argsort(order, kind="stable"), []
         done, falling = 0, -lengths[order]
-        while done < len(order) and falling[done]:
+        while done < len(order):
             step = np.arange(-falling[done])[:, None]
             alike = np.searchsorted(falling, falling[done] * 2 // 3, "right")
-            lists = order[done : min(done + _BLOCK // len(step) + 1, int(alike))]
-            block = members.take(starts[lists] + step, mode="clip").astype(np.int32, copy=False)
-            block[step >= lengths[lists]] = -1
-            self._blocks.append((lists, block))
-            done += len(lists)
-
-    @classmethod
-    def of(cls, source: Ints, target: Ints, n_targets: int) -> "Sums":
-        """Then `across` is `regroup`."""
-        narrow = target.astype(np.min_scalar_type(n_targets))  # 16 bits sort in linear time
-        return cls(
-            source[np.argsort(narrow, kind="stable")], np.bincount(target, minlength=n_targets)
-        )
+            part = slice(done, min(done + _BLOCK // max(len(step), 1) + 1, int(alike)))
+            block = members.take(starts[order[part]] + step, mode="clip")
+            block[step >= lengths[order[part]]] = -1
+            self._blocks.append((part, block))
+            done = part.stop
 
     def __call__(self, rows: NDArray[Number]) -> NDArray[Number]:
         """(lists, columns), from (rows, columns)."""
         columns, size = rows.shape[1], rows.shape[1] * rows.itemsize
-        width = 32 // rows.itemsize if 16 < size < 32 else columns  # numpy fetches 32 bytes faster
-        padded, sums = (np.zeros((n, width), rows.dtype) for n in (len(rows) + 1, self._n))
+        width = _FETCH // rows.itemsize if _FETCH / 2 < size < _FETCH else columns
+        padded = np.zeros((len(rows) + 1, width), rows.dtype)
         padded[:-1, :columns] = rows
-        for lists, block in self._blocks:
-            sums[lists] = padded.take(block, axis=0).sum(axis=0)
-        return sums[:, :columns]
+        sums = np.empty((len(self._place), width), rows.dtype)
+        for part, block in self._blocks:
+            np.add.reduce(padded.take(block, axis=0), out=sums[part])
+        return sums.take(self._place, axis=0)[:, :columns]
 
     def across(self, values: Floats) -> Floats:
         """(..., lists), from (..., rows)."""
+        rows, step = values.reshape(-1, values.shape[-1]), _FETCH // values.itemsize
+        totals = np.empty((len(rows), len(self._place)))
+        for start in range(0, len(rows), step):
+            totals[start : start + step] = self(rows[start : start + step].T).T
+        return totals.reshape(*values.shape[:-1], -1)
+
+
+class LongSums:
+    """`regroup`, made ready for many uses, where every target has a source and most have many."""
+
+    def __init__(self, source: Ints, target: Ints) -> None:
+        lengths = np.bincount(target)
+        narrow = target.astype(np.min_scalar_type(len(lengths)))  # 16 bits sort in linear time
+        self._members = source[np.argsort(narrow, kind="stable")]
+        self._starts = lengths.cumsum() - lengths
+
+    def across(self, values: Floats) -> Floats:
+        """Two rows at a time, as the parts of a complex number: a fetch costs more than a sum."""
         rows = values.reshape(-1, values.shape[-1])
-        totals = np.empty((len(rows), self._n))
-        for start in range(0, len(rows), 8):
-            totals[start : start + 8] = self(rows[start : start + 8].T).T
-        return totals.reshape(*values.shape[:-1], self._n)
+        totals = np.empty((len(rows) + 1, len(self._starts)))
+        pair = np.empty(rows.shape[1], np.complex128)
+        for i in range(0, len(rows), 2):
+            pair.real, pair.imag = rows[i], rows[(i + 1) % len(rows)]
+            sums = np.add.reduceat(pair.take(self._members), self._starts)
+            totals[i], totals[i + 1] = sums.real, sums.imag
+        return totals[:-1].reshape(*values.shape[:-1], -1)
 
 
 def pairs_within(group: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -102,6 +117,19 @@ def pairs_within(group: Ints) -> Iterator[tuple[Ints, Ints]]:
         if not len(one):
             return
         yield one, one + gap
+
+
+def components(one: Ints, other: Ints, n: int) -> Ints:
+    """(n,): the first of all those to which each is linked, where `one` is linked to `other`."""
+    first = np.arange(n)
+    while len(one):
+        np.minimum.at(first, np.maximum(one, other), np.minimum(one, other))
+        while (first != first[first]).any():
+            first = first[first]
+        one, other = first[one], first[other]
+        apart = one != other
+        one, other = one[apart], other[apart]
+    return first
 
 
 def softmax(log_p: Floats) -> Floats:

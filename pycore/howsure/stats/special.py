@@ -16,7 +16,7 @@ _MAX_FRACTION_TERMS = 20_000
 
 
 def expit(x: ArrayLike) -> Floats:
-    return _floats((1 + np.tanh(_floats(x) / 2)) / 2)
+    return _floats(1 / (1 + np.exp(-_floats(x).clip(-700))))
 
 
 def logit(p: ArrayLike) -> Floats:

@@ -12,9 +12,11 @@ import numpy as np
 from howsure.data.study import Study
 from howsure.labels.models import Posterior
 from howsure.stats.arrays import Bools, Counts, Floats, Ints, blocks, regroup, total
+from howsure.stats.em import COARSE, iterate
+from howsure.stats.special import expit
 
 LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual to four times it
-_REFITTING_STEPS = 20
+STAGE = "Looking for codebook problems"
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,23 @@ class Ballots:
 
     def refitted(self) -> "Ballots":
         """With abilities and shares by EM under one aim. A null must fit, and not be cautious."""
-        ability, shares, side, k = self.ability, self.shares, self.side, self.n_labels
-        seen, hits = (np.bincount(self.who, w, len(ability)) for w in (None, abs(side)))
-        for _ in range(_REFITTING_STEPS):
-            log_odds = self.by_item(side * ability[self.who]) + np.log(shares[0] / shares[1])
-            lead = np.tanh(log_odds / 2)
-            right = (hits + np.bincount(self.who, side * lead[self.item], len(ability))) / 2
-            ability = vote_weight((right + 1) / (seen + 2), k).clip(0)
+        side, k, n = self.side, self.n_labels, len(self.ability)
+        seen, hits = (np.bincount(self.who, w, n) for w in (None, abs(side)))
+
+        def step(state: Floats) -> Floats:
+            """The abilities, then the log of each label's share."""
+            log_odds = self.by_item(side * state[self.who])
+            log_odds += np.subtract(*state[n:][self.leaders])
+            lead = 2 * expit(log_odds) - 1
+            right = (hits + np.bincount(self.who, side * lead[self.item], n)) / 2
             items = np.bincount(self.leaders.ravel(), np.append(1 + lead, 1 - lead) / 2, k)
-            shares = ((items + 1.0) / (items.sum() + k))[self.leaders]
-        return replace(self, ability=ability, shares=shares)
+            shares = (items + 1.0) / (items.sum() + k)
+            return np.append(vote_weight((right + 1) / (seen + 2), k).clip(0), np.log(shares))
+
+        state = np.append(self.ability, np.zeros(k))
+        state[n:][self.leaders] = np.log(self.shares)
+        state, _ = iterate(step, state, STAGE, COARSE)
+        return replace(self, ability=state[:n], shares=np.exp(state[n:])[self.leaders])
 
     def given_aim(self, easiness: float) -> Floats:
         """(2, judgments): P(vote | aiming at each leader)."""

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.codebook.split_model import LOG_EASINESS, Ballots, vote_weight
+from howsure.labels.codebook.split_model import LOG_EASINESS, STAGE, Ballots, vote_weight
 from howsure.labels.models import Posterior, Skills
 from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.em import iterate
 from howsure.stats.special import Z95, normal_cdf, normal_quantile
 
 NO_SIDE = -1
@@ -28,7 +29,6 @@ _ABLEST_SHARES = np.array([0.2, 0.35, 0.5])
 # among the ablest by this much, so that the group stays one of ability.
 _MOST_SHIFT = 3.0
 _REGROUPINGS = 2
-_MIXING_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -100,13 +100,15 @@ def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:
 
 def _mix(likelihood: Floats) -> Floats:
     """The share of each kind of item, by EM. `likelihood` is (kinds, items)."""
-    weights = np.full(len(likelihood), 1 / len(likelihood))
-    for _ in range(_MIXING_STEPS):
+
+    def step(weights: Floats) -> Floats:
+        weights = weights.clip(1e-9)
         # Without BLAS, as in the browser, einsum is several times quicker than @.
         mixed = np.einsum("k,ki->i", weights, likelihood)
         weights *= np.einsum("ki,i->k", likelihood, 1 / mixed) / len(mixed)
-        np.maximum(weights, 1e-9, out=weights)
-    return weights
+        return weights
+
+    return iterate(step, np.full(len(likelihood), 1 / len(likelihood)), STAGE)[0]
 
 
 def _said(ballots: Ballots, aims: Floats, chances: Floats, sound: Floats, faulty: Floats) -> Floats:

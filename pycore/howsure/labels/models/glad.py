@@ -25,7 +25,6 @@ SD_PRECISION = 4.0
 _LOG_SD_RANGE = -3.0, 0.5  # beyond the top, five nodes no longer stand for a normal curve
 # A label found 10% more often than MACE finds it has its prior cut by a third.
 _TILT = 4.0
-_TINY = 1e-300
 _FARTHEST = 25  # in log odds: only a leap of the loop goes past it
 _STAGE = "Weighing ability against difficulty"
 
@@ -79,16 +78,15 @@ class Glad(Model):
     def belief(self) -> tuple[Floats, Floats]:
         """P(node, candidate | votes) (nodes, candidates), and P(node | votes) (nodes, items)."""
         candidates = self.candidates
-        lead, lag = candidates.race(self.support, self.use_gold)
-        joint = np.exp(-self.easiness * lag)
-        scale = self.easiness * lead
-        scale -= candidates.annotators_by_item.across(self.log_normaliser)
-        scale = np.exp(scale - scale.max(axis=0)) * MASS
+        weight = np.log(MASS) - candidates.annotators_by_item.across(self.log_normaliser)
         if self.held is not None:  # only the easiness, given each candidate, is left to infer
-            joint *= np.repeat(scale, candidates.sizes, axis=1)
-            joint *= self.held / joint.sum(axis=0).clip(_TINY)
-            node = np.array([candidates.per_item(row) for row in joint])
-            return joint, node / node.sum(axis=0)
+            joint = np.repeat(weight, candidates.sizes, axis=1)
+            joint += self.easiness * self.support
+            joint = softmax(joint)
+            joint *= self.held
+            return joint, np.array([candidates.per_item(row) for row in joint])
+        lead, lag = candidates.race(self.support, self.use_gold)
+        joint, scale = np.exp(-self.easiness * lag), softmax(weight + self.easiness * lead)
         joint *= candidates.prior(self.shares)
         node = scale * np.array([candidates.per_item(row) for row in joint])
         evidence = node.sum(axis=0)
@@ -195,7 +193,7 @@ def fit_held(study: Study, right: Floats) -> tuple[Glad, bool]:
     left = (1 - candidates.per_item(held)).clip(1e-12)
     held[candidates.rest] = left[candidates.item[candidates.rest]]
     known = np.flatnonzero(candidates.label == study.gold_label[candidates.item])
-    held[known] = 1
+    held[known], held[candidates.ruled_out] = 1, 0
     first = replace(_rough(candidates, usual_vote(study), right), held=held)
     state, converged = iterate(lambda own: first.at(own).improved(), first.state, _STAGE, COARSE)
     return first.at(state), converged

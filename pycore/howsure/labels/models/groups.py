@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
-from howsure.stats.arrays import Floats, Ints, Sums, total
+from howsure.stats.arrays import Floats, Ints, LongSums, Sums, total
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +35,9 @@ class Habits:
         return Sums(self.of_judgment, self.study.per_item)
 
     @cached_property
-    def of_items(self) -> Sums:
+    def of_items(self) -> LongSums:
         """For each habit, of values for each item."""
-        return Sums.of(self.study.item, self.of_judgment, len(self.count))
+        return LongSums(self.study.item, self.of_judgment)
 
     def total(self, values: Floats) -> Floats:
         """(habits,): the sum of values given per judgment."""
@@ -69,8 +69,8 @@ class Candidates:
         return Sums(self.study.annotator, self.study.per_item)
 
     @cached_property
-    def items_by_annotator(self) -> Sums:
-        return Sums.of(self.study.item, self.study.annotator, self.study.n_annotators)
+    def items_by_annotator(self) -> LongSums:
+        return LongSums(self.study.item, self.study.annotator)
 
     @classmethod
     def of(cls, study: Study) -> "Candidates":
@@ -107,7 +107,8 @@ class Candidates:
         if use_gold and len(self.ruled_out):
             support = support.copy()
             support[self.ruled_out] = -np.inf
-        lead = np.maximum.reduceat(support, self.first)
+        lead = support[self.first]
+        np.maximum.at(lead, self.item, support)
         return lead, lead[self.item] - support
 
     def belief(self, weight: Floats, shares: Floats, use_gold: bool = False) -> Floats:
