@@ -61,7 +61,7 @@ def stock_site(folder):
     return folder
 
 
-def start_up(playwright, url):
+def start_up(playwright, url, visits=3):
     """Seconds until Python is ready in a new profile, and then on a later visit."""
     with (
         tempfile.TemporaryDirectory() as profile,
@@ -71,7 +71,7 @@ def start_up(playwright, url):
     ):
         context.add_init_script(STOPWATCH)
         seconds = []
-        for _ in range(3):
+        for _ in range(visits):
             page = context.new_page()
             page.wait_for_timeout(3000)  # for the browser to finish its own start
             page.goto(url)

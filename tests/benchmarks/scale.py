@@ -16,9 +16,11 @@ import numpy as np
 
 from tests.benchmarks.page import drop, ready_visitor
 from tests.browser.harness import Host, launched
+from tools.environment import ROOT
 
 PER_ITEM = 5
 REPEATS = 3
+COMPILED = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": ""}
 SIZES = (100_000, 1_000_000)
 # Annotators, labels, gold items.
 KINDS = [(200, 3, 0), (5_000, 3, 0), (5_000, 12, 0), (5_000, 100, 0), (5_000, 100, 500)]
@@ -55,13 +57,15 @@ def write_study(folder, judgments, annotators, labels, gold):
     return [path, known] if gold else [path]
 
 
-def in_terminal(paths):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "howsure", "analyze", *paths, "--out", paths[0].parent / "out"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss
+def in_terminal(paths, root=ROOT):
+    """Seconds and kilobytes, with the Python that `build.py` set up in that checkout."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [root / ".venv/bin/python", "-m", "howsure", "analyze", *paths, "--out", out]
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | COMPILED)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return time.perf_counter() - start, usage.ru_maxrss
 
 
 def peak_during(work, processes):
@@ -82,13 +86,23 @@ def peak_during(work, processes):
     return result, max(peaks)
 
 
-def on_page(paths, url):
+def timed_drop(browser, visitor, paths):
     """The memory is the peak of the whole tab: page, worker and Python."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    tabs = [p["id"] for p in processes["processInfo"] if p["type"] == "renderer"]
+    (counted, finished), peak = peak_during(lambda: drop(visitor, *paths), tabs)
+    return finished, peak, counted
+
+
+def dropped_on_page(paths, url):
+    with launched() as browser:
+        return timed_drop(browser, ready_visitor(browser, url), paths)[:2]
+
+
+def on_page(paths, url):
     with launched() as browser:
         visitor = ready_visitor(browser, url)
-        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
-        tabs = [p["id"] for p in processes["processInfo"] if p["type"] == "renderer"]
-        (counted, finished), peak = peak_during(lambda: drop(visitor, *paths), tabs)
+        finished, peak, counted = timed_drop(browser, visitor, paths)
         visitor.go("Labels")
         changes = [
             (visitor.page.locator(".virtual-list"), 900_000, "scroll"),

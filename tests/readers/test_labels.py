@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from howsure.data.cells import natural, natural_for
+from howsure.data.cells import natural, natural_keys
 from howsure.data.results import plain
 from howsure.errors import InputError
 from howsure.readers import File, command_arguments, read
@@ -242,4 +242,6 @@ def test_a_stray_word_among_numbers_is_pointed_out():
 
 @given(st.lists(st.from_regex(r"(s|t-2-)?[0-9]{0,3}", fullmatch=True), min_size=1, unique=True))
 def test_the_quick_order_of_ids_is_the_natural_one(ids):
-    assert sorted(ids, key=natural_for(ids)) == sorted(ids, key=natural)
+    assert [own for _, own in sorted(zip(natural_keys(ids), ids, strict=True))] == sorted(
+        ids, key=natural
+    )

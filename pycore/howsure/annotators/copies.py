@@ -54,7 +54,8 @@ def _blocks(kappa: Floats) -> list[Bools]:
     """(busiest,) each: those linked by identical, then by like answers; the closest first."""
     found: list[Bools] = []
     for least in (_IDENTICAL, 0.9, 0.8, _ALIKE):
-        first = components(*np.nonzero(kappa >= least), len(kappa))
+        one, other = np.nonzero(kappa >= least)
+        first = components(one, other, len(kappa))
         blocks = [first == own for own in np.flatnonzero(np.bincount(first) > 1)[::-1]]
         found += sorted(blocks, key=lambda block: -kappa[block][:, block].max())
     return found

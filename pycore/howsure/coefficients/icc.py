@@ -12,7 +12,7 @@ from howsure.annotators.overlap import linked_groups
 from howsure.coefficients.intervals import Coefficient
 from howsure.data.scales import values_of
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, total
+from howsure.stats.arrays import Floats, n_distinct, total
 from howsure.stats.special import f_quantile
 
 FORMS = {
@@ -97,7 +97,7 @@ def _two_way(study: Study, rating: Floats, within: Floats) -> list[_Interval | N
     if study.anonymous:
         return [None, None]
     size, items, raters = len(rating), study.n_items, study.n_annotators
-    groups = 1 if size == items * raters else len(np.unique(linked_groups(study)))
+    groups = 1 if size == items * raters else n_distinct(linked_groups(study))
     item_df, rater_df, error_df = items - groups, raters - groups, size - items - raters + groups
     if min(item_df, rater_df, error_df) < 1:
         return [None, None]

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from howsure.comparisons.design import Design
 from howsure.comparisons.estimates import meetings, reaches
 from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Table
+from howsure.stats.arrays import n_distinct
 from howsure.version import __version__
 from howsure.wording import count, listed, percent, sentences
 
@@ -90,13 +89,13 @@ def notes(
         )
     if bias:
         yield bias.reason or _bias(bias)
-    if design.prompt_column and (prompts := len(np.unique(design.prompt))) < _FEW_PROMPTS:
+    if design.prompt_column and (prompts := n_distinct(design.prompt)) < _FEW_PROMPTS:
         yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
 
 
 def methods(design: Design, samples_raters: bool) -> str:
-    prompts, items = len(np.unique(design.prompt)), len(np.unique(design.item))
-    raters = 0 if design.rater is None else len(np.unique(design.rater))
+    prompts, items = n_distinct(design.prompt), n_distinct(design.item)
+    raters = 0 if design.rater is None else n_distinct(design.rater)
     by = f" by {count(raters, 'annotator')}" * bool(raters)
     on = f", on {count(prompts, 'prompt')} (“{design.prompt_column}”)" * bool(design.prompt_column)
     scored = {

@@ -13,7 +13,7 @@ from howsure.curation.candidates import GROUP_NAMES
 from howsure.data.cells import as_text, tidy
 from howsure.data.results import Table
 from howsure.errors import InputError
-from howsure.stats.arrays import Floats, Ints
+from howsure.stats.arrays import Floats, Ints, ordered
 
 # The names that a column of each role can have, the preferred one first.
 _NAMES = {
@@ -163,7 +163,7 @@ def _arranged(axes: tuple[tuple[str, ...], ...], index: tuple[Ints, ...], value:
     checkpoint, label, item = index
     within = checkpoint.astype(np.int64) * len(labels) + label
     per_item = len(names) * len(labels)
-    cells = np.sort(item.astype(np.int64) * per_item + within)
+    cells = ordered(item.astype(np.int64) * per_item + within)
 
     def place(cell: int) -> tuple[str, str]:
         i, (c, k) = cell // per_item, divmod(cell % per_item, len(labels))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure import progress
-from howsure.stats.arrays import Sums
+from howsure.stats.arrays import Sums, ordered
 
 Singles = NDArray[np.float32]
 Fields = Sequence[Sequence[str]]  # (fields, items)
@@ -77,7 +77,7 @@ class Grams:
             counts = np.bincount(text)
             per_text[first : first + len(counts)] = counts
             # The same entries by n-gram, each after those of the earlier texts.
-            turned = np.sort(gram.astype(np.uint32) << (32 - _BITS) | text)
+            turned = ordered(gram.astype(np.uint32) << (32 - _BITS) | text)
             gram = (turned >> (32 - _BITS)).astype(np.intp)
             times = np.bincount(gram, minlength=len(kept))
             place = (ends - (times.cumsum() - times))[gram] + np.arange(len(gram))
@@ -146,5 +146,5 @@ def _keys(fields: Fields, longest: int, lengths: tuple[int, ...]) -> Iterator[ND
                     found.append(
                         (text[:end] << _BITS | digest >> (32 - _BITS))[text[:end] == text[n - 1 :]]
                     )
-        keys = np.sort(np.concatenate(found))
+        keys = ordered(np.concatenate(found))
         yield keys[np.append(True, keys[1:] != keys[:-1])]

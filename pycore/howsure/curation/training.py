@@ -17,7 +17,7 @@ from howsure.data.results import Estimate
 from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
 from howsure.labels.expected_shares import expected_shares
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 from howsure.stats.intervals import wilson
 from howsure.stats.special import t_quantile
 
@@ -80,7 +80,7 @@ def corpus_of(
         raise InputError(
             f"Training takes {FEWEST_ITEMS} labelled texts in {FEWEST_GROUPS} groups or more, and "
             "there "
-            f"are {len(learnt):,} in {len(np.unique(group)):,}. Label more, or give "
+            f"are {len(learnt):,} in {n_distinct(group):,}. Label more, or give "
             "--group-column none."
         )
 
@@ -127,7 +127,7 @@ def score(corpus: Corpus, fitted: classifier.Fitted, among: Bools | None = None)
         sums = np.bincount(group, values - values.mean())
         return float(sums @ sums / len(values) ** 2 * groups / max(groups - 1, 1))
 
-    groups, share, lead = len(np.unique(group)), right.mean(), right * 1.0 - (truth == commonest)
+    groups, share, lead = n_distinct(group), right.mean(), right * 1.0 - (truth == commonest)
     worth = min(len(rows), share * (1 - share) / variance(right * 1.0)) if 0 < share < 1 else groups
     low, high = wilson(np.array(share), np.array(worth))
     beats = lead.mean() > float(t_quantile(0.975, max(groups - 1, 1))) * np.sqrt(variance(lead))

@@ -3,9 +3,10 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -121,13 +122,23 @@ def natural(text: str) -> str:
     return f"{head}{digits and digits.zfill(20)}\0{text}"
 
 
-def natural_for(texts: Sequence[str]) -> Callable[[str], Any]:
-    """`natural`, or a quicker key with the same order where all are one stem and a number."""
-    stems = {text.rstrip("0123456789") for text in texts}
-    if len(stems) != 1 or max(map(len, texts)) > 40:
-        return natural
-    start = len(stems.pop())
-    return lambda text: text[start:].zfill(40) + text
+def natural_keys(texts: Sequence[str]) -> list[Any]:
+    """Keys with the order of `natural`: the numbers alone, where all are one stem and a number."""
+    stem = "".join(texts[:1]).rstrip("0123456789")
+    ends = list(map(str.removeprefix, texts, repeat(stem)))
+    digits = "".join(ends)
+    has_stem = sum(map(len, texts)) - len(digits) == len(stem) * len(texts)
+    if (
+        has_stem
+        and digits.isascii()
+        and digits.isdigit()
+        and all(ends)
+        and max(map(len, ends)) <= 20
+    ):
+        numbers = list(map(int, ends))
+        if len(set(numbers)) == len(numbers):  # unlike 7 and 007
+            return numbers
+    return list(map(natural, texts))
 
 
 def quoted(texts: Iterable[str], most: int = 6) -> str:

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.data.cells import tidy
-from howsure.stats.arrays import Bools, Ints
+from howsure.data.cells import natural, natural_keys, tidy
+from howsure.stats.arrays import Bools, Ints, coded, n_distinct
 
 Codes = NDArray[np.signedinteger[Any]]
 
@@ -143,7 +143,7 @@ class Column:
 
     def ranked(self, key: Callable[[str], Any]) -> "Column":
         """The same cells, coded in the order of `key`."""
-        keys = list(map(key, self.values))
+        keys = natural_keys(self.values) if key is natural else list(map(key, self.values))
         order = sorted(range(len(keys)), key=keys.__getitem__)
         rank = np.empty(len(order), dtype=np.int32)
         rank[order] = np.arange(len(order))
@@ -189,15 +189,14 @@ def row_keys(columns: Sequence[Column]) -> NDArray[np.int64]:
     keys = columns[0].codes.astype(np.int64)
     for position, column in enumerate(columns[1:]):
         if position:
-            keys = np.unique(keys, return_inverse=True)[1].astype(np.int64)
+            keys = coded(keys)[1].astype(np.int64)
         keys = keys * len(column.values) + column.codes
     return keys
 
 
 def distinct_share(columns: Sequence[Column]) -> float:
     """The share of rows that repeat no earlier row."""
-    keys = np.sort(row_keys(columns))
-    return (1 + int(np.count_nonzero(np.diff(keys)))) / max(len(keys), 1)
+    return max(n_distinct(row_keys(columns)), 1) / max(len(columns[0]), 1)
 
 
 def occurrence(keys: Codes) -> Ints:

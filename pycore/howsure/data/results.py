@@ -113,7 +113,8 @@ def as_list(column: Iterable[Any]) -> list[Any]:
     if column.dtype.kind == "f" and (undefined := np.isnan(column)).any():
         column = column.astype(object)
         column[undefined] = None
-    return list(column.tolist())
+    cells: list[Any] = column.tolist()
+    return cells
 
 
 def _shown_fields(result: Any) -> dict[str, Any]:

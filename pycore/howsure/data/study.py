@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from howsure.data.column import Column
 from howsure.data.tally import Tally
 from howsure.data.times import Clock
-from howsure.stats.arrays import Bools, Counts, Floats, Ints
+from howsure.stats.arrays import Bools, Counts, Floats, Ints, coded
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
@@ -168,8 +168,8 @@ class Study:
 
     def keep(self, judgments: Bools) -> "Study":
         """The study with only these judgments. Labels keep their codes."""
-        items, item = np.unique(self.item[judgments], return_inverse=True)
-        annotators, annotator = np.unique(self.annotator[judgments], return_inverse=True)
+        items, item = coded(self.item[judgments])
+        annotators, annotator = coded(self.annotator[judgments].clip(0))
         return replace(
             self,
             items=tuple(self.items[i] for i in items),
@@ -228,6 +228,13 @@ class Study:
                 level="nominal",
                 choices=None,
                 gold=gold,
+            )
+
+    def share_counts(self, other: "Study") -> None:
+        """Use another study's counts, which are large, if its judgments are the very same."""
+        if self.label is other.label and self.n_labels == other.n_labels:
+            vars(self).update(
+                {name: getattr(other, name) for name in ("tally", "votes", "per_item")}
             )
 
     def bare(self) -> "Study":

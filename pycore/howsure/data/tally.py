@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, coded
 
 _PAIRS_AT_ONCE = 1_000_000
 
@@ -27,15 +28,9 @@ class Tally:
 
     @classmethod
     def of(cls, group: Ints, label: Ints, n_groups: int, n_labels: int) -> "Tally":
-        keys = _keys(group, label, n_labels)
-        if n_groups * n_labels <= 4 * len(keys):  # counting beats sorting
-            counts = np.bincount(keys.astype(np.intp))
-            cells = np.flatnonzero(counts)
-            counts = counts[cells]
-        else:
-            cells, counts = np.unique(keys, return_counts=True)
+        cells, cell = coded(_keys(group, label, n_labels))
         group, label = (part.astype(np.intp) for part in np.divmod(cells, n_labels))
-        return cls(group, label, counts.astype(np.float64), n_groups, n_labels)
+        return cls(group, label, np.bincount(cell).astype(np.float64), n_groups, n_labels)
 
     @classmethod
     def pooled(cls, totals: Floats) -> "Tally":
@@ -61,7 +56,7 @@ class Tally:
     def merged(self, n: int) -> "Tally":
         """With each run of n groups as one."""
         keys, groups = _keys(self.group // n, self.label, self.n_labels), self.n_groups // n
-        cells, cell = np.unique(keys, return_inverse=True)
+        cells, cell = coded(keys)
         group, label = (part.astype(np.intp) for part in np.divmod(cells, self.n_labels))
         return Tally(group, label, _sums(cell, self.count, len(cells)), groups, self.n_labels)
 
@@ -82,14 +77,13 @@ class Tally:
         cells = _keys(self.group, self.label, self.n_labels)
         return np.searchsorted(cells, _keys(group, label, self.n_labels))
 
-    def of_each(self, value: Floats, group: Ints, label: Ints) -> Floats:
+    def of_each(self, value: NDArray[Any], group: Ints, label: Ints) -> NDArray[Any]:
         """A value given for each cell, for each of the judgments that were tallied."""
         if self.n_groups * self.n_labels > 4 * len(group):
             return value[self.cell_of(group, label)]
-        table = np.empty(self.n_groups * self.n_labels)  # looking up beats searching
+        table = np.empty(self.n_groups * self.n_labels, value.dtype)  # looking up beats searching
         table[self.group * self.n_labels + self.label] = value
-        each: Floats = table[group * self.n_labels + label]
-        return each
+        return table.take(group * self.n_labels + label)
 
     def count_of(self, group: Ints, label: Ints) -> Floats:
         """How many judgments each group has with each label, which may be none."""

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure.checks import check_count
-from howsure.data.results import Table
+from howsure.data.results import Table, as_list
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.models import Fit
 from howsure.labels.models.votes import majority
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, coded
 from howsure.stats.intervals import wilson
 
 Statuses = NDArray[np.object_]
@@ -171,9 +171,9 @@ def vote_tallies(study: Study, items: Ints) -> list[str]:
         place[votes.group[cells]],
         votes.count[cells].astype(np.int64),
     )
-    order = np.lexsort((label, -times, position))
-    codes, code = np.unique((times * study.n_labels + label)[order], return_inverse=True)
+    order = np.argsort(position * (times.max(initial=0) + 1) - times, kind="stable")
+    is_later = np.diff(position[order], prepend=-1) == 0
+    codes, code = coded((times * study.n_labels + label)[order])
     words = [f"{study.labels[c % study.n_labels]} ({c // study.n_labels})" for c in codes.tolist()]
-    parts = np.array(words, dtype=object)[code].tolist()
-    ends = np.bincount(position, minlength=len(items)).cumsum().tolist()
-    return [", ".join(parts[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    parts = np.array([*words, *(f", {own}" for own in words)], dtype=object)
+    return as_list(np.add.reduceat(parts[code + len(words) * is_later], np.flatnonzero(~is_later)))

@@ -17,8 +17,6 @@ from howsure.readers.options import combined
 
 __all__ = ["Session", "answer"]
 
-_CHUNK = 1_000_000
-
 _Reply = TypeVar("_Reply")
 Packer = Callable[[Iterable[bytes], str], _Reply]  # of a reply's chunks and its media type
 
@@ -58,6 +56,17 @@ def _refusal(error: InputError, source: dict[str, Any]) -> dict[str, Any]:
 
 
 def _json(reply: dict[str, Any], pack: Packer[_Reply]) -> _Reply:
-    text = json.dumps(reply, separators=(",", ":"), allow_nan=False)
-    parts = (text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))
-    return pack(map(str.encode, parts), "application/json")
+    return pack(_chunks(reply), "application/json")
+
+
+def _chunks(value: Any, depth: int = 3) -> Iterator[bytes]:
+    """An entry at a time, so that a large table is never held whole as text."""
+    if isinstance(value, msgspec.Raw):
+        yield bytes(value)
+    elif depth and value and isinstance(value, dict):
+        for place, (key, entry) in enumerate(value.items()):
+            yield f"{',' if place else '{'}{json.dumps(str(key))}:".encode()
+            yield from _chunks(entry, depth - 1)
+        yield b"}"
+    else:
+        yield json.dumps(value, separators=(",", ":"), allow_nan=False).encode()

@@ -5,11 +5,12 @@ import shlex
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import msgspec
 import numpy as np
 
 from howsure.annotators.timeline import Timeline
 from howsure.coefficients.groups import Groups
-from howsure.data.results import Table, as_list, plain
+from howsure.data.results import Table, plain
 from howsure.errors import flag
 from howsure.labels.analysis import Leads, Overview, Summary
 from howsure.labels.codebook.review import Codebook
@@ -74,11 +75,12 @@ def analysis_answer(analysis: analyze.Analysis) -> Plain[Analysis]:
     return Plain(plain(Findings.of(analysis)) | {"items": items})
 
 
-def _shortened(column: list[Any]) -> list[Any]:
+def _shortened(column: list[Any]) -> Any:
     """The page shows two decimals and sorts by the rest. All of them would double the answer."""
-    if float not in set(map(type, column)):
+    if not isinstance(next((own for own in column if own is not None), None), float):
         return column
-    return as_list(np.array(column, dtype=float).round(_DECIMALS))
+    figures = np.array(column, dtype=float).round(_DECIMALS).tolist()
+    return msgspec.Raw(msgspec.json.encode(figures))  # far quicker than `json` with floats
 
 
 def needs_saving(project: Project[File]) -> bool:

@@ -137,7 +137,7 @@ def _disagreement(vote: Ints, distance: Floats) -> Floats:
     votes = len(vote)
     total = np.zeros(vote.shape[1])
     for seat in range(1, votes):
-        total += distance.take(vote[:seat] + vote[seat] * len(distance)).sum(axis=0)
+        total += distance.take(vote[:seat] + vote[seat] * len(distance), mode="wrap").sum(axis=0)
     return total / math.comb(votes, 2)
 
 

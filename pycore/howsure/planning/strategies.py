@@ -62,7 +62,7 @@ def _model_labels(sample: Sample, belief: Crowd) -> tuple[Floats, Floats]:
     evidence = np.zeros((n_labels, len(sample.truth)))
     right, confidence = np.empty(sample.vote.shape), np.empty(sample.vote.shape)
     for earlier, cell in enumerate(sample.annotator * n_labels + sample.vote):
-        evidence += belief.log_confusion.take(cell, axis=1)
+        evidence += belief.log_confusion.take(cell, axis=1, mode="wrap")
         log_p = belief.log_shares[:, None] + evidence / (1 + earlier * belief.dependence)
         right[earlier] = _credit(log_p, sample.truth)
         confidence[earlier] = 1 / np.exp(log_p - log_p.max(axis=0)).sum(axis=0)

@@ -16,6 +16,7 @@ from howsure.labels.analysis import Overview, Summary
 from howsure.labels.models import Need, WarmUp
 from howsure.ratings.raters import decimals
 from howsure.ratings.scores import FEWEST_COMPARED, Scores
+from howsure.stats.arrays import n_distinct
 from howsure.wording import count, figure, sentences
 
 _BINS = 20
@@ -48,7 +49,7 @@ def rating_warm_up(study: Study, scores: Scores, of_grades: WarmUp) -> WarmUp:
     compared, ready = int(np.count_nonzero(study.per_item > 1)), scores.model is not None
     needs = (
         Need("items rated more than once", compared, FEWEST_COMPARED),
-        Need("different ratings", len(np.unique(study.tally.label)), 2),
+        Need("different ratings", n_distinct(study.tally.label), 2),
     )
     explanation = (
         "Each rater's severity and consistency are estimated."
@@ -76,7 +77,7 @@ def rating_caveats(study: Study, scores: Scores) -> Iterator[str]:
         )
     if scores.model is None:
         return
-    if not study.anonymous and (groups := len(np.unique(linked_groups(study)))) > 1:
+    if not study.anonymous and (groups := n_distinct(linked_groups(study))) > 1:
         yield (
             f"The raters form {groups:,} groups that share no items, so a harsh group cannot be "
             "told from one that drew poor items. The intervals allow for either."

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from howsure.data.cells import as_text, encodable, fold, parsed, tidy
 from howsure.data.column import Codes, Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.options import ReadOptions
-from howsure.stats.arrays import Bools, Ints
+from howsure.stats.arrays import Bools, Ints, coded
 
 
 class NoLabels(InputError):
@@ -106,7 +104,7 @@ class Sheet:
 
     def positions(self) -> Column:
         """Each row's position as its id."""
-        numbers, codes = np.unique(self.lines - self.first_line + 1, return_inverse=True)
+        numbers, codes = coded(self.lines - self.first_line + 1)
         return Column(list(map(str, numbers.tolist())), codes)
 
     def ids(self, key: Sequence[str]) -> Column:

@@ -1,5 +1,6 @@
 """The kinds of array that the core uses, and moving values between items and judgments."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -14,7 +15,9 @@ Counts = NDArray[np.signedinteger[Any]]  # as narrow as they fit: convert before
 _CELLS_AT_ONCE = 200_000
 
 _ROWS_AT_ONCE = 5
-_FETCH = 32  # bytes: the most that numpy fetches in one move
+# In WebAssembly every fetch is a slow call, and so is every move of numpy's usual sort.
+_IN_BROWSER = sys.platform == "emscripten"
+_FETCH = 64 if _IN_BROWSER else 32  # bytes that are best fetched at once
 _BLOCK = 12_000  # row numbers; their rows then stay in the cache
 
 Number = TypeVar("Number", np.float32, np.float64)
@@ -32,9 +35,27 @@ def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
     return sums.astype(np.float64, copy=False)  # with no values at all, they come as integers
 
 
+def ordered(values: NDArray[Any]) -> NDArray[Any]:
+    return np.sort(values, kind="stable" if _IN_BROWSER else None)
+
+
+def n_distinct(keys: NDArray[Any]) -> int:
+    rising = ordered(keys)
+    return int(np.count_nonzero(rising[1:] != rising[:-1])) + bool(len(keys))
+
+
+def coded(keys: Counts) -> tuple[Counts, Ints]:
+    """The distinct keys in order, and each key's place among them. No key is negative."""
+    if keys.max(initial=0) > 4 * len(keys):
+        distinct, _, place = np.unique(keys, return_index=True, return_inverse=True)
+        return distinct, place
+    is_used = np.bincount(keys.astype(np.intp, copy=False)) > 0  # counting beats sorting
+    return np.flatnonzero(is_used), (is_used.cumsum(dtype=np.intp) - 1)[keys]
+
+
 def gather(rows: Floats, source: Ints) -> Floats:
     """`rows[:, source]`. WebAssembly pays by the fetch, so each fetch takes a whole column."""
-    return np.ascontiguousarray(rows.T).take(source, axis=0).T
+    return np.ascontiguousarray(rows.T).take(source, axis=0, mode="wrap").T
 
 
 def regroup(values: Floats, source: Ints, target: Ints, n_targets: int) -> Floats:
@@ -68,23 +89,23 @@ class Sums:
             self._blocks.append((part, block))
             done = part.stop
 
-    def __call__(self, rows: NDArray[Number]) -> NDArray[Number]:
+    def __call__(self, rows: NDArray[Number], join: np.ufunc = np.add) -> NDArray[Number]:
         """(lists, columns), from (rows, columns)."""
         columns, size = rows.shape[1], rows.shape[1] * rows.itemsize
         width = _FETCH // rows.itemsize if _FETCH / 2 < size < _FETCH else columns
-        padded = np.zeros((len(rows) + 1, width), rows.dtype)
+        padded = np.full((len(rows) + 1, width), join.identity, rows.dtype)
         padded[:-1, :columns] = rows
         sums = np.empty((len(self._place), width), rows.dtype)
         for part, block in self._blocks:
-            np.add.reduce(padded.take(block, axis=0), out=sums[part])
-        return sums.take(self._place, axis=0)[:, :columns]
+            join.reduce(padded.take(block, axis=0, mode="wrap"), out=sums[part])
+        return sums.take(self._place, axis=0, mode="wrap")[:, :columns]
 
-    def across(self, values: Floats) -> Floats:
+    def across(self, values: Floats, join: np.ufunc = np.add) -> Floats:
         """(..., lists), from (..., rows)."""
         rows, step = values.reshape(-1, values.shape[-1]), _FETCH // values.itemsize
         totals = np.empty((len(rows), len(self._place)))
         for start in range(0, len(rows), step):
-            totals[start : start + step] = self(rows[start : start + step].T).T
+            totals[start : start + step] = self(rows[start : start + step].T, join).T
         return totals.reshape(*values.shape[:-1], -1)
 
 
@@ -104,7 +125,7 @@ class LongSums:
         pair = np.empty(rows.shape[1], np.complex128)
         for i in range(0, len(rows), 2):
             pair.real, pair.imag = rows[i], rows[(i + 1) % len(rows)]
-            sums = np.add.reduceat(pair.take(self._members), self._starts)
+            sums = np.add.reduceat(pair.take(self._members, mode="wrap"), self._starts)
             totals[i], totals[i + 1] = sums.real, sums.imag
         return totals[:-1].reshape(*values.shape[:-1], -1)
 

@@ -38,9 +38,14 @@ def iterate(
             leap = max(distance / _size(bend), 1)
         else:
             leap, longest = longest, longest * _LEAP_GROWTH
-        state = state + leap * (2 * move + leap * bend)
-        del once, move, bend  # a state can be as large as the study
-        state = step(state)
+        # In place, as a state can be as large as the study.
+        bend *= leap**2
+        move *= 2 * leap
+        bend += move
+        bend += state
+        del state, once, move
+        state = step(bend)
+        del bend
     return state, False
 
 

@@ -17,7 +17,7 @@ from howsure.coefficients.label_bins import LabelBins
 from howsure.data.study import Study
 from howsure.labels.codebook.split_model import Ballots
 from howsure.labels.codebook.splits import NO_SIDE, Splits
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, coded
 from howsure.stats.special import normal_quantile, t_quantile
 from howsure.wording import listed, percent
 
@@ -53,7 +53,7 @@ class Pairs:
 def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
     ballots = splits.ballots
     codes = ballots.leaders.min(axis=0) * ballots.n_labels + ballots.leaders.max(axis=0)
-    codes, pair = np.unique(codes, return_inverse=True)
+    codes, pair = coded(codes)
     low, high = np.divmod(codes, ballots.n_labels)
     rank, lean, swap = _leanings(splits, pair)
     by_item = ballots.by_item(rank * lean)

@@ -5,13 +5,15 @@ labels - 1, as in GLAD (Whitehill et al. 2009), and their misses go where the cr
 Only an item's two most chosen labels, its leaders, are considered as aims.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models import Posterior
-from howsure.stats.arrays import Bools, Counts, Floats, Ints, blocks, regroup, total
+from howsure.stats.arrays import Bools, Counts, Floats, Ints, Sums, blocks, regroup, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit
 
@@ -48,6 +50,12 @@ class Ballots:
         """(judgments,): 1 for the first leader, -1 for the second, 0 for another label."""
         return np.asarray(self.chose[0] * 1.0 - self.chose[1])
 
+    @cached_property
+    def _by_annotators(self) -> Sums:
+        return Sums(
+            self.who.astype(np.int32), np.bincount(self.item, minlength=self.leaders.shape[1])
+        )
+
     def by_item(self, values: Floats | Bools) -> Floats:
         """Sums over judgments: (..., judgments) to (..., items)."""
         if values.ndim > 1:
@@ -78,7 +86,8 @@ class Ballots:
         """(2, judgments): P(vote | aiming at each leader)."""
         odds = np.exp(self.ability * easiness)
         chances = np.where(self.chose, odds[self.who], self.miss)
-        return np.asarray(chances / (odds + self.n_labels - 1)[self.who])
+        chances /= (odds + self.n_labels - 1)[self.who]
+        return chances
 
     def log_one_aim(self, even_misses: bool = False) -> Floats:
         """(easiness, 2, items): log P(votes | everyone aims at that leader)."""
@@ -86,13 +95,16 @@ class Ballots:
         support = self.by_item(self.chose * self.ability[self.who])
         misses = 0 if even_misses else self.by_item(np.log(self.miss))
         norms = np.logaddexp(easiness * self.ability, np.log(self.n_labels - 1))
-        norm = np.array([self.by_item(row[self.who]) for row in norms])
-        return np.asarray(easiness[:, None] * support + misses - norm[:, None])
+        norm = self._by_annotators.across(norms)
+        log: Floats = easiness[:, None] * support
+        log += misses
+        log -= norm[:, None]
+        return log
 
-    def log_two_aims(self, chances: Floats) -> Floats:
+    def log_two_aims(self, chances: Iterable[Floats]) -> Floats:
         """(2, items): log P(the pair in each order, votes), from each vote's `chances`."""
         pair = self.shares.prod(axis=0) / (1 - self.shares)
-        return np.asarray(np.log(pair) + self.by_item(np.log(chances)))
+        return np.asarray(np.log(pair) + [self.by_item(np.log(own)) for own in chances])
 
 
 def vote_weight(accuracy: Floats, n_labels: int) -> Floats:

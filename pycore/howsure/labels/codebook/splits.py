@@ -5,6 +5,7 @@ one label. On an ambiguous one, each annotator picks one of two, whatever their 
 one, ability decides the pick. The first two kinds make up the null distribution.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.codebook.split_model import LOG_EASINESS, STAGE, Ballots, vote_weight
 from howsure.labels.models import Posterior, Skills
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, blocks, ordered
 from howsure.stats.em import iterate
 from howsure.stats.special import Z95, normal_cdf, normal_quantile
 
@@ -55,25 +56,31 @@ def find_splits(
     ablest = _ablest(study, skills, counted)
 
     # Likelihoods are (kinds, items), each item's divided by exp(scale).
-    log_ordinary = np.logaddexp.reduce(np.log(ballots.shares) + ballots.log_one_aim(), axis=1)
-    scale = log_ordinary.max(axis=0)
-    ordinary = np.exp(log_ordinary - scale)
+    log = ballots.log_one_aim()
+    scale = log.max(axis=(0, 1))
+    log -= scale
+    ordinary = np.einsum("ai,eai->ei", ballots.shares, np.exp(log, out=log))
+    del log
     easiness = _mix(ordinary)
     lead = _lead(ballots, easiness)
     aims = ballots.given_aim(np.exp(easiness @ LOG_EASINESS))
 
-    def two_aims(chances: Floats) -> Floats:
+    def two_aims(chances: Iterable[Floats]) -> Floats:
         return np.asarray(np.exp((ballots.log_two_aims(chances) - scale).clip(-200, 200)))
 
-    null = np.vstack([ordinary, two_aims(aims.mean(axis=0)).sum(axis=0)])
+    null = np.vstack([ordinary, two_aims([aims.mean(axis=0)]).sum(axis=0)])
+    del ordinary
     member = ablest[ballots.who]
     for regroupings in range(_REGROUPINGS + 1):
-        chances = member * aims + (1 - member) * aims[::-1]
-        split = two_aims(chances)
+        split = two_aims(_chances(aims, member))
         shares = _mix(np.vstack([null, split.sum(axis=0)]))
         sound, faulty = shares[:-1] @ null, shares[-1] * split
         if regroupings < _REGROUPINGS:
-            member = _regroup(ballots, ablest, _said(ballots, aims, chances, sound, faulty))
+            each = blocks(len(member), 2)
+            said = [_said(ballots.item[j], aims[:, j], member[j], sound, faulty) for j in each]
+            member = _regroup(ballots, ablest, np.concatenate(said))
+            del said
+    del aims
 
     total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
     any_splits = (
@@ -111,11 +118,18 @@ def _mix(likelihood: Floats) -> Floats:
     return iterate(step, np.full(len(likelihood), 1 / len(likelihood)), STAGE)[0]
 
 
-def _said(ballots: Ballots, aims: Floats, chances: Floats, sound: Floats, faulty: Floats) -> Floats:
+def _chances(aims: Floats, member: Floats) -> Iterator[Floats]:
+    """(judgments,): of each vote, if the ablest aim at the first leader, and then at the second."""
+    for theirs, others in aims, aims[::-1]:
+        yield others + member * (theirs - others)
+
+
+def _said(item: Ints, aims: Floats, member: Floats, sound: Floats, faulty: Floats) -> Floats:
     """(judgments,): what each vote adds to the log odds that its voter is among the ablest."""
-    if_ablest, if_not = sound[ballots.item], sound[ballots.item]
-    for way in range(2):
-        rest = faulty[way][ballots.item] / chances[way]  # a split this way, by the other votes
+    if_ablest, if_not = sound[item], sound[item]
+    for way, chances in enumerate(_chances(aims, member)):
+        # A split this way, by the other votes.
+        rest = np.divide(faulty[way][item], chances, out=chances)
         if_ablest += rest * aims[way]
         if_not += rest * aims[1 - way]
     if_ablest /= if_not
@@ -125,9 +139,10 @@ def _said(ballots: Ballots, aims: Floats, chances: Floats, sound: Floats, faulty
 def _regroup(ballots: Ballots, ablest: Floats, said: Floats) -> Floats:
     """(judgments,): the chance that the voter is among the ablest, given their other items."""
     who = ballots.who
-    shift = (np.bincount(who, said)[who] - said).clip(-_MOST_SHIFT, _MOST_SHIFT)
-    odds = (ablest / (1 - ablest))[who] * np.exp(shift)
-    return np.asarray(odds / (1 + odds))
+    shift = (np.bincount(who, said)[who] - said).clip(-_MOST_SHIFT, _MOST_SHIFT, out=said)
+    odds = np.exp(shift, out=shift) * (ablest / (1 - ablest))[who]
+    odds /= 1 + odds
+    return np.asarray(odds)
 
 
 def _sides(ballots: Ballots, member: Floats) -> Ints:
@@ -140,11 +155,12 @@ def _sides(ballots: Ballots, member: Floats) -> Ints:
 
 def _lead(ballots: Ballots, easiness_weights: Floats) -> Floats:
     log = ballots.log_one_aim(even_misses=True)
-    by_aim = (easiness_weights[:, None, None] * np.exp(log - log.max(axis=(0, 1)))).sum(axis=0)
+    log -= log.max(axis=(0, 1))
+    by_aim = np.einsum("e,eai->ai", easiness_weights, np.exp(log, out=log))
     return np.asarray((by_aim[0] - by_aim[1]) / by_aim.sum(axis=0))
 
 
 def _flag(probability: Floats) -> Bools:
-    ranked = np.sort(probability)[::-1]
+    ranked = ordered(probability)[::-1]
     too_many = np.cumsum(1 - ranked) > _FALSE_FLAGS * len(ranked)
     return probability > float(ranked[too_many].max(initial=_LEAST_PROBABILITY)) + 1e-9

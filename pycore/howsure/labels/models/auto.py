@@ -88,16 +88,18 @@ def _correlation_of_hits(study: Study, p: Floats, weight: Floats) -> float:
     for _ in range(2):
         leaders.append(top := Leaders(p))
         p[top.label, top.item] = 0
-    item = np.concatenate([study.item, study.item + study.n_items])
-    label, chance = (
-        np.concatenate(x) for x in zip(*((t.label, t.p) for t in leaders), strict=True)
-    )
-    hit, belief = np.tile(study.label, 2) == label[item], chance[item]
-    cell = np.tile(study.annotator, 2) * study.n_labels + label[item]
-    usual = np.bincount(label[item], belief * hit) / np.bincount(label[item], belief).clip(1e-9)
-    hits = np.bincount(cell, belief * hit)[cell] + usual[label[item]]
-    residual = hit - hits / (np.bincount(cell, belief)[cell] + 1)
-    summed, squared = (total(item, x, 2 * study.n_items) for x in (residual, residual**2))
-    chance *= np.tile(weight, 2)
-    most = chance @ (squared * np.tile(study.per_item - 1, 2))
-    return float(chance @ (summed**2 - squared) / max(most, 1e-9))
+    cells = [study.annotator * study.n_labels + top.label[study.item] for top in leaders]
+    seen, hits = np.zeros((2, study.n_annotators * study.n_labels))
+    for top, cell in zip(leaders, cells, strict=True):
+        belief = top.p[study.item]
+        seen += total(cell, belief, len(seen))
+        hits += total(cell, belief * (top.label[study.item] == study.label), len(seen))
+    seen, hits = (own.reshape(-1, study.n_labels) for own in (seen, hits))
+    usual = ((hits + hits.sum(axis=0) / seen.sum(axis=0).clip(1e-9)) / (seen + 1)).ravel()
+    together = most = 0.0
+    for top, cell in zip(leaders, cells, strict=True):
+        residual = (top.label[study.item] == study.label) - usual[cell]
+        summed, squared = (total(study.item, x, study.n_items) for x in (residual, residual**2))
+        together += float((top.p * weight) @ (summed**2 - squared))
+        most += float((top.p * weight) @ (squared * (study.per_item - 1)))
+    return together / max(most, 1e-9)

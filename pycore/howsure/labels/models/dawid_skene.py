@@ -32,6 +32,9 @@ CROWD_VOTES = 1.0
 KIND_RIGHT_VOTES = 1.5
 KIND_EVEN_VOTES = 2.0
 
+_MOST_MULTIPLIED = 25  # votes whose chances cannot underflow. That spares the slow exp.
+_NONE = np.zeros((2, 0), np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Prior:
@@ -51,22 +54,34 @@ class DawidSkene(Model):
     # (labels,) A label that is seldom sure has its row counted largely from other labels' items.
     dilution: Floats
 
-    def log_joint(self) -> Floats:
-        """(labels, kinds, items): log P(label, kind, the item's votes)."""
-        joint = self.habits.by_item.across(self._log_vote())
-        if self.correlation:
+    def belief(self, ruled_out: Ints = _NONE) -> Floats:
+        """(labels, kinds, items): the probability of each label and kind.
+
+        `ruled_out` (2, cells) has the labels and the items that gold forbids.
+        """
+        by_item, study = self.habits.by_item, self.study
+        cells = ruled_out[0], slice(None), ruled_out[1]
+        if self.correlation or study.per_item.max() > _MOST_MULTIPLIED:
+            joint = by_item.across(np.log(self._vote()))
             joint *= self.discount
-        joint += self._log_prior()[:, :, None]
+            joint[cells] = -np.inf
+            joint = softmax(joint.reshape(-1, study.n_items)).reshape(joint.shape)
+        else:
+            joint = by_item.across(self._vote(), np.multiply)
+            joint[cells] = 0
+        joint *= self._prior()[:, :, None]
+        joint /= joint.sum(axis=(0, 1))
         return joint
 
     def infer(self) -> Floats:
-        joint = self.log_joint()
-        p: Floats = softmax(joint.reshape(-1, joint.shape[2])).reshape(joint.shape).sum(axis=1)
+        p: Floats = self.belief().sum(axis=1)
         return p
 
     def effects(self, judgments: Ints) -> Floats:
-        evidence = self._log_vote()[:, :, self.habits.of_judgment[judgments]]
-        return apportioned(self._log_prior(), evidence * self.discount[self.study.item[judgments]])
+        evidence = np.log(self._vote()[:, :, self.habits.of_judgment[judgments]])
+        return apportioned(
+            np.log(self._prior()), evidence * self.discount[self.study.item[judgments]]
+        )
 
     def variance(self, top: Leaders) -> Floats:
         """For one kind of item."""
@@ -78,11 +93,11 @@ class DawidSkene(Model):
             variance += own[habits.of_judgment] * (pull**2)[study.item]
         return variance
 
-    def _log_vote(self) -> Floats:
-        return np.log(self.cell / self.row[:, :, self.habits.annotator])
+    def _vote(self) -> Floats:
+        return self.cell / self.row.take(self.habits.annotator, axis=2)
 
-    def _log_prior(self) -> Floats:
-        return np.log(self.shares[:, None] * self.kinds)
+    def _prior(self) -> Floats:
+        return self.shares[:, None] * self.kinds
 
 
 def fit_dawid_skene(mace: Mace) -> tuple[DawidSkene, bool]:
@@ -116,7 +131,9 @@ def _fit(
 ) -> tuple[DawidSkene, bool]:
     """EM. The state is (labels, kinds, items): the belief that the matrices are counted from."""
     voted, gold = vote_shares(study), study.gold_label
-    label, item = np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
+    ruled_out = np.array(
+        np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
+    )
 
     def maximise(belief: Floats) -> DawidSkene:
         cell = habits.of_items.across(belief)
@@ -135,9 +152,7 @@ def _fit(
         )
 
     def step(belief: Floats) -> Floats:
-        log_joint = maximise(belief.clip(0, 1)).log_joint()
-        log_joint[label, :, item] = -np.inf
-        return softmax(log_joint.reshape(-1, study.n_items)).reshape(belief.shape)
+        return maximise(belief.clip(0, 1)).belief(ruled_out)
 
     belief, converged = iterate(step, start, stage, tolerance)
     return maximise(belief), converged

@@ -20,6 +20,7 @@ from howsure.labels.models.choices import chance_right, likeliest_sets
 from howsure.labels.models.dawid_skene import fit_dawid_skene, fit_two_kinds
 from howsure.labels.models.fit import Fit, ModelName, Posterior, places
 from howsure.labels.models.glad import fit_glad, fit_held
+from howsure.labels.models.groups import Candidates
 from howsure.labels.models.intervals import label_intervals
 from howsure.labels.models.mace import Mace, fit_mace
 from howsure.labels.models.majority import hedged, majority_vote, vote_with_shares
@@ -47,6 +48,7 @@ class _Models:
     plain: list[Model]  # that takes mistakes for independent
     shared: float = 1.0  # the probability that annotators err together
     converged: bool = True
+    candidates: Candidates | None = None  # of the first part, which are costly to list again
 
 
 def fit(study: Study, model: str = "auto") -> Fit:
@@ -64,6 +66,7 @@ def fit_with_labels(
     _check(study, model)
     counted = copies.counted(study, original)
     votes = _nameless(with_random_gold(study if counted.all() else study.keep(counted)))
+    votes.share_counts(study)
     warm, fitted = _fit_parts(votes, cast(ModelName, model), by_order)
     weighs = warm.weighs_votes and model != "majority"
 
@@ -83,7 +86,8 @@ def fit_with_labels(
     if warm.ready and not is_ordered(study):
         plain = [with_gold(s, m.infer()) for s, m in zip(study.parts(), fitted.plain, strict=True)]
         plainly = chance_right(study, plain)
-        glad, settled = fit_held(study, plainly)
+        known = None if study.gold or study.choices or not counted.all() else fitted.candidates
+        glad, settled = fit_held(known or Candidates.of(study), plainly)
         compared = ((votes.per_item > 1) | (study.gold_label != NO_GOLD))[study.item]
         found = skills(
             glad,
@@ -161,7 +165,8 @@ def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
         ]
     elif name == "majority":
         chosen = [majority_vote(mace.study) for mace, _ in maces]
-    return _Models(chosen, plain, shared, all(ok for _, ok in chain(maces, *done)))
+    converged = all(ok for _, ok in chain(maces, *done))
+    return _Models(chosen, plain, shared, converged, maces[0][0].candidates)
 
 
 def _nameless(study: Study) -> Study:

@@ -9,12 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
-from howsure.data.study import Study
 from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
 from howsure.labels.models.votes import labels_in_play, usual_vote
-from howsure.stats.arrays import Floats, Ints, softmax, total
+from howsure.stats.arrays import Floats, Ints, LongSums, Sums, softmax, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit, logit
 
@@ -36,6 +35,8 @@ class Glad(Model):
     """Arrays over nodes have one row for each easiness in the Gauss-Hermite quadrature."""
 
     candidates: Candidates
+    by_item: Sums  # of values for each annotator
+    by_annotator: LongSums  # of values for each item
     labels: float  # in play
     ability: Floats  # (annotators,)
     sd: float  # of log easiness
@@ -78,10 +79,11 @@ class Glad(Model):
     def belief(self) -> tuple[Floats, Floats]:
         """P(node, candidate | votes) (nodes, candidates), and P(node | votes) (nodes, items)."""
         candidates = self.candidates
-        weight = np.log(MASS) - candidates.annotators_by_item.across(self.log_normaliser)
+        weight = np.log(MASS) - self.by_item.across(self.log_normaliser)
         if self.held is not None:  # only the easiness, given each candidate, is left to infer
             joint = np.repeat(weight, candidates.sizes, axis=1)
-            joint += self.easiness * self.support
+            for row, easiness in zip(joint, self.easiness, strict=True):
+                row += easiness * self.support
             joint = softmax(joint)
             joint *= self.held
             return joint, np.array([candidates.per_item(row) for row in joint])
@@ -96,7 +98,7 @@ class Glad(Model):
     @cached_property
     def seen(self) -> Floats:
         """(nodes, annotators): how many items of each easiness each annotator judged."""
-        return self.candidates.items_by_annotator.across(self.belief[1])
+        return self.by_annotator.across(self.belief[1])
 
     @cached_property
     def curvature(self) -> Floats:
@@ -106,12 +108,14 @@ class Glad(Model):
     def improved(self) -> Floats:
         """The state after a Newton step in each part, on the expected log posterior."""
         study, ability, log_easiness = self.study, self.ability, self.sd * NODE[:, 0]
-        eased = self.easiness * self.belief[0]
+        joint, easiness = self.belief[0], self.easiness[:, 0]
         expected = self.easiness * self.seen * self.chance_right
-        right = eased.sum(axis=0)[self.candidates.of_judgment]
+        right = np.einsum("n,nc->c", easiness, joint)[self.candidates.of_judgment]
         slope = total(study.annotator, right, study.n_annotators) - expected.sum(axis=0)
         slope += self.precision * (NEWCOMER - ability)
-        sd_slope = log_easiness @ (eased @ self.support - expected @ ability)
+        sd_slope = log_easiness @ (
+            easiness * np.einsum("nc,c->n", joint, self.support) - expected @ ability
+        )
         sd_slope += SD_PRECISION * np.log(USUAL_SD / self.sd)
         step = np.append(
             slope * self.ability_variance,
@@ -185,10 +189,9 @@ def fit_glad(mace: Mace) -> tuple[Glad, bool]:
     return model(state), converged
 
 
-def fit_held(study: Study, right: Floats) -> tuple[Glad, bool]:
+def fit_held(candidates: Candidates, right: Floats) -> tuple[Glad, bool]:
     """With the labels held where `right` (judgments,), each vote's probability, puts them."""
-    candidates = Candidates.of(study)
-    held = np.zeros(len(candidates.item))
+    study, held = candidates.study, np.zeros(len(candidates.item))
     held[candidates.of_judgment] = right
     left = (1 - candidates.per_item(held)).clip(1e-12)
     held[candidates.rest] = left[candidates.item[candidates.rest]]
@@ -216,6 +219,8 @@ def _rough(candidates: Candidates, shares: Floats, right: Floats) -> Glad:
         study=study,
         shares=shares,
         candidates=candidates,
+        by_item=Sums(study.annotator, study.per_item),
+        by_annotator=LongSums(study.item, study.annotator),
         labels=labels,
         ability=ability,
         sd=USUAL_SD,

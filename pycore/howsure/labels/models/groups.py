@@ -64,27 +64,24 @@ class Candidates:
         """(items,)"""
         return np.bincount(self.item)
 
-    @cached_property
-    def annotators_by_item(self) -> Sums:
-        return Sums(self.study.annotator, self.study.per_item)
-
-    @cached_property
-    def items_by_annotator(self) -> LongSums:
-        return LongSums(self.study.item, self.study.annotator)
-
     @classmethod
     def of(cls, study: Study) -> "Candidates":
         votes, width = study.tally, study.n_labels + 1
-        cells = votes.group.astype(np.int64) * width + votes.label
-        if len(known := np.flatnonzero(study.gold_label != NO_GOLD)):
-            cells = np.union1d(cells, known.astype(np.int64) * width + study.gold_label[known])
-        has_rest = np.flatnonzero(np.bincount((cells // width).astype(np.intp)) < study.n_labels)
-        cells = np.sort(np.append(cells, (has_rest + np.int64(1)) * width - 1), kind="stable")
-        item, label = (part.astype(np.intp) for part in np.divmod(cells, width))
+        known = np.flatnonzero(study.gold_label != NO_GOLD)
+        unvoted = known[votes.count_of(known, study.gold_label[known]) == 0]
+        sizes = votes.cells_per_group + np.bincount(unvoted, minlength=study.n_items)
+        has_rest = np.flatnonzero(sizes < study.n_labels)
+        item = np.concatenate([votes.group, unvoted, has_rest])
+        label = np.concatenate(
+            [votes.label, study.gold_label[unvoted], np.full_like(has_rest, width - 1)]
+        )
+        order = np.argsort(item.astype(np.int64) * width + label, kind="stable")
+        item, label = item[order], label[order]
+        voted = np.flatnonzero(order < len(votes.group))
         gold = study.gold_label[item]
         return cls(
             study,
-            np.searchsorted(cells, study.item.astype(np.int64) * width + study.label),
+            votes.of_each(voted, study.item, study.label),
             item,
             label,
             first=_firsts(item),

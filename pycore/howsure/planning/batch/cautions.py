@@ -6,6 +6,7 @@ from howsure.labels.models import Fit
 from howsure.planning.batch.allocation import Allocation, Request
 from howsure.planning.batch.assignment import Pool
 from howsure.planning.batch.at_random import circles
+from howsure.stats.arrays import n_distinct
 from howsure.wording import count
 
 _LITTLE = 0.01  # bits
@@ -56,7 +57,7 @@ def _shortfall(allocation: Allocation, pool: Pool, request: Request) -> str | No
 
 
 def _unlinked(allocation: Allocation, pool: Pool) -> str | None:
-    groups = len(np.unique(circles(allocation, pool.study)[pool.available]))
+    groups = n_distinct(circles(allocation, pool.study)[pool.available])
     if groups < 2 or not allocation.rows:
         return None
     return (

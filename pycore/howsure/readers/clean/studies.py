@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from howsure import progress
-from howsure.data.cells import GAP_SIGNS, fold, label_key, natural, natural_for, quoted
+from howsure.data.cells import GAP_SIGNS, fold, label_key, natural, quoted
 from howsure.data.column import Column, occurrence, row_keys
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
@@ -35,7 +35,7 @@ class Cleaned:
         self._all, self._reasons, self._fate = judgments, [""], np.zeros(len(judgments), np.uint8)
         self.notes = list[str]()
         self._unnamed = np.array([part.plan.is_anonymous for part in parts])[judgments.table]
-        self._item = judgments.item.ranked(natural_for(judgments.item.values))
+        self._item = judgments.item.ranked(natural)
         self._who = self._with_stand_ins(self._annotators()).ranked(natural)
         self._skip_each(np.arange(len(judgments)), judgments.left_out)
         self._exclude()

@@ -37,11 +37,13 @@ _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked f
 def is_model(name: str) -> bool:
     """Whether a name is plainly a model's. Claude and Gemma are people until shown otherwise."""
     words = re.findall(r"[^\W\d_]+", fold(name))
+    if not set(words) <= _VOCABULARY:
+        return False
     # A long number is a user's, unless it is a date or a size.
     numbers = re.findall(
         r"\d{3,}(?![\db])", re.sub(r"[-_ ](20\d{2,6}|[01]\d{3}|00\d)\b", "", fold(name))
     )
-    if "@" in name or numbers or not set(words) <= _VOCABULARY:
+    if "@" in name or numbers:
         return False
     is_versioned = bool(re.search(r"\d[.-]\d|\db\b|(?<![a-z])v\d|^model.?\w$", fold(name)))
     is_versioned |= any(word in _VARIANTS - {"b", "v", "max"} for word in words[1:])

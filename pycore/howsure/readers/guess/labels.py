@@ -22,6 +22,7 @@ from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
 from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
+from howsure.stats.arrays import coded
 
 _SEPARATORS = (";", "|", ",")
 _MOST_CHOICES = 300
@@ -244,7 +245,7 @@ def _scatter(judgments: Judgments) -> bool | None:
     marker = judgments.answer.where(lambda cell: fold(cell) in ("na", "n/a", "null"))
     if np.count_nonzero(marker) < 5:
         return None
-    unit = np.unique(row_keys([judgments.item, judgments.question]), return_inverse=True)[1]
+    unit = coded(row_keys([judgments.item, judgments.question]))[1]
     marks, answers = np.bincount(unit, marker), np.bincount(unit, judgments.answer.filled)
     beside_a_mark, chance = np.sum(marks * (answers - 1)), marks.sum() / answers.sum()
     if np.sum(marks * (marks - 1)) < (chance + 0.15) * beside_a_mark:

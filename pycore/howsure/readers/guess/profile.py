@@ -13,7 +13,7 @@ from howsure.readers import names
 from howsure.readers.guess.scales import Scale, agreement, as_values, is_numeric, scale_of
 from howsure.readers.plan import FILE, RECORD, Names
 from howsure.readers.sheet import Sheet
-from howsure.stats.arrays import Floats
+from howsure.stats.arrays import Floats, coded, n_distinct
 
 ROW = "(row)"  # in a key: a row's position in its file
 
@@ -163,7 +163,7 @@ class Profile:
     def groups(self, key: Names) -> Codes:
         """A small number for each row, equal where the key is."""
         if len(key) > 1:
-            return np.unique(self._keys(key), return_inverse=True)[1]
+            return coded(self._keys(key))[1]
         return self.sheet.lines if key == (ROW,) else self[key[0]].codes
 
     def _keys(self, key: Names) -> Codes:
@@ -241,10 +241,6 @@ class Profile:
         cells = Column.stacked([self[name].take(rows) for name in columns[:500]])
         numeric = is_numeric(self.pooled_scale(columns))
         return as_values(cells, numeric).reshape(-1, len(rows)), numeric
-
-
-def n_distinct(keys: Codes) -> int:
-    return int(np.count_nonzero(np.diff(np.sort(keys)))) + bool(len(keys))
 
 
 def is_free_text(column: Column) -> bool:

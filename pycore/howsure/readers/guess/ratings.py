@@ -9,6 +9,7 @@ from howsure.data.cells import fold, number
 from howsure.data.column import Column
 from howsure.readers.guess.scales import agreement
 from howsure.readers.names import set_of, words
+from howsure.stats.arrays import n_distinct
 
 _RATED = set_of(
     "rating ratings rated score scores star stars likert mos slider bewertung 평점 점수"
@@ -115,7 +116,7 @@ def shows_order(answers: Column, items: Column) -> bool:
     in_name, on_scale = (1 - agreement(item, values, numeric) for numeric in (False, True))
     seen = np.zeros(len(items.values))
     seen[item] = values
-    disputed = len(np.unique(item[values != seen[item]]))
+    disputed = n_distinct(item[values != seen[item]])
     ratio = on_scale / max(in_name, 1e-9)
     # Squared distances vary by about 0.8 of their mean, which gives a one-sided test at 5%.
     return bool(ratio < _MOST_RATIO and (1 - ratio) * np.sqrt(disputed) > 1.64 * 0.8)
