@@ -88,15 +88,19 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What is left when case, spacing, Unicode form and a closing full stop do not count."""
-    plain = " ".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
-    plain = plain if plain.isascii() else plain.translate(_LOOKALIKES)
+    plain = tidy(text)
+    if not plain.isascii():
+        plain = unicodedata.normalize("NFKC", plain).translate(_LOOKALIKES)
+    plain = " ".join(plain.casefold().split())
     return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalnum() else plain
 
 
 @lru_cache(maxsize=4096)
 def number(text: str) -> float | None:
     """The value of a number written with a decimal point or comma."""
-    plain = fold(text) if len(text) < 40 else ""
+    if len(text) >= 40 or text[:1].isalpha():
+        return None
+    plain = fold(text)
     if _THOUSANDS.fullmatch(plain) or not _NUMBER.fullmatch(plain := plain.replace(",", ".")):
         return None
     return float(plain)

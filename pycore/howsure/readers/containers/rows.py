@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,8 @@ def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
     batches = iter(lambda: list(islice(rows, BATCH)), [])
     keyed = ((batch, dict.fromkeys(chain.from_iterable(batch))) for batch in batches)
     by_key = (
-        {key: [own.get(key) for own in batch] for key in keys or [""]} for batch, keys in keyed
+        {key: list(map(dict.get, batch, repeat(key))) for key in keys or [""]}
+        for batch, keys in keyed
     )
     return from_batches(origin, by_key)
 
@@ -60,7 +61,8 @@ def from_batches(origin: Origin, batches: Iterable[dict[Any, list[Any]]]) -> She
         coders |= {name: Coder([""] * height) for name in batch if name not in coders}
         height += size
         for name, coder in coders.items():
-            coder.add(list(map(as_text, batch[name])) if name in batch else [""] * size)
+            cells = batch.get(name) or [""] * size
+            coder.add(cells if set(map(type, cells)) == {str} else list(map(as_text, cells)))
     columns = [coder.column().map(encodable) for coder in coders.values()]
     header = [encodable(as_text(name)) for name in coders]
     return from_columns(origin, header, columns, np.arange(height) + 1)

@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -69,21 +70,36 @@ class Text:
         """The one value of a JSON file, or each value of JSON Lines."""
         filled = [line.strip() for line in self.top if line.strip()]
         by_line = len(filled) > 1 and filled[0][0] + filled[0][-1] in ("{}", "[]")
-        for number, text in enumerate(self.lines() if by_line else ["".join(self.lines())]):
-            try:
-                if text.strip():
-                    yield loads(text)
-            except RecursionError as error:
-                raise InputError(
-                    f"{self.file.name} is past the limit of {limits.JSON_DEPTH} levels of nesting. "
-                    "Check that it is the export you meant."
-                ) from error
-            except ValueError as error:
-                line = number + (1 if by_line else getattr(error, "lineno", 1))
-                raise InputError(
-                    f"{self.file.name} is cut off or is not valid JSON, at line {line:,} "
-                    f"({getattr(error, 'msg', 'a number is too long')}). Export it again."
-                ) from error
+        if not by_line:
+            yield self._parsed("".join(self.lines()), 0)
+            return
+        done = 0
+        for block in self._blocks(2**15):
+            filled = list(filter(str.strip, block))
+            values = []
+            with suppress(ValueError, RecursionError):  # then a line at a time, to say which
+                values = loads(f"[{','.join(filled)}]")
+            if len(values) != len(filled):
+                numbered = enumerate(block, done + 1)
+                values = [self._parsed(line, n) for n, line in numbered if line.strip()]
+            done += len(block)
+            yield from values
+
+    def _parsed(self, text: str, line: int) -> Any:
+        """`line` is 0 for the whole file."""
+        try:
+            return loads(text)
+        except RecursionError as error:
+            raise InputError(
+                f"{self.file.name} is past the limit of {limits.JSON_DEPTH} levels of nesting. "
+                "Check that it is the export you meant."
+            ) from error
+        except ValueError as error:
+            raise InputError(
+                f"{self.file.name} is cut off or is not valid JSON, at line "
+                f"{line or getattr(error, 'lineno', 1):,} "
+                f"({getattr(error, 'msg', 'a number is too long')}). Export it again."
+            ) from error
 
 
 def _detected(file: Unpacked) -> str:

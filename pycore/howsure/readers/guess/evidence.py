@@ -591,7 +591,10 @@ def give_the_same(table: Profile, plan: TablePlan, other: TablePlan) -> bool:
         for p in (plan, other)
     ]
     for these, those in zip(*sides, strict=True):
-        fewest = min(table.n_groups(these), table.n_groups(those))
-        if these != those and table.n_groups((*these, *those)) > 1.15 * fewest:
+        most = 1.15 * min(table.n_groups(these), table.n_groups(those))
+        if any(
+            table.n_groups(own) > most
+            for own in (these, those, tuple(dict.fromkeys(these + those)))
+        ):
             return False
     return True

@@ -177,6 +177,8 @@ class Profile:
     def n_groups(self, key: Names) -> int:
         if len(key) == 1 and key != (ROW,):
             return len(self[key[0]].values)
+        if key[1:] and not all(self.repeats(own) for own in (key[:1], key[-1:])):
+            return len(self)
         return n_distinct(self._keys(key)) if key else 1
 
     def repeats(self, key: Names) -> int:
@@ -224,7 +226,7 @@ class Profile:
     @remembered
     def agreement_within(self, name: str, key: Names) -> tuple[float, float]:
         """Among rows with one key, and the most that chance would give."""
-        rows = np.flatnonzero(self[name].filled & (self.groups(key) < 5 * _SAMPLE))
+        rows = np.flatnonzero(self[name].filled & (self.groups(key) < 5 * _SAMPLE))[: 50 * _SAMPLE]
         item, column = self.groups(key)[rows], self[name].take(rows)
         ways = {False, self.is_numeric(name)}
         most = max(agreement(item, as_values(column, numeric), numeric) for numeric in ways)

@@ -9,7 +9,7 @@ import numpy as np
 from howsure.data.cells import GAP_SIGNS, label_key, number, parsed
 from howsure.data.column import Codes, Column
 from howsure.readers.names import set_of
-from howsure.stats.arrays import Floats
+from howsure.stats.arrays import Floats, coded
 
 Scale = Counter[str]
 
@@ -98,8 +98,9 @@ def as_values(column: Column, numeric: bool) -> Floats:
     """Each cell's number, or else a code for its label. NaN in the gaps."""
     if numeric:
         return np.array(list(map(number, column.values)), dtype=np.float64)[column.codes]
-    labels = column.map(label_key)
-    is_given = labels.where(lambda label: label and label not in GAP_SIGNS)
+    # Among very many values, such as texts, a few spelled in two ways change nothing.
+    labels = column.map(label_key) if column.n_distinct <= 5 * _SAMPLE else column
+    is_given = labels.filled & ~labels.where(GAP_SIGNS.__contains__)
     return np.where(is_given, labels.codes, np.nan)
 
 
@@ -116,8 +117,8 @@ def agreement(item: Codes, values: Floats, numeric: bool = False) -> float:
         apart = values - (np.bincount(item, values) / np.maximum(np.bincount(item), 1))[item]
         return float(1 - np.mean(apart**2 * size[item] / (size[item] - 1)) / values.var(ddof=1))
     _, label, totals = np.unique(values, return_inverse=True, return_counts=True)
-    cells = item.astype(np.int64) * len(totals) + label
-    _, cell, votes = np.unique(cells, return_inverse=True, return_counts=True)
+    cell = coded(item.astype(np.int64) * len(totals) + label)[1]
+    votes = np.bincount(cell)
     observed = np.mean((size[item] - votes[cell]) / (size[item] - 1))
     return float(1 - observed * (n - 1) / (n - np.sum(totals / n * totals)))
 
