@@ -114,7 +114,13 @@ const VERDICT_COLOURS: Record<Annotator["verdict"], keyof Palette> = {
 };
 
 function abilityChart(annotators: Annotator[]): Chart<Annotator> {
-  const rows = annotators.toSorted((a, b) => (b.ability ?? 0) - (a.ability ?? 0));
+  // A few lucky answers must neither head the list nor stretch the axis.
+  const isUnknown = (row: Annotator): number => Number(row.verdict === "too_little_data");
+  const rows = annotators.toSorted(
+    (a, b) => isUnknown(a) - isUnknown(b) || (b.ability ?? 0) - (a.ability ?? 0),
+  );
+  const known = rows.filter((row) => !isUnknown(row));
+  const drawn = rows.length > MOST_NAMED && known.length > 1 ? known : rows;
   return {
     name: "ability",
     title: "Each annotator’s ability, with its 95% interval",
@@ -136,7 +142,7 @@ function abilityChart(annotators: Annotator[]): Chart<Annotator> {
     },
     draw: (canvas) =>
       forest(canvas, {
-        trees: rows.map((row) => ({
+        trees: drawn.map((row) => ({
           name: row.annotator,
           value: row.ability,
           low: row.ability_low,
@@ -144,8 +150,8 @@ function abilityChart(annotators: Annotator[]): Chart<Annotator> {
           colour: VERDICT_COLOURS[row.verdict],
           aside: `${row.verdict_name} · n = ${count(row.judgments)}`,
         })),
-        axis: "Ability, with 95% interval",
-        crowd: `${count(rows.length)} annotators, ablest first`,
+        axis: `Ability, with 95% interval${drawn === rows ? "" : ", where data is enough"}`,
+        crowd: `${count(drawn.length)} of ${count(rows.length)} annotators, ablest first`,
         landmarks: [[0, "chance"]],
         reach: [1],
       }),

@@ -8,8 +8,8 @@ import { DataTable } from "../ui/DataTable";
 import { LabelName } from "../ui/marks";
 import { ItemDialog } from "./ItemDialog";
 
-const flag = ({ flagged }: { flagged: boolean }): JSX.Element =>
-  flagged ? <Tag tone="bad">flagged</Tag> : <Tag>inconclusive</Tag>;
+const flag = ({ flagged }: { flagged: boolean }): JSX.Element | false =>
+  flagged && <Tag tone="bad">flagged</Tag>;
 
 export function CodebookView(study: Fitted): JSX.Element {
   const { analysis } = study;
@@ -32,7 +32,7 @@ export function CodebookView(study: Fitted): JSX.Element {
               { title: "The ablest say", cell: (pair) => <LabelName label={pair.ablest} /> },
               { title: "The others say", cell: (pair) => <LabelName label={pair.others} /> },
               { title: "Items", figure: (pair) => count(pair.items) },
-              { title: "Evidence", cell: flag },
+              pairs.some((pair) => pair.flagged) && { title: "Evidence", cell: flag },
             ]}
           />
         </Card>
@@ -65,7 +65,7 @@ export function CodebookView(study: Fitted): JSX.Element {
                 title: "The others say",
                 cell: (row) => row.others && <LabelName label={row.others} />,
               },
-              { title: "Evidence", cell: flag },
+              items.some((item) => item.flagged) && { title: "Evidence", cell: flag },
             ]}
           />
         </Card>

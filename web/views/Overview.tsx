@@ -145,10 +145,9 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
       </div>
       {overview.weakest_label && (
         <Card title="Errors to expect for each label">
-          <p>{overview.weakest_label}</p>
           <DataTable
             label="Errors to expect for each label"
-            rows={summary.by_label}
+            rows={summary.by_label.filter((row) => row.items + row.expected_missed >= 0.5)}
             limit={10}
             columns={[
               { title: "Label", cell: (row) => <LabelName label={row.label} /> },
