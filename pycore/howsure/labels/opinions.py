@@ -6,7 +6,7 @@ import numpy as np
 
 from howsure.data.results import Table
 from howsure.data.study import Study
-from howsure.labels.analysis import Leads, Overview, Summary
+from howsure.labels.analysis import Analysis, Leads, Overview, Summary
 from howsure.labels.expected_shares import expected_shares
 from howsure.wording import count, percent
 
@@ -15,7 +15,17 @@ NOT_JUDGED = "This question has no single truth, so nobody is judged by the othe
 _BINS = 20
 
 
-def with_shares(items: Table, study: Study) -> Table:
+def as_opinions(analysis: Analysis, is_rated: bool) -> Analysis:
+    """With shares of opinion in place of right answers. Ratings keep their scores."""
+    analysis = replace(analysis, leads=_leads(analysis.leads, is_rated))
+    if is_rated:
+        return analysis
+    items = _with_shares(analysis.items, analysis.study)
+    overview = _overview(analysis.overview, analysis.summary, items)
+    return replace(analysis, items=items, overview=overview)
+
+
+def _with_shares(items: Table, study: Study) -> Table:
     """The most chosen label, with its expected share in place of a probability."""
     items, shares, n = Table(items), expected_shares(study), study.n_items
     nothing = [None] * items.height
@@ -47,7 +57,7 @@ def not_judged(people: Table) -> Table:
     return Table(people | {name: [None] * n for name in blank} | said)
 
 
-def opinion_overview(overview: Overview, summary: Summary, items: Table) -> Overview:
+def _overview(overview: Overview, summary: Summary, items: Table) -> Overview:
     share, low, high = (
         np.array(items[name], dtype=float) for name in ("share", "share_low", "share_high")
     )
@@ -79,7 +89,7 @@ def opinion_overview(overview: Overview, summary: Summary, items: Table) -> Over
     )
 
 
-def opinion_leads(leads: Leads, is_rated: bool) -> Leads:
+def _leads(leads: Leads, is_rated: bool) -> Leads:
     labels = (
         "A share is how many of ever more such annotators would give the label. It is drawn toward "
         "the label's usual share where an item has few votes."

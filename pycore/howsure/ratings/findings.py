@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from howsure.annotators.overlap import linked_groups
-from howsure.coefficients.icc import Intraclass
+from howsure.coefficients.icc import Intraclass, intraclass
 from howsure.data.cells import number
 from howsure.data.results import Table
 from howsure.data.scales import is_fine, numbers, values_of
 from howsure.data.study import Study
-from howsure.labels.analysis import Overview, Summary
+from howsure.labels.analysis import Analysis, Overview, Summary
 from howsure.labels.models import Need, WarmUp
-from howsure.ratings.raters import decimals
+from howsure.ratings.raters import decimals, raters_lead
 from howsure.ratings.scores import FEWEST_COMPARED, Scores
 from howsure.stats.arrays import n_distinct
 from howsure.wording import count, figure, sentences
@@ -23,7 +23,19 @@ _BINS = 20
 _ENDS = ("score", "score_low", "score_high")
 
 
-def with_scores(items: Table, study: Study, scores: Scores) -> Table:
+def as_ratings(analysis: Analysis, scores: Scores) -> Analysis:
+    """With the tables and sentences of scores in place of those of labels."""
+    study, summary = analysis.study, analysis.summary
+    raters = raters_lead(study, scores, analysis.annotators)
+    return replace(
+        analysis,
+        items=_with_scores(analysis.items, study, scores),
+        overview=_overview(analysis.overview, study, scores, summary, intraclass(study)),
+        leads=replace(analysis.leads, labels=_scores_lead(), annotators=raters, codebook=""),
+    )
+
+
+def _with_scores(items: Table, study: Study, scores: Scores) -> Table:
     """A gold or decided rating is its own score, and has no interval."""
     rising = study.label[np.lexsort((study.label, study.item))]
     middle = rising[study.per_item.cumsum() - study.per_item // 2 - 1]  # the lower of two
@@ -86,7 +98,7 @@ def rating_caveats(study: Study, scores: Scores) -> Iterator[str]:
         yield "The scores were still changing when the fit was stopped, so they are approximate."
 
 
-def rating_overview(
+def _overview(
     of_grades: Overview, study: Study, scores: Scores, summary: Summary, icc: Intraclass
 ) -> Overview:
     values = values_of(study)
@@ -104,7 +116,7 @@ def rating_overview(
     )
 
 
-def scores_lead() -> str:
+def _scores_lead() -> str:
     return sentences(
         "A score is the mean rating that all these raters would give the item.",
         "It allows for who rated it, and is drawn toward the middle where the ratings say little.",

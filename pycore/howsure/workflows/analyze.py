@@ -8,7 +8,6 @@ from typing import Unpack
 from howsure import coefficients, progress
 from howsure.annotators.timeline import changes_note
 from howsure.coefficients import Alpha
-from howsure.coefficients.icc import intraclass
 from howsure.data.results import Table
 from howsure.data.scales import is_ordered, kind_of
 from howsure.data.study import Study
@@ -29,17 +28,14 @@ from howsure.labels.items import (
     item_table,
 )
 from howsure.labels.models.choices import as_given
-from howsure.labels.opinions import not_judged, opinion_leads, opinion_overview, with_shares
+from howsure.labels.opinions import as_opinions, not_judged
 from howsure.labels.overview import labels_lead, overview, with_who
 from howsure.project.model import Settings
 from howsure.ratings.findings import (
+    as_ratings,
     rating_caveats,
-    rating_overview,
     rating_warm_up,
-    scores_lead,
-    with_scores,
 )
-from howsure.ratings.raters import raters_lead
 from howsure.readers import Dataset, ReadOptions, Receipt, Source
 from howsure.readers.options import checked
 from howsure.version import __version__
@@ -169,19 +165,13 @@ def _assemble(
         codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
-    if scores:
-        items = with_scores(items, study, scores)
-        answer = rating_overview(answer, study, scores, summary, intraclass(study))
-        raters = raters_lead(study, scores, people)
-        leads = replace(leads, labels=scores_lead(), annotators=raters, codebook="")
-    if study.subjective and not scores:
-        items = with_shares(items, study)
-        answer = opinion_overview(answer, summary, items)
-    if study.subjective:
-        leads = opinion_leads(leads, is_rated=bool(scores))
-    answer = with_who(answer, study, fits)
-    people["annotator"] = study.as_given("annotator", people["annotator"])
-    people["copy_of"] = [own and study.as_given("annotator", [own])[0] for own in people["copy_of"]]
-    return Analysis(
+    found = Analysis(
         answer, items, people, codebook, leads, summary, fits.groups, fits.timeline, study, fits
     )
+    if scores:
+        found = as_ratings(found, scores)
+    if study.subjective:
+        found = as_opinions(found, is_rated=bool(scores))
+    people["annotator"] = study.as_given("annotator", people["annotator"])
+    people["copy_of"] = [own and study.as_given("annotator", [own])[0] for own in people["copy_of"]]
+    return replace(found, overview=with_who(found.overview, study, fits))
