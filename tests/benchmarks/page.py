@@ -1,34 +1,15 @@
-"""Start-up, download and speed of the built site in Chromium, each beside its yardstick.
+"""What the built site downloads, and stopwatches for it in Chromium.
 
-python -m tests.benchmarks.page DATA_FOLDER PEERS_PYTHON
+python -m tests.benchmarks.page DATA_FOLDER
 """
 
 import gzip
-import json
-import shutil
-import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
-from playwright.sync_api import sync_playwright
+from tests.browser.harness import SUB_PATH, Host, Visitor, launched
+from tools.environment import DIST
 
-import howsure
-from tests.browser.harness import LOOPBACK_ONLY, SUB_PATH, Host, Visitor, launch
-from tools import runtime
-from tools.environment import DIST, chromium
-
-REPEATS = 5
-STUDIES = ("trec", "product", "dog", "cf")  # from the largest to the smallest
-STOCK_PAGE = """<script>
-new Worker("worker.mjs", { type: "module" }).onmessage = () =>
-  (document.documentElement.dataset.python = "ready");
-</script>"""
-STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
-(await loadPyodide({ packages: ["numpy"] })).runPython("import numpy");
-postMessage("ready");"""
 # The page's own clock, so that Playwright's polling is not counted.
 STOPWATCH = """
 const when = (met) => new Promise((resolve) => new MutationObserver(
@@ -39,46 +20,17 @@ window.dropped = new Promise((resolve) =>
   addEventListener("change", () => resolve(performance.now() / 1000), { capture: true }));
 window.counted = when(() => document.querySelector(".stats"));
 window.finished = when(() => document.querySelector(".steps, [role=alert]"));
-window.heard = [];
-window.Worker = class extends Worker {
-  constructor(...options) {
-    super(...options);
-    this.addEventListener("message", () => heard.push(performance.now() / 1000));
-  }
-};
 """
-# From the worker's first word after the drop to its last.
-IN_PYTHON = "dropped.then((start) => heard.at(-1) - heard.find((time) => time > start))"
 
 
-def stock_site(folder):
-    """Pyodide as published, with the published numpy wheel, in a bare worker."""
-    shutil.copytree(runtime.PYODIDE, folder, dirs_exist_ok=True)
-    shutil.copy(next(runtime.WHEELS.glob("numpy-*.whl")), folder)
-    runtime.write_lock(folder, folder.glob("*.whl"))
-    (folder / "index.html").write_text(STOCK_PAGE)
-    (folder / "worker.mjs").write_text(STOCK_WORKER)
-    return folder
-
-
-def start_up(playwright, url, visits=3):
-    """Seconds until Python is ready in a new profile, and then on a later visit."""
-    with (
-        tempfile.TemporaryDirectory() as profile,
-        playwright.chromium.launch_persistent_context(
-            profile, executable_path=chromium(), args=[LOOPBACK_ONLY]
-        ) as context,
-    ):
-        context.add_init_script(STOPWATCH)
-        seconds = []
-        for _ in range(visits):
-            page = context.new_page()
-            page.wait_for_timeout(3000)  # for the browser to finish its own start
-            page.goto(url)
-            seconds.append(page.evaluate("ready"))
-            page.wait_for_timeout(2000)  # for caches to be written
-            page.close()
-        return seconds[0], seconds[-1]
+def start_up(url):
+    """Seconds until Python is ready, on a first visit."""
+    with launched() as browser:
+        page = browser.new_page()
+        page.add_init_script(STOPWATCH)
+        page.wait_for_timeout(3000)  # for the browser to finish its own start
+        page.goto(url)
+        return page.evaluate("ready")
 
 
 def ready_visitor(browser, url):
@@ -121,63 +73,13 @@ def downloads(browser, study):
     return usable, gzipped(host.requested), gzipped(everything)
 
 
-def native_seconds(path):
-    start = time.perf_counter()
-    howsure.analyze(path)
-    return time.perf_counter() - start
-
-
-def study_seconds(browser, url, path):
-    """The medians of the native analysis, the worker's, and the time from drop to results."""
-    runs = []
-    for _ in range(REPEATS):
-        visitor = ready_visitor(browser, url)
-        _, finished = drop(visitor, path)
-        in_python = visitor.page.evaluate(IN_PYTHON)
-        visitor.page.close()
-        time.sleep(0.5)  # or the closing tab would slow the native run
-        runs.append((native_seconds(path), in_python, finished))
-    return [median(column) for column in zip(*runs, strict=True)]
-
-
-def potato_seconds(peers_python, path):
-    script = Path(__file__).with_name("model_peers.py")
-    asked = (json.dumps(["glad", str(path)]) + "\n") * 3
-    lines = subprocess.check_output([peers_python, script], input=asked, text=True).splitlines()
-    return median(json.loads(line)["seconds"] for line in lines)
-
-
-def compare(measure, ours, yardstick, theirs):
-    print(f"| {measure} | {ours:.2f} s | {yardstick} | {theirs:.2f} s | {ours / theirs:.2f} |")
-
-
-def main(data, peers_python):
-    studies = {name: Path(data, "full", name, "labels.csv") for name in STUDIES}
-    print("| Measure | howsure | Against | Its time | Ratio |\n|---|---|---|---|---|")
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
-        ours, stock = Host(), Host(stock_site(Path(scratch)))
-        runs = [[start_up(playwright, h.url) for h in (ours, stock)] for _ in range(REPEATS)]
-        for visit, name in enumerate(["cold", "warm"]):
-            own, theirs = (median(run[site][visit] for run in runs) for site in (0, 1))
-            compare(f"Python ready, {name}", own, "stock Pyodide and numpy", theirs)
-
-        browser = launch(playwright.chromium)
-        native_seconds(studies["dog"])  # for the imports
-        times = {name: study_seconds(browser, ours.url, path) for name, path in studies.items()}
-        potato = potato_seconds(peers_python, studies["trec"])
-        compare("Drop to results, trec", times["trec"][2], "Potato's fit, native", potato)
-
-        print("\n| Study | Native | Analysis in Chromium | Ratio | Drop to results | Ratio |")
-        print(f"{'|---' * 6}|")
-        for name, (native, *in_page) in sorted(times.items(), key=lambda entry: -entry[1][0]):
-            cells = (f"{seconds:.2f} s | {seconds / native:.1f}" for seconds in in_page)
-            print(f"| {name} | {native:.2f} s | {' | '.join(cells)} |")
-
-        usable, first, everything = downloads(browser, studies["dog"])
-        print(
-            f"\nGzipped: {usable / 1e3:.0f} kB for a usable page, {first / 1e6:.2f} MB before the "
-            f"first result, {everything / 1e6:.2f} MB with all that is stored for offline use."
-        )
+def main(data):
+    with launched() as browser:
+        usable, first, everything = downloads(browser, Path(data, "full", "dog", "labels.csv"))
+    print(
+        f"Gzipped: {usable / 1e3:.0f} kB for a usable page, {first / 1e6:.2f} MB before the "
+        f"first result, {everything / 1e6:.2f} MB with all that is stored for offline use."
+    )
 
 
 if __name__ == "__main__":

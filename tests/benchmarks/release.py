@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.crowd import show
 from tests.benchmarks.page import start_up
@@ -34,9 +33,7 @@ def terminal(studies, roots):
 
 def page(studies, roots):
     urls = [Host(root / "dist").url for root in roots]
-    with sync_playwright() as playwright:
-        cells = side_by_side(lambda url: (start_up(playwright, url, visits=1)[0], 0), urls, 5)
-    yield "Python ready, first visit", *cells
+    yield "Python ready, first visit", *side_by_side(lambda url: (start_up(url), 0), urls, 7)
     for name, (paths, _) in studies.items():
         cells = side_by_side(lambda url, own=paths: dropped_on_page(own, url), urls, 3)
         yield f"Drop to results, {name}", *cells

@@ -19,11 +19,10 @@ from tests.browser.harness import Host, launched
 from tools.environment import ROOT
 
 PER_ITEM = 5
-REPEATS = 3
 COMPILED = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": ""}
-SIZES = (100_000, 1_000_000)
+JUDGMENTS = 1_000_000
 # Annotators, labels, gold items.
-KINDS = [(200, 3, 0), (5_000, 3, 0), (5_000, 12, 0), (5_000, 100, 0), (5_000, 100, 500)]
+KINDS = [(200, 3, 0), (5_000, 12, 0), (5_000, 100, 500)]
 HUGE = (10_000_000, 5_000, 3, 0)
 # Each returns once the page has drawn the change.
 INTERACTION = """async ([control, value, event]) => {
@@ -117,28 +116,22 @@ def megabytes(kilobytes):
     return f"{kilobytes * 1024 / 1e6:,.0f} MB"
 
 
-def growth(runs):
-    """From (repeats, sizes, seconds and memory): median times, their ratio, the greatest memory."""
-    small, large = np.median(runs[:, :, 0], axis=0)
-    return f"{small:.1f} to {large:.1f} s | {large / small:.1f} | {megabytes(runs[:, 1, 1].max())}"
-
-
 def row(kind, url):
     with tempfile.TemporaryDirectory() as folder:
-        studies = [write_study(Path(folder, str(size)), size, *kind) for size in SIZES]
-        terminal = np.array([[in_terminal(paths) for paths in studies] for _ in range(REPEATS)])
-        page = np.array([[on_page(paths, url) for paths in studies] for _ in range(REPEATS)])
-    counted, *delays = np.median(page[:, 1, 2:], axis=0)
+        paths = write_study(Path(folder, "study"), JUDGMENTS, *kind)
+        seconds, peak = in_terminal(paths)
+        finished, tab, counted, *delays = on_page(paths, url)
     return (
-        f"| {' | '.join(f'{size:,}' for size in kind)} | {growth(terminal)} | {growth(page)} | "
-        f"{counted:.1f} s | {' / '.join(f'{delay:.0f}' for delay in delays)} ms |"
+        f"| {' | '.join(f'{size:,}' for size in kind)} | {seconds:.1f} s | {megabytes(peak)} | "
+        f"{finished:.1f} s | {megabytes(tab)} | {counted:.1f} s | "
+        f"{' / '.join(f'{delay:.0f}' for delay in delays)} ms |"
     )
 
 
 def main(huge):
     print(
-        "| Annotators | Labels | Gold | Terminal | Ratio | Memory | Page | Ratio | Memory | "
-        f"Counts shown | Scroll / sort / search |\n{'|---' * 11}|"
+        "| Annotators | Labels | Gold | Terminal | Memory | Page | Memory | "
+        f"Counts shown | Scroll / sort / search |\n{'|---' * 9}|"
     )
     host = Host()
     for kind in KINDS:
