@@ -15,15 +15,22 @@ UNUSED = re.compile(
     | howsure/(cli/|__main__)
     | numpy/(f2py|fft|testing|_pyinstaller|_core/include|random/_examples)/
     | numpy/(conftest\.py|_core/(_\w+_tests|_simd)\.|linalg/lapack_lite\.)
-    | (_pyrepl|dbm|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xmlrpc)/
-    | (concurrent/interpreters|xml/dom|xml/sax)/
-    | (http/(cookiejar|cookies|server)|logging/(config|handlers)|urllib/robotparser)\.py$
-    | (argparse|_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse
-        |pdb|pickletools|poplib|pydoc|smtplib|bdb|configparser|modulefinder
+    | (_pyrepl|dbm|email|http|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xmlrpc)/
+    | (concurrent/interpreters|xml/dom|xml/sax)/ | importlib/metadata/(?!__init__)
+    | (logging/(config|handlers)|urllib/(request|robotparser))\.py$
+    | (argparse|_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|mimetypes|optparse
+        |pdb|pickletools|poplib|profile|pstats|pydoc|smtplib|bdb|configparser|modulefinder
         |plistlib|socketserver|trace|wave)\.py$
     """,
     re.VERBOSE,
 )
+# Every start imports these, though the page asks for no package's version, tar file or help text.
+STAND_INS = {
+    "importlib/metadata/__init__.py": b"class MetadataPathFinder: invalidate_caches = lambda: 0",
+    "tarfile.py": b"pass",
+    "numpy/_core/_add_newdocs.py": b"pass",
+    "numpy/_core/_add_newdocs_scalars.py": b"pass",
+}
 _WITHOUT_DOCSTRINGS = 2
 _UNCHECKED_HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 
@@ -34,7 +41,7 @@ def precompile(source: str, target: str, part: str) -> None:
         for name in original.namelist():
             if name.endswith("/") or UNUSED.match(name) or not re.match(part, name):
                 continue
-            content = original.read(name)
+            content = STAND_INS.get(name) or original.read(name)
             if name.endswith(".py"):
                 code = compile(
                     content, name, "exec", dont_inherit=True, optimize=_WITHOUT_DOCSTRINGS
