@@ -13,8 +13,8 @@ from potato.psychometrics.irt import IRTModel
 
 
 def timed(work, data):
-    start = time.process_time()
-    return work(data), time.process_time() - start
+    start = time.perf_counter()
+    return work(data), time.perf_counter() - start
 
 
 def potato(frame):

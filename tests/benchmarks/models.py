@@ -116,8 +116,8 @@ def speed(options):
 
 
 def _timed(work, *arguments):
-    start = time.process_time()
-    return work(*arguments), time.process_time() - start
+    start = time.perf_counter()
+    return work(*arguments), time.perf_counter() - start
 
 
 def _ask(peer, model, path, study):

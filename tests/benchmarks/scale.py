@@ -5,6 +5,7 @@ python -m tests.benchmarks.scale [--huge]
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -64,7 +65,9 @@ def in_terminal(paths, root=ROOT):
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | COMPILED)
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
-        return time.perf_counter() - start, usage.ru_maxrss
+        # A child inherits this process's peak, which hides a smaller one of its own.
+        is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return time.perf_counter() - start, usage.ru_maxrss * is_own
 
 
 def peak_during(work, processes):

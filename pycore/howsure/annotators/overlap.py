@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, Ints, components, pairs_within, total
+from howsure.stats.arrays import Floats, Ints, components, dot, pairs_within, total
 
 MOST_COMPARED = 100
 
@@ -71,11 +71,11 @@ def _as_a_whole(study: Study) -> bool:
     """A score test over all pairs of votes on one item."""
     votes = study.tally
     peers = votes.size[votes.group] - 1
-    if not (pairs := float(votes.count @ peers) / 2):
+    if not (pairs := dot(votes.count, peers) / 2):
         return False
     share = total(votes.label, votes.count * peers, study.n_labels) / (2 * pairs)
     chance = share @ share
-    excess = votes.count @ (votes.count - 1) / 2 - pairs * chance
+    excess = dot(votes.count, votes.count - 1) / 2 - pairs * chance
     variance = pairs * (chance + chance**2 - 2 * (share**3).sum())
     return bool(excess - _COINCIDENCE * chance > _Z_OF_ALL * np.sqrt(variance + chance))
 

@@ -24,6 +24,10 @@ FORMS = {
     "ICC(3,k)": "An item's mean rating, with each rater's severity forgiven.",
 }
 
+# Where raters overlap only in a long chain, the last thousandth of their sum of squares takes a
+# step for each link. A large study stops short of that, which changes no reported digit.
+_MOST_WORK, _FEWEST_STEPS = 100_000_000, 100
+
 _Interval = tuple[float, float, float]
 _TOO_FEW = "It needs ratings that differ, and three items with two ratings or more."
 _NO_PANEL = "It needs named raters who share several items."
@@ -130,7 +134,7 @@ def _explained_by_raters(study: Study, within: Floats) -> float:
     residual = total(who, within, study.n_annotators)
     direction = residual / study.per_annotator
     left = float(residual @ direction)
-    for _ in range(2 * study.n_annotators):
+    for _ in range(min(2 * study.n_annotators, max(_MOST_WORK // len(who), _FEWEST_STEPS))):
         if left <= 1e-13 * max(explained, 1e-9):
             break
         moved = np.bincount(who, _within_items(study, direction[who]))

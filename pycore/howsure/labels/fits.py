@@ -57,7 +57,9 @@ def fit_all(study: Study, model: str) -> tuple[Study, Fits]:
         )
         fits = _by_group(fits, phases, groups, group, original)
 
-    study, n = replace(study, labels=grown.labels, choices=grown.choices), study.n_annotators
+    n = study.n_annotators
+    if grown.labels != study.labels:  # a copy would have to count its votes again
+        study = replace(study, labels=grown.labels, choices=grown.choices)
     people = (
         fits.people.take(range(n)) | _who(study, groups) | change_columns(study, clock, changes)
     )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure.checks import check_count
-from howsure.data.results import Table, as_list
+from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
 from howsure.labels.models import Fit
@@ -176,4 +176,5 @@ def vote_tallies(study: Study, items: Ints) -> list[str]:
     codes, code = coded((times * study.n_labels + label)[order])
     words = [f"{study.labels[c % study.n_labels]} ({c // study.n_labels})" for c in codes.tolist()]
     parts = np.array([*words, *(f", {own}" for own in words)], dtype=object)
-    return as_list(np.add.reduceat(parts[code + len(words) * is_later], np.flatnonzero(~is_later)))
+    tallies = np.add.reduceat(parts[code + len(words) * is_later], np.flatnonzero(~is_later))
+    return list(map({}.setdefault, tallies, tallies))  # one string for all the items that share it

@@ -96,7 +96,7 @@ class GradedResponse:
 def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
     """EM, until no step moves the items' traits. The study needs two different ratings."""
     model = _start(ratings)
-    study, habits = model.study, model.habits
+    study, of_items = model.study, model.habits.of_items()
     spread, traits = _usual_spread(model), np.zeros(study.n_items)
     for done in range(_MOST_STEPS):
         progress.report("Learning each rater's use of the scale", 1 - 0.9**done)
@@ -104,7 +104,7 @@ def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
         traits, before = model.trait @ belief, traits
         if np.sqrt(np.mean((traits - before) ** 2)) < _TOLERANCE and done > 1:
             return model, True
-        counts = habits.of_items.across(belief)
+        counts = of_items.across(belief)
         model, spread = _with_raters(model, counts, spread)
         model = _with_traits(_with_cuts(model, counts), belief, traits)
     return model, False

@@ -35,6 +35,11 @@ def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
     return sums.astype(np.float64, copy=False)  # with no values at all, they come as integers
 
 
+def dot(one: Floats, other: Floats) -> float:
+    """For long vectors, where `@` is slow in the browser and elsewhere sets threads spinning."""
+    return float(np.einsum("i,i", one, other))
+
+
 def ordered(values: NDArray[Any]) -> NDArray[Any]:
     return np.sort(values, kind="stable" if _IN_BROWSER else None)
 

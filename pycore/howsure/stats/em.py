@@ -1,12 +1,10 @@
 """The fitting loop that all models share."""
 
 from collections.abc import Callable
-from math import log
-
-import numpy as np
+from math import log, sqrt
 
 from howsure import progress
-from howsure.stats.arrays import Floats
+from howsure.stats.arrays import Floats, dot
 
 MOST_STEPS = 600
 FINE = 1e-4
@@ -50,4 +48,4 @@ def iterate(
 
 
 def _size(change: Floats) -> float:
-    return float(np.linalg.norm(change.ravel()) / np.sqrt(change.size))
+    return sqrt(dot(change.ravel(), change.ravel()) / change.size)

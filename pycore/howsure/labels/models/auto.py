@@ -12,7 +12,7 @@ from howsure.data.study import Study
 from howsure.labels.models.base import Ensemble, Leaders, Model, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Floats, Ints, dot, total
 
 # Past this, few annotators have a vote for each cell of a confusion matrix, and its cost mounts.
 MOST_LABELS_FOR_MATRICES = 12
@@ -73,7 +73,7 @@ def shared_mistakes(models: Sequence[Model]) -> float:
     """
     study = models[0].study
     weight = (study.per_item - 3).clip(0) / study.per_item
-    pairs = float(weight @ (study.per_item * (study.per_item - 1.0))) / 2
+    pairs = dot(weight, study.per_item * (study.per_item - 1.0)) / 2
     if not pairs:
         return 1.0
     found = np.array([_correlation_of_hits(own.study, own.infer(), weight) for own in models])
@@ -100,6 +100,6 @@ def _correlation_of_hits(study: Study, p: Floats, weight: Floats) -> float:
     for top, cell in zip(leaders, cells, strict=True):
         residual = (top.label[study.item] == study.label) - usual[cell]
         summed, squared = (total(study.item, x, study.n_items) for x in (residual, residual**2))
-        together += float((top.p * weight) @ (summed**2 - squared))
-        most += float((top.p * weight) @ (squared * (study.per_item - 1)))
+        together += dot(top.p * weight, summed**2 - squared)
+        most += dot(top.p * weight, squared * (study.per_item - 1))
     return together / max(most, 1e-9)

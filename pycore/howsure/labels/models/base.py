@@ -91,6 +91,7 @@ class Ensemble(Model):
             own = member.infer()
             own *= weight  # in place, since with many labels each table is the size of the study
             p += own
+            del own
         return p
 
     def effects(self, judgments: Ints) -> Floats:

@@ -11,15 +11,15 @@ from howsure.labels.models.base import Model
 from howsure.labels.models.readiness import WarmUp
 from howsure.labels.models.skills import Skills
 from howsure.labels.models.votes import ROUNDING, likeliest
-from howsure.stats.arrays import Bools, Floats, Ints, total
+from howsure.stats.arrays import Bools, Counts, Floats, Ints, total
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
 
 UNCOUNTED = -1
 
 
-def places(counted: Bools) -> Ints:
-    return np.where(counted, counted.cumsum() - 1, UNCOUNTED)
+def places(counted: Bools) -> Counts:
+    return np.where(counted, counted.cumsum(dtype=np.int32) - 1, UNCOUNTED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Fit:
     p_low: Floats
     p_high: Floats
     right: Floats  # (judgments,) the probability that each is the true answer
-    place: Ints  # (judgments,) each one's among the votes that count, or UNCOUNTED for a copy's
+    place: Counts  # (judgments,) each one's among the votes that count, or UNCOUNTED for a copy's
     original: Ints  # (annotators,) the one whose copy each is, or else themselves
     skills: Skills | None  # None where the study cannot support a model
     difficulty: Floats | None  # minus the log easiness

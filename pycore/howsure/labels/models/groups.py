@@ -34,9 +34,8 @@ class Habits:
         """Of values for each habit."""
         return Sums(self.of_judgment, self.study.per_item)
 
-    @cached_property
     def of_items(self) -> LongSums:
-        """For each habit, of values for each item."""
+        """For each habit, of values for each item. Only a fit needs it, so it is not kept."""
         return LongSums(self.study.item, self.of_judgment)
 
     def total(self, values: Floats) -> Floats:

@@ -34,6 +34,7 @@ def label_intervals(
         p = rival.infer()
         ends.append(p[top.label, top.item])
         contested |= ends[-1] < p.max(axis=0) - ROUNDING
+        del p  # with many labels, it is the size of the study
     if study.n_labels == 1:  # p is 1 only for want of a rival
         ends.append(wilson(top.p, study.per_item.astype(np.float64))[0])
     low, high = np.where(study.gold_label == NO_GOLD, [np.min(ends, 0), np.max(ends, 0)], 1.0)
