@@ -131,3 +131,18 @@ def test_expected_shares_cover_and_beat_the_votes(a, b, votes):
     value, low, high = expected_shares(study)["1"]
     assert 0.93 <= np.mean((low <= share) & (share <= high)) <= 0.98
     assert np.mean((value - share) ** 2) < np.mean((study.votes[1] / votes - share) ** 2)
+
+
+def test_opinions_are_planned_and_collected_without_talk_of_accuracy():
+    opinions = howsure.analyze(GROUPS, truth="none")
+    plan = howsure.plan(opinions, items=1000, budget=450, cost=0.1, sims=200)
+    assert not plan.curves.height
+    assert "buys 4 opinions on each of 1,000 items" in plan.recommendation
+    assert "too small" in howsure.plan(opinions, items=1000, budget=9, cost=1).recommendation
+    with pytest.raises(howsure.InputError, match="no single truth"):
+        howsure.plan(opinions, items=1000, target_accuracy=0.9)
+
+    batch = howsure.next_batch(opinions, judgments=300, available=["newcomer"])
+    assert set(batch.rows["item"]) == set(opinions.labels["item"])  # the divided ones too
+    assert (batch.expert.height, batch.warm_up) == (0, None)
+    assert "nothing settles" in batch.settled_reading

@@ -104,3 +104,11 @@ def test_steady_people_are_seldom_named(team):
 def test_someone_who_learned_is_said_to_be_better():
     study, moment = draw(Team(), 0, guesser=True)
     assert [(own.annotator, own.is_worse) for own in find_changes(study, -moment)] == [(0, False)]
+
+
+def test_the_next_batch_expects_little_of_whoever_has_just_got_worse():
+    def gain(rows):
+        batch = howsure.next_batch(rows, judgments=20, available=["annotator-07"])
+        return sum(batch.rows["gain"])
+
+    assert gain(table(ROWS)) < 0.25 * gain(table(ROWS, columns=3))

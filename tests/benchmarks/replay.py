@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from howsure.labels import models
+from howsure.labels.fits import fit_all
 from howsure.labels.items import item_status
 from howsure.planning.batch.allocation import Request, pair_keys
 from howsure.planning.batch.assignment import assign, open_allocation, survey
@@ -39,15 +40,15 @@ def from_the_list(study, turn, seen, size, seed):
 def from_the_pairs(study, turn, seen, size, seed):
     """The batch of (item, annotator) pairs, among those that the study recorded."""
     sofar = study.keep(seen)
-    fit = models.fit(sofar)
+    _, fits = fit_all(sofar, "auto")
     request = Request(size, available=study.annotators)
-    pool = survey(sofar, item_status(sofar, fit) == "open", [], request)
+    pool = survey(sofar, item_status(sofar, fits.fit) == "open", [], request)
     person = np.array([pool.people.index(name) for name in study.annotators])[study.annotator]
     hidden = np.flatnonzero(~seen)
     keys = pair_keys(study.item[hidden], person[hidden], len(pool.people))
     barred = np.setdiff1d(np.arange(study.n_items * len(pool.people)), keys)
     allocation = replace(open_allocation(pool, request, at_random=False), judged=barred)
-    assign(allocation, pool, fit, False, np.random.default_rng(seed))
+    assign(allocation, pool, fits, False, np.random.default_rng(seed))
     judgment = dict(zip(keys.tolist(), hidden, strict=True))
     return [judgment[item * len(pool.people) + who] for item, who, _ in allocation.rows]
 

@@ -63,11 +63,11 @@ def plan(files: list[Path] | None, shares: str | None, as_json: bool, **given: A
     if as_json:
         show_json(result)
         return
-    about_accuracy = result.recommendation != result.precision
-    if about_accuracy:
+    if result.recommendation != result.precision:
         say(result.recommendation)
-    if about_accuracy or given["spread"]:
-        show_table(result.reliability.filled() or _headed(result.curves, _CURVE_HEADINGS))
+    if result.recommendation != result.precision or given["spread"]:
+        if table := result.reliability.filled() or _headed(result.curves, _CURVE_HEADINGS):
+            show_table(table)
         print()
     say(result.precision)
     show_table(_headed(result.rows, _ROW_HEADINGS))
@@ -84,4 +84,5 @@ def _numbers(shares: str) -> list[float]:
 
 def _headed(table: Table, headings: dict[str, str]) -> Table:
     """The columns that have a heading and any figures."""
-    return Table({headings[name]: table[name] for name in headings if table[name][0] is not None})
+    filled = (name for name in headings if table.height and table[name][0] is not None)
+    return Table({headings[name]: table[name] for name in filled})

@@ -185,6 +185,7 @@ def _reorder(fit: Fit, people: Ints, judgments: Ints) -> Fit:
         fit,
         right=fit.right[judgments],
         place=fit.place[judgments],
+        outdated=None if fit.outdated is None else fit.outdated[judgments],
         original=np.argsort(people)[fit.original[people]],
         skills=fit.skills and Skills(*(own[people] for own in vars(fit.skills).values())),
     )

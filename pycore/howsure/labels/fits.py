@@ -70,7 +70,9 @@ def fit_all(study: Study, model: str) -> tuple[Study, Fits]:
     right = fits.fit.right * (np.nan if study.subjective else 1)
     return study, replace(
         fits,
-        fit=_of_the_first(fits.fit, n),
+        fit=replace(
+            _of_the_first(fits.fit, n), outdated=phases.annotator >= n if changes else None
+        ),
         people=Table(people),
         blind=fits.blind and _of_the_first(fits.blind, n),
         scores=fits.scores and fits.scores.in_order(np.arange(n)),

@@ -53,7 +53,7 @@ def item_status(
     if escalate_after is not None:
         status[study.per_item >= escalate_after] = "expert"
     status[settled] = "settled"
-    if fit.divides_groups is not None:
+    if fit.divides_groups is not None and not study.subjective:
         status[fit.divides_groups] = "expert"
     status[study.gold_label != NO_GOLD] = "gold"
     if study.decided:

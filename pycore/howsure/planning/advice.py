@@ -104,6 +104,17 @@ def choice_notes(curves: Table, choice: int | None, goal: Goal) -> list[str]:
     return notes
 
 
+def share_advice(budget: float, goal: Goal) -> str:
+    """For opinions, where each further vote tells more about an item's shares."""
+    items = count(goal.items, "item")
+    affordable = [k for k in goal.redundancies if (goal.price(k * goal.items) or 0) <= budget]
+    k = max(affordable, default=goal.redundancies[0])
+    spent = spending(k * goal.items, goal.price(k * goal.items))
+    if not affordable:
+        return f"A budget of {money(budget)} is too small: {k} opinions on {items} take {spent}."
+    return f"A budget of {money(budget)} buys {k} opinions on each of {items}: {spent}."
+
+
 def precision_advice(forecast: Forecast, goal: Goal) -> str:
     """One sentence on how many annotators make alpha precise enough."""
     rows = {row["annotators_per_item"]: row for row in forecast.rows.rows()}

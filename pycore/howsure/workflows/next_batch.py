@@ -27,7 +27,7 @@ from howsure.planning.batch import report
 from howsure.planning.batch.allocation import Request
 from howsure.planning.batch.assignment import Pool, assign, open_allocation, survey
 from howsure.planning.batch.cautions import cautions
-from howsure.planning.batch.report import Savings, savings, settled_reading
+from howsure.planning.batch.report import NOTHING_SETTLES, Savings, savings, settled_reading
 from howsure.project.model import Project, Settings
 from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.options import checked, split_list
@@ -141,6 +141,10 @@ def next_batch(
     tally = {name: int((status == name).sum()) for name in STATUSES}
     tally["unlabelled"] = len(pool.items) - study.n_items
     paid = status != "gold"
+    saved = savings(study.per_item[paid], status[paid] == "settled", redundancy, cost)
+    warm = fit.warm_up if fit else _NOT_BEGUN
+    is_warming = not (guide or warm.ready)
+    why_random = () if guide or is_warming else (warm.explanation,)
     return Batch(
         summary=report.summary(allocation, request, at_random=guide is None),
         question=question,
@@ -149,10 +153,10 @@ def next_batch(
         status=tally,
         expert=report.for_expert(pool, status),
         expected_wrong=wrong.expected,
-        settled_reading=settled_reading(tally, wrong),
-        savings=savings(study.per_item[paid], status[paid] == "settled", redundancy, cost),
-        warm_up=None if guide else fit.warm_up if fit else _NOT_BEGUN,
-        notes=cautions(allocation, pool, guide.fit if guide else None, request),
+        settled_reading=NOTHING_SETTLES if study.subjective else settled_reading(tally, wrong),
+        savings=replace(saved, reading="") if study.subjective else saved,
+        warm_up=warm if is_warming else None,
+        notes=(*why_random, *cautions(allocation, pool, guide.fit if guide else None, request)),
         fields={
             name: ChainMap(dict(new_fields.get(name, {})), cast(Any, study.fields.get(name, {})))
             for name in {**study.fields, **new_fields}

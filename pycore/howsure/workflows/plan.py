@@ -11,6 +11,7 @@ from howsure.coefficients import distances
 from howsure.coefficients.icc import intraclass
 from howsure.data.results import Result, Table
 from howsure.data.scales import is_fine, is_ordered
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.planning import advice
 from howsure.planning.assumptions import Assumptions, pilot_assumptions, stated_assumptions
@@ -30,6 +31,7 @@ _RELIABILITY_MEANS = (
     "Reliability is the share of the differences between items' mean ratings that is real, and "
     "not the luck of who rated them. It assumes more raters and items like the pilot's."
 )
+_NO_ACCURACY = "This question has no single truth, so there is no accuracy to plan for."
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,8 @@ def plan(
         pilot = analysis_of(source, seed=seed, **reading)
         if is_ordered(pilot.study) and (target_accuracy is None or is_fine(pilot.study)):
             return _of_ratings(pilot, goal, rng)
+        if pilot.study.subjective:
+            return _of_opinions(pilot, goal, rng)
         crowd_model, assumptions = _from_pilot(pilot, goal, rng)
     return _plan(crowd_model, assumptions, goal, rng)
 
@@ -158,13 +162,30 @@ def _of_ratings(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
         {"target_accuracy": goal.target_accuracy},
         "means nothing on so fine a scale, where ratings seldom match. Use --target-reliability.",
     )
-    alpha, steps = _checked_alpha(pilot), in_steps(pilot.study)[0]
-    agreeing = Agreeing(distances(steps), alpha, resample(steps, alpha, goal.max_annotators, rng))
-    found, single = precision_only(agreeing, goal, rng), intraclass(pilot.study).single
+    found = _precision(pilot, in_steps(pilot.study)[0], goal, rng)
+    single = intraclass(pilot.study).single
     table = reliabilities(single, goal)
     raters, sentence = rater_advice(table, single, goal)
     plan = _worded(found, goal, True, sentence, None, Assumptions(_RELIABILITY_MEANS, ()))
     return replace(plan, raters=raters, reliability=table)
+
+
+def _of_opinions(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
+    check_unset(
+        {"target_accuracy": goal.target_accuracy},
+        "means nothing for a question with no single truth. Leave it out.",
+    )
+    found = _precision(pilot, pilot.study, goal, rng)
+    sentence = advice.precision_advice(found, goal)
+    if goal.budget is not None:
+        sentence = advice.share_advice(goal.budget, goal)
+    return _worded(found, goal, True, sentence, None, Assumptions("", (_NO_ACCURACY,)))
+
+
+def _precision(pilot: Analysis, study: Study, goal: Goal, rng: np.random.Generator) -> Forecast:
+    alpha = _checked_alpha(pilot)
+    agreeing = Agreeing(distances(study), alpha, resample(study, alpha, goal.max_annotators, rng))
+    return precision_only(agreeing, goal, rng)
 
 
 def _plan(

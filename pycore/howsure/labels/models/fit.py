@@ -76,6 +76,7 @@ class Fit:
     converged: bool
     changes_with_model: Bools
     divides_groups: Bools | None = None  # groups of annotators that differ are opposed on it
+    outdated: Bools | None = None  # (judgments,) from before their annotator changed
 
     @property
     def p(self) -> Floats:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -139,7 +139,12 @@ def _of_labels(study: Study, fit: Fit) -> _Knowledge:
     parts = list(zip(study.parts(), [own.p for own in fit.parts], strict=True))
 
     def known(people: Ints) -> Floats:
-        return np.stack([confusions(*part, people) for part in parts], axis=1)
+        """Someone who has changed will go on as they are now."""
+        who = (
+            study.annotator if fit.outdated is None else np.where(fit.outdated, -1, study.annotator)
+        )
+        each = [confusions(replace(part, annotator=who), p, people) for part, p in parts]
+        return np.stack(each, axis=1)
 
     pooled = np.array([pooled_confusion(*part) for part in parts])
     return [p for _, p in parts], pooled, known if fit.warm_up.weighs_votes else None

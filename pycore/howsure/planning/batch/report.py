@@ -16,6 +16,11 @@ from howsure.wording import count
 
 _USUAL_REDUNDANCY = 3
 
+NOTHING_SETTLES = (
+    "This question has no single truth, so nothing settles. More judgments narrow each item's "
+    "shares."
+)
+
 
 def summary(allocation: Allocation, request: Request, at_random: bool) -> str:
     size = len(allocation.rows)
@@ -29,8 +34,7 @@ def summary(allocation: Allocation, request: Request, at_random: bool) -> str:
         "" if request.items_only else f" and {count(int((allocation.load > 0).sum()), 'annotator')}"
     )
     how = (
-        "It is drawn at random, with overlap, because no gain can be worked out until the model "
-        "can tell ability from difficulty."
+        "It is drawn at random, with overlap, since no model says which judgments would tell most."
         if at_random
         else "The judgments that should tell most come first."
     )
