@@ -10,6 +10,7 @@ from howsure.example_annotators import groups_csv, judges_csv
 from howsure.example_checkpoints import example_checkpoints_csv
 from howsure.example_systems import preferences_csv, ratings_csv
 from tools.environment import ROOT
+from tools.prerender import manual
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # What the training loop in selection.md leaves to its reader.
@@ -61,6 +62,9 @@ def test_commands_run(page, examples, cli):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
+    for name, heading in links:
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not heading or f'id="{heading}"' in manual(target, 1), f"{name}#{heading}"
