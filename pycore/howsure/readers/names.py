@@ -17,18 +17,18 @@ _ID = set_of(
 )
 _ITEM = set_of("""item task unit instance example sample case subject stimulus doc document record
     article post tweet pair segment object entry datum data hit patient story dialog dialogue
-    conversation 문항 항목 dokument artikel documento 样本""")
+    conversation 문항 항목 dokument artikel documento ítem 样本""")
 _COUNTER = _ID - {"name", "unique", "anon"} | set_of("row ref identifier unnamed pmid doi qid sno")
 _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer observer
     reviewer grader assessor evaluator contributor turker scorer tagger screener annotatedby
     labeledby labelledby codedby ratedby completedby kodierer codierer annotateur codeur anotador
     codificador annotatore 평가자 작업자 주석자 코더 beurteiler bewerter évaluateur evaluador
-    avaliador 标注者 juge juez разметчик""")
+    avaliador 标注者 juge juez разметчик anotator annotatör penilai valutatore beoordelaar""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
 _PERSON = set_of("""user username participant respondent person expert reader student volunteer who
     email emailaddress name initials author voter prolific mturk createdby ann human
-    doctor radiologist pathologist clinician teacher listener""")
-_MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno")
+    doctor radiologist pathologist clinician teacher listener subj""")
+_MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs")
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category
     response responses decision verdict grade tag result coding winner preference
@@ -44,19 +44,20 @@ _TEXT = set_of("""text sentence content body message utterance prompt passage tw
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature""")
 _PART = set_of(
-    "system model condition turn variant method algorithm team provider engine left right"
+    "system model condition cond turn variant method algorithm team provider engine left right"
 )
 SURE_GOLD = set_of("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | set_of("true correct expected reference")
 _SURE_AGGREGATE = set_of("""majority consensus adjudicated adjudication aggregate aggregated
     reconciled mehrheit konsens majorité mayoría consenso 합의""")
-_MEANS = set_of("mean average avg median moyenne mittelwert durchschnitt promedio média 평균 平均")
+MEANS = set_of("mean average avg median moyenne mittelwert durchschnitt promedio média 평균 平均")
 _AGGREGATE = (
     _SURE_AGGREGATE
-    | _MEANS
+    | MEANS
     | set_of("""final merged combined resolved agreed agreement disagreement
     diff match sum total std variance hard soft pred predicted prediction
-    suggestion unanimous plurality übereinstimmung 최종""")
+    suggestion unanimous plurality zscore normalized normalised standardized standardised
+    übereinstimmung 최종""")
 )
 _FILLERS = set_of("all both is full n percent pct after by discussion")  # as in all_agree
 _TIME = set_of("timestamp datetime time date zeitstempel")
@@ -123,7 +124,7 @@ def hint(name: str) -> str | None:
         return "aggregate"
     if not parts or len(parts) > 4:
         return None
-    if parts[-1] in _MEANS and "is" not in parts and "?" not in name:  # as "Human (mean)"
+    if parts[-1] in MEANS and "is" not in parts and "?" not in name:  # as "Human (mean)"
         return "aggregate"
     whole, first, last = "".join(parts), parts[0], parts[-1]
     core = "".join(part for part in parts if part not in _ID) or whole
@@ -146,6 +147,7 @@ def hint(name: str) -> str | None:
         "bookkeeping": {named[-1], whole} & _BOOKKEEPING
         or (first in COMMENT | {"conf", "confidence"} and last not in _TEXT and not is_id)
         or (name.startswith("_") and not is_id)
+        or (last == "check" and not {"attn", "attention"}.isdisjoint(parts))
         or (is_count and last in ("tokens", "annotators", "raters", "votes", "annotations")),
         "question": cores & _QUESTION and core != "question",
         "gold": core in _GOLD
@@ -173,6 +175,11 @@ def _names_member(parts: tuple[str, ...]) -> bool:
     """As rater2, coder_tone and "tone (expert 1)"."""
     numbered = [word for word, mark in itertools.pairwise(parts) if len(mark) <= 2]
     return parts[0] in _MEMBER or not (_MEMBER - {"r"}).isdisjoint([*numbered, parts[-1]])
+
+
+def ends_as_item(name: str) -> bool:
+    """As rating_stimulus, which is no rating, and label_task, which is a label."""
+    return not (_ITEM | _PART).isdisjoint(words(name)[-1:])
 
 
 def is_person(name: str) -> bool:

@@ -89,7 +89,7 @@ class Sheet:
         return [name for hint in hints for name in self.raw if self.hint(name) == hint]
 
     def starting(self, prefix: str) -> list[str]:
-        return [name for name in self.raw if fold(name).startswith(fold(prefix))]
+        return [name for name in self.raw if name.casefold().startswith(prefix.casefold())]
 
     def columns(self, wanted: Iterable[str]) -> dict[str, Column]:
         return {name: self[name] for name in wanted}

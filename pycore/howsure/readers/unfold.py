@@ -18,7 +18,9 @@ from howsure.readers.sheet import Sheet, column_of, spread
 KEY = "(key)"  # as a column: an entry's key in its object
 LIST = "(list)"  # as a column: which of several lists an entry came from
 
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,4}|(?<=[a-z][ _])[A-Da-d]$)([^0-9]*)")
+_NUMBERED = re.compile(
+    r"(.*?)([0-9]{1,4}|(?<=[a-z][ _])[A-Da-d]$|(?<=[a-z] )[A-D](?= )|(?<=\.)[xy]$)([^0-9]*)"
+)
 _MOST_KEYS = 50
 _WHOLE = ("text", "aggregate", "gold", "bookkeeping")  # objects that are one value
 
@@ -55,7 +57,9 @@ def entries_in(cell: str) -> Any:
     value = parsed(cell)
     if not isinstance(value, str):
         return value
-    separator = next((mark for mark in ";|," if mark in value), None)
+    separator = next(
+        (mark for mark in ("#" * (value.count("#") > 1) + ";|,") if mark in value), None
+    )
     return [entry.strip() for entry in value.split(separator)] if value else []
 
 

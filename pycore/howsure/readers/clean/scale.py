@@ -64,8 +64,8 @@ def _scaled(study: Study, plan: LabelPlan) -> Study:
         labels = list(study.labels)
     elif study.level == "ordinal":
         return study
-    elif all(_leading_number(label) is not None for label in study.labels):
-        labels = sorted(study.labels, key=lambda label: _leading_number(label) or 0)
+    elif all(leading_number(label) is not None for label in study.labels):
+        labels = sorted(study.labels, key=lambda label: leading_number(label) or 0)
     else:
         raise InputError(
             f"The order of {quoted(study.labels, 12)} cannot be told from the words. "
@@ -91,7 +91,7 @@ def _in_order(study: Study, order: list[str], level: str) -> list[str]:
     return list((listed | {key(label): label for label in study.labels}).values())
 
 
-def _leading_number(label: str) -> float | None:
+def leading_number(label: str) -> float | None:
     """For labels such as "1 - poor" and "5: excellent"."""
     first, *rest = label.replace(":", " : ").replace(")", " ) ").replace("=", " = ").split()
     return number(first) if not rest or rest[0][0] in "-–:)=(" or first.endswith(".") else None

@@ -13,14 +13,12 @@ from howsure.data.cells import GAP_SIGNS, as_text, encodable, fold, number, tidy
 from howsure.data.column import Coder, Column
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.containers.footer import without_footer
 from howsure.readers.containers.header import ROWS_SEARCHED, find_header
 from howsure.readers.sheet import Origin, Sheet
 from howsure.stats.arrays import Bools, Ints
 
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
-_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "```"}
-_STATISTICS = {"agreement", "kappa", "alpha", "icc", "median", "sd", "count", "summe", "mittelwert"}
-_STATISTICS |= {"min", "max", "minimum", "maximum", "std", "stdev", "deviation", "variance"}
 
 
 def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
@@ -36,7 +34,7 @@ def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | N
     if skipped := sum(any(map(tidy, row)) for row in top[: start - bool(header)]):
         lines_were = "line was" if skipped == 1 else f"{skipped} lines were"
         sheet = replace(sheet, notes=(f"The first {lines_were} read as a heading, not as data.",))
-    return _without_subheader(_without_footer(replace(sheet, first_line=start + 1)))
+    return _without_subheader(without_footer(replace(sheet, first_line=start + 1)))
 
 
 def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
@@ -170,25 +168,3 @@ def _first_row_explains(columns: list[Column]) -> bool:
     )
     # Qualtrics' second row is the questions' wording, which its reader needs.
     return is_worded and not any(names.key(column[0]) == "responseid" for column in columns)
-
-
-def _without_footer(sheet: Sheet) -> Sheet:
-    """Totals under the table, and statistics that stand apart from it."""
-    if len(sheet) < 3:
-        return sheet
-    first, end = next(iter(sheet.raw.values())), len(sheet)
-    while end > 2 and first.counts[first.codes[end - 1]] == 1 and _is_summary(first[end - 1]):
-        end -= 1
-    for row in range(end, len(sheet)):
-        # In a list of words, "alpha" is one more item.
-        apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
-        if apart or fold(first[row]).removesuffix(":") in _TOTALS:
-            return sheet.without(sheet.lines >= sheet.lines[row], "a footer")
-    return sheet
-
-
-def _is_summary(cell: str) -> bool:
-    """As "Total", "Mean score" and "Std. dev.", and unlike the id "alpha 7"."""
-    words = [word.strip(".:") for word in fold(cell).split()]
-    is_named = not (_TOTALS | _STATISTICS).isdisjoint(words)
-    return is_named and len(words) <= 2 and not any(map(str.isdigit, cell))

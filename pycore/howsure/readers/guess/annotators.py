@@ -9,8 +9,9 @@ from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
+from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import key, set_of
+from howsure.readers.names import key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -18,10 +19,10 @@ from howsure.readers.reshape import Part
 
 _MODELS = set_of("""gpt chatgpt llm openai anthropic gemini llama codellama mixtral qwen qwq
     deepseek vicuna smollm olmo glm chatglm internlm nemotron xlmr xlm deberta distilbert flan
-    classifier""")
+    classifier algorithm svm cnn lstm""")
 # These are people's names or everyday words too, so they need a size or a version.
 _NAMESAKES = set_of("""claude gemma bert roberta mistral phi kimi grok falcon sonnet opus haiku
-    command nova palm solar yi model o""")
+    command nova palm solar yi model o prometheus""")
 _VARIANTS = set_of("""mini nano flash pro turbo instruct chat it base large small medium lite
     plus max ultra preview latest sonnet opus haiku nemo thinking reasoner coder uncased cased v
     b""")
@@ -31,13 +32,14 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
+_TEAM = 100  # a larger crowd has every kind of name
 _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
 
 
 def is_model(name: str) -> bool:
     """Whether a name is plainly a model's. Claude and Gemma are people until shown otherwise."""
-    words = re.findall(r"[^\W\d_]+", fold(name))
-    if not set(words) <= _VOCABULARY:
+    parts = re.findall(r"[^\W\d_]+", fold(name))
+    if not set(parts) <= _VOCABULARY:
         return False
     # A long number is a user's, unless it is a date or a size.
     numbers = re.findall(
@@ -46,9 +48,9 @@ def is_model(name: str) -> bool:
     if "@" in name or numbers:
         return False
     is_versioned = bool(re.search(r"\d[.-]\d|\db\b|(?<![a-z])v\d|^model.?\w$", fold(name)))
-    is_versioned |= any(word in _VARIANTS - {"b", "v", "max"} for word in words[1:])
-    is_versioned &= words[:1] != ["o"] or len(words) > 1
-    return not _MODELS.isdisjoint(words) or (is_versioned and not _NAMESAKES.isdisjoint(words))
+    is_versioned |= any(word in _VARIANTS - {"b", "v", "max"} for word in parts[1:])
+    is_versioned &= parts[:1] != ["o"] or len(parts) > 1
+    return not _MODELS.isdisjoint(parts) or (is_versioned and not _NAMESAKES.isdisjoint(parts))
 
 
 def annotator_plan(
@@ -88,7 +90,27 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
     marked = (part.sheet.machine.values for part in parts if part.sheet.machine)
     found |= {name: "by the tool" for names in marked for name in names if name}
     found |= dict.fromkeys(told, "as you said")
+    if unsure := _may_be_models([n for n in known if n not in found and n not in people]):
+        why = f"{quoted(unsure)} may be a model, or a person."
+        raise Unsure(why, [{"machines": [*told, *unsure]}, {"people": [*people, *unsure]}])
     return {name: found[name] for name in sorted(found, key=natural) if name not in people}
+
+
+def _may_be_models(people: Sequence[str]) -> list[str]:
+    """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK."""
+
+    def style(name: str) -> tuple[bool, bool]:
+        return bool(person_in(name)[1:]) or any(map(str.isdigit, name)), len(name) == 2
+
+    if len(people) > _TEAM:
+        return []
+    suspects = [
+        name
+        for name in people
+        if {*words(name)} <= _VOCABULARY and {*words(name)} & (_NAMESAKES - {"o"} | {"ai"})
+    ]
+    usual = {style(name) for name in people if name not in suspects}
+    return [name for name in suspects if style(name) not in usual]
 
 
 def _named(known: Sequence[str], options: ReadOptions, option: str) -> list[str]:

@@ -80,6 +80,8 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names) -
         )
         if hint == "answer":
             found |= {name: None} if len(own) > 1 else {}
+        elif len(own) < 2 and names.words(name)[1:][-1:] in (("complete",), ("completed",)):
+            continue  # a form's status
         elif hint in (None, "subject", "member") and share_within(own, scale) > 0.8:
             is_among = min(places) < place < max(places) or names.words(name)[-1:] in endings
             if is_among or is_near or 0 < unusual < 15:
@@ -94,6 +96,7 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
     named = [name for name in varying if table.hint(name) in _NAMED]
     agreed = [name for name in varying if name in named or table.agrees_within(name, unit)]
     plain = tuple(name for name in named if table.hint(name) == "label")[:1]
+    main = plain or named[:1] * bool(table.hinted("gold"))
     is_one_scale = len(by_scale({name: table.scale(name) for name in varying})) == 1
     found: Columns = {}
     for name in varying:
@@ -103,12 +106,20 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
         if any(_is_recoding(table, name, other) for other in found):
             continue
-        if name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
+        if source := next((own for own in found if _is_rescaled(table, name, own, who)), None):
+            found[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
+        elif (
+            plain
+            and column.n_filled < table[plain[0]].n_filled / 2
+            and _is_like(table, name, *plain)
+        ):
+            found[name] = Doubt(False, f'"{name}" may be another version of "{plain[0]}".')
+        elif name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
             found[name] = None
         elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):
             continue
-        elif plain and table.follows(name, (*unit, *plain)):
-            found[name] = Doubt(False, f'"{name}" may have been worked out from "{plain[0]}".')
+        elif main and table.follows(name, (*unit, *main)):
+            found[name] = Doubt(False, f'"{name}" may have been worked out from "{main[0]}".')
         elif hint in ("part", "person", "text") or table.is_prose(name):
             if name in agreed and column.n_distinct < 13:
                 found[name] = Doubt(True, f'"{name}" may be an answer, or a part of the item.')
@@ -129,6 +140,20 @@ def _is_recoding(table: Profile, name: str, other: str) -> bool:
     if are_asked and set(names.words(name)).isdisjoint(names.words(other)):
         return False
     return is_same and not alike(table.scale(name), table.scale(other))
+
+
+def _is_like(table: Profile, name: str, other: str) -> bool:
+    """As old_label beside label."""
+    is_qualified = {*names.words(other)} < {*names.words(name)}
+    return is_qualified and alike(table.scale(name), table.scale(other))
+
+
+def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
+    """As a rating in its giver's own standard deviations."""
+    is_fine = table.is_numeric(name) and any(len(own) > 4 for own in table.scale(name))
+    key = (who, other) if who else (other,)
+    is_function = is_fine and table.repeats(key) > len(table) / 4 and table.follows(name, key)
+    return is_function or (is_fine and "z" in names.words(name))
 
 
 def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Columns:
@@ -248,6 +273,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     if re.fullmatch("[A-Z]{2}", headers[-1]):  # may be MV, for the majority's vote
         trusted[-1] = False
     are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
+    in_runs = {own for run in numbered_runs(header.values()).values() for own in run.values()}
     matrix, numeric = table.matrix(tuple(found))
     made = derived(matrix, numeric, trusted)
     for place, name in enumerate(header):
@@ -271,7 +297,11 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         elif hint == "fact" and numeric:
             why = f'"{name}" may be an annotator, or a fact about the items.'
             found[name] = Doubt(not people, why)
-        elif are_numbered or (len(people) > 1 and hint in _NAMED):
+        elif (
+            are_numbered
+            or (in_runs and header[name] not in in_runs)
+            or (len(people) > 1 and hint in _NAMED)
+        ):
             found[name] = Doubt(False, f'"{name}" is not named like the annotators beside it.')
     return found
 

@@ -147,6 +147,7 @@ def _identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
             yield Objection(DOUBT, f'"{name}" may say who judged.', ("item_column", "layout"))
     if not has_others and (who := _crossed_column(table, ())) and who not in unit:
         are_people = not is_long and naming(plan.label_group[0][1]) == "people"
+        are_people |= plan.layout == "counts"  # or counts of people
         why = f'"{who}" may say who judged, and rows be judgments of one item.'
         yield Objection(0) if are_people else Objection(DOUBT + 0.5, why, by_item)
     if RECORD in unit and table.hinted("item"):
@@ -225,7 +226,7 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
         if name != FILE and table.hint(name) != "question" and not table.follows(name, unit):
             continue
         is_named = name != FILE and _names_questions(table, name, unit)
-        if is_named or _splits_the_scale(table, name, plan.labels):
+        if is_named or (plan.layout != "counts" and _splits_the_scale(table, name, plan.labels)):
             yield Objection(
                 DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
             )
@@ -311,7 +312,10 @@ def _names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
 def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     unit, settled_by = unit_of(table, plan), ("annotator_column", "layout")
     is_keyed = any(keys.rank(table, name) < keys.UNKNOWN for name in unit)
-    yield Objection(1.5 if is_keyed else 3.5, "", settled_by)
+    # With nobody named, little shows a wrong key. So only the plainest table is taken on trust.
+    is_plain = table.outer or not (plan.labels[1:] or plan.item_column[1:])
+    why = "" if is_plain else "No column says who judged, so a row may not be one judgment."
+    yield Objection((1.5 if is_keyed else 3.5) + bool(why), why, settled_by)
     possible = [name for name in possible_annotators(table) if name not in unit]
     found = [n for n in possible if table.hint(n) in ("annotator", "person")]
     found += [name for name in possible if table.is_crossed(unit, name)]
@@ -383,6 +387,9 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
     if is_tally:
         why = f"The columns {shown} add up as counts of votes do."
         yield Objection(DOUBT + 0.2 if kind == "initials" else 0.5, why, by_layout)
+    if (named := {*pool} & {*table.hinted("annotator")}) and (left := table.hinted("label")):
+        why = f'"{min(named)}" may say who gave the labels in "{left[0]}".'
+        yield Objection(DOUBT * (left[0] not in pool), why, by_layout)
     if plan.layout == "anonymous" or kind == "turns":
         why = f"{shown} may be people, or only each item's first, second and third label."
         extra = (plan.layout == "anonymous") * (0.1 if kind == "turns" else 1.5)
@@ -528,6 +535,10 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
         is_whose = table.hint(plan.who) in ("annotator", "person") or (
             plan.who == FILE and table.has_files
         )
+        for run in even_runs(table) if plan.labels[1:] and not is_whose else ():
+            if len({*run} & {*plan.labels}) > 1:
+                why = f"The columns {quoted(run, 3)} add up as counts of votes do."
+                yield Objection(DOUBT, why, ("layout", *_LABELS))
         if kind == "people" or (kind in ("initials", "turns") and not is_whose):
             yield Objection(
                 DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", ("layout", *_LABELS)

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from howsure.data import cells, limits
-from howsure.data.cells import fold, label_key, number, parsed, quoted, tidy
+from howsure.data.cells import as_text, fold, label_key, number, parsed, quoted, tidy
 from howsure.data.column import Column, row_keys
 from howsure.data.judgments import Judgments
 from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.clean.labels import choices_in, clean, keyed
+from howsure.readers.clean.scale import leading_number
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.ratings import is_named_rating, shows_order, worded_order
 from howsure.readers.guess.scales import is_numeric
@@ -76,7 +77,11 @@ def label_plans(
             truth=said.get("truth") or "one",
         )
         if level == "nominal" and "level" not in said and not separator:
-            plans[question] = _as_scale(plans[question], answers, items, is_rated)
+            try:
+                plans[question] = _as_scale(plans[question], answers, items, is_rated)
+            except Unsure as unsure:
+                choices = (selecting(question, own, alone) for own in unsure.choices)
+                raise Unsure(unsure.why, choices) from None
     return plans, faults
 
 
@@ -88,15 +93,36 @@ def _as_scale(plan: LabelPlan, answers: Column, items: Column, is_rated: bool) -
     labels = sorted(set(meaning.label.values()))
     if len(labels) < 3 or meaning.multi_label:
         return plan
+    given = answers.map(lambda cell: meaning.label.get(cell, ""))
     if any(number(label) is None for label in labels):
-        order = worded_order(labels)
-        return replace(plan, level="ordinal", order=order) if order else plan
+        return _as_worded_scale(plan, given, items, is_rated)
     if len({number(label) for label in labels}) < len(labels):
         return plan
     if is_rated:
         return replace(plan, level="interval")
-    given = answers.map(lambda cell: meaning.label.get(cell, ""))
     return replace(plan, undecided=shows_order(given, items))
+
+
+def _as_worded_scale(plan: LabelPlan, given: Column, items: Column, is_rated: bool) -> LabelPlan:
+    """A known scale, grades such as "3: weak accept", or numbers with an odd word among them."""
+    tally = given.tally()
+    if order := worded_order(sorted(tally)):
+        return replace(plan, level="ordinal", order=order)
+    grades = {label: leading_number(label) for label in tally}
+    words = sorted(label for label in tally if grades[label] is None)
+    is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3
+    if not is_graded or sum(map(tally.__getitem__, words)) > given.n_filled / 5:
+        return plan
+    as_numbers = given.map(lambda label: as_text(grades.get(label)))
+    if not (is_rated or shows_order(as_numbers, items)):
+        return plan
+    if is_rated and not words:
+        return replace(plan, level="ordinal")
+    are_numbers = all(number(label) is not None for label in tally if label not in words)
+    rated: ReadOptions = {"level": "interval" if are_numbers else "ordinal"}
+    why = f"The answers may be ratings{f', and {quoted(words)} no answer' * bool(words)}."
+    gaps: ReadOptions = {"missing": [*plan.missing, *words]} if words else {}
+    raise Unsure(why, [rated | gaps, {"level": "nominal"}])
 
 
 def _level(answers: Column) -> str:

@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from howsure.data.cells import as_text, number, parsed
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess.profile import Profile, remembered
+from howsure.readers.guess.scales import by_scale
 from howsure.readers.plan import Names
 from howsure.readers.unfold import entries_in, numbered_runs, unfolded, unnumbered
 
@@ -49,9 +51,10 @@ def _is_listed(table: Profile, name: str) -> bool:
     if all(not isinstance(parsed(cell), str) for cell in cells):
         return True
     lists = [
-        entries_in(cell) for cell in cells if number(cell) is None and re.search("[,;|]", cell)
+        entries_in(cell) for cell in cells if number(cell) is None and re.search("[,;|#]", cell)
     ]
-    is_short = all(len(as_text(entry)) < 30 for own in lists for entry in own)
+    entries = {as_text(entry) for own in lists for entry in own}
+    is_short = all(len(entry) < (60 if len(entries) < 12 else 30) for entry in entries)
     return len(lists) > len(cells) / 2 and is_short and not table.is_time(name)
 
 
@@ -124,8 +127,24 @@ def _slots(table: Profile) -> Iterator[Names]:
         about += [name for name in runs if not hints[name] and _are_disjoint(table, name)]
         answers = [name for name in answers if name not in about]
         whose = [name for name in runs if hints[name] in ("annotator", "person")]
-        if (answers and about) or (named and whose):
+        people = [name for name in runs if names_people(table, name)]
+        others = [n for n in runs if n not in people and runs[n] in table.answer_like()]
+        if (answers and about) or (named and whose) or (people and others):
             yield tuple(runs)
+
+
+@remembered
+def names_people(table: Profile, run: str) -> bool:
+    """Whether columns such as rater1 and rater2 hold names: labels match now and then, and they
+    never do."""
+    first, second, *_ = columns = tuple(numbered_runs(table)[run].values())
+    if not names.is_person(run) or not all(table[name].repeats for name in columns):
+        return False
+    both = table[first].filled & table[second].filled
+    pairs = islice(zip(table[first].take(both), table[second].take(both), strict=True), _SAMPLE)
+    shared = by_scale({name: table.scale(name) for name in (first, second)})
+    is_fixed = table[first].n_distinct == 1
+    return both.sum() >= 15 and (is_fixed or len(shared) == 1) and all(a != b for a, b in pairs)
 
 
 def _are_disjoint(table: Profile, run: str) -> bool:

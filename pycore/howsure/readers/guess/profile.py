@@ -20,6 +20,7 @@ ROW = "(row)"  # in a key: a row's position in its file
 _SAMPLE = 2_000
 _MOMENT = (
     r"(\w{3} \w{3} \d\d? |\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b|\d{4}[-/.]\d\d?[-/.]\d|\d\d?:\d\d)"
+    r"|1\d{9}\.\d"  # seconds since 1970
 )
 _NEVER_ANSWERS = names.set_of("unused input bookkeeping time duration gold aggregate item id")
 
@@ -74,6 +75,8 @@ class Profile:
         if self.sheet.hints.get(name):
             return self.sheet.hints[name]
         hint = names.hint(name)
+        if hint == "member" and name in self.new and len(names.words(name)[-1]) == 1:
+            return "annotator"  # as annotator_G, from annotator_G1 and annotator_G2
         is_comment = not names.COMMENT.isdisjoint(names.words(name))
         if hint in ("time", "duration", "text") or is_comment:
             labels = self.scale(name).keys()
@@ -85,6 +88,8 @@ class Profile:
             and not self.is_numeric(name)
         ):
             return hint if self.is_prose(name) else None  # as an item's "code"
+        if hint == "subject" and names.ends_as_item(name) and not np.ptp(self[name].counts):
+            return "part"  # a design has each value equally often, and answers do not
         is_shown = is_comment and self[name].n_filled > 0.95 * len(self) and self.is_prose(name)
         if is_shown and names.key(name) in ("comment", "feedback", "note"):
             return "text"  # what was annotated

@@ -83,5 +83,9 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
         yield "Every label stays as it is written."
     if missing := said.get("missing"):
         yield f"{quoted(missing)} means no answer."
+    for option, kind in ("machines", "a machine"), ("people", "a person"):
+        yield from (f'"{own}" is {kind}.' for own in said.get(option, ()))
+    if level := said.get("level"):
+        yield f"The answers are {'names' if level == 'nominal' else 'ratings'}."
     if exclude := said.get("exclude"):
         yield "Nobody is left out." if exclude == [NONE] else f"{quoted(exclude)} is left out."
