@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+from howsure import InputError
 from tests.readers.helpers import (
     PEOPLE,
     WORDS,
+    as_json,
     by_question,
     checked_read,
     items_of,
@@ -14,6 +16,7 @@ from tests.readers.helpers import (
     offered,
     offers,
     one,
+    own_rows,
     skipped,
     synthetic,
     table,
@@ -189,3 +192,120 @@ def test_a_models_namesake_is_asked_about_where_no_person_is_named_alike(team, s
     readings = offers(file, "may be a model")
     machines = [checked_read(file, **own).receipt.machines for own in readings]
     assert [suspect in own for own in machines] == [True, False]
+
+
+def test_answers_at_chance_are_asked_about_where_other_columns_agree():
+    people = ("teacher", "TA")
+    marks = synthetic(tuple("012"), n_items=60, people=people)
+    rows = ((n // 2, n % 2, *row[1:]) for n, row in enumerate(wide_rows(marks, people)[1:]))
+    readings = offers(table([("student", "task", *people), *rows]))
+    assert ["teacher", "TA"] in [own["label_column"] for own in readings]
+
+
+def test_numbered_questions_with_nobody_named_are_not_taken_for_items():
+    answers = [synthetic(("Yes", "No"), n_items=40, seed=seed) for seed in range(4)]
+    header = "gem_id", *(f"question{n}" for n in range(1, 5))
+    rows = ((key[0], *(own[key] for own in answers)) for key in TONE)
+    first = offers(table([header, *rows]))[0]
+    assert (first["layout"], first["item_column"]) == ("long", ["gem_id"])
+
+
+def test_gold_that_differs_between_an_items_annotators_may_be_their_answer():
+    rows = ((*key, TONE[key[0], "ana"], own) for key, own in TONE.items())
+    assert offered(table([("id", "WorkerId", "label", "gold"), *rows]))[0] == {"gold": TONE}
+
+
+def test_a_question_named_like_a_comment():
+    rows = ((*key, own, SCORES[key]) for key, own in TONE.items())
+    file = table([("item", "observer", "tone", "Feedback"), *rows])
+    assert by_question(file) == {"tone": TONE, "Feedback": SCORES}
+
+
+def test_max_is_a_person_unless_beside_min():
+    people = ("Anna", "Max", "Ben")
+    answers = synthetic(tuple("12345"), n_items=40, people=people)
+    assert one(table(wide_rows(answers, people))) == answers
+    header, *rows = wide_rows(SCORES)
+    ranged = ([*row, min(row[1:]), max(row[1:])] for row in rows)
+    assert one(table([[*header, "Min", "Max"], *ranged])) == SCORES
+
+
+def test_a_hash_heads_the_row_numbers():
+    def sheet(who):
+        rows = ((n, text_of(item), TONE[item, who]) for n, item in enumerate(ITEMS, 1))
+        return table([("#", "Sentence", "Code"), *rows], f"{who}.csv")
+
+    assert checked_read(list(map(sheet, PEOPLE))).study().n_judgments == len(TONE)
+
+
+def test_a_winner_does_not_hide_the_people_who_voted():
+    people = ("user1", "user2", "user3")
+    votes = synthetic(("A", "B", "tie"), n_items=40, people=people)
+    rows = ((item, "sft", "ppo", *own, own[0]) for item, *own in wide_rows(votes, people)[1:])
+    assert one(table([("id", "model_a", "model_b", *people, "winner"), *rows])) == votes
+
+
+def test_a_column_says_which_question_a_row_of_raters_answers():
+    asked = {own: synthetic(tuple("012"), seed=n) for n, own in enumerate(("anger", "fear", "joy"))}
+    rows = ((row[0], q, *row[1:]) for q, own in asked.items() for row in wide_rows(own)[1:])
+    assert by_question(table([("text_id", "emotion", *PEOPLE), *rows])) == asked
+
+
+def test_a_second_coders_columns_end_in_two():
+    asked = {q: synthetic(("0", "1"), 60, seed=n) for n, q in enumerate(("humor", "anger", "pun"))}
+    header = "id", *asked, *(f"{q}2" for q in asked)
+    items = items_of(asked["pun"])
+    rows = ((i, *(own[i, who] for who in PEOPLE[:2] for own in asked.values())) for i in items)
+    studies = checked_read(table([header, *rows])).studies
+    assert [(own.question, own.n_judgments) for own in studies] == [(q, 120) for q in asked]
+
+
+@pytest.mark.parametrize("tick", ["x", "1"])
+@pytest.mark.parametrize("by_file", [False, True])
+def test_an_empty_cell_among_ticks_may_mean_no(tick, by_file):
+    answers = synthetic((tick, "0"), n_items=40)
+    ticked = {key: own for key, own in answers.items() if own == tick}
+    cells = {key: ticked.get(key, "") for key in answers}
+    files = [table(own_rows(cells, who), f"{who}.csv") for who in PEOPLE]
+    readings = offered(files if by_file else table(wide_rows(cells)), "an empty cell may mean no")
+    assert readings == [{"label": answers}, {"label": ticked}]
+
+
+def test_a_crowd_with_gaps_has_no_ticks():
+    people = tuple(f"rater{n}" for n in range(8))
+    answers = synthetic(("0", "1"), 60, people, gaps=0.6)
+    answers |= {key: "1" for key in answers if key[1] == "rater0"}
+    assert one(table(wide_rows(answers, people))) == answers
+
+
+def test_lists_whose_order_may_matter():
+    ranks = synthetic(("[0, 1, 2]", "[1, 0, 2]", "[2, 1, 0]"))
+    first, second = offered(table(long_rows(ranks)), "lists in order")
+    assert first == {"label": {key: own.strip("[]") for key, own in ranks.items()}}
+    assert set(second["label"].values()) == {"0 + 1 + 2"}
+
+
+def test_whole_numbers_that_hardly_recur_are_measurements():
+    counts = {(item, who): str(40 * n + 7 * k * (n % 9 > 0)) for n, item in enumerate(ITEMS)
+              for k, who in enumerate(PEOPLE[:2])}  # fmt: skip
+    study = checked_read(table(long_rows(counts, ("item", "annotator", "cells")))).study()
+    assert (study.level, study.n_judgments) == ("interval", 80)
+
+
+def test_a_whole_row_in_one_cell_is_refused():
+    rows = (
+        (i, f"WORKER{PEOPLE.index(who)}; {own}; {SCORES[i, who]}") for (i, who), own in TONE.items()
+    )
+    with pytest.raises(InputError, match="people's ids"):
+        checked_read(table([("FileName", "Detail"), *rows]))
+
+
+def test_names_listed_once_for_the_lists_of_every_response():
+    def response(item):
+        return {"response": text_of(item), "Natural": [int(SCORES[item, who]) for who in PEOPLE]}
+
+    records = [
+        {"context": f"talk {n}", "annotators": PEOPLE, "responses": [*map(response, ITEMS[n::10])]}
+        for n in range(10)
+    ]
+    assert one(as_json(records)) == {(text_of(i), who): own for (i, who), own in SCORES.items()}

@@ -781,6 +781,7 @@ export interface ReadOptions {
   gold_column?: string | string[] | null;
   field_column?: string | string[] | null;
   attribute_column?: string | string[] | null;
+  tick_column?: string | string[] | null;
   header?: string | null;
   encoding?: string | null;
   tool?: string | null;
@@ -1032,6 +1033,7 @@ export interface TablePlan {
   question_column: string;
   label_group: [string, string[]][];
   repeats: string;
+  tick_column: string[];
   called: string;
   match_by: string;
   gold_sample: string;

@@ -48,7 +48,7 @@ _PART = set_of(
 )
 SURE_GOLD = set_of("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | set_of("true correct expected reference")
-_SURE_AGGREGATE = set_of("""majority consensus adjudicated adjudication aggregate aggregated
+_SURE_AGGREGATE = set_of("""majority maj consensus adjudicated adjudication aggregate aggregated
     reconciled mehrheit konsens majorité mayoría consenso 합의""")
 MEANS = set_of("mean average avg median moyenne mittelwert durchschnitt promedio média 평균 平均")
 _AGGREGATE = (

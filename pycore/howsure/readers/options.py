@@ -72,6 +72,7 @@ class ReadOptions(TypedDict, total=False):
     gold_column: str | Sequence[str] | None
     field_column: str | Sequence[str] | None
     attribute_column: str | Sequence[str] | None
+    tick_column: str | Sequence[str] | None
     header: str | None
     encoding: str | None
     tool: str | None
@@ -104,7 +105,7 @@ class ReadOptions(TypedDict, total=False):
 LISTS = ("order", "missing", "not_missing", "exclude", "machines", "people")
 FILES = ("gold", "decisions", "annotators")
 COLUMNS = (
-    *(f"{r}_column" for r in ("item", "label", "text", "gold", "field", "attribute")),
+    *(f"{r}_column" for r in ("item", "label", "text", "gold", "field", "attribute", "tick")),
     "unfold",
 )
 ONE_COLUMN = tuple(f"{r}_column" for r in ("annotator", "question", "time", "duration", "status"))
@@ -145,7 +146,7 @@ _CHOICES = {
     "layout": tuple(LAYOUTS),
     "level": get_args(Level),
     "header": ("yes", "no"),
-    "multi_label": ("yes", "no"),
+    "multi_label": ("yes", "no", "ordered"),
     "treat_as": tuple(USES),
     "repeats": ("last", "apart"),
     "match_by": ("id", "text"),

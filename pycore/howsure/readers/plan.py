@@ -33,6 +33,7 @@ class TablePlan:
     question_column: str = ""
     label_group: Groups = ()
     repeats: str = "last"
+    tick_column: Names = ()  # in these, an empty cell is the label 0
     # These say which table is which, among several.
     called: str = ""
     match_by: str = "id"
@@ -102,7 +103,7 @@ class LabelPlan:
     order: Names = ()
     missing: Names = ()
     separator: str = ""  # between several choices in a cell
-    multi_label: str = "yes"  # with "no", answers that hold several choices are left out
+    multi_label: str = "yes"  # "no" leaves out several choices; "ordered" takes a list whole
     merge: Mapping[str, str] = field(default_factory=dict)
     undecided: bool = False  # whole numbers that may be ratings; as options, no level at all
     truth: str = "one"

@@ -54,7 +54,9 @@ class Preview(Result):
             gold_column=(("", having("gold")),),
             field_column=having("field", "text"),
         )
-        named = (name for name in (*COLUMNS, *ONE_COLUMN) if name != "label_column")
+        named = (
+            name for name in (*COLUMNS, *ONE_COLUMN) if name not in ("label_column", "tick_column")
+        )
         return plan.options("layout", "label_group", *named)
 
 

@@ -29,7 +29,8 @@ class Part:
 
 def reshape(sheet: Sheet, plan: TablePlan) -> Part:
     """`sheet` is flat: a tool's records and any lists are rows already."""
-    table = sheet.with_columns(sheet.raw | {FILE: Column.constant(plan.called, len(sheet))})
+    ticks = {name: sheet[name].renamed({"": "0"}) for name in plan.tick_column}
+    table = sheet.with_columns(sheet.raw | ticks | {FILE: Column.constant(plan.called, len(sheet))})
     nothing = Column.constant("", len(sheet))
     item = nothing if plan.layout == "transposed" else _items(table, plan)
     who = table[plan.who]

@@ -22,7 +22,8 @@ _NUMBERED = re.compile(
     r"(.*?)([0-9]{1,4}|(?<=[a-z][ _])[A-Da-d]$|(?<=[a-z] )[A-D](?= )|(?<=\.)[xy]$)([^0-9]*)"
 )
 _MOST_KEYS = 50
-_WHOLE = ("text", "aggregate", "gold", "bookkeeping")  # objects that are one value
+_MADE = ("aggregate", "gold")
+_WHOLE = (*_MADE, "text", "bookkeeping")  # objects that are one value
 
 
 def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
@@ -33,6 +34,8 @@ def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
         if slots := [name for name in waiting if name in runs]:
             sheet = _from_slots(sheet, {name: runs[name] for name in slots})
         elif lists := [name for name in waiting if name in sheet]:
+            # A list of values may run beside lists that are still inside the records.
+            lists = [name for name in lists if "{" in sheet[name].values[-1][:2]] or lists
             sheet = with_objects_spread(_from_lists(sheet, lists))
         else:
             raise InputError(f"{sheet.name} has no column {quoted(waiting)} to unfold.")
@@ -70,7 +73,8 @@ def with_objects_spread(sheet: Sheet) -> Sheet:
         sample = [parsed(cell) for cell in column.values[:200] if cell]
         if any(sample) and all(isinstance(v, dict) for v in sample):
             is_few = len(set().union(*sample)) <= _MOST_KEYS
-            if is_few and sheet.hint(name) not in _WHOLE:
+            is_nested = any(isinstance(own, list | dict) for own in sample[0].values())
+            if is_few and sheet.hint(name) not in (_MADE if is_nested else _WHOLE):
                 parts = spread(map(parsed, column.values))
                 inner[name] = {key: part.take(column.codes) for key, part in parts.items()}
     if not inner:

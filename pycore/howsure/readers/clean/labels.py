@@ -59,6 +59,8 @@ def keyed(level: str) -> Callable[[str], str]:
 def clean(tally: Mapping[str, int], plan: LabelPlan) -> Labels:
     key, labels = keyed(plan.level), Labels(left_out={"": NO_ANSWER})
     split = {cell: choices_in(cell, plan.separator) for cell in tally}
+    if plan.multi_label == "ordered":
+        split = {cell: own and [", ".join(own)] for cell, own in split.items()}
     spellings = defaultdict[str, Counter[str]](Counter)
     for cell, choices in split.items():
         for choice in choices or ():

@@ -89,7 +89,9 @@ def _is_header(
     for place, cell in enumerate(row):
         column = [other[place] for other in below if place < len(other) and other[place]]
         numbers = sum(number(value) is not None for value in column[:20])
-        if cell in GAP_SIGNS or (cell and own[cell] == len(row) > 1 and not numbers):
+        if cell == "#" and len(set(column)) == len(column) > 2:
+            votes.append(True)  # over row numbers
+        elif cell in GAP_SIGNS or (cell and own[cell] == len(row) > 1 and not numbers):
             votes.append(False)
         elif number(cell) is not None:
             # Among numbers, only one far longer than its column's few can be a name.

@@ -19,7 +19,7 @@ from howsure.readers.reshape import Part
 
 _MODELS = set_of("""gpt chatgpt llm openai anthropic gemini llama codellama mixtral qwen qwq
     deepseek vicuna smollm olmo glm chatglm internlm nemotron xlmr xlm deberta distilbert flan
-    classifier algorithm svm cnn lstm""")
+    classifier algorithm svm cnn lstm auto""")
 # These are people's names or everyday words too, so they need a size or a version.
 _NAMESAKES = set_of("""claude gemma bert roberta mistral phi kimi grok falcon sonnet opus haiku
     command nova palm solar yi model o prometheus""")

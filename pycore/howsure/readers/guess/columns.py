@@ -15,7 +15,7 @@ from howsure.stats.arrays import Floats
 
 AGREEMENT = 0.15  # the least that sets raters apart from unrelated columns
 _NAMED = ("label", "subject", "answer")
-_SUMMARIES = {"mode", "mostcommon", "overall", "winner", "range", "same", "equal", "min", "max"}
+_SUMMARIES = {"mode", "mostcommon", "overall", "winner", "range", "same", "equal"}
 _MOST_RATERS = 30  # among more, one column hardly moves the figures
 
 
@@ -167,6 +167,9 @@ def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Co
         return {
             name: Doubt(True, f'"{name}" is not named like a question.') for name in varying[:5]
         }
+    for rival in (n for n in varying if named and alike(table.scale(n), table.scale(named[0]))):
+        why = f'Everyone agrees on "{named[0]}", and "{rival}" may hold their own answers.'
+        return {rival: Doubt(True, why), named[0]: Doubt(False, why)}
     if named:
         return dict.fromkeys(named)
     if len(unknown) == 1 and table.paired(unit):
@@ -285,7 +288,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
             )
         elif trusted[place]:
             continue
-        elif _stands_apart(matrix, numeric, place):
+        elif _stands_apart(matrix, numeric, place, trusted):
             fits = share_within(
                 table.scale(name), table.pooled_scale(tuple(n for n in header if n != name))
             )
@@ -310,7 +313,8 @@ def _is_nobodys(table: Profile, name: str, header: str, headers: Names) -> bool:
     """A summary, or a column called just "label" or "diagnosis" beside several people's."""
     if not table.has_header or names.is_person(header) or f"{name} (2)" in table.sheet:
         return False
-    if names.key(header) in _SUMMARIES or names.hint(header) in ("aggregate", "gold"):
+    ends = {"min", "max"} if {"min", "max"} <= {*map(names.key, headers)} else set()  # or people
+    if names.key(header) in _SUMMARIES | ends or names.hint(header) in ("aggregate", "gold"):
         return True
     others = [own for own in headers if own != header]
     people = [set(names.words(own)) for own in others if names.is_person(own)]
@@ -329,7 +333,7 @@ def derived(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[b
     for place, line in enumerate(matrix):
         peers = trusted if len(trusted) > 1 else np.arange(len(matrix))
         rest = matrix[peers[peers != place]]
-        if len(rest) < 2 or np.count_nonzero(~np.isnan(line)) < 4:
+        if len(rest) < 2 or np.isnan(rest).all() or np.count_nonzero(~np.isnan(line)) < 4:
             found.append(False)
             continue
         own, *others = _departures(np.vstack([line, rest]))
@@ -358,18 +362,18 @@ def _departures(matrix: Floats) -> list[int]:
 
 
 def is_formula(line: Floats, rest: Floats) -> bool:
-    """Whether the line is the sum, the mean or the median of the rest, perhaps rounded."""
+    """Whether the line is the sum, mean, median, least or most of the rest, perhaps rounded."""
     known = ~np.isnan(line) & ~np.isnan(rest).all(axis=0)
     line, rest = line[known], rest[:, known]
     if len(line) < 5 or not np.ptp(line):
         return False
     rounding = 0.501 if np.all(line == np.round(line)) else 0.051
-    made = np.nansum(rest, axis=0), np.nanmean(rest, axis=0), np.nanmedian(rest, axis=0)
-    return any(np.all(np.abs(line - formula) < rounding) for formula in made)
+    formulas = np.nansum, np.nanmean, np.nanmedian, np.nanmin, np.nanmax
+    return any(np.all(np.abs(line - own(rest, axis=0)) < rounding) for own in formulas)
 
 
-def _stands_apart(matrix: Floats, numeric: bool, place: int) -> bool:
-    rest = np.delete(matrix, place, axis=0)
+def _stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[bool]) -> bool:
+    rest = matrix[np.array(trusted)] if sum(trusted) > 1 else np.delete(matrix, place, axis=0)
     closest = max(agreement_across(np.array([matrix[place], line]), numeric) for line in rest)
     among_rest = agreement_across(rest, numeric)
     return among_rest > AGREEMENT and closest < max(AGREEMENT, 0.6 * among_rest)

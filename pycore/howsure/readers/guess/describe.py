@@ -50,6 +50,7 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
         "time_column": next((name for name in times if name not in spans), ""),
         "duration_column": next(iter(spans), ""),
         "status_column": next(iter(statuses), ""),
+        "tick_column": (),
     }
     plan = replace(plan, **{name: said.get(name, own) for name, own in found.items()})
     # Beside votes that were listed in a record, a gold label is made from them.

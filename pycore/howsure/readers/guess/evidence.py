@@ -58,6 +58,18 @@ def unit_of(table: Profile, plan: TablePlan) -> Names:
     return (*item, plan.question_column) if plan.question_column else item
 
 
+def agreement_under(table: Profile, plan: TablePlan) -> tuple[float, float]:
+    """On the question that is most agreed on, and the most that chance would give."""
+    if plan.layout in ROW_PER_JUDGMENT:
+        return max(table.agreement_within(n, unit_of(table, plan)) for n in plan.labels[:10])
+    found = [(0.0, 0.0)]
+    for _, pool in plan.label_group[:10] if plan.layout != "counts" else ():
+        matrix, numeric = table.matrix(pool)
+        matrix = matrix.T[:500] if plan.layout == "transposed" else matrix
+        found.append((agreement_across(matrix, numeric), max(0.1, 2 / matrix.size**0.5)))
+    return max(found)
+
+
 def are_few(lost: int, of: int) -> bool:
     return lost <= max(FEW, of / 500)
 
@@ -183,7 +195,7 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
             if is_sound
             else Objection(DOUBT + 1, why, ("item_column",))
         )
-    elif ids and table.repeats((ids[0],)) > len(table) / 4 and not table.hinted("text"):
+    elif ids and all(table.repeats((n,)) > len(table) / 4 for n in (ids[0], *table.hinted("text"))):
         why = f'"{ids[0]}" repeats, so rows may be judgments of one item.'
         yield Objection(DOUBT + 0.5, why, ("item_column",))
     else:
@@ -436,6 +448,7 @@ def _rows_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]
     stems = {names.key("".join(filter(str.isalpha, header))) for header in headers}
     are_items = len(stems) == 1 and names.hint(min(stems)) in ("item", "text")
     is_whose = table.hint(plan.who) in ("annotator", "person") or holds_people(table, plan.who)
+    are_items &= bool(plan.who) or len(table) < 4 * len(pool)
     is_worded = is_survey(table, pool)
     texts = (n for n in table if table.is_prose(n) and table[n].n_distinct > len(table) / 2)
     is_keyed = table.hint(plan.who) in ("item", "text") or (any(texts) and not is_whose)
@@ -539,6 +552,9 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
             if len({*run} & {*plan.labels}) > 1:
                 why = f"The columns {quoted(run, 3)} add up as counts of votes do."
                 yield Objection(DOUBT, why, ("layout", *_LABELS))
+        sides = (dict(grid) for grid in grids(table, plan.labels[:200]))
+        if plan.who == FILE and any(all(map(names.is_person, side)) for side in sides):
+            kind = "people"
         if kind == "people" or (kind in ("initials", "turns") and not is_whose):
             yield Objection(
                 DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", ("layout", *_LABELS)
@@ -553,7 +569,7 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
             yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
     for pool in rater_pools(table):
         left = tuple(name for name in pool if name not in plan.labels and not pool[name])
-        if plan.layout != "grouped" and not set(pool).isdisjoint(plan.labels):
+        if not (plan.layout == "grouped" and crossed) and not set(pool).isdisjoint(plan.labels):
             yield from _on_doubtful(pool, plan.labels)
         is_alike = bool(left) and alike(table.pooled_scale(left), table.pooled_scale(plan.labels))
         are_raters = left[1:] and (

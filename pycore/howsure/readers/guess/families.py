@@ -13,9 +13,16 @@ from howsure.data.column import Column
 from howsure.data.judgments import Field
 from howsure.readers import names
 from howsure.readers.guess.candidates import Said, candidates
-from howsure.readers.guess.columns import holds_people
+from howsure.readers.guess.columns import AGREEMENT, holds_people
 from howsure.readers.guess.describe import described, text_columns
-from howsure.readers.guess.evidence import CLEARLY, Objection, are_few, give_the_same, objections
+from howsure.readers.guess.evidence import (
+    CLEARLY,
+    Objection,
+    agreement_under,
+    are_few,
+    give_the_same,
+    objections,
+)
 from howsure.readers.guess.nesting import view, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import alike
@@ -43,9 +50,22 @@ class Candidate(NamedTuple):
         return self.plan.who == FILE and not (self.table.has_files or self.table.sheet.format)
 
     @property
+    def is_named(self) -> bool:
+        """Whether a tool, or the name of a column, says who judged."""
+        return bool(self.table.sheet.format) or self.table.hint(self.plan.who) == "annotator"
+
+    @property
     def doubts(self) -> list[str]:
         heaviest_first = sorted(self.objections, key=lambda objection: -objection.weight)
         return list(dict.fromkeys(filter(None, (own.doubt for own in heaviest_first))))
+
+    @property
+    def tick_columns(self) -> list[str]:
+        """All those of a question, if one is: somebody may have ticked too seldom to show it."""
+        groups = (own for _, own in self.plan.label_group if self.table.ticks.keys() & {*own})
+        found = [] if self.plan.layout == "counts" else [name for own in groups for name in own]
+        rare = (n for n in self.plan.labels if found and self.table[n].n_distinct < 2)
+        return _as_ranges(self.table, tuple(dict.fromkeys([*found, *rare])))
 
     def options(self) -> ReadOptions:
         """What selects this plan, and leaves no doubt about it."""
@@ -141,9 +161,17 @@ class Family:
 def doubts_about(ranked: Sequence[Candidate]) -> list[str]:
     """Why the first is not clearly right. Empty if it is."""
     best, *others = ranked
-    if best.doubts or all(other.weight >= best.weight + CLEARLY for other in others):
+    if best.doubts:
         return best.doubts
-    return ["More than one reading fits its columns."]
+    if any(other.weight < best.weight + CLEARLY for other in others):
+        return ["More than one reading fits its columns."]
+    rivals = [own for own in others[:3] if not own.is_lone]
+    if rivals and not (best.is_named or best.is_lone):
+        agreement, by_chance = agreement_under(best.table, best.plan)
+        rising = (np.subtract(*agreement_under(own.table, own.plan)) for own in rivals)
+        if agreement <= by_chance and any(rise > AGREEMENT for rise in rising):
+            return ["Read in the likeliest way, its answers agree no more than by chance."]
+    return []
 
 
 def _by_position(table: Profile, said: Mapping[str, Any]) -> ReadOptions:

@@ -45,6 +45,8 @@ def _cuts(table: Profile, name: str) -> list[tuple[str, str]]:
         f"{name} (2)" in table.sheet or f"{name}.1" in table.sheet
     ):  # repeated, as we or pandas count
         return [(name, "1" if f"{name} (2)" in table.sheet else "0")]
+    if any(f"{name}{mark}" in table.sheet for mark in ("2", "_2", " 2")):
+        return [(name, "1")]
     cuts = ((name[: m.start()], name[m.end() :].rstrip(")]")) for m in re.finditer(_BOUNDARY, name))
     return [cut for cut in cuts if all(cut)][:10]
 

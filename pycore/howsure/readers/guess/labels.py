@@ -61,12 +61,23 @@ def label_plans(
             level = said.get("level") or "interval"
         is_chosen = "label_column" in options
         items = judgments.item.take(rows)
+        if level == "nominal" and "level" not in said and _are_measured(answers, items):
+            level = "interval"
         why = _no_labels(question, answers, items, level, is_chosen)
         if why and not any(_are_ticks(answers.values, own) for own in ("", *_SEPARATORS)):
             faults[question] = _fault(question, answers, part, why)
             continue
         tally, alone = answers.tally(), judgments.question.n_distinct == 1
         separator = _separator(tally, said, question, alone)
+        if "multi_label" not in said and _name_people(answers.values[:50]):
+            faults[question] = _fault(question, answers, part, "which begin with people's ids")
+            continue
+        if "multi_label" not in said and _are_vectors(answers.values[:2_000]):
+            why = (
+                f"Answers such as {quoted(filter(None, answers.values), 1)} may be lists in order."
+            )
+            kinds = ({"multi_label": own} for own in ("ordered", "yes"))
+            raise Unsure(why, (selecting(question, own, alone) for own in kinds))
         plans[question] = LabelPlan(
             level=level,
             order=tuple(map(tidy, said.get("order") or ())),
@@ -142,6 +153,30 @@ def _level(answers: Column) -> str:
         if fractions and None not in values and len(values) > 2 and not (is_coded or is_listed)
         else "nominal"
     )
+
+
+def _are_measured(answers: Column, items: Column) -> bool:
+    """Numbers that hardly recur are no names, and they are no ids if an item's lie close."""
+    is_varied = answers.n_distinct > 0.9 * answers.n_filled >= 9
+    are_numbers = is_varied and all(number(cell) is not None for cell in answers.values if cell)
+    is_counter = are_numbers and answers.n_distinct == answers.n_filled
+    return are_numbers and not is_counter and shows_order(answers, items)
+
+
+def _are_vectors(answers: Sequence[str]) -> bool:
+    """Lists of one length that repeat an entry, as scores do, or only reorder them, as ranks do."""
+    lists = [own for own in map(parsed, answers) if own != ""]
+    if not all(isinstance(own, list) for own in lists) or len(set(map(len, lists))) != 1:
+        return False
+    sets = {frozenset(map(as_text, own)) for own in lists}
+    is_ranking = len(sets) == 1 < len(lists) and (len(lists[0]) > 2 or min(sets) <= {*"012"})
+    return is_ranking or min(map(len, sets)) < len(lists[0])
+
+
+def _name_people(answers: Sequence[str]) -> bool:
+    """As "WORKER17; happy; 4", which is a whole row in one cell."""
+    cut = (re.split("[;|,]", cell) for cell in answers if cell)
+    return all(rest and names.is_person(who) and who[-1].isdigit() for who, *rest in cut)
 
 
 def _no_labels(question: str, answers: Column, items: Column, level: str, is_chosen: bool) -> str:

@@ -11,6 +11,7 @@ from howsure.data.cells import label_key, parsed
 from howsure.data.column import Codes, Column
 from howsure.readers import names
 from howsure.readers.guess.scales import Scale, agreement, as_values, is_numeric, scale_of
+from howsure.readers.guess.ticks import tick_columns
 from howsure.readers.plan import FILE, RECORD, Names
 from howsure.readers.sheet import Sheet
 from howsure.stats.arrays import Floats, coded, n_distinct
@@ -54,6 +55,7 @@ class Profile:
         self.has_header = bool(sheet.titles)
         self.has_files = sheet[FILE].n_distinct > 1
         self.memo: dict[Any, Any] = {}
+        self.ticks = tick_columns(sheet)
         self._initials = {n for n in self.columns if re.fullmatch("[A-Z]{2}", n) and n != "ID"}
 
     def __len__(self) -> int:
@@ -63,7 +65,7 @@ class Profile:
         return iter(self.columns)
 
     def __getitem__(self, name: str) -> Column:
-        return self.sheet[name]
+        return self.ticks[name] if name in self.ticks else self.sheet[name]
 
     # Kinds of column
 
@@ -88,8 +90,17 @@ class Profile:
             and not self.is_numeric(name)
         ):
             return hint if self.is_prose(name) else None  # as an item's "code"
-        if hint == "subject" and names.ends_as_item(name) and not np.ptp(self[name].counts):
-            return "part"  # a design has each value equally often, and answers do not
+        if hint == "subject" and not np.ptp(self[name].counts):
+            # A design has each value equally often, and answers do not.
+            ids = [n for n in self if names.hint(n) in ("item", "id")][:2]
+            if names.ends_as_item(name):
+                return "part"
+            if self[name].n_distinct > 2 and any(self.is_crossed((n,), name) for n in ids):
+                return "question"
+        if hint == "bookkeeping" and (is_comment or names.key(name) in ("trust", "error")):
+            is_rated = self[name].n_filled > len(self) / 2 and 2 < len(self.scale(name)) < 12
+            if is_rated and self.is_numeric(name) and not name.startswith("_"):
+                return None  # as the Feedback of a lesson, from 1 to 4
         is_shown = is_comment and self[name].n_filled > 0.95 * len(self) and self.is_prose(name)
         if is_shown and names.key(name) in ("comment", "feedback", "note"):
             return "text"  # what was annotated

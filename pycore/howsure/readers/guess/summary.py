@@ -1,5 +1,6 @@
 """A reading in plain words: its counts, and then what sets it apart."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -26,14 +27,19 @@ _CHOICES = {
     ("repeats", "apart"): "Repeats are different items.",
     ("date_order", "day-first"): "Dates give the day first: 01/02 is the first of February.",
     ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",
-    ("multi_label", "yes"): "A comma joins several choices.",
+    ("multi_label", "yes"): "An answer is several choices, in any order.",
+    ("multi_label", "ordered"): "Each list is one answer, and its order matters.",
     ("multi_label", "no"): "A comma is a decimal point.",
 }
 
 
 def summary_of(dataset: Dataset, chosen: ReadOptions) -> str:
     scopes: dict[str, Mapping[str, Any]] = {"": chosen, **(chosen.get("only_for") or {})}
-    choices = [words for name, said in scopes.items() for words in _choices(name, said)]
+    held = defaultdict[str, list[str]](list)
+    for name, said in scopes.items():
+        for words in _choices(name, said):
+            held[words] += [name] * (bool(name) and name not in words)
+    choices = [f"In {quoted(own, 3)}: {words}" if own else words for words, own in held.items()]
     is_about_layout = any("layout" in said for said in scopes.values()) or not choices
     plans = [table.plan for table in dataset.previews[:2] if table.plan and is_about_layout]
     return sentences(_counts(dataset.studies), *dict.fromkeys(map(_layout, plans)), *choices)
@@ -85,6 +91,8 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
         yield f"{quoted(missing)} means no answer."
     for option, kind in ("machines", "a machine"), ("people", "a person"):
         yield from (f'"{own}" is {kind}.' for own in said.get(option, ()))
+    if ticks := said.get("tick_column"):
+        yield "An empty cell is " + ("no answer." if ticks == [NONE] else 'the answer "0".')
     if level := said.get("level"):
         yield f"The answers are {'names' if level == 'nominal' else 'ratings'}."
     if exclude := said.get("exclude"):

@@ -201,6 +201,11 @@ class Attempt:
             why = f"It is not clear how to read {name}. {' '.join(doubts[:2])}"
             raise Unsure(why, (self._selecting(family, own) for own in choices))
         plan = family.described(ranked[0], self._said(family))
+        if "tick_column" not in self._said(family) and (ticks := ranked[0].tick_columns):
+            why = f"In {quoted(ticks, 3)}, an empty cell may mean no, or that no answer was given."
+            raise Unsure(
+                why, (self._selecting(family, {"tick_column": own}) for own in (ticks, [NONE]))
+            )
         self.parts |= self._parts_of(family, plan)
         name = self._name(family.sheets[0])
         self.previews.append(preview_of(ranked[0].table.sheet, plan, name, len(family.sheets)))

@@ -20,8 +20,9 @@ def recognises(sheet: Sheet) -> bool:
         return False
     sheet = _with_one_winner(sheet, pair)
     winners = _winners(sheet, pair)
-    # Several with nobody named may be a column for each annotator.
-    return len(winners) == 1 or bool(winners and sheet.hinted("annotator"))
+    # With nobody named, several may be a column for each annotator, or their verdict.
+    is_alone = len(winners) == 1 and not sheet.hinted("member")[1:]
+    return is_alone or bool(winners and sheet.hinted("annotator"))
 
 
 def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
