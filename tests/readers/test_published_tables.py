@@ -293,11 +293,9 @@ def test_whole_numbers_that_hardly_recur_are_measurements():
 
 
 def test_a_whole_row_in_one_cell_is_refused():
-    rows = (
-        (i, f"WORKER{PEOPLE.index(who)}; {own}; {SCORES[i, who]}") for (i, who), own in TONE.items()
-    )
+    rows = ((i, f"WORKER{PEOPLE.index(who)}; {own}") for (i, who), own in TONE.items())
     with pytest.raises(InputError, match="people's ids"):
-        checked_read(table([("FileName", "Detail"), *rows]))
+        checked_read(table([("item", "label"), *rows]), annotator_column="none")
 
 
 def test_names_listed_once_for_the_lists_of_every_response():

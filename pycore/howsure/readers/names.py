@@ -189,6 +189,11 @@ def is_person(name: str) -> bool:
     return (is_known and len(parts) <= 6) or bool(re.fullmatch(r"\S+@\S+|A[A-Z0-9]{11,}", name))
 
 
+def is_full_name(name: str) -> bool:
+    """As Sarah Gold, who is no gold."""
+    return bool(re.fullmatch("[A-Z][a-z]+ [A-Z][a-z]+", name)) and words(name)[0] in GIVEN_NAMES
+
+
 def is_initials(name: str) -> bool:
     """As JK, or R2 and W31: people, more often than not."""
     return bool(re.fullmatch(r"[A-Z]\.?[A-Z]\.?|[AEHJPRUWaehjpruw][ _-]?[0-9]+|[0-9]+", name))

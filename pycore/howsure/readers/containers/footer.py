@@ -9,7 +9,7 @@ from howsure.readers.sheet import Sheet
 
 _TOTALS = names.MEANS - {"median"} | {"total", "totals", "grand total", "sum", "```"}
 _STATISTICS = names.set_of("""agreement kappa alpha icc median sd count summe suma min max minimum
-    maximum std stdev deviation variance""")
+    maximum std stdev deviation variance mode common""")
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
 _MOST_LABELS = 12
 
@@ -22,13 +22,14 @@ def without_footer(sheet: Sheet) -> Sheet:
 
 
 def _by_name(sheet: Sheet) -> int:
-    first, end = next(iter(sheet.raw.values())), len(sheet)
+    (first, *columns), end = sheet.raw.values(), len(sheet)
     while end > 2 and first.counts[first.codes[end - 1]] == 1 and _is_summary(first[end - 1]):
         end -= 1
     for row in range(end, len(sheet)):
         # In a list of words, "alpha" is one more item.
         apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
-        if apart or fold(first[row]).removesuffix(":") in _TOTALS:
+        usual = [own.counts[own.codes[row]] > 2 for own in columns if own[row]]
+        if apart or (fold(first[row]).removesuffix(":") in _TOTALS and not all(usual or [False])):
             return row
     return len(sheet)
 

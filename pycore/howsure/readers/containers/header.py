@@ -103,7 +103,7 @@ def _is_header(
             votes.append(seen[cell] == own[cell])  # ids and texts are always new, so have no vote
     if len(row) == 1 or not votes:
         return bool(roles) or (len(row) > 1 and bool(_fresh(row, below, seen)))
-    return sum(votes) > len(votes) / 2
+    return sum(votes) + bool(roles) / 4 > len(votes) / 2  # a telling name breaks a tie
 
 
 def _is_numbered(row: list[str], below: list[list[str]], seen: Counter[str]) -> bool:

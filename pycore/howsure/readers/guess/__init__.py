@@ -31,6 +31,7 @@ from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.label_warnings import (
     check_annotators,
+    check_copies,
     check_labels,
     check_versions,
     where_to_place,
@@ -183,8 +184,10 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
         why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
         raise Unsure(why, [{"repeats": "last"}, {"repeats": "apart"}])
     for study in studies:
-        if "exclude" not in options and all(plan.who for plan in plans):
-            check_annotators(study, files if study is studies[0] else [])
+        if "exclude" not in options:
+            check_copies(study)
+            if all(plan.who for plan in plans):
+                check_annotators(study, files if study is studies[0] else [])
         own = check_labels(
             study, said_of(str(study.question), options), len(receipt.all_questions) == 1
         )

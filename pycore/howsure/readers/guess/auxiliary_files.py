@@ -29,7 +29,7 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
     """What some tables are, going by their names and headers alone, and why."""
     words = {sheet: set(names.words(sheet.stem)) for sheet in sheets}
     common = set.intersection(*words.values()) if words else set()
-    telling = {sheet: own - common for sheet, own in words.items()}
+    telling = {s: set() if names.is_full_name(s.stem) else own - common for s, own in words.items()}
     not_personal = names.GOLD_FILES | names.ASIDE_FILES
     people = sum(not telling[sheet] & not_personal and not is_audit(sheet) for sheet in sheets)
     found = {}

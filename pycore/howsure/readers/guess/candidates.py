@@ -10,15 +10,11 @@ from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess import keys
-from howsure.readers.guess.columns import (
-    Columns,
-    holds_people,
-    question_columns,
-    rater_pools,
-    raters,
-)
-from howsure.readers.guess.groups import grids, is_survey, survey_groups
+from howsure.readers.guess.columns import Columns, holds_people
+from howsure.readers.guess.groups import ASIDES, grids, is_survey, misnamed_groups, survey_groups
 from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.guess.questions import question_columns
+from howsure.readers.guess.raters import rater_pools, raters
 from howsure.readers.headers import own_names
 from howsure.readers.plan import FILE, PLAIN_QUESTION, Groups, Names, TablePlan, grouped
 from howsure.readers.unfold import numbered_runs
@@ -219,7 +215,9 @@ def _grid_variants(table: Profile, grid: Groups, said: Said) -> Iterator[Groups]
     whose, people = grid_raters(table, grid)
     for kept in _variants(people, said):
         groups = ((q, tuple(name for name in own if whose.get(name) in kept)) for q, own in grid)
-        yield tuple((question, own) for question, own in groups if own[1:])
+        yield (asked := tuple((question, own) for question, own in groups if own[1:]))
+        if misnamed_groups(table):
+            yield (*asked, *misnamed_groups(table))
 
 
 @remembered
@@ -227,7 +225,7 @@ def grid_raters(table: Profile, grid: Groups) -> tuple[dict[str, str], Columns]:
     """Whose each column is, and any doubt about each of these people."""
     plan, whose, people = TablePlan(layout="grouped"), dict[str, str](), Columns()
     for question, own in grid:
-        if names.hint(question) not in ("bookkeeping", "time", "duration", "id"):
+        if names.hint(question) not in ASIDES:
             whose |= dict(zip(own, own_names(table.sheet, plan, question, own), strict=True))
             for name, doubt in raters(table, own, tuple(whose[name] for name in own)).items():
                 people[whose[name]] = people.get(whose[name]) or doubt

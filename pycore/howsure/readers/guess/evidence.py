@@ -18,16 +18,17 @@ from howsure.readers.guess import keys
 from howsure.readers.guess.candidates import even_runs, grid_raters, possible_annotators
 from howsure.readers.guess.columns import (
     AGREEMENT,
+    CLEAR_AGREEMENT,
     Columns,
     holds_people,
     naming,
     person_in,
-    question_columns,
-    rater_pools,
 )
-from howsure.readers.guess.groups import grids, is_survey
+from howsure.readers.guess.groups import grids, is_survey, misnamed_groups
 from howsure.readers.guess.nesting import holds_votes, views
 from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.guess.questions import question_columns
+from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.scales import agreement_across, alike, by_scale, is_generic
 from howsure.readers.headers import own_names
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
@@ -298,27 +299,27 @@ def _names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     elif plan.layout not in ROW_PER_JUDGMENT:
         yield from _columns_are_annotators(table, plan)
     elif plan.who == FILE:
-        yield Objection(0.1)
-        if (
-            table.has_files
-            and plan.labels[1:]
-            and (pool := by_scale({n: table.scale(n) for n in plan.labels})[:1])
-            and pool[0][1:]
-        ):
-            across = np.mean(
-                [table.agrees_within(name, unit_of(table, plan)) for name in pool[0][:10]]
-            )
-            if naming(pool[0]) == "people" or (
-                not across and _agreement(table, pool[0]) > 2 * AGREEMENT
-            ):
-                why = (
-                    f"The columns {quoted(pool[0], 3)} may be annotators, and the files no people."
-                )
-                yield Objection(DOUBT + 1, why, ("layout",))
+        yield from _files_are_annotators(table, plan)
     elif not plan.who:
         yield from _nobody_is_named(table, plan)
     else:
         yield from _column_says_who(table, plan)
+
+
+def _files_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    yield Objection(0.1)
+    pools = by_scale({name: table.scale(name) for name in plan.labels}) if table.has_files else []
+    if not pools or len(pool := pools[0]) < 2:
+        return
+    is_run = naming(pool) != "subjects" and numbered_runs(pool) and not holds_people(table, FILE)
+    across = any(table.agrees_within(name, unit_of(table, plan)) for name in pool[:10])
+    if (
+        naming(pool) == "people"
+        or is_run
+        or (not across and _agreement(table, pool) > CLEAR_AGREEMENT)
+    ):
+        why = f"The columns {quoted(pool, 3)} may be annotators, and the files no people."
+        yield Objection(DOUBT + 1, why, ("layout",))
 
 
 def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -562,6 +563,9 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
         return
     if plan.layout in ("counts", "transposed"):
         return
+    for question, own in misnamed_groups(table)[:1] if plan.layout == "grouped" else ():
+        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
+        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, _LABELS)
     crossed = grids(table, tuple(table.answer_like()))
     for grid in crossed if plan.layout == "grouped" else ():
         if plan.label_group[0][0] in dict(grid):
@@ -575,7 +579,7 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
         are_raters = left[1:] and (
             naming(left) in ("people", "initials", "turns")
             or any({*left, *plan.labels} <= {n for _, own in grid for n in own} for grid in crossed)
-            or (is_alike and agreement_across(table.matrix(left)[0]) > 2 * AGREEMENT)
+            or (is_alike and agreement_across(table.matrix(left)[0]) > CLEAR_AGREEMENT)
         )
         if are_raters:
             why = f"The columns {quoted(left, 3)} look like answers too."

@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 
 from howsure.readers import names
+from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
-from howsure.readers.guess.scales import by_scale
+from howsure.readers.guess.scales import agreement_across, by_scale
 from howsure.readers.headers import pieces
-from howsure.readers.plan import Groups, Names
+from howsure.readers.plan import PLAIN_QUESTION, Groups, Names
 
+ASIDES = ("bookkeeping", "time", "duration", "id")
 _BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z])(?=[0-9])"
 _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
@@ -16,7 +18,10 @@ _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments
 @remembered
 def grids(table: Profile, columns: Names) -> list[Groups]:
     """Where headers cross two sets of names: the columns under each set, as if it were asked."""
-    cuts = {name: _cuts(table, name) for name in columns if table.sheet.titles.get(name)}
+    cuts = {name: _cuts(name) for name in columns if table.sheet.titles.get(name)}
+    # The first of its kind may be bare, as tone beside tone2, tone.1 or "tone (2)".
+    stems = {left for possible in cuts.values() for left, _ in possible}
+    cuts |= {name: [(name, PLAIN_QUESTION)] for name in cuts if name in stems}
     lefts, rights = defaultdict(set), defaultdict(set)
     for left, right in (cut for possible in cuts.values() for cut in possible):
         lefts[left].add(right)
@@ -40,13 +45,19 @@ def grids(table: Profile, columns: Names) -> list[Groups]:
     ]
 
 
-def _cuts(table: Profile, name: str) -> list[tuple[str, str]]:
-    if (
-        f"{name} (2)" in table.sheet or f"{name}.1" in table.sheet
-    ):  # repeated, as we or pandas count
-        return [(name, "1" if f"{name} (2)" in table.sheet else "0")]
-    if any(f"{name}{mark}" in table.sheet for mark in ("2", "_2", " 2")):
-        return [(name, "1")]
+@remembered
+def misnamed_groups(table: Profile) -> Groups:
+    """A grid's columns under a name such as Reason, which annotators agree on as on a question."""
+    few = tuple(name for name in table.columns[:300] if table.has_few_labels(name))
+    return tuple(
+        (question, own)
+        for grid in grids(table, few)
+        for question, own in grid
+        if names.hint(question) in ASIDES and agreement_across(*table.matrix(own)) > CLEAR_AGREEMENT
+    )
+
+
+def _cuts(name: str) -> list[tuple[str, str]]:
     cuts = ((name[: m.start()], name[m.end() :].rstrip(")]")) for m in re.finditer(_BOUNDARY, name))
     return [cut for cut in cuts if all(cut)][:10]
 

@@ -14,8 +14,8 @@ from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
 from howsure.readers.clean.scale import Unplaced
-from howsure.readers.guess.columns import derived
 from howsure.readers.guess.labels import selecting
+from howsure.readers.guess.raters import derived
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, said_of
@@ -25,6 +25,7 @@ MOVES_ALPHA = 0.01
 _MOST = 200  # labels or annotators
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
 _VERSIONS = names.set_of("final new revised updated corrected fixed redo latest edited done")
+_COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
 
@@ -155,6 +156,19 @@ def check_versions(files: Sequence[str]) -> None:
         new, old = next(iter(same.items()))
         why = f'"{new}" may be a later version of "{old}", or another annotator.'
         raise Unsure(why, [{"join": same, "repeats": "last"}, {"join": {new: new}}])
+
+
+def check_copies(study: Study) -> None:
+    """Whether "Ben (2)" or "Copy of Ben" is Ben once more."""
+    team = study.annotators if study.n_annotators <= _MOST else ()
+    for copy, name in enumerate(team):
+        if (original := re.sub(_COPY, "", name)) == name or original not in team:
+            continue
+        sides = (study.annotator == who for who in (copy, team.index(original)))
+        these, those = (np.array([study.item[own], study.label[own]]) for own in sides)
+        if these.shape[1] >= 10 and np.array_equal(these, those):
+            why = f'"{name}" gives the very same answers as "{original}", and may be a copy.'
+            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
 
 
 def check_annotators(study: Study, files: Sequence[str]) -> None:

@@ -84,6 +84,9 @@ class Profile:
             labels = self.scale(name).keys()
             if len(labels) == 2 and labels <= {"true", "false", "yes", "no", "0", "1"}:
                 return None  # as mentions_date, or gives_reason
+        if hint in ("time", "duration") and self.has_few_labels(name):
+            is_worded = not any(letter.isdigit() for own in self.scale(name) for letter in own)
+            return None if is_worded else hint  # as past, present and future
         if (
             hint == "label"
             and self[name].n_distinct == len(self) > 12
@@ -98,7 +101,7 @@ class Profile:
             if self[name].n_distinct > 2 and any(self.is_crossed((n,), name) for n in ids):
                 return "question"
         if hint == "bookkeeping" and (is_comment or names.key(name) in ("trust", "error")):
-            is_rated = self[name].n_filled > len(self) / 2 and 2 < len(self.scale(name)) < 12
+            is_rated = self[name].n_filled > len(self) / 2 and self.has_few_labels(name)
             if is_rated and self.is_numeric(name) and not name.startswith("_"):
                 return None  # as the Feedback of a lesson, from 1 to 4
         is_shown = is_comment and self[name].n_filled > 0.95 * len(self) and self.is_prose(name)
@@ -165,6 +168,10 @@ class Profile:
             return not self.is_counter(name) and not self.is_row_count(name)
         is_few = min(column.n_distinct, len(self.scale(name)) * 2) <= 0.8 * column.n_filled
         return is_few or (column.n_distinct <= 7 and not self.is_prose(name))
+
+    def has_few_labels(self, name: str) -> bool:
+        is_few = self[name].n_distinct < 50 and 1 < len(self.scale(name)) <= 12
+        return is_few and self.may_be_answers(name)
 
     def answer_like(self) -> list[str]:
         """By their cells and their names."""

@@ -1,0 +1,189 @@
+"""Where a row is a judgment: which columns are questions."""
+
+from howsure.readers import names
+from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt, is_formula
+from howsure.readers.guess.profile import Profile, is_free_text, remembered
+from howsure.readers.guess.scales import alike, by_scale, share_within
+from howsure.readers.plan import FILE, Names
+
+
+@remembered
+def question_columns(table: Profile, unit: Names, who: str) -> Columns:
+    """Answers differ between an item's annotators. Facts follow the item or the annotator."""
+    free = [name for name in table.answer_like() if name not in (*unit, who) and not is_flag(name)]
+    free = [name for name in free if table.hint(name) not in ("annotator", "question")]
+    free = [n for n in free if table.hint(n) == "answer" or not is_free_text(table[n])]
+    has_habits = bool(who) and table.repeats((who,)) > 0 and table.n_groups((who,)) > 1
+    if has_habits:
+        others = [n for n in free if not (table.follows(n, (who,)) and len(table.scale(n)) > 1)]
+        kept = ASKED if all(map(table.is_prose, others)) else ("label",)
+        free = [name for name in free if name in others or table.hint(name) in kept]
+    varying = [n for n in free if len(table.scale(n)) > 1 and not table.follows(n, unit)]
+    if not varying:
+        return _by_name_alone(table, free, unit, who)
+    found = _varying(table, varying, unit, who)
+    for name in list(found) if has_habits and len(found) > 1 else ():
+        if table.hint(name) not in ASKED and table.agreement_within(name, (who,))[0] > 0.8:
+            found[name] = Doubt(False, f'"{name}" may be a fact about the annotators.')
+            if table.hint(name) == "fact":
+                del found[name]
+    found |= _unanimous(table, found, free, unit) | _misnamed(table, found, unit, who)
+    plain = [
+        n for n in free if table.hint(n) == "label" and n not in found and len(table.scale(n)) <= 12
+    ]
+    if plain and not any(table.hint(name) or table.agrees_within(name, unit) for name in found):
+        why = f'Everyone agrees on "{plain[0]}", so it may be a fact about the items.'
+        found = {name: Doubt(name == plain[0], why) for name in (*found, plain[0])}
+    return {name: found[name] for name in table if name in found}
+
+
+def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
+    """Columns such as Position or Correct, which annotators agree on as they do on a question."""
+
+    def is_answered(name: str) -> bool:
+        is_figure = table.hint(name) == "aggregate" and table.is_numeric(name)
+        if name in (*unit, who) or table.sheet.hints.get(name) or table.follows(name, unit):
+            return False
+        if not (is_figure or table.has_few_labels(name)) or _is_made(table, name, found, unit, who):
+            return False
+        agreement, by_chance = table.agreement_within(name, unit)
+        return agreement > max(CLEAR_AGREEMENT, by_chance)
+
+    why = 'Annotators agree on "{}", so it may be a question, despite its name.'
+    aside = table.hinted("bookkeeping", "gold", "aggregate")
+    return {name: Doubt(True, why.format(name)) for name in aside if is_answered(name)}
+
+
+def _is_made(table: Profile, name: str, asked: Columns, unit: Names, who: str) -> bool:
+    """Whether a column follows from an answer, or sums up several."""
+    if any(table.has_few_labels(own) and table.follows(name, (*unit, own)) for own in asked):
+        return True
+    numbers = tuple(filter(table.is_numeric, asked))
+    if not (numbers and table.is_numeric(name)):
+        return False
+    if any(_is_rescaled(table, name, own, who) for own in numbers):
+        return True
+    return is_formula(table.matrix((name,))[0][0], table.matrix(numbers)[0])
+
+
+def is_flag(name: str) -> bool:
+    return names.key(name) in ("wascancelled", "isdraft", "isrejected")
+
+
+def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names) -> Columns:
+    """A question on which everyone agrees looks like a fact, but for its labels, name and place."""
+    sure = tuple(name for name in varying if not varying[name])
+    scale, places = table.pooled_scale(sure), [free.index(name) for name in sure] or [-2]
+    endings = {names.words(name)[-1:] for name in sure if len(names.words(name)) > 1}
+    others = [name for name in free if table.follows(name, unit) or len(table.scale(name)) < 2]
+    found: Columns = {}
+    for name in sorted(others, key=lambda name: abs(free.index(name) - places[0])):
+        place, hint, own = free.index(name), table.hint(name), table.scale(name)
+        is_near = min(places) - 1 <= place <= max(places) + 1
+        # On how many items it has a less usual value: people would differ on some of many.
+        unusual = table.n_groups(unit) * (1 - max(own.values(), default=0) / max(own.total(), 1))
+        doubt = Doubt(
+            unusual < 5, f'Everyone agrees on "{name}", so it may be a fact about the items.'
+        )
+        if hint == "answer":
+            found |= {name: None} if len(own) > 1 else {}
+        elif len(own) < 2 and names.words(name)[1:][-1:] in (("complete",), ("completed",)):
+            continue  # a form's status
+        elif hint in (None, "subject", "member") and share_within(own, scale) > 0.8:
+            is_among = min(places) < place < max(places) or names.words(name)[-1:] in endings
+            if is_among or is_near or 0 < unusual < 15:
+                found[name] = None if is_among or (is_near and not unusual) else doubt
+                places += [place] * is_near
+        elif hint == "subject" and 1 < len(own) <= 12 and names.is_subject(name):
+            found[name] = doubt
+    return found
+
+
+def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Columns:
+    named = [name for name in varying if table.hint(name) in ASKED]
+    agreed = [name for name in varying if name in named or table.agrees_within(name, unit)]
+    plain = tuple(name for name in named if table.hint(name) == "label")[:1]
+    main = plain or named[:1] * bool(table.hinted("gold"))
+    is_one_scale = len(by_scale({name: table.scale(name) for name in varying})) == 1
+    found: Columns = {}
+    for name in varying:
+        hint, column = table.hint(name), table[name]
+        is_unknown = hint in (None, "member")
+        is_alike = any(alike(table.scale(name), table.scale(other)) for other in agreed[:20])
+        is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
+        if any(_is_recoding(table, name, other) for other in found):
+            continue
+        if source := next((own for own in found if _is_rescaled(table, name, own, who)), None):
+            found[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
+        elif (
+            plain
+            and column.n_filled < table[plain[0]].n_filled / 2
+            and _is_like(table, name, *plain)
+        ):
+            found[name] = Doubt(False, f'"{name}" may be another version of "{plain[0]}".')
+        elif name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
+            found[name] = None
+        elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):
+            continue
+        elif main and table.follows(name, (*unit, *main)):
+            found[name] = Doubt(False, f'"{name}" may have been worked out from "{main[0]}".')
+        elif hint in ("part", "person", "text") or table.is_prose(name):
+            if name in agreed and column.n_distinct < 13:
+                found[name] = Doubt(True, f'"{name}" may be an answer, or a part of the item.')
+        elif name in agreed or (is_alike and is_unknown and not plain):
+            found[name] = None
+        elif who == FILE and column.n_distinct <= 6:
+            found[name] = None  # a coder's sheet has few columns that are not for the coder
+        elif not (agreed and is_many):
+            why = f'Annotators hardly agree on "{name}", so it may be no question.'
+            found[name] = Doubt(who == FILE or (not agreed and is_unknown), why)
+    return found
+
+
+def _is_recoding(table: Profile, name: str, other: str) -> bool:
+    """As a label beside its number."""
+    is_same = table.follows(name, (other,)) and table.follows(other, (name,))
+    is_same &= table[name].repeats  # measurements that never recur all follow each other
+    are_asked = names.is_subject(name) and names.is_subject(other)
+    if are_asked and set(names.words(name)).isdisjoint(names.words(other)):
+        return False
+    return is_same and not alike(table.scale(name), table.scale(other))
+
+
+def _is_like(table: Profile, name: str, other: str) -> bool:
+    """As old_label beside label."""
+    is_qualified = {*names.words(other)} < {*names.words(name)}
+    return is_qualified and alike(table.scale(name), table.scale(other))
+
+
+def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
+    """As a rating in its giver's own standard deviations."""
+    is_fine = table.is_numeric(name) and any(len(own) > 4 for own in table.scale(name))
+    key = (who, other) if who else (other,)
+    is_function = is_fine and table.repeats(key) > len(table) / 4 and table.follows(name, key)
+    return is_function or (is_fine and "z" in names.words(name))
+
+
+def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Columns:
+    """Where no two answers to an item differ."""
+    free = [name for name in free if not table.is_prose(name) or table.hint(name) == "answer"]
+    named = [name for name in free if table.hint(name) in ASKED]
+    unknown = [name for name in free if table.hint(name) is None and len(table.scale(name)) > 1]
+    rest = [name for name in table if name not in (*unit, who) and table.may_be_answers(name)]
+    varying = [n for n in rest if not table.follows(n, unit) and table.hint(n) != "annotator"]
+    if varying and not any(table.hint(name) == "label" for name in named):
+        return {
+            name: Doubt(True, f'"{name}" is not named like a question.') for name in varying[:5]
+        }
+    for rival in (n for n in varying if named and alike(table.scale(n), table.scale(named[0]))):
+        why = f'Everyone agrees on "{named[0]}", and "{rival}" may hold their own answers.'
+        return {rival: Doubt(True, why), named[0]: Doubt(False, why)}
+    if named:
+        return dict.fromkeys(named)
+    if len(unknown) == 1 and table.paired(unit):
+        return dict.fromkeys(unknown)
+    why = "Nothing shows which of the columns {} hold labels."
+    found = {
+        name: Doubt(True, why.format(", ".join(f'"{n}"' for n in unknown[:6]))) for name in unknown
+    }
+    return {**found} or dict.fromkeys(n for n in table.hinted("label") if n not in unit)

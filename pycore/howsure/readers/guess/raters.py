@@ -1,0 +1,220 @@
+"""Where a row is an item: which columns are annotators."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from howsure.readers import names
+from howsure.readers.guess.columns import (
+    AGREEMENT,
+    ASKED,
+    Columns,
+    Doubt,
+    holds_people,
+    is_formula,
+    naming,
+    person_in,
+)
+from howsure.readers.guess.profile import Profile, is_free_text, remembered
+from howsure.readers.guess.scales import agreement_across, alike, by_scale, share_within
+from howsure.readers.plan import Names
+from howsure.readers.unfold import numbered_runs
+from howsure.stats.arrays import Floats
+
+_SUMMARIES = {"mode", "mostcommon", "overall", "winner", "range", "same", "equal"}
+_MOST_RATERS = 30  # among more, one column hardly moves the figures
+
+
+@remembered
+def rater_pools(table: Profile) -> list[Columns]:
+    """Sets of columns that share a scale, and so could each be somebody's. The likeliest first."""
+    free = [name for name in table.answer_like() if _may_be_rater(table, name)]
+    if not table.has_header:
+        free = [name for name in table if table.may_be_answers(name)]
+    pools = [pool for pool in by_scale({name: table.scale(name) for name in free}) if pool[1:]]
+    pools = pools if table.has_header else pools[:1]  # a bare matrix is one block
+    alone = [name for name in free if not any(name in pool for pool in pools)]
+    if not pools and len(people := [name for name in alone if names.is_person(name)]) > 1:
+        is_pair = _is_related(table, (people[0],), people[1])
+        pools, alone = [tuple(people)] * is_pair, []  # two who each have their own words
+    pools.sort(key=lambda pool: naming(pool) in ("subjects", "unknown"))
+    found = [_with_neighbours(table, raters(table, pool, pool), alone) for pool in pools[:3]]
+    return [pool for pool in found if len(pool) > 1]
+
+
+def _may_be_rater(table: Profile, name: str) -> bool:
+    hint = table.hint(name)
+    if hint in ("annotator", "person"):  # "expert" may head labels, but "expert_id" never does
+        return len(names.words(name)) == 1 and not holds_people(table, name)
+    is_free = table.is_prose(name) and is_free_text(table[name])
+    return names.is_person(name) or not (is_free or hint in ("part", "question"))
+
+
+@remembered
+def raters(table: Profile, pool: Names, headers: Names) -> Columns:
+    """Of columns on one scale: all but those that are surely nobody's, with any doubts."""
+    header = {
+        n: own
+        for n, own in zip(pool, headers, strict=True)
+        if not _is_nobodys(table, n, own, headers)
+    }
+    found: Columns = dict.fromkeys(header)
+    if not 2 < len(found) <= _MOST_RATERS:
+        return found
+    people = [name for name in found if names.is_person(header[name])]
+    is_uniform = naming([*header.values()]) in ("initials", "turns") or not table.has_header
+    is_uniform |= any(len(run) == len(header) for run in numbered_runs(header.values()).values())
+    trusted = [is_uniform or name in people for name in found]
+    if re.fullmatch("[A-Z]{2}", headers[-1]):  # may be MV, for the majority's vote
+        trusted[-1] = False
+    are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
+    in_runs = {own for run in numbered_runs(header.values()).values() for own in run.values()}
+    matrix, numeric = table.matrix(tuple(found))
+    made = derived(matrix, numeric, trusted)
+    for place, name in enumerate(header):
+        hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
+        if made[place]:
+            is_inside = not (people or is_odd) and place < len(header) - 1
+            found[name] = Doubt(
+                trusted[place] or is_inside, f'"{name}" may have been made from the other columns.'
+            )
+        elif trusted[place]:
+            continue
+        elif _stands_apart(matrix, numeric, place, trusted):
+            fits = share_within(
+                table.scale(name), table.pooled_scale(tuple(n for n in header if n != name))
+            )
+            found[name] = Doubt(
+                fits > 0.9 and not (people or is_odd),
+                f'"{name}" has little to do with the other columns.',
+            )
+            if hint in ("fact", "text", "person"):
+                del found[name]
+        elif hint == "fact" and numeric:
+            why = f'"{name}" may be an annotator, or a fact about the items.'
+            found[name] = Doubt(not people, why)
+        elif are_numbered or is_odd or (len(people) > 1 and hint in ASKED):
+            why = f'"{name}" is not named like the annotators beside it.'
+            found[name] = Doubt(header[name] in in_runs and not hint, why)
+    return found
+
+
+def _is_nobodys(table: Profile, name: str, header: str, headers: Names) -> bool:
+    """A summary, or a column called just "label" or "diagnosis" beside several people's."""
+    if not table.has_header or names.is_person(header) or f"{name} (2)" in table.sheet:
+        return False
+    ends = {"min", "max"} if {"min", "max"} <= {*map(names.key, headers)} else set()  # or people
+    if names.key(header) in _SUMMARIES | ends or names.hint(header) in ("aggregate", "gold"):
+        return True
+    others = [own for own in headers if own != header]
+    people = [set(names.words(own)) for own in others if names.is_person(own)]
+    is_their_stem = len(people) > 1 and set(names.words(header)) <= set.intersection(*people)
+    is_plain = names.hint(header) == "label" and len(others) > 1
+    return is_their_stem or (is_plain and naming(others) in ("people", "initials"))
+
+
+def derived(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
+    """For each line of (annotators, items): whether it may sum up the others.
+
+    A consensus hardly ever departs from the others' majority, and a person does now and then.
+    Of someone whose name is to be trusted, that takes clearer evidence.
+    """
+    trusted, found = np.flatnonzero(is_trusted), []
+    for place, line in enumerate(matrix):
+        peers = trusted if len(trusted) > 1 else np.arange(len(matrix))
+        rest = matrix[peers[peers != place]]
+        if len(rest) < 2 or np.isnan(rest).all() or np.count_nonzero(~np.isnan(line)) < 4:
+            found.append(False)
+            continue
+        own, *others = _departures(np.vstack([line, rest]))
+        usual = np.mean(others) * np.mean(~np.isnan(line)) / np.mean(~np.isnan(rest))
+        has_twin = (rest == line).mean(axis=1).max() > 0.97
+        if is_trusted[place]:
+            is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
+            is_made = own == 0 and usual >= 5 and not (is_alone or has_twin)
+            is_finer = numeric and (line % 1 > 0).any() and not (rest % 1 > 0).any()
+            found.append(bool(is_made or (is_finer and is_formula(line, rest))))
+        else:
+            is_made = own <= usual / 5 and (usual > 0 or has_twin)
+            sources = (rest, *(matrix[:end] for end in range(2, place)[-2:])) if numeric else ()
+            found.append(bool(is_made) or any(is_formula(line, own) for own in sources))
+    return found
+
+
+def _departures(matrix: Floats) -> list[int]:
+    """For each line: on how many items the others have a majority for another label."""
+    same = matrix[:, None] == matrix[None, :]
+    backing, found = same.sum(axis=1), []
+    for place, line in enumerate(matrix):
+        most = np.delete(backing - same[:, place], place, axis=0).max(axis=0)
+        found.append(int(np.sum((backing[place] - 1 < most) & (most > 1) & ~np.isnan(line))))
+    return found
+
+
+def _stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[bool]) -> bool:
+    rest = matrix[np.array(trusted)] if sum(trusted) > 1 else np.delete(matrix, place, axis=0)
+    closest = max(agreement_across(np.array([matrix[place], line]), numeric) for line in rest)
+    among_rest = agreement_across(rest, numeric)
+    return among_rest > AGREEMENT and closest < max(AGREEMENT, 0.6 * among_rest)
+
+
+def _with_neighbours(table: Profile, found: Columns, free: list[str]) -> Columns:
+    """With those who use other labels, as a harsh rater or one who types Y for yes."""
+    pool, more = tuple(found), dict[str, Doubt | None]()
+    places = [table.columns.index(name) for name in pool] or [-2]
+    whose = {person_in(name) for name in pool} - {()}
+    for place, name in enumerate(table):
+        is_near = min(places) - 1 <= place <= max(places) + 1
+        if name in found or person_in(name) in whose or not pool:
+            continue
+        if not table[name].n_distinct:
+            if (
+                is_near
+                and table.hint(name) in (None, "member")
+                and naming(pool) in ("people", "initials")
+            ):
+                more[name] = None  # someone who has not begun
+        elif name in free and not alike(table.scale(name), table.pooled_scale(pool)):
+            more |= _neighbour(table, pool, name, is_near)
+        elif is_near and _is_misnamed_rater(table, pool, name):
+            more[name] = Doubt(False, f'"{name}" may be an annotator, despite its name.')
+    return {name: (found | more)[name] for name in table if name in found or name in more}
+
+
+def _is_misnamed_rater(table: Profile, pool: Names, name: str) -> bool:
+    """Key and Sum are surnames too. Such a column answers as the others do, and is no formula."""
+    is_figure = names.key(name) in names.MEANS | {"sum"} and table.is_numeric(name)
+    are_initials = all(re.fullmatch("[A-Z]{2}", own) for own in (name, *pool))
+    is_personal = are_initials or names.is_full_name(name)
+    if not (is_figure or is_personal or table.hint(name) in ("item", "id")):
+        return False
+    fits = share_within(table.scale(name), table.pooled_scale(pool)) > 0.9
+    return fits and table.has_few_labels(name) and _is_related(table, pool, name)
+
+
+def _neighbour(
+    table: Profile, pool: Names, name: str, is_near: bool
+) -> Iterator[tuple[str, Doubt | None]]:
+    why = f'"{name}" uses other labels than the columns beside it.'
+    is_as_fine = len(table.scale(name)) <= 2 * len(table.pooled_scale(pool)) + 2
+    if not table.has_header:
+        yield name, Doubt(table.is_numeric(name) and is_as_fine, why)
+    elif names.is_person(name) and is_as_fine:
+        yield name, None if naming(pool) == "people" else Doubt(True, why)
+    elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
+        yield name, Doubt(True, why)
+
+
+def _is_related(table: Profile, pool: Names, name: str) -> bool:
+    (rest, numeric), ((line, *_), is_number) = table.matrix(pool), table.matrix((name,))
+    if table[name].n_filled < 10 or (
+        numeric and is_number and len(rest) > 1 and is_formula(line, rest)
+    ):
+        return False
+    translated = np.full_like(line, np.nan)
+    for value in np.unique(line[~np.isnan(line)])[:50]:
+        theirs = rest[:, line == value]
+        labels, times = np.unique(theirs[~np.isnan(theirs)], return_counts=True)
+        translated[line == value] = labels[times.argmax()] if len(labels) else np.nan
+    return max(agreement_across(np.array([translated, other]), numeric) for other in rest) > 0.4

@@ -1,0 +1,112 @@
+"""A name never removes what its cells show to be answers, or counts what they show to be none."""
+
+import random
+
+import pytest
+
+from tests.readers.helpers import (
+    PEOPLE,
+    by_question,
+    checked_read,
+    items_of,
+    offered,
+    offers,
+    one,
+    own_rows,
+    synthetic,
+    table,
+    wide_rows,
+    workbook,
+)
+
+TONE, TOPIC = synthetic(n_items=40), synthetic(("arts", "sport", "news"), n_items=40, seed=1)
+OTHER = synthetic(("open", "closed", "cancelled"), n_items=40, seed=2)
+ITEMS = items_of(TONE)
+
+
+def long_table(asked):
+    rows = ((*key, *(own[key] for own in asked.values())) for key in TONE)
+    return table([("item", "rater", *asked), *rows])
+
+
+@pytest.mark.parametrize("name", ["Position", "Correct", "Agreement", "Reason for call", "Status"])
+def test_a_column_that_annotators_agree_on_is_asked_about(name):
+    asked = {"tone": TONE, name: OTHER}
+    assert offered(long_table(asked), "despite its name")[0] == asked
+
+
+def test_bookkeeping_that_nobody_agrees_on_is_left_unasked():
+    rng = random.Random(0)
+    position = {key: rng.choice(("left", "right")) for key in TONE}
+    assert by_question(long_table({"tone": TONE, "Position": position})) == {"tone": TONE}
+
+
+def test_words_are_no_times():
+    asked = {"tone": TONE, "Time": OTHER, "Duration": TOPIC}
+    assert by_question(long_table(asked)) == asked
+
+
+def test_a_grids_question_named_like_a_comment_is_asked_about():
+    asked = {"tone": TONE, "topic": TOPIC, "reason": OTHER}
+    header = "id", *(f"{q}_{who}" for q in asked for who in PEOPLE)
+    rows = ((i, *(own[i, who] for own in asked.values() for who in PEOPLE)) for i in ITEMS)
+    assert offered(table([header, *rows]), "despite its name")[0] == asked
+
+
+def test_measurements_that_never_recur_are_each_a_question():
+    rng = random.Random(0)
+    sizes = [{item: rng.uniform(10, 99) for item in ITEMS} for _ in range(2)]
+    volume, entropy = ({k: f"{own[k[0]] + rng.random():.5f}1" for k in TONE} for own in sizes)
+    studies = checked_read(long_table({"volume": volume, "entropy": entropy})).studies
+    assert {study.question for study in studies} == {"volume", "entropy"}
+
+
+@pytest.mark.parametrize(
+    "team",
+    [
+        (*PEOPLE, "Key"),
+        (*PEOPLE, "Sum"),
+        ("Anna Ruiz", "Ben Ito", "Sarah Gold"),
+        ("AB", "JK", "GT"),
+    ],
+)
+def test_a_rater_named_like_something_else_is_asked_about(team):
+    answers = synthetic(tuple("12345"), n_items=60, people=team)
+    assert {"label": answers} in offered(table(wide_rows(answers, team)), "despite its name")
+
+
+def test_a_full_name_is_no_answer_key():
+    team = ("Anna Ruiz", "Ben Ito", "Sarah Key")
+    answers = synthetic(n_items=40, people=team)
+    assert one([table(own_rows(answers, who), f"{who}.csv") for who in team]) == answers
+
+
+@pytest.mark.parametrize("word", ["average", "total"])
+def test_the_last_word_of_a_list_is_an_item(word):
+    answers = {(f"word{item}x", who): own for (item, who), own in TONE.items()}
+    answers |= {(word, who): "neutral" for who in PEOPLE}
+    assert one(table(wide_rows(answers))) == answers
+
+
+@pytest.mark.parametrize("name", ["ben", "ben.1", "Copy of ben"])
+def test_a_copied_column_is_asked_about(name):
+    header, *rows = wide_rows(TONE)
+    file = table([[*header, name], *([*row, row[2]] for row in rows)])
+    assert offered(file)[0] == {"label": TONE}
+
+
+def test_a_header_that_is_also_a_label():
+    answers = synthetic(("offensive", "not offensive"), n_items=40)
+
+    def sheet(who):
+        rows = ((f"{i}.jpg", answers[i, who], TOPIC[i, who]) for i in ITEMS)
+        return table([("image_name", "Offensive", "Target"), *rows], f"{who}.csv")
+
+    assert [*by_question(list(map(sheet, PEOPLE)))] == ["Offensive", "Target"]
+
+
+def test_sheets_of_numbered_columns_may_be_sessions():
+    team = [f"Surgeon {n}" for n in (1, 2, 3)]
+    first, second = (wide_rows(synthetic(people=team, seed=seed), team) for seed in (0, 1))
+    readings = offers(workbook({"First reading": first, "Second reading": second}))
+    assert (readings[0]["layout"], readings[0]["label_column"]) == ("wide", team)
