@@ -182,6 +182,7 @@ def ends_as_item(name: str) -> bool:
     return not (_ITEM | _PART).isdisjoint(words(name)[-1:])
 
 
+@lru_cache(maxsize=4096)
 def is_person(name: str) -> bool:
     """Whether a header, a file's name or a value plainly stands for a person or a model."""
     parts = words(name)
@@ -199,6 +200,7 @@ def is_initials(name: str) -> bool:
     return bool(re.fullmatch(r"[A-Z]\.?[A-Z]\.?|[AEHJPRUWaehjpruw][ _-]?[0-9]+|[0-9]+", name))
 
 
+@lru_cache(maxsize=4096)
 def is_subject(name: str) -> bool:
     """Whether a name reads like something that is asked."""
     parts = words(name)
@@ -206,6 +208,7 @@ def is_subject(name: str) -> bool:
     return asks or any(word in _SUBJECT or re.fullmatch(_ABSTRACT_NOUN, word) for word in parts)
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Equal for names that differ in case, spacing or punctuation."""
     return "".join(words(name)) or fold(name)

@@ -20,9 +20,8 @@ _NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookk
 def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     item = unit_of(table, replace(plan, question_column=""))
     has_rows_each = plan.layout in (*ROW_PER_JUDGMENT, "transposed")
-    rest = [
-        name for name in table if name not in (*plan.roles(), RECORD) and table[name].n_distinct
-    ]
+    taken = {*plan.roles(), RECORD}
+    rest = [name for name in table if name not in taken and table[name].n_distinct]
     of_item = [n for n in rest if plan.layout != "transposed" and table.follows(n, item)]
     of_row = [n for n in rest if has_rows_each and (n not in of_item or not table.paired(item))]
     times = [

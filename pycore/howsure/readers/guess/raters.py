@@ -54,11 +54,9 @@ def _may_be_rater(table: Profile, name: str) -> bool:
 @remembered
 def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     """Of columns on one scale: all but those that are surely nobody's, with any doubts."""
-    header = {
-        n: own
-        for n, own in zip(pool, headers, strict=True)
-        if not _is_nobodys(table, n, own, headers)
-    }
+    nobodys = _nobodys(headers) if table.has_header else set()
+    pairs = zip(pool, headers, strict=True)
+    header = {n: own for n, own in pairs if own not in nobodys or f"{n} (2)" in table.sheet}
     found: Columns = dict.fromkeys(header)
     if not 2 < len(found) <= _MOST_RATERS:
         return found
@@ -100,18 +98,21 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     return found
 
 
-def _is_nobodys(table: Profile, name: str, header: str, headers: Names) -> bool:
-    """A summary, or a column called just "label" or "diagnosis" beside several people's."""
-    if not table.has_header or names.is_person(header) or f"{name} (2)" in table.sheet:
-        return False
+def _nobodys(headers: Names) -> set[str]:
+    """Summaries, and a column called just "label" or "diagnosis" beside several people's."""
     ends = {"min", "max"} if {"min", "max"} <= {*map(names.key, headers)} else set()  # or people
-    if names.key(header) in _SUMMARIES | ends or names.hint(header) in ("aggregate", "gold"):
-        return True
-    others = [own for own in headers if own != header]
-    people = [set(names.words(own)) for own in others if names.is_person(own)]
-    is_their_stem = len(people) > 1 and set(names.words(header)) <= set.intersection(*people)
-    is_plain = names.hint(header) == "label" and len(others) > 1
-    return is_their_stem or (is_plain and naming(others) in ("people", "initials"))
+    people = [set(names.words(own)) for own in headers if names.is_person(own)]
+    stem = set.intersection(*people) if people[1:] else None
+
+    def is_nobodys(header: str) -> bool:
+        if names.key(header) in _SUMMARIES | ends or names.hint(header) in ("aggregate", "gold"):
+            return True
+        if stem is not None and set(names.words(header)) <= stem:
+            return True
+        others = [own for own in headers if own != header] if names.hint(header) == "label" else []
+        return len(others) > 1 and naming(others) in ("people", "initials")
+
+    return {own for own in headers if not names.is_person(own) and is_nobodys(own)}
 
 
 def derived(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
