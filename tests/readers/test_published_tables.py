@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from howsure import InputError
+from howsure import InputError, save
 from tests.readers.helpers import (
     PEOPLE,
     WORDS,
@@ -17,6 +17,7 @@ from tests.readers.helpers import (
     offers,
     one,
     own_rows,
+    said,
     skipped,
     synthetic,
     table,
@@ -269,6 +270,14 @@ def test_an_empty_cell_among_ticks_may_mean_no(tick, by_file):
     files = [table(own_rows(cells, who), f"{who}.csv") for who in PEOPLE]
     readings = offered(files if by_file else table(wide_rows(cells)), "an empty cell may mean no")
     assert readings == [{"label": answers}, {"label": ticked}]
+
+
+def test_ticks_are_owned_up_to_and_saved(tmp_path):
+    answers = synthetic(("x", "0"), n_items=40)
+    file = table(wide_rows({key: own.strip("0") for key, own in answers.items()}))
+    assert 'read as the label "0"' in said(checked_read(file, tick_column=PEOPLE))
+    save(file, tmp_path / "study.howsure", tick_column=PEOPLE)
+    assert one(tmp_path / "study.howsure") == answers
 
 
 def test_a_crowd_with_gaps_has_no_ticks():

@@ -13,6 +13,7 @@ const CHOICES: Options<string> = [
   ["", "Detect"],
   ["yes", "Is several choices"],
   ["no", "Is one label"],
+  ["ordered", "Is a list in order"],
 ];
 const KINDS: Options<string> = [
   ["", "Detect"],

@@ -63,6 +63,8 @@ def finished(
         )
     wanted, more = cleaned.wanted(options.get("question"))
     studies = {name: cleaned.studies[name] for name in wanted}
+    if ticks := dict.fromkeys(name for part in parts for name in part.plan.tick_column):
+        more.append(f'In {quoted(ticks)}, an empty cell was read as the label "0".')
     for part in parts:
         for question, labels in gold.in_columns(part):
             if question in studies:
