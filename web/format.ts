@@ -3,6 +3,9 @@ type Figure = number | null | undefined;
 
 const UNDEFINED = "–";
 
+/** The sentences come from Python, which rounds the exact value: 0.715 is a little less. */
+const AS_PYTHON = { roundingMode: "halfEven", signDisplay: "negative" } as const;
+
 /** By the number of decimals. Making one takes far longer than using it. */
 const formats: Intl.NumberFormat[] = [];
 
@@ -14,8 +17,8 @@ export const counted = (value: number, noun: string): string =>
 export function fixed(value: Figure, digits = 2): string {
   if (value == null) return UNDEFINED;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  formats[digits] ??= new Intl.NumberFormat("en", { ...options, signDisplay: "negative" });
-  return formats[digits].format(value).replace("-", "−");
+  formats[digits] ??= new Intl.NumberFormat("en", { ...options, ...AS_PYTHON });
+  return formats[digits].format(value.toFixed(30) as `${number}`).replace("-", "−");
 }
 
 export const signed = (value: Figure, digits = 2): string =>

@@ -205,6 +205,22 @@ def test_added_files_say_what_they_changed_and_can_be_undone(user, small, tmp_pa
     expect(user.main).not_to_contain_text("The files were added")
 
 
+def test_taking_files_out_keeps_the_decisions_made_since(user, tmp_path):
+    for who in "abc":
+        rows = "".join(f"i{n},{who},{int(n % 2 or n % 3 == 'abc'.index(who))}\n" for n in range(30))
+        (tmp_path / f"{who}.csv").write_text(f"item,annotator,label\n{rows}")
+    user.open(tmp_path / "a.csv", tmp_path / "b.csv")
+    user.add(tmp_path / "c.csv")
+    user.go("Review")
+    expect(user.main).to_contain_text("Before any vote")
+    user.page.keyboard.press("0")
+    user.button("Take them out").click()
+    user.go("Overview")
+    expect_counts(user, 30, 2, 60)
+    user.go("Review")
+    expect(user.main).to_contain_text("You have decided 1 item.")
+
+
 def test_each_variable_has_its_own_level(user, cli, tmp_path):
     path = tmp_path / "coded.csv"
     rows = (

@@ -52,7 +52,7 @@ def test_a_fortnight(user, context, host, cli, rows, tmp_path):
     expect(user.stat("Items")).to_have_text("120")
     user.wait()
     user.add(week2)
-    expect(user.main).to_contain_text("items from 120 to 180")
+    expect(user.main).to_contain_text("Items went from 120 to 180")
     user.go("Audit")
     expect(user.main).to_contain_text("5 of 15 answered")
     answer(user, slice(5, None), "neutral")

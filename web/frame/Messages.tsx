@@ -9,6 +9,7 @@ import {
   replaced,
   type Study,
   study,
+  takeOut,
   undo,
 } from "../state/study";
 import { stopWatching, type Watch, watch } from "../state/watch";
@@ -53,12 +54,12 @@ function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
     was: was || null,
     source: now.source,
   };
-  const changes = useAnswer<string[]>("study.changes", contents).value;
+  const changes = useAnswer<string[]>("added.changes", contents).value;
   return (
     <div class="note row apart">
       <p role="status">{changes?.join(" ")}</p>
       <div class="row">
-        <Button onClick={undo}>Take them out</Button>
+        <Button onClick={() => takeOut(before.source)}>Take them out</Button>
         <Button look="link" onClick={() => (beforeAdding.value = null)}>
           Dismiss
         </Button>

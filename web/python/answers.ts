@@ -251,6 +251,8 @@ export interface Contents {
   judgments: number;
   labels: string[];
   annotators: string[];
+  machines: string[];
+  gold: number;
 }
 
 export interface Contest {

@@ -281,6 +281,11 @@ export function remove(file: HeldFile): void {
   }));
 }
 
+/** Unlike undoing, this keeps the work that was done since the files were added. */
+export function takeOut({ files, reading, pinned }: Source): void {
+  revise(() => ({ files, reading, pinned }));
+}
+
 export const undo = (): Promise<void> => travel(past, future);
 export const redo = (): Promise<void> => travel(future, past);
 

@@ -14,6 +14,7 @@ const flag = ({ flagged }: { flagged: boolean }): JSX.Element | false =>
 export function CodebookView(study: Fitted): JSX.Element {
   const { analysis } = study;
   const { pairs, items, method, searched } = analysis.codebook;
+  const hasFlags = searched && [...pairs, ...items].some((row) => row.flagged);
   const [opened, setOpened] = useState<string>();
   return (
     <div class="view" aria-busy={updating.value}>
@@ -22,7 +23,7 @@ export function CodebookView(study: Fitted): JSX.Element {
           <p class="muted">{method}</p>
         </More>
       </Lead>
-      {pairs.length > 0 && (
+      {hasFlags && pairs.length > 0 && (
         <Card title="Pairs of labels">
           <DataTable
             label="Pairs of labels"
@@ -57,11 +58,11 @@ export function CodebookView(study: Fitted): JSX.Element {
                 ),
               },
               { title: "Votes", cell: (row) => <span class="clipped">{row.votes}</span> },
-              searched && {
+              hasFlags && {
                 title: "The ablest say",
                 cell: (row) => row.ablest && <LabelName label={row.ablest} />,
               },
-              searched && {
+              hasFlags && {
                 title: "The others say",
                 cell: (row) => row.others && <LabelName label={row.others} />,
               },

@@ -10,7 +10,13 @@ import { DataTable } from "../ui/DataTable";
 import { Bar, colourOf, LabelName } from "../ui/marks";
 
 /** As many as there are keys for. */
-export const MOST_BUTTONS = 9;
+const MOST_BUTTONS = 9;
+
+/** Each label's key. Where the labels are digits, each is its own. */
+export const keysOf = (labels: readonly string[]): string[] =>
+  labels.every((label) => /^\d$/.test(label))
+    ? [...labels]
+    : labels.slice(0, MOST_BUTTONS).map((_, place) => String(place + 1));
 
 export const decisionsOn = ({ source, reading }: Study): Record<string, Decision> =>
   workOn(wanted.value ?? source, reading.question).decisions;
@@ -72,7 +78,7 @@ export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
       <div class="row">
         {labels.slice(0, MOST_BUTTONS).map((label, place) => (
           <Button key={label} pressed={label === chosen} onClick={() => pick(label)}>
-            {onPick && <kbd>{place + 1}</kbd>} <LabelName label={label} />
+            {onPick && <kbd>{keysOf(labels)[place]}</kbd>} <LabelName label={label} />
           </Button>
         ))}
         {labels.length > MOST_BUTTONS && (

@@ -84,12 +84,12 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
           },
           { title: "Winning rate", figure: (row) => fixed(row.winning_rate) },
           { title: "Advantage", figure: (row) => fixed(row.advantage) },
-          { title: "Baseline’s", figure: (row) => fixed(row.baseline_advantage) },
+          { title: "Baseline’s advantage", figure: (row) => fixed(row.baseline_advantage) },
           {
             title: "Agreement",
             figure: (row) => estimate(row.agreement, row.agreement_low, row.agreement_high),
           },
-          { title: "People’s own", figure: (row) => fixed(row.people_agreement) },
+          { title: "Among people", figure: (row) => fixed(row.people_agreement) },
           judges[0]?.severity !== undefined && {
             title: "Harsher by",
             figure: (row) => signed(row.severity),
@@ -99,7 +99,8 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
       <p class="small muted">
         Each person in turn competes with the judge at matching the other people. Advantage is how
         often the judge wins or ties. Winning rate is the share of people that it holds its own
-        against, and half passes. The baseline always answers “{judges[0]?.baseline}”.
+        against. A judge needs half of them to pass. The baseline always answers “
+        {judges[0]?.baseline}”.
       </p>
       <Sentences of={notes} />
     </Card>
@@ -165,7 +166,8 @@ function OneJudge({ judging, study }: Props): JSX.Element {
         >
           <p>
             “{judge.judge}” does so on {counted(judge.parts_from_unanimous, "item")}.{" "}
-            {judge.confusion}
+            {judge.confusion}{" "}
+            {misses.length < judge.parts_from_unanimous && `${misses.length} are listed.`}
           </p>
           <DataTable
             label="Where it parts from unanimous people"

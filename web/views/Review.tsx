@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { count, counted } from "../format";
-import type { ItemDetail } from "../python/answers";
+import type { ItemDetail, Work } from "../python/answers";
 import { download, useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
 import { picked } from "../state/intake";
@@ -11,7 +11,7 @@ import { type Fitted, reviseBy, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead } from "../ui/blocks";
 import { Button, FilePicker, type Options, Select } from "../ui/controls";
-import { Decider, decide, decisionsOn, Evidence, Fields, MOST_BUTTONS } from "./Item";
+import { Decider, decide, decisionsOn, Evidence, Fields, keysOf } from "./Item";
 
 const placeFor = formPerStudy({ of: "disputed", item: undefined as string | undefined });
 
@@ -46,7 +46,7 @@ export function Review(study: Fitted): JSX.Element {
       >
         <p class="muted">
           Your decision becomes the item’s label in every export. It changes neither the agreement
-          nor any other label.
+          nor any other label. {tally(study)}
         </p>
       </Lead>
       <div class="row apart low">
@@ -74,6 +74,17 @@ export function Review(study: Fitted): JSX.Element {
   );
 }
 
+/** Of all questions, since a sheet of decisions may hold several. */
+function tally(study: Fitted): string {
+  const decided = (decisions: Work["decisions"]): number =>
+    Object.values(decisions).filter(({ label }) => label).length;
+  const here = decided(decisionsOn(study));
+  const works = Object.values((wanted.value ?? study.source).work);
+  const elsewhere = works.reduce((sum, work) => sum + decided(work.decisions), -here);
+  const others = elsewhere ? ` here, and ${count(elsewhere)} on other questions` : "";
+  return here || elsewhere ? `You have decided ${counted(here, "item")}${others}.` : "";
+}
+
 function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Element {
   const { values, set } = placeFor(study.lineage, study.reading.question);
   const isOpen = (item: string): boolean => !own(decisionsOn(study), item)?.label;
@@ -93,7 +104,8 @@ function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Elemen
     function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
       const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
       if (isTyping || ctrlKey || metaKey || altKey) return;
-      const label = study.reading.labels.slice(0, MOST_BUTTONS)[Number(key) - 1];
+      const { labels } = study.reading;
+      const label = labels[keysOf(labels).indexOf(key)];
       if (label !== undefined && !repeat) pick(label);
       if (key === "ArrowLeft" || key === "ArrowRight") move(key === "ArrowLeft" ? -1 : 1);
     }

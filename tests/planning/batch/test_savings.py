@@ -7,7 +7,7 @@ def test_only_settled_items_save_and_extra_judgments_count_against():
     judgments, settled = np.array([2, 2, 2, 5, 7]), np.array([True, True, False, True, False])
     saved = savings(judgments, settled, 5, 0.25)
     assert (saved.judgments, saved.money) == (4, 1.0)
-    assert "save 6 and others have taken 2 more" in saved.reading
+    assert "took 6 fewer and hard ones 2 more" in saved.reading
     assert savings(judgments, settled, 3, None).judgments == -4
 
 

@@ -1,46 +1,20 @@
 """Reading and analysing the study on screen."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from howsure import coefficients, progress
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.comparisons.design import has_measure, system_fields
-from howsure.data.cells import quoted
 from howsure.data.scales import Kind, kind_of
 from howsure.data.study import Level
-from howsure.labels.analysis import Analysis
 from howsure.page import shapes
+from howsure.page.jobs.added import Contents
 from howsure.page.session import Session, Source
 from howsure.project.model import Project
 from howsure.readers import Receipt
 from howsure.readers.preview import Preview
 from howsure.version import __version__
-from howsure.wording import count, figure
 from howsure.workflows import details
-
-_MOST_NAMED, _NOTICEABLE = 5, 0.02
-_GRADES = {"inverted": 0, "chance": 1, "mixed": 2, "reliable": 3}
-
-
-@dataclass(frozen=True)
-class Contents:
-    """Of one question: enough to tell what later files add."""
-
-    question: str
-    items: int
-    judgments: int
-    labels: tuple[str, ...]
-    annotators: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Of the question on screen: enough to tell what later files make worse."""
-
-    alpha: float | None
-    verdicts: dict[str, str]  # by annotator
-    changed: list[str]
 
 
 @dataclass(frozen=True)
@@ -94,10 +68,7 @@ def read(session: Session, source: Source) -> Reading:
     return Reading(
         receipt=dataset.receipt,
         previews=dataset.previews,
-        contents=[
-            Contents(str(own.question), own.n_items, own.n_judgments, own.labels, own.annotators)
-            for own in whole.studies
-        ],
+        contents=list(map(Contents.of, whole.studies)),
         questions=[str(own.question) for own in whole.studies],
         question=str(study.question),
         kind=kind_of(study),
@@ -138,55 +109,3 @@ def annotator(session: Session, source: Source, annotator: str) -> details.Annot
 
 def queue(session: Session, source: Source, of: str) -> list[str]:
     return (details.disputed if of == "disputed" else details.unsettled)(session.analysis(source))
-
-
-def changes(
-    session: Session,
-    before: list[Contents],
-    now: list[Contents],
-    was: Standing | None,
-    source: Source,
-) -> list[str]:
-    """What added files made worse, and then what they brought to every question."""
-    brought = list(_changes({own.question: own for own in before}, now))
-    worse = _worse(was, session.analysis(source)) if was else ()
-    return [*worse, "The files were added.", *(brought or ["They added no judgment."])]
-
-
-def _worse(was: Standing, now: Analysis) -> Iterator[str]:
-    rows = now.annotators.rows()
-    changed = [
-        row
-        for row in rows
-        if " fell " in (row["change"] or "") and row["annotator"] not in was.changed
-    ]
-    for row in changed[:_MOST_NAMED]:
-        yield f"“{row['annotator']}” got worse at {row['changed_at']}. {row['change']}"
-    fallen = [
-        row["annotator"]
-        for row in now.annotators.rows()
-        if _GRADES.get(row["verdict"], 9) < _GRADES.get(was.verdicts.get(row["annotator"], ""), 2)
-        and row not in changed
-    ]
-    if fallen:
-        yield f"The verdict is now poorer for {quoted(fallen, _MOST_NAMED)}."
-    alpha = now.summary.alpha
-    if was.alpha is not None and alpha.value is not None and alpha.value < was.alpha - _NOTICEABLE:
-        yield f"Alpha fell from {figure(was.alpha)} to {figure(alpha.value)}."
-
-
-def _changes(before: dict[str, Contents], now: list[Contents]) -> Iterator[str]:
-    for own in now:
-        was, whose = before.get(own.question), f"In “{own.question}”, j" if now[1:] else "J"
-        if was is None:
-            yield f"“{own.question}” is a new question, with {count(own.judgments, 'judgment')}."
-        elif was != own:
-            yield (
-                f"{whose}udgments went from {was.judgments:,} to {own.judgments:,}, and items "
-                f"from {was.items:,} to {own.items:,}."
-            )
-            if new := [label for label in own.labels if label not in was.labels]:
-                yield f"Check for typing slips, since these labels are new: {quoted(new)}."
-    known = {name for own in before.values() for name in own.annotators}
-    if people := dict.fromkeys(name for own in now for name in own.annotators if name not in known):
-        yield f"{count(len(people), 'annotator is', 'annotators are')} new: {quoted(people)}."

@@ -99,8 +99,8 @@ def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float
         reading = f"{against}, stopping at settled items saves {size}."
     else:
         reading = (
-            f"{against}, settled items save {spared:,} and others have taken {extra:,} more: "
-            f"{'a saving' if net >= 0 else 'an extra'} of {size}."
+            f"{against}, settled items took {spared:,} fewer and hard ones {extra:,} more. "
+            f"In all you have {'saved' if net >= 0 else 'spent a further'} {size}."
         )
     return Savings(redundancy, net, amount, reading)
 

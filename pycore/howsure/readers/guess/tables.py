@@ -275,6 +275,9 @@ class Attempt:
             and (ranked[0].plan.item_column or (study.is_by_file and not study.items))
         ):
             return self._one_more(family, ranked, study)
+        if is_lone and not (fits or sheet.origin.found) and doubts_about(ranked):
+            why = "shares no labels with the other files, and may not belong with them."
+            raise self._which_use(family, why, "nothing", "annotator")
         if ranked and ((fits and ranked[0].plan.item_column) or not sheet.origin.found):
             return self._read(family, ranked, {"treat_as": "nothing"})
         for sheet in family.sheets:

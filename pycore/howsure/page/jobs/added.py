@@ -1,0 +1,120 @@
+"""What files that were added to a study changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from howsure.data.cells import quoted
+from howsure.data.study import Study
+from howsure.labels.analysis import Analysis
+from howsure.page.session import Session, Source
+from howsure.wording import count, figure
+
+_MOST_NAMED, _NOTICEABLE = 5, 0.02
+_GRADES = {"inverted": 0, "chance": 1, "mixed": 2, "reliable": 3}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Of one question: enough to tell what later files add."""
+
+    question: str
+    items: int
+    judgments: int
+    labels: tuple[str, ...]
+    annotators: tuple[str, ...]
+    machines: tuple[str, ...]
+    gold: int
+
+    @classmethod
+    def of(cls, study: Study) -> "Contents":
+        machines = study.judges.annotators if study.judges else tuple(sorted(study.machines))
+        people = tuple(name for name in study.annotators if name not in machines)
+        sizes = study.n_items, study.n_judgments
+        return cls(str(study.question), *sizes, study.labels, people, machines, len(study.gold))
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Of the question on screen: enough to tell what later files make worse."""
+
+    alpha: float | None
+    verdicts: dict[str, str]  # by annotator
+    changed: list[str]
+
+
+def changes(
+    session: Session,
+    before: list[Contents],
+    now: list[Contents],
+    was: Standing | None,
+    source: Source,
+) -> list[str]:
+    """What added files made worse, and then what they brought to every question."""
+    brought = [*_newcomers(before, now), *_by_question(before, now)]
+    worse = _worse(was, session.analysis(source)) if was else ()
+    return [*worse, "The files were added.", *(brought or ["They added no judgment."])]
+
+
+def _worse(was: Standing, now: Analysis) -> Iterator[str]:
+    rows = now.annotators.rows()
+    changed = [
+        row
+        for row in rows
+        if " fell " in (row["change"] or "") and row["annotator"] not in was.changed
+    ]
+    for row in changed[:_MOST_NAMED]:
+        yield f"“{row['annotator']}” got worse at {row['changed_at']}. {row['change']}"
+    fallen = [
+        row["annotator"]
+        for row in now.annotators.rows()
+        if _GRADES.get(row["verdict"], 9) < _GRADES.get(was.verdicts.get(row["annotator"], ""), 2)
+        and row not in changed
+    ]
+    if fallen:
+        yield f"The verdict is now poorer for {quoted(fallen, _MOST_NAMED)}."
+    alpha = now.summary.alpha
+    if was.alpha is not None and alpha.value is not None and alpha.value < was.alpha - _NOTICEABLE:
+        asked = f" on “{now.summary.question}”" * (len(now.summary.receipt.all_questions) > 1)
+        yield f"Alpha{asked} fell from {figure(was.alpha)} to {figure(alpha.value)}."
+
+
+def _newcomers(before: list[Contents], now: list[Contents]) -> Iterator[str]:
+    known = {name for own in before for name in (*own.annotators, *own.machines)}
+    if people := dict.fromkeys(n for own in now for n in own.annotators if n not in known):
+        yield f"{count(len(people), 'annotator is', 'annotators are')} new: {quoted(people)}."
+    if models := dict.fromkeys(n for own in now for n in own.machines if n not in known):
+        yield f"{count(len(models), 'model is', 'models are')} new: {quoted(models)}."
+    if people and before[0].machines and not before[0].annotators:
+        yield "The models now stay out of the figures, and are tested under Judges."
+
+
+def _by_question(before: list[Contents], now: list[Contents]) -> Iterator[str]:
+    """What holds for several questions is said once."""
+    earlier, asked = {own.question: own for own in before}, defaultdict[str, list[str]](list)
+    for own in now:
+        for change in _changes(earlier.get(own.question), own):
+            asked[change].append(own.question)
+    for change, own_questions in asked.items():
+        is_general = len(own_questions) == len(now)
+        where = (
+            "In each question, " * bool(now[1:])
+            if is_general
+            else f"In {quoted(own_questions, 3)}, "
+        )
+        yield f"{where}{change}." if where else f"{change[0].upper()}{change[1:]}."
+
+
+def _changes(was: Contents | None, now: Contents) -> Iterator[str]:
+    if was is None:
+        yield f"the first {count(now.judgments, 'judgment')} came in"
+        return
+    for what, old, new in (
+        ("judgments", was.judgments, now.judgments),
+        ("items", was.items, now.items),
+        ("known answers", was.gold, now.gold),
+    ):
+        if old != new:
+            yield f"{what} went from {old:,} to {new:,}"
+    if labels := [label for label in now.labels if label not in was.labels]:
+        yield f"check for typing slips, since these labels are new: {quoted(labels)}"
