@@ -62,6 +62,7 @@ def test_a_column_beside_numbered_ones_is_asked_about_in_any_language():
     "header",
     [
         ("Reviewer A", "Reviewer A vote", "Reviewer B", "Reviewer B vote"),
+        ("REVIEWER_A", "REVIEWER_A_VOTE", "REVIEWER_B", "REVIEWER_B_VOTE"),
         ("annotator_G1", "tone_G1", "annotator_G2", "tone_G2"),
         ("coder.x", "tone.x", "coder.y", "tone.y"),
         ("Rater_1", "Overall_1", "Rater_2", "Overall_2"),
