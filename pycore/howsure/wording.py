@@ -63,6 +63,6 @@ def stated(share: float) -> str:
 
 
 def _digits_short_of_one(value: float, digits: int) -> int:
-    while value < 1 == round(value, digits):
+    while value < 1 - 1e-12 and round(value, digits) == 1:  # any nearer is rounding error
         digits += 1
     return digits

@@ -114,3 +114,10 @@ def test_potatos_machine_raters_become_judges():
     dataset = howsure.read(File("annotations.jsonl", "\n".join(map(json.dumps, records)).encode()))
     assert dataset.study().annotators == ("ann", "bob")
     assert dataset.receipt.machines == {"helper": "by the tool"}
+
+
+def test_a_judge_is_said_to_speak_only_for_the_items_that_it_answered():
+    rows = [(i, who, "xyz"[i % 3]) for i in range(100) for who in ("ann", "bob", "cyd")]
+    judging = howsure.judge([*rows, *((i, "gpt-4o", "xyz"[i % 3]) for i in range(40))])
+    for words in judging.headline, judging.methods:
+        assert "on the 40 of 100 items that it answered" in words

@@ -109,3 +109,26 @@ def test_the_command_writes_a_table_a_chart_and_methods(cli, tmp_path, file):
     assert r"a\&b\_" in (tmp_path / "o/ranking.tex").read_text("utf-8")
     assert "a&b_<c>" in "".join(ElementTree.parse(tmp_path / "o/ranking.svg").getroot().itertext())
     assert "holm1979" in (tmp_path / "o/ranking.bib").read_text("utf-8")
+
+
+def equal_systems(has):
+    """Three systems that get the same ratings, on prompts that grow easier."""
+    return [
+        {"prompt": f"p{p}", "system": system, "annotator": who, "rating": 1 + (p + k * 5) // 14}
+        for p in range(60)
+        for system in "XYZ"
+        for k, who in enumerate("AB")
+        if has(system, p)
+    ]
+
+
+def test_a_system_does_not_win_by_having_the_easy_prompts():
+    found = howsure.compare(equal_systems(lambda system, p: system != "Z" or p >= 40))
+    assert len(set(found.systems["score"])) == 1
+    assert "on the 20 of 60 prompts that they share" in found.methods
+    assert "ahead" not in found.headline
+
+
+def test_prompts_that_are_missing_evenly_cost_the_others_nothing():
+    found = howsure.compare(equal_systems(lambda system, p: system != "Z" or p % 2))
+    assert sorted(found.systems["judgments"]) == [60, 120, 120]

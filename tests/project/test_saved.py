@@ -147,6 +147,9 @@ def test_an_audit_is_drawn_once_and_grows_with_the_study(cli, tmp_path):
     assert (rows["item"][:20], rows["label"]) == (first, ["sincere"] * 10 + [""] * 20)
     assert all(item > "post-120" for item in rows["item"][20:])
     assert "speaks for the earlier items only" in files.said(howsure.read(study))
+    grown = howsure.analyze(study)
+    assert "speaks for the earlier items only" in grown.summary.audit.reading
+    assert "does not hold for them" in howsure.methods(grown)
     assert howsure.audit(study, seed=9).rows == rows
     assert howsure.audit(study, size=40).rows["item"][:30] == rows["item"]
     howsure.write(howsure.audit(study), sheet, force=True)

@@ -110,3 +110,10 @@ def test_sheets_of_numbered_columns_may_be_sessions():
     first, second = (wide_rows(synthetic(people=team, seed=seed), team) for seed in (0, 1))
     readings = offers(workbook({"First reading": first, "Second reading": second}))
     assert (readings[0]["layout"], readings[0]["label_column"]) == ("wide", team)
+
+
+def test_a_column_of_items_is_not_passed_over_for_the_prompts_that_they_share():
+    sides = list(zip("XY", PEOPLE, strict=False))
+    rows = ((f"{i}{own}", f"p{i}", own, who, TONE[i, who]) for i in ITEMS for own, who in sides)
+    readings = offers(table([("item", "prompt", "system", "annotator", "label"), *rows]))
+    assert ["item"] in [own["item_column"] for own in readings]

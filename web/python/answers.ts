@@ -109,6 +109,7 @@ export interface Audit {
 export interface AuditReport {
   checked: number;
   blank: number;
+  behind: number;
   right: number;
   accuracy: Estimate;
   expected: number;
@@ -857,6 +858,7 @@ export interface Receipt {
   idle_annotators: string[];
   notes: string[];
   audit_blank: number;
+  audit_behind: number;
 }
 
 export interface Reliability {

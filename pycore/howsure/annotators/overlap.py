@@ -1,6 +1,6 @@
 """How the busiest annotators agree with each other, and whether anyone agrees beyond chance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -58,13 +58,23 @@ def judgments_of(study: Study, who: Ints) -> tuple[Ints, Ints]:
 
 def agree_beyond_chance(study: Study) -> bool:
     """As a whole or, since unlike habits and contrary people can hide that, pair by pair."""
-    if (study.level != "nominal" or study.undecided) and study.n_labels > 2:  # near misses count
-        upper = (
-            study.label > np.median(study.label) - (np.median(study.label) == study.label.max())
-        ).astype(np.intp)
-        if agree_beyond_chance(replace(study, labels=("low", "high"), label=upper)):
-            return True
+    is_scale = (study.level != "nominal" or study.undecided) and study.n_labels > 2
+    if is_scale and _rise_together(study):
+        return True
     return _as_a_whole(study) or (not study.anonymous and _in_pairs(Overlap.of(study)))
+
+
+def _rise_together(study: Study) -> bool:
+    """Whether ratings of one item correlate, each taken from its giver's usual rating."""
+    who, n = study.annotator.clip(0), max(study.n_annotators, 1)
+    x: Floats = study.label - np.float64(study.label.mean())
+    x -= (total(who, x, n) / (np.bincount(who, minlength=n) + 2))[who]
+    sums, squares = (total(study.item, own, study.n_items) for own in (x, x * x))
+    pairs = float(np.sum(study.per_item * (study.per_item - 1.0))) / 2
+    # Half by the products seen, or one lucky match on a rare rating would pass.
+    seen = (dot(squares, squares) - float(np.sum(x**4))) / 2
+    variance = (pairs * float(np.mean(x * x)) ** 2 + seen) / 2
+    return bool((dot(sums, sums) - squares.sum()) / 2 > _Z_OF_ALL * np.sqrt(variance) + 1e-9)
 
 
 def _as_a_whole(study: Study) -> bool:

@@ -1,7 +1,7 @@
 """What a study compares: which fields name the systems and the prompts, and what a label says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Literal
@@ -17,7 +17,7 @@ from howsure.errors import AmbiguousInput, InputError
 from howsure.readers.names import set_of, words
 from howsure.readers.options import NONE, split_list
 from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
-from howsure.stats.arrays import Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints
 
 Measure = Literal["rating", "share", "preference"]
 
@@ -42,6 +42,16 @@ class Design:
     prompt_column: str | None
     label: str | None
     left_out: int
+
+    def keep(self, kept: Bools) -> "Design":
+        return replace(
+            self,
+            system=self.system[:, kept],
+            outcome=self.outcome[kept],
+            item=self.item[kept],
+            prompt=self.prompt[kept],
+            rater=None if self.rater is None else self.rater[kept],
+        )
 
 
 def system_fields(study: Study) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ from howsure.stats.special import Z95, expit, normal_quantile
 LEVEL = 0.05  # the risk of calling any equal systems different
 POWER = 0.8
 _MOST_MORE = 1e7
+_UNFAIR = 2.5  # standard errors; prompts that are missing at random seldom reach it
+_FEWEST_SHARED = 6
 
 
 def holm(p: Floats) -> Floats:
@@ -30,17 +32,31 @@ def largest_group(design: Design) -> tuple[Design, list[str]]:
     wins = meetings(design)
     linked = reaches(wins + wins.T > 0)
     inside = linked[np.lexsort((linked @ (wins + wins.T).sum(axis=1), linked.sum(axis=1)))[-1]]
-    kept, names = inside[design.system[0]], np.array(design.systems, dtype=object)
-    part = replace(
-        design,
-        systems=tuple(names[inside]),
-        system=(inside.cumsum() - 1)[design.system[:, kept]].astype(np.intp),
-        outcome=design.outcome[kept],
-        item=design.item[kept],
-        prompt=design.prompt[kept],
-        rater=None if design.rater is None else design.rater[kept],
+    part, names = design.keep(inside[design.system[0]]), np.array(design.systems, dtype=object)
+    system = (inside.cumsum() - 1)[part.system].astype(np.intp)
+    return replace(part, systems=tuple(names[inside]), system=system), list(names[~inside])
+
+
+def has_unfair_prompts(design: Design) -> bool:
+    """Of means: whether some system had prompts on which the others do unusually well or badly."""
+    n, (system,) = len(design.systems), design.system
+    cells, cell = np.unique(design.prompt.astype(np.int64) * n + system, return_inverse=True)
+    prompt, own = (part.astype(np.intp) for part in np.divmod(cells, n))
+    prompts, apart = np.bincount(own), np.bincount(cell, design.outcome) / np.bincount(cell)
+    apart -= (total(own, apart, n) / prompts)[own]
+    others = (np.bincount(prompt, apart)[prompt] - apart) / (np.bincount(prompt)[prompt] - 1).clip(
+        1
     )
-    return part, list(names[~inside])
+    ease = total(own, others, n) / prompts
+    return bool((np.abs(ease) > _UNFAIR * apart.std() / np.sqrt(prompts) + 1e-9).any())
+
+
+def on_shared_prompts(design: Design) -> Design | None:
+    """With only the prompts that every system has, if those are enough."""
+    n = len(design.systems)
+    cells = np.unique(design.prompt.astype(np.int64) * n + design.system)
+    is_shared = np.bincount((cells // n).astype(np.intp)) == n
+    return design.keep(is_shared[design.prompt]) if is_shared.sum() >= _FEWEST_SHARED else None
 
 
 def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:

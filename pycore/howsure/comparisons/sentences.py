@@ -22,9 +22,9 @@ def measure_name(design: Design) -> str:
 def headline(systems: Table, pairs: Table) -> str:
     first, n = f"“{systems['system'][0]}”", systems.height
     if not any(pairs["different"]):
-        return (
-            f"{'The two' if n == 2 else f'These {n:,}'} systems cannot be told apart. {first} is "
-            "ahead, but that may be chance."
+        return sentences(
+            f"{'The two' if n == 2 else f'These {n:,}'} systems cannot be told apart.",
+            f"{first} is ahead, but that may be chance." if systems["rank"][1] > 1 else None,
         )
     rivals = [row["other"] for row in pairs.take(range(n - 1)).rows() if not row["different"]]
     if not rivals:
@@ -63,29 +63,41 @@ def what_it_takes(design: Design, pairs: Table) -> str:
     )
 
 
+def of_preferences(design: Design, unmet: list[str]) -> Iterator[str]:
+    if unmet:
+        yield (
+            "Left out, since they never met these systems, even by way of others: "
+            f"{quoted(unmet, 12)}."
+        )
+    if not reaches(meetings(design) > 0).all():
+        yield (
+            "Some systems never lost, or never won, against the rest, so nothing bounds their "
+            "distance. Each system was given one more tie with an average one, to keep scores "
+            "finite."
+        )
+
+
+def of_unfair_prompts(design: Design, shared: Design | None) -> str:
+    cause = "Some systems had easier prompts than others"
+    if shared is None:
+        return f"{cause}, and too few prompts are common to all. A gap may be the prompts' doing."
+    kept, every = (n_distinct(own.prompt) for own in (shared, design))
+    return f"{cause}, so all were compared on the {kept:,} of {every:,} prompts that they share."
+
+
 def notes(
-    design: Design, is_undecided: bool, unmet: list[str], bias: Estimate | None
+    design: Design, is_undecided: bool, limits: list[str], bias: Estimate | None
 ) -> Iterator[str]:
     if is_undecided and design.measure == "rating":
         yield (
             "The numbers were taken for ratings, with higher as better. If they name categories, "
             "this ranking means nothing."
         )
-    if unmet:
-        yield (
-            "Left out, since they never met these systems, even by way of others: "
-            f"{quoted(unmet, 12)}."
-        )
+    yield from limits
     if design.left_out:
         yield (
             f"Left out {count(design.left_out, 'judgment')} with no system, or with one system on "
             "both sides."
-        )
-    if design.measure == "preference" and not reaches(meetings(design) > 0).all():
-        yield (
-            "Some systems never lost, or never won, against the rest, so nothing bounds their "
-            "distance. Each system was given one more tie with an average one, to keep scores "
-            "finite."
         )
     if bias:
         yield bias.reason or _bias(bias)
@@ -93,7 +105,7 @@ def notes(
         yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
 
 
-def methods(design: Design, samples_raters: bool) -> str:
+def methods(design: Design, samples_raters: bool, limits: list[str]) -> str:
     prompts, items = n_distinct(design.prompt), n_distinct(design.item)
     raters = 0 if design.rater is None else n_distinct(design.rater)
     by = f" by {count(raters, 'annotator')}" * bool(raters)
@@ -109,6 +121,7 @@ def methods(design: Design, samples_raters: bool) -> str:
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
         f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}.",
         scored[design.measure],
+        *limits,
         f"Standard errors are clustered by {unit} and by annotator (Cameron et al., 2011)."
         if samples_raters
         else "Standard errors are clustered by "

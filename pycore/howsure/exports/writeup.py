@@ -259,9 +259,12 @@ def _audit(summary: Summary) -> str:
             "errors that the annotators share."
         )
     low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0
+    earlier = " Items were added later, and this figure does not hold for them." * bool(
+        audit.behind
+    )
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
     return (
         f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
         f"without the known labels were right on {audit.right:,} (accuracy {between(low, high)} "
-        "with 95% confidence; Clopper and Pearson, 1934)."
+        f"with 95% confidence; Clopper and Pearson, 1934).{earlier}"
     )

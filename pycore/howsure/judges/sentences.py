@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from howsure.data.cells import quoted
 from howsure.data.results import Table
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
@@ -15,6 +16,7 @@ _TO_COLLECT = (
     "items "
     "as the judge. A hundred items make a fairer test."
 )
+EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
 _UNTESTED = "Too little data"
 
 
@@ -28,7 +30,13 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
     return "Passes" if row["passes"] else "Does not pass"
 
 
-def headline(judges: Table) -> str:
+def _on_few(row: Mapping[str, Any], n_items: int) -> str:
+    """Where a judge left many of the people's items unanswered."""
+    is_partial: bool = row["items"] < EVERYTHING * n_items
+    return f" on the {row['items']:,} of {n_items:,} items that it answered" * is_partial
+
+
+def headline(judges: Table, n_items: int) -> str:
     rows = list(judges.rows())
     best, passing = rows[0], [f"“{row['judge']}”" for row in rows if row["passes"]]
     if set(judges["verdict"]) == {_UNTESTED}:
@@ -43,6 +51,7 @@ def headline(judges: Table) -> str:
         )
     name, won = f"“{best['judge']}”", round((best["winning_rate"] or 0) * best["people"])
     record = f"holds its own against {won or 'none'} of the {best['people']:,} people"
+    record += _on_few(best, n_items)
     if passing:
         others = (
             f" The other {count(len(rows) - len(passing), 'judge does', 'judges do')} not pass."
@@ -107,6 +116,11 @@ def notes(people: Study, judges: Table) -> Iterator[str]:
         )
     if _UNTESTED in judges["verdict"] and len(set(judges["verdict"])) > 1:
         yield f"Some judges share too few items with the people. {_TO_COLLECT}"
+    if partial := [row["judge"] for row in judges.rows() if _on_few(row, people.n_items)]:
+        yield (
+            f"{quoted(partial)} left many of the people's items unanswered. Such a judge's figures "
+            "speak only for the rest, and cannot be corrected by the people's."
+        )
     if any(judges["passes"]):
         yield (
             "A pass holds for this question and items like these. It says that a judge is about "
@@ -119,7 +133,7 @@ def methods(people: Study, judges: Table, epsilon: float, is_corrected: bool) ->
     score = "root mean squared difference from" if is_ordered(people) else "agreement with"
     results = "; ".join(
         f"{row['judge']}: {row['winning_rate']:.2f} and {row['advantage']:.2f}, "
-        f"{'passed' if row['passes'] else 'did not pass'}"
+        f"{'passed' if row['passes'] else 'did not pass'}{_on_few(row, people.n_items)}"
         for row in tested
     )
     return sentences(

@@ -120,7 +120,7 @@ def _reason(row: dict[str, Any], informed: float) -> str:
         f"They nearly always answer “{row['same_answer']}”, also where others do not."
     )
     if row["accuracy"] is None:
-        return sentences("The study cannot yet support a verdict on anyone.", habit)
+        return sentences("There is not yet enough to compare them with.", habit)
     flattered = row["accuracy"] > (1 + informed) / 2 + _FLATTERY and row["verdict"] != "reliable"
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, their accuracy is "

@@ -22,6 +22,7 @@ class AuditReport(Result):
 
     checked: int
     blank: int  # drawn but not filled in
+    behind: int  # those of them that stand for items which were added later
     right: int
     accuracy: Estimate
     expected: float  # the accuracy that the model expected on the same items
@@ -41,7 +42,7 @@ def without_gold(study: Study) -> Study:
     return replace(study, gold={}, audited=frozenset(), decisions={})
 
 
-def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
+def measure(study: Study, blind: Fit, rules: Rules, blank: int, behind: int = 0) -> AuditReport:
     """`blind` is the fit of the study without its gold."""
     status = item_status(without_gold(study), blind, *rules)
     items = audited_items(study)
@@ -54,7 +55,7 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
     tied = np.bincount(votes.group, votes.count == study.most_votes[votes.group])[items]
     wrong = int((settled & ~right).sum())
     notes = (
-        _blank_note(hits, n, blank) if blank else None,
+        _blank_note(hits, n, blank) if blank and not behind else None,
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
         "These figures are of the labels before your answers were used. The labels that you see "
@@ -63,13 +64,14 @@ def measure(study: Study, blind: Fit, rules: Rules, blank: int) -> AuditReport:
     return AuditReport(
         checked=n,
         blank=blank,
+        behind=behind,
         right=hits,
         accuracy=Estimate(hits / n, low, high),
         expected=float(p.mean()),
         majority_accuracy=float((leads / tied).mean()),
         settled=int(settled.sum()),
         settled_wrong=wrong,
-        reading=_reading(hits, n, blank, low, high),
+        reading=_reading(hits, n, blank, behind, between(low, high)),
         notes=tuple(filter(None, notes)),
         calibration=_calibration(p, right),
     )
@@ -92,15 +94,21 @@ def _calibration(p: Floats, right: Bools) -> Table:
     )
 
 
-def _reading(hits: int, n: int, blank: int, low: float, high: float) -> str:
+def _reading(hits: int, n: int, blank: int, behind: int, accuracy: str) -> str:
+    if behind:
+        return (
+            f"The label was right on {hits:,} of {count(n, 'item')} checked at random, an accuracy "
+            f"{accuracy}. That speaks for the earlier items only: the study has grown, and "
+            f"{count(behind, 'item', 'items')} drawn from the new ones must still be checked."
+        )
     if blank:
         return (
             f"The label was right on {hits:,} of the {n:,} filled in, out of {n + blank:,} items "
-            f"drawn at random. If the rest are like them, its accuracy is {between(low, high)}."
+            f"drawn at random. If the rest are like them, its accuracy is {accuracy}."
         )
     return (
         f"The label was right on {hits:,} of {count(n, 'item')} checked at random, so its accuracy "
-        f"is {between(low, high)}."
+        f"is {accuracy}."
     )
 
 

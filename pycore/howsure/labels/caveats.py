@@ -25,8 +25,11 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
     yield from fit.warm_up.caveats
     if fit.warm_up.beyond_chance and alpha.low is not None and alpha.low <= 0:
         yield (
-            "The annotators as a whole agree no more than chance, so the labels rest on the few "
-            "who do agree. An audit would show whether those are right."
+            "Alpha may be no better than chance, though the ratings rise and fall together. Some "
+            "raters are harsher than others, or only a few agree."
+            if is_ordered(study)
+            else "The annotators as a whole agree no more than chance, so the labels rest on the "
+            "few who do agree. An audit would show whether those are right."
         )
     if copies := int(np.count_nonzero(fit.place == UNCOUNTED)):
         yield (

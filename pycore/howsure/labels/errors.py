@@ -34,7 +34,7 @@ def expected_wrong(fit: Fit, status: Statuses, audit: AuditReport | None = None)
     # The square root of a Poisson count has a standard deviation of a half.
     low = max(np.sqrt(fewest) - Z95 / 2, 0) ** 2
     high = (np.sqrt(expected + n * _AMONG_SETTLED * fit.unseen) + Z95 / 2) ** 2
-    if audit and audit.settled:
+    if audit and audit.settled and not audit.behind:
         least, most = clopper_pearson(np.array(audit.settled_wrong), np.array(audit.settled))
         high = n * float(most if n * least > high else min(most, high / max(n, 1)))
     return Wrong(expected, int(low), min(int(np.ceil(max(high, expected))), n))

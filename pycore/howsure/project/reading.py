@@ -67,8 +67,9 @@ def _with_audit(dataset: Dataset, study: Study, kept: Audit, seed: int) -> Datas
     sheet = from_records(Origin(("the audit",), "rows"), rows)
     plan = TablePlan("gold", item_column=("item",), label_group=((question, ("label",)),))
     files, dataset = dataset.receipt.files, with_gold(dataset, sheet, plan)
-    dataset = replace(dataset, receipt=replace(dataset.receipt, files=files))
-    if (added := len(audit.added)) and not audit.answers.keys() >= set(audit.added):
+    behind, added = len({*audit.added} & present - answers.keys()), len(audit.added)
+    dataset = replace(dataset, receipt=replace(dataset.receipt, files=files, audit_behind=behind))
+    if behind:
         dataset = dataset.noted(
             f"The study has grown, so {count(added, 'item was', 'items were')} added to the audit. "
             "Until they are checked, its accuracy speaks for the earlier items only."

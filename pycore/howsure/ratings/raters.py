@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import floor, log10
+from typing import Any
 
 import numpy as np
 
@@ -48,10 +49,13 @@ def rater_verdicts(scores: Scores) -> Verdicts:
 
 def with_raters(table: Table, study: Study, scores: Scores) -> Table:
     """The table of annotators, with severity and consistency in place of its verdicts."""
-    table, verdicts = Table(table), rater_verdicts(scores).tolist()
-    for name, figures in ("severity", scores.severity), ("consistency", scores.consistency):
+    # The model can put one answer to everything down to severity, but it correlates with nothing.
+    is_stuck = np.array([own is not None for own in table["same_answer"]], dtype=np.bool_)
+    table, verdicts = Table(table), np.where(is_stuck, "chance", rater_verdicts(scores)).tolist()
+    consistency = np.where(is_stuck, np.nan, scores.consistency)
+    for name, figures in ("severity", scores.severity), ("consistency", consistency):
         table |= Table.of(dict(zip((name, f"{name}_low", f"{name}_high"), figures, strict=True)))
-    leans, digits = _leanings(study, scores), decimals(study)
+    leans, digits = _leanings(study, table), decimals(study)
     table["verdict"] = verdicts
     table["verdict_name"] = [
         ", and ".join(filter(None, [lean, _NAMES[verdict]])).capitalize()
@@ -59,18 +63,22 @@ def with_raters(table: Table, study: Study, scores: Scores) -> Table:
         else _NAMES[verdict].capitalize()
         for lean, verdict in zip(leans, verdicts, strict=True)
     ]
-    table["reason"] = [
-        "Too few items have two ratings to compare raters."
-        if row["severity"] is None
-        else f"From {count(row['judgments'], 'rating')}, their severity is between "
-        f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "
-        "far "
-        "below the average rater they rate the same item. Their judgment's correlation with the "
-        f"items' scores is between {row['consistency_low']:z.2f} and "
-        f"{row['consistency_high']:z.2f}."
-        for row in table.rows()
-    ]
+    table["reason"] = [_reason(row, digits) for row in table.rows()]
     return table
+
+
+def _reason(row: dict[str, Any], digits: int) -> str:
+    if row["same_answer"] is not None:
+        return f"They nearly always answer “{row['same_answer']}”, also where others do not."
+    if row["severity"] is None:
+        return "Too few items have two ratings to compare raters."
+    return (
+        f"From {count(row['judgments'], 'rating')}, their severity is between "
+        f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "
+        "far below the average rater they rate the same item. Their judgment's correlation with "
+        f"the items' scores is between {row['consistency_low']:z.2f} and "
+        f"{row['consistency_high']:z.2f}."
+    )
 
 
 def raters_lead(study: Study, scores: Scores, table: Table) -> str:
@@ -79,7 +87,7 @@ def raters_lead(study: Study, scores: Scores, table: Table) -> str:
     team = count(study.n_annotators, "rater")
     if scores.model is None:
         return f"This study cannot yet show how its {team} use the scale."
-    tally, leans = Counter(table["verdict"]), _leanings(study, scores)
+    tally, leans = Counter(table["verdict"]), _leanings(study, table)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
     harsh, lenient = (sum(word in lean for lean in leans) for word in ("harsher", "lenient"))
     differ = [
@@ -113,12 +121,14 @@ def decimals(study: Study) -> int:
     return max(2 - floor(log10(float(np.ptp(values_of(study))) or 1) + 0.3), 0)
 
 
-def _leanings(study: Study, scores: Scores) -> list[str]:
+def _leanings(study: Study, table: Table) -> list[str]:
     """As in "0.7 harsher than average", or empty where that is not clear or is slight."""
     least, digits = _NOTICEABLE * np.ptp(values_of(study)), max(decimals(study) - 1, 0)
+    severity = np.array([table[f"severity{end}"] for end in ("", "_low", "_high")], np.float64)
     return [
-        f"{abs(value):.{digits}f} {'harsher' if value > 0 else 'more lenient'} than average"
+        f"{abs(value):.{digits + (not round(value, digits))}f} "
+        f"{'harsher' if value > 0 else 'more lenient'} than average"
         if low * high > 0 and abs(value) >= least
         else ""
-        for value, low, high in scores.severity.T
+        for value, low, high in severity.T
     ]

@@ -168,6 +168,11 @@ def _checked_severity(
         inverse = np.linalg.inv(np.diag(diagonal) - products(study, link, joined))
         centred = inverse.diagonal() - 2 * inverse.mean(axis=1) + inverse.mean()
         common = (centred - own).clip(0)
+    # What sets a whole group apart may as well be the items that it drew.
+    work = study.per_annotator
+    common += (
+        total(group, work * severity, raters)[group] / total(group, work, raters)[group] / Z95
+    ) ** 2
     seen = (1 - prior / diagonal) * (
         1 - 1 / team
     )  # the less data, the more the model's word stands

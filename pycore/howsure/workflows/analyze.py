@@ -120,7 +120,7 @@ def _assemble(
     items = item_table(study, fit, status, codebook.flags)
     items |= fits.group_labels or {}
     tally = Counter(items["status"])
-    audit = measure(study, fits.blind, rules, blank) if fits.blind else None
+    audit = measure(study, fits.blind, rules, blank, receipt.audit_behind) if fits.blind else None
     wrong = expected_wrong(fit, status, audit)
     summary = Summary(
         question=study.question,

@@ -6,9 +6,15 @@ from typing import Any, Unpack
 from howsure.checks import check_seed, check_source, check_text
 from howsure.comparisons import sentences
 from howsure.comparisons.clusters import Clusters
-from howsure.comparisons.design import Measure, design_of
+from howsure.comparisons.design import Design, Measure, design_of
 from howsure.comparisons.estimates import means, strengths
-from howsure.comparisons.ranking import largest_group, ranked, side_bias
+from howsure.comparisons.ranking import (
+    has_unfair_prompts,
+    largest_group,
+    on_shared_prompts,
+    ranked,
+    side_bias,
+)
 from howsure.data.results import Estimate, Result, Table
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.options import said_of
@@ -67,11 +73,11 @@ def compare(
         check_text(name, value)
     check_seed(seed)
     dataset = dataset_of(source, **reading)
-    study, unmet = dataset.study(), list[str]()
+    study = dataset.study()
     is_ranked = "order" in said_of(str(study.question), dataset.options)
     design = design_of(study, by, prompt_column, label, is_ranked)
-    if is_preference := design.measure == "preference":
-        design, unmet = largest_group(design)
+    design, limits = _comparable(design)
+    is_preference = design.measure == "preference"
     clusters = Clusters(design, strengths(design) if is_preference else means(design))
     systems, pairs = ranked(design, clusters)
     bias = side_bias(design) if is_preference else None
@@ -86,7 +92,18 @@ def compare(
         pairs=pairs,
         side_bias=bias,
         what_it_takes=sentences.what_it_takes(design, pairs),
-        notes=tuple(sentences.notes(design, study.undecided, unmet, bias)),
-        methods=sentences.methods(design, clusters.samples_raters),
+        notes=tuple(sentences.notes(design, study.undecided, limits, bias)),
+        methods=sentences.methods(design, clusters.samples_raters, limits),
         receipt=dataset.receipt,
     )
+
+
+def _comparable(design: Design) -> tuple[Design, list[str]]:
+    """The part in which systems can be compared fairly, and what a reader must know of that."""
+    if design.measure == "preference":
+        design, unmet = largest_group(design)
+        return design, list(sentences.of_preferences(design, unmet))
+    if not has_unfair_prompts(design):
+        return design, []
+    shared = on_shared_prompts(design)
+    return shared or design, [sentences.of_unfair_prompts(design, shared)]

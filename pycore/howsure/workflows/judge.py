@@ -19,7 +19,6 @@ from howsure.judges.powered import powered
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.workflows.analyze import Analysis, dataset_of
 
-_EVERYTHING = 0.95  # of the people's items, which a judge must have labelled to be corrected
 _MOST_LABELS = 20
 
 
@@ -91,7 +90,7 @@ def judge(
     found = [row for name in table["judge"] for row in _estimates(people, ranked[name], by, sample)]
     estimates = Table.from_rows(found)
     return Judging(
-        headline=sentences.headline(table),
+        headline=sentences.headline(table, people.n_items),
         question=people.question,
         epsilon=float(epsilon),
         judges=table,
@@ -150,7 +149,7 @@ def _estimates(
     """The mean rating or each label's share: over all its items, then for each value of `by`."""
     is_rated = is_ordered(people) or people.undecided
     has = ~np.isnan(own.value) if is_ordered(people) else own.label != NO_ANSWER
-    if not has[people.n_items :].any() or has[: people.n_items].mean() < _EVERYTHING:
+    if not has[people.n_items :].any() or has[: people.n_items].mean() < sentences.EVERYTHING:
         return []
     measures = {}
     if is_rated and not np.isnan(own.value[has]).any():

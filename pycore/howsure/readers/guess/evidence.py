@@ -127,11 +127,12 @@ def _identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     if finer := keys.finer_than(table, unit, whose, (plan.who, *plan.labels)):
         why = f'Rows of one item differ in "{finer}", so they may be different items.'
         yield Objection(DOUBT, why, by_item)
+    has_finer_items = any(not table.follows(name, unit) for name in table.hinted("item"))
     for name in table.hinted("part") if has_others and not finer else ():
         if (
             name not in (plan.who, *plan.labels)
             and not table.follows(name, unit)
-            and not (plan.who and table.follows(name, (plan.who,)))
+            and not (plan.who and table.follows(name, (plan.who,)) and not has_finer_items)
         ):
             yield Objection(DOUBT, f'Rows of one item differ in "{name}".', by_item)
             break

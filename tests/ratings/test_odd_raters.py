@@ -1,0 +1,48 @@
+"""Synthetic raters whom the model could flatter or blame wrongly."""
+
+import numpy as np
+import pytest
+
+import howsure
+from howsure.wording import figure
+
+
+def rated(offsets, n=120, first=0, level=3.0, seed=0, **more):
+    rng = np.random.default_rng(seed)
+    return [
+        {"item": first + i, "annotator": who, "rating": int(np.clip(round(own), 1, 5)), **more}
+        for i, truth in enumerate(rng.normal(level, 1, n))
+        for who, offset in offsets.items()
+        for own in [truth + offset + rng.normal(0, 0.6)]
+    ]
+
+
+@pytest.mark.parametrize("offset", [-99, 99])
+def test_one_answer_to_everything_is_no_consistency(offset):
+    row = list(howsure.analyze(rated({"A": 0, "B": 0, "C": 0, "D": offset})).annotators.rows())[3]
+    assert (row["verdict"], row["consistency"]) == ("chance", None)
+    assert "nearly always answer" in row["reason"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_harsh_and_a_lenient_rater_still_agree_beyond_chance(seed):
+    analysis = howsure.analyze(rated({"A": 0.5, "B": -0.5}, n=60, seed=seed))
+    assert analysis.summary.warm_up.beyond_chance
+
+
+def test_guessers_who_differ_in_severity_do_not():
+    rows = [*rated({"A": 0.5}, seed=1), *rated({"B": -0.5}, seed=2)]
+    assert howsure.analyze(rows).summary.warm_up.may_be_guessing
+
+
+def test_a_team_that_drew_better_items_is_not_called_lenient():
+    teams = (
+        rated(dict.fromkeys("ABC", 0), level=3.7),
+        rated(dict.fromkeys("DEF", 0), first=120, level=2.3),
+    )
+    raters = howsure.analyze([*teams[0], *teams[1]]).annotators
+    assert max(raters["severity_low"]) < 0 < min(raters["severity_high"])
+
+
+def test_rounding_error_does_not_show_in_a_coefficient():
+    assert (figure(1 - 1e-16), figure(0.9999)) == ("1.000", "0.9999")
