@@ -117,3 +117,21 @@ def test_a_column_of_items_is_not_passed_over_for_the_prompts_that_they_share():
     rows = ((f"{i}{own}", f"p{i}", own, who, TONE[i, who]) for i in ITEMS for own, who in sides)
     readings = offers(table([("item", "prompt", "system", "annotator", "label"), *rows]))
     assert ["item"] in [own["item_column"] for own in readings]
+
+
+def test_a_coders_mostly_empty_column_is_asked_about_in_any_language():
+    def sheet(k, who):
+        noted = enumerate(ITEMS[:1] + ITEMS[k + 1 :: 7], k)
+        notes = {item: ("nejasné", "těžké", "chyba")[n % 3] for n, item in noted}
+        rows = ((i, TONE[i, who], notes.get(i, "")) for i in ITEMS)
+        return table([("id", "anotace", "poznámka"), *rows], f"{who}.csv")
+
+    files = [sheet(k, who) for k, who in enumerate(PEOPLE)]
+    assert offered(files, "mostly empty")[0] == {"anotace": TONE}
+
+
+def test_three_who_never_agree_still_answer_the_question():
+    answers = {(i, who): "xyz"[(n + k) % 3] for n, i in enumerate(ITEMS[:30])
+               for k, who in enumerate(PEOPLE)}  # fmt: skip
+    rows = ((*key, own) for key, own in answers.items())
+    assert one(table([("item", "annotator", "sentiment"), *rows])) == answers

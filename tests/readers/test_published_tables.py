@@ -184,6 +184,7 @@ def test_a_word_among_ratings_does_not_make_them_names():
         (("ana", "ben", "AI"), "AI"),
         (("Anna", "Ben", "gpt-4o", "Claude"), None),
         (("JK", "TL", "AI"), None),
+        (("Anna", "Ben", "Yi"), None),
     ],
 )
 def test_a_models_namesake_is_asked_about_where_no_person_is_named_alike(team, suspect):

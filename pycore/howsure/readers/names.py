@@ -62,9 +62,9 @@ _AGGREGATE = (
 _FILLERS = set_of("all both is full n percent pct after by discussion")  # as in all_agree
 _TIME = set_of("timestamp datetime time date zeitstempel")
 _DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtime responsetime")
-COMMENT = set_of("""comment comments note notes remark remarks feedback rationale reason reasoning
-    explanation justification why bemerkung bemerkungen anmerkung kommentar commentaire comentario
-    비고""")
+COMMENT = set_of("""comment comments memo note notes remark remarks feedback rationale reason
+    reasoning explanation justification why bemerkung bemerkungen anmerkung kommentar commentaire
+    comentario 비고""")
 _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
     clicks order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.

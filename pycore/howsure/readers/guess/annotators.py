@@ -100,7 +100,8 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
     """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK."""
 
     def style(name: str) -> tuple[bool, bool]:
-        return bool(person_in(name)[1:]) or any(map(str.isdigit, name)), len(name) == 2
+        is_numbered = bool(person_in(name)[1:]) or any(map(str.isdigit, name))
+        return is_numbered, len(name) == 2 and name.isupper()
 
     if len(people) > _TEAM:
         return []

@@ -135,8 +135,7 @@ def _slots(table: Profile) -> Iterator[Names]:
 
 @remembered
 def names_people(table: Profile, run: str) -> bool:
-    """Whether columns such as rater1 and rater2 hold names: labels match now and then, and they
-    never do."""
+    """Whether rater1 and rater2 hold names, which never match in a row, as labels would."""
     first, second, *_ = columns = tuple(numbered_runs(table)[run].values())
     if not names.is_person(run) or not all(table[name].repeats for name in columns):
         return False

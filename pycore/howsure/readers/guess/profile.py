@@ -98,7 +98,8 @@ class Profile:
             ids = [n for n in self if names.hint(n) in ("item", "id")][:2]
             if names.ends_as_item(name):
                 return "part"
-            if self[name].n_distinct > 2 and any(self.is_crossed((n,), name) for n in ids):
+            has_answers_beside = len(self.columns) > 3 and self[name].n_distinct > 2
+            if has_answers_beside and any(self.is_crossed((n,), name) for n in ids):
                 return "question"
         if hint == "bookkeeping" and (is_comment or names.key(name) in ("trust", "error")):
             is_rated = self[name].n_filled > len(self) / 2 and self.has_few_labels(name)

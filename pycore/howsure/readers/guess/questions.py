@@ -133,7 +133,10 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         elif name in agreed or (is_alike and is_unknown and not plain):
             found[name] = None
         elif who == FILE and column.n_distinct <= 6:
-            found[name] = None  # a coder's sheet has few columns that are not for the coder
+            # A coder's sheet has few columns that are not for the coder, but one may be for notes.
+            is_sparse = column.n_filled < len(table) / 4
+            why = f'"{name}" is mostly empty, so it may hold notes.'
+            found[name] = Doubt(False, why) if is_sparse else None
         elif not (agreed and is_many):
             why = f'Annotators hardly agree on "{name}", so it may be no question.'
             found[name] = Doubt(who == FILE or (not agreed and is_unknown), why)
