@@ -133,6 +133,13 @@ def test_votes_joined_by_hashes():
     assert study.label_counts == {own: [*answers.values()].count(own) for own in labels}
 
 
+def test_an_item_with_two_votes_joined_by_a_hash():
+    answers = {key: own for key, own in TONE.items() if key[1] != "cho" or key[0] > "s08"}
+    rows = ((i, "#".join(own for key, own in answers.items() if key[0] == i)) for i in ITEMS)
+    study = checked_read(table([("id", "judgements"), *rows])).study()
+    assert study.label_counts == {own: [*answers.values()].count(own) for own in WORDS}
+
+
 def test_counts_beside_their_total_and_their_winner_are_offered_first():
     counts = [[sum(TONE[item, who] == own for who in PEOPLE) for own in WORDS] for item in ITEMS]
     rows = ((3, *own, own.index(max(own)), text_of(n)) for n, own in enumerate(counts))

@@ -59,9 +59,8 @@ def entries_in(cell: str) -> Any:
     value = parsed(cell)
     if not isinstance(value, str):
         return value
-    separator = next(
-        (mark for mark in ("#" * (value.count("#") > 1) + ";|,") if mark in value), None
-    )
+    marks = "#;|," if re.search(r"\S#\w", value) else ";|,"  # but not the sign in "C#, Java"
+    separator = next((mark for mark in marks if mark in value), None)
     return [entry.strip() for entry in value.split(separator)] if value else []
 
 
