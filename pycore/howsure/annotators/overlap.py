@@ -69,11 +69,12 @@ def _rise_together(study: Study) -> bool:
     who, n = study.annotator.clip(0), max(study.n_annotators, 1)
     x: Floats = study.label - np.float64(study.label.mean())
     x -= (total(who, x, n) / (np.bincount(who, minlength=n) + 2))[who]
-    sums, squares = (total(study.item, own, study.n_items) for own in (x, x * x))
+    squared: Floats = x * x
+    sums, squares = (total(study.item, own, study.n_items) for own in (x, squared))
     pairs = float(np.sum(study.per_item * (study.per_item - 1.0))) / 2
     # Half by the products seen, or one lucky match on a rare rating would pass.
-    seen = (dot(squares, squares) - float(np.sum(x**4))) / 2
-    variance = (pairs * float(np.mean(x * x)) ** 2 + seen) / 2
+    seen = (dot(squares, squares) - dot(squared, squared)) / 2
+    variance = (pairs * float(squared.mean()) ** 2 + seen) / 2
     return bool((dot(sums, sums) - squares.sum()) / 2 > _Z_OF_ALL * np.sqrt(variance) + 1e-9)
 
 

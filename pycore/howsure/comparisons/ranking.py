@@ -39,23 +39,18 @@ def largest_group(design: Design) -> tuple[Design, list[str]]:
 
 def has_unfair_prompts(design: Design) -> bool:
     """Of means: whether some system had prompts on which the others do unusually well or badly."""
-    n, (system,) = len(design.systems), design.system
-    cells, cell = np.unique(design.prompt.astype(np.int64) * n + system, return_inverse=True)
-    prompt, own = (part.astype(np.intp) for part in np.divmod(cells, n))
+    n, (prompt, own, cell) = len(design.systems), _prompt_cells(design)
     prompts, apart = np.bincount(own), np.bincount(cell, design.outcome) / np.bincount(cell)
     apart -= (total(own, apart, n) / prompts)[own]
-    others = (np.bincount(prompt, apart)[prompt] - apart) / (np.bincount(prompt)[prompt] - 1).clip(
-        1
-    )
+    rivals = np.bincount(prompt)[prompt] - 1
+    others = (np.bincount(prompt, apart)[prompt] - apart) / rivals.clip(1)
     ease = total(own, others, n) / prompts
     return bool((np.abs(ease) > _UNFAIR * apart.std() / np.sqrt(prompts) + 1e-9).any())
 
 
 def on_shared_prompts(design: Design) -> Design | None:
     """With only the prompts that every system has, if those are enough."""
-    n = len(design.systems)
-    cells = np.unique(design.prompt.astype(np.int64) * n + design.system)
-    is_shared = np.bincount((cells // n).astype(np.intp)) == n
+    is_shared = np.bincount(_prompt_cells(design)[0]) == len(design.systems)
     return design.keep(is_shared[design.prompt]) if is_shared.sum() >= _FEWEST_SHARED else None
 
 
@@ -97,7 +92,7 @@ def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
             "different": different,
         }
     )
-    prompts = _prompts_of(design)[order]
+    prompts = np.bincount(_prompt_cells(design)[1], minlength=n)[order]
     more = _more_prompts(gaps, np.minimum(prompts[upper], prompts[lower]), int((~different).sum()))
     pairs["more_items"] = [
         0 if apart else int(x) if x < _MOST_MORE else None
@@ -135,11 +130,11 @@ def _interval(design: Design, each: Contrasts) -> Floats:
     )
 
 
-def _prompts_of(design: Design) -> Ints:
-    """(systems,)"""
+def _prompt_cells(design: Design) -> tuple[Ints, Ints, Ints]:
+    """The prompt and the system of each pair that occurs, and each judgment's place among those."""
     n = len(design.systems)
-    cells = np.unique(design.prompt.astype(np.int64) * n + design.system)
-    return total((cells % n).astype(np.intp), np.ones(len(cells)), n).astype(np.intp)
+    cells, cell = np.unique(design.prompt.astype(np.int64) * n + design.system, return_inverse=True)
+    return (cells // n).astype(np.intp), (cells % n).astype(np.intp), cell.ravel()
 
 
 def _more_prompts(gaps: Contrasts, prompts: Ints, open_pairs: int) -> Floats:

@@ -11,6 +11,7 @@ from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.stats.arrays import Floats, Ints
 
+EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
 NO_ANSWER, FOREIGN = -1, -2  # the latter is a label that no person gave
 
 

@@ -8,6 +8,7 @@ from howsure.data.results import Table
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.judges.alternative import FEWEST_ITEMS, FEWEST_PEOPLE, PASS_MARK
+from howsure.judges.answers import EVERYTHING
 from howsure.version import __version__
 from howsure.wording import count, figure, listed, sentences, team
 
@@ -16,7 +17,6 @@ _TO_COLLECT = (
     "items "
     "as the judge. A hundred items make a fairer test."
 )
-EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
 _UNTESTED = "Too little data"
 
 

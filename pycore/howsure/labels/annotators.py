@@ -115,10 +115,13 @@ def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
     return figures, verdicts(skills).tolist()
 
 
+def habit_of(row: dict[str, Any]) -> str | None:
+    label = row["same_answer"]
+    return f"They nearly always answer “{label}”, also where others do not." if label else None
+
+
 def _reason(row: dict[str, Any], informed: float) -> str:
-    habit = row["same_answer"] and (
-        f"They nearly always answer “{row['same_answer']}”, also where others do not."
-    )
+    habit = habit_of(row)
     if row["accuracy"] is None:
         return sentences("There is not yet enough to compare them with.", habit)
     flattered = row["accuracy"] > (1 + informed) / 2 + _FLATTERY and row["verdict"] != "reliable"

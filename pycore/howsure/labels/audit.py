@@ -42,7 +42,7 @@ def without_gold(study: Study) -> Study:
     return replace(study, gold={}, audited=frozenset(), decisions={})
 
 
-def measure(study: Study, blind: Fit, rules: Rules, blank: int, behind: int = 0) -> AuditReport:
+def measure(study: Study, blind: Fit, rules: Rules, blank: int, behind: int) -> AuditReport:
     """`blind` is the fit of the study without its gold."""
     status = item_status(without_gold(study), blind, *rules)
     items = audited_items(study)
@@ -99,7 +99,7 @@ def _reading(hits: int, n: int, blank: int, behind: int, accuracy: str) -> str:
         return (
             f"The label was right on {hits:,} of {count(n, 'item')} checked at random, an accuracy "
             f"{accuracy}. That speaks for the earlier items only: the study has grown, and "
-            f"{count(behind, 'item', 'items')} drawn from the new ones must still be checked."
+            f"{count(behind, 'item')} drawn from the new ones must still be checked."
         )
     if blank:
         return (

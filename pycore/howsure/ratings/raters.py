@@ -9,6 +9,7 @@ import numpy as np
 from howsure.data.results import Table
 from howsure.data.scales import values_of
 from howsure.data.study import Study
+from howsure.labels.annotators import habit_of
 from howsure.labels.verdicts import DEPENDS, Verdicts
 from howsure.ratings.scores import Scores
 from howsure.wording import count, listed, sentences
@@ -68,8 +69,8 @@ def with_raters(table: Table, study: Study, scores: Scores) -> Table:
 
 
 def _reason(row: dict[str, Any], digits: int) -> str:
-    if row["same_answer"] is not None:
-        return f"They nearly always answer “{row['same_answer']}”, also where others do not."
+    if habit := habit_of(row):
+        return habit
     if row["severity"] is None:
         return "Too few items have two ratings to compare raters."
     return (

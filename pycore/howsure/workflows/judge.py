@@ -14,7 +14,7 @@ from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
 from howsure.judges import likeness, sentences
 from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
-from howsure.judges.answers import NO_ANSWER, Answers, commonest, people_and_judges
+from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, commonest, people_and_judges
 from howsure.judges.powered import powered
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.workflows.analyze import Analysis, dataset_of
@@ -149,7 +149,7 @@ def _estimates(
     """The mean rating or each label's share: over all its items, then for each value of `by`."""
     is_rated = is_ordered(people) or people.undecided
     has = ~np.isnan(own.value) if is_ordered(people) else own.label != NO_ANSWER
-    if not has[people.n_items :].any() or has[: people.n_items].mean() < sentences.EVERYTHING:
+    if not has[people.n_items :].any() or has[: people.n_items].mean() < EVERYTHING:
         return []
     measures = {}
     if is_rated and not np.isnan(own.value[has]).any():

@@ -28,7 +28,7 @@ def _by_name(sheet: Sheet) -> int:
     for row in range(end, len(sheet)):
         # In a list of words, "alpha" is one more item.
         apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
-        usual = [own.counts[own.codes[row]] > 2 for own in columns if own[row]]
+        usual = _usual_cells(columns, row)
         if apart or (fold(first[row]).removesuffix(":") in _TOTALS and not all(usual or [False])):
             return row
     return len(sheet)
@@ -50,7 +50,7 @@ def _by_figures(sheet: Sheet) -> int:
         rare = [own for own in figures if own.counts[own.codes[row]] <= _TALLEST]
         if rare[1:] and sum(_stands_out(own, row) for own in rare) > max(1, len(figures) / 2):
             start = row
-        elif _is_data(first[row], [own for own in columns if own[row]], row):
+        elif _is_data(first[row], _usual_cells(columns, row)):
             break
     return start
 
@@ -75,6 +75,10 @@ def _decimals(value: float) -> int:
     return len(f"{value:.6f}".rstrip("0").partition(".")[2]) if value % 0.5 else 0
 
 
-def _is_data(name: str, filled: list[Column], row: int) -> bool:
-    usual = sum(own.counts[own.codes[row]] > 2 for own in filled)
-    return not _is_summary(name) and (usual > 1 or name[-1:].isdigit())
+def _usual_cells(columns: list[Column], row: int) -> list[bool]:
+    """For each filled cell of a row: whether its value recurs in its column."""
+    return [own.counts[own.codes[row]] > 2 for own in columns if own[row]]
+
+
+def _is_data(name: str, usual: list[bool]) -> bool:
+    return not _is_summary(name) and (sum(usual) > 1 or name[-1:].isdigit())

@@ -11,7 +11,13 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess import keys
 from howsure.readers.guess.columns import Columns, holds_people
-from howsure.readers.guess.groups import ASIDES, grids, is_survey, misnamed_groups, survey_groups
+from howsure.readers.guess.groups import (
+    NEVER_ASKED,
+    grids,
+    is_survey,
+    misnamed_groups,
+    survey_groups,
+)
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.questions import question_columns
 from howsure.readers.guess.raters import rater_pools, raters
@@ -225,7 +231,7 @@ def grid_raters(table: Profile, grid: Groups) -> tuple[dict[str, str], Columns]:
     """Whose each column is, and any doubt about each of these people."""
     plan, whose, people = TablePlan(layout="grouped"), dict[str, str](), Columns()
     for question, own in grid:
-        if names.hint(question) not in ASIDES:
+        if names.hint(question) not in NEVER_ASKED:
             whose |= dict(zip(own, own_names(table.sheet, plan, question, own), strict=True))
             for name, doubt in raters(table, own, tuple(whose[name] for name in own)).items():
                 people[whose[name]] = people.get(whose[name]) or doubt

@@ -10,7 +10,7 @@ from howsure.readers.guess.scales import agreement_across, by_scale
 from howsure.readers.headers import pieces
 from howsure.readers.plan import PLAIN_QUESTION, Groups, Names
 
-ASIDES = ("bookkeeping", "time", "duration", "id")
+NEVER_ASKED = ("bookkeeping", "time", "duration", "id")
 _BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z])(?=[0-9])"
 _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
@@ -53,7 +53,8 @@ def misnamed_groups(table: Profile) -> Groups:
         (question, own)
         for grid in grids(table, few)
         for question, own in grid
-        if names.hint(question) in ASIDES and agreement_across(*table.matrix(own)) > CLEAR_AGREEMENT
+        if names.hint(question) in NEVER_ASKED
+        and agreement_across(*table.matrix(own)) > CLEAR_AGREEMENT
     )
 
 

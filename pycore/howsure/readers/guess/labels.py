@@ -1,8 +1,9 @@
 """What each question's cells mean: which are gaps, what joins several choices, and the level."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
 from howsure.stats.arrays import coded
 
+_Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question
+
 _SEPARATORS = (";", "|", ",")
 _MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
@@ -33,6 +36,10 @@ _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 def selecting(question: str, options: Mapping[str, Any], is_alone: bool) -> ReadOptions:
     """The options, for this question alone."""
     return combined(options) if is_alone else {"only_for": {question: options}}
+
+
+def _asking(question: str, is_alone: bool, why: str, choices: list[ReadOptions]) -> Unsure:
+    return Unsure(why, (selecting(question, own, is_alone) for own in choices))
 
 
 def label_plans(
@@ -67,8 +74,8 @@ def label_plans(
         if why and not any(_are_ticks(answers.values, own) for own in ("", *_SEPARATORS)):
             faults[question] = _fault(question, answers, part, why)
             continue
-        tally, alone = answers.tally(), judgments.question.n_distinct == 1
-        separator = _separator(tally, said, question, alone)
+        tally, ask = answers.tally(), partial(_asking, question, judgments.question.n_distinct == 1)
+        separator = _separator(tally, said, ask)
         if "multi_label" not in said and _name_people(answers.values[:50]):
             faults[question] = _fault(question, answers, part, "which begin with people's ids")
             continue
@@ -76,8 +83,7 @@ def label_plans(
             why = (
                 f"Answers such as {quoted(filter(None, answers.values), 1)} may be lists in order."
             )
-            kinds = ({"multi_label": own} for own in ("ordered", "yes"))
-            raise Unsure(why, (selecting(question, own, alone) for own in kinds))
+            raise ask(why, [{"multi_label": "ordered"}, {"multi_label": "yes"}])
         plans[question] = LabelPlan(
             level=level,
             order=tuple(map(tidy, said.get("order") or ())),
@@ -88,15 +94,13 @@ def label_plans(
             truth=said.get("truth") or "one",
         )
         if level == "nominal" and "level" not in said and not separator:
-            try:
-                plans[question] = _as_scale(plans[question], answers, items, is_rated)
-            except Unsure as unsure:
-                choices = (selecting(question, own, alone) for own in unsure.choices)
-                raise Unsure(unsure.why, choices) from None
+            plans[question] = _as_scale(plans[question], answers, items, is_rated, ask)
     return plans, faults
 
 
-def _as_scale(plan: LabelPlan, answers: Column, items: Column, is_rated: bool) -> LabelPlan:
+def _as_scale(
+    plan: LabelPlan, answers: Column, items: Column, is_rated: bool, ask: _Ask
+) -> LabelPlan:
     """The plan for answers that are ratings, or may be. Others stay choices."""
     if answers.n_distinct > limits.LABELS:
         return plan
@@ -106,7 +110,7 @@ def _as_scale(plan: LabelPlan, answers: Column, items: Column, is_rated: bool) -
         return plan
     given = answers.map(lambda cell: meaning.label.get(cell, ""))
     if any(number(label) is None for label in labels):
-        return _as_worded_scale(plan, given, items, is_rated)
+        return _as_worded_scale(plan, given, items, is_rated, ask)
     if len({number(label) for label in labels}) < len(labels):
         return plan
     if is_rated:
@@ -114,7 +118,9 @@ def _as_scale(plan: LabelPlan, answers: Column, items: Column, is_rated: bool) -
     return replace(plan, undecided=shows_order(given, items))
 
 
-def _as_worded_scale(plan: LabelPlan, given: Column, items: Column, is_rated: bool) -> LabelPlan:
+def _as_worded_scale(
+    plan: LabelPlan, given: Column, items: Column, is_rated: bool, ask: _Ask
+) -> LabelPlan:
     """A known scale, grades such as "3: weak accept", or numbers with an odd word among them."""
     tally = given.tally()
     if order := worded_order(sorted(tally)):
@@ -133,7 +139,7 @@ def _as_worded_scale(plan: LabelPlan, given: Column, items: Column, is_rated: bo
     rated: ReadOptions = {"level": "interval" if are_numbers else "ordinal"}
     why = f"The answers may be ratings{f', and {quoted(words)} no answer' * bool(words)}."
     gaps: ReadOptions = {"missing": [*plan.missing, *words]} if words else {}
-    raise Unsure(why, [rated | gaps, {"level": "nominal"}])
+    raise ask(why, [rated | gaps, {"level": "nominal"}])
 
 
 def _level(answers: Column) -> str:
@@ -228,7 +234,7 @@ def _typed_negatives(tally: Mapping[str, int], said: ReadOptions) -> dict[str, s
     return marked if len(values) == len(others) and min(values, default=1) <= 0 else {}
 
 
-def _separator(values: Iterable[str], said: ReadOptions, question: str, is_alone: bool) -> str:
+def _separator(values: Iterable[str], said: ReadOptions, ask: _Ask) -> str:
     """What joins several choices, judged by whether the parts also occur alone."""
     if given := said.get("separator"):
         return "" if given == NONE else given
@@ -253,9 +259,7 @@ def _separator(values: Iterable[str], said: ReadOptions, question: str, is_alone
         if "level" not in said and not fractions <= {"", "0", "5", "00", "25", "50", "75"}:
             example = quoted([next(text for text in texts if "," in text)])
             why = f"{example} may be several choices, or one number with a decimal comma."
-            raise Unsure(
-                why, (selecting(question, {"multi_label": own}, is_alone) for own in ("yes", "no"))
-            )
+            raise ask(why, [{"multi_label": "yes"}, {"multi_label": "no"}])
     return ""
 
 

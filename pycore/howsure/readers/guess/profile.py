@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -55,8 +55,11 @@ class Profile:
         self.has_header = bool(sheet.titles)
         self.has_files = sheet[FILE].n_distinct > 1
         self.memo: dict[Any, Any] = {}
-        self.ticks = tick_columns(sheet)
         self._initials = {n for n in self.columns if re.fullmatch("[A-Z]{2}", n) and n != "ID"}
+
+    @cached_property
+    def ticks(self) -> dict[str, Column]:
+        return tick_columns(self.sheet)
 
     def __len__(self) -> int:
         return len(self.sheet)

@@ -178,7 +178,8 @@ def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Co
         return {
             name: Doubt(True, f'"{name}" is not named like a question.') for name in varying[:5]
         }
-    for rival in (n for n in varying if named and alike(table.scale(n), table.scale(named[0]))):
+    rivals = (n for n in varying if named and alike(table.scale(n), table.scale(named[0])))
+    if rival := next(rivals, None):
         why = f'Everyone agrees on "{named[0]}", and "{rival}" may hold their own answers.'
         return {rival: Doubt(True, why), named[0]: Doubt(False, why)}
     if named:

@@ -62,12 +62,13 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         return found
     people = [name for name in found if names.is_person(header[name])]
     is_uniform = naming([*header.values()]) in ("initials", "turns") or not table.has_header
-    is_uniform |= any(len(run) == len(header) for run in numbered_runs(header.values()).values())
+    runs = numbered_runs(header.values()).values()
+    is_uniform |= any(len(run) == len(header) for run in runs)
     trusted = [is_uniform or name in people for name in found]
     if re.fullmatch("[A-Z]{2}", headers[-1]):  # may be MV, for the majority's vote
         trusted[-1] = False
     are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
-    in_runs = {own for run in numbered_runs(header.values()).values() for own in run.values()}
+    in_runs = {own for run in runs for own in run.values()}
     matrix, numeric = table.matrix(tuple(found))
     made = derived(matrix, numeric, trusted)
     for place, name in enumerate(header):
