@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from howsure.coefficients import alpha, annotators, detail, details, disagreements, summarise
-from howsure.data import tally
 from howsure.data.study import Study
+from howsure.stats import arrays
 from tests.coefficients.studies import random_study, study_of
 
 seeds = st.integers(0, 10**6)
@@ -143,7 +143,7 @@ def test_a_fine_scale_is_shown_in_ranges():
 def test_small_batches_of_pairs_change_nothing(monkeypatch):
     study = random_study(3, "ratio")
     whole = alpha(study).value, *detail(study).coincidences.table["observed"]
-    monkeypatch.setattr(tally, "_PAIRS_AT_ONCE", 2)
+    monkeypatch.setattr(arrays, "_PAIRS_AT_ONCE", 2)
     assert (alpha(study).value, *detail(study).coincidences.table["observed"]) == pytest.approx(
         whole
     )

@@ -12,7 +12,7 @@ from howsure.data import scales
 from howsure.data.results import Table
 from howsure.data.study import Study
 from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools, Floats, Ints, blocks
+from howsure.stats.arrays import Bools, Floats, Ints, blocks, pairs_within
 from howsure.wording import sentences
 
 _MOST_CHOICES = 30
@@ -60,7 +60,7 @@ def coincidence_matrix(votes: Tally) -> Floats:
     k = votes.n_labels
     weight = votes.count / np.maximum(votes.size - 1, 1)[votes.group]
     upper = np.zeros(k * k)
-    for first, second in votes.pairs():
+    for first, second in pairs_within(votes.group):
         cells = votes.label[first] * k + votes.label[second]
         upper += np.bincount(cells, weight[first] * votes.count[second], k * k)
     same = np.bincount(votes.label, weight * (votes.count - 1), k)
@@ -95,7 +95,7 @@ def choice_coincidences(study: Study) -> Section:
         np.zeros((k, k)),
         np.bincount(votes.label, weight * (votes.count - 1), len(ticked)) @ ticked,
     )
-    for firsts, seconds in votes.pairs():
+    for firsts, seconds in pairs_within(votes.group):
         for part in blocks(len(firsts), k):
             one, other = (ticked[votes.label[own[part]]] for own in (firsts, seconds))
             times = weight[firsts[part]] * votes.count[seconds[part]]

@@ -20,7 +20,7 @@ from howsure.data.scales import is_fine, is_ordered, positions, values_of
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.errors import InputError
-from howsure.stats.arrays import Bools, Floats, Ints, pairs_within, total
+from howsure.stats.arrays import Bools, Floats, Ints, total
 from howsure.wording import count, figure, listed, sentences
 
 MOST_GROUPS = 8
@@ -200,8 +200,8 @@ def _pairs(study: Study) -> tuple[Ints, Ints, Floats]:
     """Pairs of annotators, and how much more they differ than others do on the same items."""
     sampled = study.item % (study.n_judgments // _SAMPLED_JUDGMENTS + 1) == 0
     item, who, label = (own[sampled] for own in (study.item, study.annotator, study.label))
-    batches = [np.array(own) for own, _ in zip(pairs_within(item), range(12), strict=False)]
-    one, other = np.hstack([np.empty((2, 0), np.intp), *batches])
+    near = {gap: np.flatnonzero(item[gap:] == item[:-gap]) for gap in range(1, 13)}
+    one, other = np.hstack([(own, own + gap) for gap, own in near.items()])
     place = positions(study)[label] if is_ordered(study) else None
     apart = (
         (label[one] != label[other]) * 1.0 if place is None else (place[one] - place[other]) ** 2

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, pairs_within
 
 Metric = Callable[[Tally], Floats]
 
@@ -128,7 +128,7 @@ def _masi_by_subsets(tally: Tally, chosen: Bools) -> Floats:
 
 def _pair_by_pair(tally: Tally, between: Callable[[Ints, Ints], Floats]) -> Floats:
     summed = np.zeros(len(tally.count))
-    for first, second in tally.pairs():
+    for first, second in pairs_within(tally.group):
         distance = between(tally.label[first], tally.label[second])
         summed += np.bincount(first, distance * tally.count[second], len(summed))
         summed += np.bincount(second, distance * tally.count[first], len(summed))

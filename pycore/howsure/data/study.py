@@ -139,6 +139,11 @@ class Study:
         return dict(zip(self.labels, counts.tolist(), strict=True))
 
     @cached_property
+    def vote_shares(self) -> Floats:
+        """(labels,): the mean over items of the share of votes for each label."""
+        return self.tally.per_label((1 / self.per_item)[self.tally.group]) / self.n_items
+
+    @cached_property
     def gold_label(self) -> Ints:
         """(items,): the code of each item's gold label, or NO_GOLD."""
         if not self.gold:

@@ -1,6 +1,5 @@
 """Sparse counts of labels within groups, so that cost follows the number of judgments."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure.stats.arrays import Bools, Floats, Ints, coded
-
-_PAIRS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,24 +71,22 @@ class Tally:
         return _sums(self.label, self.count * value, self.n_labels)
 
     def cell_of(self, group: Ints, label: Ints) -> Ints:
-        cells = _keys(self.group, self.label, self.n_labels)
-        return np.searchsorted(cells, _keys(group, label, self.n_labels))
+        return self.of_each(np.arange(len(self.count)), group, label)
 
     def of_each(self, value: NDArray[Any], group: Ints, label: Ints) -> NDArray[Any]:
-        """A value given for each cell, for each of the judgments that were tallied."""
+        """A value given for each cell, for each of these pairs; 0 for a pair that has no cell."""
         if self.n_groups * self.n_labels > 4 * len(group):
-            return value[self.cell_of(group, label)]
-        table = np.empty(self.n_groups * self.n_labels, value.dtype)  # looking up beats searching
+            cells = _keys(self.group, self.label, self.n_labels)
+            wanted = _keys(group, label, self.n_labels)
+            cell = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+            return np.where(cells[cell] == wanted, value[cell], 0)
+        table = np.zeros(self.n_groups * self.n_labels, value.dtype)  # looking up beats searching
         table[self.group * self.n_labels + self.label] = value
-        return table.take(group * self.n_labels + label)
+        return table.take(group * self.n_labels + label, mode="wrap")
 
     def count_of(self, group: Ints, label: Ints) -> Floats:
         """How many judgments each group has with each label, which may be none."""
-        cell = self.cell_of(group, label).clip(max=len(self.count) - 1)
-        count: Floats = self.count[cell] * (
-            (self.group[cell] == group) & (self.label[cell] == label)
-        )
-        return count
+        return self.of_each(self.count, group, label)
 
     @cached_property
     def cells_per_group(self) -> Ints:
@@ -102,19 +97,6 @@ class Tally:
         """(groups,): two judgments or more, all the same."""
         same: Bools = self.cells_per_group == 1
         return same & self.compared
-
-    def pairs(self) -> Iterator[tuple[Ints, Ints]]:
-        """Every two cells that share a group, once, in batches that bound the memory used."""
-        cell = np.arange(len(self.group), dtype=np.intp)
-        later = np.cumsum(self.cells_per_group)[self.group] - cell - 1
-        batch = np.cumsum(later, dtype=np.int64) // _PAIRS_AT_ONCE
-        for first in np.split(cell, np.flatnonzero(np.diff(batch)) + 1):
-            partners = later[first]
-            offset = first + 1 - (np.cumsum(partners) - partners)
-            yield (
-                np.repeat(first, partners),
-                np.repeat(offset, partners) + np.arange(partners.sum()),
-            )
 
 
 def _keys(group: Ints, label: Ints, n_labels: int) -> NDArray[np.int64]:

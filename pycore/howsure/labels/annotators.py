@@ -12,7 +12,7 @@ from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
 from howsure.labels.verdicts import DEPENDS, VERDICT_NAMES, WORSE, verdicts
-from howsure.stats.arrays import Floats, Ints
+from howsure.stats.arrays import Floats, Ints, total
 from howsure.wording import between, count, listed, sentences
 
 PERSONNEL_WARNING = (
@@ -164,18 +164,14 @@ def same_answer(study: Study) -> Ints:
     most_used = np.lexsort((usage.count, usage.group))[usage.cells_per_group.cumsum() - 1]
     favourite, other_answers = usage.label[most_used], study.per_annotator - usage.count[most_used]
 
-    theirs = favourite[study.annotator]
-    peers = study.per_item[study.item] - 1
-    peers_agree = study.tally.count_of(study.item, theirs) - (study.label == theirs)
-    gold = study.gold_label[study.item]
+    is_set = usage.count[most_used] >= _NEARLY_ALWAYS * study.per_annotator
+    rows = np.flatnonzero(is_set[study.annotator])
+    item, who = study.item[rows], study.annotator[rows]
+    theirs, gold, peers = favourite[who], study.gold_label[item], study.per_item[item] - 1
+    peers_agree = study.tally.count_of(item, theirs) - (study.label[rows] == theirs)
     differs = np.where(gold == NO_GOLD, (peers - peers_agree) / peers.clip(1), gold != theirs)
-    chances = np.bincount(study.annotator, differs, study.n_annotators)
-
-    stuck = (
-        (usage.count[most_used] >= _NEARLY_ALWAYS * study.per_annotator)
-        & (chances >= _MISSED_CHANCES)
-        & (other_answers * _RARER <= chances)
-    )
+    chances = total(who, differs, study.n_annotators)
+    stuck = (chances >= _MISSED_CHANCES) & (other_answers * _RARER <= chances)
     return np.where(stuck, favourite, NO_HABIT)
 
 

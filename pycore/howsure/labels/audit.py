@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from howsure.data.results import Estimate, Result, Table
-from howsure.data.study import Study
+from howsure.data.study import NO_GOLD, Study
 from howsure.labels.items import Rules, item_status
 from howsure.labels.models import Fit
 from howsure.stats.arrays import Bools, Floats, Ints
@@ -35,7 +35,8 @@ class AuditReport(Result):
 
 
 def audited_items(study: Study) -> Ints:
-    return np.flatnonzero([item in study.audited and item in study.gold for item in study.items])
+    known = np.flatnonzero(study.gold_label != NO_GOLD)
+    return known[[study.items[i] in study.audited for i in known]] if len(known) else known
 
 
 def without_gold(study: Study) -> Study:

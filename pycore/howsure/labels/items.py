@@ -1,5 +1,6 @@
 """The table of items: each one's label, whether it is settled, and what there is to say of it."""
 
+from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -114,7 +115,7 @@ def item_table(study: Study, fit: Fit, status: Statuses, flagged: Bools) -> Tabl
     for name, column in table.items():
         column += [_UNLABELLED.get(name)] * len(study.unlabelled)
     table["item"][study.n_items :] = study.unlabelled
-    table["text"] = [study.texts.get(item, "") for item in table["item"]]
+    table["text"] = list(map(study.texts.get, table["item"], repeat("")))
     for row, item in enumerate(study.unlabelled, start=study.n_items):
         if item in study.gold:
             for name, cell in {"label": study.gold[item], "status": "gold"}.items():

@@ -220,9 +220,8 @@ def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     """Gold and decisions are left out: they are given, not estimated."""
     edges = np.arange(_BINS + 1) / _BINS
     top = stated_p(study, fit.confidence)
-    items, _ = np.histogram(
-        top[(status != "gold") & (status != "decided") & ~np.isnan(top)].clip(0, 1), edges
-    )
+    top = top[(status != "gold") & (status != "decided") & ~np.isnan(top)]
+    items = np.bincount(np.searchsorted(edges[1:-1], top, "right"), minlength=_BINS)
     first = min(
         0 if study.choices else _BINS // study.n_labels, _BINS // 2
     )  # the top probability is at least 1 / labels

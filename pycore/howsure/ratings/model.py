@@ -96,15 +96,14 @@ class GradedResponse:
 def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
     """EM, until no step moves the items' traits. The study needs two different ratings."""
     model = _start(ratings)
-    study, of_items = model.study, model.habits.of_items()
-    spread, traits = _usual_spread(model), np.zeros(study.n_items)
+    spread, traits = _usual_spread(model), np.zeros(model.study.n_items)
     for done in range(_MOST_STEPS):
         progress.report("Learning each rater's use of the scale", 1 - 0.9**done)
         belief = model.posterior()
         traits, before = model.trait @ belief, traits
         if np.sqrt(np.mean((traits - before) ** 2)) < _TOLERANCE and done > 1:
             return model, True
-        counts = of_items.across(belief)
+        counts = model.habits.by_item.back(belief)
         model, spread = _with_raters(model, counts, spread)
         model = _with_traits(_with_cuts(model, counts), belief, traits)
     return model, False

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,8 +14,9 @@ Bools = NDArray[np.bool_]
 Counts = NDArray[np.signedinteger[Any]]  # as narrow as they fit: convert before multiplying
 
 _CELLS_AT_ONCE = 200_000
+_PAIRS_AT_ONCE = 50_000
 
-_ROWS_AT_ONCE = 5
+_MODERATE = 300
 # In WebAssembly every fetch is a slow call, and so is every move of numpy's usual sort.
 _IN_BROWSER = sys.platform == "emscripten"
 _FETCH = 64 if _IN_BROWSER else 32  # bytes that are best fetched at once
@@ -58,18 +60,10 @@ def coded(keys: Counts) -> tuple[Counts, Ints]:
     return np.flatnonzero(is_used), (is_used.cumsum(dtype=np.intp) - 1)[keys]
 
 
-def gather(rows: Floats, source: Ints) -> Floats:
-    """`rows[:, source]`. WebAssembly pays by the fetch, so each fetch takes a whole column."""
-    return np.ascontiguousarray(rows.T).take(source, axis=0, mode="wrap").T
-
-
 def regroup(values: Floats, source: Ints, target: Ints, n_targets: int) -> Floats:
     """(..., targets): hand values (..., sources) to the judgments, and total them by target."""
     rows = values.reshape(-1, values.shape[-1])
-    totals = np.empty((len(rows), n_targets))
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        for i, row in enumerate(gather(rows[start : start + _ROWS_AT_ONCE], source), start):
-            totals[i] = total(target, row, n_targets)
+    totals = np.array([total(target, row[source], n_targets) for row in rows])
     return totals.reshape(*values.shape[:-1], n_targets)
 
 
@@ -83,66 +77,89 @@ class Sums:
     def __init__(self, members: Counts, lengths: Ints) -> None:
         """The lists stand end to end in `members`."""
         order, starts = np.argsort(-lengths, kind="stable"), lengths.cumsum() - lengths
-        self._place, self._blocks = np.argsort(order, kind="stable"), []
-        done, falling = 0, -lengths[order]
+        self._n_lists, self._n_rows = len(lengths), int(members.max(initial=-1)) + 1
+        self._order = order if (np.diff(order) != 1).any() else None
+        self._place = None if self._order is None else np.argsort(order, kind="stable")
+        self._given = members, lengths
+        self._parts, padded = [], [members[:0]]
+        done, cells, falling = 0, 0, -lengths[order]
         while done < len(order):
             step = np.arange(-falling[done])[:, None]
             alike = np.searchsorted(falling, falling[done] * 2 // 3, "right")
             part = slice(done, min(done + _BLOCK // max(len(step), 1) + 1, int(alike)))
             block = members.take(starts[order[part]] + step, mode="clip")
-            block[step >= lengths[order[part]]] = -1
-            self._blocks.append((part, block))
-            done = part.stop
+            block[step >= lengths[order[part]]] = self._n_rows
+            self._parts.append((part, slice(cells, cells + block.size), block.shape))
+            padded.append(block.ravel())
+            done, cells = part.stop, cells + block.size
+        self._members = np.concatenate(padded)
 
     def __call__(self, rows: NDArray[Number], join: np.ufunc = np.add) -> NDArray[Number]:
         """(lists, columns), from (rows, columns)."""
         columns, size = rows.shape[1], rows.shape[1] * rows.itemsize
         width = _FETCH // rows.itemsize if _FETCH / 2 < size < _FETCH else columns
-        padded = np.full((len(rows) + 1, width), join.identity, rows.dtype)
-        padded[:-1, :columns] = rows
-        sums = np.empty((len(self._place), width), rows.dtype)
-        for part, block in self._blocks:
+        padded = np.full((self._n_rows + 1, width), join.identity, rows.dtype)
+        padded[:-1, :columns] = rows[: self._n_rows]
+        sums = np.empty((self._n_lists, width), rows.dtype)
+        for part, cells, shape in self._parts:
+            block = self._members[cells].reshape(shape)
             join.reduce(padded.take(block, axis=0, mode="wrap"), out=sums[part])
-        return sums.take(self._place, axis=0, mode="wrap")[:, :columns]
+        if self._place is not None:
+            sums = sums.take(self._place, axis=0, mode="wrap")
+        return sums[:, :columns]
 
     def across(self, values: Floats, join: np.ufunc = np.add) -> Floats:
         """(..., lists), from (..., rows)."""
         rows, step = values.reshape(-1, values.shape[-1]), _FETCH // values.itemsize
-        totals = np.empty((len(rows), len(self._place)))
+        totals = np.empty((len(rows), self._n_lists))
         for start in range(0, len(rows), step):
             totals[start : start + step] = self(rows[start : start + step].T, join).T
         return totals.reshape(*values.shape[:-1], -1)
 
+    def back(self, values: Floats) -> Floats:
+        """(..., rows), from (..., lists): each row's sum over the lists that it is in.
 
-class LongSums:
-    """`regroup`, made ready for many uses, where every target has a source and most have many."""
+        Every row must be in one. Each way takes half the time of the other, in its own place.
+        """
+        way = self._scattered if _IN_BROWSER else self._gathered
+        return way(values.reshape(-1, self._n_lists)).reshape(*values.shape[:-1], -1)
 
-    def __init__(self, source: Ints, target: Ints) -> None:
-        lengths = np.bincount(target)
-        narrow = target.astype(np.min_scalar_type(len(lengths)))  # 16 bits sort in linear time
-        self._members = source[np.argsort(narrow, kind="stable")]
-        self._starts = lengths.cumsum() - lengths
+    def _scattered(self, rows: Floats) -> Floats:
+        totals, handed = np.empty((len(rows), self._n_rows)), np.empty(len(self._members))
+        for sums, row in zip(totals, rows, strict=True):
+            row = row if self._order is None else row[self._order]
+            for part, cells, shape in self._parts:
+                handed[cells].reshape(shape)[:] = row[part]
+            sums[:] = np.bincount(self._members, handed)[: self._n_rows]
+        return totals
 
-    def across(self, values: Floats) -> Floats:
+    def _gathered(self, rows: Floats) -> Floats:
         """Two rows at a time, as the parts of a complex number: a fetch costs more than a sum."""
-        rows = values.reshape(-1, values.shape[-1])
-        totals = np.empty((len(rows) + 1, len(self._starts)))
-        pair = np.empty(rows.shape[1], np.complex128)
+        lists, starts = self._lists_by_row
+        totals, pair = np.empty((len(rows) + 1, len(starts))), np.empty(self._n_lists, complex)
         for i in range(0, len(rows), 2):
             pair.real, pair.imag = rows[i], rows[(i + 1) % len(rows)]
-            sums = np.add.reduceat(pair.take(self._members, mode="wrap"), self._starts)
+            sums = np.add.reduceat(pair.take(lists, mode="wrap"), starts)
             totals[i], totals[i + 1] = sums.real, sums.imag
-        return totals[:-1].reshape(*values.shape[:-1], -1)
+        return totals[:-1]
+
+    @cached_property
+    def _lists_by_row(self) -> tuple[Ints, Ints]:
+        members, lengths = self._given
+        narrow = members.astype(np.min_scalar_type(self._n_rows))  # 16 bits sort in linear time
+        lists = np.repeat(np.arange(self._n_lists), lengths)[np.argsort(narrow, kind="stable")]
+        counts = np.bincount(members)
+        return lists, counts.cumsum() - counts
 
 
 def pairs_within(group: Ints) -> Iterator[tuple[Ints, Ints]]:
     """The positions of every two entries of one group, once, in batches. `group` is sorted."""
-    padded, one = np.append(group, -1), np.arange(len(group))
-    for gap in range(1, len(group)):
-        one = one[padded[one + gap] == padded[one]]
-        if not len(one):
-            return
-        yield one, one + gap
+    later = np.bincount(group).cumsum()[group] - np.arange(len(group)) - 1
+    batch = np.cumsum(later, dtype=np.int64) // _PAIRS_AT_ONCE
+    for first in np.split(np.arange(len(group)), np.flatnonzero(np.diff(batch)) + 1):
+        partners = later[first]
+        offset = first + 1 - (np.cumsum(partners) - partners)
+        yield np.repeat(first, partners), np.repeat(offset, partners) + np.arange(partners.sum())
 
 
 def components(one: Ints, other: Ints, n: int) -> Ints:
@@ -158,9 +175,15 @@ def components(one: Ints, other: Ints, n: int) -> Ints:
     return first
 
 
-def softmax(log_p: Floats) -> Floats:
+def is_moderate(logs: Floats) -> bool:
+    """Whether `exp` can take them as they are, with room left for sums and products."""
+    return bool(logs.min(initial=0) > -_MODERATE and logs.max(initial=0) < _MODERATE)
+
+
+def softmax(log_p: Floats, summing_to: Floats | float = 1.0) -> Floats:
     """Along the first axis, in place."""
-    log_p -= log_p.max(axis=0)
+    if not is_moderate(log_p):
+        log_p -= log_p.max(axis=0)
     p = np.exp(log_p, out=log_p)
-    p /= p.sum(axis=0)
+    p *= summing_to / p.sum(axis=0)
     return p

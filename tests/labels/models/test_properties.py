@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from howsure import InputError, progress
 from howsure.data.study import Study
 from howsure.labels import models
-from howsure.labels.models import fitting
+from howsure.labels.models import fitting, groups
 from howsure.stats import em
 from tests.labels.models.simulated import from_glad
 
@@ -88,3 +88,17 @@ def test_too_many_labels_and_items_are_refused():
     n = int(fitting.MOST_PROBABILITIES**0.5) + 1
     with pytest.raises(InputError, match="label column"):
         models.fit(Study.from_codes(np.arange(n), np.zeros(n), np.arange(n), n))
+
+
+@pytest.mark.parametrize("model", ["auto", "glad", "mace"])
+@pytest.mark.parametrize("seed", range(12))
+def test_both_ways_of_listing_candidates_give_one_fit(monkeypatch, model, seed):
+    study, figures = odd_study(seed)[0], []
+    for way in groups.Candidates.__subclasses__():
+        monkeypatch.setattr(groups.Candidates, "of", way)
+        fit = models.fit(study, model)
+        figures.append(
+            np.hstack([fit.p.ravel(), fit.p_low, fit.skills.ability if fit.skills else 0])
+        )
+    every_label, voted_labels = figures
+    assert every_label == pytest.approx(voted_labels, abs=1e-6)

@@ -48,7 +48,8 @@ class Ballots:
     @property
     def side(self) -> Floats:
         """(judgments,): 1 for the first leader, -1 for the second, 0 for another label."""
-        return np.asarray(self.chose[0] * 1.0 - self.chose[1])
+        first, second = self.chose.view(np.int8)
+        return np.asarray(first - second, np.float64)
 
     @cached_property
     def _by_annotators(self) -> Sums:

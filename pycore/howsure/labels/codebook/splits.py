@@ -120,8 +120,10 @@ def _mix(likelihood: Floats) -> Floats:
 
 def _chances(aims: Floats, member: Floats) -> Iterator[Floats]:
     """(judgments,): of each vote, if the ablest aim at the first leader, and then at the second."""
-    for theirs, others in aims, aims[::-1]:
-        yield others + member * (theirs - others)
+    shift = aims[0] - aims[1]
+    shift *= member
+    yield aims[1] + shift
+    yield np.subtract(aims[0], shift, out=shift)
 
 
 def _said(item: Ints, aims: Floats, member: Floats, sound: Floats, faulty: Floats) -> Floats:

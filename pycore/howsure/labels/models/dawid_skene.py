@@ -17,7 +17,6 @@ from howsure.labels.models.votes import (
     first_guess,
     labels_in_play,
     usual_vote,
-    vote_shares,
     with_gold,
 )
 from howsure.stats.arrays import Floats, Ints, softmax
@@ -130,13 +129,13 @@ def _fit(
     study: Study, habits: Habits, prior: Prior, start: Floats, stage: str, tolerance: float
 ) -> tuple[DawidSkene, bool]:
     """EM. The state is (labels, kinds, items): the belief that the matrices are counted from."""
-    voted, gold, of_items = vote_shares(study), study.gold_label, habits.of_items()
+    voted, gold = study.vote_shares, study.gold_label
     ruled_out = np.array(
         np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
     )
 
     def maximise(belief: Floats) -> DawidSkene:
-        cell = of_items.across(belief)
+        cell = habits.by_item.back(belief)
         row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
         cell += prior.always
         cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))

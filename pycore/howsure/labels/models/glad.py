@@ -13,7 +13,7 @@ from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
 from howsure.labels.models.votes import labels_in_play, usual_vote
-from howsure.stats.arrays import Floats, Ints, LongSums, Sums, softmax, total
+from howsure.stats.arrays import Floats, Ints, Sums, softmax, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit, logit
 
@@ -36,7 +36,6 @@ class Glad(Model):
 
     candidates: Candidates
     by_item: Sums  # of values for each annotator
-    by_annotator: LongSums  # of values for each item
     labels: float  # in play
     ability: Floats  # (annotators,)
     sd: float  # of log easiness
@@ -73,32 +72,31 @@ class Glad(Model):
     @cached_property
     def support(self) -> Floats:
         """(candidates,): the summed ability of those who chose each."""
-        return self.candidates.support(self.ability[self.study.annotator])
+        return self.candidates.support(self.ability.take(self.study.annotator, mode="wrap"))
 
     @cached_property
     def belief(self) -> tuple[Floats, Floats]:
         """P(node, candidate | votes) (nodes, candidates), and P(node | votes) (nodes, items)."""
-        candidates = self.candidates
-        weight = np.log(MASS) - self.by_item.across(self.log_normaliser)
+        candidates, easiness = self.candidates, self.easiness[:, None]
+        weight = self.by_item.across(-self.log_normaliser)
+        weight += np.log(MASS)
         if self.held is not None:  # only the easiness, given each candidate, is left to infer
-            joint = np.repeat(weight, candidates.sizes, axis=1)
-            for row, easiness in zip(joint, self.easiness, strict=True):
-                row += easiness * self.support
-            joint = softmax(joint)
-            joint *= self.held
-            return joint, np.array([candidates.per_item(row) for row in joint])
+            joint = easiness * self.support
+            joint += candidates.of_items(weight)
+            joint = softmax(joint, self.held)
+            return joint, candidates.per_item(joint)
         lead, lag = candidates.race(self.support, self.use_gold)
-        joint, scale = np.exp(-self.easiness * lag), softmax(weight + self.easiness * lead)
+        joint, scale = np.exp(-easiness * lag), softmax(weight + self.easiness * lead)
         joint *= candidates.prior(self.shares)
-        node = scale * np.array([candidates.per_item(row) for row in joint])
+        node = scale * candidates.per_item(joint)
         evidence = node.sum(axis=0)
-        joint *= np.repeat(scale / evidence, candidates.sizes, axis=1)
+        joint *= candidates.of_items(scale / evidence)
         return joint, node / evidence
 
     @cached_property
     def seen(self) -> Floats:
         """(nodes, annotators): how many items of each easiness each annotator judged."""
-        return self.by_annotator.across(self.belief[1])
+        return self.by_item.back(self.belief[1])
 
     @cached_property
     def curvature(self) -> Floats:
@@ -110,11 +108,11 @@ class Glad(Model):
         study, ability, log_easiness = self.study, self.ability, self.sd * NODE[:, 0]
         joint, easiness = self.belief[0], self.easiness[:, 0]
         expected = self.easiness * self.seen * self.chance_right
-        right = np.einsum("n,nc->c", easiness, joint)[self.candidates.of_judgment]
+        right = self.candidates.of_votes(np.einsum("n,nkc->kc", easiness, joint))
         slope = total(study.annotator, right, study.n_annotators) - expected.sum(axis=0)
         slope += self.precision * (NEWCOMER - ability)
         sd_slope = log_easiness @ (
-            easiness * np.einsum("nc,c->n", joint, self.support) - expected @ ability
+            easiness * np.einsum("nkc,kc->n", joint, self.support) - expected @ ability
         )
         sd_slope += SD_PRECISION * np.log(USUAL_SD / self.sd)
         step = np.append(
@@ -171,7 +169,7 @@ def fit_glad(mace: Mace) -> tuple[Glad, bool]:
     that label and the annotator flawless, so its prior is tilted against outgrowing MACE's shares.
     """
     candidates, belief = mace.candidates, mace.belief(use_gold=True)
-    first, n = _rough(candidates, mace.shares, belief[candidates.of_judgment]), len(mace.competence)
+    first, n = _rough(candidates, mace.shares, candidates.of_votes(belief)), len(mace.competence)
     expected = candidates.per_label(belief, mace.shares)
 
     def model(state: Floats) -> Glad:
@@ -191,13 +189,8 @@ def fit_glad(mace: Mace) -> tuple[Glad, bool]:
 
 def fit_held(candidates: Candidates, right: Floats) -> tuple[Glad, bool]:
     """With the labels held where `right` (judgments,), each vote's probability, puts them."""
-    study, held = candidates.study, np.zeros(len(candidates.item))
-    held[candidates.of_judgment] = right
-    left = (1 - candidates.per_item(held)).clip(1e-12)
-    held[candidates.rest] = left[candidates.item[candidates.rest]]
-    known = np.flatnonzero(candidates.label == study.gold_label[candidates.item])
-    held[known], held[candidates.ruled_out] = 1, 0
-    first = replace(_rough(candidates, usual_vote(study), right), held=held)
+    first = _rough(candidates, usual_vote(candidates.study), right)
+    first = replace(first, held=candidates.holding(right))
     state, converged = iterate(lambda own: first.at(own).improved(), first.state, _STAGE, COARSE)
     return first.at(state), converged
 
@@ -220,7 +213,6 @@ def _rough(candidates: Candidates, shares: Floats, right: Floats) -> Glad:
         shares=shares,
         candidates=candidates,
         by_item=Sums(study.annotator, study.per_item),
-        by_annotator=LongSums(study.item, study.annotator),
         labels=labels,
         ability=ability,
         sd=USUAL_SD,

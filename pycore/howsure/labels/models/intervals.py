@@ -5,7 +5,7 @@ import numpy as np
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.models.base import Leaders, Model, anchored
 from howsure.labels.models.calibration import Calibrated
-from howsure.labels.models.votes import ROUNDING, vote_shares
+from howsure.labels.models.votes import ROUNDING
 from howsure.stats.arrays import Bools, Floats, total
 from howsure.stats.intervals import wilson
 from howsure.stats.special import Z95
@@ -47,7 +47,7 @@ def _from_shares(study: Study, p: Floats, top: Leaders, inflation: float) -> Flo
     Part is chance, and part the pull of their anchor. Unknown labels magnify both.
     """
     counts = p.sum(axis=1)
-    pull = np.log(anchored(counts, vote_shares(study)) * (counts + 1).sum() / (counts + 1))
+    pull = np.log(anchored(counts, study.vote_shares) * (counts + 1).sum() / (counts + 1))
     variance, bias = np.zeros((2, study.n_items))
     for label, row in enumerate(p):
         leverage = top.leverage(label, top.item)

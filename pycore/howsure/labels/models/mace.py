@@ -7,7 +7,7 @@ import numpy as np
 from howsure.data.study import Study
 from howsure.labels.models.base import Leaders, Model, anchored, apportioned, one_hot
 from howsure.labels.models.groups import Candidates, Habits
-from howsure.labels.models.votes import first_guess, usual_vote, vote_shares
+from howsure.labels.models.votes import first_guess, usual_vote
 from howsure.stats.arrays import Floats, Ints, total
 from howsure.stats.em import iterate
 
@@ -25,7 +25,7 @@ class Mace(Model):
     def weight(self) -> Floats:
         """(judgments,): the log likelihood ratio of a vote, for its label against any other."""
         weight = np.log1p(self.competence[self.habits.annotator] / self.guess)
-        each: Floats = weight[self.habits.of_judgment]
+        each: Floats = weight.take(self.habits.of_judgment, mode="wrap")
         return each * self.discount[self.study.item] if self.correlation else each
 
     def belief(self, use_gold: bool = False) -> Floats:
@@ -52,7 +52,7 @@ class Mace(Model):
 
 def fit_mace(study: Study) -> tuple[Mace, bool]:
     """EM. The state is the share of each habit's votes that were known, then the label shares."""
-    candidates, habits, voted = Candidates.of(study), Habits.of(study), vote_shares(study)
+    candidates, habits, voted = Candidates.of(study), Habits.of(study), study.vote_shares
     who, n = habits.annotator, len(habits.count)
     imagined = PRIOR_VOTES * usual_vote(study)[habits.label]
 
@@ -75,7 +75,7 @@ def fit_mace(study: Study) -> tuple[Mace, bool]:
     def step(state: Floats) -> Floats:
         mace = maximise(state)
         belief = mace.belief(use_gold=True)
-        right = habits.total(belief[candidates.of_judgment]) / habits.count
+        right = habits.total(candidates.of_votes(belief)) / habits.count
         known = right / (1 + mace.guess / mace.competence[who])
         return np.append(known, candidates.per_label(belief, mace.shares) / study.n_items)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.base import Ensemble, Leaders, Model, apportioned, one_hot
-from howsure.labels.models.votes import blind_guess, usual_vote, vote_shares
+from howsure.labels.models.votes import blind_guess, usual_vote
 from howsure.stats.arrays import Floats, Ints, softmax, total
 
 BLINDNESS = 0.6  # how far along that range people are taken to be
@@ -61,7 +61,7 @@ def majority_vote(study: Study) -> EqualVotes:
     mean = float(belief @ weight)
     return EqualVotes(
         study=study,
-        shares=softmax(_TIE_BREAK * mean * vote_shares(study)),
+        shares=softmax(_TIE_BREAK * mean * study.vote_shares),
         correlation=_CORRELATION,
         weight=np.full(study.n_labels, mean),
         weight_variance=float(belief @ (weight - mean) ** 2),
@@ -101,6 +101,6 @@ def _belief_in_competence(study: Study) -> Floats:
     votes = study.tally
     n = votes.size[votes.compared]
     agreed = (votes.per_group(votes.count - 1)[votes.compared] / (n * (n - 1))).sum()
-    by_chance = min(np.square(vote_shares(study)).sum(), 1 - 1e-9)
+    by_chance = min(np.square(study.vote_shares).sum(), 1 - 1e-9)
     disagreement = (1 - _COMPETENCE**2) * (1 - by_chance)
     return softmax(agreed * np.log1p(-disagreement) + (len(n) - agreed) * np.log(disagreement))

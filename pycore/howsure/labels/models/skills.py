@@ -117,7 +117,7 @@ def _worth(glad: Glad, compared: Bools) -> Floats:
     study, candidates = glad.study, glad.candidates
     chance = glad.on_all_items(glad.chance_right)
     weight = (logit(chance) + np.log(glad.labels - 1))[study.annotator]
-    right = candidates.belief(weight, blind_guess(study), use_gold=True)[candidates.of_judgment]
+    right = candidates.of_votes(candidates.belief(weight, blind_guess(study), use_gold=True))
     score = (right - chance[study.annotator]) * compared
     # One imagined vote right and one wrong, or someone who never erred would seem unknown.
     variance = variances(study, score, prior=chance**2 + (1 - chance) ** 2)

@@ -17,10 +17,10 @@ def majority(study: Study) -> tuple[Ints, Bools]:
     """Each item's most chosen label, the commoner in a tie, and whether it tied: (items,) both."""
     votes = study.tally
     leads = np.flatnonzero(votes.count == study.most_votes[votes.group])
-    item, label = votes.group[leads], votes.label[leads]
-    order = np.lexsort((-votes.per_label(1.0)[label], item))
-    tied = np.bincount(item)
-    return label[order][tied.cumsum() - tied], tied > 1
+    by_use = np.argsort(-votes.per_label(1.0), kind="stable")
+    tied = np.bincount(votes.group[leads])
+    rank = np.minimum.reduceat(np.argsort(by_use)[votes.label[leads]], tied.cumsum() - tied)
+    return by_use[rank], tied > 1
 
 
 def likeliest(p: Floats) -> Ints:
@@ -29,18 +29,13 @@ def likeliest(p: Floats) -> Ints:
     return top
 
 
-def vote_shares(study: Study) -> Floats:
-    """(labels,): the mean over items of the share of votes for each label."""
-    return total(study.label, 1 / study.per_item[study.item], study.n_labels) / study.n_items
-
-
 def usual_vote(study: Study) -> Floats:
     """(labels,): what a newcomer's guess is expected to be, as the crowd votes.
 
     Were it even, someone with few votes would be thought to give a rare label so often by accident
     that no agreement on that label could be believed.
     """
-    return (study.n_items * vote_shares(study) + 1) / (study.n_items + study.n_labels)
+    return (study.n_items * study.vote_shares + 1) / (study.n_items + study.n_labels)
 
 
 def blind_guess(study: Study) -> Floats:
@@ -55,7 +50,7 @@ def blind_guess(study: Study) -> Floats:
 
 def labels_in_play(study: Study) -> float:
     """How many labels a guesser chooses from: one over their chance of a match."""
-    return float(max(2, 1 / blind_guess(study).max(), 1 / np.square(vote_shares(study)).sum()))
+    return float(max(2, 1 / blind_guess(study).max(), 1 / np.square(study.vote_shares).sum()))
 
 
 def with_random_gold(study: Study) -> Study:
