@@ -21,7 +21,11 @@ NO_CHOICE = "(none)"  # the answer that none of the choices applies
 GAP_CODES = (-999, -99, -9, 9, 77, 88, 98, 99, 999, 9999)  # usual, but never assumed
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
-_INVISIBLE = re.compile(r"^[\s\0\u200b\ufeff]+|(?<![\s\0\u200b\ufeff])[\s\0\u200b\ufeff]+$")
+# Unicode's white space, and marks of no width.
+_PADDING = (
+    " \t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
+    "\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\0\u200b\ufeff"
+)
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")  # or a fraction: nobody can tell
 _NUMPY_GAP = r"'\s+'"  # numpy prints its lists without commas
 _NUMPY_VALUES = r"\[(\s*(-?[0-9.]+|True|False|nan)(?=[\s\]]))++\s*\]"
@@ -81,9 +85,7 @@ def _as_json(token: re.Match[str]) -> str:
 
 def tidy(text: str) -> str:
     """Without padding, and with accents composed."""
-    if text.isascii():
-        return text.strip(" \t\r\n\0")
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", text.strip(_PADDING))
 
 
 def fold(text: str) -> str:

@@ -84,7 +84,7 @@ class Column:
 
     @cached_property
     def filled(self) -> Bools:
-        if "" not in self.values:
+        if self.n_distinct == len(self.values):
             return np.ones(len(self), dtype=np.bool_)
         filled: Bools = self.codes != self.values.index("")
         return filled
@@ -109,7 +109,7 @@ class Column:
         return {value: times for value, times in pairs if value}
 
     def where(self, test: Callable[[str], object]) -> Bools:
-        return np.array([bool(test(value)) for value in self.values], dtype=np.bool_)[self.codes]
+        return np.fromiter(map(bool, map(test, self.values)), np.bool_)[self.codes]
 
     def map(self, change: Callable[[str], str]) -> "Column":
         changed = list(map(change, self.values))
@@ -128,9 +128,10 @@ class Column:
     def take(self, rows: Codes | Bools) -> "Column":
         if len(self.values) == 1 and rows.dtype != np.bool_:
             return Column.constant(self.values[0], len(rows))
+        if len(rows) == len(self) and _are_all(rows):
+            return self
         codes = self.codes[rows]
-        used = np.zeros(len(self.values), dtype=np.bool_)
-        used[codes] = True
+        used = np.bincount(codes, minlength=len(self.values)) > 0
         if used.all():
             return Column(self.values, codes)
         values = list(compress(self.values, used.tolist()))
@@ -145,6 +146,8 @@ class Column:
         """The same cells, coded in the order of `key`."""
         keys = natural_keys(self.values) if key is natural else list(map(key, self.values))
         order = sorted(range(len(keys)), key=keys.__getitem__)
+        if order == list(range(len(order))):
+            return self
         rank = np.empty(len(order), dtype=np.int32)
         rank[order] = np.arange(len(order))
         return Column([self.values[code] for code in order], rank[self.codes])
@@ -204,8 +207,16 @@ def occurrence(keys: Codes) -> Ints:
     order = np.argsort(keys, kind="stable")
     ordered = keys[order]
     earlier = np.empty(len(keys), dtype=np.intp)
-    earlier[order] = np.arange(len(keys)) - np.searchsorted(ordered, ordered)
+    place = np.arange(len(keys))
+    earlier[order] = place - np.maximum.accumulate(place * (ordered != np.roll(ordered, 1)))
     return earlier
+
+
+def _are_all(rows: Codes | Bools) -> bool:
+    """Of as many as a column has: whether they are its own, in their order."""
+    if rows.dtype == np.bool_:
+        return bool(rows.all())
+    return bool((rows[:1] == 0).all() and (rows[1:] > rows[:-1]).all())
 
 
 def _is_plain(text: str) -> bool:

@@ -31,8 +31,7 @@ def write_files(
     def draft(path: Path, data: Content) -> str:
         target = path.resolve()
         drafts[path] = target.with_name(f".howsure-{secrets.token_hex(8)}.tmp")
-        _write_draft(drafts[path], data, target)
-        return _digest(drafts[path])
+        return _write_draft(drafts[path], data, target)
 
     try:
         for path, data in files.items():
@@ -97,11 +96,16 @@ def _obstacle(target: Path, sources: list[Path]) -> str | None:
     return None
 
 
-def _write_draft(draft: Path, data: Content, target: Path) -> None:
+def _write_draft(draft: Path, data: Content, target: Path) -> str:
+    """It returns the digest."""
+    digest = hashlib.sha256()
     draft.parent.mkdir(parents=True, exist_ok=True)
     with draft.open("xb") as file:
         if target.exists():
             shutil.copymode(target, draft)  # a file that its owner made private stays private
-        file.writelines([data] if isinstance(data, bytes) else data)
+        for chunk in [data] if isinstance(data, bytes) else data:
+            file.write(chunk)
+            digest.update(chunk)
         file.flush()
         os.fsync(file.fileno())
+    return digest.hexdigest()

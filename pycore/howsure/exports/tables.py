@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
@@ -52,18 +53,23 @@ def format_of(path: Path) -> str:
 def _csv(table: Columns) -> Iterator[bytes]:
     """As `csv.writer` would write it. Joining whole columns of text is five times quicker."""
     for part in chain([Table({name: [name] for name in table})], _parts(table)):
-        lines = map(",".join, zip(*map(_csv_cells, part.values()), strict=True))
-        yield utf8("\r\n".join([*(lines if len(part) > 1 else (own or '""' for own in lines)), ""]))
+        pieces = ([","] * (2 * len(part) - 1) + ["\r\n"]) * part.height
+        for place, cells in enumerate(map(_csv_cells, part.values())):
+            pieces[2 * place :: 2 * len(part)] = (
+                cells if len(part) > 1 else [c or '""' for c in cells]
+            )
+        yield utf8("".join(pieces))
 
 
 def _csv_cells(column: list[Any]) -> list[str]:
     import msgspec  # it writes a float's shortest digits ten times faster than `repr`
 
+    with suppress(TypeError):  # unless all are text
+        if _is_plain("\0" + "\0".join(column)):
+            return column
     kinds = set(map(type, column))
     if kinds <= {float, int, bool, type(None)}:
         return msgspec.json.encode(column)[1:-1].decode().replace("null", "").split(",")
-    if kinds == {str} and _is_plain("\0".join(["", *column])):
-        return column
     if kinds <= {str, type(None)}:
         return list(map({cell: _csv_cell(cell) for cell in set(column)}.__getitem__, column))
     return list(map(_csv_cell, column))

@@ -1,7 +1,7 @@
 """Rows, records or columns to a sheet, without the lines that are no data."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat, zip_longest
 from typing import Any
@@ -21,12 +21,22 @@ from howsure.stats.arrays import Bools, Ints
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
 
 
-def from_rows(origin: Origin, rows: Iterable[Sequence[str]], has_header: str | None) -> Sheet:
+Block = Sequence[Sequence[str]]  # some rows, by column
+
+
+def from_rows(
+    origin: Origin,
+    rows: Iterable[Sequence[str]],
+    has_header: str | None,
+    more: Iterable[Block] = (),
+) -> Sheet:
     """A table as people type it: perhaps under a title, perhaps without a header."""
     rows = iter(rows)
     top = list(islice(rows, ROWS_SEARCHED))
     start, header = find_header(top, has_header)
-    columns = _coded(chain(top[start:], rows), len(header), "/".join(origin.path))
+    rows = chain(top[start:], rows)
+    blocks = map(by_column, iter(lambda: list(islice(rows, BATCH)), []))
+    columns = _coded(chain(blocks, more), len(header), "/".join(origin.path))
     lines = np.arange(len(columns[0])) + start + 1
     if header and any(column.n_distinct for column in columns[len(header) :]):
         header = _shifted_header(origin, header, columns, lines)
@@ -87,15 +97,19 @@ def from_columns(
     return sheet.without(_rows_equal(sheet, titles), "the header again") if header else sheet
 
 
-def _coded(rows: Iterator[Sequence[str]], width: int, name: str) -> list[Column]:
+def by_column(rows: Sequence[Sequence[str]]) -> Block:
+    return list(zip_longest(*rows, fillvalue="")) or [[""] * len(rows)]
+
+
+def _coded(blocks: Iterable[Block], width: int, name: str) -> list[Column]:
     coders, height = [Coder() for _ in range(max(width, 1))], 0
-    while batch := list(islice(rows, BATCH)):
-        columns = list(zip_longest(*batch, fillvalue=""))
-        _check_size(height + len(batch), max(len(columns), len(coders)), name)
+    for columns in blocks:
+        size = len(columns[0])
+        _check_size(height + size, max(len(columns), len(coders)), name)
         coders += [Coder([""] * height) for _ in columns[len(coders) :]]
         for coder, cells in zip_longest(coders, columns):
-            coder.add(cells or [""] * len(batch))
-        height += len(batch)
+            coder.add(cells or [""] * size)
+        height += size
     return [coder.column() for coder in coders]
 
 

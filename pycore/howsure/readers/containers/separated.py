@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from typing import Any
 
 from howsure.errors import InputError
-from howsure.readers.containers.rows import BATCH, from_rows
-from howsure.readers.containers.text import Text
+from howsure.readers.containers.rows import BATCH, Block, by_column, from_rows
+from howsure.readers.containers.text import Text, lines_in
 from howsure.readers.sheet import Sheet
 
 _SEPARATORS = {"\t": "TSV", ";": "CSV", ",": "CSV", "|": "CSV", " ": "text"}
@@ -21,14 +22,13 @@ _ESCAPED = r"(?a)'+(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r]"
 def sheet_of(text: Text, has_header: str | None) -> Sheet:
     csv.field_size_limit(2**31 - 1)
     separator = _separator(text.top)
-    origin = text.origin(_SEPARATORS[separator])
     try:
-        sheet = from_rows(origin, _rows(text, separator, quotes=True), has_header)
+        sheet = _table(text, separator, has_header, quotes=True)
     except _BadQuotes:
         if separator != "\t":
             raise
         # Many programs write tab-separated text with no quoting at all.
-        sheet = from_rows(origin, _rows(text, separator, quotes=False), has_header)
+        sheet = _table(text, separator, has_header, quotes=False)
     if b"'" not in text.file.data:
         return sheet
     return replace(
@@ -42,19 +42,34 @@ class _BadQuotes(InputError):
     pass
 
 
-def _rows(text: Text, separator: str, quotes: bool) -> Iterator[list[str]]:
-    return chain.from_iterable(_blocks_of_rows(text, separator, quotes))
-
-
-def _blocks_of_rows(text: Text, separator: str, quotes: bool) -> Iterator[list[list[str]]]:
+def _table(text: Text, separator: str, has_header: str | None, quotes: bool) -> Sheet:
     padded = all(f"{separator} " in line for line in text.top[:5] if separator in line)
+    is_unicode = text.encoding.startswith(("ascii", "utf-8"))
+    is_whole = text.file.data.endswith(b"\n")
+    is_plain = is_unicode and is_whole and not (padded or b'"' in text.file.data)
+    blocks = text.blocks()
     reader = csv.reader(
-        text.lines(),
+        lines_in([next(blocks)] if is_plain else blocks),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
         skipinitialspace=padded,
         strict=True,
     )
+    rows, rest = chain.from_iterable(_batches(text, reader)), map(_split, blocks, repeat(separator))
+    return from_rows(text.origin(_SEPARATORS[separator]), rows, has_header, rest)
+
+
+def _split(block: str, separator: str) -> Block:
+    """Lines without quotation marks. Cutting them all at once takes a quarter of `csv`'s time."""
+    block = block.replace("\r\n", "\n").replace("\r", "\n")
+    cells = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+    width, height = cells.index("\n"), block.count("\n")
+    if cells[width :: width + 1] == ["\n"] * height:
+        return [cells[place :: width + 1] for place in range(width)]
+    return by_column([line.split(separator) for line in block.split("\n")[:-1]])
+
+
+def _batches(text: Text, reader: Any) -> Iterator[list[list[str]]]:
     may_be_cut = not text.file.data.rstrip(b"\0").endswith((b"\n", b"\r", b"```"))
     widths, row = set[int](), list[str]()  # of the rows before the last, and the last
     try:

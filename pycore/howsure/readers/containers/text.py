@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
@@ -15,6 +15,7 @@ from howsure.data import limits
 from howsure.data.cells import loads
 from howsure.errors import InputError
 from howsure.readers.containers.files import Unpacked
+from howsure.readers.containers.header import ROWS_SEARCHED
 from howsure.readers.sheet import NoLabels, Origin
 
 _OTHER_KINDS = {
@@ -24,6 +25,7 @@ _OTHER_KINDS = {
     "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml", b"<svg"),
 }
 SAVE_AS = "Save the labels as CSV, JSON, Parquet or a workbook."
+_BLOCK = 2**14  # letters; their cells then stay in the cache
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 
@@ -37,7 +39,7 @@ class Text:
             if file.data.startswith(signatures):
                 raise NoLabels(f"{file.name} is {kind}, not a table of labels. {SAVE_AS}")
         self.encoding = _codec(encoding) if encoding else _detected(file)
-        self.top = list(islice(self.lines(2**14), 200))
+        self.top = list(islice(self.lines(), 200))
         start = "".join(self.top)[:20_000]
         if not start.strip():
             raise NoLabels(f"{file.name} is empty. Export or save it again.")
@@ -49,15 +51,16 @@ class Text:
     def origin(self, container: str) -> Origin:
         return Origin(self.file.path, container, self.file.found, self.encoding)
 
-    def lines(self, block_size: int = 2**18) -> Iterator[str]:
-        return chain.from_iterable(self._blocks(block_size))
+    def lines(self) -> Iterator[str]:
+        return lines_in(self.blocks())
 
-    def _blocks(self, size: int) -> Iterator[list[str]]:
+    def blocks(self) -> Iterator[str]:
+        """Whole lines: first those in which a header is looked for, then a few at a time."""
         buffer = io.BytesIO(self.file.data)
         stream = io.TextIOWrapper(buffer, self.encoding, newline="")
         try:
-            yield [stream.readline().removeprefix("\ufeff")]
-            while block := stream.readlines(size):
+            yield "".join(islice(stream, ROWS_SEARCHED)).removeprefix("\ufeff")
+            while block := stream.read(_BLOCK) + stream.readline():
                 yield block
                 progress.report("Reading", buffer.tell() / len(self.file.data))
         except UnicodeError as error:
@@ -71,10 +74,10 @@ class Text:
         filled = [line.strip() for line in self.top if line.strip()]
         by_line = len(filled) > 1 and filled[0][0] + filled[0][-1] in ("{}", "[]")
         if not by_line:
-            yield self._parsed("".join(self.lines()), 0)
+            yield self._parsed("".join(self.blocks()), 0)
             return
         done = 0
-        for block in self._blocks(2**15):
+        for block in (list(lines_in([own])) for own in self.blocks()):
             filled = list(filter(str.strip, block))
             values = []
             with suppress(ValueError, RecursionError):  # then a line at a time, to say which
@@ -100,6 +103,10 @@ class Text:
                 f"{line or getattr(error, 'lineno', 1):,} "
                 f"({getattr(error, 'msg', 'a number is too long')}). Export it again."
             ) from error
+
+
+def lines_in(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
 
 
 def _detected(file: Unpacked) -> str:

@@ -32,14 +32,15 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
+_WORD = re.compile(r"[^\W\d_]+")
 _TEAM = 100  # a larger crowd has every kind of name
 _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
 
 
 def is_model(name: str) -> bool:
     """Whether a name is plainly a model's. Claude and Gemma are people until shown otherwise."""
-    parts = re.findall(r"[^\W\d_]+", fold(name))
-    if not set(parts) <= _VOCABULARY:
+    parts = _WORD.findall(fold(name))
+    if not parts or not _VOCABULARY.issuperset(parts):
         return False
     # A long number is a user's, unless it is a date or a size.
     numbers = re.findall(

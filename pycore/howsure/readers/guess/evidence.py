@@ -108,10 +108,11 @@ def _lacks_ids(table: Profile, plan: TablePlan) -> bool:
 
 def _are_twin_items(table: Profile, plan: TablePlan, key: Names) -> bool:
     """Whether a text that is met twice is met twice by everyone, as two items would be."""
+    if not all(keys.rank(table, name) == keys.TEXT for name in plan.item_column):
+        return False
     again = occurrence(table.groups(key)) == 1
     times = np.bincount(table.groups(unit_of(table, plan))[again])
-    is_text = all(keys.rank(table, name) == keys.TEXT for name in plan.item_column)
-    return is_text and again.mean() < 0.2 and bool(np.all(times != 1))
+    return again.mean() < 0.2 and bool(np.all(times != 1))
 
 
 # Does the key identify a row?
