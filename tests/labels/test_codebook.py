@@ -89,7 +89,7 @@ def test_the_likelihood_matches_a_naive_product():
     ballots = Ballots.of(
         study, fit.parts[0], fit.skills.ability, np.ones(study.n_annotators, dtype=bool)
     )
-    log = ballots.log_one_aim(even_misses=True)
+    log = ballots.log_hits()
     for node, leader, i in np.ndindex(log.shape):
         odds = np.exp(
             ballots.ability[study.annotator[study.item == i]] * np.exp(LOG_EASINESS[node])
@@ -97,8 +97,8 @@ def test_the_likelihood_matches_a_naive_product():
         hit = study.label[study.item == i] == ballots.leaders[leader, i]
         naive = np.where(hit, odds / (odds + 2), 1 / (odds + 2)).prod()
         assert log[node, leader, i] == pytest.approx(np.log(naive))
-    usual = ballots.log_one_aim()[list(LOG_EASINESS).index(0)]
-    np.testing.assert_allclose(usual, ballots.by_item(np.log(ballots.given_aim(1))))
+    usual = log[list(LOG_EASINESS).index(0)] + ballots.log_misses()
+    np.testing.assert_allclose(usual, list(map(ballots.by_item, np.log(ballots.given_aim(1)))))
 
 
 def test_no_one_sided_pair_is_put_down_to_chance(shared):

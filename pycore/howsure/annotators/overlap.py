@@ -103,6 +103,5 @@ def _in_pairs(overlap: Overlap) -> bool:
 
 def linked_groups(study: Study) -> Ints:
     """(annotators,): the first of all those to whom each is linked through shared items."""
-    same_item = study.item[1:] == study.item[:-1]
-    one, other = study.annotator[:-1][same_item], study.annotator[1:][same_item]
-    return components(one, other, study.n_annotators)
+    first = study.annotator[study.per_item.cumsum() - study.per_item]
+    return components(first[study.item], study.annotator, study.n_annotators)

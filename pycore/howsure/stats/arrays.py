@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -135,21 +136,25 @@ class Sums:
 
     def _gathered(self, rows: Floats) -> Floats:
         """Two rows at a time, as the parts of a complex number: a fetch costs more than a sum."""
-        lists, starts = self._lists_by_row
-        totals, pair = np.empty((len(rows) + 1, len(starts))), np.empty(self._n_lists, complex)
+        totals, pair = np.empty((len(rows) + 1, self._n_rows)), np.empty(self._n_lists, complex)
+        sums = np.empty(self._n_rows, complex)
         for i in range(0, len(rows), 2):
             pair.real, pair.imag = rows[i], rows[(i + 1) % len(rows)]
-            sums = np.add.reduceat(pair.take(lists, mode="wrap"), starts)
+            for part, lists, starts in self._lists_by_row:
+                np.add.reduceat(pair.take(lists, mode="wrap"), starts, out=sums[part])
             totals[i], totals[i + 1] = sums.real, sums.imag
         return totals[:-1]
 
     @cached_property
-    def _lists_by_row(self) -> tuple[Ints, Ints]:
+    def _lists_by_row(self) -> list[tuple[slice, Ints, Ints]]:
+        """For some rows at a time: the lists that hold them, and where each row's begin."""
         members, lengths = self._given
         narrow = members.astype(np.min_scalar_type(self._n_rows))  # 16 bits sort in linear time
         lists = np.repeat(np.arange(self._n_lists), lengths)[np.argsort(narrow, kind="stable")]
-        counts = np.bincount(members)
-        return lists, counts.cumsum() - counts
+        edges = np.append(0, np.bincount(members).cumsum())
+        cuts = np.flatnonzero(np.diff(edges[:-1] // _BLOCK, prepend=-1)).tolist()
+        spans = pairwise([*cuts, self._n_rows])
+        return [(slice(a, b), lists[edges[a] : edges[b]], edges[a:b] - edges[a]) for a, b in spans]
 
 
 def pairs_within(group: Ints) -> Iterator[tuple[Ints, Ints]]:

@@ -7,7 +7,6 @@ Only an item's two most chosen labels, its leaders, are considered as aims.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -32,7 +31,8 @@ class Ballots:
     item: Ints  # (judgments,)
     who: Ints  # (judgments,)
     chose: Bools  # (2, judgments)
-    miss: Floats  # (2, judgments) how much likelier than others this miss is; 1 for a hit
+    misses: Floats  # (aim, vote) how much likelier than others a miss is; 1 for a hit
+    cell: Counts  # (2, judgments) positions in `misses`
 
     @classmethod
     def of(cls, study: Study, fit: Posterior, ability: Floats, counted: Bools) -> "Ballots":
@@ -41,9 +41,10 @@ class Ballots:
         item, who, vote = study.item[kept], study.annotator[kept], study.label[kept]
         votes = study.votes_among(kept)
         leaders = np.hstack([_leaders(votes[:, part], fit.p[:, part]) for part in blocks(n, k)])
-        shares, aims = (fit.shares * n + 1) / (n + k), leaders[:, item]
-        miss = _misses(item, vote, fit.p)[aims, vote]
-        return cls(k, leaders, shares[leaders], ability, item, who, aims == vote, miss).refitted()
+        shares, narrow = (fit.shares * n + 1) / (n + k), np.min_scalar_type(-k * k)
+        aims, misses = leaders.astype(narrow)[:, item], _misses(item, vote, fit.p)
+        chose, cell = aims == vote, aims * k + vote.astype(narrow)
+        return cls(k, leaders, shares[leaders], ability, item, who, chose, misses, cell).refitted()
 
     @property
     def side(self) -> Floats:
@@ -51,16 +52,8 @@ class Ballots:
         first, second = self.chose.view(np.int8)
         return np.asarray(first - second, np.float64)
 
-    @cached_property
-    def _by_annotators(self) -> Sums:
-        return Sums(
-            self.who.astype(np.int32), np.bincount(self.item, minlength=self.leaders.shape[1])
-        )
-
     def by_item(self, values: Floats | Bools) -> Floats:
-        """Sums over judgments: (..., judgments) to (..., items)."""
-        if values.ndim > 1:
-            return np.array([self.by_item(row) for row in values])
+        """(items,): the sums of values given per judgment."""
         return total(self.item, values, self.leaders.shape[1])
 
     def refitted(self) -> "Ballots":
@@ -86,21 +79,26 @@ class Ballots:
     def given_aim(self, easiness: float) -> Floats:
         """(2, judgments): P(vote | aiming at each leader)."""
         odds = np.exp(self.ability * easiness)
-        chances = np.where(self.chose, odds[self.who], self.miss)
+        chances = self.misses.ravel()[self.cell]
+        np.copyto(chances, odds[self.who], where=self.chose)
         chances /= (odds + self.n_labels - 1)[self.who]
         return chances
 
-    def log_one_aim(self, even_misses: bool = False) -> Floats:
-        """(easiness, 2, items): log P(votes | everyone aims at that leader)."""
+    def log_hits(self) -> Floats:
+        """(easiness, 2, items): log P(votes | all aim at that leader), were all misses alike."""
         easiness = np.exp(LOG_EASINESS)[:, None]
-        support = self.by_item(self.chose * self.ability[self.who])
-        misses = 0 if even_misses else self.by_item(np.log(self.miss))
+        weight = self.ability[self.who]
+        support = np.array([self.by_item(weight * own) for own in self.chose])
         norms = np.logaddexp(easiness * self.ability, np.log(self.n_labels - 1))
-        norm = self._by_annotators.across(norms)
+        by_item = Sums(self.who, np.bincount(self.item, minlength=self.leaders.shape[1]))
         log: Floats = easiness[:, None] * support
-        log += misses
-        log -= norm[:, None]
+        log -= by_item.across(norms)[:, None]
         return log
+
+    def log_misses(self) -> Floats:
+        """(2, items): what it adds to `log_hits` that some misses are likelier than others."""
+        logs = np.log(self.misses).ravel()
+        return np.array([self.by_item(logs[own]) for own in self.cell])
 
     def log_two_aims(self, chances: Iterable[Floats]) -> Floats:
         """(2, items): log P(the pair in each order, votes), from each vote's `chances`."""

@@ -13,7 +13,7 @@ import numpy as np
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.codebook.split_model import LOG_EASINESS, STAGE, Ballots, vote_weight
 from howsure.labels.models import Posterior, Skills
-from howsure.stats.arrays import Bools, Floats, Ints, blocks, ordered
+from howsure.stats.arrays import Bools, Floats, Ints, blocks, ordered, softmax
 from howsure.stats.em import iterate
 from howsure.stats.special import Z95, normal_cdf, normal_quantile
 
@@ -56,13 +56,16 @@ def find_splits(
     ablest = _ablest(study, skills, counted)
 
     # Likelihoods are (kinds, items), each item's divided by exp(scale).
-    log = ballots.log_one_aim()
-    scale = log.max(axis=(0, 1))
-    log -= scale
-    ordinary = np.einsum("ai,eai->ei", ballots.shares, np.exp(log, out=log))
-    del log
+    hits = ballots.log_hits()
+    most = hits.max(axis=0)
+    hits = np.exp(np.subtract(hits, most, out=hits), out=hits)
+    log = most + ballots.log_misses()
+    scale = log.max(axis=0)
+    ordinary = np.einsum("ai,eai->ei", ballots.shares * np.exp(log - scale), hits)
     easiness = _mix(ordinary)
-    lead = _lead(ballots, easiness)
+    by_aim = np.einsum("e,eai->ai", easiness, hits) * softmax(most)
+    lead = (by_aim[0] - by_aim[1]) / by_aim.sum(axis=0)
+    del hits, most, log, by_aim
     aims = ballots.given_aim(np.exp(easiness @ LOG_EASINESS))
 
     def two_aims(chances: Iterable[Floats]) -> Floats:
@@ -153,13 +156,6 @@ def _sides(ballots: Ballots, member: Floats) -> Ints:
     top, rest = ballots.by_item(side * member), ballots.by_item(side * (1 - member))
     divided = (top * rest < 0) & (np.minimum(abs(top), abs(rest)) >= 0.5)
     return np.where(divided, np.where(top > 0, ballots.leaders, ballots.leaders[::-1]), NO_SIDE)
-
-
-def _lead(ballots: Ballots, easiness_weights: Floats) -> Floats:
-    log = ballots.log_one_aim(even_misses=True)
-    log -= log.max(axis=(0, 1))
-    by_aim = np.einsum("e,eai->ai", easiness_weights, np.exp(log, out=log))
-    return np.asarray((by_aim[0] - by_aim[1]) / by_aim.sum(axis=0))
 
 
 def _flag(probability: Floats) -> Bools:

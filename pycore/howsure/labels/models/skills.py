@@ -55,7 +55,12 @@ def skills(
 
     Only the `compared` judgments count. `unseen` is the share of labels that may be wrong unseen.
     """
-    study, handicap = glad.study, glad.handicap()
+    study = glad.study
+    gained, room, variance = np.sum(
+        [_against_guessing(*own, compared) for own in zip(study.parts(), tables, strict=True)],
+        axis=0,
+    )
+    handicap = glad.handicap()
     n = total(study.annotator, compared, study.n_annotators)
     worth = np.minimum(_worth(glad, compared), n)
     inflation = (n + _PRIOR_VOTES) / (worth + _PRIOR_VOTES)
@@ -70,10 +75,6 @@ def skills(
     low = (least - np.hypot(least - low, unseen)).clip(0)
     high = (least + np.hypot(high - least, _GAP * spread)).clip(max=1)
 
-    gained, room, variance = np.sum(
-        [_against_guessing(*own, compared) for own in zip(study.parts(), tables, strict=True)],
-        axis=0,
-    )
     informed = (gained + gained.sum() / room.sum()) / (room + 1)
     se = np.sqrt((variance + 1) * inflation) / (room + 1)
     chance = 0.5 if study.choices else 1 / glad.labels
@@ -91,7 +92,8 @@ def _against_guessing(study: Study, p: Floats, compared: Bools) -> Floats:
     Someone who knows the label a share s of the time, and else guesses by any habit, gains s of
     the most. With two labels s is Youden's J.
     """
-    item, who, vote = study.item[compared], study.annotator[compared], study.label[compared]
+    rows = slice(None) if compared.all() else compared
+    item, who, vote = study.item[rows], study.annotator[rows], study.label[rows]
     people, k = study.n_annotators, study.n_labels
     n = np.bincount(who, minlength=people)
     truth = regroup(p, item, who, people) / n.clip(1)
