@@ -38,19 +38,18 @@ def answers(name: str) -> dict[str, Any]:
         return json.loads(reply)["result"]
 
     project = ask("project.opened", files=[1])
-    found = {
-        job: ask(f"study.{job}", source=project | {"files": [1]}) for job in ("read", "analyze")
-    }
+    jobs = "read", "analyze", "items"
+    found = {job: ask(f"study.{job}", source=project | {"files": [1]}) for job in jobs}
     return {"text": content.decode(), "project": project, **found}
 
 
-def preview(analysis: dict[str, Any]) -> dict[str, Any]:
+def preview(found: dict[str, Any]) -> dict[str, Any]:
     """For the first screen: a label that is nearly settled, and the annotators."""
-    items = analysis["items"]
+    items = found["items"]
     row = min(range(len(items["p"])), key=lambda n: abs((items["p"][n] or 0) - 0.93))
     return {
         "item": {name: own[row] for name, own in items.items()},
-        "annotators": analysis["annotators"],
+        "annotators": found["analyze"]["annotators"],
     }
 
 
@@ -71,7 +70,7 @@ def _anchor(heading: str) -> str:
 
 def write(folder: Path) -> None:
     files = {f"examples/{name}.json": answers(name) for name in EXAMPLES}
-    files["examples/preview.json"] = preview(files["examples/labels.json"]["analyze"])
+    files["examples/preview.json"] = preview(files["examples/labels.json"])
     texts = {name: json.dumps(own, separators=(",", ":")) for name, own in files.items()}
     for source in (ROOT / "docs").rglob("*.md"):
         path = source.relative_to(ROOT / "docs").with_suffix(".html")

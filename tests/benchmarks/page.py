@@ -20,6 +20,11 @@ window.dropped = new Promise((resolve) =>
   addEventListener("change", () => resolve(performance.now() / 1000), { capture: true }));
 window.counted = when(() => document.querySelector(".stats"));
 window.finished = when(() => document.querySelector(".steps, [role=alert]"));
+let working = false;
+when(() => {
+  if (working) window.worked = performance.now() / 1000;
+  working = document.querySelector(".activity");
+});
 """
 
 
@@ -43,11 +48,12 @@ def ready_visitor(browser, url):
 
 
 def drop(visitor, *paths):
-    """Seconds from the drop to the counts, and to the whole result."""
+    """Seconds from the drop to the counts, to the findings, and until every item is listed."""
     visitor.choose(*paths)
     start, counted, finished = visitor.page.evaluate("Promise.all([dropped, counted, finished])")
     assert not visitor.alert.count(), visitor.alert.inner_text()
-    return counted - start, finished - start
+    visitor.wait()
+    return counted - start, finished - start, max(visitor.page.evaluate("worked"), finished) - start
 
 
 def gzipped(requests):

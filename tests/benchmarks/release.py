@@ -19,10 +19,12 @@ from tools.environment import ROOT
 
 
 def side_by_side(measure, sides, repeats):
-    """The cells of a row, from the medians of each side's seconds and kilobytes."""
+    """The cells of a row, from the medians of each side's seconds, kilobytes and, on the
+    page, seconds until every item is listed."""
     ours, theirs = np.median([[measure(side) for side in sides] for _ in range(repeats)], axis=0)
     times = f"{ours[0]:.2f} s", f"{theirs[0]:.2f} s", f"{ours[0] / theirs[0]:.2f}"
-    return *times, *(megabytes(own[1]) if own[1] else "" for own in (ours, theirs))
+    listed = f"{ours[2] / theirs[2]:.2f}" if len(ours) > 2 else ""
+    return *times, *(megabytes(own[1]) if own[1] else "" for own in (ours, theirs)), listed
 
 
 def terminal(studies, roots):
@@ -48,7 +50,7 @@ def main(data, checkout, *only):
         }
         fronts = [own for own in (terminal, page) if own.__name__ in only or not only]
         rows = [row for front in fronts for row in front(studies, [ROOT, Path(checkout)])]
-    show(("Measure", "Time", "Theirs", "Ratio", "Memory", "Theirs"), rows)
+    show(("Measure", "Time", "Theirs", "Ratio", "Memory", "Theirs", "Ratio, all listed"), rows)
 
 
 if __name__ == "__main__":

@@ -92,19 +92,19 @@ def timed_drop(browser, visitor, paths):
     """The memory is the peak of the whole tab: page, worker and Python."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
     tabs = [p["id"] for p in processes["processInfo"] if p["type"] == "renderer"]
-    (counted, finished), peak = peak_during(lambda: drop(visitor, *paths), tabs)
-    return finished, peak, counted
+    (counted, finished, listed), peak = peak_during(lambda: drop(visitor, *paths), tabs)
+    return finished, peak, listed, counted
 
 
 def dropped_on_page(paths, url):
     with launched() as browser:
-        return timed_drop(browser, ready_visitor(browser, url), paths)[:2]
+        return timed_drop(browser, ready_visitor(browser, url), paths)[:3]
 
 
 def on_page(paths, url):
     with launched() as browser:
         visitor = ready_visitor(browser, url)
-        finished, peak, counted = timed_drop(browser, visitor, paths)
+        finished, peak, _, counted = timed_drop(browser, visitor, paths)
         visitor.go("Labels")
         changes = [
             (visitor.page.locator(".virtual-list"), 900_000, "scroll"),

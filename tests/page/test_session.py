@@ -44,12 +44,15 @@ def holding(content):
     ],
 )
 def test_what_was_asked_before_changes_no_answer(changes):
+    def answers(session, **changes):
+        jobs = "study.analyze", "study.items"
+        return [ask(session, job, source=source(**changes))["result"] for job in jobs]
+
     used = holding(example_csv())
-    before = ask(used, "study.analyze", source=source())
-    after = ask(used, "study.analyze", source=source(**changes))
-    assert after["result"] != before["result"]
-    assert after == ask(holding(example_csv()), "study.analyze", source=source(**changes))
-    assert ask(used, "study.analyze", source=source()) == before
+    before, after = answers(used), answers(used, **changes)
+    assert after[0] != before[0] and after[1] != before[1]
+    assert after == answers(holding(example_csv()), **changes)
+    assert answers(used) == before
 
 
 def test_a_level_belongs_to_its_own_question():

@@ -1,6 +1,7 @@
 """The page's types are Python's, and real answers fit them."""
 
 import json
+from itertools import product
 
 import msgspec
 import pytest
@@ -17,6 +18,7 @@ BATCH = {"judgments": "20", "away": [], "newcomers": "", "unlabelled": None, "it
 REQUESTS = {
     "study.read": {},
     "study.analyze": {},
+    "study.items": {},
     "study.item": {"item": "post-001"},
     "study.annotator": {"annotator": "annotator-01"},
     "agreement.summary": {"by": "topic"},
@@ -54,7 +56,7 @@ def session():
         ("systems.compare", "ratings", {}),
         ("systems.compare", "preferences", {}),
         ("judges.judge", "judges", {"sample": "random", "by": "system"}),
-        *(("study.analyze", example, {}) for example in ("ratings", "groups", "weeks")),
+        *product(["study.analyze", "study.items"], ["ratings", "groups", "weeks"], [{}]),
     ],
 )
 def test_an_examples_answer_has_its_type(job, example, fields):

@@ -45,7 +45,6 @@ export interface Analysis {
   codebook: Codebook;
   groups: Groups | null;
   timeline: Timeline | null;
-  items: Items;
 }
 
 export interface Annotator {
@@ -336,16 +335,6 @@ export interface FileRead {
   sample: string | null;
   layout: string | null;
   roles: Record<string, string | null>;
-}
-
-export interface Findings {
-  summary: Summary;
-  overview: Overview;
-  leads: Leads;
-  annotators: Annotator[];
-  codebook: Codebook;
-  groups: Groups | null;
-  timeline: Timeline | null;
 }
 
 export interface ForExpert {
@@ -876,7 +865,7 @@ export interface Report {
   label_counts: [string, number][];
   thresholds: number[];
   receipt: string[];
-  analysis: Findings;
+  analysis: Analysis;
   agreement: Agreement;
   methods: string;
   comparison: Comparison | null;

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import json
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,11 +32,17 @@ ON_DEMAND = {
     "xlsxwriter": "xlsxwriter",
 }
 
-session = page.Session()
+TELL_EVERY = 0.1  # seconds: drawing the bar more often would take time from the work
+BLOB_BYTES = 2**20  # each blob is a call to another process
+
+session, told = page.Session(), 0.0
 
 
 def tell_progress(stage: str, done: float) -> None:
-    js.postMessage(to_js({"progress": {"stage": stage, "done": done}}))
+    global told
+    if time.monotonic() - told > TELL_EVERY:
+        told = time.monotonic()
+        js.postMessage(to_js({"progress": {"stage": stage, "done": done}}))
 
 
 async def hold(file_id: int, name: str, blob: Any) -> None:
@@ -48,7 +55,13 @@ def keep_only(file_ids: str) -> None:
 
 def as_blob(chunks: Iterable[bytes], kind: str) -> Any:
     """A blob is kept outside this tab's memory, and reaches the page without a copy."""
-    return js.Blob.new(to_js([js.Blob.new(to_js([chunk])) for chunk in chunks]), type=kind)
+    parts, waiting = [], bytearray()
+    for chunk in chunks:
+        waiting += chunk
+        if len(waiting) > BLOB_BYTES:
+            parts.append(js.Blob.new(to_js([waiting])))
+            waiting.clear()
+    return js.Blob.new(to_js([*parts, waiting]), type=kind)
 
 
 async def ask(job: str, request: str) -> Any:

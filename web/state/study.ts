@@ -1,7 +1,7 @@
 // The study on screen. It changes only when a newer one has been read, so nothing is lost to a
 // bad file, a cancel or a crash, and only the latest change can finish.
 import { batch, computed, signal } from "@preact/signals";
-import type { Analysis, Handed, Project, Reading, Settings, Work } from "../python/answers";
+import type { Analysis, Handed, Items, Project, Reading, Settings, Work } from "../python/answers";
 import { ask, type HeldFile, NOT_DOWNLOADED, type Problem } from "../python/client";
 import { go, route } from "./route";
 import { edited, hold, isSame, omitting, request, type Source, workOn } from "./source";
@@ -11,6 +11,8 @@ export interface Study {
   reading: Reading;
   /** Missing while the model is being fitted, or if that was cancelled. */
   analysis?: Analysis;
+  /** Of a large study, these come a moment after the analysis. */
+  items?: Items;
   /** Shared by the later states of one study, so that views keep the user's place. */
   lineage: symbol;
 }
@@ -20,7 +22,7 @@ interface Step {
   lineage: symbol;
 }
 
-export type Fitted = Required<Study>;
+export type Fitted = Study & { analysis: Analysis };
 
 export interface Failure {
   problem: Problem;
@@ -38,6 +40,7 @@ interface Prepared {
   project: Project<Handed>;
   read: Reading;
   analyze: Analysis;
+  items: Items;
 }
 
 const examples = new WeakSet<HeldFile>();
@@ -124,11 +127,13 @@ export async function load(
     const wait = reading.judgments < SMALL_STUDY ? FLASH_MS : 0;
     await Promise.race([fitting, new Promise((resolve) => setTimeout(resolve, wait))]);
     if (isNew && !unwanted.aborted) arrive(next);
-    const analysis = await fitting;
+    next = { ...next, analysis: await fitting };
+    const listing = ask<Items>(request("study.items", { source }), unwanted);
+    if (isNew && !unwanted.aborted && reading.judgments >= SMALL_STUDY) arrive(next);
+    const fitted = { ...next, items: await listing };
     if (isNew) replaced.value = kept.value && isExample(kept.value.source) ? null : kept.value;
     const before = isNew ? null : kept.value;
     if (before && source.files.length > before.source.files.length) beforeAdding.value = before;
-    const fitted = { ...next, analysis };
     batch(() => {
       if (step) record(step, source);
       if (isNew || draft.value === drafted) draft.value = null;
@@ -206,7 +211,8 @@ export async function openExample(example: Example): Promise<void> {
   const file = hold(own.project.files[0]?.name ?? example, own.text);
   examples.add(file);
   const source = { ...own.project, files: [file], unlabelled: null };
-  const shown = { source, reading: own.read, analysis: own.analyze, lineage: Symbol() };
+  const { read: reading, analyze: analysis, items } = own;
+  const shown = { source, reading, analysis, items, lineage: Symbol() };
   markSaved(shown.lineage, source);
   arrive(shown);
   settle(shown);

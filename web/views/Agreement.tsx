@@ -37,7 +37,7 @@ export function AgreementView(study: Study): JSX.Element {
     />
   );
   return (
-    <div class="view" aria-busy={study.analysis && updating.value}>
+    <div class="view" aria-busy={study.items && updating.value}>
       <Lead title={reading.alpha.reading} />
       <ScaleQuestion {...study} />
       <Card

@@ -9,9 +9,9 @@ import {
   percent,
   percentInterval,
 } from "../format";
-import type { Analysis, StatusCount } from "../python/answers";
+import type { Analysis, Items, StatusCount } from "../python/answers";
 import { formPerStudy } from "../state/form";
-import { type Fitted, updating } from "../state/study";
+import { type Fitted, type Study, updating } from "../state/study";
 import { Lead, Tag, type Tone } from "../ui/blocks";
 import { asOptions, Input, Select } from "../ui/controls";
 import { Bar, colourOf, LabelName } from "../ui/marks";
@@ -30,6 +30,7 @@ import {
 } from "./labelQuery";
 import { ModelSettings } from "./ModelSettings";
 import { ScaleQuestion } from "./ScaleQuestion";
+import { Unfitted } from "./Unfitted";
 
 const queryFor = formPerStudy(NO_QUERY);
 
@@ -42,8 +43,13 @@ const STATUS_TONES: Partial<Record<StatusCount["status"], Tone>> = {
 const ROW_PX = { wide: 78, narrow: 136 };
 const NARROW_PX = 760;
 
-export function Labels(study: Fitted): JSX.Element {
-  const { items, leads, summary } = study.analysis;
+export function Labels({ items, ...study }: Fitted): JSX.Element {
+  return items ? <Listed {...study} items={items} /> : <Unfitted />;
+}
+
+function Listed(study: Required<Study>): JSX.Element {
+  const { items } = study;
+  const { leads, summary } = study.analysis;
   const hasGrades = !["measurement", "opinion"].includes(summary.kind);
   const { values, bind } = queryFor(study.lineage, study.reading.question);
   const query = values.value;
@@ -88,7 +94,7 @@ export function Labels(study: Fitted): JSX.Element {
           query={JSON.stringify(query)}
         >
           {(position) => (
-            <Row analysis={study.analysis} at={rows[position] ?? 0} onOpen={setOpened} />
+            <Row analysis={study.analysis} of={items} at={rows[position] ?? 0} onOpen={setOpened} />
           )}
         </VirtualList>
       </div>
@@ -100,11 +106,13 @@ export function Labels(study: Fitted): JSX.Element {
 }
 
 function Row({
-  analysis: { items: of, summary, overview },
+  analysis: { summary, overview },
+  of,
   at,
   onOpen,
 }: {
   analysis: Analysis;
+  of: Items;
   at: number;
   onOpen(item: string): void;
 }): JSX.Element {

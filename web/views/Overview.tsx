@@ -19,9 +19,9 @@ import { Unfitted } from "./Unfitted";
 const MOST_STEPS = 3;
 
 export function Overview(study: Study): JSX.Element {
-  const { reading, analysis } = study;
+  const { reading, analysis, items } = study;
   return (
-    <div class="view" aria-busy={analysis && updating.value}>
+    <div class="view" aria-busy={items && updating.value}>
       {analysis ? (
         <Lead title={analysis.overview.headline}>
           <Sentences

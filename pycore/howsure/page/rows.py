@@ -59,7 +59,7 @@ _SELECTED = _row(
 
 # By the class and field that holds the table, or the section around it.
 ROWS = {
-    "Findings.annotators": _row(
+    "Analysis.annotators": _row(
         "Annotator",
         "ability ability_se ability_low ability_high accuracy accuracy_low accuracy_high",
         "judgments",

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from howsure.annotators.timeline import Timeline
 from howsure.coefficients.groups import Groups
-from howsure.data.results import Table, plain
+from howsure.data.results import Table
 from howsure.errors import flag
 from howsure.labels.analysis import Leads, Overview, Summary
 from howsure.labels.codebook.review import Codebook
@@ -47,7 +48,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Analysis:
     summary: Summary
     overview: Overview
     leads: Leads
@@ -57,30 +58,22 @@ class Findings:
     timeline: Timeline | None
 
     @classmethod
-    def of(cls, analysis: analyze.Analysis) -> "Findings":
-        return cls(*(getattr(analysis, name) for name in Findings.__annotations__))
+    def of(cls, analysis: analyze.Analysis) -> "Analysis":
+        return cls(*(getattr(analysis, name) for name in Analysis.__annotations__))
 
 
-@dataclass(frozen=True)
-class Analysis(Findings):
-    items: Items
+def items_of(analysis: analyze.Analysis) -> Plain[Items]:
+    shown = (name for name in analysis.items if name in Items.__annotations__)
+    return Plain({name: _encoded(analysis.items[name]) for name in shown})
 
 
-def analysis_answer(analysis: analyze.Analysis) -> Plain[Analysis]:
-    items = {
-        name: _shortened(column)
-        for name, column in analysis.items.items()
-        if name in Items.__annotations__
-    }
-    return Plain(plain(Findings.of(analysis)) | {"items": items})
-
-
-def _shortened(column: list[Any]) -> Any:
+def _encoded(column: list[Any]) -> Any:
     """The page shows two decimals and sorts by the rest. All of them would double the answer."""
-    if not isinstance(next((own for own in column if own is not None), None), float):
-        return column
-    figures = np.array(column, dtype=float).round(_DECIMALS).tolist()
-    return msgspec.Raw(msgspec.json.encode(figures))  # far quicker than `json` with floats
+    if isinstance(next((own for own in column if own is not None), None), float):
+        column = np.array(column, dtype=float).round(_DECIMALS).tolist()
+    with suppress(UnicodeEncodeError):  # half an emoji, which only `json` can carry
+        return msgspec.Raw(msgspec.json.encode(column))  # several times quicker
+    return column
 
 
 def needs_saving(project: Project[File]) -> bool:

@@ -36,7 +36,7 @@ class Report:
     label_counts: list[tuple[str, int]]
     thresholds: list[float]
     receipt: list[str]
-    analysis: shapes.Findings
+    analysis: shapes.Analysis
     agreement: Agreement
     methods: str
     comparison: Comparison | None  # where the study plainly compares systems
@@ -69,7 +69,7 @@ def report(
         label_counts=list(shared.summary.label_counts.items()),
         thresholds=[TENTATIVE, RELIABLE],
         receipt=shared.summary.receipt.sentences(),
-        analysis=shapes.Findings.of(shared),
+        analysis=shapes.Analysis.of(shared),
         agreement=summary(session, source, by, pseudonyms),
         methods=methods(shared, keep),
         comparison=_without_names(compare(analysis)) if system_fields(analysis.study) else None,

@@ -9,6 +9,8 @@ from howsure.data.scales import Kind, kind_of
 from howsure.data.study import Level
 from howsure.page import shapes
 from howsure.page.jobs.added import Contents
+from howsure.page.jobs.project import opened
+from howsure.page.rows import Items
 from howsure.page.session import Session, Source
 from howsure.project.model import Project
 from howsure.readers import Receipt
@@ -51,13 +53,15 @@ def version(session: Session) -> str:
     return __version__
 
 
-def rehearse(session: Session) -> shapes.Plain[shapes.Analysis]:
+def rehearse(session: Session) -> shapes.Analysis:
     """Analyse a toy study. A browser compiles code on first use, so the real one is quicker."""
     votes = ((i, j, (i + (i * i * j % 37 < 9)) % 4) for i in range(900) for j in range(i % 3, 9, 2))
     rows = "".join(f"item {i},rater {j},label {k}\n" for i, j, k in votes)
     toy, source = Session(), Project(files=(0,))
     toy.hold(0, "toy.csv", f"item,annotator,label\n{rows}".encode())
+    opened(toy, [0])
     read(toy, source)
+    items(toy, source)
     return analyze(toy, source)
 
 
@@ -95,8 +99,14 @@ def read(session: Session, source: Source) -> Reading:
     )
 
 
-def analyze(session: Session, source: Source) -> shapes.Plain[shapes.Analysis]:
-    return shapes.analysis_answer(session.analysis(source))
+def analyze(session: Session, source: Source) -> shapes.Analysis:
+    return shapes.Analysis.of(session.analysis(source))
+
+
+def items(session: Session, source: Source) -> shapes.Plain[Items]:
+    """Apart from `analyze`, so that the findings need not wait for a table of every item."""
+    progress.report("Listing the labels", 0)
+    return shapes.items_of(session.analysis(source))
 
 
 def item(session: Session, source: Source, item: str) -> details.ItemDetail:
