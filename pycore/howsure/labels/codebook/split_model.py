@@ -101,9 +101,9 @@ class Ballots:
         return np.array([self.by_item(logs[own]) for own in self.cell])
 
     def log_two_aims(self, chances: Iterable[Floats]) -> Floats:
-        """(2, items): log P(the pair in each order, votes), from each vote's `chances`."""
+        """(2, items): log P(the pair in each order, votes), from each vote's `chances`, used up."""
         pair = self.shares.prod(axis=0) / (1 - self.shares)
-        return np.asarray(np.log(pair) + [self.by_item(np.log(own)) for own in chances])
+        return np.asarray(np.log(pair) + [self.by_item(np.log(own, out=own)) for own in chances])
 
 
 def vote_weight(accuracy: Floats, n_labels: int) -> Floats:

@@ -79,10 +79,9 @@ def find_splits(
         shares = _mix(np.vstack([null, split.sum(axis=0)]))
         sound, faulty = shares[:-1] @ null, shares[-1] * split
         if regroupings < _REGROUPINGS:
-            each = blocks(len(member), 2)
-            said = [_said(ballots.item[j], aims[:, j], member[j], sound, faulty) for j in each]
-            member = _regroup(ballots, ablest, np.concatenate(said))
-            del said
+            for j in blocks(len(member), 2):  # in place, to spare memory
+                member[j] = _said(ballots.item[j], aims[:, j], member[j], sound, faulty)
+            member = _regroup(ballots, ablest, said=member)
     del aims
 
     total, sides = sound + faulty.sum(axis=0), _sides(ballots, member)
@@ -144,10 +143,11 @@ def _said(item: Ints, aims: Floats, member: Floats, sound: Floats, faulty: Float
 def _regroup(ballots: Ballots, ablest: Floats, said: Floats) -> Floats:
     """(judgments,): the chance that the voter is among the ablest, given their other items."""
     who = ballots.who
-    shift = (np.bincount(who, said)[who] - said).clip(-_MOST_SHIFT, _MOST_SHIFT, out=said)
-    odds = np.exp(shift, out=shift) * (ablest / (1 - ablest))[who]
+    shift = np.subtract(np.bincount(who, said)[who], said, out=said)
+    odds: Floats = np.exp(shift.clip(-_MOST_SHIFT, _MOST_SHIFT, out=shift), out=shift)
+    odds *= (ablest / (1 - ablest))[who]
     odds /= 1 + odds
-    return np.asarray(odds)
+    return odds
 
 
 def _sides(ballots: Ballots, member: Floats) -> Ints:

@@ -120,7 +120,9 @@ def _worth(glad: Glad, compared: Bools) -> Floats:
     chance = glad.on_all_items(glad.chance_right)
     weight = (logit(chance) + np.log(glad.labels - 1))[study.annotator]
     right = candidates.of_votes(candidates.belief(weight, blind_guess(study), use_gold=True))
-    score = (right - chance[study.annotator]) * compared
+    del weight
+    right -= chance[study.annotator]
+    score = np.multiply(right, compared, out=right)
     # One imagined vote right and one wrong, or someone who never erred would seem unknown.
     variance = variances(study, score, prior=chance**2 + (1 - chance) ** 2)
     # The items are given, so only the luck on each counts, and not that some are harder.
