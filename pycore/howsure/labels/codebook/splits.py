@@ -111,7 +111,7 @@ def _mix(likelihood: Floats) -> Floats:
     """The share of each kind of item, by EM. `likelihood` is (kinds, items)."""
 
     def step(weights: Floats) -> Floats:
-        weights = weights.clip(1e-9)
+        weights = np.maximum(weights, 1e-9)
         # Without BLAS, as in the browser, einsum is several times quicker than @.
         mixed = np.einsum("k,ki->i", weights, likelihood)
         weights *= np.einsum("ki,i->k", likelihood, 1 / mixed) / len(mixed)

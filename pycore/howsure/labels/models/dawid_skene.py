@@ -134,11 +134,13 @@ def _fit(
         np.nonzero((gold != NO_GOLD) & (gold != np.arange(study.n_labels)[:, None]))
     )
 
+    is_right = habits.label == np.arange(study.n_labels)[:, None, None]
+    imagined = prior.always + prior.right * is_right
+
     def maximise(belief: Floats) -> DawidSkene:
         cell = habits.by_item.back(belief)
         row = np.add.reduceat(cell, habits.first, axis=2) + prior.in_row
-        cell += prior.always
-        cell[habits.label, :, np.arange(len(habits.count))] += np.reshape(prior.right, (-1, 1))
+        cell += imagined
         items = belief.sum(axis=2)
         return DawidSkene(
             study=study,
