@@ -135,3 +135,12 @@ def test_three_who_never_agree_still_answer_the_question():
                for k, who in enumerate(PEOPLE)}  # fmt: skip
     rows = ((*key, own) for key, own in answers.items())
     assert one(table([("item", "annotator", "sentiment"), *rows])) == answers
+
+
+def test_a_file_under_a_surname_such_as_key_is_asked_about():
+    people = "Ngozi Okafor", "Priya Nair", "Alan Key"
+    answers = synthetic(people=people)
+    files = [table(own_rows(answers, who), f"{who}.csv") for who in people]
+    assert offered(files, "known answers")[0] == {"label": answers}
+    files[-1] = table(own_rows(answers, people[-1]), "Answer Key.csv")
+    assert checked_read(files).study().annotators == people[:2]

@@ -15,6 +15,7 @@ from howsure.readers.headers import own_names, own_wordings
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
 from howsure.readers.reasons import LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
+from howsure.readers.ticks import ticked_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,9 @@ def reshape(sheet: Sheet, plan: TablePlan) -> Part:
         who, left_out = sheet.machine.otherwise(who), left_out.renamed({MACHINE: ""})
     held = plan.labels
     row, column, answer = _cells(table, plan)
-    asked = Column.of([q for q, own in plan.label_group for _ in own] or [""]).take(column)
+    is_long = plan.layout in ROW_PER_JUDGMENT
+    questions = [q for q, own in plan.label_group for _ in own[: 1 if is_long else None]]
+    asked = Column.of(questions or [""]).take(column)
     if plan.question_column:
         stated = table[plan.question_column].take(row)
         asked = Column.combined([stated, asked], ": ") if plan.label_group[1:] else stated
@@ -85,7 +88,8 @@ def _items(table: Sheet, plan: TablePlan) -> Column:
 
 
 def _cells(table: Sheet, plan: TablePlan) -> tuple[Codes, Codes, Column]:
-    """Each answer's row, its column among the plan's labels, and the answer itself."""
+    """Each answer's row, its column among the plan's labels (in a long table, its question),
+    and the answer itself."""
     held = plan.labels or ("",)
     if plan.layout == "counts":
         votes = np.column_stack([_counts(table, name) for name in held])
@@ -94,11 +98,14 @@ def _cells(table: Sheet, plan: TablePlan) -> tuple[Codes, Codes, Column]:
         row, column = np.divmod(cells, len(held))
         labels = Column.of(n for group in plan.label_group for n in own_names(table, plan, *group))
         return row, column, labels.take(column)
-    every = np.arange(len(table), dtype=np.int32)
-    is_long = plan.layout in ROW_PER_JUDGMENT
-    rows = [every] * len(held) if is_long else _filled_rows(table, plan)
-    cut = [table[n] if is_long else table[n].take(own) for n, own in zip(held, rows, strict=True)]
-    column = np.repeat(np.arange(len(held), dtype=np.int32), [len(own) for own in rows])
+    if plan.layout in ROW_PER_JUDGMENT:
+        groups = plan.label_group or (("", held),)
+        cut = [ticked_labels(table, q, own) if own[1:] else table[own[0]] for q, own in groups]
+        rows: Sequence[Codes] = [np.arange(len(table), dtype=np.int32)] * len(cut)
+    else:
+        rows = _filled_rows(table, plan)
+        cut = [table[name].take(own) for name, own in zip(held, rows, strict=True)]
+    column = np.repeat(np.arange(len(cut), dtype=np.int32), [len(own) for own in rows])
     return np.concatenate(rows), column, Column.stacked(cut)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -59,6 +59,13 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
         elif sheet.origin.found and own & names.ASIDE_FILES:
             found[sheet] = "nothing", "is named like notes or settings"
     return found
+
+
+def may_be_a_person(sheet: Sheet, among: Iterable[Sheet]) -> bool:
+    """As "Alan Key" beside "Priya Nair", and unlike "Answer Key"."""
+    words = [word for word in names.words(sheet.stem) if word not in names.GOLD_FILES]
+    is_unknown = len(words) == 1 and words[0] not in {*names.GENERIC, "standard"}
+    return is_unknown and all(re.fullmatch(r"[A-Z]\w+ [A-Z]\w+", own.stem) for own in among)
 
 
 def _has_raters(sheet: Sheet, words: set[str]) -> bool:

@@ -19,7 +19,7 @@ from howsure.readers.guess.groups import (
     survey_groups,
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
-from howsure.readers.guess.questions import question_columns
+from howsure.readers.guess.questions import one_hot, question_columns
 from howsure.readers.guess.raters import rater_pools, raters
 from howsure.readers.headers import own_names
 from howsure.readers.plan import FILE, PLAIN_QUESTION, Groups, Names, TablePlan, grouped
@@ -115,21 +115,29 @@ def _by_judgment(table: Profile, said: Said) -> Iterator[TablePlan]:
             if item == (ROW,) and not is_by_file and "item_column" not in said:
                 continue
             unit = (*item, asked) if asked else item
-            for chosen in (
-                [labels] if labels else _variants(question_columns(table, unit, who), said)
-            ):
-                yield TablePlan(
-                    layout="per-annotator" if who == FILE else "long",
-                    item_column=item,
-                    annotator_column="" if who == FILE else who,
-                    question_column=asked,
-                    label_group=said.get("label_group") or _questions(table, chosen),
-                )
+            plan = TablePlan(
+                layout="per-annotator" if who == FILE else "long",
+                item_column=item,
+                annotator_column="" if who == FILE else who,
+                question_column=asked,
+            )
+            yield from (
+                replace(plan, label_group=own) for own in _questions(table, unit, who, said)
+            )
 
 
-def _questions(table: Profile, labels: Names) -> Groups:
-    is_bare = not table.has_header and len(labels) == 1
-    return ((PLAIN_QUESTION, labels),) if is_bare else grouped("long", labels)
+def _questions(table: Profile, unit: Names, who: str, said: Said) -> Iterator[Groups]:
+    """Where a row is a judgment."""
+    if "label_group" in said:
+        yield said["label_group"]
+        return
+    given = _given_labels(said)
+    for labels in [given] if given else _variants(question_columns(table, unit, who), said):
+        is_bare = not table.has_header and len(labels) == 1
+        yield ((PLAIN_QUESTION, labels),) if is_bare else grouped("long", labels)
+        if not given and (runs := one_hot(table, labels)):
+            run_of = {name: run for run in runs for name in run[1]}
+            yield tuple(dict.fromkeys(run_of.get(name, (name, (name,))) for name in labels))
 
 
 @remembered

@@ -27,7 +27,7 @@ from howsure.readers.guess.columns import (
 from howsure.readers.guess.groups import grids, is_survey, misnamed_groups
 from howsure.readers.guess.nesting import holds_votes, views
 from howsure.readers.guess.profile import ROW, Profile, remembered
-from howsure.readers.guess.questions import question_columns
+from howsure.readers.guess.questions import one_hot, question_columns
 from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.scales import agreement_across, alike, by_scale, is_generic
 from howsure.readers.headers import own_names
@@ -472,6 +472,9 @@ def _rows_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]
 def _pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     if table.outer:
         yield from _unfolds_judgments(table, table.outer, plan)
+    for group in one_hot(table, plan.labels)[:1] if plan.layout in ROW_PER_JUDGMENT else ():
+        why = f"A row ticks one of {quoted(group[1], 3)}, which may be the labels of one question."
+        yield Objection(0.5 + (group not in plan.label_group) / 4, why, _LABELS)
     if plan.layout in (*ROW_PER_JUDGMENT, "counts"):
         return
     pool, by_layout = plan.label_group[0][1], ("layout", "label_group")

@@ -28,7 +28,7 @@ from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import alike
 from howsure.readers.join import ids_by_text
 from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, STRUCTURE, ReadOptions
-from howsure.readers.plan import FILE, PLAIN_QUESTION, Names, TablePlan
+from howsure.readers.plan import FILE, PLAIN_QUESTION, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.sheet import Sheet
 
 _SEPARATOR = r"([\s_-]+)"
@@ -62,7 +62,9 @@ class Candidate(NamedTuple):
     @property
     def tick_columns(self) -> list[str]:
         """All those of a question, if one is: somebody may have ticked too seldom to show it."""
-        groups = (own for _, own in self.plan.label_group if self.table.ticks.keys() & {*own})
+        is_long = self.plan.layout in ROW_PER_JUDGMENT  # where a question's columns are its labels
+        groups = [own for _, own in self.plan.label_group if not (is_long and own[1:])]
+        groups = [own for own in groups if self.table.ticks.keys() & {*own}]
         found = [] if self.plan.layout == "counts" else [name for own in groups for name in own]
         rare = (n for n in self.plan.labels if found and self.table[n].n_distinct < 2)
         return _as_ranges(self.table, tuple(dict.fromkeys([*found, *rare])))

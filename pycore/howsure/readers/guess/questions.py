@@ -4,7 +4,8 @@ from howsure.readers import names
 from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt, is_formula
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import alike, by_scale, share_within
-from howsure.readers.plan import FILE, Names
+from howsure.readers.guess.ticks import one_hot_runs
+from howsure.readers.plan import FILE, Groups, Names
 
 
 @remembered
@@ -64,6 +65,11 @@ def _is_made(table: Profile, name: str, asked: Columns, unit: Names, who: str) -
     if any(_is_rescaled(table, name, own, who) for own in numbers):
         return True
     return is_formula(table.matrix((name,))[0][0], table.matrix(numbers)[0])
+
+
+@remembered
+def one_hot(table: Profile, labels: Names) -> Groups:
+    return one_hot_runs(table.sheet, labels) if labels[1:] and not table.sheet.format else ()
 
 
 def is_flag(name: str) -> bool:

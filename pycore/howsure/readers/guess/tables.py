@@ -131,6 +131,11 @@ class Attempt:
                 continue
             use, why = uses.get(sheet, ("annotator", ""))
             own = self._own(sheet)
+            is_guessed = use == "gold" and not (own.get("treat_as") or n in self._opened.gold)
+            if is_guessed and auxiliary_files.may_be_a_person(sheet, self._place):
+                choices = ({self._name(sheet): {"treat_as": own}} for own in ("annotator", use))
+                why = f"{self._name(sheet)} may hold known answers, or one more person's labels."
+                raise Unsure(why, ({"only_for": own} for own in choices))
             use = own.get("treat_as") or use
             if use == "annotator":
                 by_options[repr([own.get(name) for name in OF_COLUMNS])].append(sheet)
