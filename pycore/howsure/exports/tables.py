@@ -53,24 +53,37 @@ def format_of(path: Path) -> str:
 def _csv(table: Columns) -> Iterator[bytes]:
     """As `csv.writer` would write it. Joining whole columns of text is five times quicker."""
     for part in chain([Table({name: [name] for name in table})], _parts(table)):
-        pieces = ([","] * (2 * len(part) - 1) + ["\r\n"]) * part.height
-        for place, cells in enumerate(map(_csv_cells, part.values())):
-            pieces[2 * place :: 2 * len(part)] = (
-                cells if len(part) > 1 else [c or '""' for c in cells]
-            )
-        yield utf8("".join(pieces))
+        columns = list(map(_csv_cells, part.values()))
+        if len(columns) == 1:
+            columns = [[cell or '""' for cell in columns[0]]]
+        yield utf8(_lines(["", *[","] * (len(columns) - 1)], columns, "\r\n"))
+
+
+def _lines(before: list[str], columns: list[list[str]], end: str) -> str:
+    """A line for each row, with something before each of its cells."""
+    line = [*chain.from_iterable((own, "") for own in before), end]
+    pieces = line * len(columns[0]) if columns else []
+    for place, cells in enumerate(columns):
+        pieces[2 * place + 1 :: len(line)] = cells
+    return "".join(pieces)
+
+
+def _figures(column: list[Any], gap: str) -> list[str] | None:
+    """The cells as JSON has them, unless some are text."""
+    import msgspec  # it writes a float's shortest digits ten times faster than `repr`
+
+    if not set(map(type, column)) <= {float, int, bool, type(None)}:
+        return None
+    return msgspec.json.encode(column)[1:-1].decode().replace("null", gap).split(",")
 
 
 def _csv_cells(column: list[Any]) -> list[str]:
-    import msgspec  # it writes a float's shortest digits ten times faster than `repr`
-
     with suppress(TypeError):  # unless all are text
         if _is_plain("\0" + "\0".join(column)):
             return column
-    kinds = set(map(type, column))
-    if kinds <= {float, int, bool, type(None)}:
-        return msgspec.json.encode(column)[1:-1].decode().replace("null", "").split(",")
-    if kinds <= {str, type(None)}:
+    if figures := _figures(column, ""):
+        return figures
+    if set(map(type, column)) <= {str, type(None)}:
         return list(map({cell: _csv_cell(cell) for cell in set(column)}.__getitem__, column))
     return list(map(_csv_cell, column))
 
@@ -90,9 +103,15 @@ def _csv_cell(cell: Any) -> str:
 
 def _jsonl(table: Columns) -> Iterator[bytes]:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    keys = [f"{', ' if place else '{'}{encode(name)}: " for place, name in enumerate(table)]
     for part in _parts(table):
-        text = "".join(f"{encode(row)}\n" for row in part.rows())
-        yield utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+        columns = [_figures(own, "null") or list(map(encode, own)) for own in part.values()]
+        text = _lines(keys, columns, "}\n")
+        yield utf8(text if text.isascii() else _LINE_BREAKS.sub(_as_escape, text))
+
+
+def _as_escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
 
 
 def _xlsx(table: Columns) -> Iterator[bytes]:
