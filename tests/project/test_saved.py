@@ -158,3 +158,16 @@ def test_an_audit_is_drawn_once_and_grows_with_the_study(cli, tmp_path):
     analysis = howsure.analyze(study)
     assert (analysis.summary.audit.checked, analysis.summary.audit.blank) == (30, 0)
     assert set(analysis.study.gold.values()) == {"neutral"}
+
+
+def test_each_question_keeps_its_own_audits_blanks():
+    asked = {"tone": files.synthetic(n_items=40), "topic": files.synthetic(("a", "b"), 40, seed=1)}
+    rows = [(*key, label, asked["topic"][key]) for key, label in asked["tone"].items()]
+    dataset = howsure.read(files.table([("item", "rater", *asked), *rows]))
+    for (question, answers), blanks in zip(asked.items(), (4, 0), strict=True):
+        items = files.items_of(answers)[:12]
+        cells = [(i, "" if n < blanks else answers[i, "ana"]) for n, i in enumerate(items)]
+        sheet = files.table([("item", question), *cells], "checked.csv")
+        dataset = howsure.read(dataset, gold=sheet, gold_sample="random")
+    audits = [howsure.analyze(dataset, question=own).summary.audit for own in asked]
+    assert [(own.checked, own.blank) for own in audits] == [(8, 4), (12, 0)]

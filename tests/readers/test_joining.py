@@ -182,7 +182,7 @@ def test_an_audit_sheet():
     for dataset in (checked_read([*OWN, sheet]), checked_read(read(LABELS), gold=sheet)):
         study = dataset.study()
         assert (study.gold, study.audited) == ({"s01": "neutral", "s03": "neutral"}, {"s01"})
-        assert (study.n_annotators, dataset.receipt.audit_blank) == (3, 1)
+        assert (study.n_annotators, study.audit_blank) == (3, 1)
     with pytest.raises(InputError, match="together with the labels"):
         read(sheet)
 

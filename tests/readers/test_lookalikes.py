@@ -180,7 +180,7 @@ def test_ids_whose_zeros_a_spreadsheet_dropped():
     assert '"1" was read as "001"' in said(checked_read(files))
     rows = [("item", "label", "sample"), (7, "neutral", "random"), (8, "", "random")]
     audited = checked_read(files, gold=table(rows, "audit.csv"))
-    assert (audited.study().audited, audited.receipt.audit_blank) == ({"007"}, 1)
+    assert (audited.study().audited, audited.study().audit_blank) == ({"007"}, 1)
 
 
 def test_ids_that_differ_only_in_zeros_stay_apart_where_both_occur():

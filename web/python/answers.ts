@@ -846,8 +846,6 @@ export interface Receipt {
   missing: Record<string, number>;
   idle_annotators: string[];
   notes: string[];
-  audit_blank: number;
-  audit_behind: number;
 }
 
 export interface Reliability {

@@ -66,6 +66,8 @@ class Study:
     )
     gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
     audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
+    audit_blank: int = 0  # items of that sample that came back without an answer
+    audit_behind: int = 0  # those of them that were drawn from items which were added later
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by item
     skipped: frozenset[tuple[str, str]] = frozenset()  # items, and who passed them over
     integers: frozenset[str] = frozenset()  # "item", "annotator" or fields that came as integers

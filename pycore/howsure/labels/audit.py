@@ -43,10 +43,10 @@ def without_gold(study: Study) -> Study:
     return replace(study, gold={}, audited=frozenset(), decisions={})
 
 
-def measure(study: Study, blind: Fit, rules: Rules, blank: int, behind: int) -> AuditReport:
+def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
     """`blind` is the fit of the study without its gold."""
     status = item_status(without_gold(study), blind, *rules)
-    items = audited_items(study)
+    items, blank, behind = audited_items(study), study.audit_blank, study.audit_behind
     gold, p = study.gold_label[items], blind.confidence[items]
     right, settled = blind.label[items] == gold, status[items] == "settled"
     n, hits = len(items), int(right.sum())

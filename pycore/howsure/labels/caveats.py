@@ -15,7 +15,7 @@ from howsure.labels.models.votes import with_random_gold
 from howsure.wording import count
 
 
-def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterator[str]:
+def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
     if note := machines_note(study):
         yield note
     if study.subjective:  # the rest is about being right
@@ -60,7 +60,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate, audit_blank: int) -> Iterat
             "These numbers may be ratings or the names of categories. The labels here take them "
             "for names. Set the level to interval if they are ratings, or to nominal if not."
         )
-    if audit_blank and not study.audited:
+    if study.audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
     if study.gold and fit.parts and not with_random_gold(study).gold:
         yield (

@@ -68,7 +68,11 @@ def _with_audit(dataset: Dataset, study: Study, kept: Audit, seed: int) -> Datas
     plan = TablePlan("gold", item_column=("item",), label_group=((question, ("label",)),))
     files, dataset = dataset.receipt.files, with_gold(dataset, sheet, plan)
     behind, added = len({*audit.added} & present - answers.keys()), len(audit.added)
-    dataset = replace(dataset, receipt=replace(dataset.receipt, files=files, audit_behind=behind))
+    studies = (
+        replace(own, audit_behind=behind) if own.question == study.question else own
+        for own in dataset.studies
+    )
+    dataset = replace(dataset, studies=(*studies,), receipt=replace(dataset.receipt, files=files))
     if behind:
         dataset = dataset.noted(
             f"The study has grown, so {count(added, 'item was', 'items were')} added to the audit. "

@@ -30,7 +30,7 @@ _Choices = dict[str, frozenset[str]]  # by item
 def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
     """The dataset with this table's known answers."""
     studies, receipt = {str(study.question): study for study in dataset.studies}, dataset.receipt
-    item, notes, blank = sheet.ids(plan.item_column), [], receipt.audit_blank
+    item, notes = sheet.ids(plan.item_column), []
     marked = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
     drawn = {"random": set(item.values) - {""}, "picked": set()}.get(plan.gold_sample, marked)
     for question, (name,) in plan.label_group:
@@ -47,11 +47,12 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
         # Whoever fills in an audit sheet was given the labels, so any other is a slip.
         if marked and (unknown := _unknown(labels, study, rules)):
             raise _foreign(unknown, study, sheet.name)
-        studies[question], more = _added(study, labels, drawn, rules, sheet.name)
-        audited, notes = studies[question].audited, notes + more
-        blank = len(drawn - respelled(drawn, audited).keys() - audited) if drawn else blank
+        study, more = _added(study, labels, drawn, rules, sheet.name)
+        blank = len(drawn - respelled(drawn, study.audited).keys() - study.audited)
+        studies[question] = replace(study, audit_blank=blank) if drawn else study
+        notes += more
     files, told = (*receipt.files, file_read(sheet, plan)), (*receipt.notes, *notes)
-    receipt = replace(receipt, files=files, notes=told, audit_blank=blank)
+    receipt = replace(receipt, files=files, notes=told)
     return replace(dataset, studies=tuple(studies.values()), receipt=receipt)
 
 

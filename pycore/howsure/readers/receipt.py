@@ -91,8 +91,6 @@ class Receipt(Result):
     missing: dict[str, int] = field(default_factory=dict)  # read as no answer; "" is an empty cell
     idle_annotators: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    audit_blank: int = 0  # rows of an audit's random sample that came back empty
-    audit_behind: int = 0  # those of them that were drawn from items which were added later
     # What `skipped` is summed from, so that it can be restated for one question.
     by_question: tuple[Entry, ...] = field(default=(), repr=False)
 

@@ -107,7 +107,7 @@ def _assemble(
     study: Study, fits: Fits, alpha: Alpha, receipt: Receipt, settings: Settings
 ) -> Analysis:
     rules = settings.threshold, settings.settle_after, settings.escalate_after
-    fit, blank = fits.fit, receipt.audit_blank
+    fit = fits.fit
     people, scores = Table(fits.people), fits.scores if is_ordered(study) else None
     if scores:
         fit = replace(fit, warm_up=rating_warm_up(study, scores, fit.warm_up))
@@ -120,7 +120,7 @@ def _assemble(
     items = item_table(study, fit, status, codebook.flags)
     items |= fits.group_labels or {}
     tally = Counter(items["status"])
-    audit = measure(study, fits.blind, rules, blank, receipt.audit_behind) if fits.blind else None
+    audit = measure(study, fits.blind, rules) if fits.blind else None
     wrong = expected_wrong(fit, status, audit)
     summary = Summary(
         question=study.question,
@@ -148,7 +148,7 @@ def _assemble(
         caveats=tuple(
             dict.fromkeys(
                 chain(
-                    caveats(study, fit, alpha, blank),
+                    caveats(study, fit, alpha),
                     rating_caveats(study, scores) if scores else (),
                 )
             )
