@@ -98,6 +98,7 @@ def test_pseudonyms_single_nobody_out(tmp_path, renamed, is_shown):
     assert not any("visitors" in own or "annotator-0" in own for own in written.values())
     assert "insiders" not in written["annotators.csv"] + written["votes.csv"]
     assert any("insiders" in own for own in written.values()) == is_shown
+    assert "assessed within their own group" in written["methods.txt"]
 
 
 def test_no_single_truth_says_nothing_of_right_or_wrong(tmp_path):

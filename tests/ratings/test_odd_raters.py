@@ -1,5 +1,7 @@
 """Synthetic raters whom the model could flatter or blame wrongly."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -46,3 +48,17 @@ def test_a_team_that_drew_better_items_is_not_called_lenient():
 
 def test_rounding_error_does_not_show_in_a_coefficient():
     assert (figure(1 - 1e-16), figure(0.9999)) == ("1.000", "0.9999")
+
+
+def test_a_severity_in_small_units_keeps_its_digits(cli, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = (
+        f"{item},{who},{(truth + offset + rng.normal(0, 0.3)) / 1e4:.7f}\n"
+        for item, truth in enumerate(rng.normal(5, 1, 80))
+        for who, offset in {"Ana": 0, "Ben": 0, "Cho": 1.5}.items()
+    )
+    (tmp_path / "sizes.csv").write_text("item,rater,score\n" + "".join(rows))
+    printed = cli("analyze", tmp_path / "sizes.csv", check=True).stdout
+    (severity,) = re.findall(r"Cho +80 +(\S+)", printed)
+    assert abs(float(severity)) == pytest.approx(1e-4, rel=0.2)
+    assert float(re.findall(r"known to within ([\d.]+)", printed)[0]) > 0

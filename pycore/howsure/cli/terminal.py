@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import floor, log10
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from howsure.coefficients.groups import Groups
 from howsure.data.results import Table, plain
 from howsure.exports.markup import PrintedTable
 from howsure.exports.write import Written
+
+_ROUNDING = 1e-10
 
 # Control codes, marks that turn the rest of a line round, and halves of surrogate pairs.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,8 +43,8 @@ def show_table(table: Table, title: str | None = None) -> None:
     for name, column in table.items():
         is_text = any(isinstance(cell, str) for cell in column)
         grid.add_column(_inert(name), justify="left" if is_text else "right", overflow="fold")
-    for row in table.rows():
-        grid.add_row(*(_inert(_cell(cell)) for cell in row.values()))
+    for row in zip(*map(_cells, table.values()), strict=True):
+        grid.add_row(*map(_inert, row))
     Console().print(grid)
 
 
@@ -97,9 +100,16 @@ def progress_bar() -> Iterator[None]:
             yield
 
 
-def _cell(value: Any) -> str:
+def _cells(column: list[Any]) -> list[str]:
+    """With three decimals, or as many as give the largest figure two digits."""
+    largest = max((abs(own) for own in column if isinstance(own, float)), default=0)
+    decimals = max(3, 1 - floor(log10(largest))) if _ROUNDING < largest < 1 else 3
+    return [_cell(own, decimals) for own in column]
+
+
+def _cell(value: Any, decimals: int) -> str:
     if isinstance(value, float):
-        return f"{value:z,.3f}"
+        return f"{value:z,.{decimals}f}"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
     return "" if value is None else str(value)

@@ -62,6 +62,10 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         _cleaning(summary.receipt),
         _agreement(study, summary),
         _groups(analysis.groups) if analysis.groups else None,
+        "As groups of annotators differed, each person was assessed within their own group, and "
+        "each group's labels were also aggregated apart."
+        if analysis.fits.within_groups
+        else None,
         _changes(analysis),
         "Disputed items had more judgments than the others, which biases alpha."
         if SAMPLING_BIAS in summary.caveats
@@ -103,10 +107,6 @@ def _groups(groups: Groups) -> str:
         if groups.too_few
         else None,
         f"A permutation test over annotators gave p = {groups.p:.3f}." if groups.p else None,
-        "Annotators were therefore assessed within their own group, and each group's labels were "
-        "also aggregated apart."
-        if groups.differ
-        else None,
     )
 
 

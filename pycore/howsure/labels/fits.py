@@ -34,6 +34,7 @@ class Fits:
     scores: Scores | None = None  # of ratings, and of numbers that may be ratings
     groups: Groups | None = None
     group_labels: Table | None = None  # where the groups differ: columns for the table of items
+    within_groups: bool = False  # people were assessed so, even if the groups are withheld
     timeline: Timeline | None = None
 
 
@@ -148,7 +149,7 @@ def _by_group(fits: Fits, study: Study, groups: Groups, group: Ints, original: I
             columns[f"group_{what}:{name}"] = cells.tolist()
     columns["divides_groups"] = [*groups.divides.tolist(), *[False] * len(study.unlabelled)]
     fit = replace(fits.fit, divides_groups=groups.divides)
-    return replace(fits, fit=fit, people=people, group_labels=columns)
+    return replace(fits, fit=fit, people=people, group_labels=columns, within_groups=True)
 
 
 def _who(study: Study, groups: Groups | None) -> Table:

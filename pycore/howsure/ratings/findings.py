@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -129,14 +130,15 @@ def score_reading(study: Study, row: Mapping[str, Any]) -> str:
 
 
 def _headline(study: Study, scores: Scores, summary: Summary) -> str:
-    items, digits = count(study.n_items, "item"), decimals(study)
+    items = count(study.n_items, "item")
     if scores.model is None:
         return f"The scores of {items} are plain means, as yet without intervals."
     if summary.warm_up.may_be_guessing:
         return "The raters agree no more than chance, so the scores do not tell the items apart."
     margin, values = np.median(scores.score[2] - scores.score[1]) / 2, values_of(study)
+    digits = max(decimals(study) - 1, -floor(log10(margin or 1)), 0)  # it never reads as 0
     return (
-        f"The scores of {items} are typically known to within {margin:,.{max(digits - 1, 0)}f}, "
+        f"The scores of {items} are typically known to within {margin:,.{digits}f}, "
         f"on ratings from {values[0]:,.10g} to {values[-1]:,.10g}."
     )
 
