@@ -61,3 +61,12 @@ def test_whole_numbers_that_could_be_either_get_both_alphas_and_no_verdict():
 def test_classes_that_look_ordered_are_not_taken_for_ratings(shared):
     study = howsure.read(shared / "crowd/full/dog/labels.csv").study()
     assert (study.level, study.undecided) == ("nominal", True)
+
+
+@pytest.mark.parametrize(("points", "noise"), [(80, 0.9), (6, 2.0)])
+def test_a_few_numbers_that_seldom_match_are_not_taken_for_names(points, noise):
+    rng = np.random.default_rng(1)
+    seen = rng.normal(size=(8, 1)) + rng.normal(0, noise, (8, 4))
+    said = np.interp(seen, (seen.min(), seen.max()), (1, points)).round().astype(int)
+    rows = [(f"i{i}", f"w{j}", x) for (i, j), x in np.ndenumerate(said)]
+    assert howsure.analyze(rows).summary.alpha.verdict == "undecided"

@@ -144,3 +144,82 @@ def test_a_file_under_a_surname_such_as_key_is_asked_about():
     assert offered(files, "known answers")[0] == {"label": answers}
     files[-1] = table(own_rows(answers, people[-1]), "Answer Key.csv")
     assert checked_read(files).study().annotators == people[:2]
+
+
+def test_one_personal_name_does_not_make_its_neighbour_an_annotator():
+    rng = random.Random(0)
+    ages = {person: rng.randint(20, 60) for person in range(1, 51)}
+    rows = [
+        (person, product, told, rng.randint(1, 9), ages[person])
+        for person in ages
+        for product in "ABC"
+        for told in ("before", "after")
+    ]
+    source = table([("Consumer", "Product", "Told", "Liking", "Age"), *rows])
+    assert offers(source)[0]["annotator_column"] == "Consumer"
+
+
+def test_a_numbered_run_is_not_cut_to_the_length_of_a_grid():
+    rng = random.Random(0)
+    header = "id", *(f"it{n}" for n in range(1, 9)), "r1", "r2", "r3"
+    rows = ((i, *rng.choices("0123", k=8), *(TONE[i, who] for who in PEOPLE)) for i in ITEMS)
+    assert checked_read(table([header, *rows])).study().annotators == ("r1", "r2", "r3")
+
+
+def test_two_digits_may_be_a_question_and_a_judge():
+    asked = [synthetic(n_items=40, people="12", seed=n) for n in range(3)]
+    header = "id", *(f"J{n}{who}" for n in (1, 2, 3) for who in "12")
+    rows = ((i, *(own[i, who] for own in asked for who in "12")) for i in ITEMS)
+    assert offered(table([header, *rows]))[0] == dict(zip(("J1", "J2", "J3"), asked, strict=True))
+
+
+@pytest.mark.parametrize("stem", ["rater", "tone"])
+def test_initials_are_no_unit_of_time(stem):
+    people = tuple(f"{stem}_{who}" for who in ("kb", "ms", "rb"))
+    answers = synthetic("12345", n_items=40, people=people)
+    assert one(table(wide_rows(answers, people)), layout="wide") == answers
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("REVIEWERS_A", "INCLUDE_A", "REVIEWERS_B", "INCLUDE_B"),
+        ("1st Rater", "1st Grade", "2nd Rater", "2nd Grade"),
+        ("First reviewer", "First decision", "Second reviewer", "Second decision"),
+    ],
+)
+def test_columns_of_names_say_who_gave_the_answers_beside_them(header):
+    rng = random.Random(0)
+    pairs = {item: rng.sample(PEOPLE, 2) for item in ITEMS}
+    rows = ((i, a, TONE[i, a], b, TONE[i, b]) for i, (a, b) in pairs.items())
+    given = {key: label for key, label in TONE.items() if key[1] in pairs[key[0]]}
+    assert one(table([("id", *header), *rows])) == given
+
+
+def test_one_question_named_like_people_does_not_hide_the_others():
+    names = "Conflict", "HumanInt", "Econ"
+    asked = {q: synthetic("01", 60, ("C1", "C2"), seed=n) for n, q in enumerate(names)}
+    header = "id", *(f"{q}_{who}" for q in asked for who in ("C1", "C2"))
+    items = items_of(asked["Econ"])
+    rows = ((i, *(own[i, who] for own in asked.values() for who in ("C1", "C2"))) for i in items)
+    assert offered(table([header, *rows]))[0] == asked
+
+
+def test_folders_are_the_annotators_where_their_files_hold_different_items():
+    answers = synthetic(people=("A1", "A2"))
+    files = [
+        table(own_rows(answers, who)[:1] + own_rows(answers, who)[n::2], f"{who}/case_{n}.csv")
+        for who in ("A1", "A2")
+        for n in (1, 2)
+    ]
+    assert one(files) == answers
+
+
+def test_a_header_may_name_labels_that_stand_in_another_column():
+    rng = random.Random(0)
+    votes = [rng.choices("ABC", k=6) for _ in range(30)]
+    rows = (
+        (f"clip{n}", *map(own.count, "ABC"), max(own, key=own.count)) for n, own in enumerate(votes)
+    )
+    source = table([("fileName", *"ABC", "top"), *rows])
+    assert checked_read(source, layout="counts").study().n_items == 30

@@ -15,19 +15,20 @@ def set_of(text: str) -> frozenset[str]:
 _ID = set_of(
     "id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid 번호"
 )
-_ITEM = set_of("""item task unit instance example sample case subject stimulus doc document record
-    article post tweet pair segment object entry datum data hit patient story dialog dialogue
-    conversation 문항 항목 dokument artikel documento ítem 样本""")
+_ITEM = set_of("""item task unit instance example sample case subject stimulus doc document
+    record article post tweet pair segment object entry datum data hit patient story dialog
+    dialogue conversation product 문항 항목 dokument artikel documento ítem 样本""")
 _COUNTER = _ID - {"name", "unique", "anon"} | set_of("row ref identifier unnamed pmid doi qid sno")
 _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer observer
-    reviewer grader assessor evaluator contributor turker scorer tagger screener annotatedby
-    labeledby labelledby codedby ratedby completedby kodierer codierer annotateur codeur anotador
-    codificador annotatore 평가자 작업자 주석자 코더 beurteiler bewerter évaluateur evaluador
-    avaliador 标注者 juge juez разметчик anotator annotatör penilai valutatore beoordelaar""")
+    reviewer grader assessor evaluator contributor turker scorer tagger screener panelist
+    panellist taster annotatedby labeledby labelledby codedby ratedby completedby kodierer
+    codierer annotateur codeur anotador codificador annotatore 평가자 작업자 주석자 코더 beurteiler
+    bewerter évaluateur evaluador avaliador 标注者 juge juez разметчик anotator annotatör penilai
+    valutatore beoordelaar""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
-_PERSON = set_of("""user username participant respondent person expert reader student volunteer who
-    email emailaddress name initials author voter prolific mturk createdby ann human
-    doctor radiologist pathologist clinician teacher listener subj""")
+_PERSON = set_of("""user username participant respondent person expert reader student volunteer
+    who email emailaddress name initials author voter prolific mturk createdby ann human doctor
+    radiologist pathologist clinician teacher listener marker examiner subj resp consumer""")
 _MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs")
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category

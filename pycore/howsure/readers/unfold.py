@@ -18,8 +18,9 @@ from howsure.readers.sheet import Sheet, column_of, spread
 KEY = "(key)"  # as a column: an entry's key in its object
 LIST = "(list)"  # as a column: which of several lists an entry came from
 
-# As text1, "Reviewer A vote" and the coder.x of R's joins.
-_NUMBERED = re.compile(r"(?i)(.*?)([0-9]{1,4}|(?<=[a-z][ _])[a-d](?=[ _]|$)|(?<=\.)[xy]$)([^0-9]*)")
+# As text1, "2nd marker", "Reviewer A vote" and the coder.x of R's joins.
+_NUMBER = r"[0-9]{1,4}(?:(?:st|nd|rd|th)(?![a-z]))?|^(?:first|second|third)(?=[ _])"
+_NUMBERED = re.compile(rf"(?i)(.*?)({_NUMBER}|(?<=[a-z][ _])[a-d](?=[ _]|$)|(?<=\.)[xy]$)([^0-9]*)")
 _MOST_KEYS = 50
 _MADE = ("aggregate", "gold")
 _WHOLE = (*_MADE, "text", "bookkeeping")  # objects that are one value

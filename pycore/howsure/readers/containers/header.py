@@ -99,6 +99,8 @@ def _is_header(
                 len(set(column)) * 3 < len(column) and len(cell) > max(map(len, column)) + 1
             )
             votes.append(bool(column) and is_apart and seen[cell] == own[cell])
+        elif cell and numbers == 20 and cell not in column:
+            votes.append(True)  # though it may be a label in another column
         elif cell and (numbers or len(set(column)) < len(column) or seen[cell] > own[cell]):
             votes.append(seen[cell] == own[cell])  # ids and texts are always new, so have no vote
     if len(row) == 1 or not votes:

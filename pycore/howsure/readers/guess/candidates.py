@@ -148,7 +148,7 @@ def possible_annotators(table: Profile) -> list[str]:
     others = table.hinted(None, "item", "id", "text", "part", "question", "member")
     others = [name for name in others if 1 < table[name].n_distinct <= len(table) / 1.5]
     others = [n for n in others if table[n].n_filled > 0.9 * len(table) and not table.is_prose(n)]
-    others = [name for name in table if name in others][:12]
+    others = [name for name in table if name in others and not table.is_measurement(name)][:12]
     # A fact about an item or a person follows the column that names them.
     facts = [
         n for place, n in enumerate(others) if any(table.follows(n, (m,)) for m in others[:place])

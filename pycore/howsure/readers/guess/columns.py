@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -45,6 +46,8 @@ def naming(headers: Sequence[str]) -> Naming:
         return "people"
     if all(map(names.is_person, headers)) and names.hint(stem) == "annotator":
         return "subjects" if any(map(names.is_subject, own)) else "initials"
+    if "".join(sorted(own)) == ascii_lowercase[: len(own)]:
+        return "initials"
     if any(map(names.is_subject, own)) or (
         is_numbered and names.is_subject(stem) and len(stem) < 9 and not names.hint(stem)
     ):
@@ -53,11 +56,10 @@ def naming(headers: Sequence[str]) -> Naming:
         return (
             "initials" if names.hint(stem) in ("label", "subject") and len(own) < 4 else "unknown"
         )
-    letters = "".join(sorted(own)) == "abcdefghijklmnopqrstuvwxyz"[: len(own)]
-    letters |= own == ["first", "second", "third"][: len(own)]
+    are_ordinals = own == ["first", "second", "third"][: len(own)]
     last_parts = (re.split(r"[ _.(-]+", header.strip(")"))[-1] for header in headers)
     are_initials = all(map(names.is_initials, headers)) or all(map(names.is_initials, last_parts))
-    return "initials" if letters or are_initials else "unknown"
+    return "initials" if are_ordinals or are_initials else "unknown"
 
 
 def person_in(header: str) -> tuple[str, ...]:

@@ -492,15 +492,21 @@ def _pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     groups = [own for _, own in plan.label_group[:10]]
     is_agreed = np.mean([_agreement(table, own) for own in groups]) > AGREEMENT
     if plan.layout == "grouped":
-        if naming([question for question, _ in plan.label_group]) == "people":
-            yield Objection(
-                DOUBT + 1, "What is taken for the questions may be people.", ("label_group",)
-            )
+        asked = naming([question for question, _ in plan.label_group])
+        if asked == "people" or (asked == "initials" and kind != "people"):
+            doubt = "What is taken for the questions may be people."
+            yield Objection(DOUBT + (asked == "people"), doubt, ("label_group",))
         if not all(_share_a_scale(table, own) for own in groups) and kind != "people":
             yield Objection(DOUBT + 1, why, ("label_group",))
+        elif len(set(map(len, groups))) > 1 and kind != "people":  # as the parts of several scales
+            yield Objection(DOUBT, why, ("label_group",))
     if kind == "subjects":
         yield Objection(DOUBT + 0.5 + (not is_agreed), why, by_layout)
-    elif kind not in ("people", "turns") and table.has_header:
+    elif kind == "people":  # by half of the names, perhaps
+        others = [own for own in _headers(table, plan)[0] if not names.is_person(own)]
+        if others and not is_agreed and len(table) >= 10:
+            yield Objection(DOUBT + 0.5, why, (*by_layout, "label_column"))
+    elif kind != "turns" and table.has_header:
         is_copy = _agreement(table, pool) == 1 and len(table) > 10
         could_be_any = kind == "unknown" and (is_generic(table.pooled_scale(pool)) or is_copy)
         if could_be_any or (not is_agreed and len(table) >= 10):
@@ -571,11 +577,21 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
     for question, own in misnamed_groups(table)[:1] if plan.layout == "grouped" else ():
         why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
         yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, _LABELS)
+    for slots in numbered_runs(table.answer_like()).values() if plan.layout == "grouped" else ():
+        rest = [name for name in slots.values() if name not in plan.labels]
+        if 1 < len(rest) < len(slots):
+            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", _LABELS)
+            break
     crossed = grids(table, tuple(table.answer_like()))
     for grid in crossed if plan.layout == "grouped" else ():
         if plan.label_group[0][0] in dict(grid):
             whose, people = grid_raters(table, grid)
             yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
+    for grid in crossed[:1] if plan.layout != "grouped" else ():
+        within, scale = [n for _, own in grid for n in own], table.pooled_scale(plan.labels)
+        rest = [n for n in within if n not in plan.labels and alike(table.scale(n), scale)]
+        if rest[1:] and len({*within} & {*plan.labels}) > 1:
+            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", _LABELS)
     for pool in rater_pools(table):
         left = tuple(name for name in pool if name not in plan.labels and not pool[name])
         if not (plan.layout == "grouped" and crossed) and not set(pool).isdisjoint(plan.labels):
@@ -596,6 +612,8 @@ def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:
     unlikely = sum(
         (1 + own.belongs) / 2 for n, own in doubts.items() if own.belongs != (n in taken)
     )
+    if all(name in taken for name in doubts):  # likelier than that just one of them belongs
+        unlikely = min(unlikely, 0.4)
     for doubt in list(doubts.values())[:1]:
         yield Objection(0.5 + unlikely / len(doubts) / 4, doubt.why, _LABELS)
 

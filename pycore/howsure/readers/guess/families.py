@@ -199,9 +199,8 @@ def _varied(ranked: Sequence[Candidate]) -> list[Candidate]:
         if len(kept) < 16 and not any(_are_alike(ranked[old], new) for old in kept):
             kind = new.plan.layout, new.plan.who, new.plan.question_column, new.plan.unfold
             # One person's labels give no figures, so they are seldom what is meant.
-            kept[place] = (
-                new.weight + 0.6 * seen[kind] + 2 * (new.is_lone and not ranked[0].is_lone)
-            )
+            is_idle = new.is_lone and not ranked[0].is_lone
+            kept[place] = new.weight + 0.6 * seen[kind] + 2 * is_idle * (1 + seen[kind])
             seen[kind] += 1
     return [ranked[place] for place in sorted(kept, key=kept.__getitem__)]
 
@@ -381,10 +380,12 @@ def called(sheets: Sequence[Sheet]) -> list[str]:
     depths = range(1, max(map(len, paths)) + 1)
     levels = [[path[-min(depth, len(path))] for path in paths] for depth in depths]
     telling = [level for level in levels if len(set(level)) > 1]
+    shown = [_items_shown(sheet) for sheet in sheets] if telling[1:] else sheets
     telling.sort(
         key=lambda level: (
             not all(map(names.is_person, level)),
             len({re.sub(_BATCH, "", n) for n in level}) < 2,
+            len({*zip(level, shown, strict=True)}) < len(sheets),  # someone would judge items twice
         )
     )
     if telling:
@@ -392,6 +393,11 @@ def called(sheets: Sequence[Sheet]) -> list[str]:
     name = levels[0][0]
     is_one_person = len(sheets) == 1 or names.is_person(name)
     return levels[0] if is_one_person else [f"{name} {n}" for n in range(1, len(sheets) + 1)]
+
+
+def _items_shown(sheet: Sheet) -> frozenset[str]:
+    columns = [own.values for own in sheet.raw.values()]
+    return frozenset(max(columns, key=lambda own: sum(map(len, own[:50])), default=()))
 
 
 def _shortened(full: list[str]) -> list[str]:

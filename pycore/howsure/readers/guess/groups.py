@@ -19,6 +19,8 @@ _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments
 def grids(table: Profile, columns: Names) -> list[Groups]:
     """Where headers cross two sets of names: the columns under each set, as if it were asked."""
     cuts = {name: _cuts(name) for name in columns if table.sheet.titles.get(name)}
+    if not any(re.search(r"(?<!\d)\d(?!\d)|\d0|0\d", name) for name in cuts):  # J11, J12, J21, J22
+        cuts |= {n: [*cuts[n], (n[:-1], n[-1])] for n in cuts if re.fullmatch(r"\D+\d\d", n)}
     # The first of its kind may be bare, as tone beside tone2, tone.1 or "tone (2)".
     stems = {left for possible in cuts.values() for left, _ in possible}
     cuts |= {name: [(name, PLAIN_QUESTION)] for name in cuts if name in stems}

@@ -18,7 +18,7 @@ from howsure.readers import names
 from howsure.readers.clean.labels import choices_in, clean, keyed
 from howsure.readers.clean.scale import leading_number
 from howsure.readers.guess.profile import is_free_text
-from howsure.readers.guess.ratings import is_named_rating, shows_order, worded_order
+from howsure.readers.guess.ratings import is_named_rating, may_be_ordered, shows_order, worded_order
 from howsure.readers.guess.scales import is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
@@ -115,7 +115,7 @@ def _as_scale(
         return plan
     if is_rated:
         return replace(plan, level="interval")
-    return replace(plan, undecided=shows_order(given, items))
+    return replace(plan, undecided=may_be_ordered(given, items))
 
 
 def _as_worded_scale(

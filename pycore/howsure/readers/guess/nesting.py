@@ -10,8 +10,8 @@ from typing import Any
 from howsure.data.cells import as_text, number, parsed
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.guess.columns import holds_people
 from howsure.readers.guess.profile import Profile, remembered
-from howsure.readers.guess.scales import by_scale
 from howsure.readers.plan import Names
 from howsure.readers.unfold import entries_in, numbered_runs, unfolded, unnumbered
 
@@ -137,13 +137,15 @@ def _slots(table: Profile) -> Iterator[Names]:
 def names_people(table: Profile, run: str) -> bool:
     """Whether rater1 and rater2 hold names, which never match in a row, as labels would."""
     first, second, *_ = columns = tuple(numbered_runs(table)[run].values())
-    if not names.is_person(run) or not all(table[name].repeats for name in columns):
+    is_named = names.is_person(run) or names.hint(unnumbered(run)) == "annotator"
+    if not (is_named or holds_people(table, first)) or not all(
+        table[name].repeats for name in columns
+    ):
         return False
     both = table[first].filled & table[second].filled
     pairs = islice(zip(table[first].take(both), table[second].take(both), strict=True), _SAMPLE)
-    shared = by_scale({name: table.scale(name) for name in (first, second)})
-    is_fixed = table[first].n_distinct == 1
-    return both.sum() >= 15 and (is_fixed or len(shared) == 1) and all(a != b for a, b in pairs)
+    is_one_team = table[first].n_distinct == 1 or table.scale(first) & table.scale(second)
+    return both.sum() >= 15 and bool(is_one_team) and all(a != b for a, b in pairs)
 
 
 def _are_disjoint(table: Profile, run: str) -> bool:

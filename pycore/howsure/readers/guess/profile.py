@@ -10,7 +10,14 @@ import numpy as np
 from howsure.data.cells import label_key, parsed
 from howsure.data.column import Codes, Column
 from howsure.readers import names
-from howsure.readers.guess.scales import Scale, agreement, as_values, is_numeric, scale_of
+from howsure.readers.guess.scales import (
+    Scale,
+    agreement,
+    as_values,
+    is_numeric,
+    scale_of,
+    share_within,
+)
 from howsure.readers.guess.ticks import tick_columns
 from howsure.readers.plan import FILE, RECORD, Names
 from howsure.readers.sheet import Sheet
@@ -82,6 +89,8 @@ class Profile:
         hint = names.hint(name)
         if hint == "member" and name in self.new and len(names.words(name)[-1]) == 1:
             return "annotator"  # as annotator_G, from annotator_G1 and annotator_G2
+        if hint in ("time", "duration", "bookkeeping") and (peer := self._signed_like(name)):
+            return names.hint(peer)
         is_comment = not names.COMMENT.isdisjoint(names.words(name))
         if hint in ("time", "duration", "text") or is_comment:
             labels = self.scale(name).keys()
@@ -113,6 +122,12 @@ class Profile:
             return "text"  # what was annotated
         return hint
 
+    def _signed_like(self, name: str) -> str | None:
+        """As tone_kb beside tone_ms, which then holds no milliseconds."""
+        signed = rf"{re.escape(name[:-2])}(?<=[\W_])[A-Za-z]{{2}}"
+        peers = (n for n in self if re.fullmatch(signed, n) and names.hint(n) != names.hint(name))
+        return next((n for n in peers if share_within(self.scale(name), self.scale(n)) > 0.8), None)
+
     def hinted(self, *hints: str | None) -> list[str]:
         return [n for hint in hints for n in self if self.hint(n) == hint and self[n].n_distinct]
 
@@ -137,6 +152,12 @@ class Profile:
         )
 
     @remembered
+    def is_measurement(self, name: str) -> bool:
+        """Numbers with decimals name nothing, unless they are placed or called as ids are."""
+        is_placed = name in self.columns[:2] or self.hint(name) in ("item", "id", "annotator")
+        return not is_placed and self.is_numeric(name) and any("." in n for n in self.scale(name))
+
+    @remembered
     def is_time(self, name: str) -> bool:
         sample = [value for value in self[name].values[:20] if value]
         return bool(sample) and all(re.match(_MOMENT, value) for value in sample)
@@ -155,7 +176,7 @@ class Profile:
     def is_row_count(self, name: str) -> bool:
         """Whether this is the column that pandas or R saves along with a table."""
         is_unnamed = self.has_header and not self.sheet.titles.get(name)
-        is_unnamed |= names.words(name)[:1] in (("unnamed",), ("index",), ("row",))
+        is_unnamed |= names.words(name)[:1] in (("unnamed",), ("index",), ("row",), ("rownames",))
         return is_unnamed and all(value.isdigit() for value in self[name].values[:50] if value)
 
     @remembered

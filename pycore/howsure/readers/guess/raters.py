@@ -23,6 +23,7 @@ from howsure.readers.unfold import numbered_runs
 from howsure.stats.arrays import Floats
 
 _SUMMARIES = {"mode", "mostcommon", "overall", "winner", "range", "same", "equal"}
+_NO_SUMMARIES = ("item", "id", "time", "duration", "bookkeeping")
 _MOST_RATERS = 30  # among more, one column hardly moves the figures
 
 
@@ -189,7 +190,7 @@ def _is_misnamed_rater(table: Profile, pool: Names, name: str) -> bool:
     is_figure = names.key(name) in names.MEANS | {"sum"} and table.is_numeric(name)
     are_initials = all(re.fullmatch("[A-Z]{2}", own) for own in (name, *pool))
     is_personal = are_initials or names.is_full_name(name)
-    if not (is_figure or is_personal or table.hint(name) in ("item", "id")):
+    if not (is_figure or is_personal or table.hint(name) in _NO_SUMMARIES):
         return False
     fits = share_within(table.scale(name), table.pooled_scale(pool)) > 0.9
     return fits and table.has_few_labels(name) and _is_related(table, pool, name)
@@ -203,7 +204,8 @@ def _neighbour(
     if not table.has_header:
         yield name, Doubt(table.is_numeric(name) and is_as_fine, why)
     elif names.is_person(name) and is_as_fine:
-        yield name, None if naming(pool) == "people" else Doubt(True, why)
+        if table.hint(name) != "annotator" or _is_related(table, pool, name):
+            yield name, None if naming(pool) == "people" else Doubt(True, why)
     elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
         yield name, Doubt(True, why)
 

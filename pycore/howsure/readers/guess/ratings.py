@@ -56,6 +56,7 @@ _LADDERS = (
 _NUMBERED = r"^-?\d+\s*[-–:=.)(]\s*|\)$"
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
+_AS_BY_CHANCE = 0.8  # disagreement in name
 
 
 def is_named_rating(names: Iterable[str]) -> bool:
@@ -110,6 +111,20 @@ def _by_anchors(labels: Sequence[str]) -> list[float | None]:
 
 def shows_order(answers: Column, items: Column) -> bool:
     """Whether people who differ on whole numbers tend, beyond chance, to differ by little."""
+    ratio, margin, _ = _disagreement(answers, items)
+    return ratio < min(_MOST_RATIO, 1 - margin)
+
+
+def may_be_ordered(answers: Column, items: Column) -> bool:
+    """Where people hardly ever give the same number, it is for the data to rule an order out."""
+    ratio, margin, in_name = _disagreement(answers, items)
+    return ratio < (
+        _MOST_RATIO + margin if in_name > _AS_BY_CHANCE else min(_MOST_RATIO, 1 - margin)
+    )
+
+
+def _disagreement(answers: Column, items: Column) -> tuple[float, float, float]:
+    """The ratio of that on the scale to that in name, its margin, and that in name."""
     kept = items.codes % (len(items) // _SAMPLE + 1) == 0
     values = np.array([number(cell) for cell in answers.values], dtype=np.float64)[answers.codes]
     item, values = items.codes[kept & ~np.isnan(values)], values[kept & ~np.isnan(values)]
@@ -117,6 +132,5 @@ def shows_order(answers: Column, items: Column) -> bool:
     seen = np.zeros(len(items.values))
     seen[item] = values
     disputed = n_distinct(item[values != seen[item]])
-    ratio = on_scale / max(in_name, 1e-9)
     # Squared distances vary by about 0.8 of their mean, which gives a one-sided test at 5%.
-    return bool(ratio < _MOST_RATIO and (1 - ratio) * np.sqrt(disputed) > 1.64 * 0.8)
+    return on_scale / max(in_name, 1e-9), 1.64 * 0.8 / max(disputed, 1e-9) ** 0.5, in_name

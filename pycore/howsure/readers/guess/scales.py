@@ -51,7 +51,8 @@ def alike(these: Scale, those: Scale) -> bool:
         return True
     if len(these) <= 2 * len(those) + 4 and share_within(those, these) >= 0.5:
         return True
-    if not (is_numeric(these) and is_numeric(those)):
+    few, many = sorted([len(these), len(those)])
+    if not (is_numeric(these) and is_numeric(those)) or (few <= 2 and many > 20):
         return False
     # Measurements seldom repeat, but they cover much the same range.
     (low, high), (other_low, other_high) = _range(these), _range(those)
