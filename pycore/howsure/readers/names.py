@@ -15,20 +15,23 @@ def set_of(text: str) -> frozenset[str]:
 _ID = set_of(
     "id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid 번호"
 )
+_NUMBERS = set_of("no nr num number index idx")
 _ITEM = set_of("""item task unit instance example sample case subject stimulus doc document
     record article post tweet pair segment object entry datum data hit patient story dialog
     dialogue conversation product 문항 항목 dokument artikel documento ítem 样本""")
 _COUNTER = _ID - {"name", "unique", "anon"} | set_of("row ref identifier unnamed pmid doi qid sno")
-_ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer observer
-    reviewer grader assessor evaluator contributor turker scorer tagger screener panelist
-    panellist taster annotatedby labeledby labelledby codedby ratedby completedby kodierer
-    codierer annotateur codeur anotador codificador annotatore 평가자 작업자 주석자 코더 beurteiler
-    bewerter évaluateur evaluador avaliador 标注者 juge juez разметчик anotator annotatör penilai
-    valutatore beoordelaar""")
+_ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer
+    observer reviewer grader assessor evaluator contributor turker scorer tagger
+    screener panelist panellist taster annotatedby labeledby labelledby codedby
+    ratedby completedby kodierer codierer annotateur codeur anotador codificador
+    annotatore 평가자 작업자 주석자 코더 beurteiler bewerter évaluateur evaluador avaliador 标注者
+    juge juez разметчик anotator annotatör penilai valutatore gutachter juiz 評価者 作業者
+    标注员 评分者 beoordelaar""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
-_PERSON = set_of("""user username participant respondent person expert reader student volunteer
-    who email emailaddress name initials author voter prolific mturk createdby ann human doctor
-    radiologist pathologist clinician teacher listener marker examiner subj resp consumer""")
+_PERSON = set_of("""user username participant respondent person expert reader student
+    volunteer who email emailaddress name initials author voter prolific mturk
+    createdby ann human doctor radiologist pathologist clinician teacher listener
+    marker examiner sub subj ppt participante teilnehmer experto эксперт resp consumer""")
 _MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs")
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category
@@ -56,7 +59,7 @@ _AGGREGATE = (
     _SURE_AGGREGATE
     | MEANS
     | set_of("""final merged combined resolved agreed agreement disagreement
-    diff match sum total std variance hard soft pred predicted prediction
+    diff delta match sum total std variance hard soft pred predicted prediction
     suggestion unanimous plurality zscore normalized normalised standardized standardised
     übereinstimmung 최종""")
 )
@@ -70,7 +73,7 @@ _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device
     clicks order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.
 DESIGN = set_of(
-    "batch round version split fold wave group week day dataset corpus subset region city"
+    "batch block round version split fold wave group week day dataset corpus subset region city"
 )
 _FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page
     wordcount nwords numwords ntokens textlength topic type kind difficulty section site level set
@@ -139,8 +142,10 @@ def hint(name: str) -> str | None:
     is_id = last in _COUNTER - {"row", "ref"} or first == "id" or core.removesuffix("id") in _ITEM
     # As created_at and rt_ms, but not tone_MS.
     unit = last if len(parts) > 1 and (name.isupper() or last.upper() not in name) else ""
+    is_numbered = any(map(str.isdigit, parts))
     tests = {
-        "annotator": cores & _ANNOTATOR or (first in _ANNOTATOR and last in _PERSON | {"code"}),
+        "annotator": cores & _ANNOTATOR
+        or (first in _ANNOTATOR and last in _PERSON | {"code"} and not is_numbered),
         "person": cores & _PERSON,
         "item": cores & _ITEM and whole not in _TEXT,
         "duration": {last, whole} & _DURATION or unit == "ms",
@@ -149,7 +154,10 @@ def hint(name: str) -> str | None:
         or (first in COMMENT | {"conf", "confidence"} and last not in _TEXT and not is_id)
         or (name.startswith("_") and not is_id)
         or (last == "check" and not {"attn", "attention"}.isdisjoint(parts))
-        or (is_count and last in ("tokens", "annotators", "raters", "votes", "annotations")),
+        or (len(parts) == 2 and first in _BOOKKEEPING - COMMENT and last in _NUMBERS)
+        or (
+            is_count and last[-1:] == "s" and {last, last[:-1]} & (_LABEL | _ANNOTATOR | {"token"})
+        ),
         "question": cores & _QUESTION and core != "question",
         "gold": core in _GOLD
         or (first in _GOLD and last in _LABEL | _SUBJECT)
@@ -176,6 +184,10 @@ def _names_member(parts: tuple[str, ...]) -> bool:
     """As rater2, coder_tone and "tone (expert 1)"."""
     numbered = [word for word, mark in itertools.pairwise(parts) if len(mark) <= 2]
     return parts[0] in _MEMBER or not (_MEMBER - {"r"}).isdisjoint([*numbered, parts[-1]])
+
+
+def begins_as_item(name: str) -> bool:
+    return not _ITEM.isdisjoint(words(name)[:1])
 
 
 def ends_as_item(name: str) -> bool:

@@ -19,7 +19,8 @@ KEY = "(key)"  # as a column: an entry's key in its object
 LIST = "(list)"  # as a column: which of several lists an entry came from
 
 # As text1, "2nd marker", "Reviewer A vote" and the coder.x of R's joins.
-_NUMBER = r"[0-9]{1,4}(?:(?:st|nd|rd|th)(?![a-z]))?|^(?:first|second|third)(?=[ _])"
+_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
+_NUMBER = rf"[0-9]{{1,4}}(?:(?:st|nd|rd|th)(?![a-z]))?|^(?:{_ORDINAL})(?=[ _])"
 _NUMBERED = re.compile(rf"(?i)(.*?)({_NUMBER}|(?<=[a-z][ _])[a-d](?=[ _]|$)|(?<=\.)[xy]$)([^0-9]*)")
 _MOST_KEYS = 50
 _MADE = ("aggregate", "gold")

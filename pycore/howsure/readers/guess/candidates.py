@@ -147,7 +147,8 @@ def possible_annotators(table: Profile) -> list[str]:
         return named[:4] + table.hinted("person")[:1]
     others = table.hinted(None, "item", "id", "text", "part", "question", "member")
     others = [name for name in others if 1 < table[name].n_distinct <= len(table) / 1.5]
-    others = [n for n in others if table[n].n_filled > 0.9 * len(table) and not table.is_prose(n)]
+    others = [n for n in others if table[n].n_filled > 0.9 * len(table) or n in table.new]
+    others = [name for name in others if not table.is_prose(name)]
     others = [name for name in table if name in others and not table.is_measurement(name)][:12]
     # A fact about an item or a person follows the column that names them.
     facts = [
@@ -198,7 +199,7 @@ def _matrices(table: Profile, said: Said) -> Iterator[tuple[str, Groups]]:
             f"{table.sheet.name} has {len(free)} columns of labels, which do not make pairs. "
             "Remove the odd one, or choose another layout."
         )
-    tallies = [given] if given else [*even_runs(table), *pools[:1]]
+    tallies = [given] if given else [*even_runs(table), *pools[:2]]
     for pool in (
         pool for pool in tallies if told == "counts" or all(_is_counts(table, n) for n in pool)
     ):

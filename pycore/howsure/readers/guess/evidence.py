@@ -38,6 +38,7 @@ DOUBT = 3.0  # the weight of a doubt; a lighter objection is a preference
 CLEARLY = 2.0  # by how much a plan must lead
 FEW = 3  # differing answers that may be dropped unasked, or one in 500
 
+_ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
 _LABELS = ("label_column", "label_group")
 
 
@@ -222,13 +223,16 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
     if asked:
         recurs = not table.follows(asked, unit[:-1]) and table[asked].n_distinct < len(table) / 4
         is_named = recurs and _names_questions(table, asked, unit)
-        if not is_named and not _splits_the_scale(table, asked, plan.labels):
+        # One that explains no repeats may just be made from the answers.
+        whose = (plan.who,) * bool(plan.who)
+        is_needed = table.follows(asked, unit[:-1]) or table.repeats((*unit[:-1], *whose))
+        if not is_named and not (is_needed and _splits_the_scale(table, asked, plan.labels)):
             why = f'"{asked}" may say which question a row answers, or be a part of the item.'
             is_many = table[asked].n_distinct > table.n_groups(unit[:-1])
             weight = DOUBT + 0.1 + (not recurs or is_many) + keys.is_part(table, asked) / 2
             yield Objection(weight, why, settled_by)
         return
-    for name in (name for name in unit if names.key(name) in ("question", "task")):
+    for name in (name for name in unit if _may_name_questions(table, name)):
         rest = tuple(other for other in unit if other != name)
         if rest and not table.follows(name, rest) and "part" not in map(table.hint, rest):
             yield Objection(
@@ -248,13 +252,24 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
             return
 
 
+def _may_name_questions(table: Profile, name: str) -> bool:
+    values = table[name].values if name != ROW and table[name].n_distinct <= 20 else []
+    worded = sum(own.isalpha() and names.is_subject(own) for own in values)
+    return names.key(name) in _ITEM_OR_QUESTION or worded * 2 > len(values)
+
+
 def _names_questions(table: Profile, name: str, unit: Names) -> bool:
     """A "question" or a "task" may as well be the item, unless a few recur over many items."""
     if name == FILE:
         return all(map(names.is_subject, table[FILE].values))
     rest = tuple(other for other in unit if other != name)
     is_few = name in unit and table[name].n_distinct <= min(20, table.n_groups(rest) / 3)
-    is_either = names.key(name) in ("question", "task") and is_few
+    are_ids = any(
+        own[-1:].isdigit() and not names.is_subject(own) for own in table[name].values[:20]
+    )
+    is_either = is_few and (
+        names.key(name) == "question" or (names.key(name) == "task" and not are_ids)
+    )
     return is_either or table.hint(name) == "question" or name == LIST
 
 
@@ -334,6 +349,9 @@ def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     possible = [name for name in possible_annotators(table) if name not in unit]
     found = [n for n in possible if table.hint(n) in ("annotator", "person")]
     found += [name for name in possible if table.is_crossed(unit, name)]
+    personal = [n for n in possible if names.is_person(n) or holds_people(table, n)]
+    personal += [name for name in possible if name in table.new and table.hint(name) == "id"]
+    found += [n for n in personal if table.repeats((*unit, n)) <= len(table) - table[n].n_filled]
     found += filter(None, [_crossed_column(table, unit)])
     if table.has_files and table.repeats((*unit, FILE)) < table.repeats(unit) / 4:
         found.append(FILE)
@@ -462,6 +480,8 @@ def _rows_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]
         is_likely = is_whose or is_worded or is_plain or len(pool) > max(2, len(table))
         why = "The rows may be the annotators, or the items."
         yield Objection(DOUBT - 0.2 * is_plain + 3 * (not is_likely), why, by_layout)
+    if pool in even_runs(table):
+        yield Objection(DOUBT, f"The columns {quoted(pool, 3)} add up as counts do.", by_layout)
     if naming(headers) == "subjects" and not is_worded:
         yield Objection(1, f"{quoted(pool, 3)} may be separate questions.", by_layout)
 
@@ -504,6 +524,7 @@ def _pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(DOUBT + 0.5 + (not is_agreed), why, by_layout)
     elif kind == "people":  # by half of the names, perhaps
         others = [own for own in _headers(table, plan)[0] if not names.is_person(own)]
+        others += [name for name in pool if table.hint(name) in ("annotator", "person", "fact")]
         if others and not is_agreed and len(table) >= 10:
             yield Objection(DOUBT + 0.5, why, (*by_layout, "label_column"))
     elif kind != "turns" and table.has_header:
@@ -572,28 +593,32 @@ def _accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection
                 DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", ("layout", *_LABELS)
             )
         return
+    for slots in numbered_runs(table.answer_like()).values() if plan.label_group[1:] else ():
+        rest = tuple(name for name in slots.values() if name not in plan.labels)
+        if 1 < len(rest) < len(slots):
+            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", _LABELS)
+            break
     if plan.layout in ("counts", "transposed"):
         return
     for question, own in misnamed_groups(table)[:1] if plan.layout == "grouped" else ():
         why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
         yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, _LABELS)
-    for slots in numbered_runs(table.answer_like()).values() if plan.layout == "grouped" else ():
-        rest = [name for name in slots.values() if name not in plan.labels]
-        if 1 < len(rest) < len(slots):
-            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", _LABELS)
-            break
     crossed = grids(table, tuple(table.answer_like()))
+    whose: dict[str, str] = {}
     for grid in crossed if plan.layout == "grouped" else ():
         if plan.label_group[0][0] in dict(grid):
             whose, people = grid_raters(table, grid)
             yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
-    for grid in crossed[:1] if plan.layout != "grouped" else ():
-        within, scale = [n for _, own in grid for n in own], table.pooled_scale(plan.labels)
-        rest = [n for n in within if n not in plan.labels and alike(table.scale(n), scale)]
-        if rest[1:] and len({*within} & {*plan.labels}) > 1:
-            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", _LABELS)
+    for grid in crossed if plan.layout != "grouped" else ():
+        taken = [own for _, own in grid if len({*own} & {*plan.labels}) > 1]
+        for rest in (own for _, own in grid if taken and {*own}.isdisjoint(plan.labels)):
+            is_alike = alike(table.pooled_scale(rest), table.pooled_scale(plan.labels))
+            if is_alike or _agreement(table, rest) > AGREEMENT:
+                why = f"The columns {quoted(rest, 3)} look like answers too."
+                yield Objection(DOUBT if is_alike else 1, why, _LABELS)
+                break
     for pool in rater_pools(table):
-        left = tuple(name for name in pool if name not in plan.labels and not pool[name])
+        left = tuple(n for n in pool if not (n in plan.labels or pool[n] or n in whose))
         if not (plan.layout == "grouped" and crossed) and not set(pool).isdisjoint(plan.labels):
             yield from _on_doubtful(pool, plan.labels)
         is_alike = bool(left) and alike(table.pooled_scale(left), table.pooled_scale(plan.labels))
@@ -612,7 +637,7 @@ def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:
     unlikely = sum(
         (1 + own.belongs) / 2 for n, own in doubts.items() if own.belongs != (n in taken)
     )
-    if all(name in taken for name in doubts):  # likelier than that just one of them belongs
+    if len({name in taken for name in doubts}) == 1:  # all or none is likelier than just one
         unlikely = min(unlikely, 0.4)
     for doubt in list(doubts.values())[:1]:
         yield Objection(0.5 + unlikely / len(doubts) / 4, doubt.why, _LABELS)

@@ -320,14 +320,12 @@ def _are_kin(first: Profile, other: Profile) -> bool:
     ):
         return False
     own = [[n for n in t.answer_like() if names.key(n) not in shared] for t in (first, other)]
-    is_renamed = len(own[0]) == len(own[1]) and all(
-        alike(first.scale(a), other.scale(b))
-        and (
-            _unsigned(first.sheet, a) == _unsigned(other.sheet, b)
-            or not (own[0][1:] or names.is_subject(a))
-        )
-        for a, b in zip(*own, strict=True)
-    )
+    bare = [[_unsigned(t.sheet, n) for n in cs] for t, cs in zip((first, other), own, strict=True)]
+    if len(own[0]) == len(own[1]) == 1:
+        is_renamed = alike(first.scale(*own[0]), other.scale(*own[1]))
+        is_renamed &= bare[0] == bare[1] or not names.is_subject(*own[0])
+    else:
+        is_renamed = bare[0] == bare[1]
     asked = [
         n
         for n in first.answer_like()

@@ -11,7 +11,7 @@ from howsure.readers.headers import pieces
 from howsure.readers.plan import PLAIN_QUESTION, Groups, Names
 
 NEVER_ASKED = ("bookkeeping", "time", "duration", "id")
-_BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Za-z])|(?<=[A-Za-z])(?=[0-9])"
+_BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)"
 _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
 

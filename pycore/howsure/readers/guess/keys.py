@@ -144,6 +144,8 @@ def finer_than(table: Profile, key: Names, who: Names | None, taken: Names) -> s
     """A text or an id that tells apart items which this key would take for one."""
     is_named = any(rank(table, name) <= NUMBERED for name in key)
     for name in _able(table, taken):
+        if who and _splits_the_items(table, key, name, *who):
+            return name
         if name in key or not is_part(table, name) or (name == RECORD and is_named):
             continue
         is_text = rank(table, name) == TEXT
@@ -159,6 +161,20 @@ def finer_than(table: Profile, key: Names, who: Names | None, taken: Names) -> s
             if kept > 0.9 or (is_shown and not is_named) or (is_shown and kept < 0.3):
                 return name
     return None
+
+
+@remembered
+def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
+    """Whether people saw one variant each, so that what seems disputed is a variant's fact."""
+    if not 1 < table[name].n_distinct <= 12 or name in key or not _is_own(table, name, who):
+        return False
+    if table.follows(name, key) or table.paired((*key, name)) < 0.8:
+        return False
+    others = (n for n in table.answer_like()[:20] if not table.follows(n, (who,)))
+    return any(
+        table.departures(n, key) * len(table) >= 10 and table.follows(n, (*key, name))
+        for n in others
+    )
 
 
 def with_questions(table: Profile, key: Names, taken: Names) -> Iterator[tuple[Names, str]]:

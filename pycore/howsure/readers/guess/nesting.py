@@ -1,7 +1,7 @@
 """Columns that may hold several judgments in a row, and so need unfolding."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -137,15 +137,16 @@ def _slots(table: Profile) -> Iterator[Names]:
 def names_people(table: Profile, run: str) -> bool:
     """Whether rater1 and rater2 hold names, which never match in a row, as labels would."""
     first, second, *_ = columns = tuple(numbered_runs(table)[run].values())
-    is_named = names.is_person(run) or names.hint(unnumbered(run)) == "annotator"
-    if not (is_named or holds_people(table, first)) or not all(
-        table[name].repeats for name in columns
-    ):
-        return False
     both = table[first].filled & table[second].filled
-    pairs = islice(zip(table[first].take(both), table[second].take(both), strict=True), _SAMPLE)
-    is_one_team = table[first].n_distinct == 1 or table.scale(first) & table.scale(second)
-    return both.sum() >= 15 and bool(is_one_team) and all(a != b for a, b in pairs)
+    if both.sum() < 10 or not all(table[name].repeats for name in columns):
+        return False
+    pairs = list(islice(zip(*(table[n].take(both) for n in (first, second)), strict=True), _SAMPLE))
+    these, those = map(Counter, zip(*pairs, strict=True))
+    by_chance = sum(these[name] * those[name] for name in these) / len(pairs)
+    is_named = names.is_person(run) or names.hint(unnumbered(run)) == "annotator"
+    are_names = (by_chance >= 1.5 and len(these) > 2) or len(these) == len(those) == 1
+    is_telling = is_named or are_names or holds_people(table, first)
+    return is_telling and all(a != b for a, b in pairs)
 
 
 def _are_disjoint(table: Profile, run: str) -> bool:

@@ -105,6 +105,11 @@ class Profile:
             and not self.is_numeric(name)
         ):
             return hint if self.is_prose(name) else None  # as an item's "code"
+        if hint == "id" and self._numbers_a_label(name):
+            return None
+        is_code = names.words(name)[-1:] == ("code",) and names.begins_as_item(name)
+        if is_code and not (self.has_few_labels(name) and np.ptp(self[name].counts)):
+            return "id"  # as a sample_code
         if hint == "subject" and not np.ptp(self[name].counts):
             # A design has each value equally often, and answers do not.
             ids = [n for n in self if names.hint(n) in ("item", "id")][:2]
@@ -121,6 +126,13 @@ class Profile:
         if is_shown and names.key(name) in ("comment", "feedback", "note"):
             return "text"  # what was annotated
         return hint
+
+    def _numbers_a_label(self, name: str) -> bool:
+        """As is_spam_num beside is_spam."""
+        stems = (n for n in self if names.words(n) == names.words(name)[:-1] != ())
+        hints = ("label", "subject", *[None] * (names.words(name)[-1:] == ("num",)))
+        asked = (n for n in stems if names.hint(n) in hints or names.is_subject(n))
+        return any(self.has_few_labels(n) and self.follows(name, (n,)) for n in asked)
 
     def _signed_like(self, name: str) -> str | None:
         """As tone_kb beside tone_ms, which then holds no milliseconds."""
@@ -262,6 +274,15 @@ class Profile:
 
     def follows(self, name: str, key: Names) -> bool:
         return not self.departures(name, key)
+
+    @remembered
+    def comes_in_runs(self, name: str, who: str) -> bool:
+        """Whether nobody ever comes back to a value, as with their sessions and unlike answers."""
+        whose = self.groups((who,))[: 10 * _SAMPLE]
+        order = np.argsort(whose, kind="stable")
+        cells = whose[order].astype(np.int64) * len(self[name].values) + self[name].codes[order]
+        n_runs, n_people = 1 + np.count_nonzero(np.diff(cells)), n_distinct(whose)
+        return bool(n_people < n_runs == n_distinct(cells) and len(cells) >= 3 * n_people + 15)
 
     def is_crossed(self, key: Names, name: str) -> bool:
         """Whether the key meets each value of the column once, where chance would have it twice."""

@@ -7,6 +7,8 @@ from howsure.readers.guess.scales import alike, by_scale, share_within
 from howsure.readers.guess.ticks import one_hot_runs
 from howsure.readers.plan import FILE, Groups, Names
 
+_TELLING_ROWS = 10
+
 
 @remembered
 def question_columns(table: Profile, unit: Names, who: str) -> Columns:
@@ -28,7 +30,16 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
             found[name] = Doubt(False, f'"{name}" may be a fact about the annotators.')
             if table.hint(name) == "fact":
                 del found[name]
-    found |= _unanimous(table, found, free, unit) | _misnamed(table, found, unit, who)
+    found |= _unanimous(table, found, free, unit, who) | _misnamed(table, found, unit, who)
+    for name in found if len(found) > 1 else ():
+        if table.hint(name) == "answer" or not (found[name] or Doubt(True, "")).belongs:
+            continue
+        if source := next(
+            (own for own in [*found][:30] if _comes_from(table, name, own, unit, who)), ""
+        ):
+            found[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
+        elif who and table.hint(name) not in ASKED and _is_a_stage(table, name, who):
+            found[name] = Doubt(False, f'"{name}" may say when a row was judged.')
     plain = [
         n for n in free if table.hint(n) == "label" and n not in found and len(table.scale(n)) <= 12
     ]
@@ -36,6 +47,29 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
         why = f'Everyone agrees on "{plain[0]}", so it may be a fact about the items.'
         found = {name: Doubt(name == plain[0], why) for name in (*found, plain[0])}
     return {name: found[name] for name in table if name in found}
+
+
+def _comes_from(table: Profile, name: str, other: str, unit: Names, who: str) -> bool:
+    """As bitter_high from bitter, or whether an answer was the known one."""
+    if name == other or table[other].n_filled < table[name].n_filled or not table[other].repeats:
+        return False
+    if {*names.words(other)} < {*names.words(name)}:
+        return any(table.follows(name, (*key, other)) for key in (unit, (who,) * bool(who)))
+    if table.columns.index(name) < table.columns.index(other) or table.follows(other, (name,)):
+        return False
+    is_disputed = table.departures(name, unit) * len(table) >= _TELLING_ROWS
+    return (
+        is_disputed and table.paired((*unit, other)) > 0.4 and table.follows(name, (*unit, other))
+    )
+
+
+def _is_a_stage(table: Profile, name: str, who: str) -> bool:
+    """Measurements never recur either, but they do not count up."""
+    return (
+        not table.is_measurement(name)
+        and table.comes_in_runs(name, who)
+        and (table.has_few_labels(name) or table[name].repeats)
+    )
 
 
 def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
@@ -76,7 +110,7 @@ def is_flag(name: str) -> bool:
     return names.key(name) in ("wascancelled", "isdraft", "isrejected")
 
 
-def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names) -> Columns:
+def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, who: str) -> Columns:
     """A question on which everyone agrees looks like a fact, but for its labels, name and place."""
     sure = tuple(name for name in varying if not varying[name])
     scale, places = table.pooled_scale(sure), [free.index(name) for name in sure] or [-2]
@@ -86,6 +120,9 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names) -
     for name in sorted(others, key=lambda name: abs(free.index(name) - places[0])):
         place, hint, own = free.index(name), table.hint(name), table.scale(name)
         is_near = min(places) - 1 <= place <= max(places) + 1
+        # Facts mostly stand before the answers, but on a few items people often all agree.
+        is_next = is_near and (min(places) < place or (who == FILE and table.n_groups(unit) <= 20))
+        is_next &= "label" not in map(table.hint, sure)  # so plain a name is the only question's
         # On how many items it has a less usual value: people would differ on some of many.
         unusual = table.n_groups(unit) * (1 - max(own.values(), default=0) / max(own.total(), 1))
         doubt = Doubt(
@@ -102,6 +139,14 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names) -
                 places += [place] * is_near
         elif hint == "subject" and 1 < len(own) <= 12 and names.is_subject(name):
             found[name] = doubt
+        elif not hint and 1 < len(own) <= 12 and {name, who} <= {*table.new}:
+            found[name] = doubt._replace(belongs=True)  # it was recorded for each annotator
+        elif (
+            1 < len(own) <= 12
+            and unusual < 15
+            and (is_near if hint == "label" else is_next and not hint)
+        ):
+            found[name] = doubt._replace(belongs=who == FILE)
     return found
 
 
@@ -114,7 +159,7 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
     found: Columns = {}
     for name in varying:
         hint, column = table.hint(name), table[name]
-        is_unknown = hint in (None, "member")
+        is_unknown = hint in (None, "member") and names.words(name)[:1] not in (("n",), ("num",))
         is_alike = any(alike(table.scale(name), table.scale(other)) for other in agreed[:20])
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
         if any(_is_recoding(table, name, other) for other in found):
@@ -176,8 +221,11 @@ def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
 def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Columns:
     """Where no two answers to an item differ."""
     free = [name for name in free if not table.is_prose(name) or table.hint(name) == "answer"]
-    named = [name for name in free if table.hint(name) in ASKED]
     unknown = [name for name in free if table.hint(name) is None and len(table.scale(name)) > 1]
+    named = [name for name in free if table.hint(name) in ASKED]
+    named = [
+        n for n in named if len(table.scale(n)) > 1 or table.hint(n) != "subject" or not unknown
+    ]
     rest = [name for name in table if name not in (*unit, who) and table.may_be_answers(name)]
     varying = [n for n in rest if not table.follows(n, unit) and table.hint(n) != "annotator"]
     if varying and not any(table.hint(name) == "label" for name in named):

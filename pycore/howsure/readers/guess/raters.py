@@ -74,6 +74,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     made = derived(matrix, numeric, trusted)
     for place, name in enumerate(header):
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
+        is_odd |= _lacks_their_stem(header[name], (*header.values(),))
         if made[place]:
             is_inside = not (people or is_odd) and place < len(header) - 1
             found[name] = Doubt(
@@ -96,8 +97,15 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
             found[name] = Doubt(not people, why)
         elif are_numbered or is_odd or (len(people) > 1 and hint in ASKED):
             why = f'"{name}" is not named like the annotators beside it.'
-            found[name] = Doubt(header[name] in in_runs and not hint, why)
+            is_theirs = not (are_numbered or is_odd) and names.hint(header[name]) != "label"
+            found[name] = Doubt(is_theirs or (header[name] in in_runs and not hint), why)
     return found
+
+
+def _lacks_their_stem(header: str, headers: Names) -> bool:
+    """As "incumbent" beside code_Olga and code_Emma."""
+    stem = set.intersection(*[set(names.words(own)) for own in headers if own != header] or [set()])
+    return bool(stem) and stem.isdisjoint(names.words(header))
 
 
 def _nobodys(headers: Names) -> set[str]:

@@ -56,6 +56,7 @@ _LADDERS = (
 _NUMBERED = r"^-?\d+\s*[-–:=.)(]\s*|\)$"
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
+_HINTING_RATIO = 0.6
 _AS_BY_CHANCE = 0.8  # disagreement in name
 
 
@@ -116,11 +117,11 @@ def shows_order(answers: Column, items: Column) -> bool:
 
 
 def may_be_ordered(answers: Column, items: Column) -> bool:
-    """Where people hardly ever give the same number, it is for the data to rule an order out."""
+    """Whether the data show an order, or are too few to rule out what they hint at."""
     ratio, margin, in_name = _disagreement(answers, items)
-    return ratio < (
-        _MOST_RATIO + margin if in_name > _AS_BY_CHANCE else min(_MOST_RATIO, 1 - margin)
-    )
+    if in_name > _AS_BY_CHANCE:  # ratings that seldom match can hint at little
+        return ratio < _MOST_RATIO + margin
+    return 0 < ratio < min(_MOST_RATIO, max(_HINTING_RATIO, 1 - margin))
 
 
 def _disagreement(answers: Column, items: Column) -> tuple[float, float, float]:

@@ -1,0 +1,132 @@
+"""Columns that vary as answers do, and are none; and answers that look like something else."""
+
+import random
+
+import pytest
+
+import howsure
+from tests.readers.helpers import (
+    PEOPLE,
+    by_question,
+    checked_read,
+    items_of,
+    offered,
+    offers,
+    one,
+    synthetic,
+    table,
+)
+
+GRADE, TONE = synthetic("12345", n_items=60), synthetic(n_items=60, seed=1)
+ITEMS = items_of(GRADE)
+
+
+def long_table(asked, item="item"):
+    rows = ((*key, *(own[key] for own in asked.values())) for key in GRADE)
+    return table([(item, "rater", *asked), *rows])
+
+
+def grid(asked, people, joined="{}_{}".format):
+    header = "id", *(joined(q, who) for q in asked for who in people)
+    rows = ((i, *(own[i, who] for own in asked.values() for who in people)) for i in ITEMS)
+    return table([header, *rows])
+
+
+@pytest.mark.parametrize("name", ["bitter_high", "high"])
+def test_a_recoding_is_asked_about(name):
+    asked = {"bitter": GRADE, name: {key: int(own > "3") for key, own in GRADE.items()}}
+    assert offered(long_table(asked), "worked out from")[0] == {"bitter": GRADE}
+
+
+def test_whether_an_answer_was_right_is_asked_about():
+    right = {key: int(own == TONE[key[0], "ana"] or key[0] < "s20") for key, own in TONE.items()}
+    assert offered(long_table({"tone": TONE, "accuracy": right}))[0] == {"tone": TONE}
+
+
+def test_a_session_is_asked_about_though_it_goes_with_the_item():
+    sitting = {(i, who): (ITEMS.index(i) + PEOPLE.index(who)) // 16 for i, who in TONE}
+    source = long_table({"Sitzung": sitting, "tone": TONE})
+    assert offered(source, "when a row was judged")[0] == {"tone": TONE}
+
+
+@pytest.mark.parametrize("name", ["trial_number", "session_no", "n_ratings"])
+def test_a_count_of_the_work_is_no_question_and_no_part_of_the_item(name):
+    counted = {(i, who): (ITEMS.index(i) + PEOPLE.index(who)) // 4 for i, who in TONE}
+    assert by_question(long_table({name: counted, "tone": TONE})) == {"tone": TONE}
+
+
+def test_a_labels_number_is_no_part_of_the_item():
+    number = {key: len(own) + ord(own[2]) for key, own in TONE.items()}
+    assert by_question(long_table({"tone": TONE, "tone_num": number})) == {"tone": TONE}
+
+
+def test_a_samples_code_is_its_id():
+    assert by_question(long_table({"purchase": GRADE}, "sample_code")) == {"purchase": GRADE}
+
+
+def test_worded_tasks_are_not_pooled():
+    asked = {"fluency": GRADE, "coherence": synthetic("12345", n_items=60, seed=2)}
+    rows = ((*key, name, own[key]) for name, own in asked.items() for key in GRADE)
+    source = table([("summary_id", "annotator_id", "task_name", "score"), *rows])
+    assert asked in offered(source, "which question a row answers")
+
+
+def test_items_are_not_merged_where_each_person_saw_one_variant():
+    rng, teams = random.Random(0), {"left": ("ana", "ben"), "right": ("cho", "dev")}
+    sizes = {(item, side): rng.choice("SML") for item in ITEMS for side in teams}
+    rows = [
+        (item, side, size, who, rng.choice(("yes", "no")))
+        for (item, side), size in sizes.items()
+        for who in teams[side]
+    ]
+    source = table([("case", "side", "size", "reader", "label"), *rows])
+    assert ["case", "side"] in [own["item_column"] for own in offers(source)]
+
+
+def test_names_in_slots_are_known_by_never_matching():
+    rng = random.Random(0)
+    pairs = {item: rng.sample(PEOPLE, 2) for item in ITEMS}
+    rows = ((i, a, TONE[i, a], b, TONE[i, b]) for i, (a, b) in pairs.items())
+    source = table([("id", "Arvioija 1", "Sävy 1", "Arvioija 2", "Sävy 2"), *rows])
+    given = {key: label for key, label in TONE.items() if key[1] in pairs[key[0]]}
+    assert {"Sävy": given} in offered(source)
+
+
+def test_every_slot_with_an_ordinal_is_read():
+    ordinals = "first", "second", "third", "fourth", "fifth"
+    team = (*PEOPLE, "dev", "eva")
+    answers, rng = synthetic(n_items=60, people=team), random.Random(0)
+    rows = (
+        (i, *(cell for who in rng.sample(team, 5) for cell in (who, answers[i, who])))
+        for i in ITEMS
+    )
+    header = (f"{place}_{what}" for place in ordinals for what in ("rater", "label"))
+    assert one(table([("id", *header), *rows])) == answers
+
+
+def test_a_grid_in_another_script_loses_no_question():
+    asked = {"相关性": synthetic("12345", 60, "123"), "类别": synthetic(n_items=60, people="123")}
+    assert by_question(grid(asked, "123", "{}{}".format)) == asked
+
+
+def test_a_summary_in_a_grid_does_not_hide_the_right_reading():
+    people = "Will", "Chidi"
+    asked = {name: synthetic("12345", 60, people, seed=len(name)) for name in ("lexis", "content")}
+    with_gaps = {
+        name: own | {(i, "delta"): int(own[i, "Will"]) - int(own[i, "Chidi"]) for i in ITEMS}
+        for name, own in asked.items()
+    }
+    assert offered(grid(with_gaps, (*people, "delta")))[0] == asked
+
+
+def test_counts_beside_a_personal_id_are_asked_about():
+    rng = random.Random(0)
+    rows = ((f"S{n}", *map(rng.choices("012", k=8).count, "012")) for n in range(30))
+    source = table([("StudentID", "count_0", "count_1", "count_2"), *rows])
+    assert "counts" in [own["layout"] for own in offers(source)]
+
+
+def test_a_few_near_misses_leave_the_scale_undecided():
+    rows = [(i, who, i % 5 + (i in (1, 7) and who == "b")) for i in range(20) for who in "ab"]
+    assert checked_read(rows).study().undecided
+    assert howsure.analyze(rows).summary.alpha.verdict == "undecided"
