@@ -1,0 +1,182 @@
+"""Does the key identify a row?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.data.cells import label_key, quoted
+from howsure.readers import names
+from howsure.readers.guess import keys
+from howsure.readers.guess.columns import (
+    naming,
+)
+from howsure.readers.guess.evidence.objection import (
+    CLEARLY,
+    DOUBT,
+    Objection,
+    crossed_column,
+    unit_of,
+)
+from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.guess.scales import alike
+from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
+from howsure.readers.unfold import LIST
+
+_ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
+
+
+def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    if plan.layout == "transposed":
+        return
+    unit, is_long = unit_of(table, plan), plan.layout in ROW_PER_JUDGMENT
+    by_item = ("item_column",)
+    has_others = is_long and (plan.who != FILE or table.has_files)
+    whose = (plan.who,) * bool(plan.who) if has_others else None
+    if finer := keys.finer_than(table, unit, whose, (plan.who, *plan.labels)):
+        why = f'Rows of one item differ in "{finer}", so they may be different items.'
+        yield Objection(DOUBT, why, by_item)
+    has_finer_items = any(not table.follows(name, unit) for name in table.hinted("item"))
+    for name in table.hinted("part") if has_others and not finer else ():
+        if (
+            name not in (plan.who, *plan.labels)
+            and not table.follows(name, unit)
+            and not (plan.who and table.follows(name, (plan.who,)) and not has_finer_items)
+        ):
+            yield Objection(DOUBT, f'Rows of one item differ in "{name}".', by_item)
+            break
+    if is_long:
+        paired = table.paired(unit) if has_others else 0
+        yield Objection((1 - paired) * (1 if plan.who else 4) if paired else 4, "", by_item)
+    ranks = [keys.rank(table, name) for name in plan.item_column]
+    if has_others and ranks and min(ranks) >= keys.UNKNOWN and table.paired(unit):
+        is_label = len(ranks) == 1 and alike(table.scale(unit[0]), table.scale(plan.labels[0]))
+        if plan.who and table.is_crossed(unit, plan.who):
+            yield Objection(table.has_header * (1 + (min(ranks) == keys.UNLIKELY)), "", by_item)
+        elif is_label or table.has_header:
+            why = f"{quoted(plan.item_column)} may not name the items."
+            yield Objection(DOUBT + is_label + (min(ranks) == keys.UNLIKELY), why, by_item)
+    yield Objection(
+        min(ranks, default=keys.UNLIKELY) / 20 * has_others + len(ranks) / 50, "", by_item
+    )
+    for name in sorted(
+        plan.item_column, key=lambda name: (not keys.is_part(table, name), -table[name].n_distinct)
+    )[1:]:
+        if not keys.is_part(table, name):
+            why = f'"{name}" may be a part of the item, or say which question a row answers.'
+            yield Objection(DOUBT, why, ("item_column", "question_column"))
+    for name in plan.item_column if len(ranks) > 1 and not has_others else ():
+        if table.hint(name) == "person" or "subject" in names.words(name):
+            yield Objection(DOUBT, f'"{name}" may say who judged.', ("item_column", "layout"))
+    if not has_others and (who := crossed_column(table, ())) and who not in unit:
+        are_people = not is_long and naming(plan.label_group[0][1]) == "people"
+        are_people |= plan.layout == "counts"  # or counts of people
+        why = f'"{who}" may say who judged, and rows be judgments of one item.'
+        yield Objection(0) if are_people else Objection(DOUBT + 0.5, why, by_item)
+    if RECORD in unit and table.hinted("item"):
+        yield Objection(CLEARLY, "", by_item)
+    if not plan.item_column:
+        yield from _by_position(table, plan)
+    yield from _asks_one_question(table, plan, unit)
+
+
+def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    ids = [
+        n for n in table.hinted("item", "id") if not table.is_row_count(n) and n not in plan.labels
+    ]
+    if plan.who == FILE and table.has_files:
+        others = [
+            n
+            for n in table
+            if table.repeats((n, FILE)) < len(table) / 5 and table[n].n_filled > len(table) / 2
+        ]
+        others = [
+            n for n in others if keys.rank(table, n) <= keys.UNKNOWN and table.paired((n,)) > 0.5
+        ]
+        others = [n for n in others if n in ids or not table.is_numeric(n) or table.is_counter(n)]
+        is_aligned = all(table.departures(name, (ROW,)) < 0.1 for name in others)
+        last = {
+            int(table.sheet.lines[table[FILE].codes == n].max())
+            for n in range(table[FILE].n_distinct)
+        }
+        why = "The files have no ids in common, and their rows do not line up."
+        is_sound = is_aligned and (len(last) == 1 or bool(others))
+        yield (
+            Objection(0.5 + bool(others))
+            if is_sound
+            else Objection(DOUBT + 1, why, ("item_column",))
+        )
+    elif ids and all(table.repeats((n,)) > len(table) / 4 for n in (ids[0], *table.hinted("text"))):
+        why = f'"{ids[0]}" repeats, so rows may be judgments of one item.'
+        yield Objection(DOUBT + 0.5, why, ("item_column",))
+    else:
+        yield Objection(1.5 if ids else 0.05, "", ("item_column",))
+
+
+def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator[Objection]:
+    asked, settled_by = plan.question_column, ("question_column",)
+    if asked:
+        recurs = not table.follows(asked, unit[:-1]) and table[asked].n_distinct < len(table) / 4
+        is_named = recurs and _names_questions(table, asked, unit)
+        # One that explains no repeats may just be made from the answers.
+        whose = (plan.who,) * bool(plan.who)
+        is_needed = table.follows(asked, unit[:-1]) or table.repeats((*unit[:-1], *whose))
+        if not is_named and not (is_needed and _splits_the_scale(table, asked, plan.labels)):
+            why = f'"{asked}" may say which question a row answers, or be a part of the item.'
+            is_many = table[asked].n_distinct > table.n_groups(unit[:-1])
+            weight = DOUBT + 0.1 + (not recurs or is_many) + keys.is_part(table, asked) / 2
+            yield Objection(weight, why, settled_by)
+        return
+    for name in (name for name in unit if _may_name_questions(table, name)):
+        rest = tuple(other for other in unit if other != name)
+        if rest and not table.follows(name, rest) and "part" not in map(table.hint, rest):
+            yield Objection(
+                DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
+            )
+            return
+    for name in (*table.answer_like()[:30], *unit, *[FILE] * table.has_files):
+        if name in (ROW, plan.who, *plan.labels) or not 1 < table[name].n_distinct < len(table) / 4:
+            continue
+        if name != FILE and table.hint(name) != "question" and not table.follows(name, unit):
+            continue
+        is_named = name != FILE and _names_questions(table, name, unit)
+        if is_named or (plan.layout != "counts" and _splits_the_scale(table, name, plan.labels)):
+            yield Objection(
+                DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
+            )
+            return
+
+
+def _may_name_questions(table: Profile, name: str) -> bool:
+    values = table[name].values if name != ROW and table[name].n_distinct <= 20 else []
+    worded = sum(own.isalpha() and names.is_subject(own) for own in values)
+    return names.key(name) in _ITEM_OR_QUESTION or worded * 2 > len(values)
+
+
+def _names_questions(table: Profile, name: str, unit: Names) -> bool:
+    """A "question" or a "task" may as well be the item, unless a few recur over many items."""
+    if name == FILE:
+        return all(map(names.is_subject, table[FILE].values))
+    rest = tuple(other for other in unit if other != name)
+    is_few = name in unit and table[name].n_distinct <= min(20, table.n_groups(rest) / 3)
+    are_ids = any(
+        own[-1:].isdigit() and not names.is_subject(own) for own in table[name].values[:20]
+    )
+    is_either = is_few and (
+        names.key(name) == "question" or (names.key(name) == "task" and not are_ids)
+    )
+    return is_either or table.hint(name) == "question" or name == LIST
+
+
+@remembered
+def _splits_the_scale(table: Profile, name: str, labels: Names) -> bool:
+    """Whether some values of this column go with labels that the others never have."""
+    most = 12 if table.is_numeric(labels[0]) else 200
+    if table[name].n_distinct > 50 or len(table.scale(labels[0])) > most:
+        return False
+    rows = np.flatnonzero(table[labels[0]].filled)[:50_000]
+    column, answers = table[name].take(rows), table[labels[0]].take(rows).map(label_key)
+    seen = np.zeros((len(column.values), len(answers.values)), dtype=np.int32)
+    np.add.at(seen, (column.codes, answers.codes), 1)
+    is_varied = (seen.sum(axis=1) >= 10) & (seen.max(axis=1) < 0.9 * seen.sum(axis=1))
+    linked = np.linalg.matrix_power((seen > 0) @ (seen > 0).T, 8)
+    return not linked[is_varied][:, is_varied].all()

@@ -1,0 +1,114 @@
+"""Is every column that looks like answers accounted for?"""
+
+from collections.abc import Iterator, Sequence
+
+from howsure.data.cells import quoted
+from howsure.readers import names
+from howsure.readers.guess.candidates import even_runs, grid_raters
+from howsure.readers.guess.columns import (
+    AGREEMENT,
+    CLEAR_AGREEMENT,
+    Columns,
+    naming,
+)
+from howsure.readers.guess.evidence.objection import (
+    DOUBT,
+    LABELS,
+    Objection,
+    pool_agreement,
+    unit_of,
+)
+from howsure.readers.guess.groups import grids, misnamed_groups
+from howsure.readers.guess.nesting import holds_votes, views
+from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.questions import question_columns
+from howsure.readers.guess.raters import rater_pools
+from howsure.readers.guess.scales import agreement_across, alike
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
+from howsure.readers.unfold import KEY, numbered_runs
+
+
+def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    yield from _leaves_nothing_folded(table, plan)
+    if plan.layout in ROW_PER_JUDGMENT:
+        yield from _on_doubtful(
+            question_columns(table, unit_of(table, plan), plan.who), plan.labels
+        )
+        kind = naming(plan.labels) if plan.labels[1:] and table.has_header else None
+        is_whose = table.hint(plan.who) in ("annotator", "person") or (
+            plan.who == FILE and table.has_files
+        )
+        for run in even_runs(table) if plan.labels[1:] and not is_whose else ():
+            if len({*run} & {*plan.labels}) > 1:
+                why = f"The columns {quoted(run, 3)} add up as counts of votes do."
+                yield Objection(DOUBT, why, ("layout", *LABELS))
+        sides = (dict(grid) for grid in grids(table, plan.labels[:200]))
+        if plan.who == FILE and any(all(map(names.is_person, side)) for side in sides):
+            kind = "people"
+        if kind == "people" or (kind in ("initials", "turns") and not is_whose):
+            yield Objection(
+                DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", ("layout", *LABELS)
+            )
+        return
+    for slots in numbered_runs(table.answer_like()).values() if plan.label_group[1:] else ():
+        rest = tuple(name for name in slots.values() if name not in plan.labels)
+        if 1 < len(rest) < len(slots):
+            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", LABELS)
+            break
+    if plan.layout in ("counts", "transposed"):
+        return
+    for question, own in misnamed_groups(table)[:1] if plan.layout == "grouped" else ():
+        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
+        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
+    crossed = grids(table, tuple(table.answer_like()))
+    whose: dict[str, str] = {}
+    for grid in crossed if plan.layout == "grouped" else ():
+        if plan.label_group[0][0] in dict(grid):
+            whose, people = grid_raters(table, grid)
+            yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
+    for grid in crossed if plan.layout != "grouped" else ():
+        taken = [own for _, own in grid if len({*own} & {*plan.labels}) > 1]
+        for rest in (own for _, own in grid if taken and {*own}.isdisjoint(plan.labels)):
+            is_alike = alike(table.pooled_scale(rest), table.pooled_scale(plan.labels))
+            if is_alike or pool_agreement(table, rest) > AGREEMENT:
+                why = f"The columns {quoted(rest, 3)} look like answers too."
+                yield Objection(DOUBT if is_alike else 1, why, LABELS)
+                break
+    for pool in rater_pools(table):
+        left = tuple(n for n in pool if not (n in plan.labels or pool[n] or n in whose))
+        if not (plan.layout == "grouped" and crossed) and not set(pool).isdisjoint(plan.labels):
+            yield from _on_doubtful(pool, plan.labels)
+        is_alike = bool(left) and alike(table.pooled_scale(left), table.pooled_scale(plan.labels))
+        are_raters = left[1:] and (
+            naming(left) in ("people", "initials", "turns")
+            or any({*left, *plan.labels} <= {n for _, own in grid for n in own} for grid in crossed)
+            or (is_alike and agreement_across(table.matrix(left)[0]) > CLEAR_AGREEMENT)
+        )
+        if are_raters:
+            why = f"The columns {quoted(left, 3)} look like answers too."
+            yield Objection(DOUBT + (naming(left) == "people"), why, LABELS)
+
+
+def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:
+    doubts = {name: doubt for name, doubt in columns.items() if doubt}
+    unlikely = sum(
+        (1 + own.belongs) / 2 for n, own in doubts.items() if own.belongs != (n in taken)
+    )
+    if len({name in taken for name in doubts}) == 1:  # all or none is likelier than just one
+        unlikely = min(unlikely, 0.4)
+    for doubt in list(doubts.values())[:1]:
+        yield Objection(0.5 + unlikely / len(doubts) / 4, doubt.why, LABELS)
+
+
+def _leaves_nothing_folded(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    for inner in views(table):
+        last = [name for name in inner.unfold if name not in table.unfold]
+        why = f"{quoted(last, 3)} may hold several judgments in a row."
+        has_people = any(name in inner.new for name in (*inner.hinted("annotator", "person"), KEY))
+        if "#" not in last[0]:
+            if has_people or any(name in table.sheet and holds_votes(table, name) for name in last):
+                yield Objection(DOUBT + 2, why, ("unfold", *LABELS))
+        elif has_people or plan.layout not in ROW_PER_JUDGMENT:
+            yield Objection(DOUBT + 2 * has_people, why, ("unfold", "layout"))
+        elif not set(plan.labels) <= set(inner.columns):
+            yield Objection(2.5, "", ("unfold", *LABELS))

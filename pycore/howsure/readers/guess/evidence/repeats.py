@@ -1,0 +1,53 @@
+"""Does it keep the answers?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from howsure.data.column import occurrence
+from howsure.readers.guess import keys
+from howsure.readers.guess.evidence.objection import (
+    DOUBT,
+    Objection,
+    are_few,
+    unit_of,
+)
+from howsure.readers.guess.profile import ROW, Profile
+from howsure.readers.plan import FILE, Names, TablePlan
+
+
+def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    if plan.layout == "long" and plan.is_anonymous:
+        return
+    key = (*unit_of(table, plan), *[plan.who] * bool(plan.who))
+    if plan.layout == "transposed":
+        key = (plan.who,) if plan.who and table[plan.who].n_filled == len(table) else (ROW, FILE)
+    if not (repeats := table.repeats(key)) or _lacks_ids(table, plan):
+        return
+    lost = sum(table.differing(key, name) for name in plan.labels[:50])
+    share = repeats / len(table)
+    if plan.repeats == "apart" and _are_twin_items(table, plan, key):
+        yield Objection(0.5)
+    elif are_few(lost, len(table) * len(plan.labels[:50])):
+        is_slight = share < 0.3 or table.has_files or plan.layout == "transposed"
+        yield Objection((1 if is_slight else 2.5) + (plan.repeats == "apart"), "", ("repeats",))
+    else:
+        why = f"In {repeats:,} rows an annotator answers an item again, often differently."
+        weight = DOUBT + 4 * share + (plan.repeats == "apart") * 0.2
+        yield Objection(weight, why, ("repeats",))
+
+
+def _lacks_ids(table: Profile, plan: TablePlan) -> bool:
+    """Rows without an id are no repeats of each other. The receipt has them, or an error does."""
+    ids = table[plan.item_column[0]] if len(plan.item_column) == 1 else None
+    pairs = (*plan.item_column, *filter(None, (plan.who, plan.question_column)))
+    return ids is not None and table.repeats(pairs) < len(table) - ids.n_filled
+
+
+def _are_twin_items(table: Profile, plan: TablePlan, key: Names) -> bool:
+    """Whether a text that is met twice is met twice by everyone, as two items would be."""
+    if not all(keys.rank(table, name) == keys.TEXT for name in plan.item_column):
+        return False
+    again = occurrence(table.groups(key)) == 1
+    times = np.bincount(table.groups(unit_of(table, plan))[again])
+    return again.mean() < 0.2 and bool(np.all(times != 1))
