@@ -112,7 +112,7 @@ def test_a_rating_in_other_units_is_no_second_question():
 def test_a_sparse_second_version_is_asked_about():
     rows = ((*key, own, own * (key[0] < "s09")) for key, own in SCORES.items())
     file = table([("Filename", "Rater", "Rating", "original Rating"), *rows])
-    assert offered(file, "another version")[0] == {"Rating": SCORES}
+    assert offered(file, "worked out from")[0] == {"Rating": SCORES}
 
 
 def test_a_forms_status_is_no_question():

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from howsure.readers import names
 from howsure.readers.guess.profile import Profile
-from howsure.stats.arrays import Floats
 
 AGREEMENT = 0.15  # the least that sets raters apart from unrelated columns
 CLEAR_AGREEMENT = 0.3  # which bookkeeping hardly reaches
@@ -75,14 +72,3 @@ def person_in(header: str) -> tuple[str, ...]:
 def holds_people(table: Profile, name: str) -> bool:
     values = [value for value in table[name].values[:50] if value]
     return sum(map(names.is_person, values)) * 2 >= len(values) > 0
-
-
-def is_formula(line: Floats, rest: Floats) -> bool:
-    """Whether the line is the sum, mean, median, least or most of the rest, perhaps rounded."""
-    known = ~np.isnan(line) & ~np.isnan(rest).all(axis=0)
-    line, rest = line[known], rest[:, known]
-    if len(line) < 5 or not np.ptp(line):
-        return False
-    rounding = 0.501 if np.all(line == np.round(line)) else 0.051
-    formulas = np.nansum, np.nanmean, np.nanmedian, np.nanmin, np.nanmax
-    return any(np.all(np.abs(line - own(rest, axis=0)) < rounding) for own in formulas)

@@ -14,8 +14,8 @@ from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
 from howsure.readers.clean.scale import Unplaced
+from howsure.readers.guess.derived import summaries
 from howsure.readers.guess.labels import selecting
-from howsure.readers.guess.raters import derived
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, said_of
@@ -183,7 +183,7 @@ def check_annotators(study: Study, files: Sequence[str]) -> None:
         are_people = sum(map(names.is_person, study.annotators)) > 1
         trusted = [names.is_person(name) or not are_people for name in study.annotators]
         suspects = [
-            n for n in compress(study.annotators, derived(matrix, False, trusted)) if n in files
+            n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
         ]
     if suspects and len(suspects) < study.n_annotators - 1:
         why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."

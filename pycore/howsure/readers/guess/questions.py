@@ -1,13 +1,12 @@
 """Where a row is a judgment: which columns are questions."""
 
 from howsure.readers import names
-from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt, is_formula
+from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt
+from howsure.readers.guess.derived import is_made, is_recoding, may_come_from
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import alike, by_scale, share_within
 from howsure.readers.guess.ticks import one_hot_runs
 from howsure.readers.plan import FILE, Groups, Names
-
-_TELLING_ROWS = 10
 
 
 @remembered
@@ -30,16 +29,9 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
             found[name] = Doubt(False, f'"{name}" may be a fact about the annotators.')
             if table.hint(name) == "fact":
                 del found[name]
-    found |= _unanimous(table, found, free, unit, who) | _misnamed(table, found, unit, who)
-    for name in found if len(found) > 1 else ():
-        if table.hint(name) == "answer" or not (found[name] or Doubt(True, "")).belongs:
-            continue
-        if source := next(
-            (own for own in [*found][:30] if _comes_from(table, name, own, unit, who)), ""
-        ):
-            found[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
-        elif who and table.hint(name) not in ASKED and _is_a_stage(table, name, who):
-            found[name] = Doubt(False, f'"{name}" may say when a row was judged.')
+    found |= _no_answers(table, found, unit, who)
+    rest = _unanimous(table, found, free, unit, who) | _misnamed(table, found, unit, who)
+    found |= rest | _no_answers(table, found | rest, unit, who)
     plain = [
         n for n in free if table.hint(n) == "label" and n not in found and len(table.scale(n)) <= 12
     ]
@@ -49,27 +41,19 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
     return {name: found[name] for name in table if name in found}
 
 
-def _comes_from(table: Profile, name: str, other: str, unit: Names, who: str) -> bool:
-    """As bitter_high from bitter, or whether an answer was the known one."""
-    if name == other or table[other].n_filled < table[name].n_filled or not table[other].repeats:
-        return False
-    if {*names.words(other)} < {*names.words(name)}:
-        return any(table.follows(name, (*key, other)) for key in (unit, (who,) * bool(who)))
-    if table.columns.index(name) < table.columns.index(other) or table.follows(other, (name,)):
-        return False
-    is_disputed = table.departures(name, unit) * len(table) >= _TELLING_ROWS
-    return (
-        is_disputed and table.paired((*unit, other)) > 0.4 and table.follows(name, (*unit, other))
-    )
-
-
-def _is_a_stage(table: Profile, name: str, who: str) -> bool:
-    """Measurements never recur either, but they do not count up."""
-    return (
-        not table.is_measurement(name)
-        and table.comes_in_runs(name, who)
-        and (table.has_few_labels(name) or table[name].repeats)
-    )
+def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
+    """Those that may be made from another, or count the sessions."""
+    doubted: Columns = {}
+    for name, doubt in found.items() if len(found) > 1 else ():
+        if table.hint(name) == "answer" or (doubt and not doubt.belongs):
+            continue
+        sources = (own for own in [*found][:30] if may_come_from(table, name, own, unit, who))
+        is_count = table[name].repeats and not table.is_measurement(name)
+        if source := next(sources, None):
+            doubted[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
+        elif who and is_count and table.hint(name) not in ASKED and table.comes_in_runs(name, who):
+            doubted[name] = Doubt(False, f'"{name}" may say when a row was judged.')
+    return doubted
 
 
 def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
@@ -79,7 +63,7 @@ def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
         is_figure = table.hint(name) == "aggregate" and table.is_numeric(name)
         if name in (*unit, who) or table.sheet.hints.get(name) or table.follows(name, unit):
             return False
-        if not (is_figure or table.has_few_labels(name)) or _is_made(table, name, found, unit, who):
+        if not (is_figure or table.has_few_labels(name)) or is_made(table, name, found, unit, who):
             return False
         agreement, by_chance = table.agreement_within(name, unit)
         return agreement > max(CLEAR_AGREEMENT, by_chance)
@@ -87,18 +71,6 @@ def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
     why = 'Annotators agree on "{}", so it may be a question, despite its name.'
     aside = table.hinted("bookkeeping", "gold", "aggregate")
     return {name: Doubt(True, why.format(name)) for name in aside if is_answered(name)}
-
-
-def _is_made(table: Profile, name: str, asked: Columns, unit: Names, who: str) -> bool:
-    """Whether a column follows from an answer, or sums up several."""
-    if any(table.has_few_labels(own) and table.follows(name, (*unit, own)) for own in asked):
-        return True
-    numbers = tuple(filter(table.is_numeric, asked))
-    if not (numbers and table.is_numeric(name)):
-        return False
-    if any(_is_rescaled(table, name, own, who) for own in numbers):
-        return True
-    return is_formula(table.matrix((name,))[0][0], table.matrix(numbers)[0])
 
 
 @remembered
@@ -153,8 +125,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
 def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Columns:
     named = [name for name in varying if table.hint(name) in ASKED]
     agreed = [name for name in varying if name in named or table.agrees_within(name, unit)]
-    plain = tuple(name for name in named if table.hint(name) == "label")[:1]
-    main = plain or named[:1] * bool(table.hinted("gold"))
+    has_plain = "label" in map(table.hint, named)
     is_one_scale = len(by_scale({name: table.scale(name) for name in varying})) == 1
     found: Columns = {}
     for name in varying:
@@ -162,26 +133,16 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_unknown = hint in (None, "member") and names.words(name)[:1] not in (("n",), ("num",))
         is_alike = any(alike(table.scale(name), table.scale(other)) for other in agreed[:20])
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
-        if any(_is_recoding(table, name, other) for other in found):
+        if any(is_recoding(table, name, other) for other in found):
             continue
-        if source := next((own for own in found if _is_rescaled(table, name, own, who)), None):
-            found[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
-        elif (
-            plain
-            and column.n_filled < table[plain[0]].n_filled / 2
-            and _is_like(table, name, *plain)
-        ):
-            found[name] = Doubt(False, f'"{name}" may be another version of "{plain[0]}".')
-        elif name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
+        if name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
             found[name] = None
         elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):
             continue
-        elif main and table.follows(name, (*unit, *main)):
-            found[name] = Doubt(False, f'"{name}" may have been worked out from "{main[0]}".')
         elif hint in ("part", "person", "text") or table.is_prose(name):
             if name in agreed and column.n_distinct < 13:
                 found[name] = Doubt(True, f'"{name}" may be an answer, or a part of the item.')
-        elif name in agreed or (is_alike and is_unknown and not plain):
+        elif name in agreed or (is_alike and is_unknown and not has_plain):
             found[name] = None
         elif who == FILE and column.n_distinct <= 6:
             # A coder's sheet has few columns that are not for the coder, but one may be for notes.
@@ -192,30 +153,6 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
             why = f'Annotators hardly agree on "{name}", so it may be no question.'
             found[name] = Doubt(who == FILE or (not agreed and is_unknown), why)
     return found
-
-
-def _is_recoding(table: Profile, name: str, other: str) -> bool:
-    """As a label beside its number."""
-    is_same = table.follows(name, (other,)) and table.follows(other, (name,))
-    is_same &= table[name].repeats  # measurements that never recur all follow each other
-    are_asked = names.is_subject(name) and names.is_subject(other)
-    if are_asked and set(names.words(name)).isdisjoint(names.words(other)):
-        return False
-    return is_same and not alike(table.scale(name), table.scale(other))
-
-
-def _is_like(table: Profile, name: str, other: str) -> bool:
-    """As old_label beside label."""
-    is_qualified = {*names.words(other)} < {*names.words(name)}
-    return is_qualified and alike(table.scale(name), table.scale(other))
-
-
-def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
-    """As a rating in its giver's own standard deviations."""
-    is_fine = table.is_numeric(name) and any(len(own) > 4 for own in table.scale(name))
-    key = (who, other) if who else (other,)
-    is_function = is_fine and table.repeats(key) > len(table) / 4 and table.follows(name, key)
-    return is_function or (is_fine and "z" in names.words(name))
 
 
 def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Columns:

@@ -12,10 +12,10 @@ from howsure.readers.guess.columns import (
     Columns,
     Doubt,
     holds_people,
-    is_formula,
     naming,
     person_in,
 )
+from howsure.readers.guess.derived import is_formula, summaries
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import agreement_across, alike, by_scale, share_within
 from howsure.readers.plan import Names
@@ -71,7 +71,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
     in_runs = {own for run in runs for own in run.values()}
     matrix, numeric = table.matrix(tuple(found))
-    made = derived(matrix, numeric, trusted)
+    made = summaries(matrix, numeric, trusted)
     for place, name in enumerate(header):
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
         is_odd |= _lacks_their_stem(header[name], (*header.values(),))
@@ -123,44 +123,6 @@ def _nobodys(headers: Names) -> set[str]:
         return len(others) > 1 and naming(others) in ("people", "initials")
 
     return {own for own in headers if not names.is_person(own) and is_nobodys(own)}
-
-
-def derived(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
-    """For each line of (annotators, items): whether it may sum up the others.
-
-    A consensus hardly ever departs from the others' majority, and a person does now and then.
-    Of someone whose name is to be trusted, that takes clearer evidence.
-    """
-    trusted, found = np.flatnonzero(is_trusted), []
-    for place, line in enumerate(matrix):
-        peers = trusted if len(trusted) > 1 else np.arange(len(matrix))
-        rest = matrix[peers[peers != place]]
-        if len(rest) < 2 or np.isnan(rest).all() or np.count_nonzero(~np.isnan(line)) < 4:
-            found.append(False)
-            continue
-        own, *others = _departures(np.vstack([line, rest]))
-        usual = np.mean(others) * np.mean(~np.isnan(line)) / np.mean(~np.isnan(rest))
-        has_twin = (rest == line).mean(axis=1).max() > 0.97
-        if is_trusted[place]:
-            is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
-            is_made = own == 0 and usual >= 5 and not (is_alone or has_twin)
-            is_finer = numeric and (line % 1 > 0).any() and not (rest % 1 > 0).any()
-            found.append(bool(is_made or (is_finer and is_formula(line, rest))))
-        else:
-            is_made = own <= usual / 5 and (usual > 0 or has_twin)
-            sources = (rest, *(matrix[:end] for end in range(2, place)[-2:])) if numeric else ()
-            found.append(bool(is_made) or any(is_formula(line, own) for own in sources))
-    return found
-
-
-def _departures(matrix: Floats) -> list[int]:
-    """For each line: on how many items the others have a majority for another label."""
-    same = matrix[:, None] == matrix[None, :]
-    backing, found = same.sum(axis=1), []
-    for place, line in enumerate(matrix):
-        most = np.delete(backing - same[:, place], place, axis=0).max(axis=0)
-        found.append(int(np.sum((backing[place] - 1 < most) & (most > 1) & ~np.isnan(line))))
-    return found
 
 
 def _stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[bool]) -> bool:

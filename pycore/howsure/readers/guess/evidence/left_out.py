@@ -24,69 +24,100 @@ from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.questions import question_columns
 from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.scales import agreement_across, alike
-from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Groups, Names, TablePlan
 from howsure.readers.unfold import KEY, numbered_runs
 
 
 def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield from _leaves_nothing_folded(table, plan)
     if plan.layout in ROW_PER_JUDGMENT:
-        yield from _on_doubtful(
-            question_columns(table, unit_of(table, plan), plan.who), plan.labels
-        )
-        kind = naming(plan.labels) if plan.labels[1:] and table.has_header else None
-        is_whose = table.hint(plan.who) in ("annotator", "person") or (
-            plan.who == FILE and table.has_files
-        )
-        for run in even_runs(table) if plan.labels[1:] and not is_whose else ():
-            if len({*run} & {*plan.labels}) > 1:
-                why = f"The columns {quoted(run, 3)} add up as counts of votes do."
-                yield Objection(DOUBT, why, ("layout", *LABELS))
-        sides = (dict(grid) for grid in grids(table, plan.labels[:200]))
-        if plan.who == FILE and any(all(map(names.is_person, side)) for side in sides):
-            kind = "people"
-        if kind == "people" or (kind in ("initials", "turns") and not is_whose):
-            yield Objection(
-                DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", ("layout", *LABELS)
-            )
+        asked = question_columns(table, unit_of(table, plan), plan.who)
+        yield from _on_doubtful(asked, plan.labels)
+        yield from _are_questions(table, plan)
         return
-    for slots in numbered_runs(table.answer_like()).values() if plan.label_group[1:] else ():
-        rest = tuple(name for name in slots.values() if name not in plan.labels)
-        if 1 < len(rest) < len(slots):
-            yield Objection(DOUBT, f"The columns {quoted(rest, 3)} look like answers too.", LABELS)
-            break
+    yield from _cuts_no_run(table, plan)
     if plan.layout in ("counts", "transposed"):
         return
-    for question, own in misnamed_groups(table)[:1] if plan.layout == "grouped" else ():
-        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
-        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
     crossed = grids(table, tuple(table.answer_like()))
-    whose: dict[str, str] = {}
-    for grid in crossed if plan.layout == "grouped" else ():
-        if plan.label_group[0][0] in dict(grid):
-            whose, people = grid_raters(table, grid)
-            yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
-    for grid in crossed if plan.layout != "grouped" else ():
-        taken = [own for _, own in grid if len({*own} & {*plan.labels}) > 1]
-        for rest in (own for _, own in grid if taken and {*own}.isdisjoint(plan.labels)):
-            is_alike = alike(table.pooled_scale(rest), table.pooled_scale(plan.labels))
-            if is_alike or pool_agreement(table, rest) > AGREEMENT:
-                why = f"The columns {quoted(rest, 3)} look like answers too."
-                yield Objection(DOUBT if is_alike else 1, why, LABELS)
-                break
+    is_grid = plan.layout == "grouped"
+    yield from (
+        _takes_the_grid(table, plan) if is_grid else _leaves_no_question(table, plan, crossed)
+    )
+    whose = {n for grid in _own_grid(table, plan) for n in grid_raters(table, grid)[0]}
     for pool in rater_pools(table):
-        left = tuple(n for n in pool if not (n in plan.labels or pool[n] or n in whose))
-        if not (plan.layout == "grouped" and crossed) and not set(pool).isdisjoint(plan.labels):
+        if not (is_grid and crossed) and not set(pool).isdisjoint(plan.labels):
             yield from _on_doubtful(pool, plan.labels)
-        is_alike = bool(left) and alike(table.pooled_scale(left), table.pooled_scale(plan.labels))
-        are_raters = left[1:] and (
+        left = tuple(n for n in pool if not (n in plan.labels or pool[n] or n in whose))
+        if left[1:] and (
             naming(left) in ("people", "initials", "turns")
             or any({*left, *plan.labels} <= {n for _, own in grid for n in own} for grid in crossed)
-            or (is_alike and agreement_across(table.matrix(left)[0]) > CLEAR_AGREEMENT)
-        )
-        if are_raters:
-            why = f"The columns {quoted(left, 3)} look like answers too."
-            yield Objection(DOUBT + (naming(left) == "people"), why, LABELS)
+            or (
+                _is_alike(table, plan, left)
+                and agreement_across(table.matrix(left)[0]) > CLEAR_AGREEMENT
+            )
+        ):
+            yield _look_like_answers(left, DOUBT + (naming(left) == "people"))
+
+
+def _look_like_answers(columns: Names, weight: float = DOUBT) -> Objection:
+    return Objection(weight, f"The columns {quoted(columns, 3)} look like answers too.", LABELS)
+
+
+def _is_alike(table: Profile, plan: TablePlan, columns: Names) -> bool:
+    return alike(table.pooled_scale(columns), table.pooled_scale(plan.labels))
+
+
+def _are_questions(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    """Where a row is a judgment, its columns are neither counts nor people."""
+    settled_by = ("layout", *LABELS)
+    kind = naming(plan.labels) if plan.labels[1:] and table.has_header else None
+    is_whose = table.hint(plan.who) in ("annotator", "person")
+    is_whose |= plan.who == FILE and table.has_files
+    for run in even_runs(table) if plan.labels[1:] and not is_whose else ():
+        if len({*run} & {*plan.labels}) > 1:
+            why = f"The columns {quoted(run, 3)} add up as counts of votes do."
+            yield Objection(DOUBT, why, settled_by)
+    sides = (dict(grid) for grid in grids(table, plan.labels[:200]))
+    if plan.who == FILE and any(all(map(names.is_person, side)) for side in sides):
+        kind = "people"
+    if kind == "people" or (kind in ("initials", "turns") and not is_whose):
+        yield Objection(DOUBT, f"{quoted(plan.labels, 3)} may be annotators.", settled_by)
+
+
+def _cuts_no_run(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    """As a grid would that took it1 to it3, and left it4 to it10."""
+    for run in numbered_runs(table.answer_like()).values() if plan.label_group[1:] else ():
+        rest = tuple(name for name in run.values() if name not in plan.labels)
+        if 1 < len(rest) < len(run):
+            yield _look_like_answers(rest)
+            return
+
+
+def _own_grid(table: Profile, plan: TablePlan) -> list[Groups]:
+    crossed = grids(table, tuple(table.answer_like())) if plan.layout == "grouped" else []
+    return [grid for grid in crossed if plan.label_group[0][0] in dict(grid)]
+
+
+def _takes_the_grid(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    for question, own in misnamed_groups(table)[:1]:
+        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
+        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
+    for grid in _own_grid(table, plan):
+        whose, people = grid_raters(table, grid)
+        yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
+
+
+def _leaves_no_question(
+    table: Profile, plan: TablePlan, crossed: list[Groups]
+) -> Iterator[Objection]:
+    """Of a grid, from which the plan takes one."""
+    for grid in crossed:
+        takes_one = any(len({*own} & {*plan.labels}) > 1 for _, own in grid)
+        for rest in (own for _, own in grid if takes_one and {*own}.isdisjoint(plan.labels)):
+            is_alike = _is_alike(table, plan, rest)
+            if is_alike or pool_agreement(table, rest) > AGREEMENT:
+                yield _look_like_answers(rest, DOUBT if is_alike else 1)
+                break
 
 
 def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:

@@ -1,0 +1,117 @@
+"""Columns that a program made from the answers: recodings, sums, marks and consensuses."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from howsure.readers import names
+from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.scales import alike
+from howsure.readers.plan import Names
+from howsure.stats.arrays import Floats
+
+_TELLING_ROWS = 10
+
+
+# Where a row is a judgment
+
+
+def is_recoding(table: Profile, name: str, other: str) -> bool:
+    """As a label beside its number."""
+    is_same = table.follows(name, (other,)) and table.follows(other, (name,))
+    is_same &= table[name].repeats  # measurements that never recur all follow each other
+    are_asked = names.is_subject(name) and names.is_subject(other)
+    if are_asked and set(names.words(name)).isdisjoint(names.words(other)):
+        return False
+    return is_same and not alike(table.scale(name), table.scale(other))
+
+
+def may_come_from(table: Profile, name: str, other: str, unit: Names, who: str) -> bool:
+    """As bitter_high or old_bitter from bitter, or as whether an answer was the known one."""
+    if name == other or table[other].n_filled < table[name].n_filled:
+        return False
+    is_later = table.columns.index(name) > table.columns.index(other)
+    if is_later and _is_rescaled(table, name, other, who):
+        return True
+    if {*names.words(other)} < {*names.words(name)} and table[other].repeats:
+        is_sparse = table[name].n_filled < table[other].n_filled / 2
+        is_version = is_sparse and alike(table.scale(name), table.scale(other))
+        keys = unit, (who,) * bool(who)
+        return is_version or any(table.follows(name, (*key, other)) for key in keys)
+    disputes = table.departures(name, unit) * len(table)
+    is_plain = table.hint(other) == "label" and not table.hint(name) and disputes > 0
+    is_telling = is_later and disputes >= _TELLING_ROWS and table.paired((*unit, other)) > 0.4
+    is_telling = is_telling and not table.follows(other, (name,))
+    return (is_plain or is_telling) and table.follows(name, (*unit, other))
+
+
+def is_made(table: Profile, name: str, asked: Iterable[str], unit: Names, who: str) -> bool:
+    """Whether a column follows from an answer, or sums up several."""
+    if any(table.has_few_labels(own) and table.follows(name, (*unit, own)) for own in asked):
+        return True
+    numbers = tuple(filter(table.is_numeric, asked))
+    if not (numbers and table.is_numeric(name)):
+        return False
+    if any(_is_rescaled(table, name, own, who) for own in numbers):
+        return True
+    return is_formula(table.matrix((name,))[0][0], table.matrix(numbers)[0])
+
+
+def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
+    """As a rating in its giver's own standard deviations."""
+    is_fine = table.is_numeric(name) and any(len(own) > 4 for own in table.scale(name))
+    key = (who, other) if who else (other,)
+    is_function = is_fine and table.repeats(key) > len(table) / 4 and table.follows(name, key)
+    return is_function or (is_fine and "z" in names.words(name))
+
+
+# Where a row is an item
+
+
+def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
+    """For each line of (annotators, items): whether it may sum up the others.
+
+    A consensus hardly ever departs from the others' majority, and a person does now and then.
+    Of someone whose name is to be trusted, that takes clearer evidence.
+    """
+    trusted, found = np.flatnonzero(is_trusted), []
+    for place, line in enumerate(matrix):
+        peers = trusted if len(trusted) > 1 else np.arange(len(matrix))
+        rest = matrix[peers[peers != place]]
+        if len(rest) < 2 or np.isnan(rest).all() or np.count_nonzero(~np.isnan(line)) < 4:
+            found.append(False)
+            continue
+        own, *others = _departures(np.vstack([line, rest]))
+        usual = np.mean(others) * np.mean(~np.isnan(line)) / np.mean(~np.isnan(rest))
+        has_twin = (rest == line).mean(axis=1).max() > 0.97
+        if is_trusted[place]:
+            is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
+            is_made = own == 0 and usual >= 5 and not (is_alone or has_twin)
+            is_finer = numeric and (line % 1 > 0).any() and not (rest % 1 > 0).any()
+            found.append(bool(is_made or (is_finer and is_formula(line, rest))))
+        else:
+            is_made = own <= usual / 5 and (usual > 0 or has_twin)
+            sources = (rest, *(matrix[:end] for end in range(2, place)[-2:])) if numeric else ()
+            found.append(bool(is_made) or any(is_formula(line, own) for own in sources))
+    return found
+
+
+def _departures(matrix: Floats) -> list[int]:
+    """For each line: on how many items the others have a majority for another label."""
+    same = matrix[:, None] == matrix[None, :]
+    backing, found = same.sum(axis=1), []
+    for place, line in enumerate(matrix):
+        most = np.delete(backing - same[:, place], place, axis=0).max(axis=0)
+        found.append(int(np.sum((backing[place] - 1 < most) & (most > 1) & ~np.isnan(line))))
+    return found
+
+
+def is_formula(line: Floats, rest: Floats) -> bool:
+    """Whether the line is the sum, mean, median, least or most of the rest, perhaps rounded."""
+    known = ~np.isnan(line) & ~np.isnan(rest).all(axis=0)
+    line, rest = line[known], rest[:, known]
+    if len(line) < 5 or not np.ptp(line):
+        return False
+    rounding = 0.501 if np.all(line == np.round(line)) else 0.051
+    formulas = np.nansum, np.nanmean, np.nanmedian, np.nanmin, np.nanmax
+    return any(np.all(np.abs(line - own(rest, axis=0)) < rounding) for own in formulas)
