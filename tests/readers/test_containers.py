@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import tracemalloc
 
 import pyarrow as pa
@@ -11,7 +12,9 @@ import xlsxwriter
 
 from howsure import InputError
 from howsure.readers import File, read
-from tests.readers.helpers import WORDS, long_rows, one, said, synthetic, table, wide_rows
+from howsure.readers.containers import text
+from howsure.readers.containers.sources import open_source
+from tests.readers.helpers import WORDS, long_rows, one, said, synthetic, table, typed, wide_rows
 
 TONE = synthetic()
 
@@ -95,3 +98,23 @@ def test_a_stray_cell_far_away_is_refused_in_little_memory():
 
 def test_a_stray_cell_nearby_and_a_margin_change_nothing():
     assert one(workbook_with(5_000, 12, top=3, left=2)) == TONE
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_text_without_quotation_marks_is_cut_as_csv_cuts_it(monkeypatch, seed):
+    monkeypatch.setattr(text, "_BLOCK", 90)
+    rng, end = random.Random(seed), ["\n", "\r\n"][seed % 2]
+    cells = ["", " ", "a", "é", "b\x0bc", "d\u2028e"]
+    rows = [
+        [f"i{n}", *rng.choices(cells, k=rng.choice([3] * 30 + [0, 1]))] * (rng.random() > 0.02)
+        for n in range(700)
+    ]
+    body = (
+        "".join(",".join(row) + rng.choice([end] * 50 + ["\r"]) for row in rows) + f"z,a,a,a{end}"
+    )
+
+    def read_as(header):
+        (sheet,) = open_source(typed(f"{header},one,two,three{end}{body}"), {}).sheets
+        return {name: list(column) for name, column in sheet.raw.items()}, sheet.lines.tolist()
+
+    assert read_as("id") == read_as('"id"')

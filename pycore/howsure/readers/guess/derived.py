@@ -28,7 +28,7 @@ def is_recoding(table: Profile, name: str, other: str) -> bool:
 
 def may_come_from(table: Profile, name: str, other: str, unit: Names, who: str) -> bool:
     """As bitter_high or old_bitter from bitter, or as whether an answer was the known one."""
-    if name == other or table[other].n_filled < table[name].n_filled:
+    if name == other or table[other].n_filled < 0.9 * table[name].n_filled:
         return False
     is_later = table.columns.index(name) > table.columns.index(other)
     if is_later and _is_rescaled(table, name, other, who):

@@ -47,8 +47,7 @@ def names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
             and table.follows(named[0], (plan.who,))
         )
     ):
-        is_long = plan.layout in ROW_PER_JUDGMENT
-        yield Objection(DOUBT + 1, f'"{named[0]}" may say who judged.' * is_long, settled_by)
+        yield Objection(DOUBT + 1, f'"{named[0]}" may say who judged.', settled_by)
     if plan.layout == "transposed":
         yield from _rows_are_annotators(table, plan)
     elif plan.layout not in ROW_PER_JUDGMENT:

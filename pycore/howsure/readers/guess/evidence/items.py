@@ -126,9 +126,10 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
             weight = DOUBT + 0.1 + (not recurs or is_many) + keys.is_part(table, asked) / 2
             yield Objection(weight, why, settled_by)
         return
-    for name in (name for name in unit if _may_name_questions(table, name)):
+    for name in (n for n in unit if names.key(n) in _ITEM_OR_QUESTION or _is_worded(table, n)):
         rest = tuple(other for other in unit if other != name)
-        if rest and not table.follows(name, rest) and "part" not in map(table.hint, rest):
+        is_prompt = "part" in map(table.hint, rest) and not _is_worded(table, name)
+        if rest and not table.follows(name, rest) and not is_prompt:
             yield Objection(
                 DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
             )
@@ -146,10 +147,11 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
             return
 
 
-def _may_name_questions(table: Profile, name: str) -> bool:
+def _is_worded(table: Profile, name: str) -> bool:
+    """Whether its values read like things that are asked."""
     values = table[name].values if name != ROW and table[name].n_distinct <= 20 else []
     worded = sum(own.isalpha() and names.is_subject(own) for own in values)
-    return names.key(name) in _ITEM_OR_QUESTION or worded * 2 > len(values)
+    return worded * 2 > len(values)
 
 
 def _names_questions(table: Profile, name: str, unit: Names) -> bool:
