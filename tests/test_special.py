@@ -6,6 +6,7 @@ import scipy.special
 import scipy.stats
 from numpy.testing import assert_allclose
 
+from howsure.labels.models import glad
 from howsure.stats import special
 
 PROBABILITIES = np.array([1e-6, 0.001, 0.025, 0.3, 0.5, 0.8, 0.975, 0.9999])
@@ -42,3 +43,9 @@ def test_scalars_and_empty_arrays():
     assert float(special.t_quantile(0.975, 10)) == pytest.approx(2.228139)
     assert float(special.normal_cdf(special.Z95)) == pytest.approx(0.975)
     assert special.beta_quantile(0.025, [], []).shape == (0,)
+
+
+def test_glads_nodes_are_those_of_gauss_and_hermite():
+    nodes, weights = np.polynomial.hermite_e.hermegauss(5)
+    assert glad.NODE.ravel() == pytest.approx(nodes)
+    assert glad.MASS.ravel() == pytest.approx(weights)

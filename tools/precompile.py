@@ -3,6 +3,7 @@
 The browser then downloads less and compiles nothing. This runs inside Pyodide.
 """
 
+import ast
 import importlib.util
 import marshal
 import re
@@ -43,9 +44,16 @@ def precompile(source: str, target: str, part: str) -> None:
                 continue
             content = STAND_INS.get(name) or original.read(name)
             if name.endswith(".py"):
-                code = compile(
-                    content, name, "exec", dont_inherit=True, optimize=_WITHOUT_DOCSTRINGS
-                )
+                tree = _with_brief_dataclasses(ast.parse(content, name))
+                code = compile(tree, name, "exec", dont_inherit=True, optimize=_WITHOUT_DOCSTRINGS)
                 name, content = name + "c", _UNCHECKED_HEADER + marshal.dumps(code)
             # A bare ZipInfo has a fixed date, so the same sources give the same archive.
             compiled.writestr(zipfile.ZipInfo(name), content)
+
+
+def _with_brief_dataclasses(tree: ast.Module) -> ast.Module:
+    """One without a docstring makes one from its signature, which takes a fifth of its time."""
+    for node in (own for own in tree.body if isinstance(own, ast.ClassDef)):
+        if any("dataclass" in ast.unparse(own) for own in node.decorator_list):
+            node.body += ast.parse(f"__doc__ = {node.name!r}").body
+    return tree

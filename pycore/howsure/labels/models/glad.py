@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 
 from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
@@ -27,7 +26,9 @@ _TILT = 4.0
 _FARTHEST = 25  # in log odds: only a leap of the loop goes past it
 _STAGE = "Weighing ability against difficulty"
 
-NODE, MASS = (column[:, None] for column in hermegauss(5))
+# The roots of He5, and their weights: importing `numpy.polynomial` for them would slow every start.
+NODE = np.c_[[-1, -1, 0, 1, 1]] * np.sqrt(5 + 10**0.5 * np.c_[[1, -1, 0, -1, 1]])
+MASS = 4.8 * np.sqrt(2 * np.pi) / (NODE**4 - 6 * NODE**2 + 3) ** 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
