@@ -88,6 +88,13 @@ def test_cancel_and_then_a_new_run(user, small, large, synthetic):
     expect(user.stat("Judgments")).to_have_text("150")
 
 
+def test_a_large_studys_labels_follow_its_findings(user, large):
+    user.choose(large)
+    expect(user.page.locator(".steps")).to_be_visible()
+    user.go("Labels")
+    expect(user.main).to_contain_text("150,000 of 150,000 items")
+
+
 def test_a_second_drop_during_a_fit_wins(user, small, large):
     user.choose(large)
     expect(user.stat("Judgments")).to_have_text("450,000")

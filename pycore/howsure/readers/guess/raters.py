@@ -74,7 +74,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     made = summaries(matrix, numeric, trusted)
     for place, name in enumerate(header):
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
-        is_odd |= _lacks_their_stem(header[name], (*header.values(),))
+        is_odd |= _lacks_their_stem(name, tuple(header))
         if made[place]:
             is_inside = not (people or is_odd) and place < len(header) - 1
             found[name] = Doubt(

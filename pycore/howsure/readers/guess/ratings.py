@@ -121,7 +121,8 @@ def may_be_ordered(answers: Column, items: Column) -> bool:
     ratio, margin, in_name = _disagreement(answers, items)
     if in_name > _AS_BY_CHANCE:  # ratings that seldom match can hint at little
         return ratio < _MOST_RATIO + margin
-    return 0 < ratio < min(_MOST_RATIO, max(_HINTING_RATIO, 1 - margin))
+    hinting = _HINTING_RATIO * (answers.n_distinct > 3)  # of three, most slips are near by chance
+    return 0 < ratio < min(_MOST_RATIO, max(hinting, 1 - margin))
 
 
 def _disagreement(answers: Column, items: Column) -> tuple[float, float, float]:

@@ -125,8 +125,8 @@ def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:
     unlikely = sum(
         (1 + own.belongs) / 2 for n, own in doubts.items() if own.belongs != (n in taken)
     )
-    if len({name in taken for name in doubts}) == 1:  # all or none is likelier than just one
-        unlikely = min(unlikely, 0.4)
+    if len(ways := {name in taken for name in doubts}) == 1:  # likelier than that just one differs
+        unlikely = min(unlikely, 0.4 if True in ways else 0.45)
     for doubt in list(doubts.values())[:1]:
         yield Objection(0.5 + unlikely / len(doubts) / 4, doubt.why, LABELS)
 
