@@ -130,3 +130,11 @@ def test_a_few_near_misses_leave_the_scale_undecided():
     rows = [(i, who, i % 5 + (i in (1, 7) and who == "b")) for i in range(20) for who in "ab"]
     assert checked_read(rows).study().undecided
     assert howsure.analyze(rows).summary.alpha.verdict == "undecided"
+
+
+def test_groups_that_are_each_of_one_mind_judge_the_same_items():
+    rng, teams = random.Random(0), {"north": ("ana", "ben"), "south": ("cho", "dev")}
+    views = {(item, team): rng.choice(("yes", "no")) for item in ITEMS for team in teams}
+    rows = [(i, who, team, view) for (i, team), view in views.items() for who in teams[team]]
+    study = checked_read(table([("item", "rater", "home", "rude"), *rows])).study()
+    assert (study.n_items, list(study.attributes)) == (60, ["home"])

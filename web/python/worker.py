@@ -35,13 +35,13 @@ ON_DEMAND = {
 TELL_EVERY = 0.1  # seconds: drawing the bar more often would take time from the work
 BLOB_BYTES = 2**20  # each blob is a call to another process
 
-session, told = page.Session(), 0.0
+session, told = page.Session(), ("", 0.0)
 
 
 def tell_progress(stage: str, done: float) -> None:
     global told
-    if time.monotonic() - told > TELL_EVERY:
-        told = time.monotonic()
+    if stage != told[0] or time.monotonic() - told[1] > TELL_EVERY:
+        told = stage, time.monotonic()
         js.postMessage(to_js({"progress": {"stage": stage, "done": done}}))
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.guess.columns import ASKED
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.plan import FILE, RECORD, Names, TablePlan
 
@@ -170,11 +171,11 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
         return False
     if table.follows(name, key) or table.paired((*key, name)) < 0.8:
         return False
-    others = (n for n in table.answer_like()[:20] if not table.follows(n, (who,)))
-    return any(
-        table.departures(n, key) * len(table) >= 10 and table.follows(n, (*key, name))
-        for n in others
-    )
+    others = [n for n in table.answer_like()[:20] if not table.follows(n, (who,))]
+    disputed = [n for n in others if table.departures(n, key) * len(table) >= 10]
+    facts = [n for n in disputed if table.follows(n, (*key, name))]
+    # If every answer did so, these would be groups that are each of one mind.
+    return 0 < len(facts) < len(disputed) and any(table.hint(n) not in ASKED for n in facts)
 
 
 def with_questions(table: Profile, key: Names, taken: Names) -> Iterator[tuple[Names, str]]:
