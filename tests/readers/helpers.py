@@ -78,6 +78,12 @@ def long_rows(answers, header=("item", "annotator", "label")):
     return [header, *((*key, label) for key, label in answers.items())]
 
 
+def long_table(asked, item="item"):
+    """A column for each question of {question: answers}."""
+    rows = ((*key, *(own[key] for own in asked.values())) for key in next(iter(asked.values())))
+    return table([(item, "rater", *asked), *rows])
+
+
 def wide_rows(answers, people=PEOPLE, gap="", first="item"):
     rows = (
         [item, *(answers.get((item, who), gap) for who in people)] for item in items_of(answers)

@@ -9,6 +9,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    long_table,
     offered,
     offers,
     one,
@@ -22,11 +23,6 @@ from tests.readers.helpers import (
 TONE, TOPIC = synthetic(n_items=40), synthetic(("arts", "sport", "news"), n_items=40, seed=1)
 OTHER = synthetic(("open", "closed", "cancelled"), n_items=40, seed=2)
 ITEMS = items_of(TONE)
-
-
-def long_table(asked):
-    rows = ((*key, *(own[key] for own in asked.values())) for key in TONE)
-    return table([("item", "rater", *asked), *rows])
 
 
 @pytest.mark.parametrize("name", ["Position", "Correct", "Agreement", "Reason for call", "Status"])
@@ -178,22 +174,6 @@ def test_initials_are_no_unit_of_time(stem):
     people = tuple(f"{stem}_{who}" for who in ("kb", "ms", "rb"))
     answers = synthetic("12345", n_items=40, people=people)
     assert one(table(wide_rows(answers, people)), layout="wide") == answers
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        ("REVIEWERS_A", "INCLUDE_A", "REVIEWERS_B", "INCLUDE_B"),
-        ("1st Rater", "1st Grade", "2nd Rater", "2nd Grade"),
-        ("First reviewer", "First decision", "Second reviewer", "Second decision"),
-    ],
-)
-def test_columns_of_names_say_who_gave_the_answers_beside_them(header):
-    rng = random.Random(0)
-    pairs = {item: rng.sample(PEOPLE, 2) for item in ITEMS}
-    rows = ((i, a, TONE[i, a], b, TONE[i, b]) for i, (a, b) in pairs.items())
-    given = {key: label for key, label in TONE.items() if key[1] in pairs[key[0]]}
-    assert one(table([("id", *header), *rows])) == given
 
 
 def test_one_question_named_like_people_does_not_hide_the_others():

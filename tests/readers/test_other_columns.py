@@ -10,6 +10,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    long_table,
     offered,
     offers,
     one,
@@ -19,11 +20,6 @@ from tests.readers.helpers import (
 
 GRADE, TONE = synthetic("12345", n_items=60), synthetic(n_items=60, seed=1)
 ITEMS = items_of(GRADE)
-
-
-def long_table(asked, item="item"):
-    rows = ((*key, *(own[key] for own in asked.values())) for key in GRADE)
-    return table([(item, "rater", *asked), *rows])
 
 
 def grid(asked, people, joined="{}_{}".format):

@@ -66,6 +66,9 @@ def test_a_column_beside_numbered_ones_is_asked_about_in_any_language():
         ("annotator_G1", "tone_G1", "annotator_G2", "tone_G2"),
         ("coder.x", "tone.x", "coder.y", "tone.y"),
         ("Rater_1", "Overall_1", "Rater_2", "Overall_2"),
+        ("REVIEWERS_A", "INCLUDE_A", "REVIEWERS_B", "INCLUDE_B"),
+        ("1st Rater", "1st Grade", "2nd Rater", "2nd Grade"),
+        ("First reviewer", "First decision", "Second reviewer", "Second decision"),
     ],
 )
 def test_names_beside_answers_say_who_gave_them(header):

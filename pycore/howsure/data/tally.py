@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from howsure.stats.arrays import Bools, Floats, Ints, coded
+from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,27 +48,27 @@ class Tally:
     @cached_property
     def pairable(self) -> Floats:
         """(labels,): the judgments that have another in their group to be compared with."""
-        return _sums(self.label, self.count * self.compared[self.group], self.n_labels)
+        return total(self.label, self.count * self.compared[self.group], self.n_labels)
 
     def merged(self, n: int) -> "Tally":
         """With each run of n groups as one."""
         keys, groups = _keys(self.group // n, self.label, self.n_labels), self.n_groups // n
         cells, cell = coded(keys)
         group, label = (part.astype(np.intp) for part in np.divmod(cells, self.n_labels))
-        return Tally(group, label, _sums(cell, self.count, len(cells)), groups, self.n_labels)
+        return Tally(group, label, total(cell, self.count, len(cells)), groups, self.n_labels)
 
     def among(self, members: Bools) -> Floats:
         """(groups,): the judgments that have one of the labels in `members` (labels,)."""
         cells = np.flatnonzero(members[self.label])
-        return _sums(self.group[cells], self.count[cells], self.n_groups)
+        return total(self.group[cells], self.count[cells], self.n_groups)
 
     def per_group(self, value: Floats | float) -> Floats:
         """(groups,): the sum over a group's judgments of a value given for each cell."""
-        return _sums(self.group, self.count * value, self.n_groups)
+        return total(self.group, self.count * value, self.n_groups)
 
     def per_label(self, value: Floats | float) -> Floats:
         """(labels,): the sum over a label's judgments of a value given for each cell."""
-        return _sums(self.label, self.count * value, self.n_labels)
+        return total(self.label, self.count * value, self.n_labels)
 
     def cell_of(self, group: Ints, label: Ints) -> Ints:
         return self.of_each(np.arange(len(self.count)), group, label)
@@ -101,7 +101,3 @@ class Tally:
 
 def _keys(group: Ints, label: Ints, n_labels: int) -> NDArray[np.int64]:
     return group.astype(np.int64) * n_labels + label
-
-
-def _sums(index: Ints, values: Floats, length: int) -> Floats:
-    return np.bincount(index, values, length).astype(np.float64, copy=False)

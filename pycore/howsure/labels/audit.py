@@ -36,7 +36,7 @@ class AuditReport(Result):
 
 def audited_items(study: Study) -> Ints:
     known = np.flatnonzero(study.gold_label != NO_GOLD)
-    return known[[study.items[i] in study.audited for i in known]] if len(known) else known
+    return known[[study.items[i] in study.audited for i in known]]
 
 
 def without_gold(study: Study) -> Study:

@@ -14,7 +14,7 @@ from howsure.readers.sheet import Sheet
 from howsure.stats.arrays import Bools
 
 TICKS = set_of("1 x y yes true ja oui sí ✓ ✔ √")
-NO_TICKS = set_of("0 n no false nein non")
+MARKS = TICKS | set_of("0 n no false nein non") | GAP_SIGNS | {""}  # ticked or not
 
 
 def ticked(column: Column) -> Bools:
@@ -24,7 +24,7 @@ def ticked(column: Column) -> Bools:
 def ticked_labels(sheet: Sheet, question: str, columns: Names) -> Column:
     """The names of each row's ticked columns, less the question's. Several are several choices."""
     for name in columns:
-        if odd := {*map(label_key, sheet[name].values)} - TICKS - NO_TICKS - GAP_SIGNS - {""}:
+        if odd := {*map(label_key, sheet[name].values)} - MARKS:
             raise InputError(
                 f'In {sheet.name} a row is a judgment, so the columns of "{question}" must hold '
                 f'ticks, but "{name}" has {quoted(sorted(odd))}. Choose another layout.'

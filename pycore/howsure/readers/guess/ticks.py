@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from howsure.data.cells import GAP_SIGNS, label_key
+from howsure.data.cells import label_key
 from howsure.data.column import Column
 from howsure.readers.plan import FILE, PLAIN_QUESTION, Groups, Names
 from howsure.readers.sheet import Sheet
-from howsure.readers.ticks import NO_TICKS, TICKS, ticked
+from howsure.readers.ticks import MARKS, TICKS, ticked
 from howsure.stats.arrays import Ints
 
 _FEWEST = 3  # ticks, and empty cells between them
@@ -51,8 +51,7 @@ def _is_scattered(ticked: Ints) -> bool:
 
 def one_hot_runs(sheet: Sheet, columns: Names) -> Groups:
     """Neighbours of which nearly every row ticks exactly one, each with a name for its question."""
-    marks = TICKS | NO_TICKS | GAP_SIGNS | {""}
-    left = [n for n in columns[:200] if all(label_key(own) in marks for own in sheet[n].values)]
+    left = [n for n in columns[:200] if all(label_key(own) in MARKS for own in sheet[n].values)]
     runs = []
     while left[1:] and len(sheet) >= _FEWEST_ROWS:
         ticks = np.array([ticked(sheet[name])[:2_000] for name in left])
