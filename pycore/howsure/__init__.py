@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from howsure.errors import AmbiguousReading, InputError
+from howsure.errors import AmbiguousReading, InputError, InvalidOption
 from howsure.version import __version__
 
 _MODULES = {
@@ -30,6 +30,7 @@ _MODULES = {
 __all__ = [
     "AmbiguousReading",
     "InputError",
+    "InvalidOption",
     "__version__",
     "agreement",
     "analyze",

@@ -1,10 +1,9 @@
 """Refusals of arguments that make no sense, each naming the argument and what it takes.
 
-A bad value is named as a terminal option, which the page turns into the name of its field. Mistakes
-that only a caller of the library can make are named as in Python.
+A bad value of a setting is an `InvalidOption`, which each front words in its own way. Mistakes that
+only a caller of the library can make are named as in Python.
 """
 
-import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import is_dataclass
 from os import PathLike
@@ -12,7 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from howsure.errors import InputError
+from howsure.errors import InputError, InvalidOption, as_shown, flag
 
 MOST_MONEY = 1e12
 
@@ -28,7 +27,7 @@ def check_count(
     whole = int(value) if isinstance(value, _Whole) and not isinstance(value, bool) else None
     if whole is None or whole < least or (most is not None and whole > most):
         span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
-        _refuse(f"--{option}", f"a whole number {span}", value)
+        raise InvalidOption(option, f"a whole number {span}", value)
 
 
 def check_number(
@@ -38,15 +37,15 @@ def check_number(
         return
     wanted = f"a number from {least:,.15g} to {most:,.15g}"
     if isinstance(value, bool) or not isinstance(value, _Number):
-        _refuse(f"--{option}", wanted, value)
+        raise InvalidOption(option, wanted, value)
     if not least <= value <= most:
-        hint = f" For {value:g}%, give {value / 100:g}." if most <= 1 < value <= 100 else ""
-        _refuse(f"--{option}", wanted, value, hint)
+        hint = f"For {value:g}%, give {value / 100:g}." if most <= 1 < value <= 100 else ""
+        raise InvalidOption(option, wanted, value, hint)
 
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f'--{option} is one of {", ".join(choices)}, not "{value}".')
+        raise InvalidOption(option, f"one of {', '.join(choices)}", value)
 
 
 def check_seed(seed: int | None) -> None:
@@ -57,7 +56,7 @@ def check_unset(options: Mapping[str, object], why: str) -> None:
     """Refuse options that would have no effect. `why` goes on from the option's name."""
     for option, value in options.items():
         if value is not None:
-            raise InputError(f"--{option.replace('_', '-')} {why}")
+            raise InputError(f"{flag(option)} {why}")
 
 
 def check_switch(argument: str, value: object) -> None:
@@ -102,6 +101,5 @@ def _holds_more(value: object) -> bool:
     return isinstance(value, PathLike) or is_dataclass(value) or bool(np.iterable(value))
 
 
-def _refuse(name: str, wanted: str, value: object, hint: str = "") -> NoReturn:
-    shown = value if isinstance(value, _Number) else " ".join(reprlib.repr(value).split())
-    raise InputError(f"{name} must be {wanted}, not {shown}.{hint}")
+def _refuse(name: str, wanted: str, value: object) -> NoReturn:
+    raise InputError(f"{name} must be {wanted}, not {as_shown(value)}.")

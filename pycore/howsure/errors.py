@@ -1,9 +1,11 @@
 """The errors that a user can mend."""
 
 import re
+import reprlib
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 # The user's own text is in quotes, and is never an option.
@@ -22,6 +24,16 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return reworded(self.message, "`{}`".format)
+
+
+class InvalidOption(InputError):
+    """A setting has a value that it cannot take. `option` is its keyword."""
+
+    def __init__(self, option: str, expected: str, got: object, advice: str = "") -> None:
+        self.option, self.expected, self.got = option, expected, got
+        super().__init__(
+            f"{flag(option)} must be {expected}, not {as_shown(got)}. {advice}".strip()
+        )
 
 
 class Unmatched(InputError):
@@ -78,6 +90,13 @@ class AmbiguousInput(AmbiguousReading):
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def as_shown(value: object) -> str:
+    """A refused value, on one line."""
+    if isinstance(value, str):
+        return f'"{value}"'
+    return str(value) if isinstance(value, Real) else " ".join(reprlib.repr(value).split())
 
 
 def reworded(message: str, word: Callable[[str], str]) -> str:

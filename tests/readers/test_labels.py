@@ -172,7 +172,7 @@ def test_a_level_holds_for_the_questions_that_can_have_it():
     [
         ({"level": "ordinal"}, "`order`"),
         ({"level": "interval"}, "needs numbers"),
-        ({"level": "high"}, "`level` is one of"),
+        ({"level": "high"}, "`level` must be one of"),
         ({"order": ["low", "high"]}, 'lacks "mid"'),
         ({"order": ["low", "mid", "high", "Low"]}, "twice"),
         ({"merge": {"lo": "mid"}}, 'no label "lo"'),
@@ -191,7 +191,7 @@ def test_a_level_holds_for_the_questions_that_can_have_it():
         ({"missing": [["low"]]}, "missing takes a list"),
         ({"question": ["label"]}, "question takes one name"),
         ({"encoding": 8}, "encoding takes one name"),
-        ({"level": np.arange(2)}, "`level` is one of"),
+        ({"level": np.arange(2)}, "`level` must be one of"),
         ({"merge": ["low"]}, "merge maps"),
         ({"merge": {"low": ["mid"]}}, "merge maps"),
         ({"gold": 3}, "gold is a file"),

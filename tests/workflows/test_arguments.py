@@ -52,7 +52,7 @@ def test_a_wrong_type_is_refused_by_name(function, name):
 
 
 def test_a_number_in_quotes_is_shown_to_be_text():
-    with pytest.raises(InputError, match=r"not '500'\."):
+    with pytest.raises(InputError, match=r'not "500"\.'):
         plan(items="500", accuracy=0.8)
 
 

@@ -30,6 +30,22 @@ def test_errors_name_keywords():
         howsure.read(VOTES, item_column="--odd")
 
 
+@pytest.mark.parametrize(
+    ("option", "got", "expected"),
+    [
+        ("settle_after", 0, "a whole number from 1"),
+        ("threshold", "high", "above 0 and below 1"),
+        ("model", "best", "one of auto"),
+        ("gold_sample", "some", "one of random, picked"),
+    ],
+)
+def test_a_refused_setting_is_named(option, got, expected):
+    with pytest.raises(howsure.InvalidOption) as refusal:
+        howsure.analyze(VOTES, **{option: got})
+    assert (refusal.value.option, refusal.value.got) == (option, got)
+    assert refusal.value.expected.startswith(expected)
+
+
 def test_tables_join_back_onto_a_frame_with_integer_ids():
     frame = pd.read_csv(VOTES)
     for column in "item", "annotator":

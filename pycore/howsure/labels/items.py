@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from howsure.checks import check_count
 from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
-from howsure.errors import InputError
+from howsure.errors import InvalidOption
 from howsure.labels.models import Fit
 from howsure.labels.models.votes import majority
 from howsure.stats.arrays import Bools, Floats, Ints, coded
@@ -76,11 +76,9 @@ def _divides(study: Study, counted: Floats, settled: Bools) -> Bools:
 
 def check_rules(threshold: float, settle_after: int, escalate_after: int | None) -> None:
     if not (isinstance(threshold, Real) and 0 < threshold < 1):
-        raise InputError(
-            f"--threshold is a probability above 0 and below 1, such as 0.95, not {threshold}."
-        )
-    check_count("settle-after", settle_after, 1, _MOST_JUDGMENTS)
-    check_count("escalate-after", escalate_after, settle_after, _MOST_JUDGMENTS, optional=True)
+        raise InvalidOption("threshold", "above 0 and below 1, such as 0.95", threshold)
+    check_count("settle_after", settle_after, 1, _MOST_JUDGMENTS)
+    check_count("escalate_after", escalate_after, settle_after, _MOST_JUDGMENTS, optional=True)
 
 
 def stated_p(study: Study, p: Floats) -> Floats:

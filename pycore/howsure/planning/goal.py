@@ -24,14 +24,14 @@ class Goal:
 
     def __post_init__(self) -> None:
         check_count("items", self.items, 2, MOST_ITEMS)
-        check_number("target-ci", self.target_ci, 0.001, 1)
+        check_number("target_ci", self.target_ci, 0.001, 1)
         check_number("cost", self.cost, 0, MOST_MONEY, optional=True)
         check_number("budget", self.budget, 0, MOST_MONEY, optional=True)
-        check_number("target-accuracy", self.target_accuracy, 0.01, 1, optional=True)
-        check_count("min-annotators", self.min_annotators, 2, MOST_PER_ITEM, optional=True)
-        check_count("max-annotators", self.max_annotators, self.min_annotators or 2, MOST_PER_ITEM)
+        check_number("target_accuracy", self.target_accuracy, 0.01, 1, optional=True)
+        check_count("min_annotators", self.min_annotators, 2, MOST_PER_ITEM, optional=True)
+        check_count("max_annotators", self.max_annotators, self.min_annotators or 2, MOST_PER_ITEM)
         check_count("sims", self.sims, 100, MOST_SIMS)
-        check_number("target-reliability", self.target_reliability, 0.01, 0.999)
+        check_number("target_reliability", self.target_reliability, 0.01, 0.999)
         if self.budget is not None and self.target_accuracy is not None:
             raise InputError(
                 "Give --budget or --target-accuracy, not both: each decides the other."

@@ -11,10 +11,11 @@ from typing import Any, TypedDict, cast, get_args
 
 import numpy as np
 
+from howsure.checks import check_choice
 from howsure.data.cells import as_text, fold
 from howsure.data.study import Level
 from howsure.data.times import DATE_ORDERS
-from howsure.errors import InputError, flag
+from howsure.errors import InputError, InvalidOption, flag
 
 LAYOUTS = {
     "long": "a row per judgment",
@@ -231,8 +232,8 @@ def _settled(name: str, value: Any) -> Any:
         return {str(target): checked(own) for target, own in value.items()}
     if name in LISTS + COLUMNS:
         return _listed(name, value)
-    if name in _CHOICES and str(value) not in _CHOICES[name]:
-        raise InputError(f'{flag(name)} is one of {", ".join(_CHOICES[name])}, not "{value}".')
+    if name in _CHOICES:
+        check_choice(name, value, _CHOICES[name])
     if not _is_single(value) or (name == "encoding" and not isinstance(value, str)):
         raise InputError(f"{name} takes one name, not {reprlib.repr(value)}.")
     return str(value)
@@ -315,14 +316,12 @@ def is_repeated(name: str) -> bool:
 
 def _pair(name: str, form: str, text: str) -> tuple[str, str]:
     if len(pair := split_list(text, "=")) != 2:
-        raise InputError(f'{flag(name)} takes {form}, not "{text}".')
+        raise InvalidOption(name, form, text)
     return pair[0], pair[1]
 
 
 def _only_for(text: str) -> ReadOptions:
-    wrong = InputError(
-        f'--only-for takes a name and its options, as in "tone --level ordinal", not "{text}".'
-    )
+    wrong = InvalidOption("only_for", 'a name and its options, as in "tone --level ordinal"', text)
     try:
         target, *rest = shlex.split(text)
     except ValueError:

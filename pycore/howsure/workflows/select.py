@@ -77,7 +77,7 @@ def select(
     """
     check_source("checkpoints", checkpoints)
     _check_pick(pick, extra, share, label, at)
-    check_number("min-score", min_score, -_MOST_SCORE, _MOST_SCORE, optional=True)
+    check_number("min_score", min_score, -_MOST_SCORE, _MOST_SCORE, optional=True)
     check_text("group_column", group_column)
     check_seed(seed)
     if pick == "demonstrations" and source is None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from howsure import progress
 from howsure.annotators import copies
+from howsure.checks import check_choice
 from howsure.data.scales import is_ordered
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
@@ -175,8 +176,7 @@ def _nameless(study: Study) -> Study:
 
 
 def _check(study: Study, model: str) -> None:
-    if model not in MODELS:
-        raise InputError(f'There is no model "{model}". Choose one of: {", ".join(MODELS)}.')
+    check_choice("model", model, MODELS)
     labels = 2 * len(study.choice_names) or study.n_labels
     if study.n_items * labels > MOST_PROBABILITIES:
         raise InputError(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
+from howsure.checks import check_choice
 from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers.options import NONE
@@ -73,8 +74,7 @@ def flattened(sheets: Sequence[Sheet], tools: Sequence[str]) -> list[Sheet | NoL
     """Each sheet by its tool, which sees all of its own sheets together."""
     flat: dict[Sheet, Sheet | NoLabels] = {}
     for name in dict.fromkeys(tools):
-        if name not in TOOLS:
-            raise InputError(f'--tool is one of {", ".join(TOOLS)}, not "{name}".')
+        check_choice("tool", name, TOOLS)
         own = [sheet for sheet, tool in zip(sheets, tools, strict=True) if tool == name and sheet]
         try:
             flat |= dict(zip(own, TOOLS[name].flatten(own), strict=True))
