@@ -26,6 +26,9 @@ def table(labels, column="label", ordered=True, lenient=0):
         (table(["0.5", "1.5", "2.5"]), True),
         (table(AGREE), True),
         (table(["never", "rarely", "sometimes", "often", "always"]), True),
+        (table(["low", "medium", "high"]), True),
+        (table(["none", "mild", "moderate", "severe"]), True),
+        (table(["negative", "neutral", "positive"]), False),
         (table(["cat", "dog", "fox"], "rating"), False),
         (table("01", "score"), False),
         (table("12345", ordered=False), False),
@@ -36,8 +39,19 @@ def test_plain_cases_are_not_asked_about(file, is_rating):
     assert (study.level != "nominal", study.undecided) == (is_rating, False)
 
 
-def test_a_worded_scale_is_put_in_order():
-    assert list(howsure.read(table(AGREE)).study().labels) == AGREE
+@pytest.mark.parametrize("scale", [AGREE, ["Low", "Medium", "High"], ["easy", "medium", "hard"]])
+def test_a_worded_scale_is_put_in_order(scale):
+    assert list(howsure.read(table(scale)).study().labels) == scale
+
+
+@pytest.mark.parametrize(("column", "undecided"), [("relevance", True), ("topic", False)])
+def test_a_degree_that_is_hardly_disputed_is_not_taken_for_names(column, undecided):
+    slips = {(0, 0): 1, (1, 1): 0, (2, 2): 0}
+    rows = [
+        {"item": f"i{i}", "annotator": f"w{j}", column: slips.get((i, j), i % 3)}
+        for i, j in np.ndindex(30, 3)
+    ]
+    assert howsure.read(rows).study().undecided == undecided
 
 
 def test_whole_numbers_that_could_be_either_get_both_alphas_and_no_verdict():

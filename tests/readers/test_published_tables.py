@@ -328,3 +328,58 @@ def test_names_listed_once_for_the_lists_of_every_response():
         for n in range(10)
     ]
     assert one(as_json(records)) == {(text_of(i), who): own for (i, who), own in SCORES.items()}
+
+
+def test_a_turkers_id_that_spells_a_summary_is_a_person():
+    answers = synthetic(people=("AVG8ECDJVZMNJ", "A3VJUW500L040", "AO8KG9TK7GVRB"))
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_bare_matrices_that_agree_row_by_row_are_annotators():
+    asked = [synthetic(("0", "1"), n_items=40, seed=seed) for seed in range(8)]
+    files = [
+        table([range(1, 9), *([own[item, who] for own in asked] for item in ITEMS)], f"{who}.csv")
+        for who in PEOPLE
+    ]
+    first = by_question(files)
+    assert [list(own.values()) for own in first.values()] == [list(a.values()) for a in asked]
+
+
+def test_a_constant_in_a_bare_table_is_no_question():
+    grades = synthetic(tuple("0123"), n_items=40)
+    files = [
+        table([(401, 0, f"web-{item}", grades[item, who]) for item in ITEMS], f"{who}.txt", " ")
+        for who in PEOPLE
+    ]
+    assert {(f"web-{item}", who): own for (item, who), own in grades.items()} in [
+        own["label"] for own in offered(files) if "label" in own
+    ]
+
+
+def test_a_question_column_beside_a_system_is_no_part_of_the_item():
+    rows = [
+        (item[:2], item[2], who, asked, own)
+        for asked, answers in {"wit": SCORES, "pace": synthetic(tuple("12345"), 40, seed=3)}.items()
+        for (item, who), own in answers.items()
+    ]
+    file = table([("doc", "system", "annotator", "question", "answer"), *rows])
+    assert by_question(file).keys() == {"wit", "pace"}
+
+
+def test_a_unanimous_column_between_two_questions_is_asked_about():
+    tone, topic = synthetic(n_items=12), synthetic(("art", "law"), n_items=12, seed=1)
+    rows = ((*key, tone[key], int(key[0][1:]) % 3, topic[key]) for key in tone)
+    file = table([("item", "rater", "label", "pace", "topic2"), *rows])
+    assert {"label", "pace", "topic2"} in [own.keys() for own in offered(file, '"pace"')]
+
+
+@pytest.mark.parametrize("form", ["label (Reviewer{})", "Reviewer{} label", "PI-RADS R{}"])
+def test_numbered_readers_are_known_whatever_the_order_of_their_words(form):
+    answers = synthetic(tuple("12345"), 40, people=[form.format(n) for n in (1, 2, 3)])
+    assert one(table(wide_rows(answers, [form.format(n) for n in (1, 2, 3)]))) == answers
+
+
+def test_a_final_label_and_an_essay_set_are_no_raters():
+    _, *rows = wide_rows(SCORES)
+    more = ([*row, sorted(row[1:])[1], 1 + n // 14] for n, row in enumerate(rows))
+    assert one(table([("id", *PEOPLE, "label_final", "essay_set"), *more])) == SCORES

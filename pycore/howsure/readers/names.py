@@ -6,37 +6,34 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from howsure.data.cells import fold
+from howsure.readers.translations import in_english
 
 
 def set_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ID = set_of(
-    "id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid 번호"
-)
+_ID = set_of("id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid")
 _NUMBERS = set_of("no nr num number index idx")
 _ITEM = set_of("""item task unit instance example sample case subject stimulus doc document
     record article post tweet pair segment object entry datum data hit patient story dialog
-    dialogue conversation product 문항 항목 dokument artikel documento ítem 样本""")
-_COUNTER = _ID - {"name", "unique", "anon"} | set_of("row ref identifier unnamed pmid doi qid sno")
+    dialogue conversation product""")
+_COUNTER = _ID - {"name", "unique", "anon"} | set_of(
+    "row ref identifier unnamed pmid doi qid sid sno"
+)
 _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer
     observer reviewer grader assessor evaluator contributor turker scorer tagger
     screener panelist panellist taster annotatedby labeledby labelledby codedby
-    ratedby completedby kodierer codierer annotateur codeur anotador codificador
-    annotatore 평가자 작업자 주석자 코더 beurteiler bewerter évaluateur evaluador avaliador 标注者
-    juge juez разметчик anotator annotatör penilai valutatore gutachter juiz 評価者 作業者
-    标注员 评分者 beoordelaar""")
+    ratedby completedby""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
 _PERSON = set_of("""user username participant respondent person expert reader student
     volunteer who email emailaddress name initials author voter prolific mturk
     createdby ann human doctor radiologist pathologist clinician teacher listener
-    marker examiner sub subj ppt participante teilnehmer experto эксперт resp consumer""")
+    marker examiner sub subj ppt resp consumer""")
 _MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs")
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category
-    response responses decision verdict grade tag result coding winner preference
-    라벨 레이블 평가""")
+    response responses decision verdict grade tag result coding winner preference""")
 # Things that are asked about an item, and so no people.
 _SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relevance relevant
     diagnosis intent fluency coherence consistency adequacy accuracy clarity quality readability
@@ -44,7 +41,7 @@ _SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relev
     offensive hate sarcasm irony humor included""")
 _TEXT = set_of("""text sentence content body message utterance prompt passage tweet post review
     headline title premise hypothesis context question statement description input output summary
-    abstract claim tokens caption url image img audio video file filename path word 텍스트 문장""")
+    abstract claim tokens caption url image img audio video file filename path word""")
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature""")
 _PART = set_of(
@@ -53,22 +50,20 @@ _PART = set_of(
 SURE_GOLD = set_of("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | set_of("true correct expected reference")
 _SURE_AGGREGATE = set_of("""majority maj consensus adjudicated adjudication aggregate aggregated
-    reconciled mehrheit konsens majorité mayoría consenso 합의""")
-MEANS = set_of("mean average avg median moyenne mittelwert durchschnitt promedio média 평균 平均")
+    reconciled""")
+MEANS = set_of("mean average avg median")
 _AGGREGATE = (
     _SURE_AGGREGATE
     | MEANS
     | set_of("""final merged combined resolved agreed agreement disagreement
     diff delta match sum total std variance hard soft pred predicted prediction
-    suggestion unanimous plurality zscore normalized normalised standardized standardised
-    übereinstimmung 최종""")
+    suggestion unanimous plurality zscore normalized normalised standardized standardised""")
 )
 _FILLERS = set_of("all both is full n percent pct after by discussion")  # as in all_agree
-_TIME = set_of("timestamp datetime time date zeitstempel")
+_TIME = set_of("timestamp datetime time date")
 _DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtime responsetime")
 COMMENT = set_of("""comment comments memo note notes remark remarks feedback rationale reason
-    reasoning explanation justification why bemerkung bemerkungen anmerkung kommentar commentaire
-    comentario 비고""")
+    reasoning explanation justification why""")
 _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
     clicks order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.
@@ -100,7 +95,9 @@ _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
 SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".zip", ".gz")
 
 _COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
+_TURKER = re.compile(r"A(?=.*\d)[A-Z0-9]{11,}")
 _TOKEN = re.compile(r"[A-Z]+(?![a-zà-ÿ])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_QUALITY = r"\w{4,}(ity|ness|ency|acy|ence|ance|heit|keit|idad|encia|ité|ость)|\w+[性度성]"
 _ABSTRACT_NOUN = (
     r"\w{3,}(ity|ness|ency|acy|ence|ance|tion|sion|ment|ism|ive|ful|able|ous|heit|keit)"
 )
@@ -108,8 +105,13 @@ _ABSTRACT_NOUN = (
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    """`WorkerId`, `worker_id` and `Worker ID` are all ("worker", "id")."""
-    return tuple(map(fold, _TOKEN.findall(name)))
+    """`WorkerId`, `worker_id`, `Worker ID` and `작업자ID` all end in "id", after an annotator."""
+    return tuple(word for own in own_words(name) for word in in_english(own))
+
+
+def own_words(name: str) -> list[str]:
+    """In their own language."""
+    return [fold(word) for word in _TOKEN.findall(name)]
 
 
 @lru_cache(maxsize=4096)
@@ -122,6 +124,8 @@ def hint(name: str) -> str | None:
     votes; `time`; `duration`; `bookkeeping`; and `fact`, about an item or an annotator.
     """
     parts, inner = tuple(own for own in words(name) if own != "your"), name.rpartition(".")[2]
+    if _TURKER.fullmatch(name):  # whose letters spell words only by chance
+        return None
     if inner != name and hint(inner) == "annotator":  # as annotations.worker_id
         return "annotator"
     if not _SURE_AGGREGATE.isdisjoint(parts) and len(parts) <= 6:
@@ -163,16 +167,18 @@ def hint(name: str) -> str | None:
         or (first in _GOLD and last in _LABEL | _SUBJECT)
         or ({first, last} & SURE_GOLD and first not in ("is", "has") and not is_id),
         "aggregate": (
-            summary[0] in _AGGREGATE
-            and ({*summary} <= _AGGREGATE | _LABEL | _SUBJECT or first in ("final", "mean", "avg"))
+            {summary[0], summary[-1]} & _AGGREGATE and {*summary} <= _AGGREGATE | _LABEL | _SUBJECT
         )
+        or first in ("final", "mean", "avg")
         or (summary != [*parts] and summary in (["agree"], [""]) and len(parts) > 1),
         "label": whole in _LABEL - {"response"}
         or (core in _LABEL and last == "name")
         or (first in _ANNOTATOR and "".join(parts[1:]) in _LABEL),
         "member": len(parts) > 1 and _names_member(parts) and last not in _FACT and not is_id,
         "part": cores & _PART or (named[0] in _PART and len(named) == 1),
-        "fact": cores & _FACT or (first in _MEMBER and last in _FACT),
+        "fact": cores & _FACT
+        or last in ("set", "split", "batch")
+        or (first in _MEMBER and last in _FACT),
         "id": is_id or whole in _COUNTER or first == "unnamed",
         "subject": whole == "response" or {named[0], named[-1]} & (_LABEL | _SUBJECT),
         "text": named[-1] in _TEXT or core in _TEXT,
@@ -200,7 +206,14 @@ def is_person(name: str) -> bool:
     """Whether a header, a file's name or a value plainly stands for a person or a model."""
     parts = words(name)
     is_known = not (_MEMBER - {"r"} | _MODELS | GIVEN_NAMES).isdisjoint(parts)
-    return (is_known and len(parts) <= 6) or bool(re.fullmatch(r"\S+@\S+|A[A-Z0-9]{11,}", name))
+    return (is_known and len(parts) <= 6) or bool(
+        re.fullmatch(r"\S+@\S+", name) or _TURKER.fullmatch(name)
+    )
+
+
+def is_degree(name: str) -> bool:
+    """Whether a name reads like a quality that things have more or less of, as relevance."""
+    return any(re.fullmatch(_QUALITY, word) for word in words(name))
 
 
 def is_full_name(name: str) -> bool:
@@ -224,7 +237,12 @@ def is_subject(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Equal for names that differ in case, spacing or punctuation."""
-    return "".join(words(name)) or fold(name)
+    return "".join(own_words(name)) or fold(name)
+
+
+def is_called(name: str, *english: str) -> bool:
+    """Whether it is one of these, each written without spaces, in any language that is known."""
+    return "".join(words(name)) in english
 
 
 def names_column(name: str) -> bool:

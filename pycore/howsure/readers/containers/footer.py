@@ -6,9 +6,10 @@ from howsure.data.cells import GAP_CODES, fold, number
 from howsure.data.column import Column
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
+from howsure.readers.translations import in_english
 
 _TOTALS = names.MEANS - {"median"} | {"total", "totals", "grand total", "sum", "```"}
-_STATISTICS = names.set_of("""agreement kappa alpha icc median sd count summe suma min max minimum
+_STATISTICS = names.set_of("""agreement kappa alpha icc median sd count min max minimum
     maximum std stdev deviation variance mode common""")
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
 _MOST_LABELS = 12
@@ -29,16 +30,20 @@ def _by_name(sheet: Sheet) -> int:
         # In a list of words, "alpha" is one more item.
         apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
         usual = _usual_cells(columns, row)
-        if apart or (fold(first[row]).removesuffix(":") in _TOTALS and not all(usual or [False])):
+        if apart or (" ".join(_words(first[row])) in _TOTALS and not all(usual or [False])):
             return row
     return len(sheet)
 
 
 def _is_summary(cell: str) -> bool:
     """As "Total", "Mean score" and "Std. dev.", and unlike the id "alpha 7"."""
-    words = [word.strip(".:") for word in fold(cell).split()]
+    words = _words(cell)
     is_named = not (_TOTALS | _STATISTICS).isdisjoint(words)
     return is_named and len(words) <= 2 and not any(map(str.isdigit, cell))
+
+
+def _words(cell: str) -> list[str]:
+    return [own for word in fold(cell).split() for own in in_english(word.strip(".:"))]
 
 
 def _by_figures(sheet: Sheet) -> int:

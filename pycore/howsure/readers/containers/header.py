@@ -116,7 +116,7 @@ def _is_numbered(row: list[str], below: list[list[str]], seen: Counter[str]) -> 
     is_gapped = numbers != [str(start + place) for place in range(len(numbers))]
     if len(numbers) < 2 or (is_gapped and not is_rising):
         return False
-    if 5 < len(numbers) < len(row) and not is_gapped:
+    if len(numbers) > 5 and not is_gapped and (len(numbers) < len(row) or seen[numbers[-1]] == 1):
         return True
     ids = [other[0] for other in below[:20] if any(other)]
     if _has_digit(row[0]) or len(set(ids)) < len(ids):

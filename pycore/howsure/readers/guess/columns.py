@@ -31,13 +31,11 @@ def naming(headers: Sequence[str]) -> Naming:
     split = [names.words(header) for header in headers]
     common = set(split[0]).intersection(*split)
     own = [" ".join(word for word in words if word not in common) for words in split]
-    stem, is_marked = " ".join(common), all(len(part) <= 2 or part.isdigit() for part in own)
+    stem = " ".join(word for word in split[0] if word in common)
+    is_marked = all(len(part) <= 2 or part.isdigit() for part in own)
     is_numbered = all(part.isdigit() or not part for part in own)
-    if (
-        is_numbered
-        and len(own) > 2
-        and (names.hint(stem) == "label" or {"worker", "turker"} & common)
-    ):
+    is_plain_label = names.hint(stem) == "label" and not names.is_person(stem)
+    if is_numbered and len(own) > 2 and (is_plain_label or {"worker", "turker"} & common):
         return "turns"
     if (is_marked and names.is_person(stem)) or sum(map(names.is_person, own)) * 2 >= len(own):
         return "people"
@@ -49,14 +47,13 @@ def naming(headers: Sequence[str]) -> Naming:
         is_numbered and names.is_subject(stem) and len(stem) < 9 and not names.hint(stem)
     ):
         return "subjects"
-    if is_numbered and common and not all(map(names.is_initials, headers)):
-        return (
-            "initials" if names.hint(stem) in ("label", "subject") and len(own) < 4 else "unknown"
-        )
-    are_ordinals = own == ["first", "second", "third"][: len(own)]
     last_parts = (re.split(r"[ _.(-]+", header.strip(")"))[-1] for header in headers)
-    are_initials = all(map(names.is_initials, headers)) or all(map(names.is_initials, last_parts))
-    return "initials" if are_ordinals or are_initials else "unknown"
+    are_initials = all(map(names.is_initials, headers)) or all(
+        names.is_initials(part) and not (is_numbered and part.isdigit()) for part in last_parts
+    )
+    are_few_labels = is_numbered and names.hint(stem) in ("label", "subject") and len(own) < 4
+    are_ordinals = own == ["first", "second", "third"][: len(own)]
+    return "initials" if are_initials or are_few_labels or are_ordinals else "unknown"
 
 
 def person_in(header: str) -> tuple[str, ...]:

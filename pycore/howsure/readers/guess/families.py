@@ -297,51 +297,47 @@ def families_of(sheets: Sequence[Sheet]) -> list[Family]:
 
 
 def _are_kin(first: Profile, other: Profile) -> bool:
-    shapes = [
-        (t.sheet.format, t.sheet.known | {"match_by": None}, t.has_header) for t in (first, other)
-    ]
-    these, those = ({names.key(n): n for n in t if not t.is_row_count(n)} for t in (first, other))
-    if (
-        shapes[0] != shapes[1]
-        or these.keys() == those.keys()
-        or "label_column" in first.sheet.known
-    ):
+    both = first, other
+    shapes = [(t.sheet.format, t.sheet.known | {"match_by": None}, t.has_header) for t in both]
+    common = {*map(names.key, first)} & {*map(names.key, other)}
+
+    def key_of(table: Profile, name: str) -> str:
+        return names.key(name if names.key(name) in common else _unsigned(table.sheet, name))
+
+    these, those = ({key_of(t, n): n for n in t if not t.is_row_count(n)} for t in both)
+    is_known = these.keys() == those.keys() or "label_column" in first.sheet.known
+    if shapes[0] != shapes[1] or is_known:
         return shapes[0] == shapes[1]
-    crowds = [
-        {names.key(n) for n in t.hinted("annotator") if t[n].n_distinct > 1} for t in (first, other)
-    ]
-    repeated = [len(set(t.sheet.titles.values())) < len(t.sheet.titles) - 1 for t in (first, other)]
-    shared = these.keys() & those.keys()
+    crowds = [{names.key(n) for n in t.hinted("annotator") if t[n].n_distinct > 1} for t in both]
+    repeated = [len(set(t.sheet.titles.values())) < len(t.sheet.titles) - 1 for t in both]
     if crowds[0] != crowds[1] or repeated[0] != repeated[1] or not first.has_header:
         return False
-    if (
-        len(shared) < max(len(these), len(those)) / 2
-        and len(shared) < min(len(these), len(those)) - 1
-    ):
-        return False
-    own = [[n for n in t.answer_like() if names.key(n) not in shared] for t in (first, other)]
-    bare = [[_unsigned(t.sheet, n) for n in cs] for t, cs in zip((first, other), own, strict=True)]
-    if len(own[0]) == len(own[1]) == 1:
-        is_renamed = alike(first.scale(*own[0]), other.scale(*own[1]))
-        is_renamed &= bare[0] == bare[1] or not names.is_subject(*own[0])
-    else:
-        is_renamed = bare[0] == bare[1]
-    asked = [
-        n
-        for n in first.answer_like()
-        if names.key(n) in shared and first.hint(n) not in ("fact", "text", "part", "annotator")
-    ]
-    return bool(shared) and (
-        (is_renamed and bool(own[0]))
-        or (bool(asked) and len(shared) * 2 >= max(len(these), len(those)))
+    shared, (fewest, most) = these.keys() & those.keys(), sorted([len(these), len(those)])
+    asked = [n for key, n in these.items() if key in shared and n in first.answer_like()]
+    if 2 * len(shared) >= most and {*map(first.hint, asked)} - {
+        "fact",
+        "text",
+        "part",
+        "annotator",
+    }:
+        return True
+    # Or each calls its one column of answers by a name of its own.
+    own, theirs = (
+        [n for key, n in columns.items() if key not in shared and n in t.answer_like()]
+        for t, columns in zip(both, (these, those), strict=True)
     )
+    is_near = bool(shared) and len(shared) >= min(most / 2, fewest - 1)
+    is_one_each = is_near and len(own) == len(theirs) == 1 and not names.is_subject(*own)
+    return is_one_each and alike(first.scale(*own), other.scale(*theirs))
 
 
 def _unsigned(sheet: Sheet, name: str) -> str:
     """A column's name without that of its file, as `tone` for `tone_ana` in ana.csv."""
-    person = set(names.words(sheet.stem)) - names.GENERIC
-    kept = [word for word in names.words(name) if word not in person]
-    return name if len(kept) == len(names.words(name)) else "_".join(kept) or PLAIN_QUESTION
+    person = {
+        word for word in names.own_words(sheet.stem) if names.words(word)[0] not in names.GENERIC
+    }
+    kept = [word for word in names.own_words(name) if word not in person]
+    return name if kept == names.own_words(name) else "_".join(kept) or PLAIN_QUESTION
 
 
 def _common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:

@@ -46,7 +46,7 @@ def gold_plan(
     said_to_be = options.get("called") or options.get("question") or ""
     wanted, groups = names.matching(said_to_be, list(asked)), {}
     for name in held or rest.hinted("label", "subject")[:1] or list(rest)[-1:]:
-        bare = "".join(word for word in names.words(name) if word not in names.GOLD_FILES)
+        bare = "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
         found = stated[0] if len(stated) == 1 else None
         if not found and len(asked) > 1:
             found = question_for(bare, table.scale(name), asked, sheet.name, said_to_be)

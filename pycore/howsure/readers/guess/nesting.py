@@ -80,9 +80,8 @@ def _lists(table: Profile) -> Iterator[Names]:
 
 
 def lists_people(name: str) -> bool:
-    return names.hint(name.rpartition(".")[2]) == "annotator" or names.key(name) in (
-        "users",
-        "userids",
+    return names.hint(name.rpartition(".")[2]) == "annotator" or names.is_called(
+        name, "users", "userids"
     )
 
 
@@ -96,7 +95,7 @@ def holds_votes(table: Profile, name: str) -> bool:
     if (
         is_named
         and all(number(entry) is not None for entry in entries)
-        and names.key(name) in ("ratings", "scores", "votes")
+        and names.is_called(name, "ratings", "scores", "votes")
     ):
         return len(entries) > len(lists)
     return repeats > len(lists) / (5 if is_named else 2) and (is_named or len(set(entries)) <= 12)

@@ -118,12 +118,12 @@ class Profile:
             has_answers_beside = len(self.columns) > 3 and self[name].n_distinct > 2
             if has_answers_beside and any(self.is_crossed((n,), name) for n in ids):
                 return "question"
-        if hint == "bookkeeping" and (is_comment or names.key(name) in ("trust", "error")):
+        if hint == "bookkeeping" and (is_comment or names.is_called(name, "trust", "error")):
             is_rated = self[name].n_filled > len(self) / 2 and self.has_few_labels(name)
             if is_rated and self.is_numeric(name) and not name.startswith("_"):
                 return None  # as the Feedback of a lesson, from 1 to 4
         is_shown = is_comment and self[name].n_filled > 0.95 * len(self) and self.is_prose(name)
-        if is_shown and names.key(name) in ("comment", "feedback", "note"):
+        if is_shown and names.is_called(name, "comment", "feedback", "note"):
             return "text"  # what was annotated
         return hint
 

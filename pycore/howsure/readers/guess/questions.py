@@ -7,13 +7,14 @@ from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import alike, by_scale, share_within
 from howsure.readers.guess.ticks import one_hot_runs
 from howsure.readers.plan import FILE, Groups, Names
+from howsure.readers.unfold import LIST
 
 
 @remembered
 def question_columns(table: Profile, unit: Names, who: str) -> Columns:
     """Answers differ between an item's annotators. Facts follow the item or the annotator."""
     free = [name for name in table.answer_like() if name not in (*unit, who) and not is_flag(name)]
-    free = [name for name in free if table.hint(name) not in ("annotator", "question")]
+    free = [n for n in free if table.hint(n) not in ("annotator", "question") and n != LIST]
     free = [n for n in free if table.hint(n) == "answer" or not is_free_text(table[n])]
     has_habits = bool(who) and table.repeats((who,)) > 0 and table.n_groups((who,)) > 1
     if has_habits:
@@ -79,7 +80,7 @@ def one_hot(table: Profile, labels: Names) -> Groups:
 
 
 def is_flag(name: str) -> bool:
-    return names.key(name) in ("wascancelled", "isdraft", "isrejected")
+    return names.is_called(name, "wascancelled", "isdraft", "isrejected")
 
 
 def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, who: str) -> Columns:
@@ -92,6 +93,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
     for name in sorted(others, key=lambda name: abs(free.index(name) - places[0])):
         place, hint, own = free.index(name), table.hint(name), table.scale(name)
         is_near = min(places) - 1 <= place <= max(places) + 1
+        is_between = min(places) < place < max(places)
         # Facts mostly stand before the answers, but on a few items people often all agree.
         is_next = is_near and (min(places) < place or (who == FILE and table.n_groups(unit) <= 20))
         is_next &= "label" not in map(table.hint, sure)  # so plain a name is the only question's
@@ -100,12 +102,13 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
         doubt = Doubt(
             unusual < 5, f'Everyone agrees on "{name}", so it may be a fact about the items.'
         )
+        is_status = names.words(name)[1:][-1:] in (("complete",), ("completed",))  # of a form
         if hint == "answer":
             found |= {name: None} if len(own) > 1 else {}
-        elif len(own) < 2 and names.words(name)[1:][-1:] in (("complete",), ("completed",)):
-            continue  # a form's status
+        elif len(own) < 2 and (is_status or not table.has_header):
+            continue
         elif hint in (None, "subject", "member") and share_within(own, scale) > 0.8:
-            is_among = min(places) < place < max(places) or names.words(name)[-1:] in endings
+            is_among = is_between or names.words(name)[-1:] in endings
             if is_among or is_near or 0 < unusual < 15:
                 found[name] = None if is_among or (is_near and not unusual) else doubt
                 places += [place] * is_near
@@ -116,7 +119,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
         elif (
             1 < len(own) <= 12
             and unusual < 15
-            and (is_near if hint == "label" else is_next and not hint)
+            and (is_near if hint == "label" else (is_next or is_between) and not hint)
         ):
             found[name] = doubt._replace(belongs=who == FILE)
     return found

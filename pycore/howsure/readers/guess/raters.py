@@ -157,7 +157,7 @@ def _with_neighbours(table: Profile, found: Columns, free: list[str]) -> Columns
 
 def _is_misnamed_rater(table: Profile, pool: Names, name: str) -> bool:
     """Key and Sum are surnames too. Such a column answers as the others do, and is no formula."""
-    is_figure = names.key(name) in names.MEANS | {"sum"} and table.is_numeric(name)
+    is_figure = names.is_called(name, *names.MEANS, "sum") and table.is_numeric(name)
     are_initials = all(re.fullmatch("[A-Z]{2}", own) for own in (name, *pool))
     is_personal = are_initials or names.is_full_name(name)
     if not (is_figure or is_personal or table.hint(name) in _NO_SUMMARIES):

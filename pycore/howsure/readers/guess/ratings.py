@@ -8,12 +8,10 @@ import numpy as np
 from howsure.data.cells import fold, number
 from howsure.data.column import Column
 from howsure.readers.guess.scales import agreement
-from howsure.readers.names import set_of, words
+from howsure.readers.names import is_degree, set_of, words
 from howsure.stats.arrays import n_distinct
 
-_RATED = set_of(
-    "rating ratings rated score scores star stars likert mos slider bewertung 평점 점수"
-)
+_RATED = set_of("rating ratings rated score scores star stars likert mos slider")
 _DEGREES = {
     "not at all": 0,
     "not very": 0.5,
@@ -47,12 +45,16 @@ _LADDERS = (
     "terrible|awful|very poor|very bad|bad|poor|below average|fair|average|ok|good|above average|"
     "very good|great|excellent|outstanding",
     "not at all|a little|slightly|somewhat|moderately|quite a bit|very|very much|a lot|extremely",
+    "none|very low|low|medium|moderate|high|very high|critical",
+    "absent|none|normal|minimal|mild|moderate|severe|very severe",
+    "very easy|easy|medium|moderate|hard|difficult|very hard|very difficult",
     "stimme überhaupt nicht zu|stimme gar nicht zu|stimme nicht zu|stimme eher nicht "
     "zu|teils/teils|"
     "weder noch|neutral|stimme eher zu|stimme zu|stimme voll zu|stimme voll und ganz zu",
     "totalmente en desacuerdo|muy en desacuerdo|en desacuerdo|ni de acuerdo ni en desacuerdo|"
     "neutral|de acuerdo|muy de acuerdo|totalmente de acuerdo",
 )
+_OF_DEGREE = set_of("never always medium moderate")
 _NUMBERED = r"^-?\d+\s*[-–:=.)(]\s*|\)$"
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
@@ -74,7 +76,7 @@ def worded_order(labels: Sequence[str]) -> tuple[str, ...]:
         ([own.index(word) for word in plain] for own in ladders if {*plain} <= {*own}), []
     )
     # Three words without a degree, as good, fair and bad, are as often classes.
-    if len(places) == 3 and not any(" " in word or word in ("never", "always") for word in plain):
+    if len(places) == 3 and not any(" " in word or word in _OF_DEGREE for word in plain):
         places = []
     places = places or _by_degree(plain) or _by_anchors(labels)
     if None in places or len(set(places)) < len(labels):
@@ -116,10 +118,11 @@ def shows_order(answers: Column, items: Column) -> bool:
     return ratio < min(_MOST_RATIO, 1 - margin)
 
 
-def may_be_ordered(answers: Column, items: Column) -> bool:
+def may_be_ordered(question: str, answers: Column, items: Column) -> bool:
     """Whether the data show an order, or are too few to rule out what they hint at."""
     ratio, margin, in_name = _disagreement(answers, items)
-    if in_name > _AS_BY_CHANCE:  # ratings that seldom match can hint at little
+    # Ratings that seldom match can hint at little, and a name such as relevance is hint enough.
+    if in_name > _AS_BY_CHANCE or (ratio > 0 and is_degree(question)):
         return ratio < _MOST_RATIO + margin
     hinting = _HINTING_RATIO * (answers.n_distinct > 3)  # of three, most slips are near by chance
     return 0 < ratio < min(_MOST_RATIO, max(hinting, 1 - margin))

@@ -171,6 +171,9 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
             yield Objection(
                 DOUBT, "The rows may be the annotators, and the columns the items.", by_layout
             )
+    is_stacked = table.has_files and not plan.item_column and kind != "people"
+    if is_stacked and all(table.agrees_within(name, (ROW,)) for name in pool[:3]):
+        yield Objection(DOUBT + 1, "The files agree row by row, as annotators would.", by_layout)
     in_pairs = kind != "people" and _comes_in_pairs(table, plan.labels)
     if plan.layout == "pairs" or (in_pairs and plan.layout != "grouped"):
         extra = 0.5 if plan.layout != "pairs" else 0 if in_pairs else 4

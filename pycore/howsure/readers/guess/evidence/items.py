@@ -126,9 +126,9 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
             weight = DOUBT + 0.1 + (not recurs or is_many) + keys.is_part(table, asked) / 2
             yield Objection(weight, why, settled_by)
         return
-    for name in (n for n in unit if names.key(n) in _ITEM_OR_QUESTION or _is_worded(table, n)):
+    for name in (n for n in unit if names.is_called(n, *_ITEM_OR_QUESTION) or _is_worded(table, n)):
         rest = tuple(other for other in unit if other != name)
-        is_prompt = "part" in map(table.hint, rest) and not _is_worded(table, name)
+        is_prompt = {*map(table.hint, rest)} == {"part"} and not _is_worded(table, name)
         if rest and not table.follows(name, rest) and not is_prompt:
             yield Objection(
                 DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
@@ -164,7 +164,7 @@ def _names_questions(table: Profile, name: str, unit: Names) -> bool:
         own[-1:].isdigit() and not names.is_subject(own) for own in table[name].values[:20]
     )
     is_either = is_few and (
-        names.key(name) == "question" or (names.key(name) == "task" and not are_ids)
+        names.is_called(name, "question") or (names.is_called(name, "task") and not are_ids)
     )
     return is_either or table.hint(name) == "question" or name == LIST
 
