@@ -210,3 +210,47 @@ def test_each_order_of_the_labels_follows_the_exported_figures(user, rows):
         figures = (float(row[column]) for row in exported.values() if row[column])
         wanted = sorted(figures, reverse=descending)[:6]
         assert [float(exported[i][column]) for i in top[:6]] == pytest.approx(wanted, abs=2e-6)
+
+
+def test_several_choices_are_ticked_in_review_and_in_the_audit(user, rows, tmp_path):
+    given = {"a": "calm;warm", "b": "calm", "c": "sharp;warm", "d": "warm"}
+    lines = [f"i{n},{who},{own}" for n in range(12) for who, own in given.items()]
+    (path := tmp_path / "moods.csv").write_text("\n".join(["item,annotator,label", *lines]))
+    user.open(path)
+    user.go("Review")
+    first = user.page.get_by_role("heading", level=2).first.inner_text().removeprefix("Item ")
+    user.heading.click()
+    for key in ("3", "1", "2", "1", "Enter"):
+        user.page.keyboard.press(key)
+    expect(user.main).to_contain_text("You have decided 1 item")
+    user.go("Audit")
+    user.button("Draw a random sample").click()
+    box = user.page.get_by_role("group", name="Choices of i0", exact=True).get_by_label("warm")
+    box.check()
+    expect(user.main).to_contain_text("1 of 12 answered")
+    box.uncheck()
+    user.go("Export")
+    resolved = {row["item"]: row["label"] for row in rows(user.download("resolved.csv"))}
+    assert {item: own for item, own in resolved.items() if own} == {first: "sharp + warm"}
+
+
+def test_a_study_that_is_all_gold_shows_no_doubt(user, tmp_path):
+    lines = [f"i{n},{who},{'xy'[(n + (who == 'c')) % 2]}" for n in range(20) for who in "abc"]
+    (labels := tmp_path / "labels.csv").write_text("\n".join(["item,annotator,label", *lines]))
+    known = (f"i{n},{'xy'[n % 2]}" for n in range(20))
+    (gold := tmp_path / "gold.csv").write_text("\n".join(["item,label", *known]))
+    user.open(labels, gold)
+    expect(user.main).to_contain_text("What the labels are")
+    expect(user.main).not_to_contain_text("How sure the labels are")
+    expect(user.page.get_by_role("navigation").first).not_to_contain_text("Review")
+    user.add(labels)
+    expect(user.alert).to_contain_text("has those files already")
+
+
+def test_a_sorted_table_stays_sorted(user):
+    user.try_example()
+    user.go("Annotators")
+    user.page.get_by_role("button", name="Judgments").click()
+    user.go("Labels")
+    user.go("Annotators")
+    expect(user.page.locator("th[aria-sort=ascending]")).to_contain_text("Judgments")

@@ -194,7 +194,7 @@ def test_plan_links_and_dropped_checkpoints(user, host):
     expect(user.main).to_contain_text("3 (recommended)")
     user.page.goto(f"{host.url}{link}&budget=1,500&shares=0.7,0.2,0.1&pilot=1")
     expect(user.main).to_contain_text("within a budget of 1,500")
-    expect(user.table("The recommended plan").locator("tbody tr")).to_have_count(1)
+    expect(user.page.get_by_role("status").first).to_contain_text("judgments, costing")
     expect(user.main).to_contain_text("rests on a pilot study")
     user.drag(RELEASED / "labels.csv")
     expect(user.field("Use this study as the pilot")).to_be_checked()

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 import howsure
 from howsure.exports import agreement as exports
 from howsure.exports.markup import latex_text
+from howsure.readers import File
 from tests.coefficients.studies import study_of
 
 NAMES = [
@@ -68,3 +69,23 @@ def test_one_disagreement_is_never_printed_as_none():
     table = exports.markdown(howsure.agreement([(0, "a", 1), *rows[1:]], detail=False))
     assert "| 0.9996 [" in table
     assert "| 99.98% |" in table
+
+
+def test_the_resolved_table_has_every_question_and_leaves_disputes_empty():
+    votes = "item,coder,tone,topic\n" + "".join(
+        f"{row}\n"
+        for row in ("1,A,calm,art", "1,B,calm,law", "2,A,calm,law", "2,B,loud,art", "10,A,loud,art")
+    )
+    decisions = File("decided.csv", b"item,question,decision\n2,tone,loud\n")
+    found = howsure.agreement(
+        File("votes.csv", votes.encode()), label_column=["tone", "topic"], decisions=decisions
+    )
+    resolved = exports.file(found, "resolved.csv")
+    assert resolved.decode("utf-8-sig").split() == [
+        "item,label:tone,label:topic,unresolved",
+        "1,calm,,1",
+        "2,loud,,1",
+        "10,loud,art,0",
+    ]
+    with pytest.raises(howsure.InputError, match="holds results"):
+        howsure.read(File("resolved.csv", resolved))

@@ -48,7 +48,8 @@ def test_soft_labels_and_files_go_by_choice(made):
     assert ((p > 0.5) == truth).mean() > 0.93
     file = analysis_files(pseudonymous(analysis))["choices.csv"]
     rows = list(csv.DictReader(io.StringIO(file.decode())))
-    assert [row["label"] == "yes" for row in rows] == (p > 0.5).ravel().tolist()
+    chosen = (p > 0.5) | (p == p.max(axis=1, keepdims=True))  # no answer here is empty
+    assert [row["label"] == "yes" for row in rows] == chosen.ravel().tolist()
 
 
 def test_the_label_can_be_a_set_that_nobody_gave():
@@ -66,3 +67,20 @@ def test_votes_scattered_over_choices_still_give_a_label():
     row = next(analysis.items.rows())
     assert row["label"] in CHOICES
     assert row["p_low"] <= row["p"] <= min(row["p_high"], 0.5)
+
+
+def test_every_table_counts_the_choices_that_the_labels_have():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(4, size=(150, 1))
+    said = np.where(rng.random((150, 2)) < 0.5, truth, rng.integers(4, size=(150, 2)))
+    ticks = np.eye(4, dtype=bool)[said]
+    ticks[:10, :, 0] = True
+    analysis = howsure.analyze(source(ticks))
+    given = np.array([[own in label for own in CHOICES] for label in analysis.labels["label"]])
+    p = np.array([analysis.labels[f"p:{choice}"] for choice in CHOICES]).T
+    assert (given & (p < 0.5)).any()  # some item has a choice only because it must have one
+    assert analysis.summary.by_label["items"] == given.sum(axis=0).tolist()
+    assert analysis.overview.balance["items"] == pytest.approx(given.sum(axis=0))
+    rows = csv.DictReader(io.StringIO(analysis_files(analysis)["choices.csv"].decode()))
+    assert [row["label"] == "yes" for row in rows] == given.ravel().tolist()
+    assert (analysis.labels["p"] <= np.where(given, p, 1 - p).min(axis=1) + 1e-12).all()

@@ -126,7 +126,7 @@ def test_guessers_settle_nothing(people, items, no, seed):
     analysis = howsure.analyze(rows({j: 1 * (rng.random(items) > no) for j in "vwxyz"[:people]}))
     assert analysis.summary.status["settled"] == 0 and max(analysis.items["p"]) <= 0.9
     assert set(analysis.annotators["verdict"]) == {"too_little_data"}
-    assert "no more than chance" in analysis.overview.headline
+    assert "not clearly agree more than chance" in analysis.overview.headline
 
 
 def test_guessers_seldom_pass_for_annotators():

@@ -43,3 +43,28 @@ def test_the_methods_mention_recalibration_only_where_it_happened():
     fair, alike = ({item: "abc"[item % 3] for item in range(0, 60, step)} for step in (2, 3))
     assert "recalibrated" in methods(howsure.analyze(SOUND, gold=fair, gold_sample="random"))
     assert "recalibrated" not in methods(howsure.analyze(SOUND, gold=alike))
+
+
+def test_more_judgments_are_not_asked_of_people_who_have_seen_everything():
+    def step(rows):
+        steps = howsure.analyze(rows, threshold=0.999999).overview.steps
+        return steps["title"][steps["view"].index("next")]
+
+    assert step(SOUND) == "Bring in another annotator"
+    assert step([own for n, own in enumerate(SOUND) if n % 7]) == "Collect the next judgments"
+
+
+def test_reliable_ratings_ask_for_no_more():
+    def views(noise):
+        rng = np.random.default_rng(0)
+        seen = rng.uniform(0, 100, (60, 1)) + rng.normal(0, noise, (60, 3))
+        rows = [(i, f"w{j}", round(x, 1)) for (i, j), x in np.ndenumerate(seen)]
+        return howsure.analyze(rows).overview.steps["view"]
+
+    assert "next" not in views(3)
+    assert "next" in views(40)
+
+
+def test_a_tie_on_a_fine_scale_is_a_tie():
+    rows = [(i, who, i + (who in "ab" and i == 0) / 2) for i in range(30) for who in "abcd"]
+    assert howsure.analyze(rows, level="interval").labels["tie"] == [True, *[False] * 29]

@@ -168,3 +168,10 @@ def test_a_notebook_shows_what_was_read_unfolded():
     unfolded = read(LONG)._repr_html_().split("<details>")[0]
     assert "Read 60 judgments of 20 items by 3 annotators" in unfolded
     assert "neutral" in unfolded
+
+
+def test_choices_that_seldom_stand_alone_are_asked_about():
+    file = table(long_rows(synthetic(("calm;warm", "calm", "sharp;warm"))))
+    several, one_each = (checked_read(file, **own).study() for own in offers(file, "several"))
+    assert several.choice_names == ("calm", "sharp", "warm")
+    assert one_each.labels == ("calm", "calm;warm", "sharp;warm")

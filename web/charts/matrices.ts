@@ -20,14 +20,17 @@ interface Matrix {
   names: string[];
   rows?: string;
   columns?: string;
+  /** Shades to explain, where the cells are too small for their figures. */
+  key?: number[];
 }
 
 const MOST_NAMES = 30;
 const ENOUGH_ITEMS = 30;
+const KEY_PX = { wide: 52, high: 28 };
 const ROOM_FOR_TEXT_PX = 34;
 
 /** Never so dark that the text on it is hard to read. */
-const opacity = ({ shade }: Cell): number => 0.05 + 0.45 * Math.abs(shade);
+const opacity = (shade: number): number => 0.05 + 0.45 * Math.abs(shade);
 
 function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions {
   const names = matrix.names.slice(0, MOST_NAMES);
@@ -45,10 +48,14 @@ function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions 
     x: (cell: Cell): number => names.indexOf(cell.column),
     y: (cell: Cell): number => names.indexOf(cell.row),
   };
+  const hasText = side >= ROOM_FOR_TEXT_PX;
+  const key = hasText ? [] : (matrix.key ?? []);
+  const top = key.length > 0 ? KEY_PX.high : 0;
+  const colour = (shade: number): string => (shade < 0 ? palette.bad : palette.accent);
   return {
     width: left + side * names.length + 30,
-    height: Math.min(side, 40) * names.length + bottom,
-    marginTop: 0,
+    height: Math.min(side, 40) * names.length + bottom + top,
+    marginTop: top,
     marginLeft: left,
     marginRight: 30,
     marginBottom: bottom,
@@ -64,16 +71,22 @@ function heatMap({ Plot, palette, width }: Canvas, matrix: Matrix): PlotOptions 
           cells.filter(({ weight = 1 }) => Math.min(2, Math.floor(3 * weight)) === size),
           {
             ...place,
-            fill: ({ shade }: Cell) => (shade < 0 ? palette.bad : palette.accent),
-            fillOpacity: opacity,
+            fill: ({ shade }: Cell) => colour(shade),
+            fillOpacity: ({ shade }: Cell) => opacity(shade),
             inset: ((2 - size) * Math.min(side, 40)) / 7,
             rx: 3,
           },
         ),
       ),
-      side >= ROOM_FOR_TEXT_PX
-        ? Plot.text(cells, { ...place, text: "text", fill: palette.ink })
-        : null,
+      hasText ? Plot.text(cells, { ...place, text: "text", fill: palette.ink }) : null,
+      ...key.flatMap((shade, n) => {
+        const at = { frameAnchor: "top-left", dx: 8 + n * KEY_PX.wide, dy: -top / 2 } as const;
+        const look = { fill: colour(shade), fillOpacity: opacity(shade) };
+        return [
+          Plot.dot([shade], { ...at, ...look, symbol: "square", r: 7 }),
+          Plot.text([fixed(shade, 1)], { ...at, dx: at.dx + 10, lineAnchor: "middle" }),
+        ];
+      }),
     ],
   };
 }
@@ -133,6 +146,7 @@ export const pairChart = (rows: Pair[]): Chart<Pair> => ({
     ]);
     return heatMap(canvas, {
       names: distinct(places.toSorted(([a], [b]) => a - b).map(([, name]) => name)),
+      key: [-0.5, 0, 0.5, 1],
       columns: rows.some((row) => row.items < ENOUGH_ITEMS * 0.67)
         ? "A small cell has few items"
         : undefined,

@@ -1,6 +1,6 @@
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
-import { count, estimate, fixed, interval, percent } from "../format";
+import { count, estimate, fixed, percent, percentInterval } from "../format";
 import type { CurvePoint, Plan, PlanRow, Reliability } from "../python/answers";
 import type { Chart } from "./chart";
 
@@ -155,8 +155,8 @@ export const costChart = (plan: Plan): Chart<CurvePoint> => ({
       plan.curves[0]?.cost != null && { title: "Cost", figure: (point) => fixed(point.cost) },
       { title: "Accuracy", figure: (point) => percent(point.accuracy, 1) },
       plan.curves[0]?.accuracy_low != null && {
-        title: "Band",
-        figure: (point) => interval(point.accuracy_low, point.accuracy_high, 3),
+        title: "Range",
+        figure: (point) => percentInterval(point.accuracy_low, point.accuracy_high),
       },
     ],
   },

@@ -105,7 +105,11 @@ function StudyControls({ source, reading }: Study): JSX.Element {
       <div class="study-actions">
         <FilePicker onPick={(files) => open(picked(files))}>New study</FilePicker>
         <FilePicker onPick={(files) => join(picked(files))}>Add files</FilePicker>
-        {canWatch && !watch.value && <Button onClick={startWatching}>Watch a folder</Button>}
+        {canWatch && !watch.value && (
+          <Button look="button not-on-phones" onClick={startWatching}>
+            Watch a folder
+          </Button>
+        )}
         <Button look={isUnsaved.value ? "button primary" : "button"} onClick={saveStudy}>
           Save study
         </Button>

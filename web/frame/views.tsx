@@ -1,6 +1,6 @@
 // Which view answers to which address.
 import type { JSX } from "preact";
-import { type Fitted, hasDraft, type Study } from "../state/study";
+import { type Fitted, hasDraft, isAllGold, type Study } from "../state/study";
 import { AgreementView } from "../views/Agreement";
 import { Annotators } from "../views/Annotators";
 import { Audit } from "../views/Audit";
@@ -39,6 +39,10 @@ type Wanted = (study: Study) => boolean;
 
 const hasGrades: Wanted = ({ reading }) => !["measurement", "opinion"].includes(reading.kind);
 const hasChoices: Wanted = ({ reading }) => reading.kind.includes("choice");
+const inDoubt =
+  (isWanted: Wanted): Wanted =>
+  (study): boolean =>
+    isWanted(study) && !isAllGold(study.analysis);
 
 /** A view is offered only for the studies of which it has something to say. */
 const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
@@ -60,12 +64,12 @@ const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
     ],
   ],
   ["labels", ["Labels", fitted(Labels)]],
-  ["review", ["Review", fitted(Review), hasGrades]],
+  ["review", ["Review", fitted(Review), inDoubt(hasGrades)]],
   ["annotators", ["Annotators", fitted(Annotators)]],
   ["groups", ["Groups", fitted(GroupsView), ({ analysis }): boolean => Boolean(analysis?.groups)]],
   ["time", ["Time", fitted(Time), ({ analysis }): boolean => Boolean(analysis?.timeline)]],
   ["agreement", ["Agreement", (study): JSX.Element => <AgreementView {...study} />]],
-  ["codebook", ["Codebook", fitted(CodebookView), hasChoices]],
+  ["codebook", ["Codebook", fitted(CodebookView), inDoubt(hasChoices)]],
   ["audit", ["Audit", fitted(Audit), hasGrades]],
   ["export", ["Export", fitted(Export)]],
 ]);

@@ -820,6 +820,7 @@ export interface Reading {
   judges: string[];
   attributes: string[];
   labels: string[];
+  choices: string[];
   label_counts: [string, number][];
   alpha: Alpha;
   thresholds: number[];

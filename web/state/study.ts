@@ -52,6 +52,8 @@ export async function prepared<T>(name: Example | "preview"): Promise<T> {
   return response.json();
 }
 
+export const isAllGold = (analysis?: Analysis): boolean =>
+  analysis?.overview.status.every(({ status, items }) => status === "gold" || !items) ?? false;
 export const isRated = (kind: Reading["kind"]): boolean =>
   kind === "rating" || kind === "measurement";
 
@@ -224,6 +226,11 @@ export function revise(edit: (source: Source) => Partial<Source>): void {
   if (source && study.value) attempt({ ...source, ...edit(source) }, study.value.lineage);
 }
 
+const NOTHING_NEW: Problem = {
+  kind: "cancelled",
+  message: "The study has those files already, so nothing has changed.",
+};
+
 /** A change that Python works out. Each waits for the one before, so that none is lost. */
 let edits = Promise.resolve();
 
@@ -236,6 +243,8 @@ export function reviseBy(job: string, args: object | Promise<object>, from?: Sou
     // Work done meanwhile is kept, unless this very change is to the work.
     const keepsWork = !from && JSON.stringify(next.work) === JSON.stringify(source?.work);
     if (study.value?.lineage !== lineage) return;
+    const hasNoMore = next.files.every(({ id }) => source?.files.some((file) => file.id === id));
+    if (job === "added" && keepsWork && hasNoMore) return complain(NOTHING_NEW);
     revise(({ work }) => ({ ...next, work: keepsWork ? work : next.work }));
   };
   edits = edits.then(edit).catch(complain);

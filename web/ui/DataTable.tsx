@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "../format";
+import { formPerStudy } from "../state/form";
 import { Button, type Options, Select } from "./controls";
 import { compare, type SortKey } from "./sorting";
 
@@ -23,13 +24,15 @@ export interface TableProps<Row> {
   limit?: number;
 }
 
+const sortFor = formPerStudy<{ by?: { title: string; direction: 1 | -1 } }>({});
+
 const ROWS_ADDED = 100;
 const FITS_A_PHONE = 3;
 
 export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
   const columns = props.columns.filter((column) => column !== false);
   const [limit, setShown] = useState(props.limit ?? 25);
-  const [sort, setSort] = useState<{ title: string; direction: 1 | -1 }>();
+  const { value: sort, onChange: setSort } = sortFor(undefined, props.label).bind("by");
   const rows = useMemo(() => {
     const key = columns.find(({ title }) => title === sort?.title)?.sortBy;
     return key

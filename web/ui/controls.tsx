@@ -3,7 +3,7 @@ import { useEffect, useId, useRef, useState } from "preact/hooks";
 
 interface ButtonProps {
   onClick(): void;
-  look?: "button" | "button primary" | "link";
+  look?: "button" | "button primary" | "button not-on-phones" | "link";
   label?: string;
   disabled?: boolean;
   pressed?: boolean;
@@ -141,7 +141,7 @@ export function Checks(props: FieldProps<readonly string[]> & { of: string[] }):
     props.onChange(ticked.delete(name) ? [...ticked] : [...ticked, name]);
   return (
     <fieldset>
-      <legend class={props.bare ? "unseen" : undefined}>{props.label}</legend>
+      <legend>{props.label}</legend>
       <div class="row scroll short">
         {props.of.map((name) => (
           <Check key={name} label={name} value={ticked.has(name)} onChange={() => toggle(name)} />

@@ -100,10 +100,13 @@ export function QuestionTable({
       limit={50}
       marked={(row) => several && row.question === current && row.group == null}
       columns={[
-        { title: "Question", cell: name, kind: several ? "prose" : undefined },
+        rows.length > 1 && { title: "Question", cell: name, kind: several ? "prose" : undefined },
         { title: "Items", figure: (row) => count(row.items) },
         { title: "Level", cell: level },
-        { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
+        rows.length > 1 && {
+          title: "Alpha",
+          figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3),
+        },
         rows.some((row) => row.alpha_as_rating !== null) && {
           title: "As ratings",
           figure: (row) => fixed(row.alpha_as_rating, 3),

@@ -13,6 +13,8 @@ import { type Column, DataTable } from "../ui/DataTable";
 import { LabelName } from "../ui/marks";
 
 const FIRST_ROWS = 10;
+/** Where no two annotators have this many items in common, their kappas are noise. */
+const FEWEST_SHARED = 10;
 
 function Part<Row>({
   of,
@@ -68,9 +70,11 @@ export function AgreementCauses({ source, reading }: Study): JSX.Element {
               <Figure chart={coincidenceChart(coincidences.table)} />
             </Part>
           </div>
-          <Part of={pairs}>
-            <Figure chart={pairChart(pairs.table)} />
-          </Part>
+          {pairs.table.some(({ items }) => items >= FEWEST_SHARED) && (
+            <Part of={pairs}>
+              <Figure chart={pairChart(pairs.table)} />
+            </Part>
+          )}
           <div class="columns">
             <TablePart
               of={without}

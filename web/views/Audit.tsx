@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { calibrationChart } from "../charts/labels";
+import { choicesIn, tickable, withTurned } from "../choices";
 import { count, percent, percentInterval } from "../format";
 import type { AuditReport, Sample } from "../python/answers";
 import { ask } from "../python/client";
@@ -30,11 +31,12 @@ import {
 } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Sentences, Stat } from "../ui/blocks";
-import { asOptions, Button, Checks, FilePicker, Input, type Options, Select } from "../ui/controls";
+import { asOptions, Button, Check, FilePicker, Input, type Options, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 
 const sizeFor = formPerStudy({ size: "100" });
 
+const FIELD = "item:";
 const SAMPLES: Options<string> = [
   ["picked", "They were picked, or I do not know"],
   ["random", "At random, from all the items"],
@@ -130,9 +132,27 @@ function Measured(audit: AuditReport): JSX.Element {
   );
 }
 
-// As Python writes an answer of several choices, and of none.
-const JOINT = " + ";
-const NOTHING = "(none)";
+interface TicksProps {
+  label: string;
+  of: string[];
+  answer: string;
+  onChange(answer: string): void;
+}
+
+function Ticks({ label, of, answer, onChange }: TicksProps): JSX.Element {
+  return (
+    <fieldset class="row" aria-label={label}>
+      {of.map((choice) => (
+        <Check
+          key={choice}
+          label={choice}
+          value={choicesIn(answer).includes(choice)}
+          onChange={() => onChange(withTurned(answer, choice))}
+        />
+      ))}
+    </fieldset>
+  );
+}
 
 function Sheet({ source, question }: { source: Source; question: string }): JSX.Element {
   const { audit } = workOn(source, question);
@@ -151,7 +171,7 @@ function Sheet({ source, question }: { source: Source; question: string }): JSX.
       <Asked answer={sample}>
         {({ audit: grown, sheet: { instructions, labels, choices, rows } }) => {
           const items = rows.map((row) => row.item ?? "");
-          const fields = Object.keys(rows[0] ?? {}).filter((name) => name.startsWith("item:"));
+          const fields = Object.keys(rows[0] ?? {}).filter((name) => name.startsWith(FIELD));
           const texts = fields.length > 0 ? fields : rows.some((row) => row.text) ? ["text"] : [];
           const answer = (item: string, label: string): void =>
             setWork(question, () => ({
@@ -181,28 +201,29 @@ function Sheet({ source, question }: { source: Source; question: string }): JSX.
                 limit={100}
                 columns={[
                   { title: "Item", cell: (row) => row.item },
-                  ...texts.map((name) => ({
-                    title: name === "text" ? "Text" : name.slice("item:".length),
-                    kind: "prose" as const,
-                    cell: (row: Record<string, string>) => row[name],
-                  })),
+                  texts.length > 0 && {
+                    title: "Text",
+                    kind: "prose",
+                    cell: (row) =>
+                      texts.map((name) => (
+                        <p key={name}>
+                          {texts[1] && (
+                            <span class="small muted line">{name.slice(FIELD.length)}</span>
+                          )}
+                          {row[name]}
+                        </p>
+                      )),
+                  },
                   {
                     title: "The right label",
+                    kind: choices.length > 0 ? "prose" : undefined,
                     cell: ({ item = "" }) =>
                       choices.length > 0 ? (
-                        <Checks
-                          bare
+                        <Ticks
                           label={`Choices of ${item}`}
-                          of={[...choices, ...labels.filter((label) => label === NOTHING)]}
-                          value={own(answers, item)?.split(JOINT) ?? []}
-                          onChange={(ticked) =>
-                            answer(
-                              item,
-                              ticked.at(-1) === NOTHING
-                                ? NOTHING
-                                : ticked.filter((choice) => choice !== NOTHING).join(JOINT),
-                            )
-                          }
+                          of={tickable(choices, labels)}
+                          answer={own(answers, item) ?? ""}
+                          onChange={(label) => answer(item, label)}
                         />
                       ) : (
                         <Select

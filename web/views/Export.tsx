@@ -44,6 +44,7 @@ const CONTENTS: Record<string, string> = {
   "agreement.md": "The same, as Markdown",
   agreement: "Alpha and raw agreement, a row for each question",
   coefficients: "Kappa, AC1 and the other coefficients of each question",
+  resolved: "Each item’s answer to every question, where it is undisputed or decided",
 };
 
 export function Export(study: Fitted): JSX.Element {
@@ -111,13 +112,18 @@ function Dataset({ source, lineage, analysis }: Fitted): JSX.Element {
 
 function AgreementFiles(study: Fitted): JSX.Element {
   const { format, pseudonyms, names: showsNames } = choicesFor(study.lineage).values.value;
-  const names = ["agreement.tex", "agreement.md", `agreement.${format}`, `coefficients.${format}`];
+  const tables = ["agreement", "coefficients", "resolved"].map((name) => `${name}.${format}`);
+  const names = ["agreement.tex", "agreement.md", ...tables];
   return (
     <Card title="Agreement tables">
       <Downloads
         files={described(names)}
         job="agreement.file"
-        args={{ ...agreementArguments(study), pseudonyms: pseudonyms || !showsNames }}
+        args={{
+          ...agreementArguments(study),
+          source: study.source,
+          pseudonyms: pseudonyms || !showsNames,
+        }}
       />
     </Card>
   );

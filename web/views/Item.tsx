@@ -1,6 +1,7 @@
 // One item in full, and the user's decision on it.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { choicesIn, tickable, withTurned } from "../choices";
 import { count, fixed, probability, signed } from "../format";
 import type { Decision, ItemDetail, Probability } from "../python/answers";
 import { omitting, own, workOn } from "../state/source";
@@ -8,12 +9,13 @@ import { type Study, setWork, wanted } from "../state/study";
 import { asOptions, Button, Input, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { Bar, colourOf, LabelName } from "../ui/marks";
+import { useKeys } from "../ui/useKeys";
 
 /** As many as there are keys for. */
 const MOST_BUTTONS = 9;
 
 /** Each label's key. Where the labels are digits, each is its own. */
-export const keysOf = (labels: readonly string[]): string[] =>
+const keysOf = (labels: readonly string[]): string[] =>
   labels.every((label) => /^\d$/.test(label))
     ? [...labels]
     : labels.slice(0, MOST_BUTTONS).map((_, place) => String(place + 1));
@@ -68,27 +70,19 @@ interface DeciderProps {
 }
 
 export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
-  const { labels } = study.reading;
+  const { labels, choices } = study.reading;
   const { label: chosen, note } = own(decisionsOn(study), item) ?? { label: "", note: "" };
   const [typed, setTyped] = useState(note);
   useEffect(() => setTyped(note), [note]);
   const pick = onPick ?? ((label: string): void => decide(study, item, { label }));
+  const how = { chosen, pick, hasKeys: onPick !== undefined };
   return (
     <div class="stack">
       <div class="row">
-        {labels.slice(0, MOST_BUTTONS).map((label, place) => (
-          <Button key={label} pressed={label === chosen} onClick={() => pick(label)}>
-            {onPick && <kbd>{keysOf(labels)[place]}</kbd>} <LabelName label={label} />
-          </Button>
-        ))}
-        {labels.length > MOST_BUTTONS && (
-          <Select
-            bare
-            label="Another label"
-            options={[["", "Another…"], ...asOptions(labels)]}
-            value={chosen}
-            onChange={pick}
-          />
+        {choices.length > 0 ? (
+          <ChoiceButtons of={tickable(choices, labels)} {...how} />
+        ) : (
+          <LabelButtons of={labels} {...how} />
         )}
         {chosen && (
           <Button look="link" onClick={() => decide(study, item, { label: "" })}>
@@ -103,6 +97,68 @@ export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
         onDone={(text) => decide(study, item, { note: text })}
       />
     </div>
+  );
+}
+
+interface ButtonsProps {
+  of: readonly string[];
+  chosen: string;
+  hasKeys: boolean;
+  pick(label: string): void;
+}
+
+function LabelButtons({ of, chosen, hasKeys, pick }: ButtonsProps): JSX.Element {
+  const keys = hasKeys ? keysOf(of) : [];
+  useKeys(({ key, repeat }) => {
+    const label = of[keys.indexOf(key)];
+    if (label !== undefined && !repeat) pick(label);
+  });
+  return (
+    <>
+      {of.slice(0, MOST_BUTTONS).map((label, place) => (
+        <Button key={label} pressed={label === chosen} onClick={() => pick(label)}>
+          {keys[place] && <kbd>{keys[place]}</kbd>} <LabelName label={label} />
+        </Button>
+      ))}
+      {of.length > MOST_BUTTONS && (
+        <Select
+          bare
+          label="Another label"
+          options={[["", "Another…"], ...asOptions(of)]}
+          value={chosen}
+          onChange={pick}
+        />
+      )}
+    </>
+  );
+}
+
+/** Several can be pressed, so the answer is not made until the user says so. */
+function ChoiceButtons({ of, chosen, hasKeys, pick }: ButtonsProps): JSX.Element {
+  const keys = hasKeys ? keysOf(of) : [];
+  const [answer, setAnswer] = useState(chosen);
+  useEffect(() => setAnswer(chosen), [chosen]);
+  useKeys(({ key, repeat, target }) => {
+    const choice = of[keys.indexOf(key)];
+    const isOnControl = target instanceof Element && target.matches("a, button, summary");
+    if (choice !== undefined && !repeat) setAnswer(withTurned(answer, choice));
+    if (key === "Enter" && hasKeys && answer && !isOnControl) pick(answer);
+  });
+  return (
+    <>
+      {of.map((choice, place) => (
+        <Button
+          key={choice}
+          pressed={choicesIn(answer).includes(choice)}
+          onClick={() => setAnswer(withTurned(answer, choice))}
+        >
+          {keys[place] && <kbd>{keys[place]}</kbd>} <LabelName label={choice} />
+        </Button>
+      ))}
+      <Button look="button primary" disabled={!answer} onClick={() => pick(answer)}>
+        Decide
+      </Button>
+    </>
   );
 }
 

@@ -67,6 +67,11 @@ interface Props {
 
 function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
   const { bind } = choicesFor(study.lineage);
+  // These differ only where the judges answered different items.
+  const [baseline, among] = (["baseline_advantage", "people_agreement"] as const).map((name) => {
+    const [only, ...others] = new Set(judges.map((row) => fixed(row[name])));
+    return others.length === 0 && judges[0]?.[name] != null && only;
+  });
   return (
     <Card
       title="Each judge against the people"
@@ -84,12 +89,15 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
           },
           { title: "Winning rate", figure: (row) => fixed(row.winning_rate) },
           { title: "Advantage", figure: (row) => fixed(row.advantage) },
-          { title: "Baseline’s advantage", figure: (row) => fixed(row.baseline_advantage) },
+          !baseline && {
+            title: "Baseline’s advantage",
+            figure: (row) => fixed(row.baseline_advantage),
+          },
           {
             title: "Agreement",
             figure: (row) => estimate(row.agreement, row.agreement_low, row.agreement_high),
           },
-          { title: "Among people", figure: (row) => fixed(row.people_agreement) },
+          !among && { title: "Among people", figure: (row) => fixed(row.people_agreement) },
           judges[0]?.severity !== undefined && {
             title: "Harsher by",
             figure: (row) => signed(row.severity),
@@ -100,7 +108,8 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
         Each person in turn competes with the judge at matching the other people. Advantage is how
         often the judge wins or ties. Winning rate is the share of people that it holds its own
         against. A judge needs half of them to pass. The baseline always answers “
-        {judges[0]?.baseline}”.
+        {judges[0]?.baseline}”{baseline && `, and has an advantage of ${baseline}`}.
+        {among && ` Among the people, agreement is ${among}.`}
       </p>
       <Sentences of={notes} />
     </Card>

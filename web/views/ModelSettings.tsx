@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Settings } from "../python/answers";
-import { type Study, setSettings, wanted } from "../state/study";
+import { isRated, type Study, setSettings, wanted } from "../state/study";
 import { More } from "../ui/blocks";
 import { Input, type Options, Select } from "../ui/controls";
 
@@ -13,12 +13,12 @@ const MODELS: Options<string> = [
   ["majority", "Majority vote"],
 ];
 
-export function ModelSettings({ source }: Study): JSX.Element {
+export function ModelSettings({ source, reading }: Study): JSX.Element {
   const { settings } = wanted.value ?? source;
   return (
     <div class="settings">
       <Select
-        label="Model"
+        label={isRated(reading.kind) ? "Model of the likeliest grade" : "Model"}
         options={MODELS}
         value={settings.model}
         onChange={(model) => setSettings({ model })}

@@ -5,7 +5,7 @@ import { balanceChart, spreadChart } from "../charts/labels";
 import { count, fixed, interval, percent } from "../format";
 import type { Agreement, Analysis, Reading, Step } from "../python/answers";
 import { useAnswer } from "../state/answer";
-import { isExample, isRated, type Study, updating } from "../state/study";
+import { isAllGold, isExample, isRated, type Study, updating } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Sentences, Stat, Tag } from "../ui/blocks";
 import { DataTable } from "../ui/DataTable";
@@ -75,7 +75,7 @@ function Counts({ reading, analysis }: Study): JSX.Element {
         value={annotators.length ? count(annotators.length) : "Not named"}
       />
       <Stat name="Judgments" value={count(reading.judgments)} />
-      {reading.kind.includes("choice") && (
+      {reading.kind.includes("choice") && !isAllGold(analysis) && (
         <Stat name="Settled labels" value={analysis ? count(settled?.items ?? 0) : "…"} />
       )}
       <Stat
@@ -116,6 +116,7 @@ function AgreementCard(study: Study): JSX.Element {
 
 function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading }): JSX.Element {
   const { overview, summary } = analysis;
+  const isEstimated = overview.confidence.some(({ items }) => items > 0);
   const [confidence, balance] = useMemo(
     () => [spreadChart(overview, summary), balanceChart(overview.balance, reading.label_counts)],
     [analysis],
@@ -123,10 +124,12 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
   return (
     <>
       <div class="columns">
-        <Card title="How sure the labels are" actions={<a href="#labels">See every label</a>}>
-          <p>{overview.expected_wrong}</p>
-          <Figure chart={confidence} />
-        </Card>
+        {isEstimated && (
+          <Card title="How sure the labels are" actions={<a href="#labels">See every label</a>}>
+            <p>{overview.expected_wrong}</p>
+            <Figure chart={confidence} />
+          </Card>
+        )}
         <Card title="What the labels are">
           <Figure chart={balance} />
           <ul class="bullets small muted">
@@ -159,14 +162,16 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
           />
         </Card>
       )}
-      <Note>
-        <div class="row apart">
-          <p>{overview.blind_spot}</p>
-          <a class="button" href="#audit">
-            {summary.audit ? "See the audit" : "Audit a sample"}
-          </a>
-        </div>
-      </Note>
+      {(isEstimated || summary.audit) && (
+        <Note>
+          <div class="row apart">
+            <p>{overview.blind_spot}</p>
+            <a class="button" href="#audit">
+              {summary.audit ? "See the audit" : "Audit a sample"}
+            </a>
+          </div>
+        </Note>
+      )}
     </>
   );
 }

@@ -123,7 +123,6 @@ export function PlanView({ study }: { study?: Study }): JSX.Element {
 
 function Advice(plan: Plan): JSX.Element {
   const [precision, cost] = [precisionChart(plan), costChart(plan)];
-  const chosen = plan.choice === null ? [] : plan.curves.slice(plan.choice, plan.choice + 1);
   return (
     <>
       <div class="note row apart">
@@ -132,11 +131,6 @@ function Advice(plan: Plan): JSX.Element {
         </p>
         <CopyButton text={plan.recommendation}>Copy</CopyButton>
       </div>
-      {chosen.length > 0 && (
-        <div class="card">
-          <DataTable label="The recommended plan" {...cost.table} rows={chosen} />
-        </div>
-      )}
       <Sentences of={plan.notes} />
       <div class="columns">
         <Card title="How precise agreement will be">

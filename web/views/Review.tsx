@@ -1,6 +1,5 @@
 // Going through the disagreements, one key at a time.
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
 import { count, counted } from "../format";
 import type { ItemDetail, Work } from "../python/answers";
 import { download, useAnswer } from "../state/answer";
@@ -11,7 +10,8 @@ import { type Fitted, reviseBy, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead } from "../ui/blocks";
 import { Button, FilePicker, type Options, Select } from "../ui/controls";
-import { Decider, decide, decisionsOn, Evidence, Fields, keysOf } from "./Item";
+import { useKeys } from "../ui/useKeys";
+import { Decider, decide, decisionsOn, Evidence, Fields } from "./Item";
 
 const placeFor = formPerStudy({ of: "disputed", item: undefined as string | undefined });
 
@@ -100,17 +100,8 @@ function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Elemen
     set({ item: items.slice(at + 1).find(isOpen) ?? items.find(isOpen) ?? item });
   }
 
-  useLayoutEffect(() => {
-    function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
-      const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-      if (isTyping || ctrlKey || metaKey || altKey) return;
-      const { labels } = study.reading;
-      const label = labels[keysOf(labels).indexOf(key)];
-      if (label !== undefined && !repeat) pick(label);
-      if (key === "ArrowLeft" || key === "ArrowRight") move(key === "ArrowLeft" ? -1 : 1);
-    }
-    addEventListener("keydown", onKey);
-    return (): void => removeEventListener("keydown", onKey);
+  useKeys(({ key }) => {
+    if (key === "ArrowLeft" || key === "ArrowRight") move(key === "ArrowLeft" ? -1 : 1);
   });
 
   const steps = (

@@ -15,6 +15,8 @@ from howsure.data.study import Study
 from howsure.stats.arrays import Floats, n_distinct, total
 from howsure.stats.special import f_quantile
 
+USUAL_AIM = 0.8  # for the reliability of a mean rating
+
 FORMS = {
     "ICC(1,1)": "One rating, where raters differ from item to item.",
     "ICC(2,1)": "One rating, where severity counts as disagreement (absolute agreement).",

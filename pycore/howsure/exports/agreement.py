@@ -1,9 +1,13 @@
 """The agreement table for a paper, and the files that go with it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+
+import numpy as np
 
 from howsure.coefficients import QuestionAgreement, disagreements
 from howsure.coefficients.interpretation import level_name, with_interval
+from howsure.data.cells import natural
 from howsure.data.results import Estimate, Table
 from howsure.data.study import Decision, Study
 from howsure.exports import markup
@@ -126,6 +130,21 @@ def _disagreements(agreement: Agreement) -> Table:
     return _stacked(({"question": q.question}, sheet(q.study)) for q in agreement.questions)
 
 
+def _resolved(agreement: Agreement) -> Table:
+    """Each item's answer to every question, where it is decided, known or undisputed."""
+    studies = [part.study for part in agreement.questions]
+    items = sorted({item for study in studies for item in study.items}, key=natural)
+    table, unresolved = Table(item=studies[0].as_given("item", items)), Counter[str]()
+    for study in studies:
+        agreed = np.flatnonzero(study.most_votes == study.per_item)
+        first = study.label[study.per_item.cumsum() - study.per_item]
+        answers = {study.items[i]: study.labels[first[i]] for i in agreed}
+        answers |= {**study.gold, **study.decided}
+        table[f"label:{study.question}" if studies[1:] else "label"] = list(map(answers.get, items))
+        unresolved.update(item for item in study.items if item not in answers)
+    return Table(table, unresolved=[unresolved[item] for item in items])
+
+
 def _stacked(tables: Iterator[tuple[dict[str, str | None], Table]]) -> Table:
     """One table under another, each with leading columns that say whose it is."""
     stacked = Table()
@@ -139,5 +158,6 @@ _TABLES: dict[str, Callable[[Agreement], Table]] = {
     "agreement": lambda agreement: agreement.table,
     "coefficients": _coefficients,
     "disagreements": _disagreements,
+    "resolved": _resolved,
 }
 _TEXTS = {"agreement.md": markdown, "agreement.tex": latex}

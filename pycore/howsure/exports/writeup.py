@@ -132,7 +132,8 @@ def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
         "each such group counted as one vote in the labels, though not in alpha."
         if (copies := sum(own is not None for own in analysis.annotators["copy_of"]))
         else None,
-        "The annotators did not agree more than chance."
+        "Agreement beyond chance was not shown by a test stricter than that interval, so "
+        "annotators were not assessed."
         if summary.warm_up.may_be_guessing
         else None,
         "With the labels held at these probabilities, annotators' ability (accuracy corrected for "

@@ -26,7 +26,7 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
     if depends:
         return "Depends on the scale"
     if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
-        return "No better than the commonest answer"
+        return "Not clearly above the baseline"
     return "Passes" if row["passes"] else "Does not pass"
 
 
@@ -63,7 +63,7 @@ def headline(judges: Table, n_items: int) -> str:
         )
     opening = f"None of the {len(rows)} judges" if rows[1:] else name
     why = (
-        f"does no better than always answering “{best['baseline']}”"
+        f"does not clearly beat always answering “{best['baseline']}”"
         if best["people"] and best["winning_rate"] >= PASS_MARK
         else f"{record}, and passing takes half"
     )

@@ -28,8 +28,8 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
             "Alpha may be no better than chance, though the ratings rise and fall together. Some "
             "raters are harsher than others, or only a few agree."
             if is_ordered(study)
-            else "The annotators as a whole agree no more than chance, so the labels rest on the "
-            "few who do agree. An audit would show whether those are right."
+            else "The annotators as a whole may agree no more than chance, so the labels rest on "
+            "the few who do agree. An audit would show whether those are right."
         )
     if copies := int(np.count_nonzero(fit.place == UNCOUNTED)):
         yield (

@@ -14,7 +14,6 @@ from howsure.labels.codebook.review import Codebook
 from howsure.labels.fits import Fits
 from howsure.labels.items import Statuses, stated_p
 from howsure.labels.models import Fit
-from howsure.labels.models.votes import ROUNDING
 from howsure.stats.arrays import total
 from howsure.wording import about, count, percent, sentences, stated
 
@@ -25,7 +24,7 @@ _WORTH_SAYING = 3  # items that a label is expected to miss
 def overview(
     study: Study, fit: Fit, status: Statuses, summary: Summary, people: Table, codebook: Codebook
 ) -> Overview:
-    steps = list(_steps(summary, people, codebook))
+    steps = list(_steps(summary, people, codebook, _is_exhausted(study, status)))
     return Overview(
         headline=_headline(summary),
         expected_wrong=_expected_wrong(summary),
@@ -101,8 +100,8 @@ def _headline(summary: Summary) -> str:
         return "No label is settled, since every judgment has the same one."
     if summary.warm_up.may_be_guessing:
         return (
-            "No label is settled, because the annotators agree no more than chance. "
-            "People who guessed, each by their own habit, would agree as often."
+            "No label is settled, because the annotators do not clearly agree more than chance. "
+            "The test for that is stricter than alpha's interval, since all else rests on it."
         )
     likely = f"at least {stated(summary.threshold)} likely to be right"
     bar = f"{likely}, going by the votes"
@@ -194,7 +193,7 @@ def _balance(study: Study, fit: Fit, status: Statuses) -> Table:
     chosen = Counter(name for label in decided for name in study.choices_in(label))
     rows, figures = slice(1 if study.choices else 0, None), []
     for part, posterior in zip(study.parts(), fit.parts, strict=False):
-        label, item = np.nonzero(posterior.p >= posterior.confidence - ROUNDING)
+        label, item = np.nonzero(posterior.as_likely())
         share = (status[item] != "decided") / np.bincount(item)[item]
         each = (
             (part.label, np.ones(part.n_judgments)),
@@ -228,7 +227,15 @@ def _confidence(study: Study, fit: Fit, status: Statuses) -> Table:
     return Table.of({"p_from": edges[first:-1], "p_to": edges[first + 1 :], "items": items[first:]})
 
 
-def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tuple[str, str, str]]:
+def _is_exhausted(study: Study, status: Statuses) -> bool:
+    """Whether everyone has judged every item that is still open."""
+    has_room = study.per_item[status == "open"] < study.n_annotators
+    return not (study.anonymous or study.unlabelled or has_room.any())
+
+
+def _steps(
+    summary: Summary, people: Table, codebook: Codebook, is_exhausted: bool
+) -> Iterator[tuple[str, str, str]]:
     """View, title and reason; the most pressing first."""
     status, decisive = summary.status, summary.warm_up.camps or summary.warm_up.may_be_guessing
     if summary.warm_up.camps:
@@ -256,8 +263,10 @@ def _steps(summary: Summary, people: Table, codebook: Codebook) -> Iterator[tupl
         why = f"More judgments have not settled {count(status['expert'], 'item')}."
         yield "review", "Pass the hard items to an expert", why
     if (waiting := status["open"] + status["unlabelled"]) and summary.warm_up.ready:
-        why = f"{count(waiting, 'item needs', 'items need')} more. Ask where it helps most."
-        yield "next", "Collect the next judgments", why
+        if is_exhausted:
+            yield "next", "Bring in another annotator", "Everyone here has judged the open items."
+        else:
+            yield "next", "Collect the next judgments", "Ask where one more would tell most."
     if waiting and summary.alpha.low is not None:
         yield "plan", "Plan the budget", "See what more judgments an item would buy."
     if summary.audit and summary.audit.blank:

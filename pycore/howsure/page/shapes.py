@@ -11,6 +11,7 @@ import numpy as np
 
 from howsure.annotators.timeline import Timeline
 from howsure.coefficients.groups import Groups
+from howsure.comparisons.design import system_fields
 from howsure.data.results import Table
 from howsure.errors import flag
 from howsure.labels.analysis import Leads, Overview, Summary
@@ -63,8 +64,11 @@ class Analysis:
 
 
 def items_of(analysis: analyze.Analysis) -> Plain[Items]:
-    shown = (name for name in analysis.items if name in Items.__annotations__)
-    return Plain({name: _encoded(analysis.items[name]) for name in shown})
+    study, items = analysis.study, analysis.items
+    if not study.texts and (systems := system_fields(study)):
+        sides = [[study.fields[name].get(item, "") for item in items["item"]] for name in systems]
+        items = Table(items, text=list(map(" against ".join, zip(*sides, strict=True))))
+    return Plain({name: _encoded(items[name]) for name in items if name in Items.__annotations__})
 
 
 def _encoded(column: list[Any]) -> Any:

@@ -154,8 +154,8 @@ def double_coding_advice(needed: int, goal: Goal) -> str:
         f"{count(needed, 'double-coded item')}, drawn at random"
     )
     if needed > goal.items:
-        return f"{advice}: more than the {goal.items:,} that you have."
-    return f"{advice} from your {goal.items:,}."
+        return f"{advice}: more than the {goal.items:,} planned."
+    return f"{advice} from the {goal.items:,} planned."
 
 
 def _items_needed(row: Row, goal: Goal) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from howsure.checks import MOST_MONEY, check_count, check_number
+from howsure.coefficients.icc import USUAL_AIM
 from howsure.errors import InputError
 
 MOST_ITEMS = 1_000_000_000  # fits the browser's 32-bit integers
@@ -20,7 +21,7 @@ class Goal:
     min_annotators: int | None
     max_annotators: int
     sims: int
-    target_reliability: float = 0.8
+    target_reliability: float = USUAL_AIM
 
     def __post_init__(self) -> None:
         check_count("items", self.items, 2, MOST_ITEMS)

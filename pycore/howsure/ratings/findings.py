@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from howsure.annotators.overlap import linked_groups
-from howsure.coefficients.icc import Intraclass, intraclass
+from howsure.coefficients.icc import USUAL_AIM, Intraclass, intraclass
 from howsure.data.cells import number
 from howsure.data.results import Table
-from howsure.data.scales import is_fine, numbers, values_of
+from howsure.data.scales import numbers, values_of
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Overview, Summary
 from howsure.labels.models import Need, WarmUp
@@ -52,8 +52,6 @@ def _with_scores(items: Table, study: Study, scores: Scores) -> Table:
                 _ENDS, (value.get(label, number(label)), None, None), strict=True
             ):
                 table[name][row] = cell
-    if is_fine(study):  # no exact value is expected to have a majority
-        table |= dict.fromkeys(("tie", "differs_from_majority"), [False] * items.height)
     return Table(items | table)
 
 
@@ -104,7 +102,9 @@ def _overview(
 ) -> Overview:
     values = values_of(study)
     counts, edges = np.histogram(scores.score[0], _BINS, (values[0], values[-1]))
-    skipped = ("codebook", "audit") if summary.kind == "measurement" else ("codebook",)
+    skipped = ["codebook", *["audit"] * (summary.kind == "measurement")]
+    if scores.model and not study.unlabelled and (icc.mean.low or 0) >= USUAL_AIM:
+        skipped += ["next", "review"]  # which are about the exact grade
     steps = [n for n, view in enumerate(of_grades.steps["view"]) if view not in skipped]
     return replace(
         of_grades,
@@ -134,7 +134,7 @@ def _headline(study: Study, scores: Scores, summary: Summary) -> str:
     if scores.model is None:
         return f"The scores of {items} are plain means, as yet without intervals."
     if summary.warm_up.may_be_guessing:
-        return "The raters agree no more than chance, so the scores do not tell the items apart."
+        return "The raters do not clearly agree more than chance, so the scores may be noise."
     margin, values = np.median(scores.score[2] - scores.score[1]) / 2, values_of(study)
     digits = max(decimals(study) - 1, -floor(log10(margin or 1)), 0)  # it never reads as 0
     return (
@@ -151,5 +151,5 @@ def _reliability(icc: Intraclass) -> str:
         f"An item's mean rating has a reliability of {figure(mean.value, 2)} (between "
         f"{figure(mean.low, 2)} and {figure(mean.high, 2)}), and a single rating of "
         f"{figure(one.value, 2)}. Reliability is the share of the differences between items that "
-        "is real; 0.8 is the usual aim."
+        f"is real; {USUAL_AIM} is the usual aim."
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from howsure.checks import check_seed, check_source, check_unset
 from howsure.coefficients import distances
-from howsure.coefficients.icc import intraclass
+from howsure.coefficients.icc import USUAL_AIM, intraclass
 from howsure.data.results import Result, Table
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
@@ -81,7 +81,7 @@ def plan(
     cost: float | None = None,
     budget: float | None = None,
     target_accuracy: float | None = None,
-    target_reliability: float = 0.8,
+    target_reliability: float = USUAL_AIM,
     min_annotators: int | None = None,
     max_annotators: int = 8,
     sims: int = 10_000,

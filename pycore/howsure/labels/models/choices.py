@@ -15,19 +15,30 @@ from howsure.readers import label_of
 from howsure.stats.arrays import Bools, Floats, Ints
 
 
+def with_some_choice(study: Study, parts: tuple[Posterior, ...]) -> tuple[Posterior, ...]:
+    """Where nobody ever chose nothing, an item has at least its likeliest choice."""
+    if _may_be_empty(study):
+        return parts
+    top, found = likeliest(np.array([part.p[1] for part in parts])), []
+    for k, part in enumerate(parts):
+        forced = (top == k) & (part.label == 0)
+        low, high = np.where(forced, [1 - part.high, 1 - part.low], [part.low, part.high])
+        found.append(replace(part, label=part.label | forced, low=low, high=high))
+    return tuple(found)
+
+
 def likeliest_sets(study: Study, parts: Sequence[Posterior]) -> tuple[Study, Ints, Floats]:
     """Each item's label, and (3, items) its probability with both ends of the interval.
 
     The study comes back with a label for each set that nobody gave whole.
     """
     ticks: Bools = np.array([part.label == 1 for part in parts])
-    if not _may_be_empty(study):
-        ticks[likeliest(np.array([part.p[1] for part in parts])), np.arange(study.n_items)] = True
-    figures = np.ones((3, study.n_items))
-    for ticked, part in zip(ticks, parts, strict=True):
+    figures, least = np.ones((2, 3, study.n_items))
+    for part in parts:
         own = np.array([part.confidence, part.low, part.high])
-        figures *= np.where(ticked == part.label, own, 1 - own[[0, 2, 1]])
-    figures = (figures / _possible(study, [part.p for part in parts])).clip(max=1)
+        figures, least = figures * own, np.minimum(least, own)
+    # A whole answer is no likelier than any part of it.
+    figures = np.minimum(figures / _possible(study, [part.p for part in parts]), least)
 
     packed = np.ascontiguousarray(np.packbits(ticks, axis=0).T)
     keys = packed.view(f"V{packed.shape[1]}").ravel()

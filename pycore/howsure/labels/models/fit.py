@@ -10,7 +10,7 @@ from howsure.data.study import Study
 from howsure.labels.models.base import Model
 from howsure.labels.models.readiness import WarmUp
 from howsure.labels.models.skills import Skills
-from howsure.labels.models.votes import ROUNDING, likeliest
+from howsure.labels.models.votes import ROUNDING
 from howsure.stats.arrays import Bools, Counts, Floats, Ints, total
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
@@ -27,26 +27,28 @@ class Posterior:
     """The answer to a question with one label an item, or the no or yes to one choice."""
 
     p: Floats  # (labels, items), each column summing to 1
-    low: Floats  # (items,) interval for the probability of the item's likeliest label
+    label: Ints  # (items,) the likeliest, unless some choice had to be made
+    low: Floats  # (items,) interval for the probability of that label
     high: Floats
     contested: Bools  # (items,) a rival model prefers another label
     model: Model  # of the votes that count
 
     @cached_property
-    def label(self) -> Ints:
-        """(items,): the likeliest label."""
-        return likeliest(self.p)
-
-    @cached_property
     def confidence(self) -> Floats:
-        """(items,): the probability of the likeliest label."""
-        confidence: Floats = self.p.max(axis=0)
+        """(items,): the probability of the label."""
+        confidence: Floats = self.p[self.label, np.arange(len(self.label))]
         return confidence
+
+    def as_likely(self) -> Bools:
+        """(labels, items): each item's label, and any other that is just as likely."""
+        found: Bools = self.p >= self.confidence - ROUNDING
+        found &= self.p <= self.confidence + ROUNDING
+        return found
 
     @cached_property
     def tie(self) -> Bools:
-        """(items,): another label is just as likely."""
-        tie: Bools = np.count_nonzero(self.p >= self.confidence - ROUNDING, axis=0) > 1
+        """(items,)"""
+        tie: Bools = np.count_nonzero(self.as_likely(), axis=0) > 1
         return tie
 
     @cached_property

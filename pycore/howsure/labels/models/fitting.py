@@ -17,7 +17,7 @@ from howsure.labels.models import auto
 from howsure.labels.models.base import Model
 from howsure.labels.models.calibration import calibrate
 from howsure.labels.models.camps import has_rival_camp
-from howsure.labels.models.choices import chance_right, likeliest_sets
+from howsure.labels.models.choices import chance_right, likeliest_sets, with_some_choice
 from howsure.labels.models.dawid_skene import fit_dawid_skene, fit_two_kinds
 from howsure.labels.models.fit import Fit, ModelName, Posterior, places
 from howsure.labels.models.glad import fit_glad, fit_held
@@ -27,7 +27,7 @@ from howsure.labels.models.mace import Mace, fit_mace
 from howsure.labels.models.majority import hedged, majority_vote, vote_with_shares
 from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
 from howsure.labels.models.skills import skills
-from howsure.labels.models.votes import with_gold, with_random_gold
+from howsure.labels.models.votes import likeliest, with_gold, with_random_gold
 from howsure.stats.arrays import Ints
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
@@ -101,11 +101,12 @@ def fit_with_labels(
         del plain, glad
     inflation = found.inflation[study.annotator[counted]] if found and weighs else None
     parts = tuple(
-        Posterior(own.p, *label_intervals(part, chosen, own, inflation), chosen)
+        Posterior(own.p, likeliest(own.p), *label_intervals(part, chosen, own, inflation), chosen)
         for part, chosen, own in zip(study.parts(), fitted.chosen, calibrated, strict=True)
     )
     label, figures = parts[0].label, np.array([parts[0].confidence, parts[0].low, parts[0].high])
     if study.choices:
+        parts = with_some_choice(study, parts)
         study, label, figures = likeliest_sets(study, parts)
     return study, Fit(
         cast(ModelName, model) if warm.weighs_votes or by_order else "majority",

@@ -23,7 +23,7 @@ _CAMPS = (
 )
 _READY = "There are enough judgments to compare, so each annotator's skill is estimated."
 _GUESSING = (
-    "The annotators agree no more than chance, so nobody's skill is estimated. "
+    "The annotators do not clearly agree more than chance, so nobody's skill is estimated. "
     "Clarify the guideline, add items if there are few, or audit a random sample."
 )
 

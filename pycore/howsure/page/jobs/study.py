@@ -42,6 +42,7 @@ class Reading:
     judges: tuple[str, ...]  # the machines that can be tested against people
     attributes: list[str]
     labels: tuple[str, ...]
+    choices: tuple[str, ...]  # where an answer can hold several
     label_counts: list[tuple[str, int]]
     alpha: coefficients.Alpha
     thresholds: list[float]  # the values against which alpha is read
@@ -91,6 +92,7 @@ def read(session: Session, source: Source) -> Reading:
         else (*sorted(study.machines),) * (len(study.machines) < study.n_annotators),
         attributes=list(study.attributes),
         labels=study.labels,
+        choices=study.choice_names,
         label_counts=list(study.label_counts.items()),
         alpha=coefficients.alpha(study),
         thresholds=[TENTATIVE, RELIABLE],

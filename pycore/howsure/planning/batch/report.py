@@ -107,13 +107,15 @@ def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float
 
 def settled_reading(status: Mapping[str, int], wrong: Wrong) -> str:
     """`status` counts the items, and `wrong` is of the settled."""
-    settled, total = status["settled"], sum(status.values())
+    settled, given = status["settled"], status["gold"] + status["decided"]
+    total = sum(status.values()) - given
+    besides = f", besides {given:,} gold or decided" * bool(given)
     expert = f" Hand {count(status['expert'], 'item')} to an expert." if status["expert"] else ""
-    if status["gold"] + status["decided"] == total:
+    if not total:
         return f"Every item has a gold label{' or a decision' * bool(status['decided'])}."
     if not settled:
         return f"No item is settled yet.{expert}"
     return (
-        f"Settled: {settled:,} of {count(total, 'item')}. Expect between {wrong.low:,} and "
-        f"{wrong.high:,} of those labels to be wrong.{expert}"
+        f"Settled: {settled:,} of {count(total, 'item')}{besides}. Expect between {wrong.low:,} "
+        f"and {wrong.high:,} of those labels to be wrong.{expert}"
     )

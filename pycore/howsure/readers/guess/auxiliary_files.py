@@ -19,6 +19,7 @@ from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 from howsure.readers.tools.generated import is_unlabelled
 
+_RESULTS = ("p_low", "p_high"), ("ability_se",), ("receipt",), ("item", "unresolved")
 _CROSS_TABLE = (
     "is a cross table, which does not say who gave which item what. "
     "Give the labels themselves, with a row per item"
@@ -38,7 +39,7 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
         has_gold_alone = (
             sheet.hinted("gold") and not sheet.hinted("label", "subject") and len(sheet.raw) <= 3
         )
-        if sheet.has("p_low", "p_high") or sheet.has("ability_se") or sheet.has("receipt"):
+        if any(sheet.has(*own) for own in _RESULTS):
             found[sheet] = "nothing", "holds results, not judgments"
         elif sheet.has("item", "votes", "who", "disagreement"):
             found[sheet] = "nothing", "lists disagreements. Give its decisions with --decisions"

@@ -252,6 +252,11 @@ def _separator(values: Iterable[str], said: ReadOptions, ask: _Ask) -> str:
             not any(len(own) > 1 and own <= alone for own in joined)
             or len(parts & alone) < len(parts) / 2
         ):
+            # A comma is as often punctuation, as in "Yes, fully" and "Yes, partly".
+            if separator != "," and sum(map(len, joined)) + len(alone) > len(parts | alone):
+                example = quoted([next(text for text in texts if separator in text)])
+                why = f"{example} may be several choices, or one label."
+                raise ask(why, [{"separator": separator}, {"separator": NONE}])
             continue
         if any(number(text) is None for text in texts if separator in text):
             return separator
