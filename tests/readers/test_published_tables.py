@@ -383,3 +383,36 @@ def test_a_final_label_and_an_essay_set_are_no_raters():
     _, *rows = wide_rows(SCORES)
     more = ([*row, sorted(row[1:])[1], 1 + n // 14] for n, row in enumerate(rows))
     assert one(table([("id", *PEOPLE, "label_final", "essay_set"), *more])) == SCORES
+
+
+def test_numbered_counts_are_the_points_of_a_scale():
+    rng = random.Random(0)
+    votes = [[rng.randrange(9) * (abs(k - n % 5) < 2) for k in range(5)] for n in range(40)]
+    rows = ([f"i{n}", *own] for n, own in enumerate(votes) if any(own))
+    file = table([("id", *(f"n_{k}" for k in range(1, 6))), *rows])
+    study = checked_read(file, **offers(file, "count")[0]).study()
+    assert study.label_counts == {str(k + 1): sum(own[k] for own in votes) for k in range(5)}
+    assert study.undecided
+    as_named = checked_read(file, layout="counts", label_group={"label": ["n_1..n_5"]})
+    assert as_named.study().labels[0] == "n_1"
+
+
+def test_a_team_that_never_differs_is_offered_whole_first():
+    team = ("Mark", "Will", "Priya", "Fatima", "Jake")
+    answers = {(item, who): SCORES[item, "ana"] for item in ITEMS for who in team}
+    answers["s01", "Priya"] = "1" if answers["s01", "Priya"] != "1" else "2"
+    assert offered(table(wide_rows(answers, team)))[0] == {"label": answers}
+
+
+def test_doctors_are_people_and_their_difference_is_not():
+    team = ("Dr Novak", "Dr Okafor")
+    answers = synthetic(tuple("12345"), 40, team)
+    header, *rows = wide_rows(answers, team)
+    rows = [[*row, abs(int(row[1]) - int(row[2]))] for row in rows]
+    assert one(table([[*header, "abs_diff"], *rows])) == answers
+
+
+def test_a_melted_column_of_ratings_makes_each_question_one():
+    rows = [(*key, asked, own) for asked in ("wit", "pace") for key, own in SCORES.items()]
+    dataset = checked_read(table([("item", "rater", "criterion", "rating"), *rows]))
+    assert [study.level for study in dataset.studies] == ["interval"] * 2

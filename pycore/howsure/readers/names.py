@@ -13,12 +13,14 @@ def set_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ID = set_of("id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid")
+_ID = set_of(
+    "id ids idx ix no nr num number name key uid uuid guid index indices unique anon pid login"
+)
 _NUMBERS = set_of("no nr num number index idx")
 _ITEM = set_of("""item task unit instance example sample case subject stimulus doc document
     record article post tweet pair segment object entry datum data hit patient story dialog
     dialogue conversation product""")
-_COUNTER = _ID - {"name", "unique", "anon"} | set_of(
+_COUNTER = _ID - {"name", "unique", "anon", "login"} | set_of(
     "row ref identifier unnamed pmid doi qid sid sno"
 )
 _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer
@@ -30,7 +32,10 @@ _PERSON = set_of("""user username participant respondent person expert reader st
     volunteer who email emailaddress name initials author voter prolific mturk
     createdby ann human doctor radiologist pathologist clinician teacher listener
     marker examiner sub subj ppt resp consumer""")
-_MEMBER = _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs")
+TITLES = set_of("dr prof")
+_MEMBER = (
+    _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs") | TITLES
+)
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category
     response responses decision verdict grade tag result coding winner preference""")
@@ -56,10 +61,10 @@ _AGGREGATE = (
     _SURE_AGGREGATE
     | MEANS
     | set_of("""final merged combined resolved agreed agreement disagreement
-    diff delta match sum total std variance hard soft pred predicted prediction
+    diff difference delta match sum total std variance hard soft pred predicted prediction
     suggestion unanimous plurality zscore normalized normalised standardized standardised""")
 )
-_FILLERS = set_of("all both is full n percent pct after by discussion")  # as in all_agree
+_FILLERS = set_of("all both is full n percent pct after by discussion abs count")  # as in all_agree
 _TIME = set_of("timestamp datetime time date")
 _DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtime responsetime")
 COMMENT = set_of("""comment comments memo note notes remark remarks feedback rationale reason
@@ -214,6 +219,16 @@ def is_person(name: str) -> bool:
 def is_degree(name: str) -> bool:
     """Whether a name reads like a quality that things have more or less of, as relevance."""
     return any(re.fullmatch(_QUALITY, word) for word in words(name))
+
+
+def is_count(name: str) -> bool:
+    """As n_yes and votes_3, and unlike n_annotators."""
+    first, *rest = words(name) or ("",)
+    return (
+        first in ("n", "count", "votes")
+        and bool(rest)
+        and hint(name) not in ("bookkeeping", "aggregate")
+    )
 
 
 def is_full_name(name: str) -> bool:

@@ -203,7 +203,7 @@ def _matrices(table: Profile, said: Said) -> Iterator[tuple[str, Groups]]:
     for pool in (
         pool for pool in tallies if told == "counts" or all(_is_counts(table, n) for n in pool)
     ):
-        yield "counts", grouped("counts", pool)
+        yield "counts", ((_counted(pool), pool),)
     for grid in grids(table, free):
         yield from (
             ("grouped", groups)
@@ -253,6 +253,13 @@ def _in_pairs(table: Profile, pool: Names) -> Groups:
     return tuple((f"columns {place[a]} and {place[b]}", (a, b)) for a, b in pairs)
 
 
+def _counted(pool: Names) -> str:
+    """`stars` for stars_1 to stars_5, whose labels are then the points of a scale."""
+    runs = [name for name, run in numbered_runs(pool).items() if len(run) == len(pool)]
+    is_scale = runs and runs[0].endswith("#") and pool[0][-1].isdigit() and len(pool) > 2
+    return (is_scale and runs[0].rstrip("# _.-")) or PLAIN_QUESTION
+
+
 def _is_counts(table: Profile, name: str) -> bool:
     return table.is_numeric(name) and all(n.isdigit() and len(n) < 5 for n in table.scale(name))
 
@@ -263,6 +270,8 @@ def even_runs(table: Profile) -> list[Names]:
     whole = [name for name in table if table.may_be_answers(name) and _is_counts(table, name)]
     if not 2 <= len(whole) <= 120 or len(table) < 6:
         return []
+    if len(named := [n for n in whole if names.is_count(n)]) > 2:
+        return [tuple(named)]
     written = table.matrix(tuple(whole))[0]
     cells = np.nan_to_num(written)
     found = []

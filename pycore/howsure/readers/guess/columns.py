@@ -37,7 +37,8 @@ def naming(headers: Sequence[str]) -> Naming:
     is_plain_label = names.hint(stem) == "label" and not names.is_person(stem)
     if is_numbered and len(own) > 2 and (is_plain_label or {"worker", "turker"} & common):
         return "turns"
-    if (is_marked and names.is_person(stem)) or sum(map(names.is_person, own)) * 2 >= len(own):
+    are_known = sum(map(names.is_person, own)) >= min(len(own) / 2, 2)
+    if are_known or stem in names.TITLES or (is_marked and names.is_person(stem)):
         return "people"
     if all(map(names.is_person, headers)) and names.hint(stem) == "annotator":
         return "subjects" if any(map(names.is_subject, own)) else "initials"

@@ -47,7 +47,12 @@ def _able(table: Profile, taken: Names) -> list[str]:
         return hint not in _NEVER_KEYS and column.n_distinct > (hint != "item") and is_filled
 
     able = filter(is_able, (name for name in table if name not in taken))
-    return sorted(able, key=lambda name: (rank(table, name), -table[name].n_distinct))[:_MOST_TRIED]
+
+    def doubtfulness(name: str) -> tuple[int, int]:
+        """The finest first. Of unknown names, ids stand to the left of facts and answers."""
+        return (own := rank(table, name)), -table[name].n_distinct * (own != UNKNOWN)
+
+    return sorted(able, key=doubtfulness)[:_MOST_TRIED]
 
 
 def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:

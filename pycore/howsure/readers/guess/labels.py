@@ -61,9 +61,9 @@ def label_plans(
             continue
         part = parts[judgments.table[rows[0]]]
         level = said.get("level") or ("ordinal" if "order" in said else _level(answers))
-        held = dict(part.plan.label_group).get(question, ())
+        held = dict(part.plan.label_group).get(question, part.plan.labels)
         is_rated = question in part.sheet.rated or is_named_rating([question])
-        is_rated |= bool(held) and is_named_rating(held)
+        is_rated |= is_named_rating(held)
         if is_rated and answers.n_distinct > MAX_SCALE_POINTS and is_numeric(answers.tally()):
             level = said.get("level") or "interval"
         is_chosen = "label_column" in options

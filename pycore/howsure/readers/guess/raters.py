@@ -76,7 +76,8 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
         is_odd |= _lacks_their_stem(name, tuple(header))
         if made[place]:
-            is_inside = not (people or is_odd) and place < len(header) - 1
+            # Several who never depart from the rest are a team that agrees.
+            is_inside = (not (people or is_odd) and place < len(header) - 1) or sum(made) > 2
             found[name] = Doubt(
                 trusted[place] or is_inside, f'"{name}" may have been made from the other columns.'
             )

@@ -119,10 +119,11 @@ def shows_order(answers: Column, items: Column) -> bool:
 
 
 def may_be_ordered(question: str, answers: Column, items: Column) -> bool:
-    """Whether the data show an order, or are too few to rule out what they hint at."""
+    """Whether the name or the data show an order, or the data cannot rule out one they hint at."""
     ratio, margin, in_name = _disagreement(answers, items)
-    # Ratings that seldom match can hint at little, and a name such as relevance is hint enough.
-    if in_name > _AS_BY_CHANCE or (ratio > 0 and is_degree(question)):
+    if is_degree(question):
+        return ratio > 0  # where nobody differs, the level changes nothing
+    if in_name > _AS_BY_CHANCE:  # ratings that seldom match can hint at little
         return ratio < _MOST_RATIO + margin
     hinting = _HINTING_RATIO * (answers.n_distinct > 3)  # of three, most slips are near by chance
     return 0 < ratio < min(_MOST_RATIO, max(hinting, 1 - margin))
