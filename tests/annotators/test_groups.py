@@ -147,3 +147,39 @@ def test_opinions_are_planned_and_collected_without_talk_of_accuracy():
     assert set(batch.rows["item"]) == set(opinions.labels["item"])  # the divided ones too
     assert (batch.expert.height, batch.warm_up) == (0, None)
     assert "nothing settles" in batch.settled_reading
+
+
+def opposed_ratings():
+    rng = np.random.default_rng(0)
+    view = rng.uniform(1, 5, (150, 1)).repeat(8, axis=1)
+    view[::3, 4:] = 6 - view[::3, 4:]
+    said = (view + rng.normal(0, [0.4] * 4 + [0.5] * 4, view.shape)).round().clip(1, 5)
+    return [
+        {"item": i, "rater": f"r{j}", "group": "ab"[j // 4], "age": 20 + j % 3, "rating": int(x)}
+        for (i, j), x in np.ndenumerate(said)
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"truth": "none", "annotator_group_column": "none"}])
+def test_raters_with_another_view_have_the_same_say_in_a_score(options):
+    labels = howsure.analyze(opposed_ratings(), **options).labels
+    score, low, high, mean = (
+        np.array(labels[name]) for name in ("score", "score_low", "score_high", "mean")
+    )
+    assert np.abs(score - mean)[::3].mean() < 0.15
+    assert ((low <= mean) & (mean <= high)).mean() > 0.93
+
+
+def test_choosing_the_groups_keeps_the_other_attributes():
+    study = howsure.read(opposed_ratings(), annotator_group_column="age").study()
+    assert study.attributes.keys() == {"group", "age"}
+
+
+def test_opinions_have_no_probability_and_their_figures_ignore_decisions():
+    assert set(howsure.analyze(opposed_ratings(), truth="none").labels["p"]) == {None}
+    plain = howsure.analyze(GROUPS, truth="none")
+    rare = min(plain.summary.label_counts, key=plain.summary.label_counts.get)
+    decided = dict.fromkeys(plain.study.items[:50], rare)
+    found = howsure.analyze(GROUPS, truth="none", decisions=decided)
+    assert found.overview.expected_wrong == plain.overview.expected_wrong
+    assert "labels of 50 items by hand" in howsure.methods(found)

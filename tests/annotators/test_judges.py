@@ -120,3 +120,24 @@ def test_the_command(cli, tmp_path):
     assert "--sample random" in done.stderr
     assert "calderon2025" in (tmp_path / "o/judges.bib").read_text("utf-8")
     assert "machine" in cli("judge", "j.csv", "--machines", "none", cwd=tmp_path).stderr
+
+
+def test_a_grade_that_only_the_judge_gives_counts_against_it():
+    rng = np.random.default_rng(0)
+    people = (rng.integers(1, 5, size=(90, 1)) + rng.normal(0, 0.4, (90, 3))).round().clip(1, 4)
+    judge = np.where(np.arange(90) % 4, np.median(people, axis=1), 0).astype(int)
+    words = np.array(["strongly disagree", "disagree", "neutral", "agree", "strongly agree"])
+    numbered = howsure.judge(study(people.astype(int), judge), level="interval").judges
+    worded = howsure.judge(study(words[people.astype(int)], words[judge])).judges
+    assert (worded["items"], worded["advantage"]) == ([90], pytest.approx(numbered["advantage"]))
+
+
+def test_a_judges_own_set_of_choices_holds_each_of_them():
+    people = [
+        (i, who, ["calm", "calm;warm", "warm", "sharp"][i % 4]) for i in range(40) for who in "abc"
+    ]
+    judge = [(i, "gpt-4o", "sharp;warm" if i % 2 else "calm") for i in range(200)]
+    found = howsure.judge(people + judge, sample="random").estimates
+    assert dict(zip(found["measure"], found["judge_alone"], strict=True)) == {
+        f"share of “{choice}”": 0.5 for choice in ("calm", "sharp", "warm")
+    }

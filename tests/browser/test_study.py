@@ -202,3 +202,19 @@ def test_plan_links_and_dropped_checkpoints(user, host):
     user.drag(RELEASED / "checkpoints.csv")
     expect(user.button("Remove checkpoints.csv")).to_be_visible()
     expect(user.page.locator(".study-name")).to_have_text("labels.csv")
+
+
+def test_a_second_tab_does_not_write_over_the_first(user, context, host, small):
+    user.open(small)
+    user.button("Keep in this browser").click()
+    expect(user.button("Forget")).to_be_visible()
+    other = Visitor(context.new_page())
+    other.page.goto(host.url)
+    expect(other.stat("Items")).to_be_visible()
+    other.go("Review")
+    other.button("3 fox").click()
+    expect(other.page.locator(".study-actions .primary")).to_have_count(0)
+    user.go("Review")
+    user.button("3 fox").click()
+    expect(user.alert).to_contain_text("Another tab has changed")
+    expect(user.button("Keep in this browser")).to_be_visible()

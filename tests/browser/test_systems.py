@@ -49,3 +49,24 @@ def test_public_studies_lead_to_a_ranking(user, shared):
     expect(user.main).to_contain_text("“M22”, “M23”, “M0” and “M17” cannot be told apart")
     user.open(shared / "pairs/llmfao.csv")
     expect(user.main).to_contain_text("“GPT 4” comes first of 59 systems")
+
+
+def test_the_report_and_the_saved_study_rank_by_the_chosen_label(user, cli, tmp_path):
+    lines = [
+        f"{n}{system},d{n},{system},{who},{'yes' if n % 10 < share else 'no'}"
+        for n in range(40)
+        for system, share in (("alpha", 1), ("gamma", 8))
+        for who in "AB"
+    ]
+    (path := tmp_path / "made up.csv").write_text(
+        "\n".join(["item,doc,system,annotator,label", *lines])
+    )
+    user.open(path)
+    user.go("Systems")
+    expect(user.heading).to_contain_text("“gamma” is the best")
+    user.field("Rank by the share of").select_option("no")
+    expect(user.heading).to_contain_text("“alpha” is the best")
+    user.go("Export")
+    assert "“alpha” is the best" in user.download("report.html").decode()
+    (saved := tmp_path / "study.howsure").write_bytes(user.download("Save study"))
+    assert "“alpha” is the best" in cli("compare", saved).stdout

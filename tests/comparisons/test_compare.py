@@ -1,9 +1,11 @@
 import csv
 import json
 from dataclasses import replace
+from itertools import product
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
@@ -132,3 +134,21 @@ def test_a_system_does_not_win_by_having_the_easy_prompts():
 def test_prompts_that_are_missing_evenly_cost_the_others_nothing():
     found = howsure.compare(equal_systems(lambda system, p: system != "Z" or p % 2))
     assert sorted(found.systems["judgments"]) == [60, 120, 120]
+
+
+def test_a_system_gains_nothing_from_more_of_the_lenient_rater():
+    rng, rows = np.random.default_rng(0), []
+    for prompt, (system, lenient_share) in product(range(500), {"X": 0.38, "Y": 0.62}.items()):
+        who = int(prompt % 100 >= 100 * lenient_share)
+        rating = int(np.clip(round(3.5 - who + rng.normal(0, 0.6)), 1, 5))
+        for rater in {who, 1 - who} if prompt < 20 else {who}:
+            own = rating + who - rater
+            item = f"{prompt}{system}"
+            rows.append({"item": item, "rater": f"r{rater}", "rating": own, "system": system})
+    frame = pd.DataFrame(rows)
+    plain = frame.groupby("system").rating.mean()
+    assert plain["Y"] - plain["X"] > 0.2
+    found = howsure.compare(frame)
+    assert not found.pairs["different"][0]
+    assert abs(found.pairs["difference"][0]) < 0.08
+    assert "same say" in found.methods

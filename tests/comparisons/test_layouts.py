@@ -92,3 +92,24 @@ def test_sides_that_swap_within_an_item_are_followed():
     ]
     file = File("t.csv", "\n".join(["item,system_a,system_b,annotator,preference", *rows]).encode())
     assert howsure.compare(file).systems["win_rate"] == [1, 0]
+
+
+def test_the_sides_can_be_named_in_either_order():
+    usual = howsure.compare(LAYOUTS["evalica"])
+    assert howsure.compare(LAYOUTS["evalica"], by="right,left").systems == usual.systems
+
+
+def test_systems_that_are_called_as_the_sides_are():
+    letter = dict(zip(MODELS, "ABCD", strict=True))
+    usual = howsure.compare(LAYOUTS["evalica"]).systems
+    by_side = table(
+        "model_a,model_b,winner",
+        lambda n, q, a, b, w: f"{letter[a]},{letter[b]},{['A', 'tie', 'B'][w]}",
+    )
+    assert howsure.compare(by_side).systems["score"] == pytest.approx(usual["score"])
+    either = table(
+        "model_a,model_b,winner",
+        lambda n, q, a, b, w: f"{'AB'[n % 2]},{'BA'[n % 2]},{['A', 'tie', 'B'][w]}",
+    )
+    with pytest.raises(howsure.InputError, match="winners' names"):
+        howsure.compare(either, layout="per-annotator", label_column="winner")

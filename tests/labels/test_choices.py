@@ -84,3 +84,13 @@ def test_every_table_counts_the_choices_that_the_labels_have():
     rows = csv.DictReader(io.StringIO(analysis_files(analysis)["choices.csv"].decode()))
     assert [row["label"] == "yes" for row in rows] == given.ravel().tolist()
     assert (analysis.labels["p"] <= np.where(given, p, 1 - p).min(axis=1) + 1e-12).all()
+
+
+def test_the_votes_read_back_as_choices_and_a_filter_may_keep_none(made, tmp_path):
+    analysis = made[1]
+    howsure.write(analysis, tmp_path)
+    again = howsure.analyze(tmp_path / "votes.csv")
+    assert again.study.choice_names == tuple(CHOICES)
+    assert again.labels["p"] == pytest.approx(analysis.labels["p"])
+    howsure.write(howsure.analyze(analysis, threshold=0.999999), tmp_path / "none", keep="settled")
+    assert len((tmp_path / "none/choices.csv").read_text().splitlines()) == 1

@@ -68,3 +68,15 @@ def test_reliable_ratings_ask_for_no_more():
 def test_a_tie_on_a_fine_scale_is_a_tie():
     rows = [(i, who, i + (who in "ab" and i == 0) / 2) for i in range(30) for who in "abcd"]
     assert howsure.analyze(rows, level="interval").labels["tie"] == [True, *[False] * 29]
+
+
+def test_an_audit_drawn_after_corrections_says_so(tmp_path):
+    truth = {item: "abc"[item % 3] for item in range(60)}
+    (fixed := tmp_path / "gold.csv").write_text("item,label\n0,a\n1,b\n")
+    rows = "".join(f"{item},{truth[item]},random\n" for item in range(10, 40))
+    (audit := tmp_path / "audit.csv").write_text(f"item,label,sample\n{rows}")
+    (votes := tmp_path / "votes.csv").write_text(
+        "item,annotator,label\n" + "".join(f"{i},{who},{own}\n" for i, who, own in SOUND)
+    )
+    assert "left out of the draw" in methods(howsure.analyze([votes, fixed], gold=audit))
+    assert "left out of the draw" not in methods(howsure.analyze(votes, gold=audit))

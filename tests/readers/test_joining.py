@@ -259,3 +259,15 @@ def test_a_later_file_does_not_turn_gaps_into_labels():
 def test_a_known_annotators_own_file_joins_under_their_name():
     late = table(own_rows(LATE, "ana"), "labels_ana.csv")
     assert {who for _, who in one([table(long_rows(EARLY)), late])} == set(PEOPLE)
+
+
+def test_unnamed_answers_in_a_batch_are_further_answers():
+    first = table([("item", "label"), *((f"i{n // 2}", "xy"[n % 3 > 0]) for n in range(40))])
+    rows = [(f"i{n}", "", 0.2, "x") for n in range(10)]
+    batch = table([("item", "annotator", "gain", "label"), *rows], "batch.csv")
+    assert checked_read([first, batch]).study().n_judgments == 50
+    week = table([("item", "label"), *((f"i{n // 2}", "y") for n in range(40))], "week 2.csv")
+    study = checked_read(
+        [first, week], layout="long", annotator_column="none", repeats="apart"
+    ).study()
+    assert (study.n_items, study.n_judgments) == (20, 80)

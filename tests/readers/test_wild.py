@@ -72,3 +72,11 @@ def test_a_declared_label_counts_though_nobody_chose_it(cli):
     done = cli("agreement", WILD / name, *EXPECTED[name]["options"], "--json")
     found = json.loads(done.stdout)["questions"][0]["brennan_prediger"]["value"]
     assert found == pytest.approx(EXPECTED[name]["brennan_prediger"], abs=5e-7)
+
+
+def test_nobody_is_condemned_on_a_vote_or_two():
+    file = WILD / "ordinary/long_with_rater_demographics.csv"
+    columns = {"item_column": "Meme ID", "annotator_column": "User ID"}
+    people = howsure.analyze(file, **columns, label_column="hatespeech").annotators
+    assert max(people["judgments"]) == 6
+    assert set(people["verdict"]) == {"too_little_data"}

@@ -102,6 +102,7 @@ export const peopleOverTime = (
       marks: [
         Plot.gridY({ ticks: 5, stroke: palette.line, strokeOpacity: 1 }),
         Plot.line(rows, { x, y, z: "annotator", stroke: palette.muted, strokeOpacity: 0.35 }),
+        Plot.dot(rows, { x, y, r: 2, fill: palette.muted, fillOpacity: 0.35 }),
         Plot.line(marked, { x, y, z: "annotator", stroke: palette.bad, strokeWidth: 2.5 }),
         Plot.text(last, {
           x,

@@ -756,6 +756,12 @@ export interface QuestionRead {
   with_duration: number;
 }
 
+export interface Ranking {
+  by: string;
+  prompt_column: string;
+  label: string;
+}
+
 export interface ReadOptions {
   question?: string | null;
   layout?: string | null;
@@ -1089,6 +1095,7 @@ export interface WithoutSection {
 export interface Work {
   decisions: Record<string, Decision>;
   audit: Audit | null;
+  ranking: Ranking;
 }
 
 export interface Workload {

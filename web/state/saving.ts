@@ -10,12 +10,25 @@ const FILE = "study.howsure";
 // Other sites on the same host, as on GitHub Pages, share our storage.
 const DATABASE = `howsure ${location.pathname.replace(/index\.html$/, "")}`;
 const STORE = "studies";
+const STAMP = "stamp";
 const QUIET_MS = 700;
 
 const NO_ROOM: Problem = {
   kind: "input",
   message: "This browser would not keep the study. Use “Save study” instead.",
 };
+
+const OVERTAKEN: Problem = {
+  kind: "input",
+  message:
+    "Another tab has changed the study that this browser keeps, so this tab's work is not kept. " +
+    "Use “Save study” for it, or reload the page to go on from the other tab's.",
+};
+
+/** Of the kept study, as this tab last read or wrote it. Each writing has a new one. */
+let stamp: number | undefined;
+/** A tab that has only opened the kept study must not write it, and so overtake another tab. */
+let restored: Source | undefined;
 
 /** The study that this browser keeps. Another that is opened does not take its place unasked. */
 const keptLineage = signal<symbol | null>(null);
@@ -64,7 +77,11 @@ async function stored<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promise
   }
 }
 
-export function keepHere(): void {
+export async function keepHere(): Promise<void> {
+  const held = await stored<number | undefined>((store) => store.get(STAMP)).catch(() => undefined);
+  const isTaken = held !== undefined || holdsStudy.value;
+  if (isTaken && !confirm("This browser keeps one study. Put this one in its place?")) return;
+  [stamp, restored] = [held, undefined];
   keptLineage.value = study.value?.lineage ?? null;
 }
 
@@ -81,24 +98,42 @@ export async function restore(): Promise<void> {
   // Opening a database would create it.
   const databases = await indexedDB.databases().catch(() => []);
   if (!databases.some(({ name }) => name === DATABASE)) return;
+  stamp = await stored((store) => store.get(STAMP));
   const content = await stored<Blob | undefined>((store) => store.get(FILE));
   holdsStudy.value = content !== undefined;
   if (!content || study.value) return;
   await open(Promise.resolve([hold(FILE, content)]));
+  restored = wanted.value;
   keptLineage.value = wanted.value?.pinned ? (study.peek()?.lineage ?? null) : null;
 }
 
 async function keep(source: Source, lineage: symbol): Promise<void> {
   const content = await packed(source).catch(() => undefined); // a change that fails is not kept
   if (!content || keptLineage.value !== lineage) return;
-  await stored((store) => store.put(content, FILE));
+  let isOurs = false;
+  // In one transaction, so that no other tab can write between the look and the writing.
+  await stored((store) => {
+    const look = store.get(STAMP);
+    look.onsuccess = (): void => {
+      isOurs = look.result === stamp;
+      if (!isOurs) return;
+      [stamp, restored] = [Math.random(), undefined];
+      store.put(content, FILE);
+      store.put(stamp, STAMP);
+    };
+    return look;
+  });
+  if (!isOurs) {
+    keptLineage.value = null;
+    return complain(OVERTAKEN);
+  }
   holdsStudy.value = true;
   markSaved(lineage, source);
 }
 
 effect(() => {
   const [source, lineage] = [wanted.value, keptLineage.value];
-  if (!isKept.value || !source || !lineage) return undefined;
+  if (!isKept.value || !source || !lineage || source === restored) return undefined;
   const timer = setTimeout(() => keep(source, lineage).catch(() => complain(NO_ROOM)), QUIET_MS);
   return (): void => clearTimeout(timer);
 });

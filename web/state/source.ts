@@ -64,7 +64,11 @@ export const goldFiles = (source: Source): HeldFile[] =>
   source.files.filter(({ name }) => saidOf(source, name).treat_as === "gold");
 
 export const workOn = (source: Source, question: string): Work =>
-  own(source.work, question) ?? { decisions: {}, audit: null };
+  own(source.work, question) ?? {
+    decisions: {},
+    audit: null,
+    ranking: { by: "", prompt_column: "", label: "" },
+  };
 
 /** Which question is on screen is no part of the work. */
 export const isSame = (one?: Source, other?: Source): boolean =>

@@ -9,7 +9,7 @@ import { download, fileFrom, useAnswer } from "../state/answer";
 import { form } from "../state/form";
 import { picked } from "../state/intake";
 import { hold } from "../state/source";
-import { complain, join, open, type Study } from "../state/study";
+import { complain, failure, join, open, type Study } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Sentences } from "../ui/blocks";
 import { asOptions, Button, FilePicker, Input, Select } from "../ui/controls";
@@ -61,6 +61,7 @@ function Generate(): JSX.Element {
   const { bind, set, values } = asking;
   const { ownRecipe, recipe, targets, results, ...rest } = values.value;
   const request = targets ? { ...rest, targets, recipe: ownRecipe ?? recipe } : undefined;
+  const pool = rest.demonstrations;
   const isReady = rest.llm.trim() !== "" || results.length > 0 || ownRecipe !== null;
   const answer = useAnswer<Generation>(
     "rounds.generation",
@@ -72,6 +73,7 @@ function Generate(): JSX.Element {
     picked(files)
       .then(async (results) => {
         const content = await fileFrom("rounds.generated", { ...request, results });
+        failure.value = null;
         set({ results });
         picking.set({ candidates: hold(name, content) });
       })
@@ -136,6 +138,7 @@ function Generate(): JSX.Element {
           >
             requests.jsonl
           </Button>
+          {pool && <Button onClick={() => save(pool.name, pool.content)}>{pool.name}</Button>}
           <span class="small muted">Run it as an OpenAI batch, then</span>
           <FilePicker onPick={bring}>Bring the results</FilePicker>
           {results.length > 0 && (
@@ -144,6 +147,12 @@ function Generate(): JSX.Element {
             </Button>
           )}
         </div>
+      )}
+      {request && isReady && results.length === 0 && (
+        <p class="small muted">
+          A saved study does not hold this step. To bring the results on a later visit, keep the
+          targets{pool && " and the demonstrations"}, and fill in these fields as they are now.
+        </p>
       )}
     </Card>
   );

@@ -5,16 +5,14 @@ import { rankingChart } from "../charts/forest";
 import { count, estimate, fixed } from "../format";
 import type { Comparison, Reading } from "../python/answers";
 import { type Answer, useAnswer } from "../state/answer";
-import { formPerStudy } from "../state/form";
-import { type Study, updating } from "../state/study";
+import { workOn } from "../state/source";
+import { revise, type Study, updating, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Sentences, Tag } from "../ui/blocks";
 import { asOptions, CopyButton, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
 import { Downloads } from "../ui/Downloads";
 import { ScaleQuestion } from "./ScaleQuestion";
-
-const choicesFor = formPerStudy({ by: "", prompt_column: "", label: "" });
 
 const FILES = {
   "ranking.tex": "The table, as LaTeX",
@@ -28,15 +26,9 @@ const MOST_ON_OVERVIEW = 12;
 export const hasSystems = ({ systems, groupings, is_measured }: Reading): boolean =>
   systems.length > 0 || (is_measured && groupings.length > 0);
 
-const argumentsOf = ({ source, lineage, reading }: Study): object => ({
-  source,
-  ...choicesFor(lineage, reading.question).values.value,
-});
-
-function useComparison(study: Study): Answer<Comparison> {
-  const { by } = choicesFor(study.lineage, study.reading.question).values.value;
-  const isNamed = by || study.reading.systems.length > 0;
-  return useAnswer("systems.compare", isNamed ? argumentsOf(study) : undefined, 0);
+function useComparison({ source, reading }: Study): Answer<Comparison> {
+  const isNamed = workOn(source, reading.question).ranking.by || reading.systems.length > 0;
+  return useAnswer("systems.compare", isNamed ? { source } : undefined, 0);
 }
 
 /** The top of the ranking, for the Overview. */
@@ -58,10 +50,18 @@ export function RankingCard(study: Study): JSX.Element {
 }
 
 export function Systems(study: Study): JSX.Element {
-  const { systems, groupings, labels, level } = study.reading;
-  const { bind, values } = choicesFor(study.lineage, study.reading.question);
+  const { systems, groupings, labels, level, question } = study.reading;
+  const { ranking } = workOn(wanted.value ?? study.source, question);
+  const bind = (name: keyof typeof ranking): { value: string; onChange(value: string): void } => ({
+    value: ranking[name],
+    onChange: (value) =>
+      revise((source) => {
+        const work = { ...workOn(source, question), ranking: { ...ranking, [name]: value } };
+        return { work: { ...source.work, [question]: work } };
+      }),
+  });
   const answer = useComparison(study);
-  const isNamed = values.value.by || systems.length > 0;
+  const isNamed = ranking.by || systems.length > 0;
   const isPreference = systems.length > 1;
   const others = groupings.filter((name) => !systems.includes(name));
   const found = answer.value?.prompt_column ?? "nothing";
@@ -80,9 +80,9 @@ export function Systems(study: Study): JSX.Element {
         <Select
           label="Systems share a prompt by"
           options={[
-            ["", values.value.prompt_column ? "Automatic" : `Automatic (${found})`],
+            ["", ranking.prompt_column ? "Automatic" : `Automatic (${found})`],
             ["none", "Nothing"],
-            ...asOptions(others.filter((name) => name !== values.value.by)),
+            ...asOptions(others.filter((name) => name !== ranking.by)),
           ]}
           {...bind("prompt_column")}
         />
@@ -133,7 +133,11 @@ function Ranking({ study, ...own }: Comparison & { study: Study }): JSX.Element 
       </Card>
       <Card title="For a paper" actions={<CopyButton text={own.methods}>Copy</CopyButton>}>
         <blockquote>{own.methods}</blockquote>
-        <Downloads files={Object.entries(FILES)} job="systems.file" args={argumentsOf(study)} />
+        <Downloads
+          files={Object.entries(FILES)}
+          job="systems.file"
+          args={{ source: study.source }}
+        />
       </Card>
     </>
   );

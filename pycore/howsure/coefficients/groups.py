@@ -303,7 +303,7 @@ def _headline(table: Table, between: Estimate, differ: bool, divided: int) -> st
     return sentences(
         "The groups of annotators see the items differently."
         if differ
-        else "No difference between the groups shows beyond that between any of these people.",
+        else "The groups do not differ by enough, or clearly enough, to be treated apart.",
         f"Agreement is {f'{within}, and ' * bool(within)}{figure(between.value, 2)} between "
         "groups.",
         f"On {count(divided, 'item')}, two groups are each of one mind and opposed."

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.comparisons.design import Design
+from howsure.comparisons.design import FEWEST_SAMPLED, Design
 from howsure.stats.arrays import Floats, Ints, pairs_within, total
 from howsure.stats.special import Z95, normal_cdf, t_quantile, t_tails
 
-_FEWEST_SAMPLED = 6  # raters; fewer cannot show how other raters would differ
 _FEWEST_POOLED, _MOST_BORROWED = 28, 25  # pairs, and degrees of freedom
-_BALANCED = 0.15  # the most that a system's mix of raters may differ from the study's
+_BALANCED = 0.15  # of preferences: how far a system's mix of raters may differ from the study's
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +130,14 @@ def _moderated(variance: Floats, df: Floats, independent: Floats) -> tuple[Float
 def _is_panel(design: Design, rater: Ints) -> bool:
     """A few raters who all judged all systems alike are the yardstick, and no sample."""
     rater = np.unique(rater, return_inverse=True)[1]
-    if (raters := int(rater.max()) + 1) >= _FEWEST_SAMPLED:
+    if (raters := int(rater.max()) + 1) >= FEWEST_SAMPLED:
         return False
+    if design.evening is not None:
+        return True
     cells = (design.system * raters + rater).ravel()
     mix = np.bincount(cells, minlength=len(design.systems) * raters).reshape(-1, raters)
     apart = (
         np.abs(mix / mix.sum(axis=1, keepdims=True) - mix.sum(axis=0) / mix.sum()).sum(axis=1) / 2
     )
     by_luck = np.sqrt(raters / mix.sum(axis=1))
-    return bool((apart <= np.maximum(_BALANCED, by_luck)).all())
+    return bool((apart <= np.maximum(_BALANCED * (design.measure == "preference"), by_luck)).all())

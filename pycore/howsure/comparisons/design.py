@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Literal
 
@@ -17,9 +17,11 @@ from howsure.errors import AmbiguousInput, InputError
 from howsure.readers.names import set_of, words
 from howsure.readers.options import NONE, split_list
 from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
-from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 
 Measure = Literal["rating", "share", "preference"]
+
+FEWEST_SAMPLED = 6  # raters; fewer cannot show how other raters would differ
 
 _PROMPT = set_of("""prompt question doc document source src input query article segment seg context
     instruction dialog dialogue conversation problem""")
@@ -42,6 +44,23 @@ class Design:
     prompt_column: str | None
     label: str | None
     left_out: int
+
+    @cached_property
+    def evening(self) -> Floats | None:
+        """Weights that give each of a few raters the same share of every system's judgments.
+
+        Without them, a system would gain by having had more of the lenient rater.
+        """
+        if self.rater is None or self.measure == "preference":
+            return None
+        raters, rater = np.unique(self.rater, return_inverse=True)
+        cell, weight = self.system[0] * len(raters) + rater, 1 / np.bincount(self.item)[self.item]
+        if len(raters) >= FEWEST_SAMPLED or n_distinct(cell) < len(self.systems) * len(raters):
+            return None
+        mix = np.bincount(cell, weight).reshape(-1, len(raters))
+        even = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()
+        weights: Floats = (even / mix).ravel()[cell]
+        return weights
 
     def keep(self, kept: Bools) -> "Design":
         return replace(
@@ -74,6 +93,8 @@ def design_of(
 ) -> Design:
     """`is_ranked` says that the user gave the labels' order."""
     fields = _systems(study, by)
+    if not is_ranked:  # the answer "left" means that column, whichever was named first
+        fields = next(iter(sided(fields)), fields)
     names = Column.stacked([_field(study, name) for name in fields]).ranked(natural)
     systems = tuple(filter(None, names.values))
     limits.check(len(systems), MOST_SYSTEMS, "systems", quoted(fields), "Choose another with --by.")
@@ -167,7 +188,8 @@ def _preferences(study: Study, pair: Sequence[str], is_ranked: bool) -> Floats:
         raise InputError(
             f'It is not clear which of {quoted(study.labels, 8)} prefer "{pair[0]}" and which '
             f'"{pair[1]}". List them with --order, from the first\'s win through any tie to the '
-            "second's, and give any that is no answer as --missing."
+            "second's, and give any that is no answer as --missing. If they are the winners' "
+            "names, give the systems names that are unlike the sides'."
         )
     return found
 

@@ -52,8 +52,8 @@ def what_it_takes(design: Design, pairs: Table) -> str:
     both = f"“{row['system']}” from “{row['other']}”"
     if row["more_items"] is None:
         return (
-            f"No number of items is likely to tell {both}: they differ too little, or raters "
-            "differ too much over them."
+            f"It is not clear that more items would tell {both}: the gap is small, beside how much "
+            "these raters differ over it."
         )
     unit = "prompt" if design.prompt_column else "item"
     return (
@@ -121,6 +121,9 @@ def methods(design: Design, samples_raters: bool, limits: list[str]) -> str:
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
         f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}.",
         scored[design.measure],
+        "Judgments were weighted so that each annotator has the same say in every system's score."
+        if design.evening is not None and design.evening.max() > 1 + 1e-9
+        else None,
         *limits,
         f"Standard errors are clustered by {unit} and by annotator (Cameron et al., 2011)."
         if samples_raters

@@ -138,7 +138,7 @@ def _choices(analysis: Analysis, chosen: Ints) -> Columns:
     sets = [analysis.study.choices_in(label) if label else () for label in decided]
     for study, fit in zip(analysis.study.parts(), analysis.fit.parts, strict=True):
         choice, (most_chosen, tie) = study.labels[1], majority(study)
-        ticked = [choice in own for own in sets]
+        ticked = np.array([choice in own for own in sets], dtype=np.bool_)
         parts.append(
             {
                 "item": _take(study.items, items),

@@ -7,9 +7,10 @@ from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
 from howsure.curation.filters import kept_rows
-from howsure.data.scales import is_ordered
+from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Summary
+from howsure.labels.audit import NOT_DRAWN
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.votes import with_random_gold
 from howsure.readers import Receipt
@@ -71,16 +72,35 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if SAMPLING_BIAS in summary.caveats
         else None,
         _ratings(analysis) if is_ordered(study) else None,
-        *(_opinions(summary) if study.subjective else _aggregation(analysis)),
+        *(_opinions(study, summary) if study.subjective else _aggregation(analysis)),
         None if keep == "all" else f"We kept the {count(kept, 'item')} {_KEPT[keep]}.",
     )
 
 
-def _opinions(summary: Summary) -> tuple[str]:
+def _opinions(study: Study, summary: Summary) -> tuple[str | None, ...]:
     return (
-        f"We took the question to have no single true answer. With howsure {summary.version}, each "
-        "item's expected share of votes for a label was estimated under a beta distribution of "
-        "shares, fitted to the study by its moments.",
+        "We took the question to have no single true answer.",
+        f"We used howsure {summary.version}."
+        if is_fine(study)
+        else f"With howsure {summary.version}, each item's expected share of votes for a label was "
+        "estimated under a beta distribution of shares, fitted to the study by its moments.",
+        _known(summary),
+        _decided(summary),
+    )
+
+
+def _known(summary: Summary) -> str | None:
+    if not (gold := summary.status["gold"]):
+        return None
+    return f"Known labels for {count(gold, 'item')} were supplied and held fixed."
+
+
+def _decided(summary: Summary) -> str | None:
+    if not (decided := summary.status["decided"]):
+        return None
+    return (
+        f"We decided the labels of {count(decided, 'item')} by hand. Agreement and the other "
+        "items' labels rest on the judgments as they were."
     )
 
 
@@ -140,16 +160,13 @@ def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
         "chance) and items' difficulty are on the scale of GLAD (Whitehill et al., 2009)."
         if analysis.fit.skills
         else None,
-        f"Known labels for {count(gold, 'item')} were supplied and held fixed."
-        if (gold := summary.status["gold"])
-        else None,
+        _known(summary),
         "The other items' probabilities were recalibrated on them."
-        if gold < study.n_items and analysis.fit.parts and with_random_gold(study).gold
+        if summary.status["gold"] < study.n_items
+        and analysis.fit.parts
+        and with_random_gold(study).gold
         else None,
-        f"We decided the labels of {count(decided, 'item')} by hand. Agreement and the other "
-        "items' labels rest on the judgments as they were."
-        if (decided := summary.status["decided"])
-        else None,
+        _decided(summary),
         *((_settled(summary), _audit(summary)) if analysis.fit.parts else ()),
     )
 
@@ -188,6 +205,9 @@ def _cleaning(receipt: Receipt) -> str | None:
 
 def _ratings(analysis: Analysis) -> str:
     icc, scores = intraclass(analysis.study), analysis.fits.scores
+    own = (
+        "only a severity" if scores and scores.is_even else "a slope, severity and use of the scale"
+    )
     form = "two-way, absolute agreement" if icc.fitting == 2 else "one-way"
     return sentences(
         f"The intraclass correlation ({form}; Shrout and Fleiss, 1979) was "
@@ -196,7 +216,7 @@ def _ratings(analysis: Analysis) -> str:
         if icc.single.value is not None
         else None,
         "An item's score is the mean rating to expect of all raters under a graded response model "
-        "(Samejima, 1969) with a slope, severity and use of the scale for each rater."
+        f"(Samejima, 1969) with {own} for each rater."
         if scores and scores.model
         else "An item's score is its mean rating.",
     )
@@ -260,12 +280,11 @@ def _audit(summary: Summary) -> str:
             "errors that the annotators share."
         )
     low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0
-    earlier = " Items were added later, and this figure does not hold for them." * bool(
-        audit.behind
-    )
+    limits = " Items were added later, and this figure does not hold for them." * bool(audit.behind)
+    limits += f" {NOT_DRAWN}" * (NOT_DRAWN in audit.notes)
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
     return (
         f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
         f"without the known labels were right on {audit.right:,} (accuracy {between(low, high)} "
-        f"with 95% confidence; Clopper and Pearson, 1934).{earlier}"
+        f"with 95% confidence; Clopper and Pearson, 1934).{limits}"
     )

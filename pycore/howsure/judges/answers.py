@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from howsure.data.cells import number
-from howsure.data.scales import numbers, values_of
+from howsure.data.column import Column
+from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.readers.guess.ratings import worded_order
 from howsure.stats.arrays import Floats, Ints
 
 EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
@@ -22,6 +24,7 @@ class Answers:
     name: str
     label: Ints  # among the people's labels
     value: Floats  # as a rating, or NaN
+    given: Column  # in its own words, or empty
 
 
 def people_and_judges(study: Study) -> tuple[Study, list[Answers]]:
@@ -47,22 +50,36 @@ def _answers(people: Study, judges: Study) -> Iterator[Answers]:
     code, values = {label: k for k, label in enumerate(people.labels)}, values_of(people)
     label = np.array([code.get(own, FOREIGN) for own in judges.labels], dtype=np.intp)
     value = np.where(label >= 0, values[label.clip(0)], np.nan)
+    for k in np.flatnonzero(label == FOREIGN) if is_ordered(people) else ():
+        value[k] = _unused_grade(judges.labels[k], people.labels)
     if (own := numbers(people)) is not None and (own == values).all():
         value = np.array([number(own) for own in judges.labels], dtype=np.float64)
     for j, name in enumerate(judges.annotators):
         theirs = np.flatnonzero((judges.annotator == j) & (item >= 0))
-        found = Answers(name, np.full(len(place), NO_ANSWER, np.intp), np.full(len(place), np.nan))
-        found.label[item[theirs]], found.value[item[theirs]] = (
-            x[judges.label[theirs]] for x in (label, value)
+        said = np.full(len(place), -1, np.intp)
+        said[item[theirs]] = judges.label[theirs]
+        given = Column.of([*judges.labels, ""]).take(said)
+        yield Answers(
+            name, np.append(label, NO_ANSWER)[said], np.append(value, np.nan)[said], given
         )
-        yield found
+
+
+def _unused_grade(grade: str, scale: tuple[str, ...]) -> float:
+    """Its place beside the people's grades, counted from 1, if it is of the same worded scale."""
+    order = worded_order([*scale, grade])
+    if tuple(own for own in order if own != grade) != scale:
+        return np.nan
+    below = order.index(grade)
+    return below + (0.5 if 0 < below < len(scale) else below > 0)
 
 
 def commonest(people: Study, judge: Answers) -> Answers:
     """On the judge's items, the answer that people give most."""
     k = int(people.tally.per_label(1.0).argmax())
-    return Answers(
-        people.labels[k],
-        np.where(judge.label == NO_ANSWER, NO_ANSWER, k),
-        judge.value * 0 + values_of(people)[k],
+    return replace(
+        judge,
+        name=people.labels[k],
+        label=np.where(judge.label == NO_ANSWER, NO_ANSWER, k),
+        value=judge.value * 0 + values_of(people)[k],
+        given=judge.given.map(lambda own: own and people.labels[k]),
     )

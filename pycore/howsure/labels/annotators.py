@@ -71,7 +71,9 @@ def annotator_table(study: Study, fit: Fit) -> Table:
         }
     )
     informed = fit.skills.informedness if fit.skills else np.zeros(table.height)
-    table["reason"] = [_reason(*own) for own in zip(table.rows(), informed, strict=True)]
+    table["reason"] = [
+        _reason(*own, bool(study.choices)) for own in zip(table.rows(), informed, strict=True)
+    ]
     return table
 
 
@@ -120,15 +122,17 @@ def habit_of(row: dict[str, Any]) -> str | None:
     return f"They nearly always answer “{label}”, also where others do not." if label else None
 
 
-def _reason(row: dict[str, Any], informed: float) -> str:
+def _reason(row: dict[str, Any], informed: float, has_choices: bool) -> str:
     habit = habit_of(row)
     if row["accuracy"] is None:
         return sentences("There is not yet enough to compare them with.", habit)
+    accuracy = "accuracy on whole answers" if has_choices else "accuracy"
     flattered = row["accuracy"] > (1 + informed) / 2 + _FLATTERY and row["verdict"] != "reliable"
     return sentences(
-        f"From {count(row['judgments'], 'judgment')}, their accuracy is "
+        f"From {count(row['judgments'], 'judgment')}, their {accuracy} is "
         f"{between(row['accuracy_low'], row['accuracy_high'])}.",
         "But some of that could come from favouring the common label." if flattered else None,
+        "The verdict goes by single choices." if has_choices else None,
         _MEANINGS[row["verdict"]],
         habit,
     )

@@ -12,6 +12,10 @@ from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.stats.intervals import clopper_pearson
 from howsure.wording import between, count, percent, sentences
 
+NOT_DRAWN = (
+    "Any item that had a known label already was left out of the draw, so the figure is for the "
+    "others. If those labels were corrections, the accuracy over all items was lower."
+)
 # Few bins, since an audit is small; narrow at the top, where most labels and all decisions are.
 _EDGES = np.array([0, 0.6, 0.8, 0.95, 1])
 
@@ -57,6 +61,7 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
     wrong = int((settled & ~right).sum())
     notes = (
         _blank_note(hits, n, blank) if blank and not behind else None,
+        NOT_DRAWN if len(study.gold) > len(study.audited) else None,
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
         "These figures are of the labels before your answers were used. The labels that you see "

@@ -50,8 +50,8 @@ def fit_all(study: Study, model: str) -> tuple[Study, Fits]:
     original = np.append(original, np.arange(study.n_annotators, phases.n_annotators))
 
     differ = groups is not None and groups.differ
-    is_even = (differ or study.subjective) and model == "auto" and not is_ordered(study)
-    grown, fits = _fit_evenly(phases, original) if is_even else _fit(phases, model, original)
+    fit = _fit_evenly if differ or study.subjective else _fit
+    grown, fits = fit(phases, model, original)
     if groups and differ:
         group = np.append(
             groups.of_annotator, groups.of_annotator[[own.annotator for own in changes]]
@@ -94,36 +94,40 @@ def _fit(study: Study, model: str, original: Ints) -> tuple[Study, Fits]:
             grown, blind = fit_with_labels(without_gold(study), model, original, by_order)
             study = replace(study, labels=grown.labels, choices=grown.choices)
         study, fit = fit_with_labels(study, model, original, by_order)
+    return study, Fits(model, fit, _assessed(study, fit, scores), blind, scores)
+
+
+def _assessed(study: Study, fit: Fit, scores: Scores | None) -> Table:
     progress.report("Assessing the annotators", 0)
     people = annotator_table(study, fit)
-    if scores:
-        people = (
-            with_raters(people, study, scores)
-            if is_ordered(study)
-            else with_verdicts_withheld(people, scores)
-        )
-    return study, Fits(model, fit, people, blind, scores)
+    if scores and is_ordered(study):
+        return with_raters(people, study, scores)
+    return with_verdicts_withheld(people, scores) if scores else people
 
 
-def _fit_evenly(study: Study, original: Ints) -> tuple[Study, Fits]:
+def _fit_evenly(study: Study, model: str, original: Ints) -> tuple[Study, Fits]:
     """Where people differ in their views, weighing them by agreement would silence the fewer."""
-    nameless = replace(
-        study, annotators=(), annotator=np.full(study.n_judgments, -1, np.intp), undecided=False
-    )
-    grown, fits = _fit(nameless, "auto", original[:0])
+    grown, fits = _fit_namelessly(study) if model == "auto" else _fit(study, model, original)
+    scores = fit_scores(study, original, is_even=True) if is_ordered(study) else fits.scores
+    return grown, replace(fits, people=_assessed(study, fits.fit, scores), scores=scores)
+
+
+def _fit_namelessly(study: Study) -> tuple[Study, Fits]:
+    nobody, everyone = np.full(study.n_judgments, -1, np.intp), np.arange(study.n_annotators)
+    nameless = replace(study, annotators=(), annotator=nobody, undecided=False)
+    grown, fits = _fit(nameless, "auto", everyone[:0])
     why = "Every vote counts the same, since the annotators differ in their views."
     warm = replace(
         fits.fit.warm_up, ready=True, progress=1.0, needs=(), explanation=why, caveats=()
     )
-    fit = replace(fits.fit, original=np.arange(study.n_annotators), warm_up=warm)
-    blind = fits.blind and replace(fits.blind, original=fit.original)
-    return grown, replace(fits, fit=fit, blind=blind, people=annotator_table(study, fit))
+    blind = fits.blind and replace(fits.blind, original=everyone)
+    return grown, replace(fits, fit=replace(fits.fit, original=everyone, warm_up=warm), blind=blind)
 
 
 def _by_group(fits: Fits, study: Study, groups: Groups, group: Ints, original: Ints) -> Fits:
     """Each group is a study of its own. Anyone in no group is judged against everyone."""
     people, columns = fits.people, Table()
-    if (group == UNGROUPED).any() and not (fits.fit.skills or fits.scores or study.subjective):
+    if (group == UNGROUPED).any() and not (fits.fit.skills or study.subjective):
         people = _fit(study, fits.model, original)[1].people
     for k, name in enumerate(groups.table["group"]):
         theirs, members = group[study.annotator] == k, np.flatnonzero(group == k)

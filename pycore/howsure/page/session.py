@@ -56,7 +56,10 @@ class Session:
         read = self._read(source, self.question(source))
         question, settings = str(read.study().question), source.settings
         fitted = read.studies, source.audit_of(question), settings.seed
-        assembled = settings, source.work
+        assembled = (
+            settings,
+            {name: (own.decisions, own.audit) for name, own in source.work.items()},
+        )
         if self._latest and self._latest[:2] == (fitted, assembled):
             return self._latest[2]
         dataset = self.dataset(source)

@@ -60,7 +60,10 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal) -> str:
         )
     point, why = points[choice], ""
     if goal.budget is not None:
-        why = f" No plan within a budget of {money(goal.budget)} does better."
+        why = (
+            f" With up to {goal.max_annotators} judgments an item, no plan within a budget of "
+            f"{money(goal.budget)} does better."
+        )
     elif (target := goal.target_accuracy) is not None:
         reach = "should reach" if point["accuracy_low"] >= target else "could reach"
         why = f" That is the cheapest plan that {reach} {stated(target)}."

@@ -35,11 +35,21 @@ class Audit:
 
 
 @dataclass(frozen=True)
+class Ranking:
+    """How to compare systems. Each is the option of `compare`, or empty to leave it to howsure."""
+
+    by: str = ""
+    prompt_column: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
 class Work:
     """What the user has done on one question."""
 
     decisions: dict[str, Decision] = field(default_factory=dict)  # by item
     audit: Audit | None = None
+    ranking: Ranking = Ranking()
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,9 @@ class Project(Generic[Held]):
 
     def audit_of(self, question: str | None) -> Audit | None:
         return self.work.get(str(question), Work()).audit
+
+    def ranking_of(self, question: str | None) -> Ranking:
+        return self.work.get(str(question), Work()).ranking
 
     def __repr__(self) -> str:
         decided = sum(len(work.decisions) for work in self.work.values())

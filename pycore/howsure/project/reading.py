@@ -61,6 +61,10 @@ def _with_audit(dataset: Dataset, study: Study, kept: Audit, seed: int) -> Datas
     audit = extended(kept, study, seed)
     answers = known_answers(audit.answers, study, dataset.plan.questions[question])
     items = [item for item in audit.items if item in present]
+    if absent := len(audit.answers.keys() - present):
+        dataset = dataset.noted(
+            f"{count(absent, 'answer')} of the audit went unused: the study has no such item now."
+        )
     if not answers.keys() & present:
         return dataset
     rows = ({"item": item, "label": answers.get(item), "sample": "random"} for item in items)

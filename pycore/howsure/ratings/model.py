@@ -28,6 +28,7 @@ _PRIOR_RATERS, _USUAL_SPREAD = 5, np.array([0.27, 0.33, 0.25])
 _DRAW_VARIANCE = 0.3
 _NORMAL_ITEMS, _NORMAL_SHARE = 100, 0.15  # of the trait's distribution; the rest is learned
 _LEAST_SPACING, _LONGEST_STEP, _FAR = 0.15, 0.7, 1e3
+_ALIKE = 1e-7  # a variance that no data can overcome
 _DAMPING = 0.7  # whole steps overshoot, to and fro, where raters are very consistent
 _TOLERANCE, _MOST_STEPS = 4e-3, 100
 
@@ -93,8 +94,11 @@ class GradedResponse:
         return replace(self, trait=trait, log_prior=np.interp(trait, self.trait, self.log_prior))
 
 
-def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
-    """EM, until no step moves the items' traits. The study needs two different ratings."""
+def fit_graded_response(ratings: Study, is_even: bool = False) -> tuple[GradedResponse, bool]:
+    """EM, until no step moves the items' traits. The study needs two different ratings.
+
+    With `is_even`, raters differ in lenience alone, so that each has the same say.
+    """
     model = _start(ratings)
     spread, traits = _usual_spread(model), np.zeros(model.study.n_items)
     for done in range(_MOST_STEPS):
@@ -104,6 +108,7 @@ def fit_graded_response(ratings: Study) -> tuple[GradedResponse, bool]:
         if np.sqrt(np.mean((traits - before) ** 2)) < _TOLERANCE and done > 1:
             return model, True
         counts = model.habits.by_item.back(belief)
+        spread = np.diag([_ALIKE, spread[1, 1], _ALIKE]) if is_even else spread
         model, spread = _with_raters(model, counts, spread)
         model = _with_traits(_with_cuts(model, counts), belief, traits)
     return model, False

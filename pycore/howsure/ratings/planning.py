@@ -41,7 +41,10 @@ def rater_advice(table: Table, single: Coefficient, goal: Goal) -> tuple[int | N
         )
     if goal.budget is not None:
         row = next((own for own in reversed(rows) if own["cost"] <= goal.budget), None)
-        why = f"That is the most that a budget of {money(goal.budget)} buys."
+        why = f"That is the most that a budget of {money(goal.budget)} buys"
+        why += (
+            f", with no more than {goal.max_annotators} raters an item." if row is rows[-1] else "."
+        )
         if row is None:
             return None, (
                 f"A budget of {money(goal.budget)} is too small: "

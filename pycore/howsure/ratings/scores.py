@@ -31,6 +31,7 @@ class Scores:
     source: Ints  # (raters,) whom the model knows each as; copies are one
     model: GradedResponse | None = None
     converged: bool = True
+    is_even: bool = False
 
     def in_order(self, people: Ints) -> "Scores":
         """With the raters in another order. The model knows them only by number."""
@@ -38,7 +39,8 @@ class Scores:
         return replace(self, severity=own[0], consistency=own[1], source=self.source[people])
 
 
-def fit_scores(study: Study, original: Ints | None = None) -> Scores:
+def fit_scores(study: Study, original: Ints | None = None, is_even: bool = False) -> Scores:
+    """With `is_even`, every rater has the same say, and so the same consistency."""
     rating = values_of(study)[study.label]
     mean = total(study.item, rating, study.n_items) / study.per_item
     original = copies.originals(study) if original is None else original
@@ -50,7 +52,7 @@ def fit_scores(study: Study, original: Ints | None = None) -> Scores:
     if np.count_nonzero(sources.per_item > 1) < FEWEST_COMPARED or not np.ptp(rating[counted]):
         return Scores(mean, np.array([mean, *[mean * np.nan] * 2]), unknown, unknown, original)
 
-    model, converged = fit_graded_response(sources)
+    model, converged = fit_graded_response(sources, is_even)
     steps, expected = model.study, model.expected()
     # What binning took from each rating goes back, or close measurements would be rounded off.
     lost = rating[counted] - model.value[steps.label]
@@ -74,8 +76,9 @@ def fit_scores(study: Study, original: Ints | None = None) -> Scores:
         return Scores(mean, score, unknown, unknown, original, model, converged)
     source = np.unique(original, return_inverse=True)[1]
     severities = severity + np.outer([0, -Z95, Z95], np.sqrt(own + common))
+    consistency = consistency[:, source]
     return Scores(
-        mean, score, severities[:, source], consistency[:, source], source, model, converged
+        mean, score, severities[:, source], consistency, source, model, converged, is_even
     )
 
 

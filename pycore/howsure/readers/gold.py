@@ -153,8 +153,8 @@ def _unknown(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> list[
 def _foreign(labels: list[str], study: Study, source: str) -> InputError:
     return InputError(
         f"{source} has the label {quoted(labels)}, and the annotators chose from "
-        f"{quoted(sorted(choices_of(study), key=label_order))}. Correct it there, or map it with "
-        "--merge OLD=NEW."
+        f"{quoted(sorted(choices_of(study), key=label_order))}. Correct it there, or say which "
+        "of these it means, with --merge."
     )
 
 

@@ -80,7 +80,7 @@ def _items(table: Sheet, plan: TablePlan) -> Column:
     if plan.treat_as == "attributes":
         return Column.constant("", len(table))
     item = table.ids(plan.item_column)
-    if plan.repeats == "last":
+    if plan.repeats == "last" or (plan.layout == "long" and plan.is_anonymous):
         return item
     earlier = occurrence(row_keys([item, table[plan.who], table[plan.question_column]]))
     suffix = Column.of(["", *(f" ({n + 1})" for n in range(1, earlier.max() + 1))]).take(earlier)

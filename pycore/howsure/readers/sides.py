@@ -53,13 +53,21 @@ def compared(names: Iterable[str], column: Callable[[str], Column]) -> tuple[str
 
 
 def outcomes(answers: Column, pair: Sequence[str], shown: Sequence[Column]) -> Floats:
-    """For each answer: 1 if it prefers the first, 1/2 for a tie, 0 for the second, or NaN."""
-    outcome: Floats = np.array([side(own, pair) for own in answers.values], float)[answers.codes]
+    """For each answer: 1 if it prefers the first, 1/2 for a tie, 0 for the second, or NaN.
+
+    An answer is a side or the winner's name. With systems called A and B, it could be either.
+    """
+    by_side: Floats = np.array([side(own, pair) for own in answers.values], float)[answers.codes]
+    by_name = np.full(len(answers), np.nan)
     code = {fold(own): k for k, own in enumerate(answers.values) if own}
-    for systems, value in zip(shown, (1, 0), strict=True):  # an answer may be the winner's name
+    for systems, value in zip(shown, (1, 0), strict=True):
         winner = np.array([code.get(fold(own), -1) for own in systems.values])[systems.codes]
-        outcome[winner == answers.codes] = value
-    return outcome
+        by_name[winner == answers.codes] = value
+    if np.isnan(by_name[by_side != 0.5]).any():  # then some are no names
+        return np.where(np.isnan(by_side), by_name, by_side)
+    marks = {*words(pair[0]), *words(pair[1])}
+    is_either = answers.where(lambda own: fold(own) in marks) & (by_side != by_name)
+    return np.where(np.isnan(by_name), by_side, np.where(is_either, np.nan, by_name))
 
 
 def side(answer: str, pair: Sequence[str]) -> float | None:

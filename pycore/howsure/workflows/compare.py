@@ -16,9 +16,11 @@ from howsure.comparisons.ranking import (
     side_bias,
 )
 from howsure.data.results import Estimate, Result, Table
+from howsure.project.model import Project, Ranking
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.options import said_of
 from howsure.workflows.analyze import Analysis, dataset_of
+from howsure.workflows.read import opened
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def compare(
 
     Args:
         source: Paths of label files or a saved study, a data frame, or an earlier Analysis.
+            A saved study lends the choices that were made on the page.
         by: The items' field that names the system, or "first,second" for preferences. It can be
             left out where the columns' names make it plain.
         prompt_column: The field that items share across systems, or "none". By default the finest
@@ -72,8 +75,12 @@ def compare(
     for name, value in {"by": by, "prompt_column": prompt_column, "label": label}.items():
         check_text(name, value)
     check_seed(seed)
+    source = opened(source)[0]
     dataset = dataset_of(source, **reading)
     study = dataset.study()
+    kept = source.ranking_of(study.question) if isinstance(source, Project) else Ranking()
+    by, label = by or kept.by or None, label or kept.label or None
+    prompt_column = prompt_column or kept.prompt_column or None
     is_ranked = "order" in said_of(str(study.question), dataset.options)
     design = design_of(study, by, prompt_column, label, is_ranked)
     design, limits = _comparable(design)

@@ -77,7 +77,7 @@ def item(analysis: Analysis, item: str | int) -> ItemDetail:
         "verdict": [None if study.anonymous else verdicts[j] for j in who],
     }
     reading = _item_reading(
-        row, study.n_labels, is_toss_up=any(part.tie[i : i + 1].any() for part in fit.parts)
+        row, study, is_toss_up=any(part.tie[i : i + 1].any() for part in fit.parts)
     )
     if row.get("score_low") is not None:
         reading = sentences(score_reading(study, row), reading if fit.parts else None)
@@ -157,6 +157,8 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
     j = _position(list(study.annotators), annotator, "annotator")
     row = next(analysis.annotators.take([j]).rows())
     theirs, known = np.flatnonzero(study.annotator == j), analysis.summary.warm_up.ready
+    if analysis.fit.outdated is not None:  # as the figures do, go by how they work now
+        theirs = theirs[~analysis.fit.outdated[theirs]]
     is_judged = not (study.subjective or analysis.fits.group_labels)  # by the whole crowd's labels
     confusions: dict[str, list[Any]] = {"truth": [], "vote": [], "judgments": [], "share": []}
     for part, own in (
@@ -171,7 +173,12 @@ def annotator(analysis: Analysis, annotator: str | int) -> AnnotatorDetail:
                     column.append(value)
     return AnnotatorDetail(
         annotator=annotator,
-        reading=sentences(row["change"], row["reason"], row["confusion"]),
+        reading=sentences(
+            row["change"],
+            "All that follows is of the time since." if row["change"] else None,
+            row["reason"],
+            row["confusion"],
+        ),
         confusions=Table.of(confusions),
         usage=_usage(study, theirs).take(
             () if is_fine(study) else range(len(study.choice_names or study.labels))
@@ -224,23 +231,23 @@ def _usage(study: Study, theirs: Ints) -> Table:
     )
 
 
-def _item_reading(row: dict[str, Any], n_labels: int, is_toss_up: bool) -> str:
+def _item_reading(row: dict[str, Any], study: Study, is_toss_up: bool) -> str:
     if row["status"] == "unlabelled":
         return "Nobody has judged this item yet."
     if row["status"] == "decided":
         return f"You decided on “{row['label']}”. The probabilities below go by the votes."
     if row["status"] == "gold":
         return f"“{row['label']}” is the gold label that you gave, so the votes do not decide it."
-    if row["p"] is None and n_labels > 1:
+    if row["p"] is None and study.n_labels > 1:
         return f"Its mean rating is {row['mean']:,.4g}." if "mean" in row else ""
-    if n_labels == 1:
+    if study.n_labels == 1:
         return "The study has no other label, so nothing shows how likely this one is to be right."
     return sentences(
-        f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}” is "
-        f"{probability(row['p'])}.",
+        f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}”"
+        f"{', with no other choice,' * bool(study.choices)} is {probability(row['p'])}.",
         "Another label is exactly as likely, so this one is only the first in order."
         if is_toss_up
-        else "The votes are tied." * row["tie"],
+        else f"The {'whole answers' if study.choices else 'votes'} are tied." * row["tie"],
         f"More chose “{row['majority']}”, but the evidence as a whole outweighs their votes."
         if row["differs_from_majority"]
         else None,

@@ -172,7 +172,7 @@ def _replies(source: Source, requests: list[Request], notes: list[str]) -> dict[
     if (strange := len(replies.keys() - {own.id for own in requests})) == len(replies):
         raise InputError(
             "These results answer other requests. Use the same recipe, targets, demonstrations, "
-            "--n, --round and --seed as when the requests were written."
+            "--n and --round, and any seed, as when the requests were written."
         )
     notes += [
         f"{count(strange, 'result answers', 'results answer')} no request of this round."

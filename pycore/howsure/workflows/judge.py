@@ -155,8 +155,11 @@ def _estimates(
     if is_rated and not np.isnan(own.value[has]).any():
         measures["mean rating"] = values_of(people), own.value
     for name in () if is_ordered(people) else (people.choice_names or people.labels)[:_MOST_LABELS]:
-        holds = np.array([name in people.choices_in(label) for label in people.labels]) * 1.0
-        measures[f"share of “{name}”"] = holds, holds[own.label.clip(0)] * (own.label >= 0)
+        holds, its = (
+            np.array([name in people.choices_in(label) for label in labels]) * 1.0
+            for labels in (people.labels, own.given.values)
+        )
+        measures[f"share of “{name}”"] = holds, its[own.given.codes]
     groupings = [Column.constant("", int(has.sum()))]
     if by:
         cells = (

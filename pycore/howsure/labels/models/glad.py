@@ -139,9 +139,13 @@ class Glad(Model):
         return difficulty - float(difficulty.mean())
 
     def handicap(self) -> Floats:
-        """(annotators,): the log odds of being right on all items, less those on their own."""
+        """(annotators,): the log odds of being right on all items, less those on their own.
+
+        Two usual items are added to their own, or one easy item would count without limit.
+        """
         on_all = self.on_all_items(self.chance_right)
-        on_own = _inside((self.seen * self.chance_right).sum(axis=0) / self.study.per_annotator)
+        hits = (self.seen * self.chance_right).sum(axis=0)
+        on_own = _inside((hits + 2 * on_all) / (self.study.per_annotator + 2))
         handicap: Floats = np.log(on_all / (1 - on_all) * (1 - on_own) / on_own)
         return handicap
 

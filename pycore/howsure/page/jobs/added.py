@@ -71,8 +71,9 @@ def _worse(was: Standing, now: Analysis) -> Iterator[str]:
         if _GRADES.get(row["verdict"], 9) < _GRADES.get(was.verdicts.get(row["annotator"], ""), 2)
         and row not in changed
     ]
-    if fallen:
-        yield f"The verdict is now poorer for {quoted(fallen, _MOST_NAMED)}."
+    for words, is_known in ("is now poorer for", True), ("is poor for the new", False):
+        if own := [name for name in fallen if (name in was.verdicts) == is_known]:
+            yield f"The verdict {words} {quoted(own, _MOST_NAMED)}."
     alpha = now.summary.alpha
     if was.alpha is not None and alpha.value is not None and alpha.value < was.alpha - _NOTICEABLE:
         asked = f" on “{now.summary.question}”" * (len(now.summary.receipt.all_questions) > 1)

@@ -13,10 +13,11 @@ from howsure.exports.writeup import methods
 from howsure.page import shapes
 from howsure.page.fields import typed
 from howsure.page.jobs.agreement import summary
+from howsure.page.jobs.systems import compare
 from howsure.page.session import Session, Source
 from howsure.version import __version__
 from howsure.workflows.agreement import Agreement
-from howsure.workflows.compare import Comparison, compare
+from howsure.workflows.compare import Comparison
 from howsure.workflows.judge import Judging, judge
 
 
@@ -63,6 +64,7 @@ def report(
 ) -> Report:
     analysis = session.analysis(source)
     shared = pseudonymous(analysis) if pseudonyms else analysis
+    has_systems = source.ranking_of(analysis.study.question).by or system_fields(analysis.study)
     return Report(
         version=__version__,
         question=shared.study.question or "",
@@ -72,7 +74,7 @@ def report(
         analysis=shapes.Analysis.of(shared),
         agreement=summary(session, source, by, pseudonyms),
         methods=methods(shared, keep),
-        comparison=_without_names(compare(analysis)) if system_fields(analysis.study) else None,
+        comparison=_without_names(compare(session, source)) if has_systems else None,
         judging=pseudonymous_judging(
             judge(
                 replace(shared, study=replace(shared.study, fields=analysis.study.fields)),

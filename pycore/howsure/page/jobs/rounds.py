@@ -7,6 +7,7 @@ from typing import Any
 from howsure.curation.candidates import Items
 from howsure.curation.training import group_field
 from howsure.data.results import Table
+from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.tables import to_bytes
 from howsure.generation.recipe import shipped
@@ -99,7 +100,8 @@ def batch(
         _picked(session, candidates, source, fields)[1],
     )
     texts = {name: items.fields.get(name, items.texts) for name in items.text_fields()}
-    answer = str(session.dataset(source).study().question) if source else "label"
+    study = session.dataset(source).study() if source else None
+    answer, done = (str(study.question), _answered(study)) if study else ("label", set())
     rows = [
         {
             "item": item,
@@ -109,8 +111,16 @@ def batch(
         }
         for who in people
         for item in picked["item"]
+        if (item, who) not in done
     ]
+    if not rows:
+        raise InputError("These people have labelled all the picks. Add extras, or other people.")
     return to_bytes(Table.from_rows(rows), name.rpartition(".")[2])
+
+
+def _answered(study: Study) -> set[tuple[str, str]]:
+    pairs = () if study.anonymous else zip(study.item, study.annotator, strict=True)
+    return {(study.items[i], study.annotators[j]) for i, j in pairs}
 
 
 def _trained(session: Session, candidates: int, source: Source, fields: dict[str, str]) -> Training:

@@ -235,7 +235,10 @@ class Cleaned:
         item, who = self._item.codes[rows].astype(np.int64), self._who.codes[rows]
         if anonymous:
             # An answer with no name is known by its place among its item's, in its own file.
-            place = occurrence(item * len(self.parts) + self._all.table[rows])
+            table = self._all.table[rows].astype(np.int64)
+            place = occurrence(item * len(self.parts) + table).astype(np.int64)
+            is_new = np.array([part.plan.repeats == "apart" for part in self.parts])
+            place += is_new[table] * (1 + table) * (place.max() + 1)
             who = np.where(self._unnamed[rows], len(self._who.values) + place, who)
         keys = item * (int(who.max()) + 1) + who
         order = np.argsort(keys, kind="stable")

@@ -113,7 +113,7 @@ def _distinct(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
 
 def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal:
     options = combined(said, chosen)
-    attempt = Attempt(tables, _with_group_as_attribute(tables, options))
+    attempt = Attempt(tables, options)
     parts = attempt.in_order
     judgments, notes = join(parts)
     who = annotator_plan(judgments, parts, options)
@@ -134,20 +134,6 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         raise where_to_place(unplaced, options) from None
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))
-
-
-def _with_group_as_attribute(tables: Tables, options: ReadOptions) -> ReadOptions:
-    """A column of groups beside the labels must not be taken for a question."""
-    group, first = options.get("annotator_group_column") or "", next(iter(tables.flat), None)
-    if (
-        not isinstance(first, Sheet)
-        or group not in first
-        or not first.hinted("annotator", "person")
-    ):
-        return options
-    return combined(
-        options, {"attribute_column": [*(options.get("attribute_column") or ()), group]}
-    )
 
 
 def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:

@@ -1,5 +1,6 @@
 """The plans that a table could have, given what the user has said. None is judged here."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess import keys
-from howsure.readers.guess.columns import Columns, holds_people
+from howsure.readers.guess.columns import Columns, Doubt, holds_people
 from howsure.readers.guess.groups import (
     NEVER_ASKED,
     grids,
@@ -47,7 +48,7 @@ def _taken(said: Said) -> Names:
     listed = (
         said.get(f"{role}_column", ()) for role in ("item", "text", "gold", "field", "attribute")
     )
-    return (*filter(None, named), *(name for own in listed for name in own))
+    return (*filter(None, named), *(name for own in listed for name in own), *said["groups"])
 
 
 def _variants(columns: Columns, said: Said) -> Iterator[Names]:
@@ -238,12 +239,18 @@ def _grid_variants(table: Profile, grid: Groups, said: Said) -> Iterator[Groups]
 @remembered
 def grid_raters(table: Profile, grid: Groups) -> tuple[dict[str, str], Columns]:
     """Whose each column is, and any doubt about each of these people."""
-    plan, whose, people = TablePlan(layout="grouped"), dict[str, str](), Columns()
+    plan, whose = TablePlan(layout="grouped"), dict[str, str]()
+    doubts = defaultdict[str, list[Doubt | None]](list)
     for question, own in grid:
         if names.hint(question) not in NEVER_ASKED:
             whose |= dict(zip(own, own_names(table.sheet, plan, question, own), strict=True))
             for name, doubt in raters(table, own, tuple(whose[name] for name in own)).items():
-                people[whose[name]] = people.get(whose[name]) or doubt
+                doubts[whose[name]].append(doubt)
+    people = Columns()
+    for who, each in doubts.items():
+        # A summary would stand out in every question.
+        doubt = next(filter(None, each), None)
+        people[who] = doubt and doubt._replace(belongs=doubt.belongs or None in each)
     return whose, people
 
 

@@ -61,12 +61,13 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     ]
     fields += [*plan.text_column, *(plan.item_column if plan.item_column[1:] else keys)]
     is_theirs = [n for n in of_row if n not in roles and _is_attribute(table, n, plan)]
+    groups = said["groups"] if plan.who else ()
     return replace(
         plan,
         field_column=said.get(
             "field_column", tuple(n for n in table if n in fields and n != RECORD)
         ),
-        attribute_column=said.get("attribute_column", tuple(is_theirs)),
+        attribute_column=tuple(dict.fromkeys([*said.get("attribute_column", is_theirs), *groups])),
     )
 
 

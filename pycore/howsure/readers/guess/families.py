@@ -276,6 +276,8 @@ def resolved(table: Profile, options: Mapping[str, Any]) -> Said:
     said = dict(options)
     said |= {name: each(options[name]) for name in COLUMNS if name in options}
     said |= {name: "".join(each([options[name]])[:1]) for name in ONE_COLUMN if name in options}
+    group = options.get("annotator_group_column") or NONE
+    said["groups"] = () if group == NONE else column(table, group)
     if "label_group" in options:
         said["label_group"] = tuple((q, each(own)) for q, own in options["label_group"].items())
         said.pop("label_column", None)

@@ -28,7 +28,7 @@ from howsure.stats.arrays import coded
 
 _Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question
 
-_SEPARATORS = (";", "|", ",")
+_SEPARATORS = (" + ", ";", "|", ",")  # the first is howsure's own
 _MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 

@@ -19,12 +19,12 @@ _LAYOUTS = {
     "wide": "{labels} are annotators.",
     "anonymous": "{labels} are each item's labels, by whoever gave them.",
     "counts": "{labels} are labels, and their cells count the votes.",
-    "grouped": "The questions are {asked}, each with a column per annotator.",
+    "grouped": "The questions are {asked}, each with a column per annotator, as in {first}.",
     "pairs": "Each pair of columns is a question.",
 }
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
-    ("repeats", "apart"): "Repeats are different items.",
+    ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
     ("date_order", "day-first"): "Dates give the day first: 01/02 is the first of February.",
     ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",
     ("multi_label", "yes"): "An answer is several choices, in any order.",
@@ -60,7 +60,10 @@ def _layout(plan: TablePlan) -> str:
     questions = [question for question, _ in plan.label_group]
     kind = "unnamed" if plan.layout == "long" and not plan.who else plan.layout
     held = _LAYOUTS[kind].format(
-        labels=quoted(plan.labels, 6), who=plan.who, asked=quoted(questions, 4)
+        labels=quoted(plan.labels, 6),
+        who=plan.who,
+        asked=quoted(questions, 4),
+        first=quoted(plan.label_group[0][1] if questions else (), 8),
     )
     item = " with ".join("its file" if name == FILE else f'"{name}"' for name in plan.item_column)
     item = f"An item is known by {item or 'its row'}."

@@ -171,7 +171,8 @@ class Attempt:
         if family.sheets[0].format or (is_long and not self._is_alone):
             said.pop("layout", None)
         own = ({n: v for n, v in self._own(s).items() if n in OF_COLUMNS} for s in family.sheets)
-        return combined(said, *own)
+        group = self._options.get("annotator_group_column")
+        return combined(said, *own, {"annotator_group_column": group})
 
     def _check_columns(self) -> None:
         """Each column that the options name must be in some table."""

@@ -21,4 +21,6 @@ def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
             "label_column": ["label"],
             "match_by": "id",
         }
+        if not sheet["annotator"].n_distinct:
+            known["repeats"] = "apart"  # they are further answers, and no earlier ones again
         yield replace(sheet, format="long table", known=known, hints={"gain": "unused"})
