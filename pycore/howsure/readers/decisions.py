@@ -41,7 +41,7 @@ def decisions_in(sheet: Sheet, dataset: Dataset, question: str | None) -> Decisi
             f'{sheet.name} needs the columns "item" and "decision", and may have "note" and '
             f'"question". It has {quoted(sheet)}.'
         )
-    comments = (name for name in sheet if not names.COMMENT.isdisjoint(names.words(name)))
+    comments = (name for name in sheet if names.is_comment(name))
     note = next(comments, "")
     studies = {str(study.question): study for study in dataset.studies}
     sheet = sheet.rows(sheet[decided].filled | sheet[note].filled)

@@ -216,6 +216,10 @@ def is_person(name: str) -> bool:
     )
 
 
+def is_comment(name: str) -> bool:
+    return not COMMENT.isdisjoint(words(name))
+
+
 def is_degree(name: str) -> bool:
     """Whether a name reads like a quality that things have more or less of, as relevance."""
     return any(re.fullmatch(_QUALITY, word) for word in words(name))

@@ -1,6 +1,6 @@
 """Proposes plans for some tables. It alone goes by columns' names and by thresholds.
 
-    tables, families   which tables hold labels, and which belong together
+    tables, families   which tables hold labels, and which belong together by their `kinship`
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers

@@ -9,9 +9,10 @@ from functools import cached_property
 from howsure.data.cells import fold, number, quoted
 from howsure.readers import names
 from howsure.readers.guess.describe import text_columns
-from howsure.readers.guess.families import Family, resolved
+from howsure.readers.guess.families import Family
 from howsure.readers.guess.keys import row_keys
 from howsure.readers.guess.profile import ROW, Profile
+from howsure.readers.guess.said import resolved
 from howsure.readers.guess.scales import Scale, scale_of
 from howsure.readers.options import ReadOptions
 from howsure.readers.plan import FILE, Names, TablePlan

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -22,11 +21,10 @@ from howsure.readers.guess.groups import (
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.questions import one_hot, question_columns
 from howsure.readers.guess.raters import rater_pools, raters
+from howsure.readers.guess.said import Said
 from howsure.readers.headers import own_names
 from howsure.readers.plan import FILE, PLAIN_QUESTION, Groups, Names, TablePlan, grouped
 from howsure.readers.unfold import numbered_runs
-
-Said = dict[str, Any]  # options, with each column under the table's own name for it
 
 
 def candidates(table: Profile, said: Said) -> Iterator[TablePlan]:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from howsure.readers import names
-from howsure.readers.guess.candidates import Said
 from howsure.readers.guess.evidence import unit_of
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.questions import is_flag
+from howsure.readers.guess.said import Said
 from howsure.readers.guess.scales import alike
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Groups, Names, TablePlan
 from howsure.readers.reasons import by_status

@@ -1,6 +1,5 @@
 """Tables with the same columns are judged together, as one table with a column for the file."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,11 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from howsure.data.cells import fold
 from howsure.data.column import Column
 from howsure.data.judgments import Field
-from howsure.readers import names
-from howsure.readers.guess.candidates import Said, candidates
+from howsure.readers.guess.candidates import candidates
 from howsure.readers.guess.columns import AGREEMENT, holds_people
 from howsure.readers.guess.describe import described, text_columns
 from howsure.readers.guess.evidence import (
@@ -23,16 +20,14 @@ from howsure.readers.guess.evidence import (
     give_the_same,
     objections,
 )
+from howsure.readers.guess.kinship import are_kin, called, common_names
 from howsure.readers.guess.nesting import view, views
 from howsure.readers.guess.profile import Profile
-from howsure.readers.guess.scales import alike
+from howsure.readers.guess.said import Said, as_ranges, column, named_columns, resolved
 from howsure.readers.join import ids_by_text
 from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, STRUCTURE, ReadOptions
-from howsure.readers.plan import FILE, PLAIN_QUESTION, ROW_PER_JUDGMENT, Names, TablePlan
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.sheet import Sheet
-
-_SEPARATOR = r"([\s_-]+)"
-_BATCH = r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d)(?=$|[\s_-])"
 
 
 class Candidate(NamedTuple):
@@ -67,7 +62,7 @@ class Candidate(NamedTuple):
         groups = [own for own in groups if self.table.ticks.keys() & {*own}]
         found = [] if self.plan.layout == "counts" else [name for own in groups for name in own]
         rare = (n for n in self.plan.labels if found and self.table[n].n_distinct < 2)
-        return _as_ranges(self.table, tuple(dict.fromkeys([*found, *rare])))
+        return as_ranges(self.table, tuple(dict.fromkeys([*found, *rare])))
 
     def options(self) -> ReadOptions:
         """What selects this plan, and leaves no doubt about it."""
@@ -81,9 +76,9 @@ class Candidate(NamedTuple):
         }
         options = plan.options(*(n for n in (*STRUCTURE, "repeats") if is_needed.get(n, True)))
         if "label_column" in options:
-            options["label_column"] = _as_ranges(self.table, plan.labels)
+            options["label_column"] = as_ranges(self.table, plan.labels)
         else:
-            options["label_group"] = {q: _as_ranges(self.table, own) for q, own in plan.label_group}
+            options["label_group"] = {q: as_ranges(self.table, own) for q, own in plan.label_group}
         return options
 
 
@@ -96,7 +91,7 @@ class Family:
 
     def __post_init__(self) -> None:
         self.called = called(self.sheets)
-        self.common = _common_names(self.sheets)
+        self.common = common_names(self.sheets)
         self.table = Profile(self._stacked())
 
     def _stacked(self) -> Sheet:
@@ -231,181 +226,12 @@ def _translated(plan: TablePlan, own: Mapping[str, str], family: Profile) -> Tab
     return plan if plan.label_group else replace(plan, treat_as="items", layout="long")
 
 
-# The user's names for columns
-
-
-def column(table: Profile, wanted: str) -> Names:
-    """By its name or its position from 1. `first..last` gives all between."""
-    if found := table.sheet.find(wanted):
-        return (found,)
-    if wanted.isdigit():
-        return table.columns[int(wanted) - 1 : int(wanted)] if wanted != "0" else ()
-    for dots in re.finditer(r"(?=\.\.)", wanted):
-        ends = column(table, wanted[: dots.start()]) + column(table, wanted[dots.start() + 2 :])
-        if len(ends) == 2 and FILE not in ends:
-            return table.columns[table.columns.index(ends[0]) : table.columns.index(ends[1]) + 1]
-    return ()
-
-
-def _as_ranges(table: Profile, columns: Names) -> list[str]:
-    places = [table.columns.index(name) for name in columns]
-    shown = [
-        n if table.has_header and len(n) < 40 else str(p + 1)
-        for n, p in zip(columns, places, strict=True)
-    ]
-    shown = [
-        own if column(table, own) == (name,) else name
-        for own, name in zip(shown, columns, strict=True)
-    ]
-    runs = np.split(np.array(shown, dtype=object), np.flatnonzero(np.diff(places) != 1) + 1)
-    return [own for run in runs for own in ([f"{run[0]}..{run[-1]}"] if len(run) > 4 else run)]
-
-
-def named_columns(options: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Each option that names a column, with that name."""
-    found = [(name, options[name]) for name in ONE_COLUMN if name in options]
-    found += [(n, own) for n in COLUMNS if n != "unfold" for own in options.get(n, ())]
-    found += [("label_group", n) for own in options.get("label_group", {}).values() for n in own]
-    return [(option, name) for option, name in found if name != NONE]
-
-
-def resolved(table: Profile, options: Mapping[str, Any]) -> Said:
-    def each(wanted: Sequence[str]) -> Names:
-        return tuple(dict.fromkeys(name for own in wanted for name in column(table, own)))
-
-    said = dict(options)
-    said |= {name: each(options[name]) for name in COLUMNS if name in options}
-    said |= {name: "".join(each([options[name]])[:1]) for name in ONE_COLUMN if name in options}
-    group = options.get("annotator_group_column") or NONE
-    said["groups"] = () if group == NONE else column(table, group)
-    if "label_group" in options:
-        said["label_group"] = tuple((q, each(own)) for q, own in options["label_group"].items())
-        said.pop("label_column", None)
-    return said
-
-
-# Which tables belong together
-
-
 def families_of(sheets: Sequence[Sheet]) -> list[Family]:
     found: list[list[Sheet]] = []
     profiles = {sheet: Profile(sheet) for sheet in sheets}
     for sheet in sheets:
-        kin = (own for own in found if _are_kin(profiles[own[0]], profiles[sheet]))
+        kin = (own for own in found if are_kin(profiles[own[0]], profiles[sheet]))
         if (family := next(kin, None)) is None:
             found.append(family := [])
         family.append(sheet)
     return [Family(own) for own in found]
-
-
-def _are_kin(first: Profile, other: Profile) -> bool:
-    both = first, other
-    shapes = [(t.sheet.format, t.sheet.known | {"match_by": None}, t.has_header) for t in both]
-    common = {*map(names.key, first)} & {*map(names.key, other)}
-
-    def key_of(table: Profile, name: str) -> str:
-        return names.key(name if names.key(name) in common else _unsigned(table.sheet, name))
-
-    these, those = ({key_of(t, n): n for n in t if not t.is_row_count(n)} for t in both)
-    is_known = these.keys() == those.keys() or "label_column" in first.sheet.known
-    if shapes[0] != shapes[1] or is_known:
-        return shapes[0] == shapes[1]
-    crowds = [{names.key(n) for n in t.hinted("annotator") if t[n].n_distinct > 1} for t in both]
-    repeated = [len(set(t.sheet.titles.values())) < len(t.sheet.titles) - 1 for t in both]
-    if crowds[0] != crowds[1] or repeated[0] != repeated[1] or not first.has_header:
-        return False
-    shared, (fewest, most) = these.keys() & those.keys(), sorted([len(these), len(those)])
-    asked = [n for key, n in these.items() if key in shared and n in first.answer_like()]
-    if 2 * len(shared) >= most and {*map(first.hint, asked)} - {
-        "fact",
-        "text",
-        "part",
-        "annotator",
-    }:
-        return True
-    # Or each calls its one column of answers by a name of its own.
-    own, theirs = (
-        [n for key, n in columns.items() if key not in shared and n in t.answer_like()]
-        for t, columns in zip(both, (these, those), strict=True)
-    )
-    is_near = bool(shared) and len(shared) >= min(most / 2, fewest - 1)
-    is_one_each = is_near and len(own) == len(theirs) == 1 and not names.is_subject(*own)
-    return is_one_each and alike(first.scale(*own), other.scale(*theirs))
-
-
-def _unsigned(sheet: Sheet, name: str) -> str:
-    """A column's name without that of its file, as `tone` for `tone_ana` in ana.csv."""
-    person = {
-        word for word in names.own_words(sheet.stem) if names.words(word)[0] not in names.GENERIC
-    }
-    kept = [word for word in names.own_words(name) if word not in person]
-    return name if kept == names.own_words(name) else "_".join(kept) or PLAIN_QUESTION
-
-
-def _common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
-    """One name for each column in all files, be it `Tone`, `tone`, `tone_A` or just `A`."""
-    if len(sheets) == 1 or sheets[0].format:
-        return [{name: name for name in sheet} for sheet in sheets]
-    spellings = Counter(name for sheet in sheets for name in sheet)
-    usual: dict[str, str] = {}
-    for name in sorted(spellings, key=lambda name: (-spellings[name], name.swapcase())):
-        usual.setdefault(names.key(name), name)
-    shared = Counter(key for sheet in sheets for key in set(map(names.key, sheet)))
-    private = [[n for n in Profile(s).answer_like() if shared[names.key(n)] == 1] for s in sheets]
-    is_one_each = all(len(own) == 1 for own in private)
-    common = []
-    for sheet, own in zip(sheets, private, strict=True):
-        new = {name: PLAIN_QUESTION if is_one_each else _unsigned(sheet, name) for name in own}
-        new |= {name: _unsigned(sheet, name) for name in own if _unsigned(sheet, name) != name}
-        found: dict[str, str] = {}
-        for name in sheet:
-            spelling = usual.get(names.key(new.get(name, name)), new.get(name, name))
-            found[name if spelling in found else spelling] = name
-        common.append(found)
-    return common
-
-
-def called(sheets: Sequence[Sheet]) -> list[str]:
-    """After the file, folder or sheet: the nearest that tells them apart by more than a number."""
-    books = Counter(sheet.origin.path[:-1] for sheet in sheets)
-    paths = []
-    for path in (sheet.origin.path for sheet in sheets):
-        is_lone_sheet = len(path) > 1 and names.stem(path[-2]) != path[-2] and books[path[:-1]] == 1
-        is_sheet = is_lone_sheet and names.stem(path[-1]) == path[-1] and len(books) > 1
-        paths.append([names.stem(name) for name in (path[:-1] if is_sheet else path)])
-    depths = range(1, max(map(len, paths)) + 1)
-    levels = [[path[-min(depth, len(path))] for path in paths] for depth in depths]
-    telling = [level for level in levels if len(set(level)) > 1]
-    shown = [_items_shown(sheet) for sheet in sheets] if telling[1:] else sheets
-    telling.sort(
-        key=lambda level: (
-            not all(map(names.is_person, level)),
-            len({re.sub(_BATCH, "", n) for n in level}) < 2,
-            len({*zip(level, shown, strict=True)}) < len(sheets),  # someone would judge items twice
-        )
-    )
-    if telling:
-        return _shortened(telling[0])
-    name = levels[0][0]
-    is_one_person = len(sheets) == 1 or names.is_person(name)
-    return levels[0] if is_one_person else [f"{name} {n}" for n in range(1, len(sheets) + 1)]
-
-
-def _items_shown(sheet: Sheet) -> frozenset[str]:
-    columns = [own.values for own in sheet.raw.values()]
-    return frozenset(max(columns, key=lambda own: sum(map(len, own[:50])), default=()))
-
-
-def _shortened(full: list[str]) -> list[str]:
-    """`labels_A_week1` and `labels_B_week2` as `A` and `B`."""
-    short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
-    pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
-    if all(fold("".join(own)) == fold("".join(pieces[0])) for own in pieces):
-        pieces = [re.split(_SEPARATOR, name) for name in full]
-    for end in (-1, 0):
-        while all(len(own) > 2 and own[end] == pieces[0][end] for own in pieces):
-            rest = [own[:-2] if end else own[2:] for own in pieces]
-            if any(len("".join(own)) < 2 or "".join(own).isdigit() for own in rest):
-                break
-            pieces = rest
-    return ["".join(own) for own in pieces]

@@ -7,8 +7,8 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.gold import choices_of
 from howsure.readers.guess.auxiliary_files import item_key
-from howsure.readers.guess.families import resolved
 from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.said import resolved
 from howsure.readers.guess.scales import Scale, scale_of
 from howsure.readers.guess.tables import question_for
 from howsure.readers.options import ReadOptions

@@ -38,7 +38,7 @@ def _able(table: Profile, taken: Names) -> list[str]:
 
     def is_able(name: str) -> bool:
         hint, column = table.hint(name), table[name]
-        is_comment = hint == "bookkeeping" and not names.COMMENT.isdisjoint(names.words(name))
+        is_comment = hint == "bookkeeping" and names.is_comment(name)
         if is_comment or column.values[-1].startswith("[{") or table.is_measurement(name):
             return False
         if hint in ("label", "subject") and not table.is_prose(name):

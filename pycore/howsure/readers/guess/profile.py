@@ -10,13 +10,13 @@ import numpy as np
 from howsure.data.cells import label_key, parsed
 from howsure.data.column import Codes, Column
 from howsure.readers import names
+from howsure.readers.guess.hints import hint_of
 from howsure.readers.guess.scales import (
     Scale,
     agreement,
     as_values,
     is_numeric,
     scale_of,
-    share_within,
 )
 from howsure.readers.guess.ticks import tick_columns
 from howsure.readers.plan import FILE, RECORD, Names
@@ -84,61 +84,7 @@ class Profile:
         """What the name suggests, unless the cells say otherwise."""
         if name in (FILE, ROW, RECORD) or (name in self._initials and len(self._initials) > 2):
             return None  # beside JK and TL, SD is a person too
-        if self.sheet.hints.get(name):
-            return self.sheet.hints[name]
-        hint = names.hint(name)
-        if hint == "member" and name in self.new and len(names.words(name)[-1]) == 1:
-            return "annotator"  # as annotator_G, from annotator_G1 and annotator_G2
-        if hint in ("time", "duration", "bookkeeping") and (peer := self._signed_like(name)):
-            return names.hint(peer)
-        is_comment = not names.COMMENT.isdisjoint(names.words(name))
-        if hint in ("time", "duration", "text") or is_comment:
-            labels = self.scale(name).keys()
-            if len(labels) == 2 and labels <= {"true", "false", "yes", "no", "0", "1"}:
-                return None  # as mentions_date, or gives_reason
-        if hint in ("time", "duration") and self.has_few_labels(name):
-            is_worded = not any(letter.isdigit() for own in self.scale(name) for letter in own)
-            return None if is_worded else hint  # as past, present and future
-        if (
-            hint == "label"
-            and self[name].n_distinct == len(self) > 12
-            and not self.is_numeric(name)
-        ):
-            return hint if self.is_prose(name) else None  # as an item's "code"
-        if hint == "id" and self._numbers_a_label(name):
-            return None
-        is_code = names.words(name)[-1:] == ("code",) and names.begins_as_item(name)
-        if is_code and not (self.has_few_labels(name) and np.ptp(self[name].counts)):
-            return "id"  # as a sample_code
-        if hint == "subject" and not np.ptp(self[name].counts):
-            # A design has each value equally often, and answers do not.
-            ids = [n for n in self if names.hint(n) in ("item", "id")][:2]
-            if names.ends_as_item(name):
-                return "part"
-            has_answers_beside = len(self.columns) > 3 and self[name].n_distinct > 2
-            if has_answers_beside and any(self.is_crossed((n,), name) for n in ids):
-                return "question"
-        if hint == "bookkeeping" and (is_comment or names.is_called(name, "trust", "error")):
-            is_rated = self[name].n_filled > len(self) / 2 and self.has_few_labels(name)
-            if is_rated and self.is_numeric(name) and not name.startswith("_"):
-                return None  # as the Feedback of a lesson, from 1 to 4
-        is_shown = is_comment and self[name].n_filled > 0.95 * len(self) and self.is_prose(name)
-        if is_shown and names.is_called(name, "comment", "feedback", "note"):
-            return "text"  # what was annotated
-        return hint
-
-    def _numbers_a_label(self, name: str) -> bool:
-        """As is_spam_num beside is_spam."""
-        stems = (n for n in self if names.words(n) == names.words(name)[:-1] != ())
-        hints = ("label", "subject", *[None] * (names.words(name)[-1:] == ("num",)))
-        asked = (n for n in stems if names.hint(n) in hints or names.is_subject(n))
-        return any(self.has_few_labels(n) and self.follows(name, (n,)) for n in asked)
-
-    def _signed_like(self, name: str) -> str | None:
-        """As tone_kb beside tone_ms, which then holds no milliseconds."""
-        signed = rf"{re.escape(name[:-2])}(?<=[\W_])[A-Za-z]{{2}}"
-        peers = (n for n in self if re.fullmatch(signed, n) and names.hint(n) != names.hint(name))
-        return next((n for n in peers if share_within(self.scale(name), self.scale(n)) > 0.8), None)
+        return self.sheet.hints.get(name) or hint_of(self, name)
 
     def hinted(self, *hints: str | None) -> list[str]:
         return [n for hint in hints for n in self if self.hint(n) == hint and self[n].n_distinct]

@@ -13,19 +13,13 @@ from howsure.readers.apply import part_of
 from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
-from howsure.readers.guess.families import (
-    Candidate,
-    Family,
-    called,
-    column,
-    doubts_about,
-    families_of,
-    named_columns,
-)
+from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
 from howsure.readers.guess.keys import check_key
+from howsure.readers.guess.kinship import called
 from howsure.readers.guess.nesting import views
 from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.said import column, named_columns
 from howsure.readers.guess.scales import Scale, scale_of, share_within
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.join import comparable

@@ -1,0 +1,89 @@
+"""Where a column's cells overrule what its name suggests."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from howsure.readers import names
+from howsure.readers.guess.scales import share_within
+
+if TYPE_CHECKING:
+    from howsure.readers.guess.profile import Profile
+
+Hints = Iterator[str | None]  # None stands for a column that may be anything
+
+_YES_OR_NO = {"true", "false", "yes", "no", "0", "1"}
+
+
+def hint_of(table: "Profile", name: str) -> str | None:
+    """The first rule that speaks decides."""
+    hint = names.hint(name)
+    rules = _signed, _answers, _identifies, _designed, _shown
+    return next((own for rule in rules for own in rule(table, name, hint)), hint)
+
+
+def _signed(table: "Profile", name: str, hint: str | None) -> Hints:
+    """The end of the name is somebody's mark."""
+    if hint == "member" and name in table.new and len(names.words(name)[-1]) == 1:
+        yield "annotator"  # as annotator_G, from annotator_G1 and annotator_G2
+    if hint in ("time", "duration", "bookkeeping"):  # as tone_ms beside tone_kb
+        signed = rf"{re.escape(name[:-2])}(?<=[\W_])[A-Za-z]{{2}}"
+        for peer in (n for n in table if re.fullmatch(signed, n) and names.hint(n) != hint):
+            if share_within(table.scale(name), table.scale(peer)) > 0.8:
+                yield names.hint(peer)
+
+
+def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
+    """It holds answers, and no time, text, id or remark."""
+    is_comment, is_time = names.is_comment(name), hint in ("time", "duration")
+    if is_time or hint == "text" or is_comment:
+        labels = table.scale(name).keys()
+        if len(labels) == 2 and labels <= _YES_OR_NO:
+            yield None  # as mentions_date, or gives_reason
+    if is_time and table.has_few_labels(name) and not re.search(r"\d", "".join(table.scale(name))):
+        yield None  # as past, present and future
+    if hint == "id" and _numbers_a_label(table, name):
+        yield None
+    if hint == "bookkeeping" and (is_comment or names.is_called(name, "trust", "error")):
+        is_rated = table[name].n_filled > len(table) / 2 and table.has_few_labels(name)
+        if is_rated and table.is_numeric(name) and not name.startswith("_"):
+            yield None  # as the Feedback of a lesson, from 1 to 4
+
+
+def _numbers_a_label(table: "Profile", name: str) -> bool:
+    """As is_spam_num beside is_spam."""
+    stems = (n for n in table if names.words(n) == names.words(name)[:-1] != ())
+    hints = ("label", "subject", *[None] * (names.words(name)[-1:] == ("num",)))
+    asked = (n for n in stems if names.hint(n) in hints or names.is_subject(n))
+    return any(table.has_few_labels(n) and table.follows(name, (n,)) for n in asked)
+
+
+def _identifies(table: "Profile", name: str, hint: str | None) -> Hints:
+    """A "code" may name the items, as a sample_code does, and be no label."""
+    is_unique = table[name].n_distinct == len(table) > 12
+    if hint == "label" and is_unique and not (table.is_numeric(name) or table.is_prose(name)):
+        yield None
+    is_code = names.words(name)[-1:] == ("code",) and names.begins_as_item(name)
+    if is_code and not (table.has_few_labels(name) and np.ptp(table[name].counts)):
+        yield "id"
+
+
+def _designed(table: "Profile", name: str, hint: str | None) -> Hints:
+    """A design has each value equally often, and answers do not."""
+    if hint != "subject" or np.ptp(table[name].counts):
+        return
+    if names.ends_as_item(name):
+        yield "part"
+    ids = [n for n in table if names.hint(n) in ("item", "id")][:2]
+    has_answers_beside = len(table.columns) > 3 and table[name].n_distinct > 2
+    if has_answers_beside and any(table.is_crossed((n,), name) for n in ids):
+        yield "question"
+
+
+def _shown(table: "Profile", name: str, hint: str | None) -> Hints:
+    """A comment that every row has is what was annotated."""
+    is_named = names.is_called(name, "comment", "feedback", "note")
+    if is_named and table[name].n_filled > 0.95 * len(table) and table.is_prose(name):
+        yield "text"
