@@ -3,7 +3,9 @@
 import pandas as pd
 import pytest
 
+import howsure
 from howsure.errors import AmbiguousInput, InputError
+from howsure.exports import agreement as exports
 from howsure.readers import File, read, read_items, read_table
 from tests.readers.helpers import (
     PEOPLE,
@@ -14,6 +16,7 @@ from tests.readers.helpers import (
     items_of,
     lines,
     long_rows,
+    offered,
     offers,
     one,
     own_rows,
@@ -271,3 +274,33 @@ def test_unnamed_answers_in_a_batch_are_further_answers():
         [first, week], layout="long", annotator_column="none", repeats="apart"
     ).study()
     assert (study.n_items, study.n_judgments) == (20, 80)
+
+
+def test_a_control_groups_study_is_no_gold():
+    answers, more = synthetic(), synthetic(people=("dan", "eva"), seed=1)
+    more = {(f"c{item}", who): own for (item, who), own in more.items()}
+    control = table(wide_rows(more, ("dan", "eva")), "control.csv")
+    study = checked_read([table(wide_rows(answers), "treated.csv"), control]).study()
+    assert (study.n_judgments, study.gold) == (len(answers) + len(more), {})
+
+
+def test_a_file_with_other_labels_and_items_is_asked_about():
+    rows = [(f"p{n}", ["red", "blue"][n % 2], ["big", "small"][n % 3 > 0]) for n in range(20)]
+    files = [table(long_rows(synthetic())), table([("id", "paint", "girth"), *rows], "shop.csv")]
+    assert offered(files, "shop.csv")[0] == {"label": synthetic()}
+
+
+def test_a_plain_label_column_with_labels_of_its_own_is_another_question():
+    tone, topic = synthetic(), synthetic(("art", "law"), seed=1)
+    files = [
+        table(long_rows(tone, ("item", "annotator", "tone")), "first.csv"),
+        table(wide_rows(topic), "topic.csv"),
+    ]
+    assert list(by_question(files).values()) == [tone, topic]
+
+
+def test_a_sheet_of_disagreements_in_the_folder_is_no_labels(tmp_path):
+    (tmp_path / "labels.csv").write_bytes(table(long_rows(synthetic())).data)
+    sheet = exports.file(howsure.agreement(tmp_path), "disagreements.csv")
+    (tmp_path / "to discuss.csv").write_bytes(sheet)
+    assert one(tmp_path) == synthetic()
