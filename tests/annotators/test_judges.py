@@ -141,3 +141,16 @@ def test_a_judges_own_set_of_choices_holds_each_of_them():
     assert dict(zip(found["measure"], found["judge_alone"], strict=True)) == {
         f"share of “{choice}”": 0.5 for choice in ("calm", "sharp", "warm")
     }
+
+
+def test_a_few_items_without_a_miss_do_not_make_a_judge_seem_exact():
+    rows = [(i, who, "ab"[i % 2]) for i in range(30) for who in ("r1", "r2", "r3", "gpt-4o")]
+    text = "\n".join(["item,annotator,label", *(f"{i},{who},{own}" for i, who, own in rows)])
+    (row,) = howsure.judge(File("j.csv", text.encode())).judges.rows()
+    assert row["agreement"] == 1
+    assert row["agreement_low"] < 0.9
+
+    machine = np.where(np.arange(500) % 50 == 49, 1.0, 5.0)
+    found = powered(np.where(np.arange(500) < 20, 5.0, np.nan), machine, np.zeros(500, int), False)
+    assert found["low"][0] < 4.9
+    assert found["high"][0] == 5

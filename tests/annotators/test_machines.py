@@ -121,3 +121,9 @@ def test_a_judge_is_said_to_speak_only_for_the_items_that_it_answered():
     judging = howsure.judge([*rows, *((i, "gpt-4o", "xyz"[i % 3]) for i in range(40))])
     for words in judging.headline, judging.methods:
         assert "on the 40 of 100 items that it answered" in words
+
+
+def test_a_name_with_llm_among_other_words_is_asked_about():
+    rows = "".join(f"{n},{who},{'ab'[n % 2]}\n" for n in range(9) for who in ("ana", "llm_revised"))
+    with pytest.raises(howsure.AmbiguousReading, match='"llm_revised" may be a model'):
+        howsure.read(File("t.csv", f"item,annotator,label\n{rows}".encode()))

@@ -152,3 +152,9 @@ def test_a_system_gains_nothing_from_more_of_the_lenient_rater():
     assert not found.pairs["different"][0]
     assert abs(found.pairs["difference"][0]) < 0.08
     assert "same say" in found.methods
+
+
+def test_a_system_that_lacks_a_few_prompts_is_compared_on_the_rest():
+    found = howsure.compare(equal_systems(lambda system, p: system != "Z" or p % 4))
+    assert found.systems["judgments"] == [90, 90, 90]
+    assert any("prompts that they share" in note for note in found.notes)

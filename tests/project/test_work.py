@@ -119,3 +119,14 @@ def test_a_later_version_of_a_coders_file_is_asked_about():
     assert all(
         files.judgments(joined)[item, "coder1"] == MOOD[item, "ana"] for item in joined.items
     )
+
+
+def test_decisions_on_another_question_than_the_open_one_are_saved(tmp_path):
+    item = next(iter(TONE))[0]
+    rows = [("question", "item", "decision"), ("tone", item, "neutral"), ("mood", item, "positive")]
+    howsure.save(TWO, tmp_path / "s.howsure", question="tone")
+    sheet = write_csv(tmp_path / "d.csv", rows)
+    howsure.save(tmp_path / "s.howsure", tmp_path / "t.howsure", decisions=sheet)
+    for question, _, label in rows[1:]:
+        first = next(howsure.analyze(tmp_path / "t.howsure", question=question).labels.rows())
+        assert (first["item"], first["label"], first["status"]) == (item, label, "decided")

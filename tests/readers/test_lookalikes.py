@@ -280,3 +280,57 @@ def test_facts_beside_numbered_items_are_no_items():
     rows = ([who, 1, *(answers[i, who] for i in items), n % 2 + 1] for n, who in enumerate(people))
     file = table([["participant", "Finished", *items, "gender"], *rows])
     assert outcome(file, lambda dataset: judgments(dataset.studies[0]) == answers) is not None
+
+
+def test_a_forms_numbering_does_not_split_its_question_at_ten():
+    answers = synthetic(n_items=20, people=[f"p{n}" for n in range(8)])
+    items = items_of(answers)
+    header = [f'{n}. How does this sound? "{text_of(item)}"' for n, item in enumerate(items, 1)]
+    rows = [[f"1/2/2024 10:0{n}:00", *(answers[i, f"p{n}"] for i in items)] for n in range(8)]
+    (study,) = checked_read(table([["Timestamp", *header], *rows])).studies
+    assert (study.n_items, study.n_annotators) == (20, 8)
+
+
+def test_labels_coded_as_numbers_beside_themselves_are_no_second_question():
+    answers = synthetic(n_items=40, people=("rater1", "rater2"))
+    header, *rows = wide_rows(answers, ("rater1", "rater2"))
+    code = sorted(set(answers.values())).index
+    rows = [(*row, code(row[1]), code(row[2])) for row in rows]
+    file = table([(*header, "rater1_encoded", "rater2_encoded"), *rows])
+    assert offered(file)[0] == {"label": answers}
+
+
+def test_a_file_for_each_system_and_person_names_the_person():
+    answers = synthetic(n_items=15, people=("ian", "jo"))
+    files = [
+        table(
+            [("summary", "label")]
+            + [(text_of(f"{i} by {system}"), answers[i, who]) for i in items_of(answers)],
+            f"{system}_{who}.csv",
+        )
+        for system in ("bart", "pegasus")
+        for who in ("ian", "jo")
+    ]
+    study = checked_read(files).study()
+    assert (study.annotators, study.n_items) == (("ian", "jo"), 30)
+
+
+def test_teammates_may_each_call_the_one_column_of_labels_otherwise():
+    called = {"ana": "label", "ben": "Label", "cho": "sentiment", "dee": "my_label"}
+    answers = synthetic(n_items=30, people=tuple(called))
+    files = [
+        table(
+            [("id", "text", name), *((i, text_of(i), answers[i, who]) for i in items_of(answers))],
+            f"{who}.csv",
+        )
+        for who, name in called.items()
+    ]
+    assert one(files) == answers
+
+
+def test_a_subject_beside_scorers_columns_may_be_a_part_of_the_item():
+    people = ("scorer_LM", "scorer_PK", "scorer_JW")
+    header, *rows = wide_rows(synthetic(n_items=60, people=people), people)
+    rows = [(f"sub-{n // 20}", n % 20, *row[1:]) for n, row in enumerate(rows)]
+    readings = offered(table([("subject", "epoch", *header[1:]), *rows]))
+    assert [180] in ([len(own) for own in reading.values()] for reading in readings)

@@ -9,7 +9,7 @@ import numpy as np
 
 from howsure.annotators.overlap import Overlap
 from howsure.data.study import Study
-from howsure.stats.arrays import Bools, Floats, Ints, components
+from howsure.stats.arrays import Bools, Floats, Ints, components, total
 
 _ALIKE = 0.7  # kappa
 _FEWEST_DISAGREEMENTS = 20  # that chance would give a pair, for their kappa to mean anything
@@ -26,13 +26,15 @@ def originals(study: Study) -> Ints:
     if study.n_annotators < 3:
         return original
     overlap = Overlap.of(study)
-    room, gained = overlap.shared - overlap.expected, overlap.agreed - overlap.expected
+    room, gained = overlap.beyond_chance
     kappa = np.where(room >= _FEWEST_DISAGREEMENTS, gained / room.clip(1), 0)
     source = np.arange(len(kappa))
     for block in _blocks(kappa):
         first = overlap.who[block][study.per_annotator[overlap.who[block]].argmax()]
         others = ~np.isin(source, source[block]) & (original[overlap.who] == overlap.who)
-        if _is_one_source(block, others, room, gained):
+        if _is_one_source(block, others, room, gained) and _is_one_source(
+            block, others, *_where_they_meet(study, overlap.who[block], overlap.who[others])
+        ):
             source[np.isin(source, source[block])] = source[block][0]
             original[np.isin(original, original[overlap.who[block]])] = first
     return original
@@ -59,6 +61,15 @@ def _blocks(kappa: Floats) -> list[Bools]:
         blocks = [first == own for own in np.flatnonzero(np.bincount(first) > 1)[::-1]]
         found += sorted(blocks, key=lambda block: -kappa[block][:, block].max())
     return found
+
+
+def _where_they_meet(study: Study, block: Ints, others: Ints) -> tuple[Floats, Floats]:
+    """On the items that both sides judged, since a team with easy items of its own agrees too."""
+    one, other = (
+        total(study.item, np.isin(study.annotator, who), study.n_items) > 0
+        for who in (block, others)
+    )
+    return Overlap.of(study, one & other).beyond_chance
 
 
 def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) -> bool:

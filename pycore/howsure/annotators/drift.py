@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from howsure.annotators.overlap import linked_groups
 from howsure.coefficients import metrics
 from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
@@ -22,6 +23,7 @@ _PERIODS, _MOST_STRETCHES = 12, 40
 # The share of steady studies in which someone is named: as worse, as faster and worse, as better.
 _WORSE, _FASTER, _BETTER = 0.03, 0.005, 0.004
 _MOST_KEPT = 0.75  # of their agreement beyond chance; a smaller change is not worth naming
+_LEAST_MOVED = 0.2  # the same, without regard to the others
 _SAME_ITEMS_Z = 1.3
 _PACE_Z, _PACE_RATIO = 5, 2
 
@@ -78,6 +80,10 @@ class _Scan:
         self.number, self.n = self.sides(np.ones(len(self.who))), self.sides(self.weight)
         self.hits = self.sides(self.weight * self.agreed)
         self.possible = (self.number.min(axis=0) >= SHORTEST) & np.isfinite(self.first[:, 1:])
+        # Only those who are linked by shared items can stand for each other's items.
+        self.team, self.theirs = linked_groups(study), total(self.who, self.peers, len(self.done))
+        self.others = total(self.team, self.theirs, len(self.done))[self.team] - 2 * self.theirs
+        self.possible &= (self.others >= 2 * SHORTEST)[:, None]
         self.period = _periods(self.item, self.when)
         self.chance = self._chance(self.period)
         self.z, self.kept = self._breaks(self.period, self.chance)
@@ -102,6 +108,11 @@ class _Scan:
             z = np.minimum(sign * self.z, sign * self._breaks(along, self._chance(along))[0])
             at, is_found = self._strongest(z, is_worse)
             is_found &= sign * self._on_the_same_items()[people, at] > _SAME_ITEMS_Z
+        # The others' level is rough where they seldom meet, so their own must have moved too.
+        before, after = (self.sides(self.weight * (self.agreed - self.chance)) / self.n.clip(1e-9))[
+            :, people, at
+        ]
+        is_found &= sign * (after - before) > _LEAST_MOVED * np.maximum(before, after)
         agreement = (self.hits / self.n.clip(1e-9))[:, people, at]
         return [
             Change(j, float(self.first[j, at[j] + 1]), (agreement[0, j], agreement[1, j]), is_worse)
@@ -139,7 +150,7 @@ class _Scan:
     def _breaks(self, period: Ints, chance: Floats) -> tuple[Floats, Floats]:
         """A z that is positive where they got better, and the lesser multiple over the greater."""
         excess, hits, n = self.agreed - chance, self.hits, self.n
-        level = _among_others(self.who, period, excess, self.peers, len(self.done))
+        level = _among_others(self.who, period, excess, self.peers, self.team)
         gained, expected = (
             self.sides(self.weight * excess),
             self.sides(self.weight * level).clip(1e-9),
@@ -152,10 +163,7 @@ class _Scan:
         usual = scatter[:, 0].sum() / self.done.sum()
         dispersion = ((scatter + 30 * usual) / (self.done[:, None] + 28)).clip(1e-3)
         # The others' level is an estimate too, and a rough one in a small team.
-        theirs = total(self.who, self.peers, len(self.done))
-        dispersion *= (
-            1 + multiple.clip(0, 1.5) ** 2 * (theirs / (theirs.sum() - 2 * theirs).clip(1))[:, None]
-        )
+        dispersion *= 1 + multiple.clip(0, 1.5) ** 2 * (self.theirs / self.others.clip(1))[:, None]
         kept = np.minimum(before, after) / np.maximum(before, after).clip(1e-9)
         return np.sign(after - before) * np.sqrt(deviance / dispersion), kept
 
@@ -208,12 +216,13 @@ def _periods(item: Ints, order: Floats) -> Ints:
     return period
 
 
-def _among_others(who: Ints, period: Ints, excess: Floats, peers: Floats, people: int) -> Floats:
-    """Agreement beyond chance in each judgment's period, among the pairs without its maker."""
-    cell = who * _PERIODS + period
+def _among_others(who: Ints, period: Ints, excess: Floats, peers: Floats, team: Ints) -> Floats:
+    """Agreement beyond chance in each judgment's period, among the rest of its maker's team."""
+    cell, people = who * _PERIODS + period, len(team)
     own = np.array([total(cell, x, people * _PERIODS) for x in (excess * peers, peers)])
-    own = own.reshape(2, people, _PERIODS)
-    sums, pairs = own.sum(axis=1, keepdims=True) - 2 * own
+    own, whole = own.reshape(2, people, _PERIODS), np.zeros((people, 2, _PERIODS))
+    np.add.at(whole, team, own.swapaxes(0, 1))
+    sums, pairs = whole[team].swapaxes(0, 1) - 2 * own
     usual = (sums.sum(axis=1) / pairs.sum(axis=1).clip(1))[:, None]
     level = np.maximum((sums + 5 * usual) / (pairs.clip(0) + 5), 0.1 * np.abs(usual) + 1e-6)
     each: Floats = level.ravel()[cell]

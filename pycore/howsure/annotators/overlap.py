@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, Ints, components, dot, pairs_within, total
+from howsure.stats.arrays import Bools, Floats, Ints, components, dot, pairs_within, total
 
 MOST_COMPARED = 100
 
@@ -24,10 +24,17 @@ class Overlap:
     expected: Floats  # agreements, were each to guess by their own use of the labels
     variance: Floats  # of that
 
+    @property
+    def beyond_chance(self) -> tuple[Floats, Floats]:
+        """The disagreements that chance would give, and how many of them were avoided."""
+        return self.shared - self.expected, self.agreed - self.expected
+
     @classmethod
-    def of(cls, study: Study) -> "Overlap":
+    def of(cls, study: Study, items: Bools | None = None) -> "Overlap":
         who = busiest(study)
         n, (theirs, place) = len(who), judgments_of(study, who)
+        if items is not None:
+            theirs, place = (own[items[study.item[theirs]]] for own in (theirs, place))
         label = study.label[theirs]
         both = np.zeros(2 * n * n)
         for one, other in pairs_within(study.item[theirs]):
@@ -35,7 +42,7 @@ class Overlap:
             both += np.bincount(cell, minlength=len(both))
         differed, agreed = (half + half.T for half in both.reshape(n, n, 2).transpose(2, 0, 1))
         uses = np.bincount(place * study.n_labels + label, minlength=n * study.n_labels)
-        use = uses.reshape(n, study.n_labels) / study.per_annotator[who, None]
+        use = uses.reshape(n, study.n_labels) / np.bincount(place, minlength=n).clip(1)[:, None]
         chance, skew, shared = use @ use.T, use @ use.T**2, differed + agreed
         variance = shared * (chance + chance**2 - skew - skew.T).clip(0)
         return cls(who, shared, agreed, shared * chance, variance)
@@ -99,6 +106,18 @@ def _in_pairs(overlap: Overlap) -> bool:
     z = (excess / np.sqrt(variance + 1))[variance >= 1]
     spread = 2 / (9 * max(len(z), 1))
     return bool(len(z) and np.cbrt(z @ z / len(z)) > 1 - spread + _Z_OF_PAIRS * np.sqrt(spread))
+
+
+def is_checked_by_few(study: Study) -> bool:
+    """Whether every shared item has one person of a few, such as a lead, and one of the many."""
+    if study.per_item.max() > 2:
+        return False
+    n, paired = study.n_annotators, study.per_item[study.item] == 2
+    one, other = study.annotator[paired].reshape(-1, 2).T
+    # Each meeting changes the side, so only an odd ring leads a person to their own other side.
+    side = components(np.append(one, one + n), np.append(other + n, other), 2 * n).reshape(2, n)
+    few, many = np.sort(np.bincount(side[0], minlength=2 * n)[side], axis=0)
+    return bool(((side[0] != side[1]) & ((many >= 2 * few) | (many == 1))).all())
 
 
 def linked_groups(study: Study) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.krippendorff import Alpha
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
+from howsure.coefficients.sampling_bias import sampling_notes
 from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
@@ -28,7 +28,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _at_the_extremes(alpha, raw.value),
         _scale(study),
         _basis(votes),
-        SAMPLING_BIAS if has_sampling_bias(votes) else None,
+        *sampling_notes(study, votes),
     )
     return tuple(filter(None, notes))
 

@@ -28,6 +28,7 @@ UNGROUPED = -1
 
 _LEVEL, _PERMUTATIONS, _FOLDS = 0.05, 199, 20
 _LEAST_GAP, _GAP_Z = 0.05, 3  # by which agreement between groups must fall short
+_FEWEST_SHARED = 20  # judgments compared within a group, on items that another group judged too
 _APART = "Each person is judged against their own group, and each group has its own label."
 _UNITED, _FAR = 0.8, 0.4  # a share of a group's votes; a share of the scale
 _MOST_LISTED, _MOST_PAIRS, _SAMPLED_JUDGMENTS = 200, 20_000, 60_000
@@ -180,6 +181,10 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
         pairs * weight,
         (by_luck / all_pairs.clip(1))[0].clip(1e-12),
     )
+    # Items that one group had alone may be easier, so the shortfall is taken on those they share.
+    met = pairs[:, -1:] > 0
+    counted = met | ((pairs * met).sum(axis=0) < _FEWEST_SHARED)
+    apart, pairs = apart * counted, pairs * counted
     fold_of = np.arange(len(apart)) % _FOLDS
     sums, numbers = (
         np.array([total(fold_of, x, _FOLDS) for x in own.T]).T for own in (apart, pairs)

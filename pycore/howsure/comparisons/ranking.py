@@ -8,7 +8,7 @@ from howsure.comparisons.clusters import Clusters, Contrasts
 from howsure.comparisons.design import Design
 from howsure.comparisons.estimates import meetings, reaches, strengths
 from howsure.data.results import Estimate, Table
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Floats, Ints, n_distinct, total
 from howsure.stats.intervals import wilson
 from howsure.stats.special import Z95, expit, normal_quantile
 
@@ -16,7 +16,7 @@ LEVEL = 0.05  # the risk of calling any equal systems different
 POWER = 0.8
 _MOST_MORE = 1e7
 _UNFAIR = 2.5  # standard errors; prompts that are missing at random seldom reach it
-_FEWEST_SHARED = 6
+_FEWEST_SHARED, _MOST = 6, 0.9
 
 
 def holm(p: Floats) -> Floats:
@@ -46,6 +46,12 @@ def has_unfair_prompts(design: Design) -> bool:
     others = (np.bincount(prompt, apart)[prompt] - apart) / rivals.clip(1)
     ease = total(own, others, n) / prompts
     return bool((np.abs(ease) > _UNFAIR * apart.std() / np.sqrt(prompts) + 1e-9).any())
+
+
+def has_unequal_prompts(design: Design) -> bool:
+    """Of means: whether some system lacks many of the prompts that the others have."""
+    prompts = np.bincount(_prompt_cells(design)[1])
+    return bool(design.prompt_column) and bool(prompts.min() < _MOST * n_distinct(design.prompt))
 
 
 def on_shared_prompts(design: Design) -> Design | None:

@@ -77,8 +77,10 @@ def of_preferences(design: Design, unmet: list[str]) -> Iterator[str]:
         )
 
 
-def of_unfair_prompts(design: Design, shared: Design | None) -> str:
-    cause = "Some systems had easier prompts than others"
+def of_prompts(design: Design, shared: Design | None, is_unfair: bool) -> str:
+    cause = f"Some systems had {'easier' if is_unfair else 'other'} prompts than the rest"
+    if shared is None and not is_unfair:
+        return f"{cause}. The ranking holds if chance decided which each had."
     if shared is None:
         return f"{cause}, and too few prompts are common to all. A gap may be the prompts' doing."
     kept, every = (n_distinct(own.prompt) for own in (shared, design))
@@ -139,7 +141,10 @@ def _bias(bias: Estimate) -> str:
         return "There are too few prompts to look for a bias toward one side."
     share = f"{percent(bias.value)} of the time ({percent(bias.low)} to {percent(bias.high)})"
     if bias.low <= 0.5 <= bias.high:
-        return f"No bias toward a side shows: between equal systems, the first would win {share}."
+        return (
+            f"Between equal systems, the side shown first would win {share}, which does not show "
+            "a bias. If sides were not shuffled, a bias within that range could pass for strength."
+        )
     return (
         f"Annotators favour the side shown {'first' if bias.low > 0.5 else 'second'}: between "
         "equal "

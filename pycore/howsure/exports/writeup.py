@@ -5,7 +5,7 @@ import numpy as np
 from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED
 from howsure.curation.filters import kept_rows
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
@@ -70,6 +70,9 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         _changes(analysis),
         "Disputed items had more judgments than the others, which biases alpha."
         if SAMPLING_BIAS in summary.caveats
+        else None,
+        "Items with a second judgment were labelled unlike the rest, and alpha describes only them."
+        if SCREENED in summary.caveats
         else None,
         _ratings(analysis) if is_ordered(study) else None,
         *(_opinions(study, summary) if study.subjective else _aggregation(analysis)),

@@ -38,15 +38,15 @@ def agreement(matching: Matching, judge: Answers) -> dict[str, Any]:
         across = 1 - np.mean(shares[label.clip(0)] * (label >= 0)) if len(items) else 0
     value = margin = np.nan
     if len(items) > 1 and across > 1e-12:
-        value, margin = (
-            1 - apart.mean() / across,
-            Z95 * apart.std(ddof=1) / np.sqrt(len(items)) / across,
-        )
+        # A few items may hold no miss at all, so the scatter includes one that was not seen.
+        unseen = (across if matching.as_ratings else 1) ** 2 / len(items)
+        value = 1 - apart.mean() / across
+        margin = Z95 * np.sqrt((apart.var(ddof=1) + unseen) / len(items)) / across
     compared = size > 1
     of_people = 1 - among[compared].mean() / chance if compared.any() and chance > 1e-12 else np.nan
     figures = {
         "agreement": value,
-        "agreement_low": value - margin,
+        "agreement_low": np.maximum(value - margin, -1),
         "agreement_high": np.minimum(value + margin, 1),
         "people_agreement": of_people,
     }

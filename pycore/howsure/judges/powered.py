@@ -42,6 +42,9 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
     of_judge = np.bincount(group, (machine - judged[group]) ** 2) / size
     alone = variance(dy) / n
     helped = variance(dy - weight * df) / n * (1 + 2 / free) + weight**2 * of_judge / size
+    scale = (0, 1) if is_share else (np.append(y, machine).min(), np.append(y, machine).max())
+    if not (is_share or borrowed):  # a small sample may well lack the rare large miss
+        alone, helped = (own + ((scale[1] - scale[0]) / 2 / n) ** 2 for own in (alone, helped))
     value, t = (
         mean(y) + weight * (judged - mean(f)),
         t_quantile(0.975, (labelled - 1 + borrowed).clip(1)),
@@ -49,7 +52,8 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
 
     def interval(centre: Floats, squared: Floats) -> tuple[Floats, Floats]:
         if not is_share:
-            return centre - t * np.sqrt(squared), centre + t * np.sqrt(squared)
+            margin = t * np.sqrt(squared)
+            return (centre - margin).clip(*scale), (centre + margin).clip(*scale)
         # Near 0 or 1 the scatter that was seen says little, so the items alone set a floor.
         centre, seen = centre.clip(0, 1), np.sqrt(squared) * t / Z95
         rare = np.minimum(centre, 1 - centre) * n < FEWEST_LABELLED
@@ -65,7 +69,7 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
         "people": np.where(labelled, mean(y), np.nan),
         "people_low": people_low,
         "people_high": people_high,
-        "estimate": (value.clip(0, 1) if is_share else value) + 0 * n,
+        "estimate": value.clip(*scale) + 0 * n,
         "low": low,
         "high": high,
         "items_saved": (n * ((people_width / width) ** 2 - 1)).clip(0, size - n).round(),

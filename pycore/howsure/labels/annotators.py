@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from howsure import wording
+from howsure.annotators.assignments import given_harder_items, screeners
 from howsure.data.results import Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
-from howsure.labels.verdicts import DEPENDS, VERDICT_NAMES, WORSE, verdicts
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.labels.verdicts import DEPENDS, UNLIKE, VERDICT_NAMES, WORSE, verdicts
+from howsure.stats.arrays import Bools, Floats, Ints, total
 from howsure.wording import between, count, listed, sentences
 
 PERSONNEL_WARNING = (
@@ -41,7 +42,16 @@ _TALLIES = {
     "too_little_data": ("has too little data to say", "have too little data to say"),
     WORSE: ("got worse",) * 2,
     DEPENDS: ("cannot be judged until the scale is known",) * 2,
+    UNLIKE: ("was compared on unusual items", "were compared on unusual items"),
 }
+_SCREENED = (
+    "Their own answer seems to have decided which of their items others judged too, and such items "
+    "understate their skill. Have a random sample of their items judged again."
+)
+_HARDER = (
+    "Others also differ more on their items, and on the same items they keep up with reliable "
+    "colleagues. So their figures may only show that their items were harder."
+)
 
 NO_HABIT = -1
 
@@ -75,6 +85,28 @@ def annotator_table(study: Study, fit: Fit) -> Table:
         _reason(*own, bool(study.choices)) for own in zip(table.rows(), informed, strict=True)
     ]
     return table
+
+
+def allowing_for_items(table: Table, study: Study) -> Table:
+    """With no poor verdict that the items a person was compared on could explain."""
+    verdict = np.array(table["verdict"], dtype=object)
+    is_poor = np.isin(verdict, ("mixed", "chance", "inverted"))
+    if not is_poor.any():
+        return table
+    harder = given_harder_items(study, is_poor, verdict == "reliable")
+    table = withheld(table, harder, UNLIKE, _HARDER)
+    return withheld(table, is_poor & screeners(study), UNLIKE, _SCREENED)
+
+
+def withheld(table: Table, who: Bools, name: str, reason: str) -> Table:
+    cells = {"verdict": "too_little_data", "verdict_name": name, "reason": reason}
+    return Table(
+        table,
+        **{
+            column: [cell if is_so else own for own, is_so in zip(table[column], who, strict=True)]
+            for column, cell in cells.items()
+        },
+    )
 
 
 def annotators_lead(study: Study, table: Table) -> str:

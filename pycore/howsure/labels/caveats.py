@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from howsure.coefficients.explanations import machines_note
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS, has_sampling_bias
+from howsure.coefficients.sampling_bias import sampling_notes
 from howsure.data.results import Estimate
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
@@ -37,8 +37,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
             "the labels do not count them. Alpha does, so it is too high. Leave the copies out "
             "to measure it."
         )
-    if has_sampling_bias(study.tally):
-        yield SAMPLING_BIAS
+    yield from sampling_notes(study, study.tally)
     if not fit.converged and fit.parts:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "

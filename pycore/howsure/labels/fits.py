@@ -13,7 +13,7 @@ from howsure.coefficients.groups import UNGROUPED, Groups, groups_of
 from howsure.data.results import Table
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
-from howsure.labels.annotators import annotator_table
+from howsure.labels.annotators import allowing_for_items, annotator_table
 from howsure.labels.audit import audited_items, without_gold
 from howsure.labels.models import Fit, Skills
 from howsure.labels.models.fitting import fit_with_labels
@@ -102,6 +102,7 @@ def _assessed(study: Study, fit: Fit, scores: Scores | None) -> Table:
     people = annotator_table(study, fit)
     if scores and is_ordered(study):
         return with_raters(people, study, scores)
+    people = allowing_for_items(people, study)
     return with_verdicts_withheld(people, scores) if scores else people
 
 

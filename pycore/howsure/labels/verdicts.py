@@ -15,7 +15,8 @@ VERDICT_NAMES = {
     "too_little_data": "Too little data",
 }
 WORSE = "Got worse"
-DEPENDS = "Depends on the scale"  # in place of a name, where a verdict is withheld
+# In place of a name, where a verdict is withheld.
+DEPENDS, UNLIKE = "Depends on the scale", "Compared on unusual items"
 
 # Both on the scale where guessing is 0 and never erring is 1.
 _HALFWAY = 0.5

@@ -55,8 +55,8 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal) -> str:
         return (
             f"Expect {_range(best)} at best, for {spending(best['judgments'], best['cost'])}. No "
             f"plan with up to {goal.max_annotators} judgments an item is expected to reach "
-            f"{stated(goal.target_accuracy or 0)}, so the rest has to come from clearer "
-            "guidelines, better annotators or an expert."
+            f"{stated(goal.target_accuracy or 0)}. That does not rule it out, but clearer "
+            "guidelines, better annotators or an expert are the likelier way."
         )
     point, why = points[choice], ""
     if goal.budget is not None:

@@ -175,10 +175,18 @@ def _may_be_work(file: File) -> bool:
     return b"item" in start and (b"sample" in start or b"votes" in start)
 
 
+def _every_question(project: Project[File], options: Mapping[str, Any]) -> Dataset:
+    """A sheet may hold work on any of them, whichever is open."""
+    kept, given = (
+        {n: own[n] for n in own if n != "question"} for own in (project.reading, options)
+    )
+    return read_files(replace(project, reading=kept), given)
+
+
 def _with_decisions(
     project: Project[File], sheet: Sheet, options: Mapping[str, Any]
 ) -> Project[File]:
-    dataset = read_files(project, {n: v for n, v in options.items() if n != "question"})
+    dataset = _every_question(project, options)
     found = decisions_in(sheet, dataset, options.get("question") or project.question)
     for question, decisions in found.items():
         earlier = project.work.get(question, Work()).decisions
@@ -188,7 +196,7 @@ def _with_decisions(
 
 def _with_audit(project: Project[File], sheet: Sheet, options: Mapping[str, Any]) -> Project[File]:
     """The sheet's answers replace earlier ones. Its blank rows leave them as they are."""
-    dataset = read_files(project, {n: v for n, v in options.items() if n != "question"})
+    dataset = _every_question(project, options)
     plan = gold_plan_for(sheet, dataset, {"called": options.get("question") or project.question})
     question = plan.label_group[0][0]
     before, after = (

@@ -162,7 +162,10 @@ def _with_traits(model: GradedResponse, belief: Floats, traits: Floats) -> Grade
     weight = np.bincount(study.annotator, 1 / study.per_item[study.item])
     pull = np.bincount(study.annotator, off) - model.draw / _DRAW_VARIANCE
     draw = model.draw + pull / (weight + 1 / _DRAW_VARIANCE)
-    found = belief.sum(axis=1) + _NORMAL_ITEMS * normal
+    # The draws already spread the items. Learned again here, that would grow with every step.
+    centres = np.quantile(model.centre(), (np.arange(50) + 0.5) / 50)
+    drawn = softmax(model.log_prior[:, None] + trait[:, None] * centres).mean(axis=1)
+    found = belief.sum(axis=1) * softmax(model.log_prior.copy()) / drawn + _NORMAL_ITEMS * normal
     found /= found.sum()
     mean = found @ trait
     sd = np.sqrt(found @ (trait - mean) ** 2)

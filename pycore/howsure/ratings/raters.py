@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from howsure.annotators.assignments import screeners
 from howsure.data.results import Table
 from howsure.data.scales import values_of
 from howsure.data.study import Study
-from howsure.labels.annotators import habit_of
+from howsure.labels.annotators import habit_of, withheld
 from howsure.labels.verdicts import DEPENDS, Verdicts
 from howsure.ratings.scores import Scores
 from howsure.wording import count, listed, sentences
@@ -106,15 +107,15 @@ def raters_lead(study: Study, scores: Scores, table: Table) -> str:
 
 def with_verdicts_withheld(table: Table, scores: Scores) -> Table:
     """For numbers that may be ratings: no verdict that taking them for ratings would lift."""
-    table = Table({name: list(column) for name, column in table.items()})
-    for j, as_rating in enumerate(rater_verdicts(scores)):
-        if _RANK.get(table["verdict"][j], len(_RANK)) < _RANK.get(as_rating, 2):
-            table["verdict"][j], table["verdict_name"][j] = "too_little_data", DEPENDS
-            table["reason"][j] = (
-                "They would be judged more kindly if the numbers are ratings than if they are "
-                "names of categories, so say which they are first."
-            )
-    return table
+    both = zip(table["verdict"], rater_verdicts(scores), strict=True)
+    is_lifted = [_RANK.get(own, len(_RANK)) < _RANK.get(as_rating, 2) for own, as_rating in both]
+    return withheld(
+        table,
+        np.array(is_lifted),
+        DEPENDS,
+        "They would be judged more kindly if the numbers are ratings than if they are names of "
+        "categories, so say which they are first.",
+    )
 
 
 def decimals(study: Study) -> int:
@@ -124,6 +125,8 @@ def decimals(study: Study) -> int:
 
 def _leanings(study: Study, table: Table) -> list[str]:
     """As in "0.7 harsher than average", or empty where that is not clear or is slight."""
+    if screeners(study).any():  # items picked for one's low rating make the others look lenient
+        return [""] * table.height
     least, digits = _NOTICEABLE * np.ptp(values_of(study)), max(decimals(study) - 1, 0)
     severity = np.array([table[f"severity{end}"] for end in ("", "_low", "_high")], np.float64)
     return [

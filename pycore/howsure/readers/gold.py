@@ -10,6 +10,7 @@ from howsure.data.cells import GAP_SIGNS, fold, quoted, tidy
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers.clean.labels import (
+    SEPARATORS,
     choices_in,
     is_slip,
     keyed,
@@ -128,9 +129,7 @@ def _cleaned(labels: Mapping[str, str], study: Study, rules: LabelPlan) -> _Choi
     gaps = GAP_SIGNS.union(map(key, rules.missing)) - spelling.keys()
     meaning = {}
     for cell in dict.fromkeys(labels.values()):
-        separator = next(
-            (own for own in (" + ", ";", "|", ",") if own in cell and study.choices), ""
-        )
+        separator = next((own for own in SEPARATORS if own in cell and study.choices), "")
         choices = [cell] if key(cell) in spelling else choices_in(cell, separator)
         merged = [targets.get(key(c), c) for c in choices or () if key(c) not in gaps]
         meaning[cell] = frozenset(spelling.setdefault(key(c), c) for c in merged)

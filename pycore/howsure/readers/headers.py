@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from howsure.readers.plan import PLAIN_QUESTION, Names, TablePlan
 from howsure.readers.sheet import Sheet
 
-_PIECES = r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s|(?<=\w\w\.) (?=[A-Z][^.]*\?))\s*"
+_PIECES = r"\s*(?:\n|\[|\]$| - |(?<=[?:])\s|(?:(?<=\w\w\.)|(?<=^\w\.)) (?=[A-Z][^.]*\?))\s*"
 _JOINS = " _.:/|-()[]"
 
 

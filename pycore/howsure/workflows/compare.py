@@ -9,6 +9,7 @@ from howsure.comparisons.clusters import Clusters
 from howsure.comparisons.design import Design, Measure, design_of
 from howsure.comparisons.estimates import means, strengths
 from howsure.comparisons.ranking import (
+    has_unequal_prompts,
     has_unfair_prompts,
     largest_group,
     on_shared_prompts,
@@ -19,6 +20,7 @@ from howsure.data.results import Estimate, Result, Table
 from howsure.project.model import Project, Ranking
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.options import said_of
+from howsure.stats.arrays import n_distinct
 from howsure.workflows.analyze import Analysis, dataset_of
 from howsure.workflows.read import opened
 
@@ -110,7 +112,11 @@ def _comparable(design: Design) -> tuple[Design, list[str]]:
     if design.measure == "preference":
         design, unmet = largest_group(design)
         return design, list(sentences.of_preferences(design, unmet))
-    if not has_unfair_prompts(design):
+    is_unfair = has_unfair_prompts(design)
+    if not (is_unfair or has_unequal_prompts(design)):
         return design, []
     shared = on_shared_prompts(design)
-    return shared or design, [sentences.of_unfair_prompts(design, shared)]
+    # Without a sign of unfairness, a third of the prompts is the most that is worth giving up.
+    if not is_unfair and shared and 3 * n_distinct(shared.prompt) < 2 * n_distinct(design.prompt):
+        shared = None
+    return shared or design, [sentences.of_prompts(design, shared, is_unfair)]

@@ -39,11 +39,11 @@ def test_twelve_judgments_give_a_wide_bar():
 
 @pytest.mark.parametrize("model", ["auto", "glad", "dawid-skene"])
 def test_overlap_that_cannot_tell_who_is_right_stays_uncertain_however_large(model):
-    """Annotator 0 double-codes with each of three others, who never meet. Annotator 4 is alone."""
+    """Annotators 0 to 3 meet in a chain, where every other one may be the better. 4 is alone."""
     study = from_glad(0, items=6000, annotators=5, per_item=5, labels=2, skill=(0.7, 0.9)).study
     turn = study.item % 4 + 1
     skills = models.fit(
-        study.keep((study.annotator == turn) | ((study.annotator == 0) & (turn < 4))), model
+        study.keep((study.annotator == turn) | ((study.annotator == turn - 1) & (turn < 4))), model
     ).skills
     width = skills.accuracy_high - skills.accuracy_low
     assert width[:4].min() > 0.2

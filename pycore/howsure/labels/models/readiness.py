@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.annotators.overlap import agree_beyond_chance, linked_groups
+from howsure.annotators.overlap import agree_beyond_chance, is_checked_by_few, linked_groups
 from howsure.data.results import Result
 from howsure.data.study import NO_GOLD, Study
 
 # Two people's agreement fixes only the product of their skills; a third, or gold, separates them.
+# A lead who is paired with each of the others is no third: every dispute would go to the lead.
 _TEAM = 3
 # With fewer, even the crowd's overall accuracy is unknown to within 30 points either way.
 _ITEMS = 10
@@ -202,6 +203,7 @@ def _facts(study: Study) -> _Facts:
         group = linked_groups(study)
         groups = int(np.count_nonzero(np.bincount(group) > 1))
         team = int(np.bincount(group[each >= _EACH], minlength=1).max())
+        team = min(team, 2) if is_checked_by_few(study) else team
         never_compared = int(np.count_nonzero(each == 0))
     return _Facts(
         gold_items=int(np.count_nonzero(known)),

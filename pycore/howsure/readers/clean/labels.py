@@ -23,6 +23,8 @@ from howsure.readers.receipt import Entry
 
 _NEGATION = r"^(un|in|ir|im|il|dis|non|not|a|anti)[ -]?"
 
+SEPARATORS = (" + ", ";", "|", ",")  # between several choices; the first is howsure's own
+
 
 @dataclass
 class Labels:
@@ -59,6 +61,9 @@ def keyed(level: str) -> Callable[[str], str]:
 def clean(tally: Mapping[str, int], plan: LabelPlan) -> Labels:
     key, labels = keyed(plan.level), Labels(left_out={"": NO_ANSWER})
     split = {cell: choices_in(cell, plan.separator) for cell in tally}
+    if plan.separator:
+        known = {key(choice) for choices in split.values() for choice in choices or ()}
+        split = {cell: own and _parted(own, known, key) for cell, own in split.items()}
     if plan.multi_label == "ordered":
         split = {cell: own and [", ".join(own)] for cell, own in split.items()}
     spellings = defaultdict[str, Counter[str]](Counter)
@@ -99,6 +104,18 @@ def choices_in(cell: str, separator: str) -> list[str] | None:
     if not isinstance(value, list) or any(isinstance(entry, list | dict) for entry in value):
         return None
     return [choice for entry in value if (choice := tidy(as_text(entry)))]
+
+
+def _parted(choices: list[str], known: set[str], key: Callable[[str], str]) -> list[str]:
+    """Another file or typist may join the same choices in another way."""
+    for separator in SEPARATORS:
+        parts = ([*filter(None, map(tidy, choice.split(separator)))] for choice in choices)
+        choices = [
+            part
+            for choice, own in zip(choices, parts, strict=True)
+            for part in (own if own[1:] and known.issuperset(map(key, own)) else [choice])
+        ]
+    return choices
 
 
 def commonest(spellings: Counter[str]) -> str:

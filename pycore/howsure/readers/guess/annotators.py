@@ -30,6 +30,7 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
     zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
     eval""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
+_SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -112,7 +113,11 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
         if {*words(name)} <= _VOCABULARY and {*words(name)} & (_NAMESAKES - {"o"} | {"ai"})
     ]
     usual = {style(name) for name in people if name not in suspects}
-    return [name for name in suspects if style(name) not in usual]
+    return [
+        name
+        for name in people
+        if (name in suspects and style(name) not in usual) or _SURE_SIGNS & {*words(name)}
+    ]
 
 
 def _named(known: Sequence[str], options: ReadOptions, option: str) -> list[str]:

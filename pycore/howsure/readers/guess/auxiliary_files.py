@@ -21,6 +21,7 @@ from howsure.readers.sheet import Sheet
 from howsure.readers.tools.generated import is_unlabelled
 
 _RESULTS = ("p_low", "p_high"), ("ability_se",), ("receipt",), ("item", "unresolved")
+_BESIDE_RESULTS = {"summary", "choices", "codebook", "timeline", "groups", "coefficients"}
 _CROSS_TABLE = (
     "is a cross table, which does not say who gave which item what. "
     "Give the labels themselves, with a row per item"
@@ -34,13 +35,14 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
     telling = {s: set() if names.is_full_name(s.stem) else own - common for s, own in words.items()}
     not_personal = names.GOLD_FILES | names.ASIDE_FILES
     people = sum(not telling[sheet] & not_personal and not is_audit(sheet) for sheet in sheets)
-    found = {}
+    found, results = {}, _folders_of_results(sheets)
     for sheet, own in telling.items():
         is_merged = own & names.AGGREGATE_FILES and own <= names.AGGREGATE_FILES | names.GENERIC
         has_gold_alone = (
             sheet.hinted("gold") and not sheet.hinted("label", "subject") and len(sheet.raw) <= 3
         )
-        if any(sheet.has(*own) for own in _RESULTS):
+        is_written = sheet.origin.path[:-1] in results and sheet.stem in _BESIDE_RESULTS
+        if is_written or _holds_results(sheet):
             found[sheet] = "nothing", "holds results, not judgments"
         elif sheet.has("item", "votes", "who", "disagreement"):
             found[sheet] = "nothing", "lists disagreements. Give its decisions with --decisions"
@@ -61,6 +63,21 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
         elif sheet.origin.found and own & names.ASIDE_FILES:
             found[sheet] = "nothing", "is named like notes or settings"
     return found
+
+
+def _holds_results(sheet: Sheet) -> bool:
+    return any(sheet.has(*own) for own in _RESULTS)
+
+
+def _folders_of_results(sheets: Iterable[Sheet]) -> set[tuple[str, ...]]:
+    return {sheet.origin.path[:-1] for sheet in sheets if _holds_results(sheet)}
+
+
+def written_votes(sheets: Sequence[Sheet], labels: Sequence[Sheet]) -> list[Sheet]:
+    """The votes among earlier results, if the `labels` that they were made from may be here too."""
+    results = _folders_of_results(sheets)
+    votes = [own for own in labels if own.stem == "votes" and own.origin.path[:-1] in results]
+    return votes if any(own not in votes and not own.has("gain") for own in labels) else []
 
 
 def may_be_a_person(sheet: Sheet, among: Iterable[Sheet]) -> bool:

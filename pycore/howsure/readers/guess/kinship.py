@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import permutations
 
 from howsure.data.cells import fold
 from howsure.readers import names
@@ -68,7 +69,10 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
     for name in sorted(spellings, key=lambda name: (-spellings[name], name.swapcase())):
         usual.setdefault(names.key(name), name)
     shared = Counter(key for sheet in sheets for key in set(map(names.key, sheet)))
-    private = [[n for n in Profile(s).answer_like() if shared[names.key(n)] == 1] for s in sheets]
+    tables = [Profile(sheet) for sheet in sheets]
+    private = [[n for n in own.answer_like() if shared[names.key(n)] == 1] for own in tables]
+    if any(private) and _ask_one_question(tables):
+        private = [list(own.answer_like()) for own in tables]
     is_one_each = all(len(own) == 1 for own in private)
     common = []
     for sheet, own in zip(sheets, private, strict=True):
@@ -80,6 +84,17 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
             found[name if spelling in found else spelling] = name
         common.append(found)
     return common
+
+
+def _ask_one_question(tables: Sequence[Profile]) -> bool:
+    """As `label`, `my_label` and `sentiment`, each the only answers of its file, on one scale."""
+    if any(len(table.answer_like()) != 1 for table in tables):
+        return False
+    own = [(name, table.scale(name)) for table in tables for name in table.answer_like()]
+    subjects = {
+        names.key(name) for name, _ in own if "label" not in map(names.hint, names.words(name))
+    }
+    return len(subjects) <= 1 and all(alike(scale, own[0][1]) for _, scale in own)
 
 
 def called(sheets: Sequence[Sheet]) -> list[str]:
@@ -102,10 +117,25 @@ def called(sheets: Sequence[Sheet]) -> list[str]:
         )
     )
     if telling:
-        return _shortened(telling[0])
+        return _without_topics(_shortened(telling[0]), sheets)
     name = levels[0][0]
     is_one_person = len(sheets) == 1 or names.is_person(name)
     return levels[0] if is_one_person else [f"{name} {n}" for n in range(1, len(sheets) + 1)]
+
+
+def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
+    """`bart_ian` and `pegasus_ian` are both by `ian`, if the other word tells the items shown."""
+    cut = [re.split(_SEPARATOR, name)[::2] for name in short]
+    if {*map(len, cut)} != {2}:
+        return short
+    for topics, people in permutations(zip(*cut, strict=True)):
+        is_crossed = 1 < len({*topics}) < len(cut) and 1 < len({*people}) < len(cut)
+        # Coder 1 of one topic need not be coder 1 of the next.
+        if is_crossed and all(len(name) > 1 and name.isalpha() for name in people):
+            shown = [*map(_items_shown, sheets)]
+            if len({*topics}) == len({*shown}) == len({*zip(topics, shown, strict=True)}):
+                return list(people)
+    return short
 
 
 def _items_shown(sheet: Sheet) -> frozenset[str]:

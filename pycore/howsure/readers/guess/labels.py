@@ -15,7 +15,7 @@ from howsure.data.judgments import Judgments
 from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.clean.labels import choices_in, clean, keyed
+from howsure.readers.clean.labels import SEPARATORS, choices_in, clean, keyed
 from howsure.readers.clean.scale import leading_number
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.ratings import is_named_rating, may_be_ordered, shows_order, worded_order
@@ -28,7 +28,6 @@ from howsure.stats.arrays import coded
 
 _Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question
 
-_SEPARATORS = (" + ", ";", "|", ",")  # the first is howsure's own
 _MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 
@@ -71,7 +70,7 @@ def label_plans(
         if level == "nominal" and "level" not in said and _are_measured(answers, items):
             level = "interval"
         why = _no_labels(question, answers, items, level, is_chosen)
-        if why and not any(_are_ticks(answers.values, own) for own in ("", *_SEPARATORS)):
+        if why and not any(_are_ticks(answers.values, own) for own in ("", *SEPARATORS)):
             faults[question] = _fault(question, answers, part, why)
             continue
         tally, ask = answers.tally(), partial(_asking, question, judgments.question.n_distinct == 1)
@@ -240,7 +239,7 @@ def _separator(values: Iterable[str], said: ReadOptions, ask: _Ask) -> str:
         return "" if given == NONE else given
     wanted = said.get("multi_label")
     texts = [cell for cell in values if isinstance(parsed(cell), str)]
-    for separator in () if wanted == "no" else _SEPARATORS:
+    for separator in () if wanted == "no" else SEPARATORS:
         joined = [{*map(label_key, t.split(separator))} - {""} for t in texts if separator in t]
         if joined and (wanted == "yes" or (len(joined) > 20 and _are_ticks(texts, separator))):
             return separator

@@ -139,6 +139,12 @@ class Attempt:
                 self.unread[n] = f"{sheet.name} {why or 'was left out, as asked'}."
             else:
                 self._list(use, sheet)
+        labels = [sheet for own in by_options.values() for sheet in own]
+        written = auxiliary_files.written_votes(list(self._place), labels)
+        if votes := [self._name(own) for own in written if not self._own(own).get("treat_as")]:
+            why = f"{quoted(votes)} was written by howsure, and may repeat the other files."
+            ways = ({n: {"treat_as": use} for n in votes} for use in ("nothing", "annotator"))
+            raise Unsure(why, ({"only_for": own} for own in ways))
         # What is said of one table holds for its kin, unless they have options of their own.
         unspoken = by_options.pop(repr([None] * len(OF_COLUMNS)), [])
         first, *others = by_options.values() or [[]]

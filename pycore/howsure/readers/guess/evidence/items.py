@@ -64,11 +64,12 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         if not keys.is_part(table, name):
             why = f'"{name}" may be a part of the item, or say which question a row answers.'
             yield Objection(DOUBT, why, ("item_column", "question_column"))
-    for name in plan.item_column if len(ranks) > 1 and not has_others else ():
+    pool = () if is_long else plan.label_group[0][1]
+    are_people = bool(pool) and (naming(pool) == "people" or {*map(table.hint, pool)} == {"member"})
+    for name in plan.item_column if len(ranks) > 1 and not (has_others or are_people) else ():
         if table.hint(name) == "person" or "subject" in names.words(name):
             yield Objection(DOUBT, f'"{name}" may say who judged.', ("item_column", "layout"))
     if not has_others and (who := crossed_column(table, ())) and who not in unit:
-        are_people = not is_long and naming(plan.label_group[0][1]) == "people"
         are_people |= plan.layout == "counts"  # or counts of people
         why = f'"{who}" may say who judged, and rows be judgments of one item.'
         yield Objection(0) if are_people else Objection(DOUBT + 0.5, why, by_item)

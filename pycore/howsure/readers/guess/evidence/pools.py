@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from howsure.readers.guess.columns import (
     naming,
     person_in,
 )
+from howsure.readers.guess.derived import is_recoding
 from howsure.readers.guess.evidence.objection import (
     DOUBT,
     LABELS,
@@ -55,6 +58,10 @@ def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         if asked == "people" or (asked == "initials" and kind != "people"):
             doubt = "What is taken for the questions may be people."
             yield Objection(DOUBT + (asked == "people"), doubt, ("label_group",))
+        for first, later in combinations(groups, 2):
+            if len(first) == len(later) and all(map(partial(is_recoding, table), later, first)):
+                doubt = f"{quoted(later, 3)} may be {quoted(first, 3)} in another coding."
+                yield Objection(DOUBT + 3, doubt, ("label_group",))
         if not all(_share_a_scale(table, own) for own in groups) and kind != "people":
             yield Objection(DOUBT + 1, why, ("label_group",))
         elif len(set(map(len, groups))) > 1 and kind != "people":  # as the parts of several scales
