@@ -158,3 +158,16 @@ def test_a_system_that_lacks_a_few_prompts_is_compared_on_the_rest():
     found = howsure.compare(equal_systems(lambda system, p: system != "Z" or p % 4))
     assert found.systems["judgments"] == [90, 90, 90]
     assert any("prompts that they share" in note for note in found.notes)
+
+
+def test_prompts_that_are_seldom_shared_are_still_prompts():
+    rng = np.random.default_rng(0)
+    rows = [
+        (f"{system}{p}", f"r{j}", round(3.3 - (p >= 150) + rng.normal(0, 0.6)), system, f"p{p}")
+        for system, p, j in product("XY", range(200), range(3))
+        if p % 20 == 0 or (p < 150) == (system == "X")
+    ]
+    frame = pd.DataFrame(rows, columns=["item", "rater", "rating", "system", "prompt"])
+    found = howsure.compare(frame, item_column="item", level="interval")
+    assert found.prompt_column == "prompt"
+    assert any("prompts than the rest" in note for note in found.notes)

@@ -224,15 +224,14 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
         return None if given == NONE else field_named(study, given, "prompt_column")
     system, found = Column.combined([_field(study, name) for name in systems]), {}
     for name in study.fields.keys() - {*systems, *chain(*sided(study.fields))}:
-        column = _field(study, name)
+        column, is_named = _field(study, name), not _PROMPT.isdisjoint(words(name))
         if (
             column.n_distinct < 2
-            or not column.repeats
+            or not (column.n_distinct < column.n_filled if is_named else column.repeats)
             or system.follows(column)
             or column.follows(system)
         ):
             continue
-        is_named = not _PROMPT.isdisjoint(words(name))
         is_key = distinct_share([column, system]) == 1
         if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
             found[name] = (
