@@ -107,22 +107,22 @@ def test_steady_people_are_seldom_said_to_have_changed(assign, accuracy, ease):
     assert named <= 1
 
 
-def two_teams(accuracy, seed, ease):
-    """They meet on 100 items, and have 300 each. `ease` is for those three lots."""
-    lots = [0] * 100 + [1] * 300 + [2] * 300
-    who = by(lambda i: (range(6), (0, 1, 2), (3, 4, 5))[lots[i]])
-    return collected(who, [accuracy] * 6, 700, seed, ease=lambda i: ease[lots[i]])
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_a_team_with_easy_items_is_not_taken_for_copies(seed):
-    assert not any(howsure.analyze(two_teams(0.98, seed, (0.6, 1, 0.75))).annotators["copy_of"])
+    lots = [0] * 100 + [1] * 300 + [2] * 300
+    who = by(lambda i: (range(6), (0, 1, 2), (3, 4, 5))[lots[i]])
+    frame = collected(who, [0.98] * 6, 700, seed, ease=lambda i: (0.6, 1, 0.75)[lots[i]])
+    assert not any(howsure.analyze(frame).annotators["copy_of"])
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_groups_that_meet_only_on_hard_items_do_not_differ(seed):
-    frame = two_teams(0.92, seed, (0.5, 1, 1))
-    frame["group"] = np.where(frame["annotator"] < "w3", "north", "south")
+def test_adjudicators_are_no_opposed_group(seed):
+    def escalated(i, ask):
+        if ask(0) != ask(1):
+            ask(2), ask(3)
+
+    frame = collected(escalated, [0.85] * 4, 700, seed)
+    frame["group"] = np.where(frame["annotator"] < "w2", "junior", "senior")
     assert not howsure.analyze(frame).groups.differ
 
 
