@@ -84,3 +84,12 @@ def test_a_few_numbers_that_seldom_match_are_not_taken_for_names(points, noise):
     said = np.interp(seen, (seen.min(), seen.max()), (1, points)).round().astype(int)
     rows = [(f"i{i}", f"w{j}", x) for (i, j), x in np.ndenumerate(said)]
     assert howsure.analyze(rows).summary.alpha.verdict == "undecided"
+
+
+def test_a_harsh_rater_does_not_hide_the_order():
+    rng = np.random.default_rng(0)
+    said = rng.integers(5, 8, (60, 1)) + rng.normal(0, 0.4, (60, 4)).round() - [0, 0, 0, 4]
+    rows = "".join(f"i{i},w{j},{x:.0f}\n" for (i, j), x in np.ndenumerate(said))
+    found = howsure.analyze(File("t.csv", f"item,annotator,label\n{rows}".encode()))
+    assert found.study.undecided
+    assert found.annotators["verdict_name"][3] == "Depends on the scale"

@@ -123,7 +123,8 @@ def annotators_lead(study: Study, table: Table) -> str:
     if len(tally) == 1 and study.n_annotators > 1:
         return sentences(f"All {team} {_TALLIES[next(iter(tally))][1]}.", habit)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
-    return sentences(f"Of {team}, {listed(parts)}.", habit)
+    unlike = "Figures from unusual items cannot be set beside the rest." if tally[UNLIKE] else None
+    return sentences(f"Of {team}, {listed(parts)}.", unlike, habit)
 
 
 def copies_note(table: Table) -> str:

@@ -93,12 +93,19 @@ def label_plans(
             truth=said.get("truth") or "one",
         )
         if level == "nominal" and "level" not in said and not separator:
-            plans[question] = _as_scale(question, plans[question], answers, items, is_rated, ask)
+            said_by = items, judgments.annotator.take(rows)
+            plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
     return plans, faults
 
 
 def _as_scale(
-    question: str, plan: LabelPlan, answers: Column, items: Column, is_rated: bool, ask: _Ask
+    question: str,
+    plan: LabelPlan,
+    answers: Column,
+    items: Column,
+    who: Column,
+    is_rated: bool,
+    ask: _Ask,
 ) -> LabelPlan:
     """The plan for answers that are ratings, or may be. Others stay choices."""
     if answers.n_distinct > limits.LABELS:
@@ -114,7 +121,7 @@ def _as_scale(
         return plan
     if is_rated:
         return replace(plan, level="interval")
-    return replace(plan, undecided=may_be_ordered(question, given, items))
+    return replace(plan, undecided=may_be_ordered(question, given, items, who))
 
 
 def _as_worded_scale(

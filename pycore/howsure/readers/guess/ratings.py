@@ -118,9 +118,9 @@ def shows_order(answers: Column, items: Column) -> bool:
     return ratio < min(_MOST_RATIO, 1 - margin)
 
 
-def may_be_ordered(question: str, answers: Column, items: Column) -> bool:
+def may_be_ordered(question: str, answers: Column, items: Column, who: Column) -> bool:
     """Whether the name or the data show an order, or the data cannot rule out one they hint at."""
-    ratio, margin, in_name = _disagreement(answers, items)
+    ratio, margin, in_name = _disagreement(answers, items, who)
     if is_degree(question):
         return ratio > 0  # where nobody differs, the level changes nothing
     if in_name > _AS_BY_CHANCE:  # ratings that seldom match can hint at little
@@ -129,12 +129,19 @@ def may_be_ordered(question: str, answers: Column, items: Column) -> bool:
     return 0 < ratio < min(_MOST_RATIO, max(hinting, 1 - margin))
 
 
-def _disagreement(answers: Column, items: Column) -> tuple[float, float, float]:
+def _disagreement(
+    answers: Column, items: Column, who: Column | None = None
+) -> tuple[float, float, float]:
     """The ratio of that on the scale to that in name, its margin, and that in name."""
     kept = items.codes % (len(items) // _SAMPLE + 1) == 0
     values = np.array([number(cell) for cell in answers.values], dtype=np.float64)[answers.codes]
-    item, values = items.codes[kept & ~np.isnan(values)], values[kept & ~np.isnan(values)]
+    kept &= ~np.isnan(values)
+    item, values = items.codes[kept], values[kept]
     in_name, on_scale = (1 - agreement(item, values, numeric) for numeric in (False, True))
+    if who is not None and on_scale > _MOST_RATIO * in_name:  # a harsh rater can hide the order
+        person = who.codes[kept]
+        usual = np.bincount(person, values) / np.bincount(person).clip(1)
+        on_scale = min(on_scale, 1 - agreement(item, values - usual[person], True))
     seen = np.zeros(len(items.values))
     seen[item] = values
     disputed = n_distinct(item[values != seen[item]])
