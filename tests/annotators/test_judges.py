@@ -154,3 +154,29 @@ def test_a_few_items_without_a_miss_do_not_make_a_judge_seem_exact():
     found = powered(np.where(np.arange(500) < 20, 5.0, np.nan), machine, np.zeros(500, int), False)
     assert found["low"][0] < 4.9
     assert found["high"][0] == 5
+
+
+def judged(scale, answer):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(len(scale), size=100)
+    rows = [
+        f"{i},{who},{scale[k if rng.random() < 0.8 else rng.integers(len(scale))]}"
+        for i, k in enumerate(truth)
+        for who in ("r1", "r2", "r3")
+    ]
+    rows += [f"{i},gpt-4o,{answer(i, scale[k])}" for i, k in enumerate(truth)]
+    return howsure.judge(File("j.csv", "\n".join(["item,annotator,rating", *rows]).encode()))
+
+
+@pytest.mark.parametrize("code", ["-1", "99"])
+def test_a_judges_code_for_failure_is_no_rating(code):
+    found, blank = (judged("12345", lambda i, own, c=c: own if i % 10 else c) for c in (code, ""))
+    assert found.judges == blank.judges
+    assert any(f'"{code}" is off the scale' in note for note in found.notes)
+
+
+def test_a_judge_in_other_words_is_not_simply_failed():
+    with pytest.raises(howsure.InputError, match="mean the same"):
+        judged("01", lambda i, own: "TRUE" if own == "1" else "FALSE")
+    notes = judged(("yes", "no"), lambda i, own: own if i % 5 else "unsure").notes
+    assert any("20 answers that no person gave" in note for note in notes)

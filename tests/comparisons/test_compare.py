@@ -171,3 +171,28 @@ def test_prompts_that_are_seldom_shared_are_still_prompts():
     found = howsure.compare(frame, item_column="item", level="interval")
     assert found.prompt_column == "prompt"
     assert any("prompts than the rest" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("respell", [lambda name: name.upper(), lambda name: f"{name}.0"])
+def test_a_system_is_one_however_it_is_spelt(respell):
+    names = ("1", "2") if respell("1") != "1" else ("small", "large")
+    rows = [
+        f"p{p},{respell(name) if p % 3 == 0 else name},r{j},{1 + (p + j + k) % 5}"
+        for p, (k, name), j in product(range(30), enumerate(names), range(2))
+    ]
+    found = howsure.compare(
+        File("t.csv", "\n".join(["prompt,system,rater,rating", *rows]).encode())
+    )
+    assert sorted(found.systems["system"]) == sorted(names)
+
+
+def test_sides_that_are_swapped_between_files_keep_their_systems():
+    def own(who, pair):
+        rows = [
+            f"p{n},{','.join(pair[:: (-1) ** n])},{who},model_{'ab'[pair[:: (-1) ** n].index('X')]}"
+            for n in range(30)
+        ]
+        return File(f"{who}.csv", "\n".join(["item,model_a,model_b,judge,winner", *rows]).encode())
+
+    systems = howsure.compare([own("ana", "XY"), own("ben", "YX")]).systems
+    assert (systems["system"], systems["win_rate"]) == (["X", "Y"], [1, 0])

@@ -4,7 +4,7 @@ import pytest
 
 import howsure
 from howsure import InputError
-from tests.project.helpers import RELEASED, filled, read_csv, write_csv
+from tests.project.helpers import RELEASED, filled, read_csv, weeks, write_csv
 from tests.readers import helpers as files
 
 LABELS = RELEASED / "labels.csv"
@@ -130,3 +130,24 @@ def test_decisions_on_another_question_than_the_open_one_are_saved(tmp_path):
     for question, _, label in rows[1:]:
         first = next(howsure.analyze(tmp_path / "t.howsure", question=question).labels.rows())
         assert (first["item"], first["label"], first["status"]) == (item, label, "decided")
+
+
+@pytest.mark.parametrize(("drawn_after", "added"), [(1, 20), (2, 0)])
+def test_a_sheet_that_comes_back_late_speaks_for_the_files_that_it_knew(
+    tmp_path, drawn_after, added
+):
+    labels = weeks(tmp_path)
+    howsure.write(howsure.audit(labels[:drawn_after], size=40), tmp_path / "audit.csv")
+    sheet = filled(tmp_path / "audit.csv", "neutral")
+    howsure.save([*labels, sheet], tmp_path / "s.howsure")
+    assert howsure.analyze(tmp_path / "s.howsure").study.audit_behind == added
+
+
+def test_saving_over_a_study_does_not_drop_its_files(tmp_path):
+    first, second = weeks(tmp_path)
+    howsure.save([first, second], tmp_path / "s.howsure")
+    with pytest.raises(InputError, match="would lose"):
+        howsure.save(first, tmp_path / "s.howsure")
+    second.write_text(second.read_text().replace("neutral", "positive"))
+    howsure.save([first, second], tmp_path / "s.howsure")
+    assert howsure.read(tmp_path / "s.howsure").study().n_items == 180

@@ -53,3 +53,47 @@ def test_files_may_join_the_same_choices_in_different_ways(other):
 def test_a_choice_may_hold_another_separator():
     answers = {key: own.replace("price", "price, tax") for key, own in topics(";").items()}
     assert "price, tax" in checked_read(table(long_rows(answers))).study().choice_names
+
+
+PADDED = {(f"{int(item[-2:], 36):05}", who): own for (item, who), own in ANSWERS.items()}
+
+
+def test_unlabelled_items_whose_ids_lost_their_zeros_are_not_new():
+    listed = [*{str(int(item)) for item, _ in PADDED}, "99999"]
+    batch = howsure.next_batch(table(long_rows(PADDED)), judgments=50, unlabelled=listed)
+    assert set(batch.rows["item"]) == {"99999"}
+
+
+def test_checkpoints_that_a_spreadsheet_saved_again_pick_the_same():
+    rng, labels = random.Random(0), table(long_rows(PADDED))
+    header = ("item", "checkpoint", "p:negative", "p:neutral", "p:positive")
+    rows = [
+        (item, step, *(f"{rng.random() / 3:.4f}" for _ in range(3)))
+        for item in sorted({item for item, _ in PADDED})
+        for step in (1, 2, 3)
+    ]
+    saved = [(int(item), step, *(p.replace(".", ",") for p in rest)) for item, step, *rest in rows]
+    clean, again = (
+        howsure.select(labels, checkpoints=own, pick="demonstrations").table
+        for own in (table([header, *rows]), table([header, *saved], separator=";"))
+    )
+    assert clean.height > 0
+    assert again == clean
+
+
+def test_answers_typed_into_a_sheet_of_picks_stay_with_their_candidates():
+    parts = {f"c{n}": (f"What is said of {n}?", f"Only this, of {n}.") for n in range(20)}
+    picks = [
+        (item, "\n".join(own), *own, who, ("yes", "no")[n % 2])
+        for n, (item, own) in enumerate(list(parts.items())[:10])
+        for who in ("ana", "ben")
+    ]
+    made = [(item, *own, "yes", 2, "model-generated") for item, own in parts.items()]
+    study = checked_read(
+        [
+            table([("item", "text", "question", "response", "annotator", "label"), *picks]),
+            table([("item", "question", "response", "class", "round", "origin"), *made], "2.csv"),
+        ]
+    ).study()
+    assert (study.n_items, len(study.unlabelled)) == (10, 10)
+    assert {study.fields["round"][item] for item in study.items} == {"2"}

@@ -1,5 +1,6 @@
 """What a study compares: which fields name the systems and the prompts, and what a label says."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,11 +10,12 @@ from typing import Literal
 import numpy as np
 
 from howsure.data import limits
-from howsure.data.cells import fold, natural, quoted
+from howsure.data.cells import fold, label_key, natural, quoted
 from howsure.data.column import Column, distinct_share
 from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError
+from howsure.readers.clean.labels import commonest
 from howsure.readers.names import set_of, words
 from howsure.readers.options import NONE, split_list
 from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
@@ -95,7 +97,7 @@ def design_of(
     fields = _systems(study, by)
     if not is_ranked:  # the answer "left" means that column, whichever was named first
         fields = next(iter(sided(fields)), fields)
-    names = Column.stacked([_field(study, name) for name in fields]).ranked(natural)
+    names = _one_spelling(Column.stacked([_field(study, name) for name in fields])).ranked(natural)
     systems = tuple(filter(None, names.values))
     limits.check(len(systems), MOST_SYSTEMS, "systems", quoted(fields), "Choose another with --by.")
     code = np.array([systems.index(name) if name else -1 for name in names.values], dtype=np.intp)
@@ -137,6 +139,14 @@ def design_of(
 def _field(study: Study, name: str) -> Column:
     own = study.fields[name]
     return Column.of(own.get(item, "") for item in study.items).tidied
+
+
+def _one_spelling(names: Column) -> Column:
+    """Large and large are one system, as are 3 and 3.0."""
+    spellings = defaultdict[str, Counter[str]](Counter)
+    for name, times in names.tally().items():
+        spellings[label_key(name)][name] = times
+    return names.map(lambda name: commonest(spellings[label_key(name)]))
 
 
 def field_named(study: Study, name: str, option: str) -> str:

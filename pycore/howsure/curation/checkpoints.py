@@ -231,6 +231,6 @@ def _by_numbers(name: str) -> tuple[list[str | float], str]:
 
 def _number(cell: Any) -> float:
     try:
-        return float(cell)
+        return float(cell.replace(",", ".") if isinstance(cell, str) else cell)
     except (TypeError, ValueError, OverflowError):
         return math.nan

@@ -52,8 +52,8 @@ def save(
     # All that a study held is in its update, so nothing is lost. Any other may hold work.
     if is_saved_file(out) and not (is_update or force) and _holds_more(out, project):
         raise InputError(
-            f'"{out}" holds decisions or an audit that this would lose. Give it among the files to '
-            "add to it, choose another place with --out, or replace it with --force."
+            f'"{out}" holds files, decisions or an audit that this would lose. Give it among the '
+            "files to add to it, choose another place with --out, or replace it with --force."
         )
     inputs = [path for path in paths if path.is_file() and not is_saved_file(path)]
     write_files({out: saved.to_bytes(project)}, inputs, force or is_update)
@@ -62,6 +62,9 @@ def save(
 
 def _holds_more(path: Path, project: Project[File]) -> bool:
     try:
-        return saved.from_file(File(path.name, path.read_bytes())).work not in ({}, project.work)
+        old = saved.from_file(File(path.name, path.read_bytes()))
     except InputError:
         return False
+    names, contents = {own.name for own in project.files}, {own.data for own in project.files}
+    is_kept = all(own.name in names or own.data in contents for own in old.files)
+    return not is_kept or old.work not in ({}, project.work)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from howsure.data.cells import number
+from howsure.data.cells import number, quoted
 from howsure.data.column import Column
 from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers.guess.ratings import worded_order
-from howsure.stats.arrays import Floats, Ints
+from howsure.stats.arrays import Bools, Floats, Ints
 
 EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
 NO_ANSWER, FOREIGN = -1, -2  # the latter is a label that no person gave
@@ -25,6 +25,7 @@ class Answers:
     label: Ints  # among the people's labels
     value: Floats  # as a rating, or NaN
     given: Column  # in its own words, or empty
+    failures: tuple[str, ...] = ()  # codes such as -1 or 99, which count as no answer
 
 
 def people_and_judges(study: Study) -> tuple[Study, list[Answers]]:
@@ -54,14 +55,35 @@ def _answers(people: Study, judges: Study) -> Iterator[Answers]:
         value[k] = _unused_grade(judges.labels[k], people.labels)
     if (own := numbers(people)) is not None and (own == values).all():
         value = np.array([number(own) for own in judges.labels], dtype=np.float64)
+    is_failure = _off_the_scale(judges.labels, people)
     for j, name in enumerate(judges.annotators):
         theirs = np.flatnonzero((judges.annotator == j) & (item >= 0))
+        used = np.unique(judges.label[theirs])
+        failures = tuple(judges.labels[k] for k in used[is_failure[used]])
+        is_usable = (label >= 0) | (~np.isnan(value) & is_ordered(people))
+        if len(used) > 1 and not (people.choices or (is_usable & ~is_failure)[used].any()):
+            raise InputError(
+                f'"{name}" answers {quoted((judges.labels[k] for k in used), 4)}, and the people '
+                f"{quoted(people.labels, 4)}. Say which mean the same with --merge, or leave this "
+                "judge out with --exclude."
+            )
+        theirs = theirs[~is_failure[judges.label[theirs]]]
         said = np.full(len(place), -1, np.intp)
         said[item[theirs]] = judges.label[theirs]
         given = Column.of([*judges.labels, ""]).take(said)
         yield Answers(
-            name, np.append(label, NO_ANSWER)[said], np.append(value, np.nan)[said], given
+            name, np.append(label, NO_ANSWER)[said], np.append(value, np.nan)[said], given, failures
         )
+
+
+def _off_the_scale(given: tuple[str, ...], people: Study) -> Bools:
+    if (scale := numbers(people)) is None:
+        return np.zeros(len(given), np.bool_)
+    values = np.array([number(own) for own in given], dtype=np.float64)
+    found: Bools = (values < 0) & (scale.min() >= 0) | (
+        np.abs(values) > 2 * np.abs(scale).max() + 2
+    )
+    return found
 
 
 def _unused_grade(grade: str, scale: tuple[str, ...]) -> float:

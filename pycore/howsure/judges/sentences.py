@@ -8,7 +8,7 @@ from howsure.data.results import Table
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.judges.alternative import FEWEST_ITEMS, FEWEST_PEOPLE, PASS_MARK
-from howsure.judges.answers import EVERYTHING
+from howsure.judges.answers import EVERYTHING, FOREIGN, Answers
 from howsure.version import __version__
 from howsure.wording import count, figure, listed, sentences, team
 
@@ -108,7 +108,16 @@ def estimates_reading(estimates: Table, sample: str | None) -> str:
     )
 
 
-def notes(people: Study, judges: Table) -> Iterator[str]:
+def notes(people: Study, judges: Table, answers: list[Answers]) -> Iterator[str]:
+    for own in answers:
+        if own.failures:
+            yield f'From "{own.name}", {quoted(own.failures)} is off the scale, so was left out.'
+        foreign = own.given.take(own.label == FOREIGN)
+        if not (is_ordered(people) or people.choices) and len(foreign) > own.given.n_filled / 20:
+            yield (
+                f'"{own.name}" gave {count(len(foreign), "answer")} that no person gave, such as '
+                f"{quoted(foreign.values, 3)}. They count as wrong, unless you merge them."
+            )
     if people.undecided:
         yield (
             "These numbers may be ratings or the names of categories. The figures take them for "

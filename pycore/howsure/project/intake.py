@@ -14,7 +14,7 @@ from howsure.errors import InputError
 from howsure.project import saved
 from howsure.project.model import Audit, Project, Work
 from howsure.project.reading import read_files
-from howsure.project.sample import extended, population_of
+from howsure.project.sample import drawn_from, extended
 from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
 from howsure.readers.containers.sources import is_file, open_source, side_sheets
@@ -207,7 +207,7 @@ def _with_audit(project: Project[File], sheet: Sheet, options: Mapping[str, Any]
     restored = respelled(ids, set(before.items))
     items = [restored.get(item, item) for item in ids]
     kept = project.audit_of(question)
-    audit = kept or Audit((), population_of(before))
+    audit = kept or Audit((), drawn_from(before, items))
     # A sheet holds rows for new items only if it was written after the study had grown.
     if kept and not set(items) <= set(kept.population):
         audit = extended(kept, before, project.settings.seed)

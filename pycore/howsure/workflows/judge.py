@@ -99,7 +99,7 @@ def judge(
         estimates=estimates,
         sample=sample,
         estimates_reading=sentences.estimates_reading(estimates, sample),
-        notes=tuple(sentences.notes(people, table)),
+        notes=tuple(sentences.notes(people, table, judges)),
         methods=sentences.methods(
             people, table, float(epsilon), bool(found) and sample == "random"
         ),

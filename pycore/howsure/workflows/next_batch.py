@@ -30,6 +30,7 @@ from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.report import NOTHING_SETTLES, Savings, savings, settled_reading
 from howsure.project.model import Project, Settings
 from howsure.readers import File, ReadOptions, Source, read_items
+from howsure.readers.join import respelled
 from howsure.readers.options import checked, split_list
 from howsure.wording import sentences
 from howsure.workflows.analyze import Analysis, analysis_of
@@ -129,6 +130,8 @@ def next_batch(
     else:
         analysis = analysis_of(source, seed=seed, **reading)
         study, fits, fit = analysis.study, analysis.fits, analysis.fit
+        restored = respelled(new_items, {*study.items, *study.unlabelled})
+        new_items = {restored.get(item, item): text for item, text in new_items.items()}
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
         wrong = expected_wrong(fit, status, analysis.summary.audit)

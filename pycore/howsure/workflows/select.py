@@ -1,6 +1,6 @@
 """Examples for the next round, chosen from a classifier's checkpoints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Unpack, get_args
 
 from howsure.checks import (
@@ -20,6 +20,7 @@ from howsure.data.results import Result, Table
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source, read_table
+from howsure.readers.join import respelled
 from howsure.readers.options import checked
 from howsure.wording import count
 from howsure.workflows.analyze import Analysis, dataset_of
@@ -90,6 +91,10 @@ def select(
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
     labelled = None if source is None else dataset_of(source, **reading)
+    if labelled:
+        known = {item for own in labelled.studies for item in (*own.items, *own.unlabelled)}
+        restored = respelled(found.items, known)
+        found = replace(found, items=tuple(restored.get(item, item) for item in found.items))
     if labelled and pick == "demonstrations":
         picked = picks.demonstrations(found, labelled.study(), share)
     elif pick == "best":

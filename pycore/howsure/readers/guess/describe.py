@@ -1,6 +1,7 @@
 """The columns beside the answers: texts, times, known answers, and facts about items and people."""
 
 from dataclasses import replace
+from itertools import islice
 
 from howsure.readers import names
 from howsure.readers.guess.evidence import unit_of
@@ -107,7 +108,14 @@ def text_columns(table: Profile, columns: Names) -> Names:
         if "text" in (hints[n], table.hint(n)) or (hints[n] in ("label", "subject") and n in wordy)
     ]
     chosen = named or wordy[:1]
+    chosen = [name for name in chosen if not any(_is_line_of(table, name, own) for own in chosen)]
     return tuple([n for n in chosen if " " in "".join(table[n].values[:20])] or chosen[:1])[:3]
+
+
+def _is_line_of(table: Profile, name: str, whole: str) -> bool:
+    """As a question, beside a text that is the question and its response."""
+    rows = islice(zip(table[name], table[whole], strict=True), 20)
+    return all(cell != text and f"\n{cell}\n" in f"\n{text}\n" for cell, text in rows)
 
 
 def _gold(table: Profile, plan: TablePlan, golds: Names) -> Groups:

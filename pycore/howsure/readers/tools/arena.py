@@ -26,10 +26,13 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
-    for sheet in map(with_objects_spread, sheets):
+    sheets = [*map(with_objects_spread, sheets)]
+    for sheet in sheets:
         pair = compared(sheet, sheet.__getitem__)
         sheet = _with_one_winner(sheet, pair)
-        known: ReadOptions = {"item_column": _key(sheet, pair) or [NONE], "unfold": [NONE]}
+        key = _key(sheet, pair)
+        key += _swapped(key, pair, [own for own in sheets if own.has(*key, *pair)]) if key else []
+        known: ReadOptions = {"item_column": key or [NONE], "unfold": [NONE]}
         if who := sheet.hinted("annotator"):
             known |= {"layout": "long", "annotator_column": who[0]}
         elif not sheet.hinted("person") and len(sheets) == 1:
@@ -87,3 +90,9 @@ def _key(sheet: Sheet, pair: Sequence[str]) -> list[str]:
     item = sheet.ids(key)
     enough = [n for n in ids if sheet[n].follows(item) and item.follows(sheet[n])]
     return enough[:1] or [name for name in sheet if name in key]
+
+
+def _swapped(key: list[str], pair: Sequence[str], sheets: Sequence[Sheet]) -> list[str]:
+    """The systems that the key must add, where other files show other ones for the same id."""
+    ids = Column.stacked([sheet.ids(key) for sheet in sheets])
+    return [n for n in pair if not Column.stacked([own[n] for own in sheets]).follows(ids)]
