@@ -186,7 +186,7 @@ def test_a_system_is_one_however_it_is_spelt(respell):
     assert sorted(found.systems["system"]) == sorted(names)
 
 
-def test_sides_that_are_swapped_between_files_keep_their_systems():
+def test_sides_that_are_swapped_between_files_keep_their_systems(tmp_path):
     def own(who, pair):
         rows = [
             f"p{n},{','.join(pair[:: (-1) ** n])},{who},model_{'ab'[pair[:: (-1) ** n].index('X')]}"
@@ -196,3 +196,10 @@ def test_sides_that_are_swapped_between_files_keep_their_systems():
 
     systems = howsure.compare([own("ana", "XY"), own("ben", "YX")]).systems
     assert (systems["system"], systems["win_rate"]) == (["X", "Y"], [1, 0])
+
+    howsure.save(own("ana", "XY"), tmp_path / "s.howsure")
+    grown = [tmp_path / "s.howsure", own("ben", "YX")]
+    with pytest.raises(howsure.AmbiguousReading, match='differ in "model_a"') as asked:
+        howsure.compare(grown)
+    assert "60 items" in asked.value.readings[0].summary
+    assert howsure.compare(grown, **asked.value.readings[0].keywords).systems == systems

@@ -31,13 +31,13 @@ from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.label_warnings import (
     check_annotators,
+    check_clashes,
     check_copies,
     check_labels,
     check_versions,
     where_to_place,
 )
 from howsure.readers.guess.labels import label_plans
-from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
@@ -116,10 +116,11 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
     attempt = Attempt(tables, options)
     parts = attempt.in_order
     judgments, notes = join(parts)
+    if parts[1:] and "item_column" not in options:
+        check_clashes(judgments, parts[0].plan.item_column)
     who = annotator_plan(judgments, parts, options)
     questions, faults = label_plans(without_machines(judgments, who), parts, options)
-    pins = pins_for(tables.opened, options, tables.pinned)
-    questions = {name: pins.label_plan(name, own) for name, own in questions.items()}
+    questions = {name: attempt.pins.label_plan(name, own) for name, own in questions.items()}
     _check_names(tables.opened, options, [*questions, *faults])
     wanted = options.get("question") or ""
     if faults and (not questions or (wanted in faults)):

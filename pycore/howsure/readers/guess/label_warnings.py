@@ -1,4 +1,4 @@
-"""Labels and annotators in a finished study that may not be what they seem.
+"""Labels, annotators and items in a finished study that may not be what they seem.
 
 Each is a question where it would move the figures, and otherwise a note.
 """
@@ -10,15 +10,19 @@ from itertools import compress
 import numpy as np
 
 from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, quoted
+from howsure.data.column import Column
+from howsure.data.judgments import Judgments
 from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.guess.derived import summaries
+from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.labels import selecting
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, said_of
+from howsure.readers.sides import names_systems
 
 MOVES_ALPHA = 0.01
 
@@ -156,6 +160,20 @@ def check_versions(files: Sequence[str]) -> None:
         new, old = next(iter(same.items()))
         why = f'"{new}" may be a later version of "{old}", or another annotator.'
         raise Unsure(why, [{"join": same, "repeats": "last"}, {"join": {new: new}}])
+
+
+def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
+    """Whether files give the same ids to other systems' outputs, or to their sides swapped."""
+    for name, field in judgments.fields.items() if key else ():
+        if name in key or not (names_systems(name) or names.hint(name) == "part"):
+            continue
+        owner, value = (own.take(field.value.filled) for own in (field.owner, field.value))
+        clashes = Column.combined([owner, value.map(label_key)]).n_distinct - owner.n_distinct
+        if not are_few(clashes, owner.n_distinct):
+            why = (
+                f'Items of one id differ in "{name}" between the files, so may be different items.'
+            )
+            raise Unsure(why, [{"item_column": [*key, name]}, {"item_column": list(key)}])
 
 
 def check_copies(study: Study) -> None:

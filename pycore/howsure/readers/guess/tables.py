@@ -69,6 +69,7 @@ class Attempt:
     def __init__(self, tables: Tables, options: ReadOptions) -> None:
         self._tables, self._options, self._opened = tables, options, tables.opened
         self._place = {s: n for n, s in enumerate(tables.flat) if isinstance(s, Sheet)}
+        self.pins = pins_for(tables.opened, options, tables.pinned)  # an offer may undo some
         self.parts: dict[Sheet, Part] = {}
         self.unread: dict[int, str] = {}
         self.gold: list[Sheet] = []
@@ -97,7 +98,7 @@ class Attempt:
 
     def _pinned(self) -> dict[Sheet, TablePlan]:
         """Saved plans, which also serve next week's tables with the same columns."""
-        pins = self._tables.pins.tables
+        pins = self.pins.tables
         plans = {sheet: pins[n].plan for sheet, n in self._place.items() if n in pins}
         labelled = [sheet for sheet in plans if plans[sheet].treat_as == "annotator"]
         others = auxiliary_files.by_name(list(self._place)).keys() | plans.keys() if plans else ()
@@ -326,7 +327,7 @@ class Attempt:
             clash = sum(known[item] != texts[item] for item in shared) > len(shared) / 2
             is_local = not plan.item_column or Profile(part.sheet).is_row_count(plan.item_column[0])
             is_open = "match_by" not in sheet.known | self._options | self._own(sheet)
-            is_open &= self._place[sheet] not in self._tables.pins.tables
+            is_open &= self._place[sheet] not in self.pins.tables
             if texts and (clash or is_local) and is_open and plan.layout != "transposed":
                 self.parts[sheet] = replace(part, plan=replace(plan, match_by="text"))
             known = texts | known
