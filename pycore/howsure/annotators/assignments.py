@@ -31,27 +31,22 @@ def given_harder_items(study: Study, is_poor: Bools, is_reliable: Bools) -> Bool
     reliable on the items that they share."""
     n, rows = study.n_annotators, np.flatnonzero(is_poor[study.annotator])
     votes, who = study.tally, study.annotator[rows]
-    agreeing, pairs = _pairs(votes)
-    usual = np.mean(agreeing[votes.compared] / pairs[votes.compared]) if pairs.any() else 0
+    usual = votes.agreement[votes.compared].mean() if votes.compared.any() else 0
     item, label = study.item[rows], study.label[rows]
     peers = votes.size[item] - 1
-    among = (agreeing[item] - 2 * (votes.count_of(item, label) - 1)) / (peers**2 - peers).clip(1)
+    agreeing = votes.agreement[item] * (peers + 1) * peers  # ordered pairs
+    among = (agreeing - 2 * (votes.count_of(item, label) - 1)) / (peers**2 - peers).clip(1)
     mean, se = _mean(who[peers > 1], among[peers > 1], n)
     is_harder = mean + _STANDARD_ERRORS * se < usual - _HARDER
     if not is_harder.any():
         return is_harder
     theirs = is_reliable[study.annotator]
     good = Tally.of(study.item[theirs], study.label[theirs], study.n_items, study.n_labels)
-    (agreeing, pairs), met = _pairs(good), good.compared[item]
+    met = good.compared[item]
     item, label = item[met], label[met]
-    behind = agreeing[item] / pairs[item] - good.count_of(item, label) / good.size[item]
+    behind = good.agreement[item] - good.count_of(item, label) / good.size[item]
     mean, se = _mean(who[met], behind, n)
     return is_harder & (mean <= _STANDARD_ERRORS * se)
-
-
-def _pairs(votes: Tally) -> tuple[Floats, Floats]:
-    """(items,): the ordered pairs of votes that agree, and all of them."""
-    return votes.per_group(votes.count - 1), votes.size * (votes.size - 1)
 
 
 def _mean(who: Ints, values: Floats, n: int) -> tuple[Floats, Floats]:

@@ -23,16 +23,16 @@ _STANDARD_ERRORS = 3
 
 
 def sampling_notes(study: Study, votes: Tally) -> list[str]:
-    found = {SAMPLING_BIAS: has_sampling_bias(votes), SCREENED: screeners(study).any()}
+    found = {SAMPLING_BIAS: _follows_disputes(votes), SCREENED: screeners(study).any()}
     return [note for note, holds in found.items() if holds]
 
 
-def has_sampling_bias(votes: Tally) -> bool:
+def _follows_disputes(votes: Tally) -> bool:
     """Whether items with more judgments are more disputed, noticeably and beyond chance."""
     n = votes.size[votes.compared]
     if not len(n):
         return False
-    disagreement = 1 - votes.per_group(votes.count - 1)[votes.compared] / (n * (n - 1))
+    disagreement = 1 - votes.agreement[votes.compared]
     pull = (n / n.mean() - 1) * (disagreement - disagreement.mean())
     by_chance = 1 - np.square(votes.pairable / n.sum()).sum()
     se = pull.std() / np.sqrt(len(n))

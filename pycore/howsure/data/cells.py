@@ -108,6 +108,11 @@ def number(text: str) -> float | None:
     return float(plain)
 
 
+def reach_of(scale: Iterable[float]) -> float:
+    """A number further from 0 than this is a code, and no point of the scale."""
+    return 2 * max(map(abs, scale), default=0) + 2
+
+
 @lru_cache(maxsize=4096)
 def label_key(text: str) -> str:
     """Equal for spellings of one label. 3 and 3.0 are one; the codes 1.1 and 1.10 are two."""

@@ -46,6 +46,12 @@ class Tally:
         return self.size > 1
 
     @cached_property
+    def agreement(self) -> Floats:
+        """(groups,): the share of its pairs of judgments that agree, or 0 where there is none."""
+        pairs: Floats = (self.size * (self.size - 1)).clip(1)
+        return self.per_group(self.count - 1) / pairs
+
+    @cached_property
     def pairable(self) -> Floats:
         """(labels,): the judgments that have another in their group to be compared with."""
         return total(self.label, self.count * self.compared[self.group], self.n_labels)

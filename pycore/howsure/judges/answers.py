@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from howsure.data.cells import number, quoted
+from howsure.data.cells import number, quoted, reach_of
 from howsure.data.column import Column
 from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
@@ -56,12 +56,12 @@ def _answers(people: Study, judges: Study) -> Iterator[Answers]:
     if (own := numbers(people)) is not None and (own == values).all():
         value = np.array([number(own) for own in judges.labels], dtype=np.float64)
     is_failure = _off_the_scale(judges.labels, people)
+    is_usable = ((label >= 0) | (~np.isnan(value) & is_ordered(people))) & ~is_failure
     for j, name in enumerate(judges.annotators):
         theirs = np.flatnonzero((judges.annotator == j) & (item >= 0))
         used = np.unique(judges.label[theirs])
         failures = tuple(judges.labels[k] for k in used[is_failure[used]])
-        is_usable = (label >= 0) | (~np.isnan(value) & is_ordered(people))
-        if len(used) > 1 and not (people.choices or (is_usable & ~is_failure)[used].any()):
+        if len(used) > 1 and not (people.choices or is_usable[used].any()):
             raise InputError(
                 f'"{name}" answers {quoted((judges.labels[k] for k in used), 4)}, and the people '
                 f"{quoted(people.labels, 4)}. Say which mean the same with --merge, or leave this "
@@ -80,9 +80,7 @@ def _off_the_scale(given: tuple[str, ...], people: Study) -> Bools:
     if (scale := numbers(people)) is None:
         return np.zeros(len(given), np.bool_)
     values = np.array([number(own) for own in given], dtype=np.float64)
-    found: Bools = (values < 0) & (scale.min() >= 0) | (
-        np.abs(values) > 2 * np.abs(scale).max() + 2
-    )
+    found: Bools = (values < 0) & (scale.min() >= 0) | (np.abs(values) > reach_of(scale))
     return found
 
 

@@ -33,7 +33,7 @@ def agreement(matching: Matching, judge: Answers) -> dict[str, Any]:
         found["severity"] = float(np.mean(mean - own)) if len(items) else None
     else:
         apart = 1 - matching.with_all(judge)
-        among = 1 - votes.per_group(votes.count - 1)[items] / (size * (size - 1)).clip(1)
+        among = 1 - votes.agreement[items]
         chance, label = 1 - shares @ shares, judge.label[items]
         across = 1 - np.mean(shares[label.clip(0)] * (label >= 0)) if len(items) else 0
     value = margin = np.nan

@@ -42,7 +42,8 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
     of_judge = np.bincount(group, (machine - judged[group]) ** 2) / size
     alone = variance(dy) / n
     helped = variance(dy - weight * df) / n * (1 + 2 / free) + weight**2 * of_judge / size
-    scale = (0, 1) if is_share else (np.append(y, machine).min(), np.append(y, machine).max())
+    given = np.append(y, machine)
+    scale = (0, 1) if is_share else (given.min(), given.max())
     if not (is_share or borrowed):  # a small sample may well lack the rare large miss
         alone, helped = (own + ((scale[1] - scale[0]) / 2 / n) ** 2 for own in (alone, helped))
     value, t = (

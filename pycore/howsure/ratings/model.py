@@ -158,12 +158,13 @@ def _with_cuts(model: GradedResponse, counts: Floats) -> GradedResponse:
 def _with_traits(model: GradedResponse, belief: Floats, traits: Floats) -> GradedResponse:
     """The items' distribution of traits, rescaled to mean 0 and standard deviation 1."""
     study, trait, normal = model.study, model.trait, softmax(-(model.trait**2) / 2)
-    off = ((traits - model.centre()) / study.per_item)[study.item]
+    centre = model.centre()
+    off = ((traits - centre) / study.per_item)[study.item]
     weight = np.bincount(study.annotator, 1 / study.per_item[study.item])
     pull = np.bincount(study.annotator, off) - model.draw / _DRAW_VARIANCE
     draw = model.draw + pull / (weight + 1 / _DRAW_VARIANCE)
     # The draws already spread the items. Learned again here, that would grow with every step.
-    centres = np.quantile(model.centre(), (np.arange(50) + 0.5) / 50)
+    centres = np.quantile(centre, (np.arange(50) + 0.5) / 50)
     drawn = softmax(model.log_prior[:, None] + trait[:, None] * centres).mean(axis=1)
     found = belief.sum(axis=1) * softmax(model.log_prior.copy()) / drawn + _NORMAL_ITEMS * normal
     found /= found.sum()

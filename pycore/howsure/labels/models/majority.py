@@ -100,7 +100,7 @@ def _belief_in_competence(study: Study) -> Floats:
     """Over _COMPETENCE, from a flat prior, for people who guess as the crowd votes."""
     votes = study.tally
     n = votes.size[votes.compared]
-    agreed = (votes.per_group(votes.count - 1)[votes.compared] / (n * (n - 1))).sum()
+    agreed = votes.agreement[votes.compared].sum()
     by_chance = min(np.square(study.vote_shares).sum(), 1 - 1e-9)
     disagreement = (1 - _COMPETENCE**2) * (1 - by_chance)
     return softmax(agreed * np.log1p(-disagreement) + (len(n) - agreed) * np.log(disagreement))

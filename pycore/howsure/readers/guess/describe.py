@@ -98,9 +98,7 @@ def text_columns(table: Profile, columns: Names) -> Names:
     hints = {
         name: names.hint(name.removeprefix("Input.").removeprefix("INPUT:")) for name in filled
     }
-    filled = [
-        name for name in filled if not table.is_numeric(name)
-    ]  # a prompt's number shows nothing
+    filled = [n for n in filled if not table.is_numeric(n)]  # a prompt's number shows nothing
     wordy = [name for name in filled if table.is_prose(name)]
     named = [
         n

@@ -9,7 +9,7 @@ from itertools import compress
 
 import numpy as np
 
-from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, quoted
+from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, quoted, reach_of
 from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
@@ -75,7 +75,7 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
 def _far_codes(labels: Sequence[str]) -> list[str]:
     values = {label: value for label in labels if (value := number(label)) is not None}
     scale = [value for value in values.values() if value not in GAP_CODES]
-    reach = 2 * max(map(abs, scale), default=0) + 2
+    reach = reach_of(scale)
     return [label for label, value in values.items() if abs(value) > reach] if scale[1:] else []
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -27,11 +28,12 @@ def recognises(sheet: Sheet) -> bool:
 
 def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
     sheets = [*map(with_objects_spread, sheets)]
+    swapped = cache(partial(_swapped, sheets))  # most files have the same key
     for sheet in sheets:
         pair = compared(sheet, sheet.__getitem__)
         sheet = _with_one_winner(sheet, pair)
         key = _key(sheet, pair)
-        key += _swapped(key, pair, [own for own in sheets if own.has(*key, *pair)]) if key else []
+        key += swapped(tuple(key), tuple(pair)) if key else []
         known: ReadOptions = {"item_column": key or [NONE], "unfold": [NONE]}
         if who := sheet.hinted("annotator"):
             known |= {"layout": "long", "annotator_column": who[0]}
@@ -92,7 +94,8 @@ def _key(sheet: Sheet, pair: Sequence[str]) -> list[str]:
     return enough[:1] or [name for name in sheet if name in key]
 
 
-def _swapped(key: list[str], pair: Sequence[str], sheets: Sequence[Sheet]) -> list[str]:
+def _swapped(sheets: Sequence[Sheet], key: Sequence[str], pair: Sequence[str]) -> list[str]:
     """The systems that the key must add, where other files show other ones for the same id."""
+    sheets = [own for own in sheets if own.has(*key, *pair)]
     ids = Column.stacked([sheet.ids(key) for sheet in sheets])
     return [n for n in pair if not Column.stacked([own[n] for own in sheets]).follows(ids)]
