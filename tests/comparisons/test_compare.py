@@ -203,3 +203,20 @@ def test_sides_that_are_swapped_between_files_keep_their_systems(tmp_path):
         howsure.compare(grown)
     assert "60 items" in asked.value.readings[0].summary
     assert howsure.compare(grown, **asked.value.readings[0].keywords).systems == systems
+
+
+def test_a_rank_is_asked_about_and_its_lowest_wins():
+    rows = [
+        {"prompt": f"p{p}", "system": system, "annotator": who, "rank": 1 + (k, 2 - k)[p == j]}
+        for p in range(30)
+        for k, system in enumerate("XYZ")
+        for j, who in enumerate("AB")
+    ]
+    with pytest.raises(howsure.InputError, match='Is less of "rank" better'):
+        howsure.compare(rows, level="ordinal")
+    low, high = (howsure.compare(rows, better=own, level="ordinal") for own in ("lower", "higher"))
+    assert low.systems["system"] == [*"XYZ"] == high.systems["system"][::-1]
+    assert (low.systems["rank"], low.systems["rank_high"]) == ([1, 2, 3], [1, 2, 3])
+    assert low.systems["score"][0] == pytest.approx(1 + 2 / 30)
+    assert low.pairs["difference"][0] == pytest.approx(1 - 2 / 30)
+    assert "A lower score is better." in low.methods

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,7 +13,7 @@ from howsure import InputError
 from howsure.data.results import plain
 from howsure.readers import File
 from howsure.readers.guess import tables
-from tests.project.helpers import RELEASED, filled, read_csv, weeks, write_csv
+from tests.project.helpers import HEADER, RELEASED, ROWS, filled, read_csv, weeks, write_csv
 from tests.readers import helpers as files
 from tests.readers.wild import EXPECTED, WILD, is_right
 
@@ -171,3 +172,55 @@ def test_each_question_keeps_its_own_audits_blanks():
         dataset = howsure.read(dataset, gold=sheet, gold_sample="random")
     audits = [howsure.analyze(dataset, question=own).summary.audit for own in asked]
     assert [(own.checked, own.blank) for own in audits] == [(8, 4), (12, 0)]
+
+
+def test_known_answers_without_a_file_name_add_up(tmp_path):
+    study, item, other, label = tmp_path / "s.howsure", "post-001", "post-002", "neutral"
+    howsure.save(weeks(tmp_path), study, gold={item: label})
+    for _ in range(2):
+        howsure.save(study, study, gold={other: label})
+    assert howsure.read(study).study().gold == {item: label, other: label}
+    assert len(howsure.read(study).receipt.files) == 4
+
+
+def test_leaving_out_one_more_brings_nobody_back(tmp_path):
+    study, paths = tmp_path / "s.howsure", weeks(tmp_path)
+    first, second, *rest = howsure.read(paths).study().annotators
+    howsure.save(paths, study, exclude=[first])
+    howsure.save(study, study, exclude=[second])
+    assert howsure.read(study).study().annotators == tuple(rest)
+    assert howsure.read(study, exclude=["none"]).study().n_annotators == len(rest) + 2
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_a_sample_of_the_first_week_recalibrates_no_later_one(tmp_path, is_saved):
+    study, source = tmp_path / "s.howsure", weeks(tmp_path)
+    first, plain_p = howsure.analyze(source[0]), howsure.analyze(source).labels["p"]
+    gold = dict(zip(first.labels["item"][::2], first.labels["label"][::2], strict=True))
+    told = {"gold": gold, "gold_sample": "random"}
+    assert not howsure.analyze(source[0], **told).summary.audit.behind
+    if is_saved:
+        howsure.save(source[0], study, **told)
+        source, told = [study, source[1]], {}
+    grown = howsure.analyze(source, **told)
+    assert grown.summary.audit.behind == 30
+    assert "earlier items only" in grown.summary.audit.reading
+    assert grown.labels["p"][120:] == pytest.approx(plain_p[120:])
+
+
+def test_an_analysis_lends_its_settings(tmp_path):
+    first = howsure.analyze(weeks(tmp_path), model="mace", threshold=0.8)
+    later = howsure.analyze(first, decisions={first.labels["item"][0]: first.labels["label"][0]})
+    assert (later.summary.model, later.summary.threshold) == ("mace", 0.8)
+    assert later.labels["status"][1:] == first.labels["status"][1:]
+
+
+@pytest.mark.parametrize("run", [howsure.analyze, howsure.agreement])
+def test_the_library_never_writes_over_what_it_read(tmp_path, run):
+    names = howsure.write(run(weeks(tmp_path)), tmp_path / "first").files
+    name = tmp_path / "second" / Path(next(own for own in names if own.endswith(".csv"))).name
+    (tmp_path / "second").mkdir()
+    before = write_csv(path := name, [HEADER, *ROWS]).read_bytes()
+    with pytest.raises(InputError, match="is one of the inputs"):
+        howsure.write(run(path), path.parent, force=True)
+    assert path.read_bytes() == before

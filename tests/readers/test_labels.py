@@ -91,7 +91,10 @@ def test_na_fills_the_gaps_of_a_table_with_no_empty_cells():
 
 def test_missing_codes():
     file = answers("1", "2", "99", "-9", "1", "99.0")
-    assert offers(file, "is far") == [{"missing": ["-9", "99"]}, {"not_missing": ["-9", "99"]}]
+    assert offers(file, "stands apart") == [
+        {"missing": ["-9", "99"]},
+        {"not_missing": ["-9", "99"]},
+    ]
     assert counts(file, missing=[99, -9]) == {"1": 2, "2": 1}
     assert counts(file, missing=99, not_missing=[-9]) == {"-9": 1, "1": 2, "2": 1}
 

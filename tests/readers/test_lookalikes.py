@@ -91,7 +91,7 @@ def test_a_careless_annotator_is_never_removed_unasked():
 def test_an_annotator_with_codes_for_gaps_stays():
     rng = random.Random(0)
     file = with_column(SCORES, "dev", lambda row: rng.choice([row[0]] * 5 + [99, -9]))
-    assert "dev" in checked_read(file, **offers(file, "is far")[0]).study().annotators
+    assert "dev" in checked_read(file, **offers(file, "stands apart")[0]).study().annotators
 
 
 @pytest.mark.parametrize("name", ["all_agree", "Mehrheit", "sex", "word_count"])

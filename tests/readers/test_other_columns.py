@@ -134,3 +134,54 @@ def test_groups_that_are_each_of_one_mind_judge_the_same_items():
     rows = [(i, who, team, view) for (i, team), view in views.items() for who in teams[team]]
     study = checked_read(table([("item", "rater", "home", "rude"), *rows])).study()
     assert (study.n_items, list(study.attributes)) == (60, ["home"])
+
+
+@pytest.mark.parametrize("nothing", ["none", "None", "missing"])
+def test_none_is_one_of_two_answers(nothing):
+    asked = {"label": synthetic((nothing, "hate"), n_items=60), "tone": TONE}
+    assert by_question(long_table(asked)) == asked
+    assert one(long_table({"label": asked["label"]})) == asked["label"]
+
+
+def test_an_unknown_questions_id_is_no_part_of_the_item():
+    answers = {
+        (i, who): "yes" if i < "s30" or (i, who) == ("s40", "ben") else "no" for i, who in TONE
+    }
+    code = {key: int(own == "yes") for key, own in answers.items()}
+    assert by_question(long_table({"fluent": answers, "fluent_id": code})) == {"fluent": answers}
+
+
+def test_remarks_with_na_between_are_no_part_of_the_item():
+    remark = {(i, who): f"{who} had to think about {i} for a while" for i, who in TONE}
+    remark |= dict.fromkeys(random.Random(0).sample(list(TONE), 150), "NA")
+    rows = [(f"This is the text that goes with {i}.", w, TONE[i, w], remark[i, w]) for i, w in TONE]
+    study = checked_read(table([("énoncé", "rater", "tone", "pensées"), *rows])).study()
+    assert (study.n_items, study.n_judgments) == (60, 180)
+
+
+def test_content_on_the_scale_of_the_other_ratings_is_not_lost():
+    draw = random.Random(0).choice
+    asked = {"grammar": GRADE, "content": {key: draw("12345") for key in GRADE}}
+    assert offered(long_table(asked), '"content" may be an answer')[0] == asked
+
+
+def test_a_unanimous_question_beside_a_nearly_unanimous_one_is_asked_about():
+    same = {(i, who): GRADE[i, "ana"] for i, who in GRADE}
+    near = {(i, who): TONE[i, who if i < "s03" else "ana"] for i, who in TONE}
+    assert {"tone": near, "Schwere": same} in offered(long_table({"tone": near, "Schwere": same}))
+
+
+@pytest.mark.parametrize(
+    ("scale", "code"), [("12345", "9"), ("1234567", "9"), ("12345", "-1"), ("012", "-1")]
+)
+def test_a_code_beyond_a_gap_in_the_scale_is_asked_about(scale, code):
+    answers = synthetic(scale, n_items=60) | {(item, "ben"): code for item in ITEMS[:4]}
+    assert offers(long_table({"rating": answers}), "stands apart")[0] == {"missing": [code]}
+
+
+@pytest.mark.parametrize(
+    "scale", ["123456789", ("-1", "0", "1"), ("-2", "-1", "0", "1", "2"), "13579"]
+)
+def test_a_usual_code_may_be_a_point_of_the_scale(scale):
+    answers = synthetic(scale, n_items=60)
+    assert one(long_table({"rating": answers})) == answers

@@ -760,6 +760,7 @@ export interface Ranking {
   by: string;
   prompt_column: string;
   label: string;
+  better: string;
 }
 
 export interface ReadOptions {

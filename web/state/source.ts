@@ -67,7 +67,7 @@ export const workOn = (source: Source, question: string): Work =>
   own(source.work, question) ?? {
     decisions: {},
     audit: null,
-    ranking: { by: "", prompt_column: "", label: "" },
+    ranking: { by: "", prompt_column: "", label: "", better: "" },
   };
 
 /** Which question is on screen is no part of the work. */

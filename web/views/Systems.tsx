@@ -93,6 +93,13 @@ export function Systems(study: Study): JSX.Element {
             {...bind("label")}
           />
         )}
+        {!isPreference && (
+          <Select
+            label="Better scores are"
+            options={[["", "Automatic"], ...asOptions(["higher", "lower"])]}
+            {...bind("better")}
+          />
+        )}
       </div>
       {isNamed && <Asked answer={answer}>{(own) => <Ranking {...own} study={study} />}</Asked>}
     </div>

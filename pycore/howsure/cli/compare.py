@@ -24,6 +24,7 @@ from howsure.workflows import compare as workflow
     Option("--by", "The column that names the system, or FIRST,SECOND.", metavar="COLUMN"),
     Option("--prompt-column", "The column that systems' items share, or none.", metavar="NAME"),
     Option("--label", "Rank by the share of this label."),
+    Option("--better", "Whether higher or lower scores are better.", metavar="WHICH"),
     *TO_FOLDER,
     SEED,
     JSON,

@@ -28,6 +28,10 @@ FEWEST_SAMPLED = 6  # raters; fewer cannot show how other raters would differ
 _PROMPT = set_of("""prompt question doc document source src input query article segment seg context
     instruction dialog dialogue conversation problem""")
 _YES = set_of("yes y true t 1 correct pass passed acceptable accept accepted good valid success")
+# What a system would rather have less of, unless the scale is turned round.
+_FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer cer ter mqm penalty
+    severity toxic toxicity hallucination hallucinations hallucinated harm harmful harmfulness
+    unsafe offensive offensiveness hate hateful bias biased wrong incorrect fail failed failure""")
 _FEWEST_UNNAMED_PROMPTS = 6
 
 
@@ -46,6 +50,7 @@ class Design:
     prompt_column: str | None
     label: str | None
     left_out: int
+    better: str = "higher"  # or lower
 
     @cached_property
     def evening(self) -> Floats | None:
@@ -88,6 +93,13 @@ def system_fields(study: Study) -> tuple[str, ...]:
 def has_measure(study: Study) -> bool:
     """Whether the labels say by themselves what is better."""
     return is_ordered(study) or study.undecided or _yes(study) is not None
+
+
+def check_direction(question: str | None, design: Design) -> None:
+    """Ask, where the name of what is measured suggests that less of it is better."""
+    for name in filter(None, [design.label, question]) if design.measure != "preference" else ():
+        if not _FAULTS.isdisjoint(words(name)):
+            raise InputError(f'Is less of "{name}" better? Set --better to lower or higher.')
 
 
 def design_of(

@@ -62,11 +62,12 @@ def on_shared_prompts(design: Design) -> Design | None:
 
 def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
     """The systems, best first, and every pair of them in that order."""
-    n = len(design.systems)
-    order = np.argsort(-clusters.contrasts(np.arange(n)).value.round(9), kind="stable")
+    n, sign = len(design.systems), 1 if design.better == "higher" else -1
+    behind = -sign * clusters.contrasts(np.arange(n)).value.round(9)
+    order = np.argsort(behind, kind="stable")
     each, (upper, lower) = clusters.contrasts(order), np.triu_indices(n, 1)
     gaps, names = (
-        clusters.contrasts(order[upper], order[lower]),
+        clusters.contrasts(*(order[upper], order[lower])[::sign]),
         np.array(design.systems, dtype=object)[order],
     )
     p, margin = gaps.p(), gaps.margin()
@@ -78,7 +79,7 @@ def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
         "low": low,
         "high": high,
         "se": each.se,
-        "rank": 1 + np.searchsorted(-each.value.round(9), -each.value.round(9)),
+        "rank": 1 + np.searchsorted(behind[order], behind[order]),
         "rank_low": 1 + np.bincount(lower[different], minlength=n),
         "rank_high": n - np.bincount(upper[different], minlength=n),
         "judgments": judgments,

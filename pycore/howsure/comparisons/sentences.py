@@ -92,8 +92,8 @@ def notes(
 ) -> Iterator[str]:
     if is_undecided and design.measure == "rating":
         yield (
-            "The numbers were taken for ratings, with higher as better. If they name categories, "
-            "this ranking means nothing."
+            f"The numbers were taken for ratings, with {design.better} as better. If they name "
+            "categories, this ranking means nothing."
         )
     yield from limits
     if design.left_out:
@@ -123,6 +123,7 @@ def methods(design: Design, samples_raters: bool, limits: list[str]) -> str:
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
         f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}.",
         scored[design.measure],
+        "A lower score is better." if design.better == "lower" else None,
         "Judgments were weighted so that each annotator has the same say in every system's score."
         if design.evening is not None and design.evening.max() > 1 + 1e-9
         else None,

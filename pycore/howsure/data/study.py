@@ -18,6 +18,7 @@ Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
 NO_GOLD = -1
 MOST_GROUPS = 200
+_MOST_BEHIND = 0.25
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Study:
     gold: Mapping[str, str] = field(default_factory=dict)  # by item; each value is in `labels`
     audited: frozenset[str] = frozenset()  # the gold items that were drawn as a random sample
     audit_blank: int = 0  # items of that sample that came back without an answer
-    audit_behind: int = 0  # those of them that were drawn from items which were added later
+    audit_behind: int = 0  # answers that the sample lacks for items which were added later
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by item
     skipped: frozenset[tuple[str, str]] = frozenset()  # items, and who passed them over
     integers: frozenset[str] = frozenset()  # "item", "annotator" or fields that came as integers
@@ -104,6 +105,12 @@ class Study:
     @property
     def n_judgments(self) -> int:
         return len(self.label)
+
+    @cached_property
+    def fair_sample(self) -> frozenset[str]:
+        """The audited items, unless the study has outgrown them: new items may be harder."""
+        is_outgrown = self.audit_behind > _MOST_BEHIND * len(self.audited)
+        return frozenset() if is_outgrown else self.audited.intersection(self.gold)
 
     @property
     def anonymous(self) -> bool:

@@ -54,7 +54,8 @@ def write(
         keep: Of an analysis: "all", "unanimous", "settled" or "ambiguous" items.
         pseudonyms: Leave out annotators' and files' names.
         force: Also replace files that howsure did not write, or that were changed since.
-        inputs: Paths that must not be written over or into, even by force.
+        inputs: Paths that must not be written over or into, even by force. The files that an
+            analysis, agreement, ranking or judging was read from need no mention.
     """
     out, kind = Path(out), type(result).__name__
     if not isinstance(result, Result) or kind not in (*_FOLDERS, *_TABLES):
@@ -62,7 +63,8 @@ def write(
     if pseudonyms and kind not in ("Analysis", "Agreement"):
         raise InputError("Only an analysis or agreement can be written under pseudonyms.")
     files = _files(result, out, format, keep, pseudonyms)
-    write_files(files, inputs, force)
+    receipt = getattr(getattr(result, "summary", None) or result, "receipt", None)
+    write_files(files, (*inputs, *(receipt.paths if receipt else ())), force)
     notes = _older_files(out, {path.name for path in files}) if pseudonyms else ()
     return Written(tuple(map(str, files)), notes)
 

@@ -26,7 +26,7 @@ class AuditReport(Result):
 
     checked: int
     blank: int  # drawn but not filled in
-    behind: int  # those of them that stand for items which were added later
+    behind: int  # answers that are lacking for items which were added later
     right: int
     accuracy: Estimate
     expected: float  # the accuracy that the model expected on the same items
@@ -65,7 +65,9 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
         "These figures are of the labels before your answers were used. The labels that you see "
-        "now have learned from them.",
+        "now have learned from them."
+        if study.fair_sample
+        else "Until then, your answers change no other label.",
     )
     return AuditReport(
         checked=n,
@@ -105,7 +107,7 @@ def _reading(hits: int, n: int, blank: int, behind: int, accuracy: str) -> str:
         return (
             f"The label was right on {hits:,} of {count(n, 'item')} checked at random, an accuracy "
             f"{accuracy}. That speaks for the earlier items only: the study has grown, and "
-            f"{count(behind, 'item')} drawn from the new ones must still be checked."
+            f"{behind:,} of the new ones, drawn at random, must still be checked."
         )
     if blank:
         return (

@@ -61,7 +61,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
         )
     if study.audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
-    if study.gold and fit.parts and not with_random_gold(study).gold:
+    if study.gold and fit.parts and not (study.audited or with_random_gold(study).gold):
         yield (
             "The gold labels are not known to be a random sample, so they neither change nor "
             "measure the other labels. If they were drawn at random, say so, and they will."

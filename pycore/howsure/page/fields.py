@@ -17,6 +17,7 @@ _NAMES = {
     "at": "Checkpoint",
     "available": "Who is available",
     "budget": "Budget",
+    "better": "Better scores are",
     "by": "Break down by",
     "capacity": "Capacity",
     "classes": "Labels",

@@ -122,7 +122,7 @@ def checked_items(study: Study) -> Bools:
     known = study.gold_label != NO_GOLD
     if known.mean() < 0.5:
         audited = np.zeros(study.n_items, dtype=bool)
-        audited[known] = [study.items[i] in study.audited for i in np.flatnonzero(known)]
+        audited[known] = [study.items[i] in study.fair_sample for i in np.flatnonzero(known)]
         known = audited
     enough = known.sum() >= FEWEST_CHECKED and (study.per_item[known] > 1).sum() >= FEWEST_COMPARED
     usable: Bools = known & enough

@@ -10,11 +10,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from howsure.data.population import drawn_from
 from howsure.errors import InputError
 from howsure.project import saved
 from howsure.project.model import Audit, Project, Work
 from howsure.project.reading import read_files
-from howsure.project.sample import drawn_from, extended
+from howsure.project.sample import extended
 from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
 from howsure.readers.containers.sources import is_file, open_source, side_sheets
@@ -23,7 +24,7 @@ from howsure.readers.gold import with_gold
 from howsure.readers.guess.auxiliary_files import is_audit
 from howsure.readers.guess.gold import gold_plan_for
 from howsure.readers.join import respelled
-from howsure.readers.options import FILES, combined
+from howsure.readers.options import FILES, NONE, combined
 from howsure.readers.sheet import Sheet
 
 _MOST_WORKBOOK_BYTES = 2_000_000
@@ -69,6 +70,9 @@ def _of_files(options: ReadOptions) -> Any:
 def told(project: Project[File], options: ReadOptions) -> tuple[Project[File], ReadOptions]:
     """With the known answers and decisions among the options taken in; and the other options."""
     rest = _of_files(options)
+    for name in ("exclude", "missing"):  # leaving out one more brings nothing back
+        if rest.get(name) and (name != "exclude" or NONE not in rest[name]):
+            rest[name] = list(dict.fromkeys([*project.reading.get(name, ()), *rest[name]]))
     gold: Any = options.get("gold")
     people: Any = options.get("annotators")
     if sheets := side_sheets("annotators", options):
@@ -86,7 +90,7 @@ def told(project: Project[File], options: ReadOptions) -> tuple[Project[File], R
             )
             project = replace(project, files=(*others, file), reading=dict(reading))
     if sheets := side_sheets("gold", options):
-        files = loose_files([gold]) if is_file(gold) else [_as_file(sheets[0], "gold.csv")]
+        files = loose_files([gold]) if is_file(gold) else [_added(sheets[0], "gold.csv", project)]
         for file in files:
             project = with_known_answers(project, file, options.get("gold_sample"), rest)
     elif sample := options.get("gold_sample"):
@@ -157,6 +161,12 @@ def _renamed(file: File, project: Project[File]) -> File:
     names: Iterator[str] = (f"{stem or suffix} ({n}){dot and dot + suffix}" for n in count(2))
     name = next(name for name in names if name not in taken)
     return File(name, file.data) if file.name in taken else file
+
+
+def _added(sheet: Sheet, name: str, project: Project[File]) -> File:
+    """Answers that came without a file name correct no earlier file, unless they repeat one."""
+    file = _as_file(sheet, name)
+    return next((own for own in project.files if own.data == file.data), _renamed(file, project))
 
 
 def _work_in(file: File) -> Sheet | None:

@@ -41,6 +41,7 @@ class Ranking:
     by: str = ""
     prompt_column: str = ""
     label: str = ""
+    better: str = ""
 
 
 @dataclass(frozen=True)

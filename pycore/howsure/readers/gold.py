@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from howsure.data.cells import GAP_SIGNS, fold, quoted, tidy
+from howsure.data.population import drawn_from, population_of
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers.clean.labels import (
@@ -49,12 +50,19 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
         if marked and (unknown := _unknown(labels, study, rules)):
             raise _foreign(unknown, study, sheet.name)
         study, more = _added(study, labels, drawn, rules, sheet.name)
-        blank = len(drawn - respelled(drawn, study.audited).keys() - study.audited)
-        studies[question] = replace(study, audit_blank=blank) if drawn else study
+        studies[question] = _sampled(study, drawn) if drawn else study
         notes += more
     files, told = (*receipt.files, file_read(sheet, plan)), (*receipt.notes, *notes)
     receipt = replace(receipt, files=files, notes=told)
     return replace(dataset, studies=tuple(studies.values()), receipt=receipt)
+
+
+def _sampled(study: Study, drawn: Set[str]) -> Study:
+    """With what the random sample still lacks."""
+    blank = drawn - respelled(drawn, study.audited).keys() - study.audited
+    covered = len(drawn_from(study, study.audited))
+    behind = len(study.audited) * (len(population_of(study)) / max(covered, 1) - 1)
+    return replace(study, audit_blank=len(blank), audit_behind=round(behind))
 
 
 def in_columns(part: Part) -> Iterator[tuple[str, dict[str, str]]]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, filterfalse
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from howsure.data.cells import number, quoted
@@ -93,6 +94,7 @@ class Receipt(Result):
     notes: tuple[str, ...] = ()
     # What `skipped` is summed from, so that it can be restated for one question.
     by_question: tuple[Entry, ...] = field(default=(), repr=False)
+    paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)  # never to be written to
 
     def columns(self) -> str:
         """What the first table's columns were taken for. The page draws this instead."""

@@ -56,7 +56,8 @@ def analyze(
 ) -> Analysis:
     """Give each item a label and its probability, and assess the annotators and the codebook.
 
-    A setting that is not given is the saved study's, or else the default named here.
+    A setting that is not given is that of the saved study or earlier Analysis, or else the
+    default named here.
 
     Args:
         source: Paths of label files or a saved study, (item, annotator, label) rows, a data
@@ -88,11 +89,8 @@ def analysis_of(
     source: Source | Analysis, seed: int | None = None, **reading: Unpack[ReadOptions]
 ) -> Analysis:
     """The source itself if it is an Analysis that no reading option changes, or else a new one."""
-    if not isinstance(source, Analysis):
-        return analyze(source, seed=seed, **reading)
-    if not checked(reading):
-        return source
-    return analyze(source, source.fits.model, *source.summary.rules, seed, **reading)
+    is_done = isinstance(source, Analysis) and not checked(reading)
+    return source if is_done else analyze(source, seed=seed, **reading)
 
 
 def dataset_of(source: Source | Analysis, **reading: Unpack[ReadOptions]) -> Dataset:

@@ -1,12 +1,12 @@
 """Which system is better."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from howsure.checks import check_seed, check_source, check_text
+from howsure.checks import check_choice, check_seed, check_source, check_text
 from howsure.comparisons import sentences
 from howsure.comparisons.clusters import Clusters
-from howsure.comparisons.design import Design, Measure, design_of
+from howsure.comparisons.design import Design, Measure, check_direction, design_of
 from howsure.comparisons.estimates import means, strengths
 from howsure.comparisons.ranking import (
     has_unequal_prompts,
@@ -57,6 +57,7 @@ def compare(
     *,
     prompt_column: str | None = None,
     label: str | None = None,
+    better: str | None = None,
     seed: int | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Comparison:
@@ -70,6 +71,7 @@ def compare(
         prompt_column: The field that items share across systems, or "none". By default the finest
             such field.
         label: Rank by the share of this label. Of yes and no, it is yes by default.
+        better: "higher" or "lower". It is higher unless the name, as rank or errors, casts doubt.
         seed: Nothing here is random, so it changes nothing.
         reading: The reading options, as in docs/formats.md.
     """
@@ -85,6 +87,11 @@ def compare(
     prompt_column = prompt_column or kept.prompt_column or None
     is_ranked = "order" in said_of(str(study.question), dataset.options)
     design = design_of(study, by, prompt_column, label, is_ranked)
+    if better := better or kept.better:
+        check_choice("better", better, ("higher", "lower"))
+        design = replace(design, better=better)
+    elif not is_ranked:
+        check_direction(study.question, design)
     design, limits = _comparable(design)
     is_preference = design.measure == "preference"
     clusters = Clusters(design, strengths(design) if is_preference else means(design))

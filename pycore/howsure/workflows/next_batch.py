@@ -28,7 +28,7 @@ from howsure.planning.batch.allocation import Request
 from howsure.planning.batch.assignment import Pool, assign, open_allocation, survey
 from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.report import NOTHING_SETTLES, Savings, savings, settled_reading
-from howsure.project.model import Project, Settings
+from howsure.project.model import Project
 from howsure.readers import File, ReadOptions, Source, read_items
 from howsure.readers.join import respelled
 from howsure.readers.options import checked, split_list
@@ -103,8 +103,6 @@ def next_batch(
         reading: The reading options, with `gold` and `decisions`, as in docs/formats.md.
     """
     source, settings = opened(source)
-    if isinstance(source, Analysis):
-        settings = Settings(source.fits.model, *source.summary.rules)
     rules = {"threshold": threshold, "settle_after": settle_after, "escalate_after": escalate_after}
     settings = checked_settings(settings.told(seed=seed, **rules))
     threshold, settle_after = settings.threshold, settings.settle_after

@@ -1,13 +1,18 @@
 """Whatever stands for a study, as its data and its settings."""
 
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Unpack
 
 from howsure import readers
+from howsure.labels.analysis import Analysis
 from howsure.project.intake import saved_project, told
 from howsure.project.model import Project, Settings
 from howsure.project.reading import read_project
 from howsure.readers import Dataset, ReadOptions, Source
-from howsure.readers.options import checked
+from howsure.readers.containers.sources import is_file
+from howsure.readers.options import FILES, checked
 
 
 def read(source: Source, **reading: Unpack[ReadOptions]) -> Dataset:
@@ -21,11 +26,19 @@ def read(source: Source, **reading: Unpack[ReadOptions]) -> Dataset:
         reading: The reading options, as in docs/formats.md.
     """
     if (project := saved_project(source)) is None:
-        return readers.read(source, **reading)
-    return read_project(*told(project, checked(reading)))
+        dataset = readers.read(source, **reading)
+    else:
+        dataset = read_project(*told(project, checked(reading)))
+    files = source if isinstance(source, list | tuple) and all(map(is_file, source)) else [source]
+    given = (*files, *map(reading.get, FILES))
+    paths = tuple(Path(own).resolve() for own in given if isinstance(own, str | PathLike))
+    receipt = replace(dataset.receipt, paths=dataset.receipt.paths + paths)
+    return replace(dataset, receipt=receipt) if paths else dataset
 
 
 def opened(source: Source) -> tuple[Source, Settings]:
-    """A saved study is opened once, and lends its settings."""
+    """A saved study is opened once. It lends its settings, as an earlier analysis does."""
+    if isinstance(source, Analysis):
+        return source, Settings(source.fits.model, *source.summary.rules, source.summary.seed)
     source = saved_project(source) or source
     return source, source.settings if isinstance(source, Project) else Settings()

@@ -60,7 +60,7 @@ def with_random_gold(study: Study) -> Study:
     """
     if not study.gold or (study.gold_label != NO_GOLD).all():
         return study
-    return replace(study, gold={item: study.gold[item] for item in study.audited & {*study.gold}})
+    return replace(study, gold={item: study.gold[item] for item in study.fair_sample})
 
 
 def with_gold(study: Study, p: Floats) -> Floats:

@@ -53,9 +53,11 @@ def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
 
 
 def _numbers_a_label(table: "Profile", name: str) -> bool:
-    """As is_spam_num beside is_spam."""
+    """As is_spam_num beside is_spam. A speaker_id beside speaker may be needed to name an item."""
     stems = (n for n in table if names.words(n) == names.words(name)[:-1] != ())
-    hints = ("label", "subject", *[None] * (names.words(name)[-1:] == ("num",)))
+    items, people = ([n for n in table if names.hint(n) == own] for own in ("item", "annotator"))
+    is_spare = bool(items and people) and not table.repeats((items[0], people[0]))
+    hints = ("label", "subject", *[None] * (is_spare or names.words(name)[-1:] == ("num",)))
     asked = (n for n in stems if names.hint(n) in hints or names.is_subject(n))
     return any(table.has_few_labels(n) and table.follows(name, (n,)) for n in asked)
 

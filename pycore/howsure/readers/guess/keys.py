@@ -160,13 +160,19 @@ def finer_than(table: Profile, key: Names, who: Names | None, taken: Names) -> s
         if who is None:
             if is_text and table[name].n_filled > 0.9 * len(table):
                 return name
-        elif table[name].n_filled > 0.95 * len(table) and not (who and _is_own(table, name, *who)):
+        elif table.is_complete(name) and not (who and _is_attribute(table, name, key, *who)):
             # Annotators who saw the same item have it in common, unlike their own remarks.
             kept = table.paired((*key, name)) / max(table.paired(key), 1e-9)
             is_shown = is_text and table.paired((name,)) > 0.8 and table[name].n_distinct > 9
             if kept > 0.9 or (is_shown and not is_named) or (is_shown and kept < 0.3):
                 return name
     return None
+
+
+def _is_attribute(table: Profile, name: str, key: Names, who: str) -> bool:
+    """An annotator's own, unless each value belongs to one item that several people saw."""
+    is_nested = all(table.follows(own, (name,)) for own in key) and table.paired((name,)) > 0.8
+    return _is_own(table, name, who) and not is_nested
 
 
 @remembered

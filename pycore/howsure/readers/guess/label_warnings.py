@@ -43,8 +43,8 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    if far := [label for label in _far_codes(study.labels) if label_key(label) not in real]:
-        why = f"{quoted(far)} is far from the other labels, and may be a code for no answer."
+    if far := [label for label in _far_codes(study.label_counts) if label_key(label) not in real]:
+        why = f"{quoted(far)} stands apart from the other labels, and may be a code for no answer."
         gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
         choices = {"missing": [*gaps, *far]}, {"not_missing": [*kept, *far]}
         raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
@@ -72,11 +72,22 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     return notes
 
 
-def _far_codes(labels: Sequence[str]) -> list[str]:
-    values = {label: value for label in labels if (value := number(label)) is not None}
-    scale = [value for value in values.values() if value not in GAP_CODES]
-    reach = reach_of(scale)
-    return [label for label, value in values.items() if abs(value) > reach] if scale[1:] else []
+def _far_codes(counts: Mapping[str, int]) -> list[str]:
+    """Usual codes that lie far off, or beyond a gap in a scale that has no other."""
+    values = {
+        label: own for label in filter(counts.get, counts) if (own := number(label)) is not None
+    }
+    scale = {value for value in values.values() if value not in (*GAP_CODES, -1)}
+    if len(scale) < 2:
+        return []
+    low, high, reach = min(scale), max(scale), reach_of(scale)
+    is_whole = len(scale) == high - low + 1 and low in (0, 1)
+
+    def is_apart(value: float, times: int) -> bool:
+        unused = value - high - 1 if value > 0 else low - value - 1 + (len(scale) > 2)
+        return is_whole and unused * times >= 3
+
+    return [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
 
 
 def similar_labels(study: Study) -> dict[str, str]:

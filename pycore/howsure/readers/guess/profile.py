@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from howsure.data.cells import label_key, parsed
+from howsure.data.cells import GAP_SIGNS, label_key, parsed
 from howsure.data.column import Codes, Column
 from howsure.readers import names
 from howsure.readers.guess.hints import hint_of
@@ -108,6 +108,14 @@ class Profile:
         return (length > 20 * len(sample) and spaces > 2 * len(sample)) or unspaced > 12 * len(
             sample
         )
+
+    @remembered
+    def is_complete(self, name: str) -> bool:
+        """Whether nearly every cell holds something, and not just NA."""
+        column = self[name]
+        commonest = int(column.counts.argmax())
+        gaps = column.counts[commonest] * (label_key(column.values[commonest]) in GAP_SIGNS - {""})
+        return bool(column.n_filled - gaps > 0.95 * len(self))
 
     @remembered
     def is_measurement(self, name: str) -> bool:

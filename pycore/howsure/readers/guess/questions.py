@@ -1,5 +1,7 @@
 """Where a row is a judgment: which columns are questions."""
 
+import numpy as np
+
 from howsure.readers import names
 from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt
 from howsure.readers.guess.derived import is_made, is_recoding, may_come_from
@@ -89,6 +91,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
     scale, places = table.pooled_scale(sure), [free.index(name) for name in sure] or [-2]
     endings = {names.words(name)[-1:] for name in sure if len(names.words(name)) > 1}
     others = [name for name in free if table.follows(name, unit) or len(table.scale(name)) < 2]
+    disputes = min((table.departures(name, unit) * len(table) for name in sure), default=np.inf)
     found: Columns = {}
     for name in sorted(others, key=lambda name: abs(free.index(name) - places[0])):
         place, hint, own = free.index(name), table.hint(name), table.scale(name)
@@ -99,6 +102,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
         is_next &= "label" not in map(table.hint, sure)  # so plain a name is the only question's
         # On how many items it has a less usual value: people would differ on some of many.
         unusual = table.n_groups(unit) * (1 - max(own.values(), default=0) / max(own.total(), 1))
+        is_possible = unusual < 15 or disputes < 6  # as they hardly differ on another question
         doubt = Doubt(
             unusual < 5, f'Everyone agrees on "{name}", so it may be a fact about the items.'
         )
@@ -118,7 +122,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
             found[name] = doubt._replace(belongs=True)  # it was recorded for each annotator
         elif (
             1 < len(own) <= 12
-            and unusual < 15
+            and is_possible
             and (is_near if hint == "label" else (is_next or is_between) and not hint)
         ):
             found[name] = doubt._replace(belongs=who == FILE)
@@ -143,7 +147,7 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):
             continue
         elif hint in ("part", "person", "text") or table.is_prose(name):
-            if name in agreed and column.n_distinct < 13:
+            if (name in agreed or (is_alike and hint == "text")) and column.n_distinct < 13:
                 found[name] = Doubt(True, f'"{name}" may be an answer, or a part of the item.')
         elif name in agreed or (is_alike and is_unknown and not has_plain):
             found[name] = None
@@ -152,7 +156,7 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
             is_sparse = column.n_filled < len(table) / 4
             why = f'"{name}" is mostly empty, so it may hold notes.'
             found[name] = Doubt(False, why) if is_sparse else None
-        elif not (agreed and is_many):
+        elif not (agreed and is_many) or names.is_subject(name):
             why = f'Annotators hardly agree on "{name}", so it may be no question.'
             found[name] = Doubt(who == FILE or (not agreed and is_unknown), why)
     return found

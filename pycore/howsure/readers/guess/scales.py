@@ -1,7 +1,7 @@
 """The labels that a column uses, which columns share them, and how far answers agree."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Set
 from itertools import islice
 
 import numpy as np
@@ -14,6 +14,7 @@ from howsure.stats.arrays import Floats, coded
 Scale = Counter[str]
 
 _SAMPLE = 400
+_WORDED_GAPS = set_of("none missing")
 _ANY_QUESTION = set_of("""yes no y n true false t f x maybe unsure unclear low medium high good bad
     pass fail ja nein oui non""")
 
@@ -24,9 +25,16 @@ def scale_of(column: Column) -> Scale:
     for value, times in islice(zip(column.values, column.counts, strict=True), _SAMPLE):
         choices = parsed(value) if len(value) < 500 else value[:500]
         for choice in choices if isinstance(choices, list) else value[:500].split(";"):
-            if (key := label_key(str(choice))) and key not in GAP_SIGNS:
-                found[key] += int(times)
-    return found
+            found[label_key(str(choice))] += int(times)
+    gaps = _gaps_among(found)
+    return Scale({label: times for label, times in found.items() if label not in gaps})
+
+
+def _gaps_among(labels: Collection[str]) -> Set[str]:
+    """A question has two answers, so beside a lone word "none" is the other."""
+    lone, *others = {*labels} - GAP_SIGNS - {""} or {""}
+    is_pair = lone[:1].isalpha() and not others
+    return (GAP_SIGNS - _WORDED_GAPS if is_pair else GAP_SIGNS) | {""}
 
 
 def is_numeric(scale: Mapping[str, int]) -> bool:
@@ -101,7 +109,7 @@ def as_values(column: Column, numeric: bool) -> Floats:
         return np.array(list(map(number, column.values)), dtype=np.float64)[column.codes]
     # Among very many values, such as texts, a few spelled in two ways change nothing.
     labels = column.map(label_key) if column.n_distinct <= 5 * _SAMPLE else column
-    is_given = labels.filled & ~labels.where(GAP_SIGNS.__contains__)
+    is_given = ~labels.where(_gaps_among(labels.values[:_SAMPLE]).__contains__)
     return np.where(is_given, labels.codes, np.nan)
 
 

@@ -310,6 +310,7 @@ class Attempt:
             return self.gold.append(sheet)
         if use is None and self._options.get("layout") != "per-annotator":
             why = "names no annotator. It may hold the right answers, or one more person's labels."
+            why += " If it holds your decisions, give it as --decisions." * sheet.has("decision")
             raise self._which_use(family, why, "gold", "annotator")
         family.called = own[:1] or family.called
         return self._read(family, ranked)

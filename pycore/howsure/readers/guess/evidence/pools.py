@@ -11,6 +11,7 @@ from howsure.data.cells import quoted
 from howsure.readers import names
 from howsure.readers.guess.columns import (
     AGREEMENT,
+    CLEAR_AGREEMENT,
     naming,
     person_in,
 )
@@ -52,7 +53,8 @@ def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         return
     kind = naming(own_headers(table, plan)[0]) if table.has_header else "initials"
     groups = [own for _, own in plan.label_group[:10]]
-    is_agreed = np.mean([pool_agreement(table, own) for own in groups]) > AGREEMENT
+    agreement = np.mean([pool_agreement(table, own) for own in groups])
+    is_agreed = agreement > AGREEMENT
     if plan.layout == "grouped":
         asked = naming([question for question, _ in plan.label_group])
         if asked == "people" or (asked == "initials" and kind != "people"):
@@ -70,8 +72,9 @@ def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(DOUBT + 0.5 + (not is_agreed), why, by_layout)
     elif kind == "people":  # by half of the names, perhaps
         others = [own for own in own_headers(table, plan)[0] if not names.is_person(own)]
-        others += [name for name in pool if table.hint(name) in ("annotator", "person", "fact")]
-        if others and not is_agreed and len(table) >= 10:
+        bare = [name for name in pool if table.hint(name) in ("annotator", "person", "fact")]
+        least = CLEAR_AGREEMENT if bare and others else AGREEMENT
+        if (others or bare) and agreement <= least and len(table) >= 10:
             yield Objection(DOUBT + 0.5, why, (*by_layout, "label_column"))
     elif kind != "turns" and table.has_header:
         is_copy = pool_agreement(table, pool) == 1 and len(table) > 10
