@@ -9,7 +9,7 @@ from howsure.data.column import Column
 from howsure.data.times import Clock
 from howsure.example_annotators import weeks_csv
 from howsure.readers import File
-from tests.benchmarks.drift import Team, draw, false_alarms, found
+from tests.benchmarks.drift import COLLAPSE, Team, draw, false_alarms, found
 
 HEADER, *ROWS = (line.split(",") for line in weeks_csv().decode().splitlines())
 
@@ -96,7 +96,7 @@ def test_a_guesser_is_found():
     assert found(Team(), range(60)) >= 0.9
 
 
-@pytest.mark.parametrize("team", [Team(), Team(harder=0.55), Team(labels=5, rated=True)])
+@pytest.mark.parametrize("team", [Team(), Team(harder=0.55), Team(labels=5, rated=True), COLLAPSE])
 def test_steady_people_are_seldom_named(team):
     assert false_alarms(team, range(200)) <= 0.05
 

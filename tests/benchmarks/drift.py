@@ -19,13 +19,15 @@ class Team:
     per_item: int = 3
     labels: int = 3
     accuracy: tuple[float, float] = (0.75, 0.92)
-    harder: float = 1  # what is left of everyone's skill in the last quarter
+    harder: float = 1  # what is left of everyone's skill in the last part
+    late: float = 0.25  # that part's share
     staggered: bool = False  # each works through the list in weeks of their own
     timed: bool = False
     rated: bool = False
     shares: tuple[float, ...] | None = None
 
 
+COLLAPSE = Team(people=3, each=1000, accuracy=(0.95, 0.95), harder=0.35, late=0.8)
 TEAMS = {
     "10 people, 3 labels, 3 votes an item": Team(),
     "5 votes an item": Team(per_item=5),
@@ -37,6 +39,7 @@ TEAMS = {
     "3 people": Team(people=3),
     "200 people": Team(people=200),
     "Items get harder": Team(harder=0.55),
+    "3 people, and hardly any skill is left": COLLAPSE,
     "200 people, and items get harder": Team(people=200, harder=0.55),
     "The same list at different times, getting harder": Team(harder=0.55, staggered=True),
 }
@@ -48,7 +51,7 @@ def draw(team, seed, guesser):
     items = t.people * t.each // t.per_item
     item = np.repeat(np.arange(items), t.per_item)
     who = np.sort(rng.random((items, t.people)).argsort(axis=1)[:, : t.per_item]).ravel()
-    late, truth = item >= 0.75 * items, rng.choice(t.labels, items, p=t.shares)[item]
+    late, truth = item >= (1 - t.late) * items, rng.choice(t.labels, items, p=t.shares)[item]
     skill = (rng.uniform(*t.accuracy, t.people) - 1 / t.labels) / (1 - 1 / t.labels)
     knows = skill[who] ** rng.gamma(3, 1 / 3, items)[item] * np.where(late, t.harder, 1)
     guess, guesses = rng.integers(t.labels, size=len(item)), late & (who == 0) & guesser

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import howsure
+from howsure.annotators.copies import originals
 from howsure.data.study import Study
 from howsure.labels import models
 from tests.benchmarks.crowd import load_all
@@ -48,6 +49,18 @@ def test_runs_of_one_judge_count_once(runs, flips, items, seed):
     assert "“sheet 0”, “sheet 1”" in analysis.leads.copies
     hidden = howsure.pseudonymous(analysis)
     assert "sheet 0" not in hidden.leads.copies + str(hidden.annotators["copy_of"])
+
+
+@pytest.mark.parametrize(("labels", "items", "flips"), [(3, 50, 0), (2, 80, 0), (3, 1000, 0.11)])
+def test_runs_are_mostly_found_in_a_pilot_or_at_a_high_temperature(labels, items, flips):
+    found = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        truth = rng.integers(labels, size=items)
+        judge = team(noisy(truth, 0.7, labels, rng), [1 - flips] * 3, labels, rng, "sheet")
+        study = howsure.read(rows(team(truth, [0.85] * 3, labels, rng) | judge)).study()
+        found += originals(study).tolist() == [0, 1, 2, 3, 3, 3]
+    assert found >= 17
 
 
 def test_a_sheet_added_twice_does_not_make_a_third_coder():

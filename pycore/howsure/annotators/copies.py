@@ -11,13 +11,14 @@ from howsure.annotators.overlap import Overlap
 from howsure.data.study import Study
 from howsure.stats.arrays import Bools, Floats, Ints, components, total
 
-_ALIKE = 0.7  # kappa
-_FEWEST_DISAGREEMENTS = 20  # that chance would give a pair, for their kappa to mean anything
+_ALIKE = 0.6  # kappa
+_FURTHER = 1.5  # times as much as within, a group must disagree with the others
+_FEWEST_DISAGREEMENTS = 15  # that chance would give a pair, for their kappa to mean anything
 # Two people who are right 98% of the time, of three labels, have a kappa of 0.94. With this many
 # chances to differ they would seldom reach the kappa of identical sheets.
 _IDENTICAL, _CHANCES_TO_DIFFER = 0.99, 65
 _MOST_SHARED = 0.2  # of their mistakes: more than the people of any public crowd study share
-_STANDARD_ERRORS = 2.5
+_STANDARD_ERRORS, _EXCESS_ERRORS = 2.5, 1.5
 
 
 def originals(study: Study) -> Ints:
@@ -55,7 +56,7 @@ def counted(study: Study, original: Ints) -> Bools:
 def _blocks(kappa: Floats) -> list[Bools]:
     """(busiest,) each: those linked by identical, then by like answers; the closest first."""
     found: list[Bools] = []
-    for least in (_IDENTICAL, 0.9, 0.8, _ALIKE):
+    for least in (_IDENTICAL, 0.9, 0.8, 0.7, _ALIKE):
         one, other = np.nonzero(kappa >= least)
         first = components(one, other, len(kappa))
         blocks = [first == own for own in np.flatnonzero(np.bincount(first) > 1)[::-1]]
@@ -79,9 +80,9 @@ def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) ->
         return float(gained[one][:, other].sum() / max(rooms.sum(), 1)), rooms.max(initial=0)
 
     (within, chances), (between, met) = kappa(block, block), kappa(block, others)
-    if met < _FEWEST_DISAGREEMENTS or within < _ALIKE or 1 - between < 2 * (1 - within):
+    if met < _FEWEST_DISAGREEMENTS or within < _ALIKE or 1 - between < _FURTHER * (1 - within):
         return False
-    if within >= _IDENTICAL and chances >= _CHANCES_TO_DIFFER and between < 0.95:
+    if within >= _IDENTICAL and chances * block.sum() / 2 >= _CHANCES_TO_DIFFER and between < 0.95:
         return True
     among_others, compared = kappa(others, others)
     explained = max(between, 0) ** 2 / within
@@ -91,4 +92,4 @@ def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) ->
     closer = within - among_others > _STANDARD_ERRORS * se * np.sqrt(
         2 * (2 - within - among_others)
     )
-    return bool(closer and excess > _STANDARD_ERRORS * se)
+    return bool(closer and excess > _EXCESS_ERRORS * se)

@@ -155,15 +155,20 @@ class _Scan:
             self.sides(self.weight * excess),
             self.sides(self.weight * level).clip(1e-9),
         )
-        multiple, (before, after) = gained.sum(axis=0) / expected.sum(axis=0), gained / expected
+        before, after = gained / expected
+        rate = (hits + 1) / (n + 2)
+        variance = rate * (1 - rate)
+        # The likeliest common multiple. A side on which nobody agrees says little about it.
+        telling = expected / n.clip(1e-9) / variance
+        multiple = (telling * gained).sum(axis=0) / (telling * expected).sum(axis=0)
         deviance = _deviance(hits, hits - gained + multiple * expected, n).sum(axis=0)
-        rate = (hits.sum(axis=0) + 1) / (n.sum(axis=0) + 2)
-        scatter = (self.sides(self.weight * excess**2) - gained**2 / n.clip(1e-9)).sum(axis=0)
-        scatter /= rate * (1 - rate)
+        squares = self.sides(self.weight * excess**2) - gained**2 / n.clip(1e-9)
+        scatter = (squares / variance).sum(axis=0)
         usual = scatter[:, 0].sum() / self.done.sum()
         dispersion = ((scatter + 30 * usual) / (self.done[:, None] + 28)).clip(1e-3)
         # The others' level is an estimate too, and a rough one in a small team.
-        dispersion *= 1 + multiple.clip(0, 1.5) ** 2 * (self.theirs / self.others.clip(1))[:, None]
+        roughness = 1.5 * self.theirs / self.others.clip(1)
+        dispersion *= 1 + multiple.clip(0, 1.5) ** 2 * roughness[:, None]
         kept = np.minimum(before, after) / np.maximum(before, after).clip(1e-9)
         return np.sign(after - before) * np.sqrt(deviance / dispersion), kept
 
