@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import howsure
 from howsure.coefficients.icc import intraclass
+from howsure.data.study import Study
 
 SHROUT_FLEISS = [
     [9, 2, 5, 8],
@@ -59,3 +62,22 @@ def test_summeval(shared):
     expected = [0.559230, 0.572720, 0.630618, 0.791939, 0.800843, 0.836646]
     assert [own.value for own in question.icc.values()] == pytest.approx(expected, abs=1e-6)
     assert question.alpha.value == pytest.approx(0.559, abs=5e-4)
+
+
+def with_a_ceiling(items, rng):
+    return (
+        (5.8 + rng.normal(0, 1.2, (items, 1)) + rng.normal(0, 0.7, (items, 3))).round().clip(1, 5)
+    )
+
+
+@pytest.mark.parametrize("gaps", [0, 0.2])
+def test_intervals_cover_on_a_scale_with_a_ceiling(gaps):
+    rng, held = np.random.default_rng(0), []
+    truth = np.corrcoef(with_a_ceiling(400_000, rng).T)[0, 1:].mean()
+    for _ in range(200):
+        matrix = with_a_ceiling(200, rng)
+        item, rater = np.nonzero(rng.random(matrix.shape) >= gaps)
+        study = Study.from_codes(item, rater, matrix[item, rater] - 1, 5)
+        forms = list(intraclass(replace(study, level="interval")).forms.values())
+        held.append([own.low <= truth <= own.high for own in forms[:3]])
+    assert np.mean(held, axis=0) == pytest.approx([0.94] * 3, abs=0.045)

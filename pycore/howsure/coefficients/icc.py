@@ -1,7 +1,8 @@
 """The six intraclass correlations (Shrout and Fleiss 1979; McGraw and Wong 1996).
 
 With gaps, the mean squares are those of fitting constants (Henderson 1953), and the same formulas
-take the effective numbers of items and raters.
+take the effective numbers of items and raters. Their intervals assume normal scatter, so where a
+jackknife over items shows more, as on a scale with a ceiling, they get fewer degrees of freedom.
 """
 
 from dataclasses import dataclass
@@ -65,7 +66,10 @@ def intraclass(study: Study) -> Intraclass:
     size, ss_within = len(rating), float(within @ within)
     per_item = (size - float(study.per_item @ (study.per_item / size))) / (n - 1)
     ss_items = float(rating @ rating) - ss_within
-    one_way = _by_f(ss_items / (n - 1), ss_within / (size - n), n - 1, size - n, per_item)
+    effect = _design_effect(study, rating)
+    one_way = _by_f(
+        ss_items / (n - 1), ss_within / (size - n), (n - 1) / effect, (size - n) / effect, per_item
+    )
     singles = [one_way, *_two_way(study, rating, within)]
     found = [
         _for_mean(own, times) if own else Coefficient(None, reason=_NO_PANEL)
@@ -90,6 +94,22 @@ def _within_items(study: Study, values: Floats) -> Floats:
     return values - (total(study.item, values, study.n_items) / study.per_item)[study.item]
 
 
+def _design_effect(study: Study, rating: Floats) -> float:
+    """The jackknife's variance of log F over that of normal ratings, or 1 if they are close."""
+    n, size = study.n_items, study.per_item
+    mean = total(study.item, rating, n) / size
+    between = size * (mean - rating.mean()) ** 2
+    within = total(study.item, (rating - mean[study.item]) ** 2, n)
+    if min(between.sum(), within.sum()) < 1e-12:
+        return 1.0
+    error_df = len(rating) - n
+    # Leaving out the only item on which people differ must not divide by zero.
+    left = [(1 - own / own.sum() * n / (n - 1)).clip(0.1) for own in (between, within)]
+    log_f = np.log(left[0] / left[1] * (error_df - size + 1))
+    effect = float((n - 1) * log_f.var() / (2 / (n - 1) + 2 / error_df))
+    return min(effect, n - 1) if effect > 1 + 3 / n**0.5 else 1.0
+
+
 def _by_f(between: float, error: float, df: float, error_df: float, k: float) -> _Interval:
     error = max(error, 1e-15)
     ratio = between / error
@@ -107,12 +127,14 @@ def _two_way(study: Study, rating: Floats, within: Floats) -> list[_Interval | N
     item_df, rater_df, error_df = items - groups, raters - groups, size - items - raters + groups
     if min(item_df, rater_df, error_df) < 1:
         return [None, None]
-    ss_raters = _explained_by_raters(study, within)
+    severity, ss_raters = _severities(study, within)
     ss_error = max(float(within @ within) - ss_raters, 1e-15)
     by_rater = float((np.bincount(study.annotator, rating) ** 2 / study.per_annotator).sum())
     ms_items = (float(rating @ rating) - by_rater - ss_error) / item_df
     ms_raters, ms_error = ss_raters / rater_df, ss_error / error_df
     k, n = (size - raters) / item_df, (size - items) / rater_df
+    effect = _design_effect(study, rating - severity[study.annotator])
+    upper_df, lower_df = item_df / effect, error_df / effect
 
     def absolute(items_square: float) -> float:
         return (items_square - ms_error) / (
@@ -123,16 +145,16 @@ def _two_way(study: Study, rating: Floats, within: Floats) -> list[_Interval | N
     value = absolute(ms_items)
     of_raters, of_error = k * value * ms_raters, (n * (1 + (k - 1) * value) - k * value) * ms_error
     df = max(
-        (of_raters + of_error) ** 2 / (of_raters**2 / rater_df + of_error**2 / error_df + 1e-300), 1
+        (of_raters + of_error) ** 2 / (of_raters**2 / rater_df + of_error**2 / lower_df + 1e-300), 1
     )
-    low = absolute(ms_items / f_quantile(0.975, item_df, df))
-    high = absolute(ms_items * f_quantile(0.975, df, item_df))
-    return [(value, low, high), _by_f(ms_items, ms_error, item_df, error_df, k)]
+    low = absolute(ms_items / f_quantile(0.975, upper_df, df))
+    high = absolute(ms_items * f_quantile(0.975, df, upper_df))
+    return [(value, low, high), _by_f(ms_items, ms_error, upper_df, lower_df, k)]
 
 
-def _explained_by_raters(study: Study, within: Floats) -> float:
-    """The sum of squares of raters, items allowed for, by preconditioned conjugate gradients."""
-    who, explained = study.annotator, 0.0
+def _severities(study: Study, within: Floats) -> tuple[Floats, float]:
+    """With their sum of squares, items allowed for; by preconditioned conjugate gradients."""
+    who, severity, explained = study.annotator, np.zeros(study.n_annotators), 0.0
     residual = total(who, within, study.n_annotators)
     direction = residual / study.per_annotator
     left = float(residual @ direction)
@@ -141,8 +163,9 @@ def _explained_by_raters(study: Study, within: Floats) -> float:
             break
         moved = np.bincount(who, _within_items(study, direction[who]))
         step = left / float(direction @ moved)
+        severity += step * direction
         explained += step * left
         residual -= step * moved
         left, before = float(residual @ (residual / study.per_annotator)), left
         direction = residual / study.per_annotator + left / before * direction
-    return explained
+    return severity, explained
