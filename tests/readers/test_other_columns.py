@@ -185,3 +185,39 @@ def test_a_code_beyond_a_gap_in_the_scale_is_asked_about(scale, code):
 def test_a_usual_code_may_be_a_point_of_the_scale(scale):
     answers = synthetic(scale, n_items=60)
     assert one(long_table({"rating": answers})) == answers
+
+
+@pytest.mark.parametrize("labels", [("+", "-"), ("x", "-"), ("1", "none")])
+def test_a_dash_is_one_of_two_answers(labels):
+    asked = {"tone": TONE, "frame": synthetic(labels, n_items=60)}
+    assert by_question(long_table(asked)) == asked
+
+
+@pytest.mark.parametrize(("labels", "marker"), [(("EU", "AS"), "NA"), ("NV", "."), ("01", "none")])
+def test_a_marker_that_annotators_agree_on_may_be_a_label(labels, marker):
+    answers = synthetic((*labels, marker), n_items=60)
+    kept = {key: own for key, own in answers.items() if own != marker}
+    found = offered(long_table({"label": answers}), "may be a label, or no answer")
+    assert found == [{"label": answers}, {"label": kept}]
+
+
+def test_a_marker_where_two_coders_did_only_a_part_is_a_gap():
+    kept = {(i, who): own for (i, who), own in TONE.items() if who == "ana" or i < "s20"}
+    assert one(long_table({"label": dict.fromkeys(TONE, "NA") | kept})) == kept
+
+
+@pytest.mark.parametrize("name", ["aspect", "subject", "task", "time", "duration"])
+def test_a_question_named_like_something_else_is_asked_about(name):
+    asked = {"tone": TONE, name: GRADE}
+    assert asked in offered(long_table(asked), f'"{name}"')
+
+
+@pytest.mark.parametrize("name", ["group", "region"])
+def test_annotators_may_be_asked_for_a_group(name):
+    asked = {"tone": TONE, name: synthetic(("north", "south", "east"), n_items=60)}
+    assert by_question(long_table(asked)) == asked
+
+
+def test_a_reason_beside_one_question_of_a_grid_is_asked_about():
+    asked = {"tone": TONE, "reason": synthetic(("price", "taste", "size"), n_items=60)}
+    assert asked in offered(grid(asked, PEOPLE), "despite its name")

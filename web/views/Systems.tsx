@@ -80,7 +80,7 @@ export function Systems(study: Study): JSX.Element {
         <Select
           label="Systems share a prompt by"
           options={[
-            ["", ranking.prompt_column ? "Automatic" : `Automatic (${found})`],
+            ["", ranking.prompt_column || !answer.value ? "Automatic" : `Automatic (${found})`],
             ["none", "Nothing"],
             ...asOptions(others.filter((name) => name !== ranking.by)),
           ]}

@@ -72,12 +72,10 @@ COMMENT = set_of("""comment comments memo note notes remark remarks feedback rat
 _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
     clicks order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.
-DESIGN = set_of(
-    "batch block round version split fold wave group week day dataset corpus subset region city"
-)
+DESIGN = set_of("batch block round version split fold wave week day dataset corpus subset")
 _FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page
     wordcount nwords numwords ntokens textlength topic type kind difficulty section site level set
-    theme age gender sex education nationality ethnicity race occupation""")
+    theme group region city age gender sex education nationality ethnicity race occupation""")
 _MODELS = set_of("""gpt chatgpt llm llama claude gemini gemma mistral mixtral qwen deepseek bert
     roberta openai sonnet opus haiku""")
 GIVEN_NAMES = set_of("""aaron adam ahmed aisha alex alexander ali alice amy ana andrea andrew anna

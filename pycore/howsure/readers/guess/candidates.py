@@ -208,6 +208,9 @@ def _matrices(table: Profile, said: Said) -> Iterator[tuple[str, Groups]]:
             ("grouped", groups)
             for groups in ([grid] if given else _grid_variants(table, grid, said))
         )
+    if not given and not grids(table, free) and (misnamed := misnamed_groups(table)):
+        both = grids(table, (*free, *(name for _, own in misnamed for name in own)))
+        yield from (("grouped", grid) for grid in both)
     if told == "grouped" and not grids(table, free):
         raise InputError(
             f"The columns of {table.sheet.name} are not named by question and annotator, as "

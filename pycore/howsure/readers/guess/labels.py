@@ -17,9 +17,10 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.clean.labels import SEPARATORS, choices_in, clean, keyed
 from howsure.readers.clean.scale import leading_number
+from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.ratings import is_named_rating, may_be_ordered, shows_order, worded_order
-from howsure.readers.guess.scales import is_numeric
+from howsure.readers.guess.scales import agreement, gaps_among, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
 from howsure.readers.plan import LabelPlan
@@ -92,8 +93,10 @@ def label_plans(
             merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
             truth=said.get("truth") or "one",
         )
+        said_by = items, judgments.annotator.take(rows)
+        if not said.keys() & {"missing", "not_missing"} and not part.sheet.format:
+            _check_gaps(plans[question].missing, answers, *said_by, ask)
         if level == "nominal" and "level" not in said and not separator:
-            said_by = items, judgments.annotator.take(rows)
             plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
     return plans, faults
 
@@ -292,7 +295,30 @@ def _gaps(
         usual = cells.SURE_GAPS
     else:
         usual = cells.SURE_GAPS | cells.LIKELY_GAPS
-    return tuple(sorted(counts.keys() & (usual - real) | declared))
+    return tuple(sorted(counts.keys() & gaps_among(counts) & (usual - real) | declared))
+
+
+def _check_gaps(
+    gaps: Sequence[str], answers: Column, items: Column, who: Column, ask: _Ask
+) -> None:
+    """Whether annotators treat a marker as a label: all use it, and agree on it, but not always."""
+    for gap in set(gaps) - cells.SURE_GAPS if who.n_distinct > 1 else ():
+        is_marked = answers.where(lambda cell, own=gap: fold(cell) == own)
+        others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
+        if len(others) > 2 and is_numeric(dict.fromkeys(others, 1)):  # no point of a scale
+            return
+        marks = np.where(answers.filled, is_marked, np.nan)
+        done = np.bincount(who.codes, answers.filled)
+        rates = np.bincount(who.codes, is_marked)[done >= 10] / done[done >= 10]
+        share = np.bincount(items.codes, is_marked) / np.bincount(items.codes, answers.filled).clip(
+            1
+        )
+        is_disputed = np.count_nonzero((share > 0) & (share < 1)) >= 3 and (share == 1).sum() >= 3
+        is_even = len(rates) > 1 and rates.min() > rates.max() / 3
+        if is_disputed and is_even and agreement(items.codes, marks) > CLEAR_AGREEMENT:
+            written = [own for own in answers.values if fold(own) == gap][:1]
+            why = f"Annotators agree on {quoted(written)}, so it may be a label, or no answer."
+            raise ask(why, [{"not_missing": written}, {"missing": written}])
 
 
 def _gaps_shown(parts: Sequence[Part]) -> bool:

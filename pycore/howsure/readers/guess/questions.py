@@ -11,6 +11,8 @@ from howsure.readers.guess.ticks import one_hot_runs
 from howsure.readers.plan import FILE, Groups, Names
 from howsure.readers.unfold import LIST
 
+_SET_ASIDE = ("bookkeeping", "gold", "aggregate", "question", "time", "duration")
+
 
 @remembered
 def question_columns(table: Profile, unit: Names, who: str) -> Columns:
@@ -60,7 +62,7 @@ def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Column
 
 
 def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
-    """Columns such as Position or Correct, which annotators agree on as they do on a question."""
+    """Columns such as Position or Subject, which annotators agree on as they do on a question."""
 
     def is_answered(name: str) -> bool:
         is_figure = table.hint(name) == "aggregate" and table.is_numeric(name)
@@ -72,7 +74,7 @@ def _misnamed(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
         return agreement > max(CLEAR_AGREEMENT, by_chance)
 
     why = 'Annotators agree on "{}", so it may be a question, despite its name.'
-    aside = table.hinted("bookkeeping", "gold", "aggregate")
+    aside = table.hinted(*_SET_ASIDE) + [n for n in table.hinted("item") if not names.words(n)[1:]]
     return {name: Doubt(True, why.format(name)) for name in aside if is_answered(name)}
 
 

@@ -14,7 +14,7 @@ from howsure.stats.arrays import Floats, coded
 Scale = Counter[str]
 
 _SAMPLE = 400
-_WORDED_GAPS = set_of("none missing")
+_MAY_MEAN_NO = set_of("none missing - -- – —")
 _ANY_QUESTION = set_of("""yes no y n true false t f x maybe unsure unclear low medium high good bad
     pass fail ja nein oui non""")
 
@@ -26,15 +26,14 @@ def scale_of(column: Column) -> Scale:
         choices = parsed(value) if len(value) < 500 else value[:500]
         for choice in choices if isinstance(choices, list) else value[:500].split(";"):
             found[label_key(str(choice))] += int(times)
-    gaps = _gaps_among(found)
+    gaps = gaps_among(found)
     return Scale({label: times for label, times in found.items() if label not in gaps})
 
 
-def _gaps_among(labels: Collection[str]) -> Set[str]:
-    """A question has two answers, so beside a lone word "none" is the other."""
-    lone, *others = {*labels} - GAP_SIGNS - {""} or {""}
-    is_pair = lone[:1].isalpha() and not others
-    return (GAP_SIGNS - _WORDED_GAPS if is_pair else GAP_SIGNS) | {""}
+def gaps_among(labels: Collection[str]) -> Set[str]:
+    """A question has two answers, so beside a lone label "none" or a dash is the other."""
+    is_pair = len({*labels} - GAP_SIGNS - {""}) == 1
+    return (GAP_SIGNS - _MAY_MEAN_NO if is_pair else GAP_SIGNS) | {""}
 
 
 def is_numeric(scale: Mapping[str, int]) -> bool:
@@ -109,7 +108,7 @@ def as_values(column: Column, numeric: bool) -> Floats:
         return np.array(list(map(number, column.values)), dtype=np.float64)[column.codes]
     # Among very many values, such as texts, a few spelled in two ways change nothing.
     labels = column.map(label_key) if column.n_distinct <= 5 * _SAMPLE else column
-    is_given = ~labels.where(_gaps_among(labels.values[:_SAMPLE]).__contains__)
+    is_given = ~labels.where(gaps_among(labels.values[:_SAMPLE]).__contains__)
     return np.where(is_given, labels.codes, np.nan)
 
 

@@ -38,6 +38,9 @@ def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]
     yield from _cuts_no_run(table, plan)
     if plan.layout in ("counts", "transposed"):
         return
+    for question, own in misnamed_groups(table)[:1]:
+        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
+        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
     crossed = grids(table, tuple(table.answer_like()))
     is_grid = plan.layout == "grouped"
     yield from (
@@ -99,9 +102,6 @@ def _own_grid(table: Profile, plan: TablePlan) -> list[Groups]:
 
 
 def _takes_the_grid(table: Profile, plan: TablePlan) -> Iterator[Objection]:
-    for question, own in misnamed_groups(table)[:1]:
-        why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
-        yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
     for grid in _own_grid(table, plan):
         whose, people = grid_raters(table, grid)
         yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
