@@ -183,3 +183,23 @@ def test_opinions_have_no_probability_and_their_figures_ignore_decisions():
     found = howsure.analyze(GROUPS, truth="none", decisions=decided)
     assert found.overview.expected_wrong == plain.overview.expected_wrong
     assert "labels of 50 items by hand" in howsure.methods(found)
+
+
+def with_groups(said):
+    item, who = np.indices(said.shape).reshape(2, -1)
+    n, study = said.shape[1], Study.from_codes(item, who, said.ravel(), said.max() + 1)
+    return replace(study, attributes={"group": {str(j): "ab"[2 * j >= n] for j in range(n)}})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_careless_group_has_no_other_view_where_items_vary_in_difficulty(seed):
+    rng = np.random.default_rng(seed)
+    odds = np.repeat([19, 0.67], 5) * rng.lognormal(0, 2.5, (2000, 1))
+    truth, guess = rng.integers(3, size=(2000, 1)), rng.integers(3, size=odds.shape)
+    said = np.where(rng.random(odds.shape) < odds / (1 + odds), truth, guess)
+    assert not groups_of(with_groups(said)).differ
+
+
+def test_thirty_items_without_a_dispute_do_not_prove_that_groups_always_agree():
+    between = groups_of(with_groups(np.tile(np.arange(30)[:, None] % 2, 4))).between
+    assert (between.low, between.value) == pytest.approx((0.9, 1))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from statsmodels.stats import inter_rater
 from statsmodels.stats.proportion import proportion_confint
 
+import howsure
 from howsure.coefficients import summarise
 from tests.coefficients.studies import random_ratings, study_of
 
@@ -69,3 +70,15 @@ def test_ordinal_codes_with_their_own_order_are_equal_steps():
 def test_a_third_annotator_who_shares_no_item_leaves_cohens_kappa():
     two, three = ["aabb.", "abbb."], ["aabb.", "abbb.", "....a"]
     assert summarise(study_of(three)).cohen_kappa == summarise(study_of(two)).cohen_kappa
+
+
+def test_ac2_on_a_slider_needs_the_values_on_offer():
+    rng = np.random.default_rng(0)
+    ratings = (50 + 15 * rng.normal(size=(50, 1)) + rng.normal(0, 7, (50, 3))).clip(0, 100).round()
+    rows = [(i, f"r{j}", x) for (i, j), x in np.ndenumerate(ratings)]
+    seen, listed = (
+        howsure.agreement(rows, level="interval", **own).questions[0].gwet_ac2
+        for own in ({}, {"order": [str(n) for n in range(101)]})
+    )
+    assert seen.value is None
+    assert listed.low < 1 - 2 * 7**2 / (2 * 850) < listed.high

@@ -220,3 +220,16 @@ def test_a_rank_is_asked_about_and_its_lowest_wins():
     assert low.systems["score"][0] == pytest.approx(1 + 2 / 30)
     assert low.pairs["difference"][0] == pytest.approx(1 - 2 / 30)
     assert "A lower score is better." in low.methods
+
+
+def test_a_wide_gap_shows_though_one_rater_did_most_of_the_work():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"prompt": f"p{p}", "system": system, "annotator": who, "rating": mean + rng.integers(3)}
+        for p in range(200)
+        for system, mean in (("X", 2), ("Y", 1))
+        for who in [rng.choice([*"ABCDEF"], p=[0.85] + [0.03] * 5)]
+    ]
+    found = howsure.compare(rows)
+    assert found.pairs["different"] == [True]
+    assert "speak for these annotators only" in found.methods

@@ -109,3 +109,15 @@ def test_no_one_sided_pair_is_put_down_to_chance(shared):
     one_sided = [row["reading"] for row in rows if row["items"] > 20 + 3 * row["reverse"]]
     assert not any("chance" in reading for reading in one_sided)
     assert any("Too few annotators" in reading for reading in one_sided)
+
+
+def test_falling_back_on_the_commoner_label_is_no_fault_of_the_codebook():
+    flagged = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        truth, guess = rng.random((1000, 1)) < 0.15, rng.random((1000, 12)) < 0.15
+        votes = np.where(rng.random(guess.shape) < np.linspace(0.4, 0.95, 12), truth, guess)
+        item, who = np.nonzero(rng.random(votes.shape) < 0.6)
+        analysis = howsure.analyze(Study.from_codes(item, who, votes[item, who], 2))
+        flagged += any(analysis.codebook.pairs["flagged"])
+    assert flagged <= 2

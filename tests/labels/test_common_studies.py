@@ -250,3 +250,14 @@ def test_nobody_who_is_mixed_ranks_above_someone_reliable(shared):
         table = howsure.analyze(shared / "crowd" / "full" / name / "labels.csv").annotators
         ability, verdict = np.array(table["ability"]), np.array(table["verdict"])
         assert ability[verdict == "mixed"].max() <= ability[verdict == "reliable"].min()
+
+
+def test_the_range_of_a_rare_labels_recall_reaches_that_of_independent_annotators():
+    rng = np.random.default_rng(0)
+    truth = 1 * (rng.random(6000) < 0.03)
+    analysis = howsure.analyze(rows(team(truth, [0.92] * 3, 2, rng)))
+    _, rare = analysis.summary.by_label.rows()
+    found = right(analysis, truth)[truth == 1].mean()
+    assert rare["recall"] < found - 0.1
+    assert rare["recall_high"] == pytest.approx(found, abs=0.1)
+    assert "expect between" in analysis.overview.weakest_label

@@ -62,3 +62,10 @@ def test_a_severity_in_small_units_keeps_its_digits(cli, tmp_path):
     (severity,) = re.findall(r"Cho +80 +(\S+)", printed)
     assert abs(float(severity)) == pytest.approx(1e-4, rel=0.2)
     assert float(re.findall(r"known to within ([\d.]+)", printed)[0]) > 0
+
+
+def test_a_harsh_lead_on_every_item_makes_nobody_else_lenient():
+    rows = [row for k in range(7) for row in rated({"A": -0.8, f"B{k}": 0}, 80, 80 * k, seed=k)]
+    lead, *others = howsure.analyze(rows).annotators["severity"]
+    assert np.mean(others) == pytest.approx(-lead / 7, abs=0.02)
+    assert lead == pytest.approx(0.65, abs=0.1)

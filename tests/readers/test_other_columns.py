@@ -209,7 +209,7 @@ def test_a_marker_where_two_coders_did_only_a_part_is_a_gap():
 @pytest.mark.parametrize("name", ["aspect", "subject", "task", "time", "duration"])
 def test_a_question_named_like_something_else_is_asked_about(name):
     asked = {"tone": TONE, name: GRADE}
-    assert asked in offered(long_table(asked), f'"{name}"')
+    assert asked in offered(long_table(asked))
 
 
 @pytest.mark.parametrize("name", ["group", "region"])

@@ -114,6 +114,8 @@ function AgreementCard(study: Study): JSX.Element {
   );
 }
 
+const span = (low: string, high: string): string => (low === high ? low : `${low} to ${high}`);
+
 function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading }): JSX.Element {
   const { overview, summary } = analysis;
   const isEstimated = overview.confidence.some(({ items }) => items > 0);
@@ -156,8 +158,14 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
               { title: "Label", cell: (row) => <LabelName label={row.label} /> },
               { title: "Items given it", figure: (row) => count(row.items) },
               { title: "Wrongly given", figure: (row) => count(row.expected_wrong) },
-              { title: "Missed", figure: (row) => count(row.expected_missed) },
-              { title: "Found (recall)", figure: (row) => percent(row.recall) },
+              {
+                title: "Missed",
+                figure: (row) => span(count(row.expected_missed_low), count(row.expected_missed)),
+              },
+              {
+                title: "Found (recall)",
+                figure: (row) => span(percent(row.recall), percent(row.recall_high)),
+              },
             ]}
           />
         </Card>

@@ -2,7 +2,7 @@
 
 A careless group agrees less with everyone, itself included, and that is no difference of view.
 Groups that see alike agree with each other as the geometric mean of their own agreements
-(Spearman 1904).
+(Spearman 1904) or, where items vary in difficulty, somewhere down towards the lower of the two.
 """
 
 from collections import Counter
@@ -28,6 +28,7 @@ UNGROUPED = -1
 
 _LEVEL, _PERMUTATIONS, _FOLDS = 0.05, 199, 20
 _LEAST_GAP, _GAP_Z = 0.05, 3  # by which agreement between groups must fall short
+_UNSEEN_DISPUTES = 3  # items: the rule of three
 _FEWEST_SHARED = 20  # judgments compared within a group, on items that another group judged too
 _APART = "Each person is judged against their own group, and each group has its own label."
 _UNITED, _FAR = 0.8, 0.4  # a share of a group's votes; a share of the scale
@@ -194,10 +195,15 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
     agreement = 1 - sums / np.where(numbers > 0, numbers, np.nan) / chance
     root = np.sqrt(np.nan_to_num(agreement[:, :-1]).clip(0))
     meetings = np.outer(pooled.size, pooled.size) * (1 - np.eye(g))
-    gap = ((root @ meetings) * root).sum(axis=1) / meetings.sum() - agreement[:, -1]
+    # Hard items cost the careless more than in proportion, which can take half of what they gain.
+    alike = root[:, :, None] * root[:, None], np.minimum(root[:, :, None], root[:, None]) ** 2
+    gap = (np.mean(alike, axis=0) * meetings).sum(axis=(1, 2)) / meetings.sum() - agreement[:, -1]
     gap_se, se = (np.sqrt((_FOLDS - 1) * np.var(own[1:])) for own in (gap, agreement[:, -1]))
     value, margin = float(agreement[0, -1]), float(2.09 * se)  # Student's t for the folds
-    ends = (None, None) if np.isnan(margin) else (value - margin, min(value + margin, 1))
+    # A jackknife knows only the disputes that it has seen, and a few more may be luck away.
+    unseen = float(_UNSEEN_DISPUTES / met.sum() * (value > 0))
+    low = value - np.hypot(margin, unseen)
+    ends = (None, None) if np.isnan(margin) else (float(low), min(value + margin, 1))
     return Estimate(value, *ends), float(gap[0]), float(gap_se)
 
 

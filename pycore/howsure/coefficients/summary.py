@@ -102,7 +102,7 @@ def summarise(study: Study) -> QuestionAgreement:
     }
     notes = explanations(study, votes, main, others["percent_agreement"])
     if scales.is_ordered(study):
-        others["gwet_ac2"] = kappas.gwet_ac(votes, metrics.squared(scales.positions(study)))
+        others["gwet_ac2"] = _gwet_ac2(study)
         found = intraclass(study)
         others |= {"icc": found.forms, "icc_form": f"ICC({found.fitting},k)"}
         notes = (_fitting(found), *notes) if found.single.value is not None else notes
@@ -120,6 +120,14 @@ def summarise(study: Study) -> QuestionAgreement:
         study=study,
         **others,
     )
+
+
+def _gwet_ac2(study: Study) -> Coefficient:
+    counts = list(study.label_counts.values())
+    # Values that came up just once show that others never did (Good 1953).
+    if scales.is_fine(study) and all(counts) and counts.count(1) > 2:
+        return _undefined("It depends on the values on offer. List them all as the labels' order.")
+    return kappas.gwet_ac(study.tally, metrics.squared(scales.positions(study)))
 
 
 def _other_alphas(study: Study, votes: Tally) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.comparisons.design import FEWEST_SAMPLED, Design
+from howsure.comparisons.design import Design
 from howsure.stats.arrays import Floats, Ints, pairs_within, total
 from howsure.stats.special import Z95, normal_cdf, t_quantile, t_tails
 
@@ -37,6 +37,7 @@ class Contrasts:
     by_raters: Floats  # beyond that
     independent: Floats
     df: Floats
+    rater_df: Floats  # which more prompts would not raise
 
     @property
     def se(self) -> Floats:
@@ -90,7 +91,7 @@ class Clusters:
             prompts, prompt_df = _moderated(prompts, prompt_df, variance(estimates.independent))
         df = np.minimum(prompt_df, rater_df)
         value = estimates.value[one] - (0 if other is None else estimates.value[other])
-        return Contrasts(value, prompts, raters, variance(estimates.independent), df)
+        return Contrasts(value, prompts, raters, variance(estimates.independent), df, rater_df)
 
     def _covariance(self, cluster: Ints) -> tuple[Floats, Floats]:
         """(parameters, parameters), and each parameter's degrees of freedom."""
@@ -129,9 +130,10 @@ def _moderated(variance: Floats, df: Floats, independent: Floats) -> tuple[Float
 
 def _is_panel(design: Design, rater: Ints) -> bool:
     """A few raters who all judged all systems alike are the yardstick, and no sample."""
-    rater = np.unique(rater, return_inverse=True)[1]
-    if (raters := int(rater.max()) + 1) >= FEWEST_SAMPLED:
+    if not design.has_few_raters:
         return False
+    rater = np.unique(rater, return_inverse=True)[1]
+    raters = int(rater.max()) + 1
     if design.evening is not None:
         return True
     cells = (design.system * raters + rater).ravel()

@@ -10,7 +10,7 @@ from howsure.comparisons.estimates import meetings, reaches, strengths
 from howsure.data.results import Estimate, Table
 from howsure.stats.arrays import Floats, Ints, n_distinct, total
 from howsure.stats.intervals import wilson
-from howsure.stats.special import Z95, expit, normal_quantile
+from howsure.stats.special import Z95, expit, t_quantile
 
 LEVEL = 0.05  # the risk of calling any equal systems different
 POWER = 0.8
@@ -146,8 +146,9 @@ def _prompt_cells(design: Design) -> tuple[Ints, Ints, Ints]:
 
 def _more_prompts(gaps: Contrasts, prompts: Ints, open_pairs: int) -> Floats:
     """To show each gap, if it is as large as it seems. More prompts do not average out raters."""
-    z = normal_quantile(1 - LEVEL / 2 / max(open_pairs, 1)) + normal_quantile(POWER)
-    allowed = (gaps.value / z) ** 2 - gaps.by_raters
+    df, place = np.unique(gaps.rater_df.round(1).clip(1, 1_000), return_inverse=True)
+    z = (t_quantile(1 - LEVEL / 2 / max(open_pairs, 1), df) + t_quantile(POWER, df))[place]
+    allowed = (gaps.value / z) ** 2 * (gaps.rater_df >= 0.5) - gaps.by_raters
     shrinking = np.maximum(gaps.se**2 - gaps.by_raters, 1e-300)
     more: Floats = np.ceil(prompts * (shrinking / allowed.clip(1e-150) - 1)).clip(1)
     return more

@@ -1,5 +1,6 @@
 """How many labels to expect to be wrong, in all and for each label."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -45,18 +46,24 @@ def by_label(study: Study, fit: Fit, status: Statuses) -> Table:
     estimated, settled = np.isin(status, ["settled", "open", "expert"]), status == "settled"
     rows = slice(1, None) if study.choices else slice(None)
     figures = []
-    for part in fit.parts:
+    for part, fewest in zip_longest(fit.parts, fit.missed_if_independent):
         k, label, right = len(part.p), part.label, part.confidence
         each = (estimated, estimated * right, settled, settled * right)
-        figures.append([*(total(label, x, k)[rows] for x in each), part.p[rows] @ estimated])
-    items, right, n_settled, right_settled, truly = np.hstack([np.empty((5, 0)), *figures])
+        sums = (total(label, x, k)[rows] for x in each)
+        truly = part.p[rows] @ estimated
+        figures.append([*sums, truly, truly if fewest is None else fewest[rows]])
+    items, right, n_settled, right_settled, truly, fewest = np.hstack([np.empty((6, 0)), *figures])
+    missed = (truly - right).clip(0)
+    fewest = fewest.clip(0, missed)
     return Table.of(
         {
             "label": (study.choice_names or study.labels)[: len(items)],
             "items": items.astype(np.intp),
             "expected_wrong": items - right,
-            "expected_missed": (truly - right).clip(0),
+            "expected_missed": missed,
+            "expected_missed_low": fewest,
             "recall": right / np.where(truly > 0, truly, np.nan),
+            "recall_high": right / np.where(right + fewest > 0, right + fewest, np.nan),
             "settled": n_settled.astype(np.intp),
             "settled_expected_wrong": n_settled - right_settled,
         }

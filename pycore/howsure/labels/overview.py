@@ -15,9 +15,10 @@ from howsure.labels.fits import Fits
 from howsure.labels.items import Statuses, stated_p
 from howsure.labels.models import Fit
 from howsure.stats.arrays import total
-from howsure.wording import about, count, percent, sentences, stated
+from howsure.wording import about, between, count, percent, sentences, stated
 
 _BINS = 20
+_WIDE = 0.05  # of a range of recall
 _WORTH_SAYING = 3  # items that a label is expected to miss
 
 
@@ -150,10 +151,15 @@ def _weakest_label(summary: Summary) -> str:
     if not rows or not summary.warm_up.beyond_chance:
         return ""
     row = min(rows, key=lambda row: round(row["recall"], 9))
-    return (
-        f"“{row['label']}” is the hardest to find: expect {percent(row['recall'])} of the items "
-        f"that should have it to have got it, and {about(row['expected_missed'])} to be missed. "
-        f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong."
+    recall, missed = percent(row["recall"]), about(row["expected_missed"])
+    if is_range := row["recall_high"] > row["recall"] + _WIDE:
+        recall = between(row["recall"], row["recall_high"])
+        missed = f"{row['expected_missed_low']:,.0f} to {row['expected_missed']:,.0f}"
+    return sentences(
+        f"“{row['label']}” is the hardest to find: expect {recall} of the items that should have "
+        f"it to have got it, and {missed} to be missed.",
+        "The hopeful end takes annotators' mistakes for independent." * is_range,
+        f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong.",
     )
 
 

@@ -75,7 +75,10 @@ ROWS = {
         **dict.fromkeys(_OF_RATERS, _ANY_FIGURE),
     ),
     "Summary.by_label": _row(
-        "LabelErrors", "recall", "items expected_wrong expected_missed settled", "label"
+        "LabelErrors",
+        "recall recall_high",
+        "items expected_wrong expected_missed expected_missed_low settled",
+        "label",
     ),
     "Overview.status": _row("StatusCount", "", "items", "name meaning", status=Status),
     "Overview.balance": _row("LabelBalance", "", "judgments items settled share", "label"),

@@ -17,6 +17,7 @@ FEWEST_COMPARED = 10  # items rated twice; with fewer, noise cannot be told from
 _TEAM = 3  # two raters' correlation fixes only the product of their consistencies
 # Raters' severities are taken to differ by at least this share of the ratings' standard deviation.
 _LEAST_SEVERITY_SD = 0.35
+_LITTLE_WORK = 10  # ratings: someone with so few counts half in the average rater
 _CONSISTENCY_SD = 0.4  # and their consistencies by this, on Fisher's scale
 
 
@@ -25,8 +26,8 @@ class Scores:
     """Arrays of three rows hold a value, then both ends of its interval. NaN is undefined."""
 
     mean: Floats  # (items,) the plain one
-    score: Floats  # (3, items) the mean rating that all the study's raters would give
-    severity: Floats  # (3, raters) how far below that each one's ratings lie
+    score: Floats  # (3, items) the mean rating that the raters would give, each by their work
+    severity: Floats  # (3, raters) how far below the average rater's each one's ratings lie
     consistency: Floats  # (3, raters) the correlation of each one's judgment with the trait
     source: Ints  # (raters,) whom the model knows each as; copies are one
     model: GradedResponse | None = None
@@ -75,6 +76,9 @@ def fit_scores(study: Study, original: Ints | None = None, is_even: bool = False
     if study.anonymous:
         return Scores(mean, score, unknown, unknown, original, model, converged)
     source = np.unique(original, return_inverse=True)[1]
+    # People are set against the average person, or a busy, harsh lead makes the rest lenient.
+    say = steps.per_annotator / (steps.per_annotator + _LITTLE_WORK)
+    severity -= np.average(severity, weights=say)
     severities = severity + np.outer([0, -Z95, Z95], np.sqrt(own + common))
     consistency = consistency[:, source]
     return Scores(

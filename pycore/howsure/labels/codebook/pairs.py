@@ -18,7 +18,7 @@ from howsure.data.study import Study
 from howsure.labels.codebook.split_model import Ballots
 from howsure.labels.codebook.splits import NO_SIDE, Splits
 from howsure.stats.arrays import Bools, Floats, Ints, coded
-from howsure.stats.special import normal_quantile, t_quantile
+from howsure.stats.special import expit, normal_quantile, t_quantile
 from howsure.wording import listed, percent
 
 _FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
@@ -55,10 +55,7 @@ def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
     codes = ballots.leaders.min(axis=0) * ballots.n_labels + ballots.leaders.max(axis=0)
     codes, pair = coded(codes)
     low, high = np.divmod(codes, ballots.n_labels)
-    rank, lean, swap = _leanings(splits, pair)
-    by_item = ballots.by_item(rank * lean)
-    variance = np.bincount(pair, by_item**2 * swap * (1 - swap))
-    z = np.bincount(pair, by_item * swap) / np.sqrt(variance + 1e-9)
+    z, rank, lean, swap = _leanings(splits, pair, _swap_if_slipping(splits))
 
     ablest, others = np.where(z > 0, [low, high], [high, low])
     items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
@@ -69,6 +66,9 @@ def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
     )  # Bonferroni's
     plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > np.sqrt(total))
     by_items = plain_to_see & (abs(z) > normal_quantile(1 - level))
+    if by_items.any():
+        if_guessing = _leanings(splits, pair, _swap_if_guessing(splits))[0]
+        by_items &= if_guessing * np.sign(z) > normal_quantile(1 - level)
     flagged = by_items.copy()
     for k in np.flatnonzero(flagged):
         mine = ((pair == k) & (swap > 0))[ballots.item]
@@ -82,18 +82,37 @@ def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
     return Pairs(*(own[order] for own in columns))
 
 
-def _leanings(splits: Splits, pair: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each judgment's rank in ability and lean to its pair's lower label, both within its item.
+def _swap_if_slipping(splits: Splits) -> Floats:
+    """(items,): the chance of the swapped votes, if mistakes go either way alike."""
+    shares = splits.ballots.shares
+    swap: Floats = (1 - (shares[0] - shares[1]) / shares.sum(axis=0) * splits.lead) / 2
+    return swap
 
-    Third comes each item's chance of the swapped votes, or 0 where the item says nothing.
+
+def _swap_if_guessing(splits: Splits) -> Floats:
+    """The same, if those who do not know fall back on each label as often as it occurs."""
+    ballots = splits.ballots
+    knows, shares = splits.knows.clip(0, 0.99)[ballots.who], ballots.shares[:, ballots.item]
+
+    def log_likelihood(chose: Bools) -> Floats:
+        guess = (1 - knows) * (chose * shares).sum(axis=0) + ~chose.any(axis=0)
+        by_truth = [ballots.by_item(np.log(knows * own + guess)) for own in chose]
+        log: Floats = np.logaddexp(*(np.log(ballots.shares) + by_truth))
+        return log
+
+    return expit(log_likelihood(ballots.chose[::-1]) - log_likelihood(ballots.chose))
+
+
+def _leanings(splits: Splits, pair: Ints, swap: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each pair's z; each judgment's rank in ability and lean to its pair's lower label, both
+    within its item; and `swap`, with 0 where the item says nothing.
     """
     ballots, item = splits.ballots, splits.ballots.item
     toward_low = np.sign(ballots.leaders[1] - ballots.leaders[0])
     rank = _within_items(ballots, splits.ablest[ballots.who])
     lean = _within_items(ballots, ballots.side) * toward_low[item]
     by_item = ballots.by_item(rank * lean)
-    gap = (ballots.shares[0] - ballots.shares[1]) / ballots.shares.sum(axis=0)
-    swap = (1 - gap * splits.lead) / 2 * (abs(by_item) > 1e-12)
+    swap = swap * (abs(by_item) > 1e-12)
 
     # The ablest side with the likelier label anyway. Regressing that out leaves what no error in
     # the labels' shares, and no confusion that everyone has, can explain.
@@ -102,7 +121,9 @@ def _leanings(splits: Splits, pair: Ints) -> tuple[Floats, Floats, Floats]:
         np.bincount(pair, spread * lead**2) + 1e-9
     )
     lean -= rank * (slope[pair] * lead / (ballots.by_item(rank**2) + 1e-12))[item]
-    return rank, lean, swap
+    by_item = ballots.by_item(rank * lean)
+    z = np.bincount(pair, by_item * swap) / np.sqrt(np.bincount(pair, by_item**2 * spread) + 1e-9)
+    return z, rank, lean, swap
 
 
 def _within_items(ballots: Ballots, values: Floats) -> Floats:

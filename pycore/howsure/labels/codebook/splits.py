@@ -38,6 +38,7 @@ class Splits:
 
     ballots: Ballots
     ablest: Floats  # (annotators,) the probability of being among the ablest
+    knows: Floats  # (annotators,) informedness: how often each does more than guess
     sides: Ints  # (2, items) the label of the ablest and of the others; NO_SIDE unless they differ
     lead: Floats  # from -1 to 1: how far the votes favour the first leader on an ordinary item
     evidence: Floats  # log likelihood ratio of a split to the null
@@ -92,7 +93,7 @@ def find_splits(
     eligible = any_splits & (sides[0] != NO_SIDE) & (study.gold_label == NO_GOLD)
     flagged = _flag(np.where(eligible, 1 - sound / total, 0))
     evidence = np.log(split.sum(axis=0) / sound)
-    return Splits(ballots, ablest, sides, lead, evidence, flagged)
+    return Splits(ballots, ablest, skills.informedness, sides, lead, evidence, flagged)
 
 
 def _ablest(study: Study, skills: Skills, counted: Bools) -> Floats:

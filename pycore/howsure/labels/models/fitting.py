@@ -28,7 +28,7 @@ from howsure.labels.models.majority import hedged, majority_vote, vote_with_shar
 from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
 from howsure.labels.models.skills import skills
 from howsure.labels.models.votes import likeliest, with_gold, with_random_gold
-from howsure.stats.arrays import Ints
+from howsure.stats.arrays import Floats, Ints, total
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
 ByOrder = Callable[[Study], Model]
@@ -84,9 +84,11 @@ def fit_with_labels(
 
     progress.report(_LAST_STAGE, 0.5)
     found, difficulty, converged = None, None, fitted.converged
+    labels, missed = [likeliest(p) for p in tables], list[Floats]()
     if warm.ready and not is_ordered(study):
         plain = [with_gold(s, m.infer()) for s, m in zip(study.parts(), fitted.plain, strict=True)]
         plainly = chance_right(study, plain)
+        missed = list(map(_missed, plain, labels)) if weighs and not checked else []
         known = None if study.gold or study.choices or not counted.all() else fitted.candidates
         glad, settled = fit_held(known or Candidates.of(study), plainly)
         compared = ((votes.per_item > 1) | (study.gold_label != NO_GOLD))[study.item]
@@ -101,8 +103,10 @@ def fit_with_labels(
         del plain, glad
     inflation = found.inflation[study.annotator[counted]] if found and weighs else None
     parts = tuple(
-        Posterior(own.p, likeliest(own.p), *label_intervals(part, chosen, own, inflation), chosen)
-        for part, chosen, own in zip(study.parts(), fitted.chosen, calibrated, strict=True)
+        Posterior(own.p, label, *label_intervals(part, chosen, own, inflation), chosen)
+        for part, chosen, own, label in zip(
+            study.parts(), fitted.chosen, calibrated, labels, strict=True
+        )
     )
     label, figures = parts[0].label, np.array([parts[0].confidence, parts[0].low, parts[0].high])
     if study.choices:
@@ -122,9 +126,16 @@ def fit_with_labels(
         difficulty=difficulty,
         warm_up=warm,
         unseen=unseen,
+        missed_if_independent=tuple(missed),
         converged=converged,
         changes_with_model=np.any([part.contested for part in parts], axis=0) & weighs,
     )
+
+
+def _missed(p: Floats, label: Ints) -> Floats:
+    """(labels,): how many items should have each, and were given another."""
+    missed: Floats = p.sum(axis=1) - total(label, p[label, np.arange(len(label))], len(p))
+    return missed
 
 
 def _fit_parts(votes: Study, name: ModelName, by_order: ByOrder | None) -> tuple[WarmUp, _Models]:

@@ -122,6 +122,9 @@ def _completed(table: Profile, key: Names, who: Names | None, taken: Names) -> I
     if finer := finer_than(table, key, who, taken):
         yield from _completed(table, (*key, finer), who, taken)
         return
+    for name in table.hinted("part")[:1] if who else ():  # each system's output may be judged once
+        if name not in taken and not table.follows(name, key) and table.paired((*key, name)) < 0.25:
+            yield (*key, name)
     repeats = table.repeats((*key, *(who or ())))
     if not repeats or who == ():
         return

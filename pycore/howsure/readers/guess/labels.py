@@ -303,7 +303,7 @@ def _check_gaps(
 ) -> None:
     """Whether annotators treat a marker as a label: all use it, and agree on it, but not always."""
     for gap in set(gaps) - cells.SURE_GAPS if who.n_distinct > 1 else ():
-        is_marked = answers.where(lambda cell, own=gap: fold(cell) == own)
+        is_marked = answers.map(fold).where(gap.__eq__)
         others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
         if len(others) > 2 and is_numeric(dict.fromkeys(others, 1)):  # no point of a scale
             return
