@@ -203,6 +203,7 @@ def test_sides_that_are_swapped_between_files_keep_their_systems(tmp_path):
         howsure.compare(grown)
     assert "60 items" in asked.value.readings[0].summary
     assert howsure.compare(grown, **asked.value.readings[0].keywords).systems == systems
+    assert 'differ in "model_a"' in str(howsure.read(grown, item_column="item").receipt.notes)
 
 
 def test_a_rank_is_asked_about_and_its_lowest_wins():

@@ -9,6 +9,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    long_rows,
     long_table,
     offered,
     offers,
@@ -203,3 +204,21 @@ def test_a_header_may_name_labels_that_stand_in_another_column():
     )
     source = table([("fileName", *"ABC", "top"), *rows])
     assert checked_read(source, layout="counts").study().n_items == 30
+
+
+def test_everyone_may_be_asked_whether_it_is_correct():
+    answers = synthetic(("yes", "no"), n_items=40)
+    files = [table(own_rows(answers, who, ("id", "correct")), f"{who}.csv") for who in PEOPLE]
+    assert offered(files)[0] == {"correct": answers}
+
+
+@pytest.mark.parametrize("name", ["response", "answer", "comment", "reference"])
+def test_what_each_annotator_meets_once_names_the_items(name):
+    answers = synthetic(n_items=40)
+    assert one(table(long_rows(answers, (name, "annotator", "label")))) == answers
+
+
+@pytest.mark.parametrize("name", ["session", "ip"])
+def test_a_session_may_be_all_that_says_who_judged(name):
+    answers = synthetic(n_items=40, people=("9f3a", "c01d", "77be"))
+    assert {"label": answers} in offered(table(long_rows(answers, ("item", name, "label"))))

@@ -35,12 +35,16 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
     telling = {s: set() if names.is_full_name(s.stem) else own - common for s, own in words.items()}
     not_personal = names.GOLD_FILES | names.ASIDE_FILES
     people = sum(not telling[sheet] & not_personal and not is_audit(sheet) for sheet in sheets)
+    gold_alone = {
+        sheet
+        for sheet in sheets
+        if sheet.hinted("gold") and not sheet.hinted("label", "subject") and len(sheet.raw) <= 3
+    }
+    if len(gold_alone) == len(sheets):  # then `correct` is what everyone was asked
+        gold_alone.clear()
     found, results = {}, _folders_of_results(sheets)
     for sheet, own in telling.items():
         is_merged = own & names.AGGREGATE_FILES and own <= names.AGGREGATE_FILES | names.GENERIC
-        has_gold_alone = (
-            sheet.hinted("gold") and not sheet.hinted("label", "subject") and len(sheet.raw) <= 3
-        )
         is_written = sheet.origin.path[:-1] in results and sheet.stem in _BESIDE_RESULTS
         if is_written or _holds_results(sheet):
             found[sheet] = "nothing", "holds results, not judgments"
@@ -54,7 +58,7 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
             continue
         elif is_audit(sheet) or (
             sheets[1:]
-            and (own & names.GOLD_FILES or has_gold_alone)
+            and (own & names.GOLD_FILES or sheet in gold_alone)
             and not _has_raters(sheet, own)
         ):
             found[sheet] = "gold", ""

@@ -70,6 +70,16 @@ def _identifies(table: "Profile", name: str, hint: str | None) -> Hints:
     is_code = names.words(name)[-1:] == ("code",) and names.begins_as_item(name)
     if is_code and not (table.has_few_labels(name) and np.ptp(table[name].counts)):
         yield "id"
+    if hint in ("label", "subject", "gold") or names.is_comment(name):
+        people = [n for n in table if names.hint(n) == "annotator"][:1]
+        is_many = table[name].n_distinct > 12 and not table.is_prose(name)
+        if (
+            is_many
+            and people
+            and table.paired((name,)) > 0.9
+            and table.is_crossed((name,), *people)
+        ):
+            yield "id"  # as a response that each annotator meets once
 
 
 def _designed(table: "Profile", name: str, hint: str | None) -> Hints:
