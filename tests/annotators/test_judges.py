@@ -180,3 +180,17 @@ def test_a_judge_in_other_words_is_not_simply_failed():
         judged("01", lambda i, own: "TRUE" if own == "1" else "FALSE")
     notes = judged(("yes", "no"), lambda i, own: own if i % 5 else "unsure").notes
     assert any("20 answers that no person gave" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("missed", "verdict"), [(0.05, "Passes"), (0.7, "Misses the rarer answers")]
+)
+def test_a_judge_must_find_the_rare_label(missed, verdict):
+    rng = np.random.default_rng(0)
+    truth = rng.random(600) < 0.1
+    said = {who: truth ^ (rng.random(600) < 0.02) for who in ("ana", "ben", "cho")}
+    said["gpt-4o"] = truth & (rng.random(600) > missed)
+    rows = [(i, who, ["safe", "toxic"][int(x)]) for who in said for i, x in enumerate(said[who])]
+    found = howsure.judge(rows)
+    assert (found.judges["verdict"], found.judges["passes"]) == ([verdict], [verdict == "Passes"])
+    assert ("can replace" in found.headline) == (verdict == "Passes")

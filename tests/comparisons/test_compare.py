@@ -203,7 +203,6 @@ def test_sides_that_are_swapped_between_files_keep_their_systems(tmp_path):
         howsure.compare(grown)
     assert "60 items" in asked.value.readings[0].summary
     assert howsure.compare(grown, **asked.value.readings[0].keywords).systems == systems
-    assert 'differ in "model_a"' in str(howsure.read(grown, item_column="item").receipt.notes)
 
 
 def test_a_rank_is_asked_about_and_its_lowest_wins():
@@ -233,4 +232,35 @@ def test_a_wide_gap_shows_though_one_rater_did_most_of_the_work():
     ]
     found = howsure.compare(rows)
     assert found.pairs["different"] == [True]
-    assert "speak for these annotators only" in found.methods
+
+
+def test_one_busy_raters_taste_is_no_difference_between_systems():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"prompt": f"p{p}", "system": system, "annotator": f"r{who}", "rating": rating}
+        for p in range(300)
+        for system in "XY"
+        for who in [rng.choice(31, p=[0.7] + [0.01] * 30)]
+        for rating in [1 + rng.integers(3) + (who == 0 and system == "X")]
+    ]
+    assert howsure.compare(rows).pairs["different"] == [False]
+
+
+def test_a_system_gains_nothing_from_being_shown_first():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"id": n, "model_a": first, "model_b": second, "winner": f"model_{side}"}
+        for n in range(2000)
+        for first, second in ["XY" if rng.random() < 0.8 else "YX"]
+        for side in rng.choice([*"ab"], 1, p=[0.62, 0.38])
+    ]
+    found = howsure.compare(rows)
+    assert found.pairs["different"] == [False]
+    assert "a term for the side" in found.methods
+
+
+def test_the_methods_say_how_words_were_scored():
+    words = ["neutral", "agree", "strongly agree"]
+    rows = [row | {"rating": words[row["rating"] % 3]} for row in equal_systems(lambda *_: True)]
+    assert "from 1 for “neutral” to 3 for “strongly agree”" in howsure.compare(rows).methods
+    assert "scored in equal steps" not in howsure.compare(equal_systems(lambda *_: True)).methods

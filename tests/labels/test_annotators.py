@@ -15,7 +15,8 @@ from tests.benchmarks.verdicts import trial
 def test_the_verdict_follows_from_the_interval():
     expected = {
         (0.55, 0.9): "reliable",
-        (0.48, 0.84): "mixed",
+        (0.42, 0.78): "mixed",
+        (0.48, 0.84): "too_little_data",  # may well be good
         (0.15, 0.4): "mixed",
         (0.49, 0.98): "too_little_data",  # seems better than the one who is reliable
         (0.1, 0.8): "too_little_data",

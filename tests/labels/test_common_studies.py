@@ -261,3 +261,13 @@ def test_the_range_of_a_rare_labels_recall_reaches_that_of_independent_annotator
     assert rare["recall"] < found - 0.1
     assert rare["recall_high"] == pytest.approx(found, abs=0.1)
     assert "expect between" in analysis.overview.weakest_label
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_rare_label_makes_nobody_good_partly_reliable(seed):
+    rng = np.random.default_rng(seed)
+    votes = rows(team(1 * (rng.random(2000) < 0.05), [0.925] * 5, 2, rng))
+    two_each = [row for row in votes if (int(row[0][1:]) - int(row[1][-1])) % 5 < 2]
+    analysis = howsure.analyze(two_each)
+    assert "mixed" not in analysis.annotators["verdict"]
+    assert analysis.fit.skills.informedness_high.mean() > 0.85

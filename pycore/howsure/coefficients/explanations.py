@@ -45,6 +45,9 @@ def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str
         )
     chance = (totals * (totals - 1)).sum() / (n * (n - 1))
     agree = f"Two judgments of an item agree {_share(raw)} of the time"
+    weighed = chance + (1 - chance) * (alpha.value or 0)
+    if alpha.level == "nominal" and abs(weighed - raw) > 0.03:
+        agree += f", or {_share(weighed)} with items weighed by their judgments as in alpha"
     if alpha.value is None or alpha.value >= RELIABLE or totals[top] / n < _DOMINANT:
         if alpha.level != "nominal":
             return None

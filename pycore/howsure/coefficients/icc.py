@@ -47,6 +47,14 @@ class Intraclass:
         return self.forms[f"ICC({self.fitting},1)"]
 
     @property
+    def with_other_raters(self) -> Coefficient:
+        """`single`, widened for raters who may differ more in severity than these, or less."""
+        own, other = self.single, self.forms["ICC(2,1)"]
+        if own.low is None or own.high is None or other.low is None or other.high is None:
+            return own
+        return Coefficient(own.value, min(own.low, other.low), max(own.high, other.high))
+
+    @property
     def mean(self) -> Coefficient:
         return self.forms[f"ICC({self.fitting},k)"]
 

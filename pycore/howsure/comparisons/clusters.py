@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howsure.comparisons.design import Design
+from howsure.comparisons.design import FEWEST_SAMPLED, Design
 from howsure.stats.arrays import Floats, Ints, pairs_within, total
 from howsure.stats.special import Z95, normal_cdf, t_quantile, t_tails
 
 _FEWEST_POOLED, _MOST_BORROWED = 28, 25  # pairs, and degrees of freedom
+_LEADING = 0.5
 _BALANCED = 0.15  # of preferences: how far a system's mix of raters may differ from the study's
 
 
@@ -102,15 +103,19 @@ class Clusters:
         group, column = (part.astype(np.intp) for part in np.divmod(cells, n))
         weight = total(cell.ravel(), np.tile(estimates.weight, len(estimates.pull)), len(cells))
         leverage = weight / total(column, weight, n)[column]
-        pull = total(cell.ravel(), estimates.pull.ravel(), len(cells)) / np.sqrt(
-            (1 - leverage).clip(0.05)
-        )
+        # One cluster that holds half of everything is measured against the rest, with a few df.
+        leads = (leverage > _LEADING) & (np.bincount(column, minlength=n) >= FEWEST_SAMPLED)[column]
+        pull = total(cell.ravel(), estimates.pull.ravel(), len(cells))
+        pull /= (1 - leverage).clip(0.05) ** np.where(leads, 1, 0.5)
+        rest = leverage * ~leads
+        df = total(column, rest, n) ** 2 / total(column, rest**2, n) - 1
+        df[column[leads]] = df[column[leads]].clip(max=FEWEST_SAMPLED - 2)
         meat = np.zeros(n * n)
         for one, other in pairs_within(group):
             meat += total(column[one] * n + column[other], pull[one] * pull[other], n * n)
         upper = meat.reshape(n, n)
         whole = upper + upper.T + np.diag(total(column, pull**2, n))
-        return estimates.bread @ whole @ estimates.bread, 1 / total(column, leverage**2, n) - 1
+        return estimates.bread @ whole @ estimates.bread, df
 
 
 def _moderated(variance: Floats, df: Floats, independent: Floats) -> tuple[Floats, Floats]:
@@ -130,10 +135,9 @@ def _moderated(variance: Floats, df: Floats, independent: Floats) -> tuple[Float
 
 def _is_panel(design: Design, rater: Ints) -> bool:
     """A few raters who all judged all systems alike are the yardstick, and no sample."""
-    if not design.has_few_raters:
-        return False
     rater = np.unique(rater, return_inverse=True)[1]
-    raters = int(rater.max()) + 1
+    if (raters := int(rater.max()) + 1) >= FEWEST_SAMPLED:
+        return False
     if design.evening is not None:
         return True
     cells = (design.system * raters + rater).ravel()

@@ -23,8 +23,7 @@ from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 
 Measure = Literal["rating", "share", "preference"]
 
-# Fewer raters cannot show how others would differ. Nor can more, if one did most of the work.
-_FEWEST_SAMPLED, _FEWEST_EFFECTIVE = 6, 3
+FEWEST_SAMPLED = 6  # raters; fewer cannot show how other raters would differ
 
 _PROMPT = set_of("""prompt question doc document source src input query article segment seg context
     instruction dialog dialogue conversation problem""")
@@ -54,11 +53,6 @@ class Design:
     better: str = "higher"  # or lower
 
     @cached_property
-    def has_few_raters(self) -> bool:
-        work = np.bincount(self.item[:0] if self.rater is None else self.rater) / len(self.item)
-        return bool(np.count_nonzero(work) < _FEWEST_SAMPLED or work @ work > 1 / _FEWEST_EFFECTIVE)
-
-    @cached_property
     def evening(self) -> Floats | None:
         """Weights that give each of a few raters the same share of every system's judgments.
 
@@ -68,7 +62,7 @@ class Design:
             return None
         raters, rater = np.unique(self.rater, return_inverse=True)
         cell, weight = self.system[0] * len(raters) + rater, 1 / np.bincount(self.item)[self.item]
-        if not self.has_few_raters or n_distinct(cell) < len(self.systems) * len(raters):
+        if len(raters) >= FEWEST_SAMPLED or n_distinct(cell) < len(self.systems) * len(raters):
             return None
         mix = np.bincount(cell, weight).reshape(-1, len(raters))
         even = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()

@@ -16,6 +16,7 @@ LEVEL = 0.05  # the risk of calling any equal systems different
 POWER = 0.8
 _MOST_MORE = 1e7
 _UNFAIR = 2.5  # standard errors; prompts that are missing at random seldom reach it
+_UNEVEN = 0.3  # first in 65% of its comparisons, and second in 35%
 _FEWEST_SHARED, _MOST = 6, 0.9
 
 
@@ -52,6 +53,13 @@ def has_unequal_prompts(design: Design) -> bool:
     """Of means: whether some system lacks many of the prompts that the others have."""
     prompts = np.bincount(_prompt_cells(design)[1])
     return bool(design.prompt_column) and bool(prompts.min() < _MOST * n_distinct(design.prompt))
+
+
+def has_fair_sides(design: Design) -> bool:
+    """Of preferences: whether every system was shown first about half of the time."""
+    first, second = (np.bincount(own, minlength=len(design.systems)) for own in design.system)
+    met = first + second
+    return bool((np.abs(first - second) <= np.maximum(_UNEVEN * met, 4 * np.sqrt(met))).all())
 
 
 def on_shared_prompts(design: Design) -> Design | None:

@@ -6,12 +6,23 @@ from howsure.comparisons.design import Design
 from howsure.comparisons.estimates import meetings, reaches
 from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Table
+from howsure.data.scales import numbers, values_of
+from howsure.data.study import Study
 from howsure.stats.arrays import n_distinct
 from howsure.version import __version__
 from howsure.wording import count, listed, percent, sentences
 
 _MOST_NAMED = 5
 _FEW_PROMPTS = 13  # the fewest with which the intervals have been tried
+
+UNEVEN_SIDES = (
+    "Some systems are mostly on one side. If they were shown so, a liking for that side would "
+    "pass for strength."
+)
+SIDES_ALLOWED_FOR = (
+    "Some systems were mostly shown on a side that annotators favour, so the model has a term "
+    "for the side."
+)
 
 
 def measure_name(design: Design) -> str:
@@ -61,6 +72,15 @@ def what_it_takes(design: Design, pairs: Table) -> str:
         "each "
         "judged as now, if the gap is as large as it looks."
     )
+
+
+def of_coding(design: Design, study: Study) -> Iterator[str]:
+    """Words count from 1, and a point of their scale that nobody chose is not known."""
+    if design.measure == "rating" and (values_of(study) != numbers(study)).any():
+        yield (
+            f"The labels in use were scored in equal steps, from 1 for “{study.labels[0]}” to "
+            f"{study.n_labels} for “{study.labels[-1]}”."
+        )
 
 
 def of_preferences(design: Design, unmet: list[str]) -> Iterator[str]:
@@ -149,7 +169,7 @@ def _bias(bias: Estimate) -> str:
     return (
         f"Annotators favour the side shown {'first' if bias.low > 0.5 else 'second'}: between "
         "equal "
-        f"systems, the first would win {share}. The scores are fair only if sides were shuffled."
+        f"systems, the first would win {share}."
     )
 
 

@@ -18,6 +18,7 @@ _TO_COLLECT = (
     "as the judge. A hundred items make a fairer test."
 )
 _UNTESTED = "Too little data"
+_BLIND = "Misses the rarer answers"
 
 
 def verdict(row: Mapping[str, Any], depends: bool) -> str:
@@ -27,6 +28,8 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
         return "Depends on the scale"
     if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
         return "Not clearly above the baseline"
+    if row["winning_rate"] >= PASS_MARK and not row["passes"]:
+        return _BLIND
     return "Passes" if row["passes"] else "Does not pass"
 
 
@@ -67,6 +70,9 @@ def headline(judges: Table, n_items: int) -> str:
         if best["people"] and best["winning_rate"] >= PASS_MARK
         else f"{record}, and passing takes half"
     )
+    if best["verdict"] == _BLIND:
+        own, theirs = (figure(best[key], 2) for key in ("agreement", "people_agreement"))
+        why = f"misses the rarer answers: its agreement is {own}, and the people's {theirs}"
     subject = f"The closest, {name}," if rows[1:] else "It"
     return (
         f"{opening} is {'not ' * (not rows[1:])}shown to be able to replace your annotators. "

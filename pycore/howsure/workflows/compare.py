@@ -9,6 +9,7 @@ from howsure.comparisons.clusters import Clusters
 from howsure.comparisons.design import Design, Measure, check_direction, design_of
 from howsure.comparisons.estimates import means, strengths
 from howsure.comparisons.ranking import (
+    has_fair_sides,
     has_unequal_prompts,
     has_unfair_prompts,
     largest_group,
@@ -93,10 +94,14 @@ def compare(
     elif not is_ranked:
         check_direction(study.question, design)
     design, limits = _comparable(design)
-    is_preference = design.measure == "preference"
-    clusters = Clusters(design, strengths(design) if is_preference else means(design))
+    limits += sentences.of_coding(design, study)
+    if design.measure == "preference":
+        bias = side_bias(design)
+        clusters, more = _allowing_for_sides(design, bias)
+        limits += more
+    else:
+        bias, clusters = None, Clusters(design, means(design))
     systems, pairs = ranked(design, clusters)
-    bias = side_bias(design) if is_preference else None
     return Comparison(
         headline=sentences.headline(systems, pairs),
         question=study.question,
@@ -112,6 +117,17 @@ def compare(
         methods=sentences.methods(design, clusters.samples_raters, limits),
         receipt=dataset.receipt,
     )
+
+
+def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[Clusters, list[str]]:
+    """The plain strengths, unless some systems were mostly on a side that annotators favour."""
+    plain = Clusters(design, strengths(design))
+    if bias.low is None or bias.high is None or has_fair_sides(design):
+        return plain, []
+    # Where one side nearly always wins, the file more likely puts the winner there.
+    if bias.low <= 0.5 <= bias.high or not 0.2 < (bias.value or 0) < 0.8:
+        return plain, [sentences.UNEVEN_SIDES]
+    return Clusters(design, strengths(design, with_side=True)), [sentences.SIDES_ALLOWED_FOR]
 
 
 def _comparable(design: Design) -> tuple[Design, list[str]]:

@@ -21,6 +21,8 @@ from howsure.workflows.analyze import Analysis, dataset_of
 
 _MOST_LABELS = 20
 
+_LOPSIDED, _LEAST_BEHIND = 0.7, 0.2  # the commonest answer's share; a gap in agreement
+
 
 @dataclass(frozen=True)
 class Judging(Result):
@@ -118,18 +120,22 @@ def _assessed(
     beats = all(each.beats(own, baseline) for each in matchings)
     verdicts = {len(each.who) and each.winning_rate >= PASS_MARK for each in contests}
     parted, missed, confusion = likeness.misses(matching, own)
+    alike = likeness.agreement(matching, own)
+    # Where one label is most of the items, epsilon would forgive missing all the others.
+    behind = (alike["people_agreement"] or 0) - (alike["agreement"] or 0)
+    is_blind = people.vote_shares.max() >= _LOPSIDED and behind > max(2 * epsilon, _LEAST_BEHIND)
     row = {
         "judge": own.name,
         "winning_rate": contests[0].winning_rate if tested else None,
         "advantage": float(contests[0].advantage.mean()) if tested else None,
-        "passes": tested >= FEWEST_PEOPLE and verdicts == {True} and beats,
+        "passes": tested >= FEWEST_PEOPLE and verdicts == {True} and beats and not is_blind,
         "people": tested,
         "baseline": baseline.name,
         "baseline_advantage": float(matching.contest(baseline, epsilon).advantage.mean())
         if tested
         else None,
         "beats_baseline": beats,
-        **likeness.agreement(matching, own),
+        **alike,
         "confusion": confusion,
         "parts_from_unanimous": parted,
     }

@@ -29,7 +29,7 @@ from howsure.planning.batch.assignment import Pool, assign, open_allocation, sur
 from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.report import NOTHING_SETTLES, Savings, savings, settled_reading
 from howsure.project.model import Project
-from howsure.readers import File, ReadOptions, Source, read_items
+from howsure.readers import File, ReadOptions, Source, read_items, reasons
 from howsure.readers.join import respelled
 from howsure.readers.options import checked, split_list
 from howsure.wording import sentences
@@ -117,7 +117,7 @@ def next_batch(
     new_items, new_fields = _new_items(
         unlabelled, options.get("encoding") if source is None else None
     )
-    question, wrong = None, Wrong(0.0, 0, 0)
+    question, wrong, wasted = None, Wrong(0.0, 0, 0), 0
     if source is None:
         study, fits, fit, status = (
             _no_study(new_items, request),
@@ -133,6 +133,8 @@ def next_batch(
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)
         wrong = expected_wrong(fit, status, analysis.summary.audit)
+        skipped = analysis.summary.receipt.skipped
+        wasted = sum(own.count for own in skipped if own.reason == reasons.EXCLUDED)
     pool = _pool(study, status, new_items, request)
     if not pool.people:
         request = replace(request, items_only=True)
@@ -142,7 +144,7 @@ def next_batch(
     tally = {name: int((status == name).sum()) for name in STATUSES}
     tally["unlabelled"] = len(pool.items) - study.n_items
     paid = status != "gold"
-    saved = savings(study.per_item[paid], status[paid] == "settled", redundancy, cost)
+    saved = savings(study.per_item[paid], status[paid] == "settled", redundancy, cost, wasted)
     warm = fit.warm_up if fit else _NOT_BEGUN
     is_warming = not (guide or warm.ready)
     why_random = () if guide or is_warming else (warm.explanation,)

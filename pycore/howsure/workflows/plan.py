@@ -163,7 +163,7 @@ def _of_ratings(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
         "means nothing on so fine a scale, where ratings seldom match. Use --target-reliability.",
     )
     found = _precision(pilot, in_steps(pilot.study)[0], goal, rng)
-    single = intraclass(pilot.study).single
+    single = intraclass(pilot.study).with_other_raters
     table = reliabilities(single, goal)
     raters, sentence = rater_advice(table, single, goal)
     plan = _worded(found, goal, True, sentence, None, Assumptions(_RELIABILITY_MEANS, ()))

@@ -19,6 +19,7 @@ from howsure.stats.intervals import wilson
 from howsure.stats.special import Z95, expit, logit
 
 _GAP = 2.5  # half gaps between the two readings: a little past the higher, an estimate too
+_TELLING = 100  # items
 _PRIOR_VOTES = 2.0
 _PRIOR_SD = 2.0  # of the log odds of being right: all that is known of a stranger
 
@@ -82,8 +83,27 @@ def skills(
     se = np.hypot(se * (1 - chance), spread / 2) / (right * (1 - right))
     margin = Z95 / np.hypot(1 / se, 1 / _PRIOR_SD)
     ends = expit(logit(right) + handicap + np.outer([0, -1, 1], margin))
+    stretched = chance + (ends[2] - chance) * _if_slips(study, gained.sum() / room.sum())
+    ends[2] = np.maximum(ends[2], np.minimum(stretched, 1 - 0.5 / (n + 2)))
     scaled = (ends - chance) / (1 - chance), ability_at(ends, glad.sd, 1 / chance)
     return Skills(*np.vstack([*scaled, accuracy.clip(low, high), low, high, inflation]))
+
+
+def _if_slips(study: Study, informed: float) -> float:
+    """How many times higher everyone's informedness may be, where one label is much commoner.
+
+    Two votes cannot tell rare items that are often missed from slips on common ones. If mistakes
+    go either way alike, informedness is the root of Brennan and Prediger's coefficient. Only items
+    on which three votes meet, or gold, can rule that out.
+    """
+    votes, k = study.tally, study.n_labels
+    if study.choices or informed <= 0 or not votes.compared.any():
+        return 1.0
+    common = study.vote_shares.argmax()
+    if_even = ((votes.agreement[votes.compared].mean() - 1 / k) / (1 - 1 / k)).clip(0) ** 0.5
+    is_telling = (votes.label != common) & (votes.count > 1) & (votes.size[votes.group] > 2)
+    telling = np.count_nonzero(is_telling) + np.count_nonzero(study.gold_label >= 0)
+    return float(max(if_even / informed, 1) ** (1 / (1 + (telling / _TELLING) ** 2)))
 
 
 def _against_guessing(study: Study, p: Floats, compared: Bools) -> Floats:

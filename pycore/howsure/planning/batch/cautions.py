@@ -49,8 +49,8 @@ def _shortfall(allocation: Allocation, pool: Pool, request: Request) -> str | No
         why = "everyone available is at their capacity"
     else:
         why = (
-            "everyone with capacity left has judged the open items or has them in this batch. "
-            "Another annotator or an expert would have to settle them"
+            "the open items that could take more have had everyone with capacity left. "
+            "Another annotator or an expert would have to settle those"
         )
     held, asked = len(allocation.rows), allocation.size
     return f"The batch holds {held:,} of the {asked:,} judgments asked for: {why}."

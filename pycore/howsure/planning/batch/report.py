@@ -79,7 +79,9 @@ class Savings(Result):
     reading: str
 
 
-def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float | None) -> Savings:
+def savings(
+    judgments: Ints, settled: Bools, redundancy: int | None, cost: float | None, excluded: int = 0
+) -> Savings:
     """Only a settled item saves anything, and every judgment past `redundancy` counts against.
 
     By default the fixed design gives every item 3, or as many as the least judged has had. A
@@ -95,6 +97,7 @@ def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float
     against = f"Against a fixed {count(redundancy, 'judgment')} an item"
     if not spared:
         reading = f"{against}, nothing is saved yet: no item has settled with fewer."
+        reading += f" Beyond that number, you have spent {size}." * bool(extra)
     elif not extra:
         reading = f"{against}, stopping at settled items saves {size}."
     else:
@@ -102,6 +105,8 @@ def savings(judgments: Ints, settled: Bools, redundancy: int | None, cost: float
             f"{against}, settled items took {spared:,} fewer and hard ones {extra:,} more. "
             f"In all you have {'saved' if net >= 0 else 'spent a further'} {size}."
         )
+    if excluded:
+        reading += f" That leaves aside {count(excluded, 'judgment')} by those whom you left out."
     return Savings(redundancy, net, amount, reading)
 
 

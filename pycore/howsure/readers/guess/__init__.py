@@ -116,8 +116,8 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
     attempt = Attempt(tables, options)
     parts = attempt.in_order
     judgments, notes = join(parts)
-    if parts[1:]:
-        notes += check_clashes(judgments, parts[0].plan.item_column, "item_column" in options)
+    if parts[1:] and "item_column" not in options:
+        check_clashes(judgments, parts[0].plan.item_column)
     who = annotator_plan(judgments, parts, options)
     questions, faults = label_plans(without_machines(judgments, who), parts, options)
     questions = {name: attempt.pins.label_plan(name, own) for name, own in questions.items()}

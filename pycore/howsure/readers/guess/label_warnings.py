@@ -173,7 +173,7 @@ def check_versions(files: Sequence[str]) -> None:
         raise Unsure(why, [{"join": same, "repeats": "last"}, {"join": {new: new}}])
 
 
-def check_clashes(judgments: Judgments, key: Sequence[str], is_told: bool) -> list[str]:
+def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
     """Whether files give the same ids to other systems' outputs, or to their sides swapped."""
     for name, field in judgments.fields.items() if key else ():
         if name in key or not (names_systems(name) or names.hint(name) == "part"):
@@ -184,10 +184,7 @@ def check_clashes(judgments: Judgments, key: Sequence[str], is_told: bool) -> li
             why = (
                 f'Items of one id differ in "{name}" between the files, so may be different items.'
             )
-            if is_told:
-                return [why]
             raise Unsure(why, [{"item_column": [*key, name]}, {"item_column": list(key)}])
-    return []
 
 
 def check_copies(study: Study) -> None:
