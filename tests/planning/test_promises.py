@@ -46,3 +46,14 @@ def test_no_interval_reaches_below_the_least_that_alpha_can_be():
     for seed in range(3):
         study = simulate(35, even_confusion([0.97] * 3, 2), shares=[0.9, 0.1], seed=seed).study
         assert min(howsure.plan(study, items=2, sims=100, seed=seed).rows["alpha_low"]) >= -1
+
+
+def test_near_chance_the_range_holds_what_two_coders_get_on_a_rare_label():
+    rng = np.random.default_rng(0)
+    truth = rng.random(2000) < 0.1
+    said = truth[:, None] ^ (rng.random((2000, 2)) < 0.4)
+    labels = howsure.analyze([(i, f"r{j}", int(x)) for (i, j), x in np.ndenumerate(said)]).labels
+    curves = howsure.plan(items=2000, accuracy=0.6, shares=[90, 10], target_accuracy=0.9).curves
+    (row,) = (own for own in curves.rows() if (own["strategy"], own["per_item"]) == ("model", 2))
+    got = np.mean((np.array(labels["label"]) == "1") == truth[labels["item"]])
+    assert row["accuracy_low"] < got < row["accuracy_high"]

@@ -38,6 +38,8 @@ _STAGE = "Simulating studies"
 _SAMPLE = 20_000  # items; an accuracy of 0.9 then has a standard error of 0.002
 _BAND_SAMPLE = 1_500
 
+_LEARNABLE = 0.2  # alpha
+
 
 def accuracy_curves(
     scores: Scores, others: list[Scores], crowd_model: CrowdModel, goal: Goal
@@ -59,6 +61,8 @@ def accuracy_curves(
     if not crowd_model.from_pilot:  # one annotator's accuracy is then given
         unseen = np.minimum(unseen, (accuracy - accuracy[0]).clip(0) / 2)
     low = (accuracy - np.hypot(accuracy - low, unseen)).clip(0)
+    if not crowd_model.from_pilot:  # near chance, a model cannot learn what would beat the majority
+        low -= (low - baseline).clip(0) * np.clip(1 - crowd_model.alpha / _LEARNABLE, 0, 1)
     return Table.of(
         {
             "strategy": strategy,
