@@ -222,3 +222,51 @@ def test_what_each_annotator_meets_once_names_the_items(name):
 def test_a_session_may_be_all_that_says_who_judged(name):
     answers = synthetic(n_items=40, people=("9f3a", "c01d", "77be"))
     assert {"label": answers} in offered(table(long_rows(answers, ("item", name, "label"))))
+
+
+def test_fixation_crosses_between_the_trials_are_no_items():
+    answers, rng = (
+        synthetic("fj", n_items=40, people=[f"{n:x}7e" for n in range(20, 30)]),
+        random.Random(0),
+    )
+    rows = [("stimulus", "response", "node_id", "participant")]
+    for who in dict.fromkeys(who for _, who in answers):
+        for n, item in enumerate(rng.sample(items_of(answers), 40)):
+            rows += [("+", "null", f"0.{n}-0", who), (item, answers[item, who], f"0.{n}-1", who)]
+    assert one(table(rows)) == answers
+
+
+@pytest.mark.parametrize("name", ["trait", "question", "Merkmalsname"])
+def test_each_annotator_may_answer_a_question_of_their_own(name):
+    asked = {
+        quality: synthetic("12345", 40, [f"{quality}{n}" for n in range(4)], seed)
+        for seed, quality in enumerate(["bold", "kind", "old"])
+    }
+    rows = [(i, who, q, own) for q in asked for (i, who), own in asked[q].items()]
+    source = table([("stim_id", "rater", name, "rating"), *rows])
+    assert asked in ([by_question(source)] if name == "trait" else offered(source))
+
+
+def test_a_forms_counter_and_status_are_no_questions():
+    grade = synthetic("123", n_items=60)
+    instance = {(i, who): 1 + (PEOPLE.index(who) + int(i[1:])) % 3 for i, who in grade}
+    status = {key: 2 - (n % 17 == 0) for n, key in enumerate(grade)}
+    asked = {"repeat_instance": instance, "severity": grade, "chart_review_complete": status}
+    assert by_question(long_table(asked)) == {"severity": grade}
+
+
+def test_negative_codes_beside_a_short_scale_are_asked_about_and_are_no_gold():
+    answers = synthetic("012", n_items=60)
+    answers |= dict.fromkeys(list(answers)[::15], "-2")
+    rows = [(i, who, own, "-1" if i > "s10" else "1") for (i, who), own in answers.items()]
+    source = table([("item", "worker", "label", "gold"), *rows])
+    assert offers(source, "stands apart")[0] == {"missing": ["-2"]}
+    assert len(checked_read(source, missing=["-2"]).study().gold) == 10
+
+
+@pytest.mark.parametrize(
+    "scale", [("1 poor", "2 fair", "3 good", "4 excellent"), ("Bad", "Fair", "Good", "Perfect")]
+)
+def test_grades_in_words_are_ratings(scale):
+    study = checked_read(long_table({"soundness": synthetic(scale, n_items=40)})).study()
+    assert (study.level, study.labels) == ("ordinal", scale)

@@ -75,6 +75,8 @@ def with_own_gold(
     study: Study, labels: Mapping[str, str], rules: LabelPlan
 ) -> tuple[Study, list[str]]:
     """Gold from a column beside the labels, unless it is something else under that name."""
+    if "-1" not in study.labels:  # which datasets write where the answer is unknown
+        labels = {item: label for item, label in labels.items() if label != "-1"}
     with suppress(InputError):
         golden, notes = _added(study, labels, set(), rules, "a column of the file")
         code = golden.gold_label

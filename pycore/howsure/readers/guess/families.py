@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from howsure.data.cells import LIKELY_GAPS, SURE_GAPS, label_key
 from howsure.data.column import Column
 from howsure.data.judgments import Field
+from howsure.readers import names
 from howsure.readers.guess.candidates import candidates
-from howsure.readers.guess.columns import AGREEMENT, holds_people
+from howsure.readers.guess.columns import AGREEMENT, ASKED, holds_people
 from howsure.readers.guess.describe import described, text_columns
 from howsure.readers.guess.evidence import (
     CLEARLY,
@@ -92,7 +94,7 @@ class Family:
     def __post_init__(self) -> None:
         self.called = called(self.sheets)
         self.common = common_names(self.sheets)
-        self.table = Profile(self._stacked())
+        self.table = _without_fillers(Profile(self._stacked()))
 
     def _stacked(self) -> Sheet:
         kept = [s if s.left_out is None else s.rows(~s.left_out.filled) or s for s in self.sheets]
@@ -153,6 +155,19 @@ class Family:
         for sheet, name, own in zip(self.sheets, self.called, self.common, strict=True):
             named = replace(plan, called=name, match_by=sheet.known.get("match_by") or "id")
             yield _translated(named, own, self.table)
+
+
+def _without_fillers(table: Profile) -> Profile:
+    """An experiment logs its fixation crosses too: one item in very many rows, with no answer."""
+    asked = [name for name in table if names.hint(name) in ASKED]
+    for name in (n for n in table if asked and names.hint(n) in ("item", "text")):
+        counts = table[name].counts
+        if len(counts) > 9 and counts.max() > max(10 * len(table) / len(counts), 9):
+            rows = table[name].codes == counts.argmax()
+            given = (label_key(cell) for own in asked for cell in table[own].take(rows).values)
+            if all(cell in ("", *SURE_GAPS, *LIKELY_GAPS) for cell in given):
+                return Profile(table.sheet.rows(~rows))
+    return table
 
 
 def doubts_about(ranked: Sequence[Candidate]) -> list[str]:

@@ -77,14 +77,17 @@ def _far_codes(counts: Mapping[str, int]) -> list[str]:
     values = {
         label: own for label in filter(counts.get, counts) if (own := number(label)) is not None
     }
-    scale = {value for value in values.values() if value not in (*GAP_CODES, -1)}
-    if len(scale) < 2:
+    scale = {value for value in values.values() if value not in GAP_CODES}
+    points, reach = {value for value in scale if value >= 0}, reach_of(scale)
+    if len(scale) < 2 or not points:
         return []
-    low, high, reach = min(scale), max(scale), reach_of(scale)
-    is_whole = len(scale) == high - low + 1 and low in (0, 1)
+    low, high = min(points), max(points)
+    # A scale that runs from -2 to 2, or from -1 to 1, has its negative points by right.
+    is_whole = len(points) == high - low + 1 > 1 and low in (0, 1) and not {-1, -high} <= scale
+    is_whole &= len(scale - points) < 3
 
     def is_apart(value: float, times: int) -> bool:
-        unused = value - high - 1 if value > 0 else low - value - 1 + (len(scale) > 2)
+        unused = value - high - 1 if value > 0 else (low - value) * (value < 0)
         return is_whole and unused * times >= 3
 
     return [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]

@@ -350,6 +350,9 @@ def _scatter(judgments: Judgments) -> bool | None:
     unit = coded(row_keys([judgments.item, judgments.question]))[1]
     marks, answers = np.bincount(unit, marker), np.bincount(unit, judgments.answer.filled)
     beside_a_mark, chance = np.sum(marks * (answers - 1)), marks.sum() / answers.sum()
+    is_apart = not np.any(marks * (answers - marks))  # as on items that nobody answered
+    if is_apart and by_program.any() and answers.max() > 1:
+        return True
     if np.sum(marks * (marks - 1)) < (chance + 0.15) * beside_a_mark:
         return True if by_program.any() else None
     return None if by_program.any() else False

@@ -83,6 +83,10 @@ def one_hot(table: Profile, labels: Names) -> Groups:
     return one_hot_runs(table.sheet, labels) if labels[1:] and not table.sheet.format else ()
 
 
+def _is_status(name: str) -> bool:
+    return names.words(name)[1:][-1:] in (("complete",), ("completed",))
+
+
 def is_flag(name: str) -> bool:
     return names.is_called(name, "wascancelled", "isdraft", "isrejected")
 
@@ -108,10 +112,9 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
         doubt = Doubt(
             unusual < 5, f'Everyone agrees on "{name}", so it may be a fact about the items.'
         )
-        is_status = names.words(name)[1:][-1:] in (("complete",), ("completed",))  # of a form
         if hint == "answer":
             found |= {name: None} if len(own) > 1 else {}
-        elif len(own) < 2 and (is_status or not table.has_header):
+        elif len(own) < 2 and (_is_status(name) or not table.has_header):
             continue
         elif hint in (None, "subject", "member") and share_within(own, scale) > 0.8:
             is_among = is_between or names.words(name)[-1:] in endings
@@ -144,6 +147,12 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
         if any(is_recoding(table, name, other) for other in found):
             continue
+        if (
+            name not in agreed
+            and varying[1:]
+            and (_is_status(name) or table.is_crossed(unit, name))
+        ):
+            continue  # a form's status, or the first, second and third row of each item
         if name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
             found[name] = None
         elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):

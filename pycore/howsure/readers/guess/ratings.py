@@ -43,10 +43,12 @@ _LADDERS = (
     "never|almost never|rarely|seldom|occasionally|sometimes|often|frequently|very often|usually|"
     "almost always|always",
     "terrible|awful|very poor|very bad|bad|poor|below average|fair|average|ok|good|above average|"
-    "very good|great|excellent|outstanding",
+    "very good|great|excellent|outstanding|perfect",
     "not at all|a little|slightly|somewhat|moderately|quite a bit|very|very much|a lot|extremely",
     "none|very low|low|medium|moderate|high|very high|critical",
     "absent|none|normal|minimal|mild|moderate|severe|very severe",
+    "low|some concerns|high",
+    "sehr negativ|negativ|eher negativ|neutral|eher positiv|positiv|sehr positiv",
     "very easy|easy|medium|moderate|hard|difficult|very hard|very difficult",
     "stimme überhaupt nicht zu|stimme gar nicht zu|stimme nicht zu|stimme eher nicht "
     "zu|teils/teils|"
@@ -55,7 +57,7 @@ _LADDERS = (
     "neutral|de acuerdo|muy de acuerdo|totalmente de acuerdo",
 )
 _OF_DEGREE = set_of("never always medium moderate")
-_NUMBERED = r"^-?\d+\s*[-–:=.)(]\s*|\)$"
+_NUMBERED = r"^-?\d+(\s*[-–:=.)(]\s*| )|\)$"
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
 _HINTING_RATIO = 0.6

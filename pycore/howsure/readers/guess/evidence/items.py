@@ -135,6 +135,11 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
                 DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
             )
             return
+    for name in table.answer_like()[:30] if plan.layout == "long" and plan.who else ():
+        if name not in plan.labels and keys.parts_annotators(table, name, unit, plan.who):
+            why = f'"{name}" may say which question a row answers.'
+            yield Objection(DOUBT + 0.05, why, settled_by)
+            return
     for name in (*table.answer_like()[:30], *unit, *[FILE] * table.has_files):
         if name in (ROW, plan.who, *plan.labels) or not 1 < table[name].n_distinct < len(table) / 4:
             continue
