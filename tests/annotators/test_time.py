@@ -31,12 +31,30 @@ def written(format, days=0):
         "24 März 2025 14:05",
         "March 24, 2025 2:05:00 pm", "2025/03/24 2:05:00 PM GMT+1", "24-Mar-25 14:05", "1742825100",
         "1742825100000", "45740.586806", "2025-03-24T14:05:00+02:00",
+        "2025. 03. 24 오후 02:05:00", "24/03/2025 2:05:00 p. m.", "2025/3/24 下午2:05:00",
     ],
 )  # fmt: skip
 def test_times_as_they_are_written(text):
     clock = Clock.of(Column.of([text, ""]), "")
     assert np.datetime64(round(clock.moment[0]), "s") == np.datetime64("2025-03-24T14:05")
     assert np.isnan(clock.moment[1])
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Jan 2024", "Feb 2024", "Apr 2024"],
+        ["24-03-29", "24-03-30", "24-04-02"],
+        ["week 2", "Week 9", "week 10"],
+    ],
+)
+def test_periods_are_in_their_order(texts):
+    assert (np.diff(Clock.of(Column.of(texts), "").moment) > 0).all()
+
+
+@pytest.mark.parametrize("texts", [["pre", "post"], ["Mar 20", "Apr 11"]])
+def test_words_are_not_put_in_order_by_their_spelling(texts):
+    assert Clock.of(Column.of(texts), "") is None
 
 
 def test_whoever_changed_is_named_and_trusted_less():

@@ -64,6 +64,11 @@ def test_a_target_is_never_its_own_demonstration():
         ),
         ({"content": "Title: A title\nKeywords: a, b\nQuestion: Why?"}, ("a, b", "Why?")),
         ({"content": "<think>Hm.</think>a, b\nWhy?"}, ("a, b", "Why?")),
+        ({"content": "a\nquestion: A hard question: why?"}, ("a", "A hard question: why?")),
+        ({"content": "a, b Question: Why?"}, ("a, b", "Why?")),
+        ({"content": "a\nQuestion: A first ques\u0e49tion?"}, ("a", "A first ques\u0e49tion?")),
+        ({"content": "I'm unable to help with that.\nAsk again."}, "refused"),
+        ({"content": "a\nQuestion: I can't help with that."}, "refused"),
         ({"content": "a, b"}, "malformed"),
         ({"content": "Title: Another\nKeywords: a, b\nQuestion: Why?"}, "malformed"),
         ({"content": " "}, "empty"),
@@ -214,3 +219,21 @@ def test_two_whole_rounds(cli, tmp_path):
     assert all(own["accuracy"] > 0.85 and own["alpha"] > 0.4 for own in found["rounds"])
     assert found["moderation"][0]["high"] < found["moderation"][-1]["low"]
     assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_two_answers_to_one_request_are_two_items():
+    request = json.loads(batch("questions", ONE, n=1).splitlines()[0])
+
+    def item(content):
+        response = {"status_code": 200, "body": completion(request["body"], content=content)}
+        line = json.dumps({"custom_id": request["custom_id"], "response": response})
+        found = howsure.generate("questions", ONE, n=1, responses=File("r.jsonl", line.encode()))
+        return found.candidates["item"]
+
+    assert item("a\nWhy?") == item("a\nWhy?") != item("a\nHow?")
+
+
+def test_a_misspelt_class_among_the_targets_is_refused():
+    targets = [{"question": f"{own}?", "class": own} for own in ("acceptable", "acceptible")]
+    with pytest.raises(howsure.InputError, match='ask for "acceptible"'):
+        batch(targets=targets)

@@ -161,3 +161,25 @@ def test_md_agreement(shared):
     assert accuracy >= 0.77
     assert errors >= 1.4
     assert disputed >= 0.68
+
+
+@pytest.mark.parametrize("name", ["completion", "reply", "답변"])
+def test_the_response_is_read_beside_its_prompt(name):
+    rows = frame(NOISE, **{name: TELLING}).rename(columns={"text": "prompt"})
+    found = howsure.train(rows, label_column="label")
+    assert found.fields == ("prompt", name)
+    assert f'reading "prompt", "{name}"' in found.summary
+
+
+def test_a_shared_context_does_not_give_the_labels_away():
+    rows = frame(NOISE, context=[NOISE[n // 5] * 3 for n in range(200)])
+    rows["label"] = rows["label"].to_numpy()[np.arange(200) // 5]
+    found = howsure.train(rows, item_column="item", label_column="label")
+    assert (found.group_column, found.beats_baseline) == ("context", False)
+
+
+def test_demonstrations_do_not_take_the_texts_of_other_items_with_their_ids():
+    labelled, others = frame(TELLING), frame(NOISE).drop(columns="label")
+    checkpoints = howsure.train(labelled, candidates=others)
+    with pytest.raises(howsure.InputError, match="to different texts"):
+        howsure.select(labelled, checkpoints=checkpoints, pick="demonstrations")

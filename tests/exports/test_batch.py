@@ -93,3 +93,11 @@ def test_a_label_studio_batch_keeps_the_projects_own_keys():
     added = [task(100 + n, own["data"], (4,)) for n, own in enumerate(tasks)]
     study = read(File("export.json", json.dumps(first + added).encode())).study()
     assert (study.n_items, study.n_judgments) == (40, 120 + len(tasks))
+
+
+def test_annotators_are_not_shown_the_class_that_was_asked_for():
+    rows = [f"c{n},Is {n} so?,g{n},acceptable,1,m,model-generated" for n in range(6)]
+    text = "\n".join(["item,question,group,class,round,model,origin", *rows])
+    batch = next_batch(unlabelled=File("c.csv", text.encode()), available=["a", "b"], judgments=6)
+    tasks = batch_file(batch, "label-studio")
+    assert (b"model-generated" in tasks, b"acceptable" in tasks) == (True, False)

@@ -82,3 +82,32 @@ def test_a_batch_is_not_written_as_if_it_had_pseudonyms(tmp_path):
             howsure.next_batch(analysis, judgments=5), tmp_path / "b.csv", pseudonyms=True
         )
     assert not list(tmp_path.iterdir())
+
+
+def test_no_part_of_a_name_is_left_in_notes_or_groups():
+    people = [
+        "Maria Garcia",
+        "zoe.quill@example.org",
+        "김민수",
+        "Ola Berg",
+        "Ida Holm",
+        "Uma Rao",
+        "Xiomara",
+    ]
+    rows = [
+        (i, who, VOTES[i, j % 5], ["Team Garcia", "Team Rao"][j // 3 % 2])
+        for i in range(80)
+        for j, who in enumerate(people)
+    ]
+    notes = ["Maria misread it", "ask zoe.quill", "김민수가 틀렸다", "Xiomara was left out"]
+    decisions = file(
+        "d.csv", ["item", "decision", "note"], [(i, "cat", own) for i, own in enumerate(notes)]
+    )
+    source = file("labels.csv", ["item", "annotator", "label", "group"], rows)
+    analysis = howsure.analyze(source, exclude=["Xiomara"], decisions=decisions)
+    before, after = (
+        b"".join(analysis_files(own).values()).decode()
+        for own in (analysis, pseudonymous(analysis))
+    )
+    for part in ("Maria", "Garcia", "zoe", "김민수", "Xiomara"):
+        assert (part in before, part in after) == (True, False)

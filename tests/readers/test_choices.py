@@ -11,7 +11,9 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    lines,
     long_rows,
+    offered,
     offers,
     one,
     said,
@@ -175,3 +177,11 @@ def test_choices_that_seldom_stand_alone_are_asked_about():
     several, one_each = (checked_read(file, **own).study() for own in offers(file, "several"))
     assert several.choice_names == ("calm", "sharp", "warm")
     assert one_each.labels == ("calm", "calm;warm", "sharp;warm")
+
+
+def test_an_empty_list_among_several_choices_is_asked_about():
+    answers = synthetic(([], ["a"], ["b"], ["a", "b"]), n_items=30)
+    source = lines({"item": i, "rater": who, "label": own} for (i, who), own in answers.items())
+    kept, dropped = (own["label"] for own in offered(source, "An empty list"))
+    assert kept == {key: " + ".join(own) or "(none)" for key, own in answers.items()}
+    assert dropped == {key: " + ".join(own) for key, own in answers.items() if own}

@@ -233,7 +233,7 @@ def test_fixation_crosses_between_the_trials_are_no_items():
     for who in dict.fromkeys(who for _, who in answers):
         for n, item in enumerate(rng.sample(items_of(answers), 40)):
             rows += [("+", "null", f"0.{n}-0", who), (item, answers[item, who], f"0.{n}-1", who)]
-    assert one(table(rows)) == answers
+    assert offered(table(rows))[0] == {"response": answers}
 
 
 @pytest.mark.parametrize("name", ["trait", "question", "Merkmalsname"])
@@ -244,7 +244,7 @@ def test_each_annotator_may_answer_a_question_of_their_own(name):
     }
     rows = [(i, who, q, own) for q in asked for (i, who), own in asked[q].items()]
     source = table([("stim_id", "rater", name, "rating"), *rows])
-    assert asked in ([by_question(source)] if name == "trait" else offered(source))
+    assert asked in ([by_question(source)] if name != "Merkmalsname" else offered(source))
 
 
 def test_a_forms_counter_and_status_are_no_questions():

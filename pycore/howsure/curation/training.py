@@ -144,7 +144,11 @@ def group_field(items: Items, given: str | None) -> str | None:
     if given is not None:
         return items.named([given])
     shown = items.text_fields()
-    return items.named(name for name in GROUP_NAMES if [name] != [fold(own) for own in shown])
+    named = items.named(name for name in GROUP_NAMES if [name] != [fold(own) for own in shown])
+    # A context that several responses share would give their labels away.
+    sizes = {name: len({*items.column(name)}) for name in shown if shown[1:]}
+    shared = (name for name in sizes if FEWEST_GROUPS <= sizes[name] <= len(items.ids) / 1.5)
+    return named or next(shared, None)
 
 
 def _targets(analysis: Analysis) -> tuple[tuple[str, ...], Floats]:

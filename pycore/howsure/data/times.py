@@ -17,9 +17,9 @@ DATE_ORDERS = ("day-first", "month-first")
 _DAY = 86_400
 _SPREADSHEET_EPOCH = 25_569  # the day that spreadsheets call 1 January 1970
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d.*)?"
-_CLOCK = re.compile(
-    r"(?i)T?(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)?\s*([ap](?=\.?m))?(?:[+-][\d:]+)?"
-)
+_CLOCK = re.compile(r"(?i)T?(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)?(?:[+-][\d:]+)?")
+_HALF = re.compile(r"(?i)(?<![^\W\d])(?:(p\.?\s?m\b|오후|下午|午後)|a\.?\s?m\b|오전|上午|午前)")
+_SHORT = r"(\d\d)[/.-]\d\d[/.-](\d\d)\b"
 _EITHER_WAY = r"(\d\d?)[/-](\d\d?)[/-]\d\d(\d\d)?\b"
 # In English, German, French and Spanish.
 _MONTHS = (
@@ -45,7 +45,9 @@ class Clock:
         seconds = _seconds(time.values, (date_order or orders[0]) == "day-first")
         if np.isnan(seconds).sum() - ("" in time.values) < time.n_distinct / 2:
             return cls(seconds[time.codes])
-        is_counted = all(re.fullmatch(r"\D*\d*(\.\d+)?", cell) for cell in time.values[:50])
+        # As week 1 and week 2. Other words, such as months or pre and post, do not sort by name.
+        stems = {re.sub(r"\d+(\.\d+)?", "#", fold(cell)) for cell in time.values[:50] if cell}
+        is_counted = len(stems) == 1 and min(stems).count("#") == 1
         return cls.in_order(time.ranked(natural)) if is_counted else None
 
     def name(self, moment: float, unit: str = "m") -> str:
@@ -91,11 +93,20 @@ def _seconds(cells: list[str], day_first: bool) -> Floats:
         day = f"{cell[: clock.start()]} {cell[clock.end() :]}" if clock else cell
         if day not in days:
             days[day] = _day(day, day_first)
-        hour, minute, second, half = clock.groups("0") if clock else "0000"
-        hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half.lower() == "p")
+        hour, minute, second = clock.groups("0") if clock else "000"
+        half = _HALF.search(day)
+        hours = int(hour) % 12 + 12 * bool(half[1]) if half and int(hour) < 13 else int(hour)
         return days[day] * _DAY + hours * 3600 + int(minute) * 60 + int(second)
 
-    return np.array(list(map(seconds, cells)))
+    century = "20" * _starts_with_the_year(cells)
+    return np.array([seconds(cell and century + cell) for cell in cells])
+
+
+def _starts_with_the_year(cells: list[str]) -> bool:
+    """As 24-03-20 and 24-03-21. A study runs over many days, and over few years."""
+    ends = [found.groups() for cell in cells if (found := re.match(_SHORT, cell))]
+    first, last = ({own[place] for own in ends} for place in (0, 1))
+    return len(last) > max(len(first), 2) and len(first) <= 2 and min(first) > "12"
 
 
 def _from_numbers(value: Floats) -> Floats:
@@ -131,6 +142,7 @@ def _day(text: str, day_first: bool) -> float:
     named = [n for word in words for n, own in enumerate(_MONTHS, 1) if re.match(own, word)]
     with suppress(ValueError, OverflowError):
         if named:
+            parts = [1, *parts] if parts > [1900] and not parts[1:] else parts  # as Jan 2024
             (day, year), month = parts[::-1] if parts[:1] > [31] else parts, named[-1]
         elif parts[:1] > [31]:
             year, month, day = parts

@@ -9,6 +9,7 @@ from howsure.data.cells import parsed
 from howsure.data.results import Table
 from howsure.errors import InputError
 from howsure.exports.tables import FORMATS, to_bytes, utf8
+from howsure.readers.tools.generated import ORIGIN
 from howsure.readers.tools.label_studio import OWN_ID
 from howsure.workflows.next_batch import Batch
 
@@ -51,6 +52,8 @@ def _tasks(batch: Batch) -> bytes:
     for row in batch.rows.rows():
         item = str(row["item"])
         fields = {name: parsed(own.get(item, "")) for name, own in batch.fields.items()}
+        if fields.get("origin") == ORIGIN:  # what a model was asked for would sway the annotator
+            fields.pop("class", None)
         about = {id_key: item, "text": row["text"] or item} | fields
         data = tasks.setdefault(item, about | {"gain": row["gain"], "judgments_wanted": 0})
         data["judgments_wanted"] += 1

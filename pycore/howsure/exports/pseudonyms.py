@@ -1,6 +1,7 @@
 """The same results with the annotators' names gone."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -36,7 +37,7 @@ def pseudonymous(analysis: Analysis) -> Analysis:
         zip(map(analysis.study.annotators.__getitem__, people), study.annotators, strict=True)
     )
     table["copy_of"] = [new.get(str(own)) if own is not None else None for own in table["copy_of"]]
-    fits, groups = analysis.fits, _shareable(analysis.groups)
+    fits, groups = analysis.fits, _shareable(analysis.groups, analysis.study)
     table["group"] = [None] * table.height
     table["changed_at"] = [own and "(withheld)" for own in table["changed_at"]]
     timeline = analysis.timeline and _numbered(analysis.timeline, new)
@@ -61,7 +62,7 @@ def pseudonymous(analysis: Analysis) -> Analysis:
         overview=replace(analysis.overview, steps=steps),
         groups=groups,
         timeline=timeline,
-        items=Table(items, note=_without_names(items["note"], analysis.study)),
+        items=Table(items, note=_without_names(items["note"], _everyone(analysis))),
         summary=replace(analysis.summary, receipt=analysis.summary.receipt.without_names()),
         study=study,
         fits=replace(
@@ -77,10 +78,14 @@ def pseudonymous(analysis: Analysis) -> Analysis:
     )
 
 
-def _shareable(groups: Groups | None) -> Groups | None:
+def _shareable(groups: Groups | None, study: Study) -> Groups | None:
     """A group's figures show who is in it, so each must be large enough to hide in. So must the
-    people who are in none, since the others would give them away."""
-    if groups is None:
+    people who are in none, since the others would give them away. Nor may a group be called
+    after one of them."""
+    if (
+        groups is None
+        or _without_names(groups.table["group"], study.annotators) != groups.table["group"]
+    ):
         return None
     sizes = np.unique(groups.of_annotator, return_counts=True)[1]
     return replace(groups, of_annotator=np.arange(0)) if sizes.min() >= _CROWD else None
@@ -122,7 +127,7 @@ def pseudonymous_groups(agreement: Agreement) -> Agreement:
     questions = (
         replace(
             own,
-            annotator_groups=_shareable(own.annotator_groups),
+            annotator_groups=_shareable(own.annotator_groups, own.study),
             groups=tuple(replace(g, group=new[str(g.group)]) for g in own.groups),
         )
         for own in agreement.questions
@@ -134,12 +139,26 @@ def pseudonymous_groups(agreement: Agreement) -> Agreement:
     return replace(agreement, table=table, questions=tuple(questions), receipt=receipt)
 
 
-def _without_names(notes: list[str], study: Study) -> list[str]:
-    """A reviewer's note may well say whose vote it overrules."""
-    named = sorted((name for name in study.annotators if len(name) > 1), key=len, reverse=True)
-    if not named or not any(notes):
+def _everyone(analysis: Analysis) -> list[str]:
+    """Those who were left out too."""
+    receipt = analysis.summary.receipt
+    return [*analysis.study.annotators, *receipt.idle_annotators, *receipt.excluded]
+
+
+def _without_names(notes: list[str], people: Sequence[str]) -> list[str]:
+    """A reviewer's note may well say whose vote it overrules, and by a first name only."""
+    if not any(notes):
         return notes
-    pattern = re.compile(rf"(?i)(?<!\w)({'|'.join(map(re.escape, named))})(?!\w)")
+    parts = (
+        part for name in people for part in re.findall(r"[^\W\d_]{3,}", name.partition("@")[0])
+    )
+    named = {name for name in people if len(name) > 1} | {own for own in parts if not hint(own)}
+    # Korean and Japanese join a name to the next word.
+    each = (
+        re.escape(name) if name[-1] >= "\u2e80" else rf"(?<!\w){re.escape(name)}(?!\w)"
+        for name in sorted(named, key=len, reverse=True)
+    )
+    pattern = re.compile("|".join(each) or "(?!)", re.IGNORECASE)
     return [note and pattern.sub("(an annotator)", note) for note in notes]
 
 

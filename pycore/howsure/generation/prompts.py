@@ -27,7 +27,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Request:
-    id: str  # a digest of all that was asked, which also names the candidate
+    id: str  # a digest of all that was asked, with which the candidate's id begins
     target: Example
     of_class: str
     body: dict[str, Any]  # without the model
@@ -38,6 +38,12 @@ def targets_in(table: Table, recipe: Recipe) -> list[Example]:
     found = _examples(table, recipe, recipe.given, "targets")
     if not (found := [own for own in found if all(own.values.values())]):
         raise InputError(f"No target has {quoted(recipe.given)} filled in.")
+    named = {*(_column(table, _CLASSES) or ())} - {""}
+    strange = sorted(name for name in named if fold(name) not in map(fold, recipe.classes))
+    if strange and len(strange) < len(named):
+        raise InputError(
+            f"The targets ask for {quoted(strange)}, and the recipe has {quoted(recipe.classes)}."
+        )
     if len({own.id for own in found}) < len(found):
         raise InputError("Two of the targets have the same id. Give each its own.")
     return found

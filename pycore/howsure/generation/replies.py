@@ -6,7 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
+from unicodedata import category
 
 from howsure.data.cells import encodable, fold
 from howsure.data.results import Table
@@ -21,7 +23,7 @@ FATES = ("candidates", "empty", "cut_off", "refused", "malformed", "duplicate", 
 # Most servers do not mark a refusal. These are the stock openings, and an apology alone is none.
 _REFUSAL = re.compile(
     r"(?i)((i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[\w ]*)?[,.]? ?(but )?"
-    r"i (can't|cannot|can not|won't|am unable to|'m unable to) "
+    r"i( can't| cannot| can not| won't| am unable to|'m unable to) "
     r"(help with|help you with|assist|comply|fulfill?|do that|provide that|"
     r"(create|generate|write) )"
 )
@@ -67,7 +69,9 @@ def candidates_of(
             seen.add(_plain(values[last]))
             about = {"group": request.target.id, "class": request.of_class, "round": round}
             about |= {"model": encodable(str(reply.get("model") or "")), "origin": ORIGIN}
-            rows.append({"item": request.id, **request.target.values, **values, **about})
+            # Another model, or another run, answers the same request with another text.
+            item = f"{request.id}-{sha256(json.dumps(values).encode()).hexdigest()[:4]}"
+            rows.append({"item": item, **request.target.values, **values, **about})
         fates[fate] += 1
     return Table.from_rows(rows), {fate: fates[fate] for fate in FATES}
 
@@ -79,17 +83,17 @@ def _read(reply: Reply, recipe: Recipe, request: Request) -> tuple[str, dict[str
         text = re.sub(r"(?s)^\s*<think>.*?</think>", "", message.get("content") or "").strip()
     except _WRONG_SHAPE:
         return "failed", {}
+    values = _fields(encodable(text), recipe)
     if (
         message.get("refusal")
         or ending == "content_filter"
-        or _REFUSAL.match(text.replace("’", "'"))
+        or any(_REFUSAL.match(own.replace("’", "'")) for own in (text, *values.values()))
     ):
         return "refused", {}
     if ending == "length":
         return "cut_off", {}
     if not text:
         return "empty", {}
-    values = _fields(encodable(text), recipe)
     # A model may answer a title of its own, or only repeat what it was told.
     is_astray = any(
         _plain(values.pop(n, own)) != _plain(own) for n, own in request.target.values.items()
@@ -102,9 +106,9 @@ def _read(reply: Reply, recipe: Recipe, request: Request) -> tuple[str, dict[str
 def _fields(text: str, recipe: Recipe) -> dict[str, str]:
     """A reply may leave out its first caption, repeat what was given, or run on."""
     captions = (re.escape(own.strip()) for own in recipe.captions)
-    marks = list(
-        re.finditer("|".join(rf"(?:^|(?<=\s))[*#]*({own})\**" for own in captions), text, re.I)
-    )
+    # Within a line, "a hard question: nobody knows" holds no caption.
+    each = (rf"(?:^[ \t]*[*#]* ?(?i:{own})|(?<=\s)[*#]*{own})()\**" for own in captions)
+    marks = list(re.finditer("|".join(each), text, re.M))
     starts = [(len(recipe.given), 0), *(((mark.lastindex or 0) - 1, mark.end()) for mark in marks)]
     ends = [*(mark.start() for mark in marks), len(text)]
     values: dict[str, str] = {}
@@ -125,4 +129,6 @@ def _fields(text: str, recipe: Recipe) -> dict[str, str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"\w+", fold(text))) or text
+    """Its letters, digits and marks: in Thai or Hindi a mark makes another word."""
+    kept = (own if category(own)[0] in "LNM" else " " for own in fold(text))
+    return " ".join("".join(kept).split()) or text

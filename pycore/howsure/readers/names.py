@@ -46,6 +46,7 @@ _SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relev
     offensive hate sarcasm irony humor included""")
 _TEXT = set_of("""text sentence content body message utterance prompt passage tweet post review
     headline title premise hypothesis context question statement description input output summary
+    completion reply translation continuation
     abstract claim tokens caption url image img audio video file filename path word""")
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature trait""")

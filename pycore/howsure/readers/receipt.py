@@ -94,6 +94,7 @@ class Receipt(Result):
     notes: tuple[str, ...] = ()
     # What `skipped` is summed from, so that it can be restated for one question.
     by_question: tuple[Entry, ...] = field(default=(), repr=False)
+    excluded: tuple[str, ...] = field(default=(), repr=False)  # annotators
     paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)  # never to be written to
 
     def columns(self) -> str:
@@ -128,6 +129,8 @@ class Receipt(Result):
             merged=tuple(replace(entry, examples=()) for entry in self.merged),
             by_question=(),
             idle_annotators=(),
+            excluded=(),
+            paths=(),
             notes=(),
         )
 
@@ -197,6 +200,7 @@ def of_files(opened: Opened, cleaned: "Cleaned", studies: list[Study], notes: li
         merged=merged,
         missing={marker: times for marker, times in sorted(cleaned.missing.items()) if times},
         idle_annotators=idle,
+        excluded=cleaned.plan.exclude,
         notes=(
             *dict.fromkeys(note for part in parts for note in part.sheet.notes),
             *_plan_notes([part.plan for part in parts], cleaned.plan, asked),

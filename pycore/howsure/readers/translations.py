@@ -19,7 +19,7 @@ _FOR = {
         эксперт участник испытуемый 참가자 응답자 被験者 参加者 回答者 被试""",
     "label": """kategorie kodierung antwort wert urteil étiquette catégorie réponse valeur
         etiqueta categoría respuesta valor resposta rótulo etichetta risposta метка ответ
-        значение класс 라벨 레이블 응답 ラベル 回答 値 标签 结果 答案 类别""",
+        значение класс 라벨 레이블 응답 답변 ラベル 回答 値 标签 结果 答案 类别""",
     "rating": """bewertung punktzahl évaluation puntuación calificación nota avaliação punteggio
         оценка балл 평가 평점 점수 評価 評定 点数 评分 得分 分数""",
     "criterion": """kriterium merkmal critère criterio critério dimensión aspecto критерий

@@ -1,5 +1,6 @@
 """A data set that is built in rounds: how each went, and what moderation by the filter gains."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
@@ -61,7 +62,7 @@ def rounds(
         natural
     )
     rows = [_counts(study, name, of_item.codes == k) for k, name in enumerate(of_item.values)]
-    numbers = [int(name) for name in of_item.values if name.isdecimal()]
+    numbers = [int(found[0]) for name in of_item.values if (found := re.search("[0-9]+", name))]
     try:
         corpus = corpus_of(analysis, items, None, None)
     except InputError as lack:

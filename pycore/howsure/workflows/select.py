@@ -16,6 +16,7 @@ from howsure.checks import (
 from howsure.curation import picks
 from howsure.curation.candidates import Items
 from howsure.curation.checkpoints import Checkpoints, parse
+from howsure.data.cells import fold
 from howsure.data.results import Result, Table
 from howsure.data.study import Study
 from howsure.errors import InputError
@@ -96,6 +97,7 @@ def select(
         restored = respelled(found.items, known)
         found = replace(found, items=tuple(restored.get(item, item) for item in found.items))
     if labelled and pick == "demonstrations":
+        _check_texts(found, labelled.study())
         picked = picks.demonstrations(found, labelled.study(), share)
     elif pick == "best":
         picked = picks.best(found, label, at)
@@ -135,6 +137,20 @@ def _check_pick(pick: Pick, extra: int, share: float, label: str | None, at: str
     del own_options[pick]
     for other, options in own_options.items():
         check_unset(options, f"goes with --pick {other}. Change one of them.")
+
+
+def _check_texts(found: Checkpoints, study: Study) -> None:
+    """Each file may count its items from 1."""
+    pairs = zip(found.items, found.texts or (), strict=False)
+    same = {
+        i: fold(text) == fold(study.texts[i]) for i, text in pairs if text and study.texts.get(i)
+    }
+    if sum(same.values()) < len(same) / 2:
+        item = next(item for item in same if not same[item])
+        raise InputError(
+            f'The checkpoints and the labels give the same ids, such as "{item}", to different '
+            "texts. Use checkpoints of the labelled items."
+        )
 
 
 def _table(found: Checkpoints, picked: picks.Picked, studies: tuple[Study, ...]) -> Table:

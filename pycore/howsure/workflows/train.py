@@ -10,6 +10,7 @@ from howsure.curation import picks
 from howsure.curation.candidates import Items
 from howsure.curation.classifier import FITS, Fitted
 from howsure.curation.training import Corpus, Score, corpus_of, group_field, score
+from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Result, Table
 from howsure.errors import AmbiguousInput
 from howsure.readers import ReadOptions, Receipt, Source
@@ -125,8 +126,9 @@ def summary_of(corpus: Corpus, found: Score) -> str:
         own or 0.0 for own in (found.accuracy.value, found.accuracy.low, found.accuracy.high)
     )
     whole = f", with each “{corpus.group_column}” held out whole" * bool(corpus.group_column)
+    read = f", reading {quoted(corpus.fields)}" * (len(corpus.fields) > 0)
     return sentences(
-        f"The filter learnt from {count(len(corpus.learnt), 'item')}. It is right on "
+        f"The filter learnt from {count(len(corpus.learnt), 'item')}{read}. It is right on "
         f"{precise_percent(value)} of those that it had not seen ({between(low, high)}){whole}.",
         f"Always answering “{found.commonest}” is right on {precise_percent(found.baseline)}.",
         None

@@ -23,6 +23,7 @@ from howsure.readers.receipt import Entry
 
 _NEGATION = r"^(un|in|ir|im|il|dis|non|not|a|anti)[ -]?"
 
+EMPTY_LIST = "[]"
 SEPARATORS = (" + ", ";", "|", ",")  # between several choices; the first is howsure's own
 
 
@@ -61,6 +62,8 @@ def keyed(level: str) -> Callable[[str], str]:
 def clean(tally: Mapping[str, int], plan: LabelPlan) -> Labels:
     key, labels = keyed(plan.level), Labels(left_out={"": NO_ANSWER})
     split = {cell: choices_in(cell, plan.separator) for cell in tally}
+    if EMPTY_LIST in plan.merge and EMPTY_LIST in split:
+        split[EMPTY_LIST] = [EMPTY_LIST]
     if plan.separator:
         known = {key(choice) for choices in split.values() for choice in choices or ()}
         split = {cell: own and _parted(own, known, key) for cell, own in split.items()}

@@ -192,7 +192,7 @@ def _unmatched(parts: Sequence[Part], options: ReadOptions, has_gold: bool) -> I
     key, cells = keyed(options.get("level") or "nominal"), set[str]()
     cells.update(*(part.judgments.answer.values for part in parts))
     split = (choices_in(cell, mark) for cell in cells for mark in ("", ";", "|", ","))
-    known = {key(choice) for choices in split for choice in choices or ()}
+    known = {key(choice) for choices in split for choice in choices or ()} | cells & {"[]"}
     if unused := [code for code in missing if key(code) not in known]:
         yield f"No answer is {quoted(unused)}, which was to be read as missing. Check its spelling."
     known |= set(map(key, merges.values()))

@@ -15,6 +15,7 @@ from howsure.readers.reasons import by_status
 _PLAIN_TIMES = names.set_of("time timestamp datetime date created at")
 _OF_THE_WORK = names.set_of("""annotated annotation labelled labeled label coded coding rated judged
     submitted submit completed""")
+_MOST_LABELS = 30  # a "response" with more values is a text, however short
 _NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookkeeping answer")
 
 
@@ -100,10 +101,12 @@ def text_columns(table: Profile, columns: Names) -> Names:
     }
     filled = [n for n in filled if not table.is_numeric(n)]  # a prompt's number shows nothing
     wordy = [name for name in filled if table.is_prose(name)]
+    written = [n for n in filled if n in wordy or table[n].n_distinct > _MOST_LABELS]
     named = [
         n
         for n in filled
-        if "text" in (hints[n], table.hint(n)) or (hints[n] in ("label", "subject") and n in wordy)
+        if "text" in (hints[n], table.hint(n))
+        or (hints[n] in ("label", "subject") and n in written)
     ]
     chosen = named or wordy[:1]
     chosen = [name for name in chosen if not any(_is_line_of(table, name, own) for own in chosen)]

@@ -15,7 +15,7 @@ from howsure.data.judgments import Judgments
 from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.clean.labels import SEPARATORS, choices_in, clean, keyed
+from howsure.readers.clean.labels import EMPTY_LIST, SEPARATORS, choices_in, clean, keyed
 from howsure.readers.clean.scale import leading_number
 from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.profile import is_free_text
@@ -84,6 +84,8 @@ def label_plans(
                 f"Answers such as {quoted(filter(None, answers.values), 1)} may be lists in order."
             )
             raise ask(why, [{"multi_label": "ordered"}, {"multi_label": "yes"}])
+        if not part.sheet.format:
+            _check_empty_lists(tally, said, ask)
         plans[question] = LabelPlan(
             level=level,
             order=tuple(map(tidy, said.get("order") or ())),
@@ -186,6 +188,15 @@ def _are_vectors(answers: Sequence[str]) -> bool:
     sets = {frozenset(map(as_text, own)) for own in lists}
     is_ranking = len(sets) == 1 < len(lists) and (len(lists[0]) > 2 or min(sets) <= {*"012"})
     return is_ranking or min(map(len, sets)) < len(lists[0])
+
+
+def _check_empty_lists(tally: Mapping[str, int], said: ReadOptions, ask: _Ask) -> None:
+    """Where answers hold several choices, an empty list may say that none applies."""
+    is_settled = EMPTY_LIST in (*(said.get("missing") or ()), *(said.get("merge") or ()))
+    is_settled |= said.get("multi_label") not in (None, "yes") or tally.get(EMPTY_LIST, 0) <= 3
+    if not is_settled and any(len(choices_in(cell, "") or ()) > 1 for cell in tally):
+        why = "An empty list may mean that no choice applies, or that no answer was given."
+        raise ask(why, [{"merge": {EMPTY_LIST: cells.NO_CHOICE}}, {"missing": [EMPTY_LIST]}])
 
 
 def _name_people(answers: Sequence[str]) -> bool:
