@@ -14,6 +14,7 @@ from howsure.stats.arrays import total
 from howsure.stats.intervals import clopper_pearson
 from howsure.stats.special import Z95
 
+_WIDE = 0.05  # a narrower range of recall is not worth giving
 _AMONG_SETTLED = 0.5  # unseen mistakes are rarer there than among all labels
 
 
@@ -54,7 +55,8 @@ def by_label(study: Study, fit: Fit, status: Statuses) -> Table:
         figures.append([*sums, truly, truly if fewest is None else fewest[rows]])
     items, right, n_settled, right_settled, truly, fewest = np.hstack([np.empty((6, 0)), *figures])
     missed = (truly - right).clip(0)
-    fewest = fewest.clip(0, missed)
+    is_wide = right / (right + fewest).clip(1e-9) > right / truly.clip(1e-9) + _WIDE
+    fewest = np.where(is_wide, fewest.clip(0, missed), missed)
     return Table.of(
         {
             "label": (study.choice_names or study.labels)[: len(items)],

@@ -18,7 +18,6 @@ from howsure.stats.arrays import total
 from howsure.wording import about, between, count, percent, sentences, stated
 
 _BINS = 20
-_WIDE = 0.05  # of a range of recall
 _WORTH_SAYING = 3  # items that a label is expected to miss
 
 
@@ -152,7 +151,7 @@ def _weakest_label(summary: Summary) -> str:
         return ""
     row = min(rows, key=lambda row: round(row["recall"], 9))
     recall, missed = percent(row["recall"]), about(row["expected_missed"])
-    if is_range := row["recall_high"] > row["recall"] + _WIDE:
+    if is_range := row["expected_missed_low"] < row["expected_missed"]:
         recall = between(row["recall"], row["recall_high"])
         missed = f"{row['expected_missed_low']:,.0f} to {row['expected_missed']:,.0f}"
     return sentences(
