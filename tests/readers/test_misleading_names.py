@@ -244,7 +244,7 @@ def test_each_annotator_may_answer_a_question_of_their_own(name):
     }
     rows = [(i, who, q, own) for q in asked for (i, who), own in asked[q].items()]
     source = table([("stim_id", "rater", name, "rating"), *rows])
-    assert asked in ([by_question(source)] if name != "Merkmalsname" else offered(source))
+    assert asked in ([by_question(source)] if name == "question" else offered(source))
 
 
 def test_a_forms_counter_and_status_are_no_questions():
@@ -270,3 +270,24 @@ def test_negative_codes_beside_a_short_scale_are_asked_about_and_are_no_gold():
 def test_grades_in_words_are_ratings(scale):
     study = checked_read(long_table({"soundness": synthetic(scale, n_items=40)})).study()
     assert (study.level, study.labels) == ("ordinal", scale)
+
+
+def test_items_without_a_context_keep_their_other_answers():
+    grammatical, rating = synthetic(("yes", "no"), n_items=60), synthetic("12345", n_items=15)
+    rows = [
+        (i, who, f"What came before {i}" * ((i, who) in rating), rating.get((i, who), ""), own)
+        for (i, who), own in grammatical.items()
+    ]
+    source = table([("item", "annotator", "context", "rating", "grammatical"), *rows])
+    assert by_question(source) == {"rating": rating, "grammatical": grammatical}
+
+
+@pytest.mark.parametrize(
+    ("labels", "level"),
+    [
+        (("30 minutes", "1 hour", "2 hours"), "nominal"),
+        (("1. 0-9%", "2. 10-50%", "3. 51%"), "ordinal"),
+    ],
+)
+def test_a_number_before_a_unit_is_no_grade(labels, level):
+    assert checked_read(long_table({"rating": synthetic(labels, 40)})).study().level == level

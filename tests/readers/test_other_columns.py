@@ -190,7 +190,8 @@ def test_a_usual_code_may_be_a_point_of_the_scale(scale):
 @pytest.mark.parametrize("labels", [("+", "-"), ("x", "-"), ("1", "none")])
 def test_a_dash_is_one_of_two_answers(labels):
     asked = {"tone": TONE, "frame": synthetic(labels, n_items=60)}
-    assert by_question(long_table(asked)) == asked
+    source = long_table(asked)
+    assert (by_question(source) if "+" in labels else offered(source, "or no answer")[0]) == asked
 
 
 @pytest.mark.parametrize(("labels", "marker"), [(("EU", "AS"), "NA"), ("NV", "."), ("01", "none")])

@@ -18,7 +18,7 @@ _DAY = 86_400
 _SPREADSHEET_EPOCH = 25_569  # the day that spreadsheets call 1 January 1970
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d.*)?"
 _CLOCK = re.compile(r"(?i)T?(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)?(?:[+-][\d:]+)?")
-_HALF = re.compile(r"(?i)(?<![^\W\d])(?:(p\.?\s?m\b|오후|下午|午後)|a\.?\s?m\b|오전|上午|午前)")
+_HALF = re.compile(r"(?i)(\d\s*p\.?\s?m\b|오후|下午|午後)|\d\s*a\.?\s?m\b(?! \d+\.)|오전|上午|午前")
 _SHORT = r"(\d\d)[/.-]\d\d[/.-](\d\d)\b"
 _EITHER_WAY = r"(\d\d?)[/-](\d\d?)[/-]\d\d(\d\d)?\b"
 # In English, German, French and Spanish.
@@ -46,7 +46,9 @@ class Clock:
         if np.isnan(seconds).sum() - ("" in time.values) < time.n_distinct / 2:
             return cls(seconds[time.codes])
         # As week 1 and week 2. Other words, such as months or pre and post, do not sort by name.
-        stems = {re.sub(r"\d+(\.\d+)?", "#", fold(cell)) for cell in time.values[:50] if cell}
+        stems = {
+            re.sub(r"\d+(\.\d+)?|\b[a-z]$", "#", fold(cell)) for cell in time.values[:50] if cell
+        }
         is_counted = len(stems) == 1 and min(stems).count("#") == 1
         return cls.in_order(time.ranked(natural)) if is_counted else None
 
@@ -94,7 +96,7 @@ def _seconds(cells: list[str], day_first: bool) -> Floats:
         if day not in days:
             days[day] = _day(day, day_first)
         hour, minute, second = clock.groups("0") if clock else "000"
-        half = _HALF.search(day)
+        half = _HALF.search(cell)
         hours = int(hour) % 12 + 12 * bool(half[1]) if half and int(hour) < 13 else int(hour)
         return days[day] * _DAY + hours * 3600 + int(minute) * 60 + int(second)
 

@@ -1,6 +1,7 @@
 """The same results with the annotators' names gone."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -149,10 +150,12 @@ def _without_names(notes: list[str], people: Sequence[str]) -> list[str]:
     """A reviewer's note may well say whose vote it overrules, and by a first name only."""
     if not any(notes):
         return notes
-    parts = (
+    parts = Counter(
         part for name in people for part in re.findall(r"[^\W\d_]{3,}", name.partition("@")[0])
     )
-    named = {name for name in people if len(name) > 1} | {own for own in parts if not hint(own)}
+    named = {name for name in people if len(name) > 1} | {
+        own for own in parts if parts[own] < _CROWD and not hint(own)
+    }
     # Korean and Japanese join a name to the next word.
     each = (
         re.escape(name) if name[-1] >= "\u2e80" else rf"(?<!\w){re.escape(name)}(?!\w)"

@@ -72,7 +72,8 @@ def told(project: Project[File], options: ReadOptions) -> tuple[Project[File], R
     rest = _of_files(options)
     for name in ("exclude", "missing"):  # leaving out one more brings nothing back
         if rest.get(name) and (name != "exclude" or NONE not in rest[name]):
-            rest[name] = list(dict.fromkeys([*project.reading.get(name, ()), *rest[name]]))
+            kept = {*project.reading.get(name, ())} - {*rest.get(f"not_{name}", ())}
+            rest[name] = list(dict.fromkeys([*sorted(kept), *rest[name]]))
     gold: Any = options.get("gold")
     people: Any = options.get("annotators")
     if sheets := side_sheets("annotators", options):

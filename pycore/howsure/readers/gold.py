@@ -60,7 +60,7 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
 def _sampled(study: Study, drawn: Set[str]) -> Study:
     """With what the random sample still lacks."""
     blank = drawn - respelled(drawn, study.audited).keys() - study.audited
-    covered = len(drawn_from(study, study.audited))
+    covered = len(drawn_from(study, study.audited | blank))
     behind = len(study.audited) * (len(population_of(study)) / max(covered, 1) - 1)
     return replace(study, audit_blank=len(blank), audit_behind=round(behind))
 

@@ -49,7 +49,7 @@ _TEXT = set_of("""text sentence content body message utterance prompt passage tw
     completion reply translation continuation
     abstract claim tokens caption url image img audio video file filename path word""")
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
-    schema construct var feature trait""")
+    schema construct var feature""")
 _PART = set_of(
     "system model condition cond turn variant method algorithm team provider engine left right"
 )
@@ -71,7 +71,7 @@ _DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtim
 COMMENT = set_of("""comment comments memo note notes remark remarks feedback rationale reason
     reasoning explanation justification why""")
 _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
-    clicks order position trial session assignment attempt error incorrect temperature""")
+    clicks order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.
 DESIGN = set_of("batch block round version split fold wave week day dataset corpus subset")
 _FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page

@@ -25,6 +25,7 @@ from howsure.workflows.select import DEFAULT_SHARE
 from howsure.workflows.train import checkpoints_of, summary_of
 
 BEFORE = "0"  # the round of the items that name none
+_NUMBERED = r"\D*([0-9]+)(\.0)?"  # as 2, 2.0 or round 2
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def rounds(
         natural
     )
     rows = [_counts(study, name, of_item.codes == k) for k, name in enumerate(of_item.values)]
-    numbers = [int(found[0]) for name in of_item.values if (found := re.search("[0-9]+", name))]
+    numbers = [int(found[1]) for name in of_item.values if (found := re.fullmatch(_NUMBERED, name))]
     try:
         corpus = corpus_of(analysis, items, None, None)
     except InputError as lack:

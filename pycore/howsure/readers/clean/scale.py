@@ -92,6 +92,6 @@ def _in_order(study: Study, order: list[str], level: str) -> list[str]:
 
 
 def leading_number(label: str) -> float | None:
-    """For labels such as "1 - poor", "3 good" and "5: excellent"."""
+    """For labels such as "1 - poor" and "5: excellent"."""
     first, *rest = label.replace(":", " : ").replace(")", " ) ").replace("=", " = ").split()
-    return number(first) if not rest or not rest[0][0].isdigit() else None
+    return number(first) if not rest or rest[0][0] in "-–:)=(" or first.endswith(".") else None

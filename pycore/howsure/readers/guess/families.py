@@ -165,7 +165,9 @@ def _without_fillers(table: Profile) -> Profile:
         if len(counts) > 9 and counts.max() > max(10 * len(table) / len(counts), 9):
             rows = table[name].codes == counts.argmax()
             given = (label_key(cell) for own in asked for cell in table[own].take(rows).values)
-            if all(cell in ("", *SURE_GAPS, *LIKELY_GAPS) for cell in given):
+            others = [own for own in table.answer_like() if not table.hint(own)]
+            is_alike = all(table[own].take(rows).n_distinct < 2 for own in others)
+            if is_alike and all(cell in ("", *SURE_GAPS, *LIKELY_GAPS) for cell in given):
                 return Profile(table.sheet.rows(~rows))
     return table
 

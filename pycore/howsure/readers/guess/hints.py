@@ -72,7 +72,9 @@ def _identifies(table: "Profile", name: str, hint: str | None) -> Hints:
         yield "id"
     if hint in ("label", "subject", "gold") or names.is_comment(name):
         people = [n for n in table if names.hint(n) == "annotator"][:1]
-        is_many = table[name].n_distinct > 12 and not table.is_prose(name)
+        is_many = table[name].n_distinct > 12 and not (
+            table.is_prose(name) or table.is_numeric(name)
+        )
         if (
             is_many
             and people

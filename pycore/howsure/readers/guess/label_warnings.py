@@ -84,7 +84,7 @@ def _far_codes(counts: Mapping[str, int]) -> list[str]:
     low, high = min(points), max(points)
     # A scale that runs from -2 to 2, or from -1 to 1, has its negative points by right.
     is_whole = len(points) == high - low + 1 > 1 and low in (0, 1) and not {-1, -high} <= scale
-    is_whole &= len(scale - points) < 3
+    is_whole &= len(scale - points) < 3 and not {-2, -1, 0} <= scale
 
     def is_apart(value: float, times: int) -> bool:
         unused = value - high - 1 if value > 0 else (low - value) * (value < 0)

@@ -306,13 +306,14 @@ def _gaps(
         usual = cells.SURE_GAPS
     else:
         usual = cells.SURE_GAPS | cells.LIKELY_GAPS
-    return tuple(sorted(counts.keys() & gaps_among(counts) & (usual - real) | declared))
+    return tuple(sorted(counts.keys() & (usual - real) | declared))
 
 
 def _check_gaps(
     gaps: Sequence[str], answers: Column, items: Column, who: Column, ask: _Ask
 ) -> None:
-    """Whether annotators treat a marker as a label: all use it, and agree on it, but not always."""
+    """Whether annotators treat a marker as a label: all use it and mostly agree on it, or there is
+    only one other answer."""
     for gap in set(gaps) - cells.SURE_GAPS if who.n_distinct > 1 else ():
         is_marked = answers.map(fold).where(gap.__eq__)
         others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
@@ -326,9 +327,10 @@ def _check_gaps(
         )
         is_disputed = np.count_nonzero((share > 0) & (share < 1)) >= 3 and (share == 1).sum() >= 3
         is_even = len(rates) > 1 and rates.min() > rates.max() / 3
-        if is_disputed and is_even and agreement(items.codes, marks) > CLEAR_AGREEMENT:
+        is_agreed = is_disputed and is_even and agreement(items.codes, marks) > CLEAR_AGREEMENT
+        if is_agreed or gap not in gaps_among([*map(fold, answers.values[:20])]):
             written = [own for own in answers.values if fold(own) == gap][:1]
-            why = f"Annotators agree on {quoted(written)}, so it may be a label, or no answer."
+            why = f"{quoted(written)} is used as labels are, so it may be a label, or no answer."
             raise ask(why, [{"not_missing": written}, {"missing": written}])
 
 

@@ -148,7 +148,8 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         if any(is_recoding(table, name, other) for other in found):
             continue
         is_count = {"1", "2"} <= table.scale(name).keys() and table.is_crossed(unit, name)
-        if name not in agreed and varying[1:] and (_is_status(name) or is_count):
+        is_status = _is_status(name) and table.scale(name)["2"] > 0.8 * len(table)  # REDCap's
+        if name not in agreed and varying[1:] and (is_status or is_count):
             continue  # a form's status, or the first, second and third row of each item
         if name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
             found[name] = None
