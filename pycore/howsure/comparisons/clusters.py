@@ -13,7 +13,7 @@ from howsure.stats.arrays import Floats, Ints, pairs_within, total
 from howsure.stats.special import Z95, normal_cdf, t_quantile, t_tails
 
 _FEWEST_POOLED, _MOST_BORROWED = 28, 25  # pairs, and degrees of freedom
-_LEADING = 0.5
+_LEADING = 0.5  # one cluster's share of the information
 _BALANCED = 0.15  # of preferences: how far a system's mix of raters may differ from the study's
 
 

@@ -144,11 +144,12 @@ def group_field(items: Items, given: str | None) -> str | None:
     if given is not None:
         return items.named([given])
     shown = items.text_fields()
-    named = items.named(name for name in GROUP_NAMES if [name] != [fold(own) for own in shown])
+    if named := items.named(n for n in GROUP_NAMES if [n] != [fold(own) for own in shown]):
+        return named
     # A context that several responses share would give their labels away.
     sizes = {name: len({*items.column(name)}) for name in shown if shown[1:]}
     shared = (name for name in sizes if FEWEST_GROUPS <= sizes[name] <= len(items.ids) / 1.5)
-    return named or next(shared, None)
+    return next(shared, None)
 
 
 def _targets(analysis: Analysis) -> tuple[tuple[str, ...], Floats]:

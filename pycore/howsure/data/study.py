@@ -18,7 +18,7 @@ Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
 NO_GOLD = -1
 MOST_GROUPS = 200
-_MOST_BEHIND = 0.25
+_MOST_BEHIND = 0.25  # answers that an audit may lack for new items, for each that it has
 
 
 @dataclass(frozen=True)

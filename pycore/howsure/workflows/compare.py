@@ -121,13 +121,12 @@ def compare(
 
 def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[Clusters, list[str]]:
     """The plain strengths, unless some systems were mostly on a side that annotators favour."""
-    plain = Clusters(design, strengths(design))
-    if bias.low is None or bias.high is None or has_fair_sides(design):
-        return plain, []
-    # Where one side nearly always wins, the file more likely puts the winner there.
-    if bias.low <= 0.5 <= bias.high or not 0.2 < (bias.value or 0) < 0.8:
-        return plain, [sentences.UNEVEN_SIDES]
-    return Clusters(design, strengths(design, with_side=True)), [sentences.SIDES_ALLOWED_FOR]
+    with_side, limits = False, []
+    if bias.low is not None and bias.high is not None and not has_fair_sides(design):
+        # Where one side nearly always wins, the file more likely puts the winner there.
+        with_side = not bias.low <= 0.5 <= bias.high and 0.2 < (bias.value or 0) < 0.8
+        limits = [sentences.SIDES_ALLOWED_FOR if with_side else sentences.UNEVEN_SIDES]
+    return Clusters(design, strengths(design, with_side=with_side)), limits
 
 
 def _comparable(design: Design) -> tuple[Design, list[str]]:

@@ -22,7 +22,7 @@ from howsure.data.cells import quoted
 from howsure.errors import AmbiguousReading, InputError, Reading, Unmatched
 from howsure.readers import reasons
 from howsure.readers.apply import apply, finished
-from howsure.readers.clean.labels import choices_in, keyed
+from howsure.readers.clean.labels import EMPTY_LIST, choices_in, keyed
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.containers.sources import Opened
 from howsure.readers.guess.annotators import annotator_plan, without_machines
@@ -192,7 +192,7 @@ def _unmatched(parts: Sequence[Part], options: ReadOptions, has_gold: bool) -> I
     key, cells = keyed(options.get("level") or "nominal"), set[str]()
     cells.update(*(part.judgments.answer.values for part in parts))
     split = (choices_in(cell, mark) for cell in cells for mark in ("", ";", "|", ","))
-    known = {key(choice) for choices in split for choice in choices or ()} | cells & {"[]"}
+    known = {key(choice) for choices in split for choice in choices or ()} | cells & {EMPTY_LIST}
     if unused := [code for code in missing if key(code) not in known]:
         yield f"No answer is {quoted(unused)}, which was to be read as missing. Check its spelling."
     known |= set(map(key, merges.values()))

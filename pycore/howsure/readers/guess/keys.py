@@ -193,27 +193,27 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
 
 
 @remembered
-def parts_annotators(table: Profile, name: str, key: Names, who: str) -> bool:
-    """Whether each annotator has one of its values, and agrees only with those of the same."""
-    is_unknown = table.hint(name) is None or names.is_called(name, "question")
-    if not (is_unknown and table.hint(who) in ("annotator", "person")) or name in (*key, who):
-        return False
+def asked_of_some(table: Profile, key: Names, who: str) -> list[str]:
+    """Columns of which each annotator has one value, and agrees only with those of the same."""
     asked = table.hinted(*ASKED)
-    if not (asked and table.has_few_labels(name) and _is_own(table, name, who)):
-        return False
-    within, by_chance = table.agreement_within(asked[0], (*key, name))
-    return within > 2 * by_chance and table.agreement_within(asked[0], key)[0] < 0.6 * within
+    if not (asked and who and table.hint(who) in ("annotator", "person")):
+        return []
+
+    def parts_them(name: str) -> bool:
+        is_unknown = table.hint(name) is None or names.is_called(name, "question")
+        if not (is_unknown and table.has_few_labels(name) and _is_own(table, name, who)):
+            return False
+        within, by_chance = table.agreement_within(asked[0], (*key, name))
+        return within > 2 * by_chance and table.agreement_within(asked[0], key)[0] < 0.6 * within
+
+    return [n for n in table.answer_like()[:30] if n not in (*key, who) and parts_them(n)]
 
 
 def with_questions(table: Profile, key: Names, taken: Names) -> Iterator[tuple[Names, str]]:
     """The key as the item's, and with each column that could say what is asked taken out."""
     yield _plainest(table, key, taken), ""
     hinted = [name for name in table.hinted("question") if name not in taken]
-    hinted += [
-        n
-        for n in table.answer_like()[:30]
-        if any(taken[:1]) and parts_annotators(table, n, key, taken[0])
-    ]
+    hinted += asked_of_some(table, key, taken[0]) if taken else []
     files = [FILE] * (table.has_files and FILE not in taken)
     for name in dict.fromkeys([*hinted, *(key if len(key) > 1 else ()), *files]):
         rest = tuple(other for other in key if other != name)

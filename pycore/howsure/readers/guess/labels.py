@@ -314,17 +314,18 @@ def _check_gaps(
 ) -> None:
     """Whether annotators treat a marker as a label: all use it and mostly agree on it, or there is
     only one other answer."""
-    for gap in set(gaps) - cells.SURE_GAPS if who.n_distinct > 1 else ():
-        is_marked = answers.map(fold).where(gap.__eq__)
-        others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
-        if len(others) > 2 and is_numeric(dict.fromkeys(others, 1)):  # no point of a scale
-            return
+    unsure = [gap for gap in gaps if gap not in cells.SURE_GAPS]
+    others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
+    is_scale = len(others) > 2 and is_numeric(dict.fromkeys(others, 1))  # of which it is no point
+    if not unsure or is_scale or who.n_distinct < 2:
+        return
+    folded = answers.map(fold)
+    done, given = (np.bincount(own.codes, answers.filled) for own in (who, items))
+    for gap in unsure:
+        is_marked = folded.where(gap.__eq__)
         marks = np.where(answers.filled, is_marked, np.nan)
-        done = np.bincount(who.codes, answers.filled)
         rates = np.bincount(who.codes, is_marked)[done >= 10] / done[done >= 10]
-        share = np.bincount(items.codes, is_marked) / np.bincount(items.codes, answers.filled).clip(
-            1
-        )
+        share = np.bincount(items.codes, is_marked) / given.clip(1)
         is_disputed = np.count_nonzero((share > 0) & (share < 1)) >= 3 and (share == 1).sum() >= 3
         is_even = len(rates) > 1 and rates.min() > rates.max() / 3
         is_agreed = is_disputed and is_even and agreement(items.codes, marks) > CLEAR_AGREEMENT

@@ -83,6 +83,14 @@ def one_hot(table: Profile, labels: Names) -> Groups:
     return one_hot_runs(table.sheet, labels) if labels[1:] and not table.sheet.format else ()
 
 
+def _keeps_track(table: Profile, name: str, unit: Names) -> bool:
+    """As REDCap's status of a form, or a count of each item's first, second and third row."""
+    scale = table.scale(name)
+    if _is_status(name) and scale["2"] > 0.8 * len(table):
+        return True
+    return {"1", "2"} <= scale.keys() and table.is_crossed(unit, name)
+
+
 def _is_status(name: str) -> bool:
     return names.words(name)[1:][-1:] in (("complete",), ("completed",))
 
@@ -147,10 +155,8 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
         if any(is_recoding(table, name, other) for other in found):
             continue
-        is_count = {"1", "2"} <= table.scale(name).keys() and table.is_crossed(unit, name)
-        is_status = _is_status(name) and table.scale(name)["2"] > 0.8 * len(table)  # REDCap's
-        if name not in agreed and varying[1:] and (is_status or is_count):
-            continue  # a form's status, or the first, second and third row of each item
+        if name not in agreed and varying[1:] and _keeps_track(table, name, unit):
+            continue
         if name in named or len(varying) == 1 or (is_one_scale and is_unknown and not agreed):
             found[name] = None
         elif hint == "fact" and not names.DESIGN.isdisjoint(names.words(name)):

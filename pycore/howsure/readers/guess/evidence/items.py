@@ -135,8 +135,8 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
                 DOUBT + 0.05, f'"{name}" may say which question a row answers.', settled_by
             )
             return
-    for name in table.answer_like()[:30] if plan.layout == "long" and plan.who else ():
-        if name not in plan.labels and keys.parts_annotators(table, name, unit, plan.who):
+    for name in keys.asked_of_some(table, unit, plan.who) if plan.layout == "long" else ():
+        if name not in plan.labels:
             why = f'"{name}" may say which question a row answers.'
             yield Objection(DOUBT + 0.05, why, settled_by)
             return
