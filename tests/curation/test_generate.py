@@ -237,3 +237,12 @@ def test_a_misspelt_class_among_the_targets_is_refused():
     targets = [{"question": f"{own}?", "class": own} for own in ("acceptable", "acceptible")]
     with pytest.raises(howsure.InputError, match='ask for "acceptible"'):
         batch(targets=targets)
+
+
+def test_requests_are_written_over_no_input_but_may_go_in_a_folder_named_as_the_recipe(tmp_path):
+    (tmp_path / "responses").mkdir()
+    (targets := tmp_path / "targets.csv").write_bytes(TARGETS.data)
+    made = howsure.generate("responses", targets, n=1, write_requests=True, llm="m")
+    assert howsure.write(made, "responses/first.jsonl").files
+    with pytest.raises(howsure.InputError, match="is one of the inputs"):
+        howsure.write(made, targets, force=True)

@@ -224,3 +224,21 @@ def test_the_library_never_writes_over_what_it_read(tmp_path, run):
     with pytest.raises(InputError, match="is one of the inputs"):
         howsure.write(run(path), path.parent, force=True)
     assert path.read_bytes() == before
+
+
+def test_no_result_of_one_table_is_written_over_what_it_was_made_from(tmp_path):
+    labels = write_csv(tmp_path / "labels.csv", [HEADER, *ROWS])
+    new = write_csv(tmp_path / "new.csv", [["item", "text"], ["n1", "one"], ["n2", "two"]])
+    trained = howsure.train(labels, new)
+    (checkpoints,) = howsure.write(trained, tmp_path / "checkpoints.csv").files
+    made = [
+        (howsure.audit(howsure.analyze(labels)), [labels]),
+        (howsure.next_batch(labels, judgments=2, unlabelled=new), [labels, new]),
+        (trained, [labels, new]),
+        (howsure.select(checkpoints=trained), [labels, new]),
+        (howsure.select(labels, checkpoints=checkpoints), [labels, checkpoints]),
+    ]
+    for result, inputs in made:
+        for path in inputs:
+            with pytest.raises(InputError, match="is one of the inputs"):
+                howsure.write(result, path, force=True)

@@ -10,7 +10,6 @@ from howsure.cli.options import (
     TO_FOLDER,
     Option,
     command,
-    inputs,
 )
 from howsure.cli.terminal import (
     paragraph,
@@ -52,7 +51,7 @@ def agreement(
     check_format(format)
     with progress_bar():
         result = workflow.agreement(files, detail=details or as_json, **given)
-        written = write(result, out, format=format, force=force, inputs=inputs()) if out else None
+        written = write(result, out, format=format, force=force) if out else None
     if as_json:
         show_json(result)
         return

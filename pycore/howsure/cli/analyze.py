@@ -63,7 +63,7 @@ def analyze(
     with progress_bar():
         analysis = workflow.analyze(files, **given)
         how: dict[str, Any] = {"format": format, "keep": keep, "pseudonyms": pseudonyms}
-        written = write(analysis, out, **how, force=force, inputs=inputs()) if out else None
+        written = write(analysis, out, **how, force=force) if out else None
         if pseudonyms:
             analysis = howsure.pseudonymous(analysis)
     say(*written.notes if written else (), aside=True)

@@ -10,7 +10,6 @@ from howsure.cli.options import (
     TO_FOLDER,
     Option,
     command,
-    inputs,
 )
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_printed, show_written
 from howsure.exports.comparison import printed_table
@@ -36,7 +35,7 @@ def compare(
     check_format(format)
     with progress_bar():
         result = workflow.compare(files, **given)
-        written = write(result, out, format=format, force=force, inputs=inputs()) if out else None
+        written = write(result, out, format=format, force=force) if out else None
     if as_json:
         show_json(result)
         return

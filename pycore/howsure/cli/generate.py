@@ -62,15 +62,14 @@ def generate(recipe: str, out: Path, force: bool, as_json: bool, **given: Any) -
 
     RECIPE is questions, responses or a TOML file.
     """
-    read = Path(recipe), *inputs()
-    check_targets([out], read)  # before anything is paid for
+    check_targets([out], workflow.inputs_of(recipe, inputs()))  # before anything is paid for
     if not given["write_requests"]:
         format_of(out)
     with progress_bar():
         result = workflow.generate(
             recipe, journal=out.with_name(f"{out.stem}.replies.jsonl"), **given
         )
-    write(result, out, force=force, inputs=read)
+    write(result, out, force=force)
     if as_json:
         show_json(result)
     else:

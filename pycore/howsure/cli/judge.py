@@ -10,7 +10,6 @@ from howsure.cli.options import (
     TO_FOLDER,
     Option,
     command,
-    inputs,
 )
 from howsure.cli.terminal import paragraph, progress_bar, say, show_json, show_table, show_written
 from howsure.data.results import Table
@@ -42,7 +41,7 @@ def judge(
     check_format(format)
     with progress_bar():
         result = workflow.judge(files, **given)
-        written = write(result, out, format=format, force=force, inputs=inputs()) if out else None
+        written = write(result, out, format=format, force=force) if out else None
     if result.estimates.height and result.sample is None:
         say(
             "Say whether people labelled a random part, with --sample random or --sample picked.",

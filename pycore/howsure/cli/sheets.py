@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from howsure.cli.options import inputs
 from howsure.cli.terminal import say, show_file, show_json
 from howsure.data.results import Result
 from howsure.exports.write import table_file, write
@@ -19,7 +18,7 @@ def deliver(
 ) -> None:
     """Save or print the table, and say the `paragraphs`. With `as_json`, print only that."""
     if out:
-        write(result, out, format=format, force=force, inputs=inputs())
+        write(result, out, format=format, force=force)
     if as_json:
         show_json(result)
         return

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,13 @@ class Result:
 
 
 @dataclass(frozen=True)
+class OneTable(Result):
+    """A result that is written as one file, which is never one of the `paths` it was made from."""
+
+    paths: tuple[Path, ...] = field(default=(), repr=False, compare=False, kw_only=True)
+
+
+@dataclass(frozen=True)
 class Estimate(Result):
     """A figure with its 95% interval. Where any part is undefined, `reason` says why."""
 
@@ -118,7 +126,7 @@ def as_list(column: Iterable[Any]) -> list[Any]:
 
 
 def _shown_fields(result: Any) -> dict[str, Any]:
-    return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
+    return {own.name: getattr(result, own.name) for own in fields(result) if own.repr}
 
 
 def _html(value: Any) -> str:

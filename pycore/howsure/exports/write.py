@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from howsure.data.cells import quoted
-from howsure.data.results import Result
+from howsure.data.results import OneTable, Result
 from howsure.errors import InputError
 from howsure.exports.files import Content, write_files, written_in
 from howsure.exports.tables import FORMATS, format_of, to_bytes
+from howsure.readers import Receipt
 
 _FOLDERS = {
     "Analysis": "analysis",
@@ -42,7 +43,6 @@ def write(
     keep: str = "all",
     pseudonyms: bool = False,
     force: bool = False,
-    inputs: tuple[object, ...] = (),
 ) -> Written:
     """Write the files that the command of the same name writes.
 
@@ -53,9 +53,8 @@ def write(
             this is not given.
         keep: Of an analysis: "all", "unanimous", "settled" or "ambiguous" items.
         pseudonyms: Leave out annotators' and files' names.
-        force: Also replace files that howsure did not write, or that were changed since.
-        inputs: Paths that must not be written over or into, even by force. The files that an
-            analysis, agreement, ranking or judging was read from need no mention.
+        force: Also replace files that howsure did not write, or that were changed since. The files
+            that the result was made from are never replaced.
     """
     out, kind = Path(out), type(result).__name__
     if not isinstance(result, Result) or kind not in (*_FOLDERS, *_TABLES):
@@ -63,8 +62,7 @@ def write(
     if pseudonyms and kind not in ("Analysis", "Agreement"):
         raise InputError("Only an analysis or agreement can be written under pseudonyms.")
     files = _files(result, out, format, keep, pseudonyms)
-    receipt = getattr(getattr(result, "summary", None) or result, "receipt", None)
-    write_files(files, (*inputs, *(receipt.paths if receipt else ())), force)
+    write_files(files, _inputs(result), force)
     notes = _older_files(out, {path.name for path in files}) if pseudonyms else ()
     return Written(tuple(map(str, files)), notes)
 
@@ -78,6 +76,13 @@ def table_file(result: Any, format: str | None, out: Path = Path()) -> bytes:
         return batch_file(result, format or batch_format(out))
     made = getattr(result, "batch_file", None)
     return made or to_bytes(getattr(result, _TABLES[kind]), format or format_of(out))
+
+
+def _inputs(result: Any) -> tuple[Path, ...]:
+    if isinstance(result, OneTable):
+        return result.paths
+    receipt: Receipt = getattr(result, "receipt", None) or result.summary.receipt
+    return receipt.paths
 
 
 def _files(

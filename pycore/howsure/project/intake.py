@@ -18,7 +18,7 @@ from howsure.project.reading import read_files
 from howsure.project.sample import extended
 from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
-from howsure.readers.containers.sources import is_file, open_source, side_sheets
+from howsure.readers.containers.sources import each_of, is_file, open_source, side_sheets
 from howsure.readers.decisions import decisions_in, is_decisions
 from howsure.readers.gold import with_gold
 from howsure.readers.guess.auxiliary_files import is_audit
@@ -34,7 +34,7 @@ def saved_project(source: Any) -> Project[File] | None:
     """The project that the source is or starts from, with any files beside it added."""
     if isinstance(source, Project):
         return source
-    given = source if isinstance(source, list | tuple) else [source]
+    given = each_of(source)
     if not all(map(is_file, given)) or not (studies := list(filter(is_saved_file, given))):
         return None
     if studies[1:]:
@@ -56,7 +56,7 @@ def is_saved_file(source: File | str | os.PathLike[str]) -> bool:
 
 def new_project(source: Any, options: ReadOptions) -> Project[File]:
     """Rows or a data frame are kept as a CSV file."""
-    given = source if isinstance(source, list | tuple) else [source]
+    given = each_of(source)
     if given and all(map(is_file, given)):
         return with_files(Project(), list(loose_files(given)), options)
     sheets = open_source(source, {"layout": options.get("layout")}).sheets

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Unpack
 
 from howsure.checks import check_count, check_seed
-from howsure.data.results import Result, Table
+from howsure.data.results import OneTable, Table
 from howsure.project.model import Audit, Project
 from howsure.project.sample import drawn
 from howsure.readers import Dataset, ReadOptions, Source
@@ -16,7 +16,7 @@ _USUAL_SIZE = 100
 
 
 @dataclass(frozen=True)
-class AuditSheet(Result):
+class AuditSheet(OneTable):
     size: int
     population: int  # the judged items without gold, from which the sample was drawn
     instructions: str
@@ -72,4 +72,12 @@ def sheet_of(sample: Audit, dataset: Dataset) -> AuditSheet:
         "Give each its right label without looking at the votes or the model's answer.",
         "Work from the top and skip none: if you stop early, what you did is still a fair sample.",
     )
-    return AuditSheet(len(items), population, instructions, study.labels, study.choice_names, rows)
+    return AuditSheet(
+        len(items),
+        population,
+        instructions,
+        study.labels,
+        study.choice_names,
+        rows,
+        paths=dataset.receipt.paths,
+    )

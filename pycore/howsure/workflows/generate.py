@@ -9,7 +9,7 @@ from typing import Any
 from howsure.checks import check_count, check_seed, check_switch, check_text
 from howsure.data import limits
 from howsure.data.cells import quoted
-from howsure.data.results import Result, Table
+from howsure.data.results import OneTable, Table
 from howsure.errors import InputError
 from howsure.generation.prompts import (
     Example,
@@ -22,7 +22,7 @@ from howsure.generation.prompts import (
 from howsure.generation.recipe import Recipe, recipe_of
 from howsure.generation.replies import Reply, candidates_of, replies_in
 from howsure.readers import File, Source, read_table
-from howsure.readers.containers.sources import is_file
+from howsure.readers.containers.sources import each_of, paths_of
 from howsure.wording import count, listed, sentences
 
 MOST_REQUESTS = 50_000  # as in one OpenAI batch
@@ -39,7 +39,7 @@ _AMISS = {
 
 
 @dataclass(frozen=True)
-class Generation(Result):
+class Generation(OneTable):
     summary: str
     requests: int
     counts: dict[str, int]  # of the replies, by what became of them
@@ -103,12 +103,15 @@ def generate(
     prompt = "\n\n".join(
         f"[{turn['role']}]\n{turn['content']}" for turn in requests[0].body["messages"]
     )
+    paths = inputs_of(recipe, targets, demonstrations, responses)
     if write_requests:
         if not llm:
             raise InputError("A batch file names its model. Fill in --llm.")
         lines = "".join(f"{json.dumps(batch_line(request, llm))}\n" for request in requests)
         said = f"Made {count(total, 'request')} for {count(len(wanted), 'target')}."
-        return Generation(said, total, {}, round, tuple(notes), prompt, Table(), lines.encode())
+        return Generation(
+            said, total, {}, round, tuple(notes), prompt, Table(), lines.encode(), paths=paths
+        )
     if endpoint is None:
         replies = _replies(responses, requests, notes)
     else:
@@ -122,20 +125,19 @@ def generate(
     )
     if not candidates.height:
         raise InputError(sentences(said, *notes[-1:] if counts["failed"] else ()))
-    return Generation(said, total, counts, round, tuple(notes), prompt, candidates)
+    return Generation(said, total, counts, round, tuple(notes), prompt, candidates, paths=paths)
 
 
-def _each(source: Any) -> list[Any]:
-    return (
-        list(source) if isinstance(source, list | tuple) and all(map(is_file, source)) else [source]
-    )
+def inputs_of(*sources: Any) -> tuple[Path, ...]:
+    """Files alone: a folder may have the name of a shipped recipe."""
+    return tuple(filter(Path.is_file, paths_of(*sources)))
 
 
 def _pool(recipe: Recipe, given: Source | None) -> tuple[list[Example], list[str]]:
     """A class that the given pool lacks keeps its seeds."""
     if not recipe.demonstrations:
         return [], []
-    tables = [] if given is None else map(read_table, _each(given))
+    tables = [] if given is None else map(read_table, each_of(given))
     pool = [example for table in tables for example in pool_in(table, recipe)]
     pool = list({tuple(own.values.values()): own for own in pool}.values())
     sizes = {name: sum(own.of_class in (name, "") for own in pool) for name in recipe.classes}
@@ -159,7 +161,7 @@ def _pool(recipe: Recipe, given: Source | None) -> tuple[list[Example], list[str
 def _replies(source: Source, requests: list[Request], notes: list[str]) -> dict[str, Reply]:
     try:
         contents = [
-            own.data if isinstance(own, File) else Path(own).read_bytes() for own in _each(source)
+            own.data if isinstance(own, File) else Path(own).read_bytes() for own in each_of(source)
         ]
     except (OSError, TypeError) as error:
         raise InputError(f"The results cannot be read: {error}.") from error

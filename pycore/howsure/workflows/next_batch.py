@@ -11,7 +11,7 @@ import numpy as np
 
 from howsure.checks import check_reading, checked_list
 from howsure.data.cells import as_text, tidy
-from howsure.data.results import Result, Table
+from howsure.data.results import OneTable, Table
 from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.errors import InputError
@@ -30,6 +30,7 @@ from howsure.planning.batch.cautions import cautions
 from howsure.planning.batch.report import NOTHING_SETTLES, Savings, savings, settled_reading
 from howsure.project.model import Project
 from howsure.readers import File, ReadOptions, Source, read_items, reasons
+from howsure.readers.containers.sources import paths_of
 from howsure.readers.join import respelled
 from howsure.readers.options import checked, split_list
 from howsure.wording import sentences
@@ -44,7 +45,7 @@ _NOT_BEGUN = WarmUp(False, 0.0, (), "Nothing has been judged yet.", ())
 
 
 @dataclass(frozen=True)
-class Batch(Result):
+class Batch(OneTable):
     summary: str
     question: str | None  # where the files hold several
     rows: Table  # item, annotator (unless items only), gain in bits, text
@@ -118,6 +119,7 @@ def next_batch(
         unlabelled, options.get("encoding") if source is None else None
     )
     question, wrong, wasted = None, Wrong(0.0, 0, 0), 0
+    paths = paths_of([unlabelled])  # in a list, since a list of ids is no list of files
     if source is None:
         study, fits, fit, status = (
             _no_study(new_items, request),
@@ -134,6 +136,7 @@ def next_batch(
         status = item_status(study, fit, threshold, settle_after, escalate_after)
         wrong = expected_wrong(fit, status, analysis.summary.audit)
         skipped = analysis.summary.receipt.skipped
+        paths += analysis.summary.receipt.paths
         wasted = sum(own.count for own in skipped if own.reason == reasons.EXCLUDED)
     pool = _pool(study, status, new_items, request)
     if not pool.people:
@@ -164,6 +167,7 @@ def next_batch(
             name: ChainMap(dict(new_fields.get(name, {})), cast(Any, study.fields.get(name, {})))
             for name in {**study.fields, **new_fields}
         },
+        paths=paths,
     )
 
 

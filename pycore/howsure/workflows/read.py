@@ -1,8 +1,6 @@
 """Whatever stands for a study, as its data and its settings."""
 
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import Unpack
 
 from howsure import readers
@@ -11,7 +9,7 @@ from howsure.project.intake import saved_project, told
 from howsure.project.model import Project, Settings
 from howsure.project.reading import read_project
 from howsure.readers import Dataset, ReadOptions, Source
-from howsure.readers.containers.sources import is_file
+from howsure.readers.containers.sources import paths_of
 from howsure.readers.options import FILES, checked
 
 
@@ -29,9 +27,7 @@ def read(source: Source, **reading: Unpack[ReadOptions]) -> Dataset:
         dataset = readers.read(source, **reading)
     else:
         dataset = read_project(*told(project, checked(reading)))
-    files = source if isinstance(source, list | tuple) and all(map(is_file, source)) else [source]
-    given = (*files, *map(reading.get, FILES))
-    paths = tuple(Path(own).resolve() for own in given if isinstance(own, str | PathLike))
+    paths = paths_of(source, *map(reading.get, FILES))
     receipt = replace(dataset.receipt, paths=dataset.receipt.paths + paths)
     return replace(dataset, receipt=receipt) if paths else dataset
 

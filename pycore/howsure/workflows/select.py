@@ -17,10 +17,11 @@ from howsure.curation import picks
 from howsure.curation.candidates import Items
 from howsure.curation.checkpoints import Checkpoints, parse
 from howsure.data.cells import fold
-from howsure.data.results import Result, Table
+from howsure.data.results import OneTable, Table
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers import ReadOptions, Source, read_table
+from howsure.readers.containers.sources import paths_of
 from howsure.readers.join import respelled
 from howsure.readers.options import checked
 from howsure.wording import count
@@ -34,7 +35,7 @@ _MOST_SCORE = 1e12
 
 
 @dataclass(frozen=True)
-class Selection(Result):
+class Selection(OneTable):
     summary: str
     table: Table
     notes: tuple[str, ...]
@@ -86,8 +87,9 @@ def select(
         raise InputError("Demonstrations are items that annotators agree on. Add the label files.")
     options = checked(reading)
     check_reading(source, options)
+    paths = paths_of(checkpoints)
     if isinstance(checkpoints, Training):
-        checkpoints = checkpoints.checkpoints
+        checkpoints, paths = checkpoints.checkpoints, checkpoints.paths
     table = read_table(checkpoints, options.get("encoding") if source is None else None)
     everything = parse(table, group_column, scored=min_score is not None)
     found = everything if min_score is None else everything.scoring_at_least(min_score)
@@ -120,6 +122,7 @@ def select(
         selected=rows.height,
         checkpoints=found.names,
         labels=found.labels,
+        paths=paths + (labelled.receipt.paths if labelled else ()),
     )
 
 

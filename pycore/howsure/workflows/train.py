@@ -11,15 +11,16 @@ from howsure.curation.candidates import Items
 from howsure.curation.classifier import FITS, Fitted
 from howsure.curation.training import Corpus, Score, corpus_of, group_field, score
 from howsure.data.cells import quoted
-from howsure.data.results import Estimate, Result, Table
+from howsure.data.results import Estimate, OneTable, Table
 from howsure.errors import AmbiguousInput
 from howsure.readers import ReadOptions, Receipt, Source
+from howsure.readers.containers.sources import paths_of
 from howsure.wording import between, count, precise_percent, sentences
 from howsure.workflows.analyze import Analysis, analysis_of
 
 
 @dataclass(frozen=True)
-class Training(Result):
+class Training(OneTable):
     summary: str
     accuracy: Estimate  # on held-out items
     baseline: float  # the accuracy of always giving the commonest label
@@ -90,6 +91,7 @@ def train(
         checkpoints=checkpoints_of(
             corpus, fitted, scored, group_column, wanted, found.beats_baseline
         ),
+        paths=analysis.summary.receipt.paths + paths_of(candidates, embeddings),
     )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from io import IOBase
 from itertools import accumulate, chain
 from os import PathLike
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal
 
 import numpy as np
@@ -69,6 +69,18 @@ class Opened:
 
 def is_file(source: object) -> bool:
     return isinstance(source, str | PathLike | File)
+
+
+def each_of(source: Any) -> list[Any]:
+    """A list of files is several sources, and any other list the rows of one."""
+    is_several = isinstance(source, list | tuple) and all(map(is_file, source))
+    return list(source) if is_several else [source]
+
+
+def paths_of(*sources: Any) -> tuple[Path, ...]:
+    """What a result keeps, so that it is never written over its inputs."""
+    given = chain.from_iterable(map(each_of, sources))
+    return tuple(Path(own).resolve() for own in given if isinstance(own, str | PathLike))
 
 
 def is_text(file: Unpacked) -> bool:
