@@ -53,3 +53,22 @@ def test_the_outputs_have_them(file, cli, tmp_path):
 
 def test_a_missing_code_that_matches_nothing_is_reported():
     assert 'No answer is "99"' in said(checked_read(table(long_rows(TONE)), missing=["99"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "seconds"),
+    [
+        ("duration_msec", "1500", 1.5),
+        ("Duration (in seconds)", "88", 88),
+        ("duration", "88s", 88),
+        ("duration", "1:05", 65),
+        ("rt_ms", "1.5 s", 1.5),
+        ("duration", "2 min", 120),
+    ],
+)
+def test_a_duration_is_in_seconds_whatever_its_unit(name, cell, seconds):
+    file = table(
+        [("item", "annotator", "label", name), *((*row, cell) for row in long_rows(TONE)[1:])]
+    )
+    study = checked_read(file, duration_column=name).study()
+    assert {float(own) for own in study.duration} == {seconds}

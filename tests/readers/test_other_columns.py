@@ -7,6 +7,7 @@ import pytest
 import howsure
 from tests.readers.helpers import (
     PEOPLE,
+    WORDS,
     by_question,
     checked_read,
     items_of,
@@ -16,6 +17,7 @@ from tests.readers.helpers import (
     one,
     synthetic,
     table,
+    wide_rows,
 )
 
 GRADE, TONE = synthetic("12345", n_items=60), synthetic(n_items=60, seed=1)
@@ -222,3 +224,42 @@ def test_annotators_may_be_asked_for_a_group(name):
 def test_a_reason_beside_one_question_of_a_grid_is_asked_about():
     asked = {"tone": TONE, "reason": synthetic(("price", "taste", "size"), n_items=60)}
     assert asked in offered(grid(asked, PEOPLE), "despite its name")
+
+
+@pytest.mark.parametrize("people", [("Jake", "Priya", "Fatima"), ("Anna", "Ben", "Carla")])
+@pytest.mark.parametrize("mean", ["MOS", "Rosa"])
+def test_a_mean_under_any_name_is_no_annotator_unasked(people, mean):
+    answers = synthetic("1234567", 60, people, gaps=0.1)
+    rows = wide_rows(answers, people)[1:]
+    given = [[int(own) for own in row[1:] if own] for row in rows]
+    rows = [
+        [row[0], 1 + n % 3, *row[1:], round(sum(own) / len(own), 2)]
+        for n, (row, own) in enumerate(zip(rows, given, strict=True))
+    ]
+    file = table([["item", "wave", *people, mean], *rows])
+    assert offered(file, mean)[0] == {"label": answers}
+
+
+def test_a_unanimous_response_is_offered_before_the_bookkeeping():
+    rows = [
+        (f"s{n}", who, WORDS[n % 3], (n * 7 + k * k) % 5 / 4)
+        for n in range(30)
+        for k, who in enumerate(PEOPLE)
+    ]
+    file = table([("item", "rater", "response", "confidence"), *rows])
+    assert list(offered(file, "Everyone agrees")[0]) == ["response"]
+
+
+def test_slots_that_name_people_are_seen_though_the_last_is_rarely_filled():
+    team = [f"evaluator{n}" for n in range(8)]
+    header = ["PR", *(f"obs{k}_{part}" for k in (1, 2, 3, 4) for part in ("id", "answer"))]
+    rng = random.Random(0)
+    rows = [
+        [
+            f"{rng.getrandbits(32):x}",
+            *(own for who in rng.sample(team, 3 + (n < 2)) for own in (who, rng.choice(WORDS))),
+        ]
+        for n in range(40)
+    ]
+    study = checked_read(table([header, *rows])).study()
+    assert (study.n_items, study.annotators, study.n_judgments) == (40, tuple(team), 122)

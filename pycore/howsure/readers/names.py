@@ -67,11 +67,12 @@ _AGGREGATE = (
 )
 _FILLERS = set_of("all both is full n percent pct after by discussion abs count")  # as in all_agree
 _TIME = set_of("timestamp datetime time date")
-_DURATION = set_of("duration seconds secs spent taken elapsed latency rt leadtime responsetime")
+_DURATION = set_of("""duration seconds secs msec msecs millis milliseconds spent taken elapsed
+    latency rt leadtime responsetime""")
 COMMENT = set_of("""comment comments memo note notes remark remarks feedback rationale reason
     reasoning explanation justification why""")
 _BOOKKEEPING = COMMENT | set_of("""confidence conf certainty status ip sd device browser trust
-    clicks order position trial session assignment attempt error temperature""")
+    clicks plays replays order position trial session assignment attempt error temperature""")
 # How a study was run. Unlike other facts, these are never what annotators are asked.
 DESIGN = set_of("batch block round version split fold wave week day dataset corpus subset")
 _FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from string import ascii_letters
 
 import numpy as np
 
@@ -12,10 +13,17 @@ from howsure.data.column import Codes, Column, occurrence, row_keys
 from howsure.data.judgments import Field, Judgments
 from howsure.errors import InputError
 from howsure.readers.headers import own_names, own_wordings
+from howsure.readers.names import set_of, words
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
 from howsure.readers.reasons import LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
 from howsure.readers.ticks import ticked_labels
+
+_SECONDS = {
+    **dict.fromkeys(set_of("ms msec msecs millis millisecond milliseconds"), 0.001),
+    **dict.fromkeys(set_of("s sec secs second seconds"), 1.0),
+    **dict.fromkeys(set_of("min mins minute minutes"), 60.0),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +136,17 @@ def _counts(table: Sheet, name: str) -> Codes:
 
 
 def _seconds(table: Sheet, name: str) -> Column:
-    """A column whose name ends in `ms` holds milliseconds. 1:05 is a minute and five seconds."""
-    unit = 1000 if re.search(r"(?i)(\b|_|(?-i:(?<=[a-z])(?=M)))(ms|millis\w*)\)?$", name) else 1
+    """In the unit that the cell or else the column's name ends in. 1:05 is 65 seconds."""
+    last = words(name)[-1:]
+    usual = _SECONDS.get(last[0], 1) if last else 1
 
     def seconds(cell: str) -> str:
-        parts = [number(part) for part in reversed(cell.split(":"))]
-        total = sum((part or 0) * 60**place for place, part in enumerate(parts)) / unit
-        return "" if None in parts else str(total)
+        amount = cell.rstrip(ascii_letters)
+        unit = _SECONDS.get(cell[len(amount) :].lower()) if amount != cell else usual
+        parts = [number(part.strip()) for part in reversed(amount.split(":"))]
+        total = sum((part or 0) * 60**place for place, part in enumerate(parts))
+        is_known = unit and None not in parts
+        return str(round(total * (1 if parts[1:] else unit or 1), 9)) if is_known else ""
 
     return table[name].map(seconds)
 

@@ -84,16 +84,23 @@ def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list
         own, *others = _departures(np.vstack([line, rest]))
         usual = np.mean(others) * np.mean(~np.isnan(line)) / np.mean(~np.isnan(rest))
         has_twin = (rest == line).mean(axis=1).max() > 0.97
-        if is_trusted[place]:
+        if numeric and _is_their_mean(line, matrix[:place], rest):
+            found.append(True)
+        elif is_trusted[place]:
             is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
-            is_made = own == 0 and usual >= 5 and not (is_alone or has_twin)
-            is_finer = numeric and (line % 1 > 0).any() and not (rest % 1 > 0).any()
-            found.append(bool(is_made or (is_finer and is_formula(line, rest))))
+            found.append(bool(own == 0 and usual >= 5 and not (is_alone or has_twin)))
         else:
             is_made = own <= usual / 5 and (usual > 0 or has_twin)
             sources = (rest, *(matrix[:end] for end in range(2, place)[-2:])) if numeric else ()
             found.append(bool(is_made) or any(is_formula(line, own) for own in sources))
     return found
+
+
+def _is_their_mean(line: Floats, before: Floats, rest: Floats) -> bool:
+    """Whether fractions sum up whole numbers: the rest, or the last few lines before them."""
+    runs = (rest, *(before[start:] for start in range(len(before) - 1)))
+    is_fine = bool((line % 1 > 0).any())
+    return is_fine and any(not (run % 1 > 0).any() and is_formula(line, run) for run in runs)
 
 
 def _departures(matrix: Floats) -> list[int]:

@@ -135,9 +135,9 @@ def _slots(table: Profile) -> Iterator[Names]:
 @remembered
 def names_people(table: Profile, run: str) -> bool:
     """Whether rater1 and rater2 hold names, which never match in a row, as labels would."""
-    first, second, *_ = columns = tuple(numbered_runs(table)[run].values())
+    first, second, *_ = numbered_runs(table)[run].values()
     both = table[first].filled & table[second].filled
-    if both.sum() < 10 or not all(table[name].repeats for name in columns):
+    if both.sum() < 10 or not (table[first].repeats and table[second].repeats):
         return False
     pairs = list(islice(zip(*(table[n].take(both) for n in (first, second)), strict=True), _SAMPLE))
     these, those = map(Counter, zip(*pairs, strict=True))

@@ -188,8 +188,11 @@ def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Co
     rest = [name for name in table if name not in (*unit, who) and table.may_be_answers(name)]
     varying = [n for n in rest if not table.follows(n, unit) and table.hint(n) != "annotator"]
     if varying and not any(table.hint(name) == "label" for name in named):
+        agreed = [name for name in named if len(table.scale(name)) > 1]
+        why = 'Everyone agrees on "{}", so it may be a fact about the items.'
         return {
-            name: Doubt(True, f'"{name}" is not named like a question.') for name in varying[:5]
+            **{name: Doubt(True, why.format(name)) for name in agreed},
+            **{n: Doubt(not agreed, f'"{n}" is not named like a question.') for n in varying[:5]},
         }
     rivals = (n for n in varying if named and alike(table.scale(n), table.scale(named[0])))
     if rival := next(rivals, None):

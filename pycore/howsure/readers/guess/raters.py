@@ -175,18 +175,23 @@ def _neighbour(
     if not table.has_header:
         yield name, Doubt(table.is_numeric(name) and is_as_fine, why)
     elif names.is_person(name) and is_as_fine:
-        if table.hint(name) != "annotator" or _is_related(table, pool, name):
+        if _sums_up(table, pool, name):
+            yield name, Doubt(False, f'"{name}" may have been made from the other columns.')
+        elif table.hint(name) != "annotator" or _is_related(table, pool, name):
             yield name, None if naming(pool) == "people" else Doubt(True, why)
     elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
         yield name, Doubt(True, why)
 
 
-def _is_related(table: Profile, pool: Names, name: str) -> bool:
+def _sums_up(table: Profile, pool: Names, name: str) -> bool:
     (rest, numeric), ((line, *_), is_number) = table.matrix(pool), table.matrix((name,))
-    if table[name].n_filled < 10 or (
-        numeric and is_number and len(rest) > 1 and is_formula(line, rest)
-    ):
+    return numeric and is_number and len(rest) > 1 and is_formula(line, rest)
+
+
+def _is_related(table: Profile, pool: Names, name: str) -> bool:
+    if table[name].n_filled < 10 or _sums_up(table, pool, name):
         return False
+    (rest, numeric), ((line, *_), _) = table.matrix(pool), table.matrix((name,))
     translated = np.full_like(line, np.nan)
     for value in np.unique(line[~np.isnan(line)])[:50]:
         theirs = rest[:, line == value]
