@@ -246,3 +246,11 @@ def test_requests_are_written_over_no_input_but_may_go_in_a_folder_named_as_the_
     assert howsure.write(made, "responses/first.jsonl").files
     with pytest.raises(howsure.InputError, match="is one of the inputs"):
         howsure.write(made, targets, force=True)
+
+
+def test_demonstrations_of_no_known_class_are_counted(tmp_path):
+    (pool := tmp_path / "pool.csv").write_bytes(shipped("responses-pool.csv").data)
+    first, *rows = rows_of(pool)
+    given = [first | {"class": "unsure"}, *rows]
+    made = howsure.generate("responses", ONE, demonstrations=given, write_requests=True, llm="m")
+    assert made.notes[0].startswith("Left out 1 demonstration labelled none of")

@@ -101,3 +101,13 @@ def test_annotators_are_not_shown_the_class_that_was_asked_for():
     batch = next_batch(unlabelled=File("c.csv", text.encode()), available=["a", "b"], judgments=6)
     tasks = batch_file(batch, "label-studio")
     assert (b"model-generated" in tasks, b"acceptable" in tasks) == (True, False)
+
+
+def test_only_a_field_of_lists_goes_to_label_studio_as_lists(tmp_path):
+    new = tmp_path / "new.csv"
+    new.write_text('item,text,tags\na,[1],"[""x""]"\nb,Plain words.,"[""y"", ""z""]"\n')
+    batch = next_batch(judgments=4, items_only=True, unlabelled=new)
+    tasks = {
+        own["data"]["item"]: own["data"] for own in json.loads(batch_file(batch, "label-studio"))
+    }
+    assert (tasks["a"]["text"], tasks["a"]["tags"]) == ("[1]", ["x"])

@@ -1,6 +1,8 @@
 """The next batch as a file that can be answered and dropped back."""
 
 import json
+from collections.abc import Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from howsure.readers.tools.label_studio import OWN_ID
 from howsure.workflows.next_batch import Batch
 
 BATCH_FORMATS = (*FORMATS, "label-studio")
+
+_SAMPLE = 100
 
 
 def batch_file(batch: Batch, format: str = "csv") -> bytes:
@@ -49,9 +53,11 @@ def _tasks(batch: Batch) -> bytes:
     """
     tasks: dict[str, dict[str, Any]] = {}
     id_key = OWN_ID if "item" in batch.fields else "item"
+    items = list(map(str, batch.rows["item"]))
+    values = {name: _as_given(own, items) for name, own in batch.fields.items()}
     for row in batch.rows.rows():
         item = str(row["item"])
-        fields = {name: parsed(own.get(item, "")) for name, own in batch.fields.items()}
+        fields = {name: own[item] for name, own in values.items()}
         if fields.get("origin") == ORIGIN:  # what a model was asked for would sway the annotator
             fields.pop("class", None)
         about = {id_key: item, "text": row["text"] or item} | fields
@@ -61,3 +67,11 @@ def _tasks(batch: Batch) -> bytes:
             data["assigned_to"] = ", ".join(filter(None, [data.get("assigned_to"), name]))
     listed = [{"data": data} for data in tasks.values()]
     return utf8(json.dumps(listed, ensure_ascii=False, indent=1))
+
+
+def _as_given(field: Mapping[str, str], items: list[str]) -> dict[str, Any]:
+    """Lists and objects as such, where the field holds nothing else. Among texts, "[1]" is text."""
+    cells = {item: field.get(item, "") for item in items}
+    sample = filter(None, chain(cells.values(), islice(field.values(), _SAMPLE)))
+    is_text = any(isinstance(parsed(cell), str) for cell in sample)
+    return cells if is_text else {item: parsed(cell) for item, cell in cells.items()}

@@ -51,12 +51,11 @@ def targets_in(table: Table, recipe: Recipe) -> list[Example]:
 
 def pool_in(table: Table, recipe: Recipe) -> list[Example]:
     """People's label says a demonstration's class. The class that a model was asked for does
-    not."""
+    not. Among several classes, one with another label has none."""
     if ORIGIN in table.get("origin", ()) and _column(table, ["label"]) is None:
         raise InputError(
             "These demonstrations are candidates that nobody has labelled, and a model may not "
-            "have "
-            "written what it was asked for. Have them labelled, and pick from those."
+            "have written what it was asked for. Have them labelled, and pick from those."
         )
     found = [
         own
@@ -67,7 +66,7 @@ def pool_in(table: Table, recipe: Recipe) -> list[Example]:
         raise InputError(
             f'No demonstration has one of {quoted(recipe.classes)} in a column "label" or "class".'
         )
-    return [own for own in found if own.of_class or len(recipe.classes) == 1]
+    return found
 
 
 def requests_for(

@@ -139,9 +139,15 @@ def _pool(recipe: Recipe, given: Source | None) -> tuple[list[Example], list[str
         return [], []
     tables = [] if given is None else map(read_table, each_of(given))
     pool = [example for table in tables for example in pool_in(table, recipe)]
+    notes = []
+    if len(recipe.classes) > 1 and (others := sum(not own.of_class for own in pool)):
+        pool = [own for own in pool if own.of_class]
+        notes.append(
+            f"Left out {count(others, 'demonstration')} labelled none of {quoted(recipe.classes)}."
+        )
     pool = list({tuple(own.values.values()): own for own in pool}.values())
     sizes = {name: sum(own.of_class in (name, "") for own in pool) for name in recipe.classes}
-    notes, lacking = [], [name for name, size in sizes.items() if not size]
+    lacking = [name for name, size in sizes.items() if not size]
     if lacking and recipe.seeds is None:
         raise InputError(
             f"There are no demonstrations of {quoted(lacking)}. Give some with --demonstrations."
