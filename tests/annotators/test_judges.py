@@ -194,3 +194,11 @@ def test_a_judge_must_find_the_rare_label(missed, verdict):
     found = howsure.judge(rows)
     assert (found.judges["verdict"], found.judges["passes"]) == ([verdict], [verdict == "Passes"])
     assert ("can replace" in found.headline) == (verdict == "Passes")
+
+
+def test_an_answer_that_no_person_gave_is_shown_in_the_judges_words():
+    truth = np.array(["Reply", "No response"] * 30)
+    judge = np.where((truth == "No response") & (np.arange(60) > 9), "Ignore", truth)
+    found = howsure.judge(study(np.tile(truth[:, None], 3), judge))
+    assert set(found.misses["answer"]) == {"Ignore"}
+    assert found.judges["confusion"][0].startswith("Answers “Ignore” on 25 of the 30")

@@ -244,7 +244,7 @@ def test_a_study_that_is_all_gold_shows_no_doubt(user, tmp_path):
     expect(user.main).not_to_contain_text("How sure the labels are")
     expect(user.page.get_by_role("navigation").first).not_to_contain_text("Review")
     user.add(labels)
-    expect(user.alert).to_contain_text("has those files already")
+    expect(user.alert).to_contain_text("has all of that already")
 
 
 def test_a_sorted_table_stays_sorted(user):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
@@ -218,3 +219,29 @@ def test_a_second_tab_does_not_write_over_the_first(user, context, host, small):
     user.button("3 fox").click()
     expect(user.alert).to_contain_text("Another tab has changed")
     expect(user.button("Keep in this browser")).to_be_visible()
+
+
+def test_undo_returns_to_the_item_and_an_old_sheet_says_what_it_replaced(user, small, tmp_path):
+    user.open(small)
+    user.go("Review")
+    card = user.page.get_by_role("heading", name=re.compile("^Item "))
+    expect(user.field("Note")).to_be_visible()
+    first = card.inner_text()
+    user.page.keyboard.press("1")
+    expect(card).not_to_have_text(first)
+    (sheet := tmp_path / "old.xlsx").write_bytes(user.download("Download as a sheet"))
+    user.button("Undo").click()
+    expect(card).to_have_text(first)
+    user.wait()
+    user.page.keyboard.press("2")
+    expect(card).not_to_have_text(first)
+    user.field("Bring a sheet of decisions").set_input_files(sheet)
+    expect(user.main).to_contain_text(f'replaced your decision on "{first.removeprefix("Item ")}"')
+
+
+def test_the_resolved_table_has_the_audits_answers(user, cli, tmp_path):
+    user.open(RELEASED / "labels.csv", RELEASED / "audit.csv")
+    (saved := tmp_path / "study.howsure").write_bytes(user.download("Save study"))
+    cli("agreement", saved, "--out", tmp_path / "out")
+    user.go("Export")
+    assert user.download("resolved.csv") == (tmp_path / "out" / "resolved.csv").read_bytes()

@@ -1,5 +1,7 @@
 """Machines, groups and time. One page does for all, since Python takes a while to start."""
 
+import json
+
 from playwright.sync_api import expect
 
 from howsure.example_annotators import groups_csv, weeks_csv
@@ -64,3 +66,16 @@ def test_a_new_week_leads_with_what_got_worse(user, tmp_path):
         "“annotator-07” got worse at 2025-03-24"
     )
     expect(user.page.get_by_role("img", name="seconds an item")).to_contain_text("annotator-07")
+
+
+def test_a_saved_study_keeps_how_judges_are_tested(user, cli, tmp_path):
+    user.example("People and LLM judges")
+    user.go("Judges")
+    user.field("The people are").select_option("0.2")
+    user.button("They were drawn at random").click()
+    expect(user.main).to_contain_text("Corrected by the people's labels")
+    user.wait()
+    (saved := tmp_path / "study.howsure").write_bytes(user.download("Save study"))
+    found = json.loads(cli("judge", saved, "--json").stdout)
+    assert (found["epsilon"], found["sample"]) == (0.2, "random")
+    assert json.loads(cli("judge", saved, "--epsilon", "0.1", "--json").stdout)["epsilon"] == 0.1

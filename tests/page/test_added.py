@@ -1,9 +1,14 @@
 import pytest
 
 import howsure
+from howsure.data.study import Decision
+from howsure.exports.writeup import methods
 from howsure.page import Session
 from howsure.page.jobs.added import Contents, changes
-from tests.readers.helpers import synthetic, table
+from howsure.project.model import Audit, Project
+from tests.readers.helpers import items_of, long_rows, synthetic, table, text_of
+
+ONE_MORE = Project(files=(1,)), Project(files=(1, 2))
 
 
 def contents(team, **options):
@@ -34,12 +39,35 @@ def contents(team, **options):
     ],
 )
 def test_what_added_files_brought(before, added, told):
-    found = changes(Session(), contents(before), contents(before + added), None, None)
+    found = changes(Session(), contents(before), contents(before + added), None, *ONE_MORE)
     assert found == ["The files were added.", *told]
 
 
 def test_added_gold_is_counted():
     team, asked = ("ana", "ben"), {"question": "tone"}
     now = contents(team, gold={"s01": "neutral"}, **asked)
-    found = changes(Session(), contents(team, **asked), now, None, None)
+    found = changes(Session(), contents(team, **asked), now, None, *ONE_MORE)
     assert found[1:] == ["Known answers went from 0 to 1."]
+
+
+def test_a_sheet_says_whose_answers_it_replaced():
+    team, labels = contents(("ana", "ben")), Project(files=(1,))
+    earlier = labels.with_work("tone", decisions={"s01": Decision("neutral", "")})
+    now = labels.with_work(
+        "tone",
+        decisions=dict.fromkeys(["s01", "s02"], Decision("positive", "")),
+        audit=Audit(("s03",), ("s03",), {"s03": "neutral"}),
+    )
+    assert changes(Session(), team, team, None, earlier, now) == [
+        "The sheet brought 1 new decision.",
+        'The sheet replaced your decision on "s01".',
+        "The sheet brought 1 new audit answer.",
+    ]
+
+
+def test_a_list_of_items_says_what_it_brought():
+    labels = table(long_rows(answers := synthetic()))
+    texts = table([("item", "text"), *((i, text_of(i)) for i in items_of(answers))], "items.csv")
+    before, now = ([Contents.of(howsure.read(own).study())] for own in (labels, [labels, texts]))
+    assert changes(Session(), before, now, None, *ONE_MORE)[1:] == ['The items now have "text".']
+    assert "left out" not in methods(howsure.analyze([labels, texts]))

@@ -25,7 +25,7 @@ REQUESTS = {
     "agreement.detail": {},
     "audit.sample": {"size": "5"},
     "export.curate": {"keep": "settled", "format": "csv", "pseudonyms": False},
-    "export.report": {"by": "", "keep": "all", "pseudonyms": True, "judging": {}},
+    "export.report": {"by": "", "keep": "all", "pseudonyms": True},
     "planning.plan": {"items": "500", "cost": "1", "budget": "1,500"},
     "planning.next_batch": BATCH,
     "planning.select": {"checkpoints": 3},
@@ -55,14 +55,18 @@ def session():
     [
         ("systems.compare", "ratings", {}),
         ("systems.compare", "preferences", {}),
-        ("judges.judge", "judges", {"sample": "random", "by": "system"}),
+        (
+            "judges.judge",
+            "judges",
+            {"work": {"label": {"judge_test": {"sample": "random", "by": "system"}}}},
+        ),
         *product(["study.analyze", "study.items"], ["ratings", "groups", "weeks"], [{}]),
     ],
 )
 def test_an_examples_answer_has_its_type(job, example, fields):
     session = page.Session()
     session.hold(1, "example.csv", getattr(examples, example)(session))
-    check(session, job, {"source": {"files": [1]}} | fields)
+    check(session, job, {"source": {"files": [1]} | fields})
 
 
 @pytest.mark.parametrize("job", REQUESTS)

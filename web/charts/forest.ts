@@ -36,6 +36,7 @@ interface Forest {
 }
 
 const MOST_NAMED = 40;
+const TICK_PX = 60;
 const ROW_PX = 26;
 const TWO_LINES_PX = 38;
 
@@ -48,6 +49,7 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
   const y = (_: Tree, position: number): number => position;
   const colour = (tree: Tree): string => palette[tree.colour];
   const places = landmarks.map(([place]) => place);
+  const ticks = Math.min(6, (width - names.margin - asides.margin) / TICK_PX);
   const thickness = Math.min(2, 300 / trees.length + 0.3);
   return {
     height: (named ? (wrapped ? TWO_LINES_PX : ROW_PX) * trees.length : 420) + 74,
@@ -55,10 +57,10 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
     marginBottom: 46,
     marginLeft: named ? names.margin : 36,
     marginRight: asides.margin,
-    x: { label: data.axis, labelAnchor: "center", labelArrow: "none", nice: true, ticks: 6 },
+    x: { label: data.axis, labelAnchor: "center", labelArrow: "none", nice: true, ticks },
     y: { domain: [trees.length - 0.5, -0.5], axis: null },
     marks: [
-      Plot.gridX({ ticks: 6, stroke: palette.line, strokeOpacity: 1 }),
+      Plot.gridX({ ticks, stroke: palette.line, strokeOpacity: 1 }),
       Plot.ruleX(data.reach, { strokeOpacity: 0 }),
       Plot.ruleX(places, { strokeDasharray: "4 4" }),
       // Two landmarks lean apart, so that they never collide on a phone.

@@ -52,6 +52,7 @@ function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
     before: before.reading.contents,
     now: now.reading.contents,
     was: was || null,
+    earlier: before.source,
     source: now.source,
   };
   const changes = useAnswer<string[]>("added.changes", contents).value;
@@ -59,7 +60,9 @@ function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
     <div class="note row apart">
       <p role="status">{changes?.join(" ")}</p>
       <div class="row">
-        <Button onClick={() => takeOut(before.source)}>Take them out</Button>
+        {now.source.files.length > before.source.files.length && (
+          <Button onClick={() => takeOut(before.source)}>Take them out</Button>
+        )}
         <Button look="link" onClick={() => (beforeAdding.value = null)}>
           Dismiss
         </Button>

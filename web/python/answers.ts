@@ -253,6 +253,8 @@ export interface Contents {
   annotators: string[];
   machines: string[];
   gold: number;
+  fields: string[];
+  attributes: string[];
 }
 
 export interface Contest {
@@ -451,6 +453,12 @@ export interface JudgeMiss {
   text: string;
   people: string;
   answer: string;
+}
+
+export interface JudgeTest {
+  epsilon: number;
+  by: string;
+  sample: string;
 }
 
 export interface Judging {
@@ -831,6 +839,7 @@ export interface Reading {
   labels: string[];
   choices: string[];
   label_counts: [string, number][];
+  lapsed: string[];
   alpha: Alpha;
   thresholds: number[];
   command: string;
@@ -1099,6 +1108,7 @@ export interface Work {
   decisions: Record<string, Decision>;
   audit: Audit | null;
   ranking: Ranking;
+  judge_test: JudgeTest;
 }
 
 export interface Workload {

@@ -82,6 +82,7 @@ export const failure = signal<Failure | null>(null);
 export const replaced = signal<Study | null>(null);
 /** The study before files were added to it, to show what they brought. */
 export const beforeAdding = signal<Study | null>(null);
+const fromSheets = new WeakSet<Source["work"]>();
 
 /** The source as last asked for, so that changes in quick succession add up. */
 export const wanted = computed(() => {
@@ -135,7 +136,10 @@ export async function load(
     const fitted = { ...next, items: await listing };
     if (isNew) replaced.value = kept.value && isExample(kept.value.source) ? null : kept.value;
     const before = isNew ? null : kept.value;
-    if (before && source.files.length > before.source.files.length) beforeAdding.value = before;
+    const hasSheet = fromSheets.has(source.work) && source.work !== step?.source.work;
+    if (before && step && (hasSheet || source.files.length > before.source.files.length)) {
+      beforeAdding.value = { ...before, source: step.source };
+    }
     batch(() => {
       if (step) record(step, source);
       if (isNew || draft.value === drafted) draft.value = null;
@@ -228,7 +232,11 @@ export function revise(edit: (source: Source) => Partial<Source>): void {
 
 const NOTHING_NEW: Problem = {
   kind: "cancelled",
-  message: "The study has those files already, so nothing has changed.",
+  message: "The study has all of that already, so nothing has changed.",
+};
+const ANOTHER_STUDY: Problem = {
+  kind: "cancelled",
+  message: "Another study was opened meanwhile, so those files were not added. Add them again.",
 };
 
 /** A change that Python works out. Each waits for the one before, so that none is lost. */
@@ -242,9 +250,10 @@ export function reviseBy(job: string, args: object | Promise<object>, from?: Sou
     const next = await edited(job, { source, ...given });
     // Work done meanwhile is kept, unless this very change is to the work.
     const keepsWork = !from && JSON.stringify(next.work) === JSON.stringify(source?.work);
-    if (study.value?.lineage !== lineage) return;
+    if (study.value?.lineage !== lineage) return complain(ANOTHER_STUDY);
     const hasNoMore = next.files.every(({ id }) => source?.files.some((file) => file.id === id));
-    if (job === "added" && keepsWork && hasNoMore) return complain(NOTHING_NEW);
+    if (keepsWork && hasNoMore) return complain(NOTHING_NEW);
+    if (!keepsWork) fromSheets.add(next.work);
     revise(({ work }) => ({ ...next, work: keepsWork ? work : next.work }));
   };
   edits = edits.then(edit).catch(complain);
@@ -282,6 +291,14 @@ export function setWork(question: string, change: (work: Work) => Partial<Work>)
     remember(before);
     replaced.value = null;
     draft.value = { ...source.work, [question]: { ...work, ...change(work) } };
+  });
+}
+
+/** Change how a question is analysed. */
+export function reviseWork(question: string, change: (work: Work) => Partial<Work>): void {
+  revise((source) => {
+    const work = workOn(source, question);
+    return { work: { ...source.work, [question]: { ...work, ...change(work) } } };
   });
 }
 

@@ -106,13 +106,20 @@ export const asOptions = (values: readonly string[]): Options<string> =>
 export function Select<Value extends string>(
   props: FieldProps<Value> & { options: Options<Value> },
 ): JSX.Element {
+  // Chosen by pointer, it gives the keys back to the page. At the keyboard it keeps them.
+  const byPointer = useRef(false);
   return (
     <Field {...props}>
       {(named) => (
         <select
           {...named}
           value={props.value}
-          onChange={(event) => props.onChange(event.currentTarget.value as Value)}
+          onPointerDown={() => (byPointer.current = true)}
+          onKeyDown={() => (byPointer.current = false)}
+          onChange={({ currentTarget }) => {
+            if (byPointer.current) currentTarget.blur();
+            props.onChange(currentTarget.value as Value);
+          }}
         >
           {props.options.map(([value, words]) => (
             <option key={value} value={value}>

@@ -124,7 +124,9 @@ function Measured(audit: AuditReport): JSX.Element {
           {percentInterval(low, high)}
         </Stat>
         <Stat name="The model expected" value={percent(audit.expected)} />
-        <Stat name="Majority vote" value={percent(audit.majority_accuracy)} />
+        <Stat name="Majority vote" value={percent(audit.majority_accuracy)}>
+          a tie counts in part
+        </Stat>
       </dl>
       <Sentences of={audit.notes} />
       <Figure chart={calibrationChart(audit.calibration)} />

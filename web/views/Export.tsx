@@ -14,7 +14,6 @@ import { DataTable } from "../ui/DataTable";
 import { Downloads } from "../ui/Downloads";
 import { LabelName } from "../ui/marks";
 import { agreementArguments } from "./Agreement";
-import { judgingChoices } from "./Judges";
 
 const choicesFor = formPerStudy({ keep: "all", format: "csv", pseudonyms: false, names: false });
 
@@ -56,7 +55,6 @@ export function Export(study: Fitted): JSX.Element {
     source,
     keep,
     pseudonyms,
-    judging: judgingChoices(study),
   });
   return (
     <>

@@ -3,10 +3,11 @@ import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { estimateChart, judgeChart } from "../charts/forest";
 import { counted, estimate, fixed, signed } from "../format";
-import type { Judging } from "../python/answers";
+import type { JudgeTest, Judging } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
-import { type Study, updating } from "../state/study";
+import { workOn } from "../state/source";
+import { reviseWork, type Study, updating, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, Note, Sentences, Tag } from "../ui/blocks";
 import { asOptions, Button, CopyButton, type Options, Select } from "../ui/controls";
@@ -14,7 +15,7 @@ import { DataTable } from "../ui/DataTable";
 import { Downloads } from "../ui/Downloads";
 import { ScaleQuestion } from "./ScaleQuestion";
 
-const choicesFor = formPerStudy({ epsilon: "0.15", by: "", sample: "", judge: "" });
+const choicesFor = formPerStudy({ judge: "" });
 
 const EPSILONS: Options<string> = [
   ["0.2", "Experts (epsilon 0.2)"],
@@ -22,13 +23,15 @@ const EPSILONS: Options<string> = [
   ["0.1", "A crowd (0.1)"],
 ];
 
-export function judgingChoices({ lineage }: Study): object {
-  const { judge: _, ...choices } = choicesFor(lineage).values.value;
-  return choices;
+const testOf = ({ source, reading }: Study): JudgeTest =>
+  workOn(wanted.value ?? source, reading.question).judge_test;
+
+function setTest({ reading }: Study, change: Partial<JudgeTest>): void {
+  reviseWork(reading.question, (work) => ({ judge_test: { ...work.judge_test, ...change } }));
 }
 
 export function Judges(study: Study): JSX.Element {
-  const args = { source: study.source, ...judgingChoices(study) };
+  const args = { source: study.source };
   const answer = useAnswer<Judging>("judges.judge", args, 0);
   return (
     <div class="view" aria-busy={updating.value}>
@@ -66,7 +69,6 @@ interface Props {
 }
 
 function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
-  const { bind } = choicesFor(study.lineage);
   // These differ only where the judges answered different items.
   const [baseline, among] = (["baseline_advantage", "people_agreement"] as const).map((name) => {
     const [only, ...others] = new Set(judges.map((row) => fixed(row[name])));
@@ -75,7 +77,14 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
   return (
     <Card
       title="Each judge against the people"
-      actions={<Select label="The people are" options={EPSILONS} {...bind("epsilon")} />}
+      actions={
+        <Select
+          label="The people are"
+          options={EPSILONS}
+          value={String(testOf(study).epsilon)}
+          onChange={(own) => setTest(study, { epsilon: Number(own) })}
+        />
+      }
     >
       <Figure chart={judgeChart(judges)} tabled />
       <DataTable
@@ -117,7 +126,7 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
 }
 
 function OneJudge({ judging, study }: Props): JSX.Element {
-  const { values, bind, set } = choicesFor(study.lineage);
+  const { values, set } = choicesFor(study.lineage);
   const judge = judging.judges.find((row) => row.judge === values.value.judge) ?? judging.judges[0];
   const its = (row: { judge: string }): boolean => row.judge === judge?.judge;
   const [estimates, misses] = [judging.estimates.filter(its), judging.misses.filter(its)];
@@ -142,7 +151,8 @@ function OneJudge({ judging, study }: Props): JSX.Element {
                 <Select
                   label="For each"
                   options={[["", "Nothing"], ...asOptions(groupings)]}
-                  {...bind("by")}
+                  value={testOf(study).by}
+                  onChange={(by) => setTest(study, { by })}
                 />
               )}
             </>
@@ -159,10 +169,16 @@ function OneJudge({ judging, study }: Props): JSX.Element {
             </Note>
           )}
           <div class="row">
-            <Button pressed={judging.sample === "random"} onClick={() => set({ sample: "random" })}>
+            <Button
+              pressed={judging.sample === "random"}
+              onClick={() => setTest(study, { sample: "random" })}
+            >
               They were drawn at random
             </Button>
-            <Button pressed={judging.sample === "picked"} onClick={() => set({ sample: "picked" })}>
+            <Button
+              pressed={judging.sample === "picked"}
+              onClick={() => setTest(study, { sample: "picked" })}
+            >
               They were picked
             </Button>
           </div>

@@ -1,5 +1,6 @@
 // Going through the disagreements, one key at a time.
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { count, counted } from "../format";
 import type { ItemDetail, Work } from "../python/answers";
 import { download, useAnswer } from "../state/answer";
@@ -78,11 +79,18 @@ export function Review(study: Fitted): JSX.Element {
 function tally(study: Fitted): string {
   const decided = (decisions: Work["decisions"]): number =>
     Object.values(decisions).filter(({ label }) => label).length;
-  const here = decided(decisionsOn(study));
+  const decisions = decisionsOn(study);
+  const lapsed = study.reading.lapsed.length;
+  const here = decided(decisions) - lapsed;
   const works = Object.values((wanted.value ?? study.source).work);
-  const elsewhere = works.reduce((sum, work) => sum + decided(work.decisions), -here);
+  const elsewhere = works.reduce((sum, work) => sum + decided(work.decisions), -here - lapsed);
   const others = elsewhere ? ` here, and ${count(elsewhere)} on other questions` : "";
-  return here || elsewhere ? `You have decided ${counted(here, "item")}${others}.` : "";
+  const unused = lapsed
+    ? ` The study now lacks the item or the label of ${counted(lapsed, "earlier decision")}.`
+    : "";
+  return here || elsewhere
+    ? `You have decided ${counted(here, "item")}${others}.${unused}`
+    : unused;
 }
 
 function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Element {
@@ -94,9 +102,21 @@ function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Elemen
   const answer = useAnswer<ItemDetail>("study.item", { source: study.source, item }, 0);
   const move = (by: number): void => set({ item: items[at + by] ?? item });
 
+  // Undo and Redo go to the item that they change, or the next key would decide another.
+  const decisions = decisionsOn(study);
+  const seen = useRef(decisions);
+  useLayoutEffect(() => {
+    const [changed, ...more] = items.filter(
+      (one) => own(seen.current, one)?.label !== own(decisions, one)?.label,
+    );
+    seen.current = decisions;
+    if (changed !== undefined && more.length === 0) set({ item: changed });
+  }, [decisions]);
+
   function pick(label: string): void {
     if (answer.value?.item !== item) return; // nobody decides on what they have not seen
     decide(study, item, { label });
+    seen.current = decisionsOn(study);
     set({ item: items.slice(at + 1).find(isOpen) ?? items.find(isOpen) ?? item });
   }
 

@@ -6,7 +6,7 @@ import { count, estimate, fixed } from "../format";
 import type { Comparison, Reading } from "../python/answers";
 import { type Answer, useAnswer } from "../state/answer";
 import { workOn } from "../state/source";
-import { revise, type Study, updating, wanted } from "../state/study";
+import { reviseWork, type Study, updating, wanted } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Sentences, Tag } from "../ui/blocks";
 import { asOptions, CopyButton, Select } from "../ui/controls";
@@ -55,10 +55,7 @@ export function Systems(study: Study): JSX.Element {
   const bind = (name: keyof typeof ranking): { value: string; onChange(value: string): void } => ({
     value: ranking[name],
     onChange: (value) =>
-      revise((source) => {
-        const work = { ...workOn(source, question), ranking: { ...ranking, [name]: value } };
-        return { work: { ...source.work, [question]: work } };
-      }),
+      reviseWork(question, (work) => ({ ranking: { ...work.ranking, [name]: value } })),
   });
   const answer = useComparison(study);
   const isNamed = ranking.by || systems.length > 0;

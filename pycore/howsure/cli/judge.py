@@ -25,8 +25,8 @@ _ESTIMATES = "measure group labelled judge_alone people estimate low high items_
     LABEL_FILES,
     Option(
         "--epsilon",
-        "What its lower cost is worth: 0.2 against experts, 0.1 against a crowd.",
-        default=0.15,
+        "What its lower cost is worth: 0.2 against experts, 0.1 against a crowd. Default: 0.15.",
+        type=float,
     ),
     Option("--by", "Give the estimates for each value, such as each system.", metavar="COLUMN"),
     Option("--sample", "How the items that people labelled were chosen.", metavar="random|picked"),

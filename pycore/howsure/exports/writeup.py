@@ -14,7 +14,7 @@ from howsure.labels.audit import NOT_DRAWN
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.votes import with_random_gold
 from howsure.readers import Receipt
-from howsure.readers.reasons import ANOTHER_QUESTION, MACHINE, NO_ANSWER
+from howsure.readers.reasons import ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER
 from howsure.wording import between, count, figure, listed, sentences, team
 
 _MODELS = {
@@ -40,7 +40,7 @@ _WITH_SHARES = (
     "MACE (Hovy et al., 2013) with one competence for all annotators, so that every vote counts "
     "the same and the prevalence of each label counts too"
 )
-_NO_CLEANING = (ANOTHER_QUESTION, MACHINE, NO_ANSWER)
+_NO_CLEANING = (ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
     "settled": "that were settled, decided or had a gold label",

@@ -64,15 +64,6 @@ def misses(matching: Matching, judge: Answers) -> tuple[int, list[dict[str, Any]
     items = np.flatnonzero(votes.unanimous & matching.answered(judge) & (apart > 1e-9))
     items = items[np.lexsort((-people.per_item[items], -apart[items]))]
 
-    def answer(i: int) -> str:
-        return (
-            people.labels[said[i]]
-            if said[i] >= 0
-            else f"{value[i]:g}"
-            if matching.as_ratings
-            else "another label"
-        )
-
     rows = [
         {
             "judge": judge.name,
@@ -80,14 +71,14 @@ def misses(matching: Matching, judge: Answers) -> tuple[int, list[dict[str, Any]
             "text": people.texts.get(people.items[i], ""),
             "people": people.labels[label[i]],
             "votes": int(people.per_item[i]),
-            "answer": answer(i),
+            "answer": judge.given[i],
         }
         for i in items[:_MOST_MISSES].tolist()
     ]
     if is_ordered(people) or not len(items):
         return len(items), rows, None
     (meant, given), times = Counter(
-        zip(label[items].tolist(), map(answer, items.tolist()), strict=True)
+        zip(label[items].tolist(), judge.given.take(items), strict=True)
     ).most_common(1)[0]
     out_of = np.count_nonzero(votes.unanimous & matching.answered(judge) & (label == meant))
     return (

@@ -23,7 +23,6 @@ _NAMES = {
     "classes": "Labels",
     "cost": "Cost per judgment",
     "encoding": "Encoding",
-    "epsilon": "People are",
     "escalate_after": "Escalate after",
     "extra": "Extras",
     "gold": "the known answers",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, cast
 
-from howsure.data.study import Decision
+from howsure.data.study import Decision, Study
 from howsure.readers.plan import Pinned
 
 Held = TypeVar("Held")  # a file: its name and bytes, or a number that stands for them
@@ -45,12 +45,22 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class JudgeTest:
+    """How to test judges. Each is the option of `judge`."""
+
+    epsilon: float = 0.15
+    by: str = ""
+    sample: str = ""
+
+
+@dataclass(frozen=True)
 class Work:
     """What the user has done on one question."""
 
     decisions: dict[str, Decision] = field(default_factory=dict)  # by item
     audit: Audit | None = None
     ranking: Ranking = Ranking()
+    judge_test: JudgeTest = JudgeTest()
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,11 @@ class Project(Generic[Held]):
 
     def ranking_of(self, question: str | None) -> Ranking:
         return self.work.get(str(question), Work()).ranking
+
+    def judge_test_of(self, study: Study) -> JudgeTest:
+        """Without a field that the study no longer has."""
+        kept = self.work.get(str(study.question), Work()).judge_test
+        return kept if kept.by in study.fields else replace(kept, by="")
 
     def __repr__(self) -> str:
         decided = sum(len(work.decisions) for work in self.work.values())

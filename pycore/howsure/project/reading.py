@@ -39,17 +39,17 @@ def read_files(project: Project[File], options: Mapping[str, Any]) -> Dataset:
 
 
 def with_work(dataset: Dataset, project: Project[File]) -> Dataset:
-    return with_own_decisions(with_audits(dataset, project), project)
+    return _with_decisions(_with_audits(dataset, project), project)
 
 
-def with_audits(dataset: Dataset, project: Project[File]) -> Dataset:
+def _with_audits(dataset: Dataset, project: Project[File]) -> Dataset:
     for study in dataset.studies:
         if audit := project.audit_of(study.question):
             dataset = _with_audit(dataset, study, audit, project.settings.seed)
     return dataset
 
 
-def with_own_decisions(dataset: Dataset, project: Project[File]) -> Dataset:
+def _with_decisions(dataset: Dataset, project: Project[File]) -> Dataset:
     decisions = {question: work.decisions for question, work in project.work.items()}
     absent = [q for q in decisions if q not in dataset.receipt.all_questions]
     note = f"Your work on {quoted(absent)} is kept, though the files have no such question now."

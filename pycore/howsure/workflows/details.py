@@ -242,13 +242,15 @@ def _item_reading(row: dict[str, Any], study: Study, is_toss_up: bool) -> str:
         return f"Its mean rating is {row['mean']:,.4g}." if "mean" in row else ""
     if study.n_labels == 1:
         return "The study has no other label, so nothing shows how likely this one is to be right."
+    others = "other labels" if row["tie"] else f"“{row['majority']}”"
     return sentences(
         f"From {count(row['judgments'], 'judgment')}, the probability of “{row['label']}”"
         f"{', with no other choice,' * bool(study.choices)} is {probability(row['p'])}.",
         "Another label is exactly as likely, so this one is only the first in order."
         if is_toss_up
-        else f"The {'whole answers' if study.choices else 'votes'} are tied." * row["tie"],
-        f"More chose “{row['majority']}”, but the evidence as a whole outweighs their votes."
+        else f"The {'whole answers' if study.choices else 'votes'} are tied."
+        * (row["tie"] and not row["differs_from_majority"]),
+        f"More chose {others}, but the evidence as a whole outweighs their votes."
         if row["differs_from_majority"]
         else None,
         "Another model would give another label." if row["changes_with_model"] else None,

@@ -16,8 +16,10 @@ from howsure.judges import likeness, sentences
 from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
 from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, commonest, people_and_judges
 from howsure.judges.powered import powered
+from howsure.project.model import JudgeTest, Project
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.workflows.analyze import Analysis, dataset_of
+from howsure.workflows.read import opened
 
 _MOST_LABELS = 20
 
@@ -51,7 +53,7 @@ class Judging(Result):
 def judge(
     source: Source | Analysis,
     *,
-    epsilon: float = 0.15,
+    epsilon: float | None = None,
     by: str | None = None,
     sample: str | None = None,
     seed: int | None = None,
@@ -60,9 +62,10 @@ def judge(
     """Test whether each machine could replace an annotator, and correct its figures by people's.
 
     Args:
-        source: People's and machines' labels of the same items, or an earlier Analysis.
+        source: People's and machines' labels of the same items, or an earlier Analysis. A saved
+            study lends the choices that were made on the page.
         epsilon: How far a person may lead a judge that costs less: 0.2 for experts, 0.15 for
-            trained annotators and 0.1 for a crowd.
+            trained annotators and 0.1 for a crowd. If not given, 0.15.
         by: A field of the items, such as the system, to give the estimates for each value of.
         sample: "random" if the items that people labelled were drawn at random, else "picked".
             Only then is a judge's figure corrected.
@@ -70,12 +73,16 @@ def judge(
         reading: The reading options, as in docs/formats.md. `machines` names the judges.
     """
     check_source("source", source)
-    check_number("epsilon", epsilon, 0, 1)
+    check_number("epsilon", epsilon, 0, 1, optional=True)
     check_text("by", by)
     check_seed(seed)
-    if sample := sample or (None if reading.get("gold") else reading.get("gold_sample")):
-        check_choice("sample", sample, ("random", "picked"))
+    source = opened(source)[0]
     dataset = dataset_of(source, **reading)
+    kept = source.judge_test_of(dataset.study()) if isinstance(source, Project) else JudgeTest()
+    epsilon, by = kept.epsilon if epsilon is None else epsilon, by or kept.by or None
+    sample = sample or (None if reading.get("gold") else reading.get("gold_sample"))
+    if sample := sample or kept.sample or None:
+        check_choice("sample", sample, ("random", "picked"))
     people, judges = people_and_judges(dataset.study())
     by = by and field_named(people, by, "by")
     matchings = [Matching(people, is_ordered(people)), *[Matching(people, True)] * people.undecided]

@@ -25,13 +25,18 @@ class Contents:
     annotators: tuple[str, ...]
     machines: tuple[str, ...]
     gold: int
+    fields: tuple[str, ...]
+    attributes: tuple[str, ...]
 
     @classmethod
     def of(cls, study: Study) -> "Contents":
         machines = study.judges.annotators if study.judges else tuple(sorted(study.machines))
         people = tuple(name for name in study.annotators if name not in machines)
         sizes = study.n_items, study.n_judgments
-        return cls(str(study.question), *sizes, study.labels, people, machines, len(study.gold))
+        facts = tuple(study.fields), tuple(study.attributes)
+        return cls(
+            str(study.question), *sizes, study.labels, people, machines, len(study.gold), *facts
+        )
 
 
 @dataclass(frozen=True)
@@ -48,12 +53,36 @@ def changes(
     before: list[Contents],
     now: list[Contents],
     was: Standing | None,
+    earlier: Source,
     source: Source,
 ) -> list[str]:
-    """What added files made worse, and then what they brought to every question."""
+    """What added files made worse, what they brought to every question, and what a sheet did."""
+    taken_in = [*_taken_in(earlier, source)]
+    if source.files == earlier.files:
+        return taken_in or ["The sheet changed no decision and no answer."]
     brought = [*_newcomers(before, now), *_by_question(before, now)]
     worse = _worse(was, session.analysis(source)) if was else ()
-    return [*worse, "The files were added.", *(brought or ["They added no judgment."])]
+    return [*worse, "The files were added.", *(brought or ["They added no judgment."]), *taken_in]
+
+
+def _taken_in(earlier: Source, source: Source) -> Iterator[str]:
+    """An old sheet may undo newer work, which must not go unseen."""
+    for what, was, now in zip(
+        ("decision", "audit answer"), _answers(earlier), _answers(source), strict=True
+    ):
+        if new := now.keys() - was.keys():
+            yield f"The sheet brought {count(len(new), f'new {what}')}."
+        if replaced := [key[1] for key in was if now.get(key, was[key]) != was[key]]:
+            yield f"The sheet replaced your {what} on {quoted(replaced, _MOST_NAMED)}."
+
+
+def _answers(source: Source) -> tuple[dict[tuple[str, str], str], ...]:
+    """The decisions and the audit's answers, by question and item."""
+    works = source.work.items()
+    return (
+        {(q, i): own.label for q, w in works for i, own in w.decisions.items() if own.label},
+        {(q, i): own for q, w in works if w.audit for i, own in w.audit.answers.items()},
+    )
 
 
 def _worse(was: Standing, now: Analysis) -> Iterator[str]:
@@ -117,5 +146,11 @@ def _changes(was: Contents | None, now: Contents) -> Iterator[str]:
     ):
         if old != new:
             yield f"{what} went from {old:,} to {new:,}"
+    for whom, had, has in (
+        ("items", was.fields, now.fields),
+        ("annotators", was.attributes, now.attributes),
+    ):
+        if facts := [name for name in has if name not in had]:
+            yield f"the {whom} now have {quoted(facts)}"
     if labels := [label for label in now.labels if label not in was.labels]:
         yield f"check for typing slips, since these labels are new: {quoted(labels)}"

@@ -11,7 +11,6 @@ from howsure.exports import analysis as analysis_exports
 from howsure.exports.pseudonyms import pseudonymous, pseudonymous_judging
 from howsure.exports.writeup import methods
 from howsure.page import shapes
-from howsure.page.fields import typed
 from howsure.page.jobs.agreement import summary
 from howsure.page.jobs.systems import compare
 from howsure.page.session import Session, Source
@@ -59,9 +58,7 @@ def analysis_file(
     return analysis_exports.analysis_file(shared, name, keep)
 
 
-def report(
-    session: Session, source: Source, by: str, keep: str, pseudonyms: bool, judging: dict[str, str]
-) -> Report:
+def report(session: Session, source: Source, by: str, keep: str, pseudonyms: bool) -> Report:
     analysis = session.analysis(source)
     shared = pseudonymous(analysis) if pseudonyms else analysis
     has_systems = source.ranking_of(analysis.study.question).by or system_fields(analysis.study)
@@ -78,7 +75,7 @@ def report(
         judging=pseudonymous_judging(
             judge(
                 replace(shared, study=replace(shared.study, fields=analysis.study.fields)),
-                **typed(judging, numbers="epsilon"),
+                **vars(source.judge_test_of(analysis.study)),
             )
         )
         if analysis.study.judges

@@ -1,14 +1,14 @@
 """Whether a machine can replace the annotators."""
 
 from howsure.exports import judging as exports
-from howsure.page.fields import typed
 from howsure.page.session import Session, Source
 from howsure.workflows import judge as workflow
 
 
-def judge(session: Session, source: Source, **fields: str) -> workflow.Judging:
-    return workflow.judge(session.dataset(source), **typed(fields, numbers="epsilon"))
+def judge(session: Session, source: Source) -> workflow.Judging:
+    dataset = session.dataset(source)
+    return workflow.judge(dataset, **vars(source.judge_test_of(dataset.study())))
 
 
-def file(session: Session, name: str, source: Source, **fields: str) -> bytes:
-    return exports.file(judge(session, source, **fields), name)
+def file(session: Session, name: str, source: Source) -> bytes:
+    return exports.file(judge(session, source), name)

@@ -12,7 +12,7 @@ from howsure.page.jobs.added import Contents
 from howsure.page.jobs.project import opened
 from howsure.page.rows import Items
 from howsure.page.session import Session, Source
-from howsure.project.model import Project
+from howsure.project.model import Project, Work
 from howsure.readers import Receipt
 from howsure.readers.preview import Preview
 from howsure.version import __version__
@@ -44,6 +44,7 @@ class Reading:
     labels: tuple[str, ...]
     choices: tuple[str, ...]  # where an answer can hold several
     label_counts: list[tuple[str, int]]
+    lapsed: list[str]  # decided items that the study no longer has, or whose label it lacks
     alpha: coefficients.Alpha
     thresholds: list[float]  # the values against which alpha is read
     command: str
@@ -70,6 +71,7 @@ def read(session: Session, source: Source) -> Reading:
     progress.report("Reading the files", 0)
     whole, dataset = session.whole(source), session.dataset(source)
     study, project = dataset.study(), session.project(source)
+    decisions, decided = source.work.get(str(study.question), Work()).decisions, study.decided
     return Reading(
         receipt=dataset.receipt,
         previews=dataset.previews,
@@ -94,6 +96,7 @@ def read(session: Session, source: Source) -> Reading:
         labels=study.labels,
         choices=study.choice_names,
         label_counts=list(study.label_counts.items()),
+        lapsed=[i for i, own in decisions.items() if own.label and i not in decided],
         alpha=coefficients.alpha(study),
         thresholds=[TENTATIVE, RELIABLE],
         command=shapes.command(project, session.question(source)),
