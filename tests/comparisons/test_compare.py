@@ -264,3 +264,16 @@ def test_the_methods_say_how_words_were_scored():
     rows = [row | {"rating": words[row["rating"] % 3]} for row in equal_systems(lambda *_: True)]
     assert "from 1 for “neutral” to 3 for “strongly agree”" in howsure.compare(rows).methods
     assert "scored in equal steps" not in howsure.compare(equal_systems(lambda *_: True)).methods
+
+
+def test_a_bias_too_weak_to_show_makes_no_differences_between_equal_systems():
+    def has_difference(seed):
+        rng = np.random.default_rng(seed)
+        rows = [
+            {"id": f"{a}{b}{n}", "model_a": a, "model_b": b, "winner": f"model_{side}"}
+            for a, b in ("XY", "XZ", "YZ")
+            for n, side in enumerate(rng.choice([*"ab"], 200, p=[0.56, 0.44]))
+        ]
+        return any(howsure.compare(rows).pairs["different"])
+
+    assert sum(map(has_difference, range(40))) <= 4

@@ -68,19 +68,22 @@ def on_shared_prompts(design: Design) -> Design | None:
     return design.keep(is_shared[design.prompt]) if is_shared.sum() >= _FEWEST_SHARED else None
 
 
-def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
-    """The systems, best first, and every pair of them in that order."""
+def ranked(design: Design, clusters: Clusters, *rivals: Clusters) -> tuple[Table, Table]:
+    """The systems, best first, and every pair of them in that order.
+
+    Intervals and differences must also hold in the `rivals`: models that cannot be ruled out.
+    """
     n, sign = len(design.systems), 1 if design.better == "higher" else -1
     behind = -sign * clusters.contrasts(np.arange(n)).value.round(9)
-    order = np.argsort(behind, kind="stable")
-    each, (upper, lower) = clusters.contrasts(order), np.triu_indices(n, 1)
-    gaps, names = (
-        clusters.contrasts(*(order[upper], order[lower])[::sign]),
-        np.array(design.systems, dtype=object)[order],
-    )
-    p, margin = gaps.p(), gaps.margin()
+    order, (upper, lower) = np.argsort(behind, kind="stable"), np.triu_indices(n, 1)
+    names, models = np.array(design.systems, dtype=object)[order], (clusters, *rivals)
+    each, *_ = scores = [own.contrasts(order) for own in models]
+    gaps, *_ = every = [own.contrasts(*(order[upper], order[lower])[::sign]) for own in models]
+    p = np.max([np.where(own.value * gaps.value < 0, 1, own.p()) for own in every], axis=0)
     different = (adjusted := holm(p)) < LEVEL
-    judgments, (low, high) = np.bincount(design.system.ravel())[order], _interval(design, each)
+    judgments = np.bincount(design.system.ravel())[order]
+    low, high = _widest([_interval(design, own) for own in scores])
+    least, most = _widest([own.value + np.outer([-1, 1], own.margin()) for own in every])
     systems = {
         "system": names,
         "score": each.value,
@@ -99,8 +102,8 @@ def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
             "system": names[upper],
             "other": names[lower],
             "difference": gaps.value,
-            "low": gaps.value - margin,
-            "high": gaps.value + margin,
+            "low": least,
+            "high": most,
             "se": gaps.se,
             "p": p,
             "p_adjusted": adjusted,
@@ -108,7 +111,8 @@ def ranked(design: Design, clusters: Clusters) -> tuple[Table, Table]:
         }
     )
     prompts = np.bincount(_prompt_cells(design)[1], minlength=n)[order]
-    more = _more_prompts(gaps, np.minimum(prompts[upper], prompts[lower]), int((~different).sum()))
+    fewer, unsettled = np.minimum(prompts[upper], prompts[lower]), int((~different).sum())
+    more = np.max([_more_prompts(own, fewer, unsettled) for own in every], axis=0)
     pairs["more_items"] = [
         0 if apart else int(x) if x < _MOST_MORE else None
         for apart, x in zip(different, more, strict=True)
@@ -130,6 +134,11 @@ def side_bias(design: Design) -> Estimate:
     found = Clusters(design, strengths(design, with_side=True)).contrasts(np.array([n]))
     value, low, high = Table.of({"": expit(found.value + found.margin() * [0, -1, 1])})[""]
     return Estimate(value if value is not None else float(expit(found.value[0])), low, high)
+
+
+def _widest(intervals: list[Floats]) -> tuple[Floats, Floats]:
+    ends = np.concatenate(intervals)
+    return ends.min(axis=0), ends.max(axis=0)
 
 
 def _interval(design: Design, each: Contrasts) -> Floats:

@@ -19,6 +19,10 @@ UNEVEN_SIDES = (
     "Some systems are mostly on one side. If they were shown so, a liking for that side would "
     "pass for strength."
 )
+SIDES_IN_DOUBT = (
+    "Some systems are mostly on one side, so intervals and differences were made to hold both with "
+    "and without a term for the side."
+)
 SIDES_ALLOWED_FOR = (
     "Some systems were mostly shown on a side that annotators favour, so the model has a term "
     "for the side."
@@ -69,8 +73,7 @@ def what_it_takes(design: Design, pairs: Table) -> str:
     unit = "prompt" if design.prompt_column else "item"
     return (
         f"To tell {both} would take about {count(_rounded(row['more_items']), f'more {unit}')}, "
-        "each "
-        "judged as now, if the gap is as large as it looks."
+        "each judged as now, if the gap is as large as it looks."
     )
 
 
@@ -164,12 +167,11 @@ def _bias(bias: Estimate) -> str:
     if bias.low <= 0.5 <= bias.high:
         return (
             f"Between equal systems, the side shown first would win {share}, which does not show "
-            "a bias. If sides were not shuffled, a bias within that range could pass for strength."
+            "a bias."
         )
     return (
         f"Annotators favour the side shown {'first' if bias.low > 0.5 else 'second'}: between "
-        "equal "
-        f"systems, the first would win {share}."
+        f"equal systems, the first would win {share}."
     )
 
 

@@ -97,11 +97,11 @@ def compare(
     limits += sentences.of_coding(design, study)
     if design.measure == "preference":
         bias = side_bias(design)
-        clusters, more = _allowing_for_sides(design, bias)
+        models, more = _allowing_for_sides(design, bias)
         limits += more
     else:
-        bias, clusters = None, Clusters(design, means(design))
-    systems, pairs = ranked(design, clusters)
+        bias, models = None, [Clusters(design, means(design))]
+    systems, pairs = ranked(design, *models)
     return Comparison(
         headline=sentences.headline(systems, pairs),
         question=study.question,
@@ -114,19 +114,25 @@ def compare(
         side_bias=bias,
         what_it_takes=sentences.what_it_takes(design, pairs),
         notes=tuple(sentences.notes(design, study.undecided, limits, bias)),
-        methods=sentences.methods(design, clusters.samples_raters, limits),
+        methods=sentences.methods(design, models[0].samples_raters, limits),
         receipt=dataset.receipt,
     )
 
 
-def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[Clusters, list[str]]:
-    """The plain strengths, unless some systems were mostly on a side that annotators favour."""
-    with_side, limits = False, []
-    if bias.low is not None and bias.high is not None and not has_fair_sides(design):
-        # Where one side nearly always wins, the file more likely puts the winner there.
-        with_side = not bias.low <= 0.5 <= bias.high and 0.2 < (bias.value or 0) < 0.8
-        limits = [sentences.SIDES_ALLOWED_FOR if with_side else sentences.UNEVEN_SIDES]
-    return Clusters(design, strengths(design, with_side=with_side)), limits
+def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[list[Clusters], list[str]]:
+    """The plain strengths, unless some systems were mostly on a side that annotators may favour."""
+
+    def fitted(*with_side: bool) -> list[Clusters]:
+        return [Clusters(design, strengths(design, own)) for own in with_side]
+
+    if bias.low is None or bias.high is None or has_fair_sides(design):
+        return fitted(False), []
+    if bias.low <= 0.5 <= bias.high:
+        return fitted(False, True), [sentences.SIDES_IN_DOUBT]
+    if 0.2 < (bias.value or 0) < 0.8:
+        return fitted(True), [sentences.SIDES_ALLOWED_FOR]
+    # Where one side nearly always wins, the file more likely puts the winner there.
+    return fitted(False), [sentences.UNEVEN_SIDES]
 
 
 def _comparable(design: Design) -> tuple[Design, list[str]]:
