@@ -304,3 +304,13 @@ def test_a_sheet_of_disagreements_in_the_folder_is_no_labels(tmp_path):
     sheet = exports.file(howsure.agreement(tmp_path), "disagreements.csv")
     (tmp_path / "to discuss.csv").write_bytes(sheet)
     assert one(tmp_path) == synthetic()
+
+
+def test_one_id_for_two_systems_is_two_items_though_each_has_its_own_annotators():
+    def own(system):
+        answers = synthetic(people=[f"{who} {system}" for who in PEOPLE], seed=system)
+        rows = ((item, system, who, label) for (item, who), label in answers.items())
+        return table([("id", "system", "rater", "label"), *rows], f"{system}.csv")
+
+    study = checked_read([own("bart"), own("pegasus")]).study()
+    assert study.n_items == 40

@@ -185,6 +185,8 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
         return False
     if table.follows(name, key) or table.paired((*key, name)) < 0.8:
         return False
+    if names.is_called(name, "system", "algorithm"):  # unlike a model or a condition, nobody's own
+        return True
     others = [n for n in table.answer_like()[:20] if not table.follows(n, (who,))]
     disputed = [n for n in others if table.departures(n, key) * len(table) >= 10]
     facts = [n for n in disputed if table.follows(n, (*key, name))]
