@@ -151,6 +151,42 @@ def test_later_files_join_the_study(user, small, tmp_path):
     expect_counts(user, 201, 9, 602)
 
 
+def put(visitor, name, text):
+    visitor.page.evaluate(
+        """async ([name, text]) => {
+            const folder = await navigator.storage.getDirectory();
+            const file = await folder.getFileHandle(name, { create: true });
+            await new Blob([text]).stream().pipeTo(await file.createWritable());
+        }""",
+        [name, text],
+    )
+
+
+def test_a_watched_folder_is_asked_about_and_resumed_with_its_work(visitor, host):
+    visitor.page.add_init_script("showDirectoryPicker = () => navigator.storage.getDirectory()")
+    visitor.page.goto(host.url)
+
+    def write(items):
+        rows = (
+            f"i{i},{j},{'xy'[(i + (j == 'a')) % 2]},0{1 + (i + ord(j)) % 5}/0{1 + i % 3}/2025\n"
+            for i in range(items)
+            for j in "abc"
+        )
+        put(visitor, "labels.csv", "item,annotator,label,date\n" + "".join(rows))
+
+    write(40)
+    visitor.button("Watch a folder").click()
+    visitor.button("Read it this way").click()
+    expect(visitor.stat("Items")).to_have_text("40")
+    visitor.go("Review")
+    visitor.button("1 x").click()
+    visitor.button("Stop watching").click()
+    write(50)
+    visitor.page.once("dialog", lambda dialog: dialog.accept())
+    visitor.button("Watch a folder").click()
+    expect(visitor.main).to_contain_text("49 items to decide")
+
+
 def test_a_watched_folder_survives_a_half_written_file(visitor, host):
     visitor.page.add_init_script("showDirectoryPicker = () => navigator.storage.getDirectory()")
     visitor.page.goto(host.url)
@@ -160,14 +196,7 @@ def test_a_watched_folder_survives_a_half_written_file(visitor, host):
             {"item": f"i{i}", "annotator": j, "label": i % 2} for i in range(items) for j in "abc"
         ]
         text = json.dumps(votes)
-        visitor.page.evaluate(
-            """async text => {
-                const folder = await navigator.storage.getDirectory();
-                const file = await folder.getFileHandle("labels.json", { create: true });
-                await new Blob([text]).stream().pipeTo(await file.createWritable());
-            }""",
-            text[: len(text) - cut],
-        )
+        put(visitor, "labels.json", text[: len(text) - cut])
 
     write(20)
     visitor.button("Watch a folder").click()

@@ -245,3 +245,18 @@ def test_the_resolved_table_has_the_audits_answers(user, cli, tmp_path):
     cli("agreement", saved, "--out", tmp_path / "out")
     user.go("Export")
     assert user.download("resolved.csv") == (tmp_path / "out" / "resolved.csv").read_bytes()
+
+
+def test_a_link_is_not_planned_from_the_kept_study_and_forgetting_reaches_other_tabs(
+    user, context, host, small
+):
+    user.open(small)
+    user.button("Keep in this browser").click()
+    expect(user.button("Forget")).to_be_visible()
+    other = Visitor(context.new_page())
+    other.page.goto(f"{host.url}#plan?items=500&accuracy=0.75&classes=3&target_ci=0.10&cost=0.08")
+    expect(other.field("Use this study as the pilot")).not_to_be_checked()
+    expect(other.main).to_contain_text("3 (recommended)")
+    other.button("Forget").click()
+    expect(user.alert).to_contain_text("forget the study")
+    expect(user.page.locator(".study-actions .primary")).to_have_count(1)

@@ -38,6 +38,7 @@ def test_one_click_says_that_numbers_are_ratings(user, tmp_path):
     (tmp_path / "n.csv").write_bytes(ratings_csv().replace(b"rating\n", b"label\n", 1))
     user.open(tmp_path / "n.csv")
     as_ratings = user.stat("Alpha as ratings").inner_text()
+    expect(user.main).not_to_contain_text("may be ratings or the names")
     user.button("Ratings").click()
     expect(user.stat("Agreement (alpha)")).to_have_text(as_ratings)
     user.button("Undo").click()
@@ -70,3 +71,18 @@ def test_the_report_and_the_saved_study_rank_by_the_chosen_label(user, cli, tmp_
     assert "“alpha” is the best" in user.download("report.html").decode()
     (saved := tmp_path / "study.howsure").write_bytes(user.download("Save study"))
     assert "“alpha” is the best" in cli("compare", saved).stdout
+
+
+def test_a_system_column_beside_three_named_labels_leads_to_a_ranking(user, tmp_path):
+    rows = (
+        f"p{p}{s},{s},{who},{('good', 'odd', 'bad')[(p + k) % (2 + (s == 'x'))]}\n"
+        for p in range(20)
+        for s in "xy"
+        for k, who in enumerate(["ana", "ben"])
+    )
+    (path := tmp_path / "s.csv").write_text("item,system,annotator,label\n" + "".join(rows))
+    user.open(path)
+    user.go("Systems")
+    user.field("Systems are named by").select_option("system")
+    user.field("Rank by the share of").select_option("good")
+    expect(user.table("The ranking")).to_be_visible()

@@ -15,7 +15,7 @@ import { PlanView } from "../views/Plan";
 import { Review } from "../views/Review";
 import { RoundsView } from "../views/Rounds";
 import { SelectView } from "../views/Select";
-import { hasSystems, Systems } from "../views/Systems";
+import { Systems } from "../views/Systems";
 import { Time } from "../views/Time";
 import { Unfitted } from "../views/Unfitted";
 import { Welcome } from "../views/Welcome";
@@ -52,7 +52,7 @@ const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([
     [
       "Systems",
       (study): JSX.Element => <Systems {...study} />,
-      (study): boolean => hasSystems(study.reading),
+      (study): boolean => study.reading.may_compare,
     ],
   ],
   [

@@ -830,7 +830,7 @@ export interface Reading {
   undecided: string[];
   systems: string[];
   groupings: string[];
-  is_measured: boolean;
+  may_compare: boolean;
   items: number;
   judgments: number;
   annotators: string[];
@@ -1059,6 +1059,7 @@ export interface TablePlan {
 export interface Timeline {
   headline: string;
   worse: number;
+  undated: number;
   by_files: boolean;
   periods: Period[];
   annotators: Stint[];

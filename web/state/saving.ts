@@ -25,6 +25,11 @@ const OVERTAKEN: Problem = {
     "Use “Save study” for it, or reload the page to go on from the other tab's.",
 };
 
+const FORGOTTEN: Problem = {
+  kind: "input",
+  message: "Another tab made this browser forget the study. Save it, or keep it again.",
+};
+
 /** Of the kept study, as this tab last read or wrote it. Each writing has a new one. */
 let stamp: number | undefined;
 /** A tab that has only opened the kept study must not write it, and so overtake another tab. */
@@ -36,6 +41,8 @@ const keptLineage = signal<symbol | null>(null);
 export const isKept = computed(
   () => keptLineage.value !== null && keptLineage.value === study.value?.lineage,
 );
+/** The study that opened by itself, since the browser kept it. */
+export const reopened = signal<symbol | null>(null);
 export const holdsStudy = signal(false);
 export const isUnsaved = computed(() => {
   const lineage = study.value?.lineage;
@@ -86,13 +93,26 @@ export async function keepHere(): Promise<void> {
 }
 
 export async function forget(): Promise<void> {
-  const lineage = keptLineage.value;
-  keptLineage.value = null;
+  keepNoLonger();
   await done(indexedDB.deleteDatabase(DATABASE));
   holdsStudy.value = false;
-  // What only the browser held is unsaved again.
+  forgetting.postMessage(null);
+}
+
+/** What only the browser held is unsaved again. */
+function keepNoLonger(): void {
+  const lineage = keptLineage.value;
+  keptLineage.value = null;
   if (lineage && wanted.value) markSaved(lineage, { ...wanted.value, work: {} });
 }
+
+const forgetting = new BroadcastChannel(DATABASE);
+
+forgetting.onmessage = (): void => {
+  if (keptLineage.value) complain(FORGOTTEN);
+  keepNoLonger();
+  holdsStudy.value = false;
+};
 
 export async function restore(): Promise<void> {
   // Opening a database would create it.
@@ -105,6 +125,7 @@ export async function restore(): Promise<void> {
   await open(Promise.resolve([hold(FILE, content)]));
   restored = wanted.value;
   keptLineage.value = wanted.value?.pinned ? (study.peek()?.lineage ?? null) : null;
+  reopened.value = keptLineage.value;
 }
 
 async function keep(source: Source, lineage: symbol): Promise<void> {

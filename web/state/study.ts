@@ -178,9 +178,11 @@ function settle(next: Study | null): void {
 async function attempt(source: Source, lineage: symbol): Promise<void> {
   failure.value = null;
   const problem = await load(source, lineage);
-  if (problem) {
-    failure.value = { problem, source, retry: (mended = source) => attempt(mended, lineage) };
-  }
+  if (problem) failed(problem, source, lineage);
+}
+
+export function failed(problem: Problem, source: Source, lineage: symbol): void {
+  failure.value = { problem, source, retry: (mended = source) => attempt(mended, lineage) };
 }
 
 export function markSaved(lineage: symbol, source: Source): void {

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { HeldFile, Problem } from "../python/client";
 import { byPath, checkCount, type Placed, take, unreadable } from "./intake";
 import { edited } from "./source";
-import { load, study, updating, wanted } from "./study";
+import { failed, failure, load, study, updating, wanted } from "./study";
 
 declare global {
   var showDirectoryPicker: (() => Promise<FileSystemDirectoryHandle>) | undefined;
@@ -19,6 +19,8 @@ export interface Watch {
 const POLL_MS = 1000;
 /** A file that is still changing may be half written, but a busy folder must not wait for ever. */
 const MOST_POLLS_WAITED = 10;
+const SAME_STUDY =
+  "The study on screen came from a folder of this name. Go on with it, and with your work on it?";
 
 export const canWatch = "showDirectoryPicker" in globalThis;
 export const watch = signal<Watch | null>(null);
@@ -44,8 +46,10 @@ export async function startWatching(): Promise<void> {
 }
 
 function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch> | undefined> {
-  const lineage = Symbol();
-  const fromFolder = new WeakSet<HeldFile>();
+  const isFromFolder = ({ name }: HeldFile): boolean => name.startsWith(`${folder.name}/`);
+  const earlier = study.value?.source.files.some(isFromFolder) ? study.value.lineage : undefined;
+  // Another folder may have the same name, and its items the same ids.
+  const lineage = earlier && confirm(SAME_STUDY) ? earlier : Symbol();
   let seen: string | undefined;
   let tried: string | undefined;
   let waited = 0;
@@ -58,6 +62,7 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
     );
     const changing = seen !== undefined && state !== seen;
     seen = state;
+    shown ||= study.value?.lineage === lineage;
     if (shown && study.value?.lineage !== lineage && !updating.value) stopWatching();
     if (state === tried || updating.value) return undefined;
     waited += 1;
@@ -65,15 +70,22 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
 
     const files = await take(placed);
     if (followed !== folder) return undefined;
-    for (const file of files) fromFolder.add(file);
     const source =
       (study.value?.lineage === lineage && wanted.value) || (await edited("opened", { files: [] }));
-    const added = source.files.filter((file) => !fromFolder.has(file));
-    const problem = await load({ ...source, files: [...files, ...added] }, lineage);
+    const next = {
+      ...source,
+      files: [...files, ...source.files.filter((own) => !isFromFolder(own))],
+    };
+    const problem = await load(next, lineage);
     // A change of settings can overtake the refit, but it takes these files with it.
     [tried, waited] = [state, 0];
     shown ||= study.value?.lineage === lineage;
+    if (problem?.readings) {
+      failed(problem, next, lineage);
+      return { trouble: undefined };
+    }
     if (problem) throw problem;
+    if (failure.value?.source?.files.some(isFromFolder)) failure.value = null;
     return { updated: new Date(), trouble: undefined };
   };
 }

@@ -18,15 +18,21 @@ import { ScaleQuestion } from "./ScaleQuestion";
 
 const choicesFor = formPerStudy({ by: "" });
 
+/** It lapses when its column is no longer read. */
+function breakdownOf({ lineage, reading }: Study): string {
+  const { by } = choicesFor(lineage).values.value;
+  return reading.contents.some(({ fields }) => fields.includes(by)) ? by : "";
+}
+
 /** Agreement depends on neither the model nor the question on screen. */
-export function agreementArguments({ source, lineage }: Study): object {
-  const { files, reading, pinned } = source;
-  return { source: { files, reading, pinned }, by: choicesFor(lineage).values.value.by };
+export function agreementArguments(study: Study): object {
+  const { files, reading, pinned } = study.source;
+  return { source: { files, reading, pinned }, by: breakdownOf(study) };
 }
 
 export function AgreementView(study: Study): JSX.Element {
   const { reading } = study;
-  const { bind, values } = choicesFor(study.lineage);
+  const { bind } = choicesFor(study.lineage);
   const answer = useAnswer<Agreement>("agreement.summary", agreementArguments(study));
   const columns = answer.value?.item_columns ?? [];
   const breakdown = (
@@ -34,6 +40,7 @@ export function AgreementView(study: Study): JSX.Element {
       label="Break down by"
       options={[["", "Nothing"], ...asOptions(columns)]}
       {...bind("by")}
+      value={breakdownOf(study)}
     />
   );
   return (
@@ -42,7 +49,7 @@ export function AgreementView(study: Study): JSX.Element {
       <ScaleQuestion {...study} />
       <Card
         title="Krippendorff’s alpha"
-        actions={(columns.length > 0 || values.value.by) && breakdown}
+        actions={(columns.length > 0 || breakdownOf(study)) && breakdown}
       >
         <Asked answer={answer}>
           {({ table, questions }) => {

@@ -126,7 +126,11 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
       {rows.length > 0 && (
         <Card title="The batch" actions={downloads}>
           <div class="row">
-            <p class="muted">Have the label column filled in, then bring the file back.</p>
+            <p class="muted">
+              Have the{" "}
+              {rows[0]?.annotator === undefined ? "annotator and label columns" : "label column"}{" "}
+              filled in, then bring the file back.
+            </p>
             <FilePicker onPick={addAnswers}>Add the answers</FilePicker>
           </div>
           <DataTable

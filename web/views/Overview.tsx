@@ -29,7 +29,7 @@ export function Overview(study: Study): JSX.Element {
               analysis.leads.changes,
               analysis.leads.copies,
               ...analysis.overview.caveats,
-            ].filter((caveat) => caveat && caveat !== analysis.summary.warm_up.explanation)}
+            ].filter(Boolean)}
           />
         </Lead>
       ) : (

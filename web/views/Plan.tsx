@@ -6,6 +6,7 @@ import type { Plan } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { form, formPerStudy } from "../state/form";
 import { keepInAddress, route } from "../state/route";
+import { reopened } from "../state/saving";
 import { isRated, type Study } from "../state/study";
 import { Asked } from "../ui/Asked";
 import { Card, Lead, More, Note, Sentences } from "../ui/blocks";
@@ -42,11 +43,16 @@ function planArguments(study?: Study): object {
     : { accuracy, classes, shares, spread, ...always };
 }
 
-function useAddress(pilot: boolean): void {
+function useAddress(pilot: boolean, study?: Study): void {
   const shared = Object.entries(route.value.inputs).filter(([name]) => name in DEFAULTS);
   useLayoutEffect(() => {
     if (shared.length > 0) inputs.set({ ...DEFAULTS, ...Object.fromEntries(shared) });
   }, [route.value]);
+  // A link's plan is the same for whoever opens it, whatever study they have at hand.
+  useLayoutEffect(() => {
+    const hasNoPilot = shared.length > 0 && !("pilot" in route.value.inputs);
+    if (study && hasNoPilot) basisFor(study.lineage).set({ pilot: false });
+  }, [route.value, reopened.value]);
   useEffect(() => {
     const worthSharing = ([name, value]: [string, string]): boolean =>
       value !== "" || DEFAULTS[name as Name] !== "";
@@ -58,7 +64,7 @@ function useAddress(pilot: boolean): void {
 export function PlanView({ study }: { study?: Study }): JSX.Element {
   const basis = basisFor(study?.lineage);
   const pilot = study !== undefined && basis.values.value.pilot;
-  useAddress(pilot);
+  useAddress(pilot, study);
   const answer = useAnswer<Plan>("planning.plan", planArguments(study));
   const field = (name: Name, label: string, hint: string): JSX.Element => (
     <Input

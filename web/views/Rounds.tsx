@@ -36,8 +36,14 @@ const picking = form({
   team: "",
 });
 
-export function RoundsView({ study }: { study?: Study }): JSX.Element {
+/** The form outlives a study, and the next may have other labels. */
+function keptLabel(study?: Study): string {
   const { label } = picking.values.value;
+  return study?.reading.labels.includes(label) ? label : "";
+}
+
+export function RoundsView({ study }: { study?: Study }): JSX.Element {
+  const label = keptLabel(study);
   const answer = useAnswer<Rounds>(
     "rounds.progress",
     study?.analysis && { source: study.source, label },
@@ -160,7 +166,7 @@ function Generate(): JSX.Element {
 
 function Pick({ study }: { study?: Study }): JSX.Element {
   const { bind, set, values } = picking;
-  const { candidates, embeddings, team, ...rest } = values.value;
+  const { candidates, embeddings, team, ...rest } = { ...values.value, label: keptLabel(study) };
   const args = candidates
     ? { ...rest, candidates, source: study?.source, ...(embeddings && { embeddings }) }
     : undefined;
@@ -199,6 +205,7 @@ function Pick({ study }: { study?: Study }): JSX.Element {
                 label="Keep only"
                 options={[["", "Any label"], ...asOptions(study.reading.labels)]}
                 {...bind("label")}
+                value={rest.label}
               />
             )}
             {canFilter && rest.label && (

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { rankingChart } from "../charts/forest";
 import { count, estimate, fixed } from "../format";
-import type { Comparison, Reading } from "../python/answers";
+import type { Comparison } from "../python/answers";
 import { type Answer, useAnswer } from "../state/answer";
 import { workOn } from "../state/source";
 import { reviseWork, type Study, updating, wanted } from "../state/study";
@@ -22,9 +22,6 @@ const FILES = {
   "pairs.csv": "The difference between every two",
 };
 const MOST_ON_OVERVIEW = 12;
-
-export const hasSystems = ({ systems, groupings, is_measured }: Reading): boolean =>
-  systems.length > 0 || (is_measured && groupings.length > 0);
 
 function useComparison({ source, reading }: Study): Answer<Comparison> {
   const isNamed = workOn(source, reading.question).ranking.by || reading.systems.length > 0;
@@ -55,7 +52,10 @@ export function Systems(study: Study): JSX.Element {
   const bind = (name: keyof typeof ranking): { value: string; onChange(value: string): void } => ({
     value: ranking[name],
     onChange: (value) =>
-      reviseWork(question, (work) => ({ ranking: { ...work.ranking, [name]: value } })),
+      reviseWork(question, (work) => {
+        const next = { ...work.ranking, [name]: value };
+        return { ranking: next.by === next.prompt_column ? { ...next, prompt_column: "" } : next };
+      }),
   });
   const answer = useComparison(study);
   const isNamed = ranking.by || systems.length > 0;

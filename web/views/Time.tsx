@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { peopleOverTime, periodChart } from "../charts/time";
+import { counted } from "../format";
 import { type Fitted, updating } from "../state/study";
 import { Card, Lead, Note } from "../ui/blocks";
 
@@ -23,6 +24,11 @@ export function Time({ analysis }: Fitted): JSX.Element | null {
         {timeline.by_files && (
           <p class="muted">
             The judgments have no times, so the files stand in the order that they were added.
+          </p>
+        )}
+        {timeline.undated > 0 && (
+          <p class="muted">
+            This leaves out {counted(timeline.undated, "judgment")} without a time.
           </p>
         )}
         <Figure chart={periodChart(timeline)} />

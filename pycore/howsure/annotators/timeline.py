@@ -21,6 +21,7 @@ _MOST_NAMED = 5
 class Timeline(Result):
     headline: str
     worse: int  # annotators
+    undated: int  # judgments, which are in no period
     by_files: bool  # there are no times, so the files' order stands for them
     periods: Table  # alpha in each
     annotators: Table  # accuracy and pace in each period, for those who changed and the busiest
@@ -47,6 +48,7 @@ def timeline(study: Study, clock: Clock, changes: list[Change], right: Floats) -
         )
     return Timeline(
         headline=headline or "No annotator changed by more than chance or harder items explain.",
+        undated=int(np.count_nonzero(period < 0)),
         worse=worse,
         by_files=study.file is not None and clock.periods == tuple(study.file.values),
         periods=Table(

@@ -90,6 +90,13 @@ def system_fields(study: Study) -> tuple[str, ...]:
     return tuple(named) if len(named) == 1 and has_measure(study) else ()
 
 
+def may_compare(study: Study) -> bool:
+    """Whether a field names systems, or could and the labels would rank them."""
+    fields = study.groupings()
+    is_named = bool(system_fields(study)) or any(map(names_systems, fields))
+    return is_named or (bool(fields) and has_measure(study))
+
+
 def has_measure(study: Study) -> bool:
     """Whether the labels say by themselves what is better."""
     return is_ordered(study) or study.undecided or _yes(study) is not None

@@ -52,6 +52,11 @@ def as_text(value: Any) -> str:
     return as_text(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 
+def name_key(name: str) -> str:
+    """What spellings of one annotator's name share. Short ids differ by case."""
+    return fold(name) if len(name) > 2 else name
+
+
 def parsed(cell: str) -> Any:
     """The list or object in a cell, written as JSON or as pandas saves it; else the cell."""
     if cell[:1] + cell[-1:] not in ("[]", "{}"):

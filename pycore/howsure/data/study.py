@@ -16,6 +16,7 @@ from howsure.stats.arrays import Bools, Counts, Floats, Ints, coded
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
+STAND_IN = "unnamed"  # with a number, for the crowd behind labels that name nobody
 NO_GOLD = -1
 MOST_GROUPS = 200
 _MOST_BEHIND = 0.25  # answers that an audit may lack for new items, for each that it has

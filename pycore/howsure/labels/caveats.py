@@ -14,6 +14,11 @@ from howsure.labels.models.fit import UNCOUNTED
 from howsure.labels.models.votes import with_random_gold
 from howsure.wording import count
 
+UNDECIDED = (
+    "These numbers may be ratings or the names of categories. The labels here take them for "
+    "names. Set the level to interval if they are ratings, or to nominal if not."
+)
+
 
 def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
     if note := machines_note(study):
@@ -55,10 +60,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
             "answers, and ability of single choices."
         )
     if study.undecided:
-        yield (
-            "These numbers may be ratings or the names of categories. The labels here take them "
-            "for names. Set the level to interval if they are ratings, or to nominal if not."
-        )
+        yield UNDECIDED
     if study.audit_blank and not study.audited:
         yield "The audit sheet has no label filled in, so nothing was measured."
     if study.gold and fit.parts and not (study.audited or with_random_gold(study).gold):

@@ -32,7 +32,7 @@ _AMISS = {
     "cut_off": "cut off",
     "refused": "refused",
     "malformed": "not in the template's shape",
-    "duplicate": "duplicates",
+    "duplicate": "repeated",
     "failed": "failed",
     "missing": "without a reply",
 }

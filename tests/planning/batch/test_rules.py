@@ -49,3 +49,14 @@ def test_poor_judgments_are_pointed_out_by_their_gain_since_repeats_follow_them(
     poor = sum(gain < 0.01 for gain in batch.rows["gain"])
     assert batch.rows["gain"][-1] > 0.01
     assert any(f"the {poor} judgments with a gain below 0.01" in note for note in batch.notes)
+
+
+def test_work_goes_only_to_people_and_under_the_name_that_they_have():
+    rows = [
+        (f"i{i}", f"coder{j}", "xyz"[k])
+        for i, j, k in zip(STUDY.item, STUDY.annotator, STUDY.label, strict=True)
+    ]
+    rows += [(f"i{i}", "unnamed 1", "x") for i in range(5)]
+    assert "unnamed 1" not in howsure.next_batch(rows, judgments=300).rows["annotator"]
+    batch = howsure.next_batch(rows, judgments=30, available=["Coder1", "coder2"])
+    assert set(batch.rows["annotator"]) == {"coder1", "coder2"}

@@ -1,12 +1,13 @@
 """Reading and analysing the study on screen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from howsure import coefficients, progress
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
-from howsure.comparisons.design import has_measure, system_fields
+from howsure.comparisons.design import may_compare, system_fields
 from howsure.data.scales import Kind, kind_of
 from howsure.data.study import Level
+from howsure.labels.caveats import UNDECIDED
 from howsure.page import shapes
 from howsure.page.jobs.added import Contents
 from howsure.page.jobs.project import opened
@@ -35,7 +36,7 @@ class Reading:
     undecided: list[str]  # those of them that may be ratings
     systems: tuple[str, ...]  # the fields that plainly name systems to compare
     groupings: list[str]  # the fields that could
-    is_measured: bool  # whether the labels say by themselves what is better
+    may_compare: bool
     items: int
     judgments: int
     annotators: tuple[str, ...]
@@ -85,7 +86,7 @@ def read(session: Session, source: Source) -> Reading:
         undecided=[str(own.question) for own in whole.studies if own.undecided],
         systems=system_fields(study),
         groupings=study.groupings(),
-        is_measured=has_measure(study),
+        may_compare=may_compare(study),
         items=study.n_items,
         judgments=study.n_judgments,
         annotators=study.annotators,
@@ -105,7 +106,11 @@ def read(session: Session, source: Source) -> Reading:
 
 
 def analyze(session: Session, source: Source) -> shapes.Analysis:
-    return shapes.Analysis.of(session.analysis(source))
+    """Without the caveats that the Overview draws in a form of their own."""
+    found = shapes.Analysis.of(session.analysis(source))
+    drawn = UNDECIDED, found.summary.warm_up.explanation
+    caveats = tuple(own for own in found.overview.caveats if own not in drawn)
+    return replace(found, overview=replace(found.overview, caveats=caveats))
 
 
 def items(session: Session, source: Source) -> shapes.Plain[Items]:

@@ -1,14 +1,16 @@
 """From a study so far to who should judge what next."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from howsure.data.cells import name_key
 from howsure.data.scales import is_ordered
-from howsure.data.study import Study
+from howsure.data.study import STAND_IN, Study
 from howsure.errors import InputError
 from howsure.labels.fits import Fits
 from howsure.labels.models import Fit
@@ -47,7 +49,7 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
             "These files do not say who judged what, so someone could get an item twice. "
             "Leave out --available and --capacity for a list of items only."
         )
-    named = set(study.annotators if request.available is None else request.available)
+    named = _available(study, request)
     people = (*study.annotators, *sorted(named.difference(study.annotators)))
     sharing = study.annotator[(study.per_item[study.item] > 1) & (study.annotator >= 0)]
     return Pool(
@@ -59,6 +61,15 @@ def survey(study: Study, is_open: Bools, unlabelled: list[str], request: Request
         available=np.array([name in named for name in people], dtype=bool),
         newcomer=np.bincount(sharing, minlength=len(people)) < _NEWCOMER_OVERLAP,
     )
+
+
+def _available(study: Study, request: Request) -> set[str]:
+    """Spelled as the readers will spell them when the batch comes back. A stand-in is nobody."""
+    named = set(study.annotators if request.available is None else request.available)
+    if strangers := named.difference(study.annotators):
+        known = {name_key(name): name for name in study.annotators}
+        named = named - strangers | {known.get(name_key(name), name) for name in strangers}
+    return {name for name in named if not re.fullmatch(rf"{STAND_IN} \d+", name)}
 
 
 def open_allocation(pool: Pool, request: Request, at_random: bool) -> Allocation:

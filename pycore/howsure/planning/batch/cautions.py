@@ -72,7 +72,8 @@ def _diluted(allocation: Allocation, pool: Pool) -> str | None:
     if served <= max(still_open / 2, 10):
         return None
     return (
-        f"This batch is large: {count(served, 'judgment')} for {count(still_open, 'open item')}. "
+        f"This batch is large: {count(served, 'more judgment')} for the "
+        f"{count(still_open, 'item')} that earlier ones left open. "
         "That dilutes the gain, as it reaches items with little doubt and cannot use its own first "
         "answers. Several smaller batches would buy more."
     )

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from howsure import progress
-from howsure.data.cells import GAP_SIGNS, fold, label_key, natural, quoted
+from howsure.data.cells import GAP_SIGNS, fold, label_key, name_key, natural, quoted
 from howsure.data.column import Column, occurrence, row_keys
 from howsure.data.judgments import Judgments
-from howsure.data.study import Study
+from howsure.data.study import STAND_IN, Study
 from howsure.errors import AmbiguousInput, InputError, Unmatched
 from howsure.readers import names, reasons
 from howsure.readers.clean import labels
@@ -68,7 +68,7 @@ class Cleaned:
         """Typed names vary in case. Short ids that do, or a crowd's, are different people."""
         column, variants = self._all.annotator, defaultdict[str, Counter[str]](Counter)
         for name, times in column.tally().items() if len(column.values) <= _SMALL_TEAM else ():
-            variants[fold(name) if len(name) > 2 else name][name] = times
+            variants[name_key(name)][name] = times
         usual = {name: labels.commonest(seen) for seen in variants.values() for name in seen}
         if usual := {old: new for old, new in usual.items() if old != new}:
             times = sum(map(column.tally().__getitem__, usual))
@@ -97,7 +97,7 @@ class Cleaned:
             f"{len(rows):,} labels name no annotator. Each item's first, second and further such "
             'label count as by "unnamed 1", "unnamed 2" and so on, who stand for a crowd.'
         )
-        names = Column.of(["", *(f"unnamed {n}" for n in range(1, turn.max() + 1))])
+        names = Column.of(["", *(f"{STAND_IN} {n}" for n in range(1, turn.max() + 1))])
         return who.otherwise(names.take(turn))
 
     def _skipped(self, rows: Ints) -> frozenset[tuple[str, str]]:
