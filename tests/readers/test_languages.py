@@ -3,7 +3,7 @@
 import pytest
 
 from howsure.readers import names
-from tests.readers.helpers import by_question, checked_read, synthetic, table
+from tests.readers.helpers import by_question, checked_read, long_rows, one, synthetic, table
 
 ASKED = {"one": synthetic(tuple("12345"), seed=1), "two": synthetic(tuple("12345"), seed=2)}
 
@@ -42,3 +42,9 @@ def test_a_question_keeps_its_own_name():
 
 def test_words_with_one_meaning_are_still_different_columns():
     assert names.key("Kodierer") != names.key("Bewerter")
+
+
+@pytest.mark.parametrize("name", ["id_comentario", "ID_Kommentar", "id_comment"])
+def test_an_id_may_come_before_what_it_names(name):
+    answers = synthetic()
+    assert one(table(long_rows(answers, (name, "anotador", "etiqueta")))) == answers

@@ -5,6 +5,9 @@ import random
 import pytest
 
 import howsure
+from howsure.readers.containers.sources import open_source
+from howsure.readers.guess.candidates import possible_annotators
+from howsure.readers.guess.profile import Profile
 from tests.readers.helpers import (
     PEOPLE,
     WORDS,
@@ -263,3 +266,19 @@ def test_slots_that_name_people_are_seen_though_the_last_is_rarely_filled():
     ]
     study = checked_read(table([header, *rows])).study()
     assert (study.n_items, study.annotators, study.n_judgments) == (40, tuple(team), 122)
+
+
+def test_a_column_that_coarsens_another_is_no_second_annotator_unasked():
+    rng = random.Random(0)
+    given = [(rng.randrange(3), rng.randrange(3)) for _ in range(60)]
+    rows = [(n, a, b, min(a, 1), min(b, 1)) for n, (a, b) in enumerate(given)]
+    file = table([("id", "resp.want", "resp.do", "resp2.want", "resp2.do"), *rows])
+    assert offers(file, "worked out from")
+
+
+def test_a_block_of_answers_is_not_searched_for_items_and_annotators():
+    rng = random.Random(0)
+    header = [f"{a}{b}x" for a in "bcdfg" for b in "aeiou"]
+    rows = [[rng.randrange(5) for _ in header] for _ in range(100)]
+    profile = Profile(open_source(table([header, *rows]), {}).sheets[0])
+    assert set(possible_annotators(profile)) <= set(header[:3])

@@ -137,6 +137,8 @@ def hint(name: str) -> str | None:
         return "aggregate"
     if not parts or len(parts) > 4:
         return None
+    if len(parts) == 2 and parts[0] == "id" and parts[1].isalpha():  # as many languages have it
+        parts = parts[::-1]
     if parts[-1] in MEANS and "is" not in parts and "?" not in name:  # as "Human (mean)"
         return "aggregate"
     whole, first, last = "".join(parts), parts[0], parts[-1]

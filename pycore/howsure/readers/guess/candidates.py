@@ -146,6 +146,7 @@ def possible_annotators(table: Profile) -> list[str]:
         return named[:4] + table.hinted("person")[:1]
     others = table.hinted(None, "item", "id", "text", "part", "question", "member")
     others += [n for n in table.hinted("bookkeeping") if {"session", "ip"} & {*names.words(n)}]
+    others = [name for name in others if name not in keys.block_of_answers(table)]
     others = [name for name in others if 1 < table[name].n_distinct <= len(table) / 1.5]
     others = [n for n in others if table[n].n_filled > 0.9 * len(table) or n in table.new]
     others = [name for name in others if not table.is_prose(name)]

@@ -68,6 +68,13 @@ def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:
 # Where a row is an item
 
 
+def is_coarsening(table: Profile, name: str, other: str) -> bool:
+    """As 0 and 1 from 0, 1 and 2. Two people never differ in just one way, and always in that."""
+    is_coarser = 1 < len(table.scale(name)) < len(table.scale(other)) <= len(table) / _TELLING_ROWS
+    is_whole = table[name].n_filled == table[other].n_filled
+    return is_coarser and is_whole and table.follows(name, (other,))
+
+
 def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
     """For each line of (annotators, items): whether it may sum up the others.
 

@@ -211,8 +211,8 @@ def _varied(ranked: Sequence[Candidate]) -> list[Candidate]:
         if len(kept) < 16 and not any(_are_alike(ranked[old], new) for old in kept):
             kind = new.plan.layout, new.plan.who, new.plan.question_column, new.plan.unfold
             # One person's labels give no figures, so they are seldom what is meant.
-            is_idle = new.is_lone and not ranked[0].is_lone
-            kept[place] = new.weight + 0.6 * seen[kind] + 2 * is_idle * (1 + seen[kind])
+            idle = new.is_lone * (1.5 * seen[kind] + (not ranked[0].is_lone))
+            kept[place] = new.weight + 0.6 * seen[kind] + 2 * idle
             seen[kind] += 1
     return [ranked[place] for place in sorted(kept, key=kept.__getitem__)]
 

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess.columns import ASKED
 from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.guess.scales import by_scale
 from howsure.readers.plan import FILE, RECORD, Names, TablePlan
 
 # How surely a column names an item, the surest first.
@@ -17,6 +20,7 @@ NAMED, NUMBERED, PATH, TEXT, UNFOLDED, UNKNOWN, UNLIKELY = range(7)
 _NEVER_KEYS = ("unused", "annotator", "member", "gold", "aggregate", "duration", "answer")
 _LONGEST_KEY = 5
 _MOST_TRIED = 30
+_BLOCK = 8  # columns
 _ROUNDED = r"[1-9][.,][0-9]{1,5}E\+[12][0-9]"
 
 
@@ -33,6 +37,15 @@ def rank(table: Profile, name: str) -> int:
 
 
 @remembered
+def block_of_answers(table: Profile) -> frozenset[str]:
+    """Many columns on one scale. One that leads the table, or has each value equally often as
+    a design does, may yet name items or people."""
+    unknown = [n for n in table.answer_like() if not table.hint(n) and np.ptp(table[n].counts)]
+    pools = by_scale({name: table.scale(name) for name in unknown}) if unknown[_BLOCK:] else []
+    return frozenset().union(*(own for own in pools if own[_BLOCK:])) - {*table.columns[:3]}
+
+
+@remembered
 def _able(table: Profile, taken: Names) -> list[str]:
     """The columns that could be part of a key, the likeliest first."""
 
@@ -46,7 +59,8 @@ def _able(table: Profile, taken: Names) -> list[str]:
         is_filled = column.n_filled > len(table) / 2 or hint in ("item", "id")
         return hint not in _NEVER_KEYS and column.n_distinct > (hint != "item") and is_filled
 
-    able = filter(is_able, (name for name in table if name not in taken))
+    spoken_for = block_of_answers(table).union(taken)
+    able = filter(is_able, (name for name in table if name not in spoken_for))
 
     def doubtfulness(name: str) -> tuple[int, int]:
         """The finest first. Of unknown names, ids stand to the left of facts and answers."""

@@ -12,6 +12,7 @@ from howsure.readers.plan import FILE, Groups, Names
 from howsure.readers.unfold import LIST
 
 _SET_ASIDE = ("bookkeeping", "gold", "aggregate", "question", "time", "duration")
+_MOST_PAIRED = 100  # columns that are each set against the others, in time that goes by the square
 
 
 @remembered
@@ -49,7 +50,7 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
 def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
     """Those that may be made from another, or count the sessions."""
     doubted: Columns = {}
-    for name, doubt in found.items() if len(found) > 1 else ():
+    for name, doubt in [*found.items()][:_MOST_PAIRED] if len(found) > 1 else ():
         if table.hint(name) == "answer" or (doubt and not doubt.belongs):
             continue
         sources = (own for own in [*found][:30] if may_come_from(table, name, own, unit, who))
@@ -102,17 +103,19 @@ def is_flag(name: str) -> bool:
 def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, who: str) -> Columns:
     """A question on which everyone agrees looks like a fact, but for its labels, name and place."""
     sure = tuple(name for name in varying if not varying[name])
-    scale, places = table.pooled_scale(sure), [free.index(name) for name in sure] or [-2]
+    place_of = {name: place for place, name in enumerate(free)}
+    scale, places = table.pooled_scale(sure), [place_of[name] for name in sure] or [-2]
+    first, last = min(places), max(places)
     endings = {names.words(name)[-1:] for name in sure if len(names.words(name)) > 1}
     others = [name for name in free if table.follows(name, unit) or len(table.scale(name)) < 2]
     disputes = min((table.departures(name, unit) * len(table) for name in sure), default=np.inf)
     found: Columns = {}
-    for name in sorted(others, key=lambda name: abs(free.index(name) - places[0])):
-        place, hint, own = free.index(name), table.hint(name), table.scale(name)
-        is_near = min(places) - 1 <= place <= max(places) + 1
-        is_between = min(places) < place < max(places)
+    for name in sorted(others, key=lambda name: abs(place_of[name] - places[0])):
+        place, hint, own = place_of[name], table.hint(name), table.scale(name)
+        is_near = first - 1 <= place <= last + 1
+        is_between = first < place < last
         # Facts mostly stand before the answers, but on a few items people often all agree.
-        is_next = is_near and (min(places) < place or (who == FILE and table.n_groups(unit) <= 20))
+        is_next = is_near and (first < place or (who == FILE and table.n_groups(unit) <= 20))
         is_next &= "label" not in map(table.hint, sure)  # so plain a name is the only question's
         # On how many items it has a less usual value: people would differ on some of many.
         unusual = table.n_groups(unit) * (1 - max(own.values(), default=0) / max(own.total(), 1))
@@ -128,7 +131,7 @@ def _unanimous(table: Profile, varying: Columns, free: list[str], unit: Names, w
             is_among = is_between or names.words(name)[-1:] in endings
             if is_among or is_near or 0 < unusual < 15:
                 found[name] = None if is_among or (is_near and not unusual) else doubt
-                places += [place] * is_near
+                first, last = (min(first, place), max(last, place)) if is_near else (first, last)
         elif hint == "subject" and 1 < len(own) <= 12 and names.is_subject(name):
             found[name] = doubt
         elif not hint and 1 < len(own) <= 12 and {name, who} <= {*table.new}:
@@ -153,7 +156,7 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_unknown = hint in (None, "member") and names.words(name)[:1] not in (("n",), ("num",))
         is_alike = any(alike(table.scale(name), table.scale(other)) for other in agreed[:20])
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
-        if any(is_recoding(table, name, other) for other in found):
+        if len(found) < _MOST_PAIRED and any(is_recoding(table, name, own) for own in found):
             continue
         if name not in agreed and varying[1:] and _keeps_track(table, name, unit):
             continue
@@ -188,7 +191,8 @@ def _by_name_alone(table: Profile, free: list[str], unit: Names, who: str) -> Co
     rest = [name for name in table if name not in (*unit, who) and table.may_be_answers(name)]
     varying = [n for n in rest if not table.follows(n, unit) and table.hint(n) != "annotator"]
     if varying and not any(table.hint(name) == "label" for name in named):
-        agreed = [name for name in named if len(table.scale(name)) > 1]
+        agreed = [*named, *filter(names.is_subject, unknown)]
+        agreed = [n for n in agreed if len(table.scale(n)) > 1 and n not in varying]
         why = 'Everyone agrees on "{}", so it may be a fact about the items.'
         return {
             **{name: Doubt(True, why.format(name)) for name in agreed},

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from howsure.readers.guess.columns import (
     naming,
     person_in,
 )
-from howsure.readers.guess.derived import is_formula, summaries
+from howsure.readers.guess.derived import is_coarsening, is_formula, summaries
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import agreement_across, alike, by_scale, share_within
 from howsure.readers.plan import Names
@@ -59,6 +60,9 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     pairs = zip(pool, headers, strict=True)
     header = {n: own for n, own in pairs if own not in nobodys or f"{n} (2)" in table.sheet}
     found: Columns = dict.fromkeys(header)
+    for fine, coarse in permutations(found) if len(found) == 2 else ():
+        if is_coarsening(table, coarse, fine):
+            found[coarse] = Doubt(True, f'"{coarse}" may have been worked out from "{fine}".')
     if not 2 < len(found) <= _MOST_RATERS:
         return found
     people = [name for name in found if names.is_person(header[name])]

@@ -52,10 +52,10 @@ def _is_scattered(ticked: Ints) -> bool:
 def one_hot_runs(sheet: Sheet, columns: Names) -> Groups:
     """Neighbours of which nearly every row ticks exactly one, each with a name for its question."""
     left = [n for n in columns[:200] if all(label_key(own) in MARKS for own in sheet[n].values)]
-    runs = []
+    runs, every = [], np.array([ticked(sheet[name])[:2_000] for name in left])
     while left[1:] and len(sheet) >= _FEWEST_ROWS:
-        ticks = np.array([ticked(sheet[name])[:2_000] for name in left])
-        single = (ticks.cumsum(axis=0) == 1).mean(axis=1)
+        ticks = every[-len(left) :]
+        single = (ticks.cumsum(axis=0, dtype=np.uint8) == 1).mean(axis=1)
         size = len(left) - int(single[::-1].argmax())
         if single[size - 1] >= _NEARLY_ALL > ticks[:size].mean(axis=1).max():
             runs.append(tuple(left[:size]))

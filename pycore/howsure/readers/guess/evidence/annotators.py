@@ -139,9 +139,9 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
     is_tally = kind != "people" and any(set(run) & set(pool) for run in even_runs(table))
     if plan.layout == "counts":
         is_even = pool in even_runs(table)
-        yield Objection(
-            DOUBT + (0 if is_tally and is_even else 3.5), f"{shown} may count votes.", by_layout
-        )
+        are_ticks = table.pooled_scale(pool).keys() <= {"0", "1"}
+        extra = 0 if is_tally and is_even else 3.5 + 2 * are_ticks
+        yield Objection(DOUBT + extra, f"{shown} may count votes.", by_layout)
         return
     if is_tally:
         why = f"The columns {shown} add up as counts of votes do."

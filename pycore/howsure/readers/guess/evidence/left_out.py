@@ -46,11 +46,12 @@ def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]
     yield from (
         _takes_the_grid(table, plan) if is_grid else _leaves_no_question(table, plan, crossed)
     )
-    whose = {n for grid in _own_grid(table, plan) for n in grid_raters(table, grid)[0]}
+    taken = {n for grid in _own_grid(table, plan) for n in grid_raters(table, grid)[0]}
+    taken.update(plan.labels)
     for pool in rater_pools(table):
         if not (is_grid and crossed) and not set(pool).isdisjoint(plan.labels):
             yield from _on_doubtful(pool, plan.labels)
-        left = tuple(n for n in pool if not (n in plan.labels or pool[n] or n in whose))
+        left = tuple(n for n in pool if not (pool[n] or n in taken))
         if left[1:] and (
             naming(left) in ("people", "initials", "turns")
             or any({*left, *plan.labels} <= {n for _, own in grid for n in own} for grid in crossed)
