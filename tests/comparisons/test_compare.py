@@ -262,7 +262,9 @@ def test_a_system_gains_nothing_from_being_shown_first():
 def test_the_methods_say_how_words_were_scored():
     words = ["neutral", "agree", "strongly agree"]
     rows = [row | {"rating": words[row["rating"] % 3]} for row in equal_systems(lambda *_: True)]
-    assert "from 1 for “neutral” to 3 for “strongly agree”" in howsure.compare(rows).methods
+    assert (
+        "from 1 for “strongly disagree” to 5 for “strongly agree”" in howsure.compare(rows).methods
+    )
     assert "scored in equal steps" not in howsure.compare(equal_systems(lambda *_: True)).methods
 
 

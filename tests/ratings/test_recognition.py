@@ -93,3 +93,55 @@ def test_a_harsh_rater_does_not_hide_the_order():
     found = howsure.analyze(File("t.csv", f"item,annotator,label\n{rows}".encode()))
     assert found.study.undecided
     assert found.annotators["verdict_name"][3] == "Depends on the scale"
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "{0} - {1}",
+        "{0}: {1}",
+        "{0}-{1}",
+        "{0}. {1}",
+        "{1} ({0})",
+        "{0} stars",
+        "{0}/5",
+        "Grade {0}",
+    ],
+)
+def test_grades_are_scored_by_their_own_numbers(spelling):
+    points = {2: "thin", 3: "so so", 5: "rich"}
+    plain = howsure.analyze(table(list(points), "rating"))
+    file = table([spelling.format(*own) for own in points.items()], "rating")
+    assert howsure.analyze(file).labels["score"] == pytest.approx(plain.labels["score"])
+    assert howsure.analyze(file, level="interval").summary.alpha.value == plain.summary.alpha.value
+
+
+def test_a_far_grade_may_be_no_answer():
+    with pytest.raises(howsure.AmbiguousReading, match="stands apart"):
+        howsure.read(table(["1 - thin", "2 - fair", "3 - rich", "9 - cannot tell"], "rating"))
+
+
+@pytest.mark.parametrize("used", [slice(1, 5), slice(2, 5), slice(0, 3), slice(0, 4)])
+def test_an_end_of_the_scale_that_nobody_chose_shifts_no_mean(used):
+    worded = howsure.analyze(table(AGREE[used]))
+    assert list(worded.study.labels) == AGREE
+    assert worded.labels["mean"] == howsure.analyze(table("12345"[used], "rating")).labels["mean"]
+    assert "Nobody chose" in " ".join(worded.summary.receipt.sentences())
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        ["Slightly satisfied", "Moderately satisfied", "Very satisfied"],
+        ["Disagree", "Somewhat agree", "Agree", "Strongly agree"],
+    ],
+)
+def test_a_scale_with_unequal_sides_gains_no_points(scale):
+    assert list(howsure.read(table(scale)).study().labels) == scale
+
+
+@pytest.mark.parametrize(
+    "scale", [AGREE, ["bad", "fair", "good"], ["negative", "neutral", "positive"]]
+)
+def test_known_words_need_no_order_once_said_to_be_ordinal(scale):
+    assert list(howsure.read(table(scale), level="ordinal").study().labels) == scale

@@ -6,7 +6,7 @@ from howsure.comparisons.design import Design
 from howsure.comparisons.estimates import meetings, reaches
 from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Table
-from howsure.data.scales import numbers, values_of
+from howsure.data.scales import grades
 from howsure.data.study import Study
 from howsure.stats.arrays import n_distinct
 from howsure.version import __version__
@@ -78,10 +78,10 @@ def what_it_takes(design: Design, pairs: Table) -> str:
 
 
 def of_coding(design: Design, study: Study) -> Iterator[str]:
-    """Words count from 1, and a point of their scale that nobody chose is not known."""
-    if design.measure == "rating" and (values_of(study) != numbers(study)).any():
+    """Words count from 1, and a point of their scale that nobody chose may not be known."""
+    if design.measure == "rating" and grades(study) is None:
         yield (
-            f"The labels in use were scored in equal steps, from 1 for “{study.labels[0]}” to "
+            f"The labels were scored in equal steps, from 1 for “{study.labels[0]}” to "
             f"{study.n_labels} for “{study.labels[-1]}”."
         )
 

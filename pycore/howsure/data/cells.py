@@ -33,6 +33,11 @@ _PYTHON_TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|True|False|None"""
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")  # typeset dashes and apostrophe
 _DIGITS = re.compile(r"[0-9]+")
+_POINT = r"([+-]?[0-9]+(?:[.,][0-9]+)?)"
+_GRADE = (
+    rf"{_POINT}(?: ?[:=()]| [-.]|- ?[^0-9]|\. ).*|{_POINT} ?(?:stars?|points?|(?:/|out of) ?[0-9]+)"
+    rf"|[^0-9]+ \({_POINT}\)|(?:grade|level|score|stage) {_POINT}"
+)
 
 
 def as_text(value: Any) -> str:
@@ -111,6 +116,14 @@ def number(text: str) -> float | None:
     if _THOUSANDS.fullmatch(plain) or not _NUMBER.fullmatch(plain := plain.replace(",", ".")):
         return None
     return float(plain)
+
+
+def grade(label: str) -> float | None:
+    """The number that a label is or carries, as "2 - poor", "Poor (2)" and "2 stars" do."""
+    if (value := number(label)) is not None:
+        return value
+    found = re.fullmatch(_GRADE, fold(label))
+    return number(found[found.lastindex or 0]) if found else None
 
 
 def reach_of(scale: Iterable[float]) -> float:

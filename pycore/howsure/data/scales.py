@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from howsure.data.cells import grade
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.stats.arrays import Floats
@@ -21,6 +22,14 @@ def numbers(study: Study) -> Floats | None:
     except ValueError:
         return None
     return values if np.isfinite(values).all() else None
+
+
+def grades(study: Study) -> Floats | None:
+    """(labels,): the numbers that the labels are or carry, if these rise with the scale."""
+    values = numbers(study)
+    if values is None:
+        values = np.array(list(map(grade, study.labels)), dtype=np.float64)
+    return None if np.isnan(values).any() or (values[1:] < values[:-1]).any() else values
 
 
 def is_ordered(study: Study) -> bool:
@@ -47,10 +56,8 @@ def positions(study: Study) -> Floats:
     codes that were given an order of their own, are equal steps apart.
     """
     values = numbers(study)
-    if values is not None and values[0] > values[-1]:
-        values = -values
-    if values is None or (values[1:] < values[:-1]).any():
-        values = np.arange(study.n_labels, dtype=np.float64)
+    is_falling = values is not None and (values[1:] <= values[:-1]).all()
+    values = -values if values is not None and is_falling else values_of(study)
     half = values / 2  # the whole range may overflow
     scaled: Floats = (half - half.min()) / (np.ptp(half) or 1)
     return scaled
@@ -58,15 +65,13 @@ def positions(study: Study) -> Floats:
 
 def values_of(study: Study) -> Floats:
     """(labels,): a rating's own units. Words, and codes in an order of their own, count from 1."""
-    values = numbers(study)
-    if values is None or (values[1:] < values[:-1]).any():
-        return np.arange(1.0, study.n_labels + 1)
-    return values
+    values = grades(study)
+    return np.arange(1.0, study.n_labels + 1) if values is None else values
 
 
 def magnitudes(study: Study) -> Floats:
     """(labels,): values on a ratio scale, the largest being 1."""
-    values = numbers(study)
+    values = grades(study)
     if values is None or values.min() < 0:
         question = f' of "{study.question}"' if study.question else ""
         raise InputError(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from howsure.data.cells import number, quoted, reach_of
+from howsure.data.cells import grade, quoted, reach_of
 from howsure.data.column import Column
-from howsure.data.scales import is_ordered, numbers, values_of
+from howsure.data.scales import grades, is_ordered, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers.guess.ratings import worded_order
@@ -53,8 +53,8 @@ def _answers(people: Study, judges: Study) -> Iterator[Answers]:
     value = np.where(label >= 0, values[label.clip(0)], np.nan)
     for k in np.flatnonzero(label == FOREIGN) if is_ordered(people) else ():
         value[k] = _unused_grade(judges.labels[k], people.labels)
-    if (own := numbers(people)) is not None and (own == values).all():
-        value = np.array([number(own) for own in judges.labels], dtype=np.float64)
+    if grades(people) is not None:
+        value = np.array([grade(own) for own in judges.labels], dtype=np.float64)
     is_failure = _off_the_scale(judges.labels, people)
     is_usable = ((label >= 0) | (~np.isnan(value) & is_ordered(people))) & ~is_failure
     for j, name in enumerate(judges.annotators):
@@ -77,19 +77,19 @@ def _answers(people: Study, judges: Study) -> Iterator[Answers]:
 
 
 def _off_the_scale(given: tuple[str, ...], people: Study) -> Bools:
-    if (scale := numbers(people)) is None:
+    if (scale := grades(people)) is None:
         return np.zeros(len(given), np.bool_)
-    values = np.array([number(own) for own in given], dtype=np.float64)
+    values = np.array([grade(own) for own in given], dtype=np.float64)
     found: Bools = (values < 0) & (scale.min() >= 0) | (np.abs(values) > reach_of(scale))
     return found
 
 
-def _unused_grade(grade: str, scale: tuple[str, ...]) -> float:
+def _unused_grade(label: str, scale: tuple[str, ...]) -> float:
     """Its place beside the people's grades, counted from 1, if it is of the same worded scale."""
-    order = worded_order([*scale, grade])
-    if tuple(own for own in order if own != grade) != scale:
+    order = worded_order([*scale, label])
+    if tuple(own for own in order if own != label) != scale:
         return np.nan
-    below = order.index(grade)
+    below = order.index(label)
     return below + (0.5 if 0 < below < len(scale) else below > 0)
 
 

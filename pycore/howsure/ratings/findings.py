@@ -11,7 +11,7 @@ from howsure.annotators.overlap import linked_groups
 from howsure.coefficients.icc import USUAL_AIM, Intraclass, intraclass
 from howsure.data.cells import number
 from howsure.data.results import Table
-from howsure.data.scales import numbers, values_of
+from howsure.data.scales import grades, values_of
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis, Overview, Summary
 from howsure.labels.models import Need, WarmUp
@@ -81,7 +81,7 @@ def rating_warm_up(study: Study, scores: Scores, of_grades: WarmUp) -> WarmUp:
 
 
 def rating_caveats(study: Study, scores: Scores) -> Iterator[str]:
-    if (own := numbers(study)) is None or (own != values_of(study)).any():
+    if grades(study) is None:
         yield (
             f"Scores count “{study.labels[0]}” as 1, and so on up to “{study.labels[-1]}” as "
             f"{study.n_labels}."

@@ -6,10 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from howsure.data.cells import number, quoted, tidy
+from howsure.data.cells import grade, number, quoted, tidy
 from howsure.data.study import Level, Study
 from howsure.errors import InputError
-from howsure.readers.clean.labels import keyed, label_order
+from howsure.readers.clean.labels import keyed
 from howsure.readers.plan import LabelPlan
 
 
@@ -51,28 +51,25 @@ def _scaled(study: Study, plan: LabelPlan) -> Study:
     if study.choices:
         raise InputError("Answers that hold several choices have no order. Leave out the level.")
     words = [label for label in study.labels if number(label) is None]
-    if level != "ordinal" and words:
+    is_graded = len({grade(label) for label in study.labels} - {None}) == study.n_labels
+    if level != "ordinal" and words and not is_graded:
         raise InputError(
             f"The {level} level needs numbers, and {quoted(words)} is none. Declare it missing "
             "with --missing, or use --level ordinal with --order."
         )
-    if level == "ratio" and any((number(label) or 0) < 0 for label in study.labels):
+    if level == "ratio" and any((grade(label) or 0) < 0 for label in study.labels):
         raise InputError("The ratio level has no negative values. Use --level interval.")
     if order:
         labels = _in_order(study, order, level)
-    elif not words:
-        labels = list(study.labels)
-    elif study.level == "ordinal":
-        return study
-    elif all(leading_number(label) is not None for label in study.labels):
-        labels = sorted(study.labels, key=lambda label: leading_number(label) or 0)
-    else:
+    elif words and not is_graded:
         raise InputError(
             f"The order of {quoted(study.labels, 12)} cannot be told from the words. "
             "List them from lowest to highest with --order."
         )
-    if level != "ordinal" or not (order or words):
-        labels = sorted((label for label in labels if number(label) is not None), key=label_order)
+    else:
+        labels = list(study.labels)
+    if level != "ordinal" or not order:
+        labels = sorted((n for n in labels if grade(n) is not None), key=lambda n: grade(n) or 0)
     code = {label: position for position, label in enumerate(labels)}
     recoded = np.array([code[label] for label in study.labels], dtype=np.intp)
     unused = () if order else study.unused_labels
@@ -89,9 +86,3 @@ def _in_order(study: Study, order: list[str], level: str) -> list[str]:
     if absent := [label for label in study.labels if key(label) not in listed]:
         raise Unplaced(str(study.question), order, absent)
     return list((listed | {key(label): label for label in study.labels}).values())
-
-
-def leading_number(label: str) -> float | None:
-    """For labels such as "1 - poor" and "5: excellent"."""
-    first, *rest = label.replace(":", " : ").replace(")", " ) ").replace("=", " = ").split()
-    return number(first) if not rest or rest[0][0] in "-–:)=(" or first.endswith(".") else None

@@ -9,7 +9,16 @@ from itertools import compress
 
 import numpy as np
 
-from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, label_key, number, quoted, reach_of
+from howsure.data.cells import (
+    GAP_CODES,
+    GAP_SIGNS,
+    fold,
+    grade,
+    label_key,
+    number,
+    quoted,
+    reach_of,
+)
 from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
@@ -43,7 +52,7 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    if far := [label for label in _far_codes(study.label_counts) if label_key(label) not in real]:
+    if far := [label for label in _far_codes(study) if label_key(label) not in real]:
         why = f"{quoted(far)} stands apart from the other labels, and may be a code for no answer."
         gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
         choices = {"missing": [*gaps, *far]}, {"not_missing": [*kept, *far]}
@@ -57,6 +66,9 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     notes = [f"These may be slips, to be merged: {pairs}."] * bool(merges)
     if signs := [label for label in study.labels if label_key(label) in GAP_SIGNS - real]:
         notes.append(f"{quoted(signs)} was read as a label. If it marks a gap, declare it missing.")
+    unused = [label for label, times in study.label_counts.items() if not times]
+    if unused and study.level == "ordinal" and "order" not in said:
+        notes.append(f"Nobody chose {quoted(unused)}, which counts as a point of the scale.")
     words = {
         label: times
         for label, times in study.label_counts.items()
@@ -72,11 +84,10 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     return notes
 
 
-def _far_codes(counts: Mapping[str, int]) -> list[str]:
+def _far_codes(study: Study) -> list[str]:
     """Usual codes that lie far off, or beyond a gap in a scale that has no other."""
-    values = {
-        label: own for label in filter(counts.get, counts) if (own := number(label)) is not None
-    }
+    counts, value = study.label_counts, number if study.level == "nominal" else grade
+    values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
     scale = {value for value in values.values() if value not in GAP_CODES}
     points, reach = {value for value in scale if value >= 0}, reach_of(scale)
     if len(scale) < 2 or not points:

@@ -9,17 +9,22 @@ from typing import Any
 import numpy as np
 
 from howsure.data import cells, limits
-from howsure.data.cells import as_text, fold, label_key, number, parsed, quoted, tidy
+from howsure.data.cells import as_text, fold, grade, label_key, number, parsed, quoted, tidy
 from howsure.data.column import Column, row_keys
 from howsure.data.judgments import Judgments
 from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.clean.labels import EMPTY_LIST, SEPARATORS, choices_in, clean, keyed
-from howsure.readers.clean.scale import leading_number
 from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.profile import is_free_text
-from howsure.readers.guess.ratings import is_named_rating, may_be_ordered, shows_order, worded_order
+from howsure.readers.guess.ratings import (
+    is_named_rating,
+    may_be_ordered,
+    mirrored,
+    shows_order,
+    worded_order,
+)
 from howsure.readers.guess.scales import agreement, gaps_among, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
@@ -98,9 +103,19 @@ def label_plans(
         said_by = items, judgments.annotator.take(rows)
         if not said.keys() & {"missing", "not_missing"} and not part.sheet.format:
             _check_gaps(plans[question].missing, answers, *said_by, ask)
+        if level == "ordinal" and "order" not in said:
+            plans[question] = _in_known_order(plans[question], tally)
         if level == "nominal" and "level" not in said and not separator:
             plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
     return plans, faults
+
+
+def _in_known_order(plan: LabelPlan, tally: Mapping[str, int]) -> LabelPlan:
+    """For words that are said to be ordered. Grades go by their own numbers."""
+    labels = sorted({*clean(tally, plan).label.values()})
+    if all(grade(label) is not None for label in labels):
+        return plan
+    return replace(plan, order=mirrored(worded_order(labels, is_ordered=True)))
 
 
 def _as_scale(
@@ -135,8 +150,8 @@ def _as_worded_scale(
     """A known scale, grades such as "3: weak accept", or numbers with an odd word among them."""
     tally = given.tally()
     if order := worded_order(sorted(tally)):
-        return replace(plan, level="ordinal", order=order)
-    grades = {label: leading_number(label) for label in tally}
+        return replace(plan, level="ordinal", order=mirrored(order))
+    grades = {label: grade(label) for label in tally}
     words = sorted(label for label in tally if grades[label] is None)
     is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3
     if not is_graded or sum(map(tally.__getitem__, words)) > given.n_filled / 5:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from howsure.data.cells import fold, number
+from howsure.data.cells import fold, grade, number
 from howsure.data.column import Column
 from howsure.readers.guess.scales import agreement
 from howsure.readers.names import is_degree, set_of, words
@@ -36,8 +36,11 @@ _DEGREES = {
     "totally": 8,
     "definitely": 8,
 }
-_OPPOSITES = {"bad": "good", "poor": "good", "negative": "positive", "low": "high"}
+_OPPOSITES = {"bad": "good", "poor": "good", "low": "high"}
 _OPPOSITES |= {"difficult": "easy", "hard": "easy", "worse": "better", "false": "true"}
+_POLES = {"agree": "disagree", "satisfied": "dissatisfied", "positive": "negative"}
+_OPPOSITES |= {low: high for high, low in _POLES.items()}
+_POLES |= {low: high for high, low in _POLES.items()}
 _MIDDLE = r"neutral|neither\b.*|undecided|average|medium|moderate|fair|ok|okay|acceptable"
 _LADDERS = (
     "never|almost never|rarely|seldom|occasionally|sometimes|often|frequently|very often|usually|"
@@ -48,6 +51,7 @@ _LADDERS = (
     "none|very low|low|medium|moderate|high|very high|critical",
     "absent|none|normal|minimal|mild|moderate|severe|very severe",
     "low|some concerns|high",
+    "very negative|negative|neutral|positive|very positive",
     "sehr negativ|negativ|eher negativ|neutral|eher positiv|positiv|sehr positiv",
     "very easy|easy|medium|moderate|hard|difficult|very hard|very difficult",
     "stimme überhaupt nicht zu|stimme gar nicht zu|stimme nicht zu|stimme eher nicht "
@@ -68,7 +72,7 @@ def is_named_rating(names: Iterable[str]) -> bool:
     return all(not _RATED.isdisjoint(words(name)) for name in names)
 
 
-def worded_order(labels: Sequence[str]) -> tuple[str, ...]:
+def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, ...]:
     """The labels from lowest to highest, if they are one of the usual worded scales."""
     if not 3 <= len(labels) <= 11:
         return ()
@@ -78,12 +82,32 @@ def worded_order(labels: Sequence[str]) -> tuple[str, ...]:
         ([own.index(word) for word in plain] for own in ladders if {*plain} <= {*own}), []
     )
     # Three words without a degree, as good, fair and bad, are as often classes.
-    if len(places) == 3 and not any(" " in word or word in _OF_DEGREE for word in plain):
+    has_degree = is_ordered or any(" " in word or word in _OF_DEGREE for word in plain)
+    if len(places) == 3 and not has_degree:
         places = []
     places = places or _by_degree(plain) or _by_anchors(labels)
     if None in places or len(set(places)) < len(labels):
         return ()
     return tuple(label for _, label in sorted(zip(places, labels, strict=True)))
+
+
+def mirrored(order: tuple[str, ...]) -> tuple[str, ...]:
+    """With a far end that nobody chose, where the scale is one that has two equal sides."""
+    sides = [label for label in order if not re.fullmatch(_MIDDLE, fold(label))]
+    poles = [re.search(rf"(?i)\b({'|'.join(_POLES)})\b", label) for label in sides]
+    if not all(poles) or any(grade(label) is not None for label in order):
+        return order
+    if len(sides) == len(order) and len({fold(pole[0]) for pole in poles if pole}) < 2:
+        return order
+    points = {fold(label): label for label in (*map(_opposite, filter(None, poles)), *order)}
+    whole = worded_order([*points.values()])
+    return whole if order in (whole[: len(order)], whole[-len(order) :]) else order
+
+
+def _opposite(pole: re.Match[str]) -> str:
+    word = _POLES[fold(pole[0])]
+    word = word.upper() if pole[0].isupper() else word.title() if pole[0].istitle() else word
+    return pole.string.replace(pole[0], word)
 
 
 def _by_degree(labels: Sequence[str]) -> list[float | None]:
