@@ -279,3 +279,19 @@ def test_a_bias_too_weak_to_show_makes_no_differences_between_equal_systems():
         return any(howsure.compare(rows).pairs["different"])
 
     assert sum(map(has_difference, range(40))) <= 4
+
+
+def test_a_few_swapped_sides_do_not_hide_a_wide_gap():
+    rows = [
+        {
+            "id": n,
+            "model_a": a,
+            "model_b": b,
+            "winner": "model_" + "ab"[(a == "new") == (n % 5 == 4)],
+        }
+        for n in range(300)
+        for a, b in [("old", "new") if n < 2 else ("new", "old")]
+    ]
+    (pair,) = howsure.compare(rows).pairs.rows()
+    assert (pair["system"], pair["different"]) == ("new", True)
+    assert pair["se"] > 0.3  # that of the side

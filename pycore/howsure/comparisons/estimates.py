@@ -44,18 +44,20 @@ def reaches(linked: Bools) -> Bools:
     return reach
 
 
-def strengths(design: Design, with_side: bool = False) -> Estimates:
-    """Log strengths, centred on 0, by Newton's method. The last is the first side's, if asked for.
+def strengths(design: Design, side_ties: int = 0) -> Estimates:
+    """Log strengths, centred on 0, by Newton's method.
 
+    With `side_ties`, the last is the first side's, drawn toward 0 by that many imagined ties.
     Where some systems never lost to the rest, the likeliest strength is infinite (Ford 1957). Every
     system is then given one more tie, with a system of average strength.
     """
     n, (first, second), outcome = len(design.systems), design.system, design.outcome
+    with_side = side_ties > 0
     pairs, pair = np.unique(first * n + second, return_inverse=True)
     met, won = np.bincount(pair), np.bincount(pair, outcome)
     columns = np.array([*np.divmod(pairs, n), *[np.full(len(pairs), n)] * with_side])
     signs, size = np.array([1.0, -1.0, 1.0])[: len(columns), None], n + with_side
-    ties = np.append(np.full(n, not reaches(meetings(design) > 0).all()), [True] * with_side)
+    ties = np.append(np.full(n, not reaches(meetings(design) > 0).all()), [side_ties] * with_side)
     centring = np.pad(np.eye(n) - 1 / n, (0, int(with_side)))
     centring[n:, n:] = 1
     value = np.zeros(size)

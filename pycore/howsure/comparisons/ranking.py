@@ -89,7 +89,7 @@ def ranked(design: Design, clusters: Clusters, *rivals: Clusters) -> tuple[Table
         "score": each.value,
         "low": low,
         "high": high,
-        "se": each.se,
+        "se": np.max([own.se for own in scores], axis=0),
         "rank": 1 + np.searchsorted(behind[order], behind[order]),
         "rank_low": 1 + np.bincount(lower[different], minlength=n),
         "rank_high": n - np.bincount(upper[different], minlength=n),
@@ -104,7 +104,7 @@ def ranked(design: Design, clusters: Clusters, *rivals: Clusters) -> tuple[Table
             "difference": gaps.value,
             "low": least,
             "high": most,
-            "se": gaps.se,
+            "se": np.max([own.se for own in every], axis=0),
             "p": p,
             "p_adjusted": adjusted,
             "different": different,
@@ -131,7 +131,7 @@ def side_bias(design: Design) -> Estimate:
         return Estimate(
             None, reason="The systems never change sides, so a bias would look like strength."
         )
-    found = Clusters(design, strengths(design, with_side=True)).contrasts(np.array([n]))
+    found = Clusters(design, strengths(design, side_ties=1)).contrasts(np.array([n]))
     value, low, high = Table.of({"": expit(found.value + found.margin() * [0, -1, 1])})[""]
     return Estimate(value if value is not None else float(expit(found.value[0])), low, high)
 

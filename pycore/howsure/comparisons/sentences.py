@@ -59,12 +59,14 @@ def headline(systems: Table, pairs: Table) -> str:
     )
 
 
-def what_it_takes(design: Design, pairs: Table) -> str:
+def what_it_takes(design: Design, pairs: Table, turns_on_sides: bool) -> str:
     """Of the best pair that is not yet told apart."""
     row = next((own for own in pairs.rows() if not own["different"]), None)
     if row is None:
         return ""
     both = f"“{row['system']}” from “{row['other']}”"
+    if turns_on_sides:
+        return f"To tell {both}, judge more pairs, with each system on either side equally often."
     if row["more_items"] is None:
         return (
             f"It is not clear that more items would tell {both}: the gap is small, beside how much "

@@ -25,6 +25,9 @@ from howsure.stats.arrays import n_distinct
 from howsure.workflows.analyze import Analysis, dataset_of
 from howsure.workflows.read import opened
 
+# Worth a prior under which the first side wins 31 to 69% of the time between equal systems.
+_USUAL_SIDE_TIES = 25
+
 
 @dataclass(frozen=True)
 class Comparison(Result):
@@ -112,7 +115,7 @@ def compare(
         systems=systems,
         pairs=pairs,
         side_bias=bias,
-        what_it_takes=sentences.what_it_takes(design, pairs),
+        what_it_takes=sentences.what_it_takes(design, pairs, turns_on_sides=len(models) > 1),
         notes=tuple(sentences.notes(design, study.undecided, limits, bias)),
         methods=sentences.methods(design, models[0].samples_raters, limits),
         receipt=dataset.receipt,
@@ -122,17 +125,17 @@ def compare(
 def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[list[Clusters], list[str]]:
     """The plain strengths, unless some systems were mostly on a side that annotators may favour."""
 
-    def fitted(*with_side: bool) -> list[Clusters]:
-        return [Clusters(design, strengths(design, own)) for own in with_side]
+    def fitted(*side_ties: int) -> list[Clusters]:
+        return [Clusters(design, strengths(design, own)) for own in side_ties]
 
     if bias.low is None or bias.high is None or has_fair_sides(design):
-        return fitted(False), []
+        return fitted(0), []
     if bias.low <= 0.5 <= bias.high:
-        return fitted(False, True), [sentences.SIDES_IN_DOUBT]
+        return fitted(0, _USUAL_SIDE_TIES), [sentences.SIDES_IN_DOUBT]
     if 0.2 < (bias.value or 0) < 0.8:
-        return fitted(True), [sentences.SIDES_ALLOWED_FOR]
+        return fitted(1), [sentences.SIDES_ALLOWED_FOR]
     # Where one side nearly always wins, the file more likely puts the winner there.
-    return fitted(False), [sentences.UNEVEN_SIDES]
+    return fitted(0), [sentences.UNEVEN_SIDES]
 
 
 def _comparable(design: Design) -> tuple[Design, list[str]]:
