@@ -9,7 +9,10 @@ import howsure
 from howsure.example_annotators import judges_csv
 from howsure.judges.alternative import benjamini_yekutieli
 from howsure.judges.powered import powered
+from howsure.project.intake import with_files
+from howsure.project.model import JudgeTest
 from howsure.readers import File
+from howsure.workflows.save import project_of
 from tests.benchmarks.judges import hidden_ratings
 
 # Winning rate and advantage by judge in alphabetical order (Calderon, Reichart and Dror 2025).
@@ -202,3 +205,12 @@ def test_an_answer_that_no_person_gave_is_shown_in_the_judges_words():
     found = howsure.judge(study(np.tile(truth[:, None], 3), judge))
     assert set(found.misses["answer"]) == {"Ignore"}
     assert found.judges["confusion"][0].startswith("Answers “Ignore” on 25 of the 30")
+
+
+def test_a_saved_word_on_the_sample_lapses_when_people_label_more():
+    rows = study(np.arange(240).reshape(80, 3) // 4 % 2, np.arange(200) % 2)
+    test = JudgeTest(sample="random", sample_size=80)
+    project = project_of(rows, {}, {}).with_work("label", judge_test=test)
+    assert howsure.judge(project).sample == "random"
+    picked = File("picked.csv", b"100,p0,1\n100,p1,1\n101,p0,1\n101,p1,1\n")
+    assert howsure.judge(with_files(project, [picked])).sample is None

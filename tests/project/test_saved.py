@@ -242,3 +242,17 @@ def test_no_result_of_one_table_is_written_over_what_it_was_made_from(tmp_path):
         for path in inputs:
             with pytest.raises(InputError, match="is one of the inputs"):
                 howsure.write(result, path, force=True)
+
+
+@pytest.mark.parametrize("command", ["next --judgments 5 --format csv", "audit"])
+def test_neither_it_nor_a_file_beside_it_is_ever_written_over(cli, tmp_path, command):
+    week1, week2 = weeks(tmp_path)
+    howsure.save(week1, out=(saved := tmp_path / "saved.howsure"))
+    saved = saved.rename(tmp_path / "saved.csv")
+    for out in saved, week2:
+        before = out.read_bytes()
+        assert (
+            "one of the inputs"
+            in cli(*command.split(), saved, week2, "--out", out, "--force").stderr
+        )
+        assert out.read_bytes() == before

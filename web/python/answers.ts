@@ -459,6 +459,7 @@ export interface JudgeTest {
   epsilon: number;
   by: string;
   sample: string;
+  sample_size: number;
 }
 
 export interface Judging {
@@ -470,6 +471,7 @@ export interface Judging {
   misses: JudgeMiss[];
   estimates: Powered[];
   sample: string | null;
+  sample_size: number;
   estimates_reading: string;
   notes: string[];
   methods: string;

@@ -68,7 +68,7 @@ export const workOn = (source: Source, question: string): Work =>
     decisions: {},
     audit: null,
     ranking: { by: "", prompt_column: "", label: "", better: "" },
-    judge_test: { epsilon: 0.15, by: "", sample: "" },
+    judge_test: { epsilon: 0.15, by: "", sample: "", sample_size: 0 },
   };
 
 /** Which question is on screen is no part of the work. */

@@ -130,7 +130,7 @@ function OneJudge({ judging, study }: Props): JSX.Element {
   const judge = judging.judges.find((row) => row.judge === values.value.judge) ?? judging.judges[0];
   const its = (row: { judge: string }): boolean => row.judge === judge?.judge;
   const [estimates, misses] = [judging.estimates.filter(its), judging.misses.filter(its)];
-  const { groupings } = study.reading;
+  const [{ groupings }, { sample_size }] = [study.reading, judging];
   const choice = judging.judges.length > 1 && (
     <Select
       label="Judge"
@@ -171,13 +171,13 @@ function OneJudge({ judging, study }: Props): JSX.Element {
           <div class="row">
             <Button
               pressed={judging.sample === "random"}
-              onClick={() => setTest(study, { sample: "random" })}
+              onClick={() => setTest(study, { sample: "random", sample_size })}
             >
               They were drawn at random
             </Button>
             <Button
               pressed={judging.sample === "picked"}
-              onClick={() => setTest(study, { sample: "picked" })}
+              onClick={() => setTest(study, { sample: "picked", sample_size })}
             >
               They were picked
             </Button>

@@ -46,11 +46,12 @@ class Ranking:
 
 @dataclass(frozen=True)
 class JudgeTest:
-    """How to test judges. Each is the option of `judge`."""
+    """How to test judges. The first three are the options of `judge`."""
 
     epsilon: float = 0.15
     by: str = ""
     sample: str = ""
+    sample_size: int = 0  # how many items people had labelled when that was said
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,14 @@ class Project(Generic[Held]):
     def ranking_of(self, question: str | None) -> Ranking:
         return self.work.get(str(question), Work()).ranking
 
-    def judge_test_of(self, study: Study) -> JudgeTest:
-        """Without a field that the study no longer has."""
+    def judge_options(self, study: Study) -> dict[str, Any]:
+        """Without a field that the study no longer has, or a word on a sample that has changed."""
         kept = self.work.get(str(study.question), Work()).judge_test
-        return kept if kept.by in study.fields else replace(kept, by="")
+        return {
+            "epsilon": kept.epsilon,
+            "by": kept.by if kept.by in study.fields else "",
+            "sample": kept.sample if kept.sample_size == study.n_items else "",
+        }
 
     def __repr__(self) -> str:
         decided = sum(len(work.decisions) for work in self.work.values())

@@ -16,7 +16,7 @@ from howsure.judges import likeness, sentences
 from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
 from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, commonest, people_and_judges
 from howsure.judges.powered import powered
-from howsure.project.model import JudgeTest, Project
+from howsure.project.model import Project
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.workflows.analyze import Analysis, dataset_of
 from howsure.workflows.read import opened
@@ -36,6 +36,7 @@ class Judging(Result):
     misses: Table  # where a judge parts from unanimous people
     estimates: Table  # where people labelled only a part of a judge's items
     sample: str | None  # how that part was chosen, if that is known
+    sample_size: int  # the items that people labelled
     estimates_reading: str
     notes: tuple[str, ...]
     methods: str
@@ -78,10 +79,11 @@ def judge(
     check_seed(seed)
     source = opened(source)[0]
     dataset = dataset_of(source, **reading)
-    kept = source.judge_test_of(dataset.study()) if isinstance(source, Project) else JudgeTest()
-    epsilon, by = kept.epsilon if epsilon is None else epsilon, by or kept.by or None
+    kept = (source if isinstance(source, Project) else Project()).judge_options(dataset.study())
+    epsilon = kept["epsilon"] if epsilon is None else epsilon
+    by = (kept["by"] if by is None else by) or None
     sample = sample or (None if reading.get("gold") else reading.get("gold_sample"))
-    if sample := sample or kept.sample or None:
+    if sample := sample or kept["sample"] or None:
         check_choice("sample", sample, ("random", "picked"))
     people, judges = people_and_judges(dataset.study())
     by = by and field_named(people, by, "by")
@@ -107,6 +109,7 @@ def judge(
         misses=Table.from_rows(misses),
         estimates=estimates,
         sample=sample,
+        sample_size=people.n_items,
         estimates_reading=sentences.estimates_reading(estimates, sample),
         notes=tuple(sentences.notes(people, table, judges)),
         methods=sentences.methods(

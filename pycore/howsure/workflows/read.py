@@ -1,6 +1,7 @@
 """Whatever stands for a study, as its data and its settings."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Unpack
 
 from howsure import readers
@@ -8,9 +9,14 @@ from howsure.labels.analysis import Analysis
 from howsure.project.intake import saved_project, told
 from howsure.project.model import Project, Settings
 from howsure.project.reading import read_project
-from howsure.readers import Dataset, ReadOptions, Source
+from howsure.readers import Dataset, File, ReadOptions, Source
 from howsure.readers.containers.sources import paths_of
 from howsure.readers.options import FILES, checked
+
+
+@dataclass(frozen=True)
+class _Opened(Project[File]):
+    paths: tuple[Path, ...] = ()  # that it was made from
 
 
 def read(source: Source, **reading: Unpack[ReadOptions]) -> Dataset:
@@ -27,7 +33,8 @@ def read(source: Source, **reading: Unpack[ReadOptions]) -> Dataset:
         dataset = readers.read(source, **reading)
     else:
         dataset = read_project(*told(project, checked(reading)))
-    paths = paths_of(source, *map(reading.get, FILES))
+    paths = source.paths if isinstance(source, _Opened) else paths_of(source)
+    paths += paths_of(*map(reading.get, FILES))
     receipt = replace(dataset.receipt, paths=dataset.receipt.paths + paths)
     return replace(dataset, receipt=receipt) if paths else dataset
 
@@ -36,5 +43,6 @@ def opened(source: Source) -> tuple[Source, Settings]:
     """A saved study is opened once. It lends its settings, as an earlier analysis does."""
     if isinstance(source, Analysis):
         return source, Settings(source.fits.model, *source.summary.rules, source.summary.seed)
-    source = saved_project(source) or source
+    if not isinstance(source, Project) and (project := saved_project(source)):
+        source = _Opened(**vars(project), paths=paths_of(source))
     return source, source.settings if isinstance(source, Project) else Settings()

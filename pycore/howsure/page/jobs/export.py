@@ -75,7 +75,7 @@ def report(session: Session, source: Source, by: str, keep: str, pseudonyms: boo
         judging=pseudonymous_judging(
             judge(
                 replace(shared, study=replace(shared.study, fields=analysis.study.fields)),
-                **vars(source.judge_test_of(analysis.study)),
+                **source.judge_options(analysis.study),
             )
         )
         if analysis.study.judges

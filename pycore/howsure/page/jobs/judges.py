@@ -7,7 +7,7 @@ from howsure.workflows import judge as workflow
 
 def judge(session: Session, source: Source) -> workflow.Judging:
     dataset = session.dataset(source)
-    return workflow.judge(dataset, **vars(source.judge_test_of(dataset.study())))
+    return workflow.judge(dataset, **source.judge_options(dataset.study()))
 
 
 def file(session: Session, name: str, source: Source) -> bytes:
