@@ -60,6 +60,8 @@ def test_a_missing_code_that_matches_nothing_is_reported():
     [
         ("duration_msec", "1500", 1.5),
         ("Duration (in seconds)", "88", 88),
+        ("Dauer (Millisekunden)", "1500", 1.5),
+        ("duration_min", "2", 120),
         ("duration", "88s", 88),
         ("duration", "1:05", 65),
         ("rt_ms", "1.5 s", 1.5),

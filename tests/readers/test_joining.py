@@ -312,5 +312,19 @@ def test_one_id_for_two_systems_is_two_items_though_each_has_its_own_annotators(
         rows = ((item, system, who, label) for (item, who), label in answers.items())
         return table([("id", "system", "rater", "label"), *rows], f"{system}.csv")
 
-    study = checked_read([own("bart"), own("pegasus")]).study()
+    files = [own("bart"), own("pegasus")]
+    study = checked_read(files, **offers(files, '"system"')[0]).study()
     assert study.n_items == 40
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {(item, who): "neutral" for item in ("s01", "s02") for who in ("dan", "eve")},
+        {(item, who): "neutral" for item in ("t01", "t02") for who in PEOPLE},
+        synthetic(people=["dan"]),
+    ],
+)
+def test_a_file_without_a_header_goes_on_where_one_with_a_header_left_off(more):
+    files = table(long_rows(synthetic()), "week1.csv"), table(long_rows(more)[1:], "week2.csv")
+    assert one(files) == synthetic() | more

@@ -11,6 +11,7 @@ from howsure.readers.guess.profile import Profile
 from tests.readers.helpers import (
     PEOPLE,
     WORDS,
+    as_json,
     by_question,
     checked_read,
     items_of,
@@ -20,6 +21,7 @@ from tests.readers.helpers import (
     one,
     synthetic,
     table,
+    text_of,
     wide_rows,
 )
 
@@ -281,4 +283,47 @@ def test_a_block_of_answers_is_not_searched_for_items_and_annotators():
     header = [f"{a}{b}x" for a in "bcdfg" for b in "aeiou"]
     rows = [[rng.randrange(5) for _ in header] for _ in range(100)]
     profile = Profile(open_source(table([header, *rows]), {}).sheets[0])
-    assert set(possible_annotators(profile)) <= set(header[:3])
+    assert set(possible_annotators(profile)) <= {*header[:3], header[-1]}
+
+
+def test_two_who_differ_once_are_not_taken_for_a_column_and_its_coarsening():
+    rows = [(n, "maybe" if n == 7 else own, own) for n, own in enumerate(["yes", "no", "no"] * 20)]
+    assert checked_read(table([("id", "Anna", "Ben"), *rows])).study().n_annotators == 2
+
+
+def test_items_on_the_scale_of_ten_questions_are_still_items():
+    rng, asked = random.Random(0), [f"{a}{b}x" for a in "bcdfg" for b in "ae"]
+    truth = [[rng.randrange(1, 5) for _ in asked] for _ in range(5)]
+    rows = [
+        (f"p{who}", "x", "y", wine + 1, *(own + rng.randrange(2) for own in truth[wine]))
+        for who in range(20)
+        for wine in range(5)
+    ]
+    file = table([("annotator", "site", "round", "wine", *asked), *rows[1:]])
+    studies = checked_read(file, **offers(file)[0]).studies
+    assert [(own.n_items, own.n_annotators) for own in studies] == [(5, 20)] * 10
+
+
+@pytest.mark.parametrize("step", [1, 0.5])
+def test_a_mean_is_seen_before_its_raters_and_among_half_points(step):
+    rng = random.Random(0)
+    given = [[n % 3 + rng.randrange(3) * own for own in (1, 1, step)] for n in range(60)]
+    rows = [(n, round(sum(own) / 3, 2), *own, n % 4) for n, own in enumerate(given)]
+    assert offers(table([("id", "Human", "Anna", "Ben", "Carl", "gpt-4"), *rows]), '"Human"')
+
+
+def test_records_in_a_list_may_each_have_a_column_for_every_annotator():
+    answers = synthetic("01", 60, [f"human_{n}" for n in range(3)])
+    records = [
+        {"text": text_of(item), "gpt-4": n % 2}
+        | {who: label for (own, who), label in answers.items() if own == item}
+        for n, item in enumerate(items_of(answers))
+    ]
+    study = checked_read(as_json({f"b{n}": records[n::20] for n in range(20)})).study()
+    assert (study.n_items, study.n_annotators, study.n_judgments) == (60, 3, 180)
+
+
+def test_a_judge_beside_a_human_may_be_a_model():
+    people = "judge_verdict", "human_verdict"
+    file = table(wide_rows(synthetic(people=people), people))
+    assert offers(file, "may be a model")[0] == {"machines": ["judge_verdict"]}

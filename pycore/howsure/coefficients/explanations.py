@@ -17,6 +17,11 @@ _FEW_ITEMS = 30  # the smallest studies in which the interval's coverage is meas
 
 
 def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> tuple[str, ...]:
+    if raw.value is None and study.judges:
+        return (
+            "Machines are kept apart from the people. Their agreement with this person is in the "
+            "test of judges: `howsure judge`, or the Judges view on the page.",
+        )
     if raw.value is None:
         return (
             "Agreement is measured on items that two or more annotators have judged. Give some "

@@ -88,7 +88,7 @@ def raters_lead(study: Study, scores: Scores, table: Table) -> str:
         return "The file does not say who gave each rating, so raters cannot be compared."
     team = count(study.n_annotators, "rater")
     if scores.model is None:
-        return f"This study cannot yet show how its {team} use the scale."
+        return "This study cannot yet show how each rater uses the scale."
     tally, leans = Counter(table["verdict"]), _leanings(study, table)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
     harsh, lenient = (sum(word in lean for lean in leans) for word in ("harsher", "lenient"))

@@ -137,7 +137,7 @@ def hint(name: str) -> str | None:
         return "aggregate"
     if not parts or len(parts) > 4:
         return None
-    if len(parts) == 2 and parts[0] == "id" and parts[1].isalpha():  # as many languages have it
+    if len(parts) == 2 and parts[0] == "id" and parts[1] in COMMENT:  # as in id_comentario
         parts = parts[::-1]
     if parts[-1] in MEANS and "is" not in parts and "?" not in name:  # as "Human (mean)"
         return "aggregate"
@@ -159,7 +159,10 @@ def hint(name: str) -> str | None:
         or (first in _ANNOTATOR and last in _PERSON | {"code"} and not is_numbered),
         "person": cores & _PERSON,
         "item": cores & _ITEM and whole not in _TEXT,
-        "duration": {last, whole} & _DURATION or unit == "ms",
+        "duration": {last, whole} & _DURATION
+        or unit == "ms"
+        or (first in ("duration", "time") and last.startswith(("millis", "minute")))
+        or parts == ("duration", "min"),
         "time": last in _TIME or unit == "at",
         "bookkeeping": {named[-1], whole} & _BOOKKEEPING
         or (first in COMMENT | {"conf", "confidence"} and last not in _TEXT and not is_id)

@@ -20,7 +20,7 @@ from howsure.readers.sheet import Sheet
 from howsure.readers.ticks import ticked_labels
 
 _SECONDS = {
-    **dict.fromkeys(set_of("ms msec msecs millis millisecond milliseconds"), 0.001),
+    **dict.fromkeys(set_of("ms msec msecs millis"), 0.001),
     **dict.fromkeys(set_of("s sec secs second seconds"), 1.0),
     **dict.fromkeys(set_of("min mins minute minutes"), 60.0),
 }
@@ -137,12 +137,15 @@ def _counts(table: Sheet, name: str) -> Codes:
 
 def _seconds(table: Sheet, name: str) -> Column:
     """In the unit that the cell or else the column's name ends in. 1:05 is 65 seconds."""
-    last = words(name)[-1:]
-    usual = _SECONDS.get(last[0], 1) if last else 1
+
+    def in_seconds(unit: str) -> float | None:
+        return _SECONDS.get("millis" if unit.startswith("millis") else unit)
+
+    usual = in_seconds("".join(words(name)[-1:])) or 1
 
     def seconds(cell: str) -> str:
         amount = cell.rstrip(ascii_letters)
-        unit = _SECONDS.get(cell[len(amount) :].lower()) if amount != cell else usual
+        unit = in_seconds(cell[len(amount) :].lower()) if amount != cell else usual
         parts = [number(part.strip()) for part in reversed(amount.split(":"))]
         total = sum((part or 0) * 60**place for place, part in enumerate(parts))
         is_known = unit and None not in parts

@@ -11,7 +11,7 @@ from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
 from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import key, set_of, words
+from howsure.readers.names import is_person, key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -31,6 +31,7 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
     eval""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
+_ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -99,7 +100,8 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
 
 
 def _may_be_models(people: Sequence[str]) -> list[str]:
-    """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK."""
+    """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK, nor
+    a judge beside someone called "human"."""
 
     def style(name: str) -> tuple[bool, bool]:
         is_numbered = bool(person_in(name)[1:]) or any(map(str.isdigit, name))
@@ -113,10 +115,13 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
         if {*words(name)} <= _VOCABULARY and {*words(name)} & (_NAMESAKES - {"o"} | {"ai"})
     ]
     usual = {style(name) for name in people if name not in suspects}
+    has_humans = any("human" in words(name) for name in people)
     return [
         name
         for name in people
-        if (name in suspects and style(name) not in usual) or _SURE_SIGNS & {*words(name)}
+        if (name in suspects and style(name) not in usual)
+        or _SURE_SIGNS & {*words(name)}
+        or (has_humans and not any(map(is_person, {*words(name)} - _ALSO_PROGRAMS)))
     ]
 
 

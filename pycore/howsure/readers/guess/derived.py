@@ -72,7 +72,8 @@ def is_coarsening(table: Profile, name: str, other: str) -> bool:
     """As 0 and 1 from 0, 1 and 2. Two people never differ in just one way, and always in that."""
     is_coarser = 1 < len(table.scale(name)) < len(table.scale(other)) <= len(table) / _TELLING_ROWS
     is_whole = table[name].n_filled == table[other].n_filled
-    return is_coarser and is_whole and table.follows(name, (other,))
+    lost = sum(n for label, n in table.scale(other).items() if label not in table.scale(name))
+    return is_coarser and is_whole and lost >= _TELLING_ROWS and table.follows(name, (other,))
 
 
 def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list[bool]:
@@ -91,7 +92,7 @@ def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list
         own, *others = _departures(np.vstack([line, rest]))
         usual = np.mean(others) * np.mean(~np.isnan(line)) / np.mean(~np.isnan(rest))
         has_twin = (rest == line).mean(axis=1).max() > 0.97
-        if numeric and _is_their_mean(line, matrix[:place], rest):
+        if numeric and _is_their_mean(matrix, place, rest):
             found.append(True)
         elif is_trusted[place]:
             is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
@@ -103,11 +104,15 @@ def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list
     return found
 
 
-def _is_their_mean(line: Floats, before: Floats, rest: Floats) -> bool:
-    """Whether fractions sum up whole numbers: the rest, or the last few lines before them."""
-    runs = (rest, *(before[start:] for start in range(len(before) - 1)))
-    is_fine = bool((line % 1 > 0).any())
-    return is_fine and any(not (run % 1 > 0).any() and is_formula(line, run) for run in runs)
+def _is_their_mean(matrix: Floats, place: int, rest: Floats) -> bool:
+    """Whether a line's fractions sum up coarser ones: the rest, or the few on one side of it."""
+    line, before, after = matrix[place], matrix[:place], matrix[place + 1 :]
+    if not len(fractions := line[line % 1 > 0]):
+        return False
+    runs = [rest, *(before[start:] for start in range(len(before) - 1))]
+    runs += [after[:end] for end in range(2, len(after) + 1)]
+    coarser = (n for n in runs if not (n % 0.5 > 0).any() and not np.isin(fractions, n).all())
+    return any(is_formula(line, run) for run in coarser)
 
 
 def _departures(matrix: Floats) -> list[int]:

@@ -26,9 +26,11 @@ from howsure.readers.guess.kinship import are_kin, called, common_names
 from howsure.readers.guess.nesting import view, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.said import Said, as_ranges, column, named_columns, resolved
+from howsure.readers.guess.scales import scale_of, share_within
 from howsure.readers.join import ids_by_text
 from howsure.readers.options import COLUMNS, NONE, ONE_COLUMN, STRUCTURE, ReadOptions
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
+from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 
 
@@ -140,6 +142,17 @@ class Family:
             for own in repeated
         ]
         return _varied(sorted(found, key=lambda candidate: candidate.weight))
+
+    def continuing(self, part: Part) -> list[Candidate]:
+        """Without a header, a table may go on where one with a header left off."""
+        table, plan, before = self.table, part.plan, part.judgments
+        if table.has_header or plan.layout != "long" or len(part.sheet.raw) != len(table.columns):
+            return []
+        own = _translated(plan, dict(zip(part.sheet, table.columns, strict=True)), table)
+        known = (own.item_column, before.item), ((own.who,), before.annotator)
+        is_known = any({*table.sheet.ids(key).values} & {*old.values} - {""} for key, old in known)
+        fits = share_within(table.pooled_scale(own.labels), scale_of(before.answer)) > 0.5
+        return self.ranked(own.options(*STRUCTURE)) if is_known and fits else []
 
     def _judged(self, table: Profile, plan: TablePlan, said: Said) -> Candidate:
         found = objections(table, plan)

@@ -26,7 +26,8 @@ def hint_of(table: "Profile", name: str) -> str | None:
 
 def _signed(table: "Profile", name: str, hint: str | None) -> Hints:
     """The end of the name is somebody's mark."""
-    if hint == "member" and name in table.new and len(names.words(name)[-1]) == 1:
+    is_from_run = name in table.new and "#" in table.unfold[-1]
+    if hint == "member" and is_from_run and len(names.words(name)[-1]) == 1:
         yield "annotator"  # as annotator_G, from annotator_G1 and annotator_G2
     if hint in ("time", "duration", "bookkeeping"):  # as tone_ms beside tone_kb
         signed = rf"{re.escape(name[:-2])}(?<=[\W_])[A-Za-z]{{2}}"

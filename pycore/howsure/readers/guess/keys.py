@@ -38,11 +38,11 @@ def rank(table: Profile, name: str) -> int:
 
 @remembered
 def block_of_answers(table: Profile) -> frozenset[str]:
-    """Many columns on one scale. One that leads the table, or has each value equally often as
-    a design does, may yet name items or people."""
-    unknown = [n for n in table.answer_like() if not table.hint(n) and np.ptp(table[n].counts)]
+    """Many columns on one scale. Those at its ends, and one that has each value about equally
+    often as a design does, may yet name items or people."""
+    unknown = [n for n in table.answer_like() if not table.hint(n) and np.ptp(table[n].counts) > 2]
     pools = by_scale({name: table.scale(name) for name in unknown}) if unknown[_BLOCK:] else []
-    return frozenset().union(*(own for own in pools if own[_BLOCK:])) - {*table.columns[:3]}
+    return frozenset().union(*(own[3:-1] for own in pools if own[_BLOCK:]))
 
 
 @remembered
@@ -95,6 +95,11 @@ def _is_enough(table: Profile, key: Names, who: str, taken: Names) -> bool:
 
 def _is_own(table: Profile, name: str, who: str) -> bool:
     return bool(table.repeats((who,))) and table.follows(name, (who,))
+
+
+def is_own_system(table: Profile, name: str, who: str) -> bool:
+    """Whether each annotator has one: the system whose outputs they saw, or their computer's."""
+    return names.is_called(name, "system", "algorithm") and _is_own(table, name, who)
 
 
 def row_keys(table: Profile, labels: Names) -> list[Names]:
@@ -199,7 +204,7 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
         return False
     if table.follows(name, key) or table.paired((*key, name)) < 0.8:
         return False
-    if names.is_called(name, "system", "algorithm"):  # unlike a model or a condition, nobody's own
+    if is_own_system(table, name, who):
         return True
     others = [n for n in table.answer_like()[:20] if not table.follows(n, (who,))]
     disputed = [n for n in others if table.departures(n, key) * len(table) >= 10]

@@ -1,5 +1,7 @@
 """Where a row is a judgment: which columns are questions."""
 
+from itertools import islice
+
 import numpy as np
 
 from howsure.readers import names
@@ -50,7 +52,7 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
 def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
     """Those that may be made from another, or count the sessions."""
     doubted: Columns = {}
-    for name, doubt in [*found.items()][:_MOST_PAIRED] if len(found) > 1 else ():
+    for name, doubt in found.items() if len(found) > 1 else ():
         if table.hint(name) == "answer" or (doubt and not doubt.belongs):
             continue
         sources = (own for own in [*found][:30] if may_come_from(table, name, own, unit, who))
@@ -156,7 +158,8 @@ def _varying(table: Profile, varying: list[str], unit: Names, who: str) -> Colum
         is_unknown = hint in (None, "member") and names.words(name)[:1] not in (("n",), ("num",))
         is_alike = any(alike(table.scale(name), table.scale(other)) for other in agreed[:20])
         is_many = column.n_distinct > max(20, column.n_filled / 2) or table.is_prose(name)
-        if len(found) < _MOST_PAIRED and any(is_recoding(table, name, own) for own in found):
+        sources = found if len(found) < _MOST_PAIRED else islice(reversed(found), 3)
+        if any(is_recoding(table, name, own) for own in sources):
             continue
         if name not in agreed and varying[1:] and _keeps_track(table, name, unit):
             continue

@@ -261,6 +261,9 @@ class Attempt:
         """A further family is more labels, or says something of the study so far, or is clutter."""
         study, sheet = Study(list(self.parts.values())), family.sheets[0]
         told = self._own(sheet).get("treat_as") == "annotator" or "layout" in self._own(sheet)
+        earlier = (own for own in self.parts.values() if own.plan.labels and not self._own(sheet))
+        if same := next(filter(None, map(family.continuing, earlier)), None):
+            return self._read(family, same[:1])
         parts = self._parts_of(family, ranked[0].plan) if ranked else {}
         own = Study(list(parts.values()))
         fits = share_within(own.labels, study.labels) >= 0.5

@@ -64,6 +64,10 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         if not keys.is_part(table, name):
             why = f'"{name}" may be a part of the item, or say which question a row answers.'
             yield Objection(DOUBT, why, ("item_column", "question_column"))
+    for name in plan.item_column if has_others and plan.who and ranks[1:] else ():
+        if keys.is_own_system(table, name, plan.who):
+            why = f'"{name}" may be a part of the item, or a fact about the annotators.'
+            yield Objection(DOUBT - 0.5, why, by_item)
     pool = () if is_long else plan.label_group[0][1]
     are_people = bool(pool) and (naming(pool) == "people" or {*map(table.hint, pool)} == {"member"})
     for name in plan.item_column if len(ranks) > 1 and not (has_others or are_people) else ():
