@@ -327,3 +327,19 @@ def test_a_judge_beside_a_human_may_be_a_model():
     people = "judge_verdict", "human_verdict"
     file = table(wide_rows(synthetic(people=people), people))
     assert offers(file, "may be a model")[0] == {"machines": ["judge_verdict"]}
+
+
+@pytest.mark.parametrize(
+    "people",
+    [("primary_coder", "reliability_coder"), ("Include_AB", "Include_CD", "Include_final")],
+)
+def test_two_coders_under_their_usual_names_are_read_unasked(people):
+    study = checked_read(table(wide_rows(synthetic(n_items=60, people=people), people))).study()
+    assert study.annotators == people[:2]
+
+
+def test_numbered_labels_beside_a_fact_are_first_offered_as_one_question():
+    slots = [f"label{n}" for n in range(1, 6)]
+    _, *rows = wide_rows(synthetic(n_items=90, people=slots), slots)
+    rows = [(n // 3, item, "ab"[n % 7 % 2], *rest) for n, (item, *rest) in enumerate(rows)]
+    assert offers(table([("promptID", "pairID", "genre", *slots), *rows]))[0]["layout"] == "wide"

@@ -41,7 +41,8 @@ def naming(headers: Sequence[str]) -> Naming:
     if are_known or stem in names.TITLES or (is_marked and names.is_person(stem)):
         return "people"
     if all(map(names.is_person, headers)) and names.hint(stem) == "annotator":
-        return "subjects" if any(map(names.is_subject, own)) else "initials"
+        asked = (word for word in own if word != "reliability")  # what a second coder is for
+        return "subjects" if any(map(names.is_subject, asked)) else "initials"
     if "".join(sorted(own)) == ascii_lowercase[: len(own)]:
         return "initials"
     if any(map(names.is_subject, own)) or (

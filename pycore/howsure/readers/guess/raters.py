@@ -124,6 +124,8 @@ def _nobodys(headers: Names) -> set[str]:
             return True
         if stem is not None and set(names.words(header)) <= stem:
             return True
+        if names.words(header)[-1:] == ("final",) and headers[2:] and header == headers[-1]:
+            return naming(headers[:-1]) in ("people", "initials")
         others = [own for own in headers if own != header] if names.hint(header) == "label" else []
         return len(others) > 1 and naming(others) in ("people", "initials")
 
