@@ -145,3 +145,59 @@ def test_a_scale_with_unequal_sides_gains_no_points(scale):
 )
 def test_known_words_need_no_order_once_said_to_be_ordinal(scale):
     assert list(howsure.read(table(scale), level="ordinal").study().labels) == scale
+
+
+def first_offer(file):
+    with pytest.raises(howsure.AmbiguousReading) as question:
+        howsure.read(file)
+    return howsure.read(file, **question.value.readings[0].keywords).study()
+
+
+@pytest.mark.parametrize(
+    ("scale", "odd"),
+    [
+        (AGREE, "Don't know"),
+        (AGREE, "Weiß nicht"),
+        ([f"{n} - {word}" for n, word in enumerate(AGREE, 1)], "6 - Don't know"),
+        (["1 - poor", "2 - fair", "3 - good"], "0 - Not applicable"),
+        ([*"12345"], "8"),
+        ([str(n) for n in range(0, 101, 10)], "-1"),
+    ],
+)
+def test_an_answer_that_is_no_point_of_the_scale_is_asked_about(scale, odd):
+    study = first_offer(table([*scale, odd], "rating"))
+    assert (list(study.labels), study.level != "nominal") == (scale, True)
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        [*"123456789"],
+        ["1 - no", "2 - not sure", "3 - yes"],
+        ["0%", "25%", "50%", "100%"],
+        ["0", "1", "2", "3+"],
+        ["★", "★★", "★★★"],
+    ],
+)
+def test_these_are_whole_scales(scale):
+    study = howsure.read(table(scale, "rating")).study()
+    assert (list(study.labels), study.level != "nominal") == (scale, True)
+
+
+def test_an_inner_point_that_nobody_chose_leaves_the_middle_in_place():
+    scale = [*AGREE[:2], "Somewhat disagree", "Neutral", "Somewhat agree", *AGREE[3:]]
+    assert list(howsure.read(table(scale[:2] + scale[3:])).study().labels) == scale
+
+
+def test_someone_who_rates_on_another_scale_is_asked_about():
+    rows = [
+        {"item": i, "annotator": who, "rating": (i % 5 + 1) * (20 if who == "ben" else 1)}
+        for i in range(40)
+        for who in ("ana", "ben", "cho")
+    ]
+    assert first_offer(rows).annotators == ("ana", "cho")
+
+
+def test_two_names_for_the_middle_are_one_point():
+    study = first_offer(table([*AGREE, "Neither agree nor disagree"]))
+    assert (study.level, study.n_labels, study.n_judgments) == ("ordinal", 5, 450)

@@ -799,6 +799,7 @@ export interface ReadOptions {
   treat_as?: string | null;
   called?: string | null;
   match_by?: string | null;
+  item_set?: string | null;
   level?: string | null;
   order?: string[] | null;
   missing?: string[] | null;
@@ -1048,6 +1049,7 @@ export interface TablePlan {
   tick_column: string[];
   called: string;
   match_by: string;
+  item_set: string;
   gold_sample: string;
   text_column: string[];
   time_column: string;

@@ -80,6 +80,7 @@ _OPTIONS = {
     "treat_as": (_TABLES, "USE", f"What a lone file is: {', '.join(USES)}."),
     "called": (_TABLES, "NAME", "The annotator or question that a file stands for."),
     "match_by": (_TABLES, "id|text", "How to match a file's items with the other files'."),
+    "item_set": (_TABLES, "NAME", "With --only-for: files of different sets share no items."),
     "only_for": (_TABLES, "'NAME OPTIONS'", "Options for one file, sheet or question. Repeat."),
     "item_column": (_COLUMNS, "NAME", "The column of item ids. Repeat to combine columns."),
     "annotator_column": (_COLUMNS, "NAME", "The column that says who judged."),

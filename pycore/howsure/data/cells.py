@@ -18,7 +18,7 @@ SURE_GAPS = frozenset({"nan", "<na>", "#n/a", "#null!", "#value!", "#ref!", "#di
 LIKELY_GAPS = frozenset({"na", "n/a", "n.a", "null", "#", ".", "-", "--", "–", "—"})
 GAP_SIGNS = SURE_GAPS | LIKELY_GAPS | {"none", "?", "*", "missing"}
 NO_CHOICE = "(none)"  # the answer that none of the choices applies
-GAP_CODES = (-999, -99, -9, 9, 77, 88, 98, 99, 999, 9999)  # usual, but never assumed
+GAP_CODES = (-999, -99, -9, 8, 9, 77, 88, 97, 98, 99, 998, 999, 9999)  # usual, but never assumed
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 # Unicode's white space, and marks of no width.
@@ -35,7 +35,8 @@ _LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")  # typeset dashe
 _DIGITS = re.compile(r"[0-9]+")
 _POINT = r"([+-]?[0-9]+(?:[.,][0-9]+)?)"
 _GRADE = (
-    rf"{_POINT}(?: ?[:=()]| [-.]|- ?[^0-9]|\. ).*|{_POINT} ?(?:stars?|points?|(?:/|out of) ?[0-9]+)"
+    rf"{_POINT}(?: ?[:=()]| [-.]|- ?[^0-9]|\. ).*"
+    rf"|{_POINT} ?(?:stars?|points?|[%+]|(?:/|out of) ?[0-9]+)"
     rf"|[^0-9]+ \({_POINT}\)|(?:grade|level|score|stage) {_POINT}"
 )
 
@@ -59,7 +60,7 @@ def as_text(value: Any) -> str:
 
 def name_key(name: str) -> str:
     """What spellings of one annotator's name share. Short ids differ by case."""
-    return fold(name) if len(name) > 2 else name
+    return re.sub(r"(?<=[^\W\d_])[ _-](?=\d)", "", fold(name)) if len(name) > 2 else name
 
 
 def parsed(cell: str) -> Any:
@@ -122,6 +123,8 @@ def grade(label: str) -> float | None:
     """The number that a label is or carries, as "2 - poor", "Poor (2)" and "2 stars" do."""
     if (value := number(label)) is not None:
         return value
+    if re.fullmatch("([★⭐]\ufe0f?)+☆*", label):
+        return label.count(label[0])
     found = re.fullmatch(_GRADE, fold(label))
     return number(found[found.lastindex or 0]) if found else None
 

@@ -80,6 +80,7 @@ class ReadOptions(TypedDict, total=False):
     treat_as: str | None
     called: str | None
     match_by: str | None
+    item_set: str | None
     level: str | None
     order: Sequence[str] | None
     missing: Sequence[str] | None
@@ -119,7 +120,7 @@ STRUCTURE = (
     "label_group",
 )
 OF_COLUMNS = (*STRUCTURE, *COLUMNS, *ONE_COLUMN, "repeats")
-OF_A_TABLE = (*OF_COLUMNS, "tool", "treat_as", "called", "match_by", "gold_sample")
+OF_A_TABLE = (*OF_COLUMNS, "tool", "treat_as", "called", "match_by", "item_set", "gold_sample")
 OF_A_QUESTION = (
     "level",
     "order",

@@ -37,6 +37,7 @@ class TablePlan:
     # These say which table is which, among several.
     called: str = ""
     match_by: str = "id"
+    item_set: str = ""  # tables of different sets share no items
     gold_sample: str = ""  # with neither word, a column `sample` says which rows are random
     # These describe the judgments, and change no figure of agreement.
     text_column: Names = ()

@@ -100,5 +100,5 @@ def previews_of(parts: Iterable[Part], names: Sequence[str]) -> list[Preview]:
     alike = defaultdict[TablePlan, list[tuple[Part, str]]](list)
     for part, name in zip(parts, names, strict=True):
         if part.plan.labels:
-            alike[replace(part.plan, called="", match_by="")].append((part, name))
+            alike[replace(part.plan, called="", match_by="", item_set="")].append((part, name))
     return [preview_of(own[0][0].sheet, plan, own[0][1], len(own)) for plan, own in alike.items()]

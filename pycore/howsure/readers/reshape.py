@@ -14,6 +14,7 @@ from howsure.data.judgments import Field, Judgments
 from howsure.errors import InputError
 from howsure.readers.headers import own_names, own_wordings
 from howsure.readers.names import set_of, words
+from howsure.readers.options import NONE
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
 from howsure.readers.reasons import LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
@@ -88,6 +89,8 @@ def _items(table: Sheet, plan: TablePlan) -> Column:
     if plan.treat_as == "attributes":
         return Column.constant("", len(table))
     item = table.ids(plan.item_column)
+    if plan.item_set not in ("", NONE):
+        item = item.map(lambda own: own and f"{own} ({plan.item_set})")
     if plan.repeats == "last" or (plan.layout == "long" and plan.is_anonymous):
         return item
     earlier = occurrence(row_keys([item, table[plan.who], table[plan.question_column]]))

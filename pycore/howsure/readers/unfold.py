@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -104,11 +104,18 @@ def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]]) -> Sheet:
 def _from_lists(sheet: Sheet, lists: list[str]) -> Sheet:
     """Lists of records follow one another. Lists of values run side by side."""
     rows, records = [], []
-    for row, cells in enumerate(zip(*(map(entries_in, sheet[n]) for n in lists), strict=True)):
+    for row, cells in enumerate(zip(*(_entries(sheet[name]) for name in lists), strict=True)):
         found = _records(dict(zip(lists, cells, strict=True)), f"{row + 1:,} of {sheet.name}")
         records += found or [{}]
         rows += [row] * (len(found) or 1)
     return _joined(sheet.but(*lists), np.array(rows, dtype=np.intp), spread(records))
+
+
+def _entries(column: Column) -> Iterator[Any]:
+    """Among lists, a lone record is a list of one."""
+    has_lists = any(cell.startswith("[") and cell != "[]" for cell in column.values)
+    for entries in map(entries_in, column):
+        yield [entries] if has_lists and isinstance(entries, dict) else entries
 
 
 def _records(cells: dict[str, Any], place: str) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Proposes plans for some tables. It alone goes by columns' names and by thresholds.
 
     tables, families   which tables hold labels, and which belong together by their `kinship`
+    file_names         whose each file is, and which part of the work it holds
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
@@ -28,13 +29,14 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
+from howsure.readers.guess.file_names import check_namesakes, check_splits, other_than_repeats
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.label_warnings import (
     check_annotators,
     check_clashes,
     check_copies,
     check_labels,
-    check_versions,
+    check_ranges,
     where_to_place,
 )
 from howsure.readers.guess.labels import label_plans
@@ -133,6 +135,7 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
     except Unplaced as unplaced:
         raise where_to_place(unplaced, options) from None
+    _check_files(attempt.labelled, dataset, options)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))
 
@@ -158,21 +161,33 @@ def _check_names(opened: Opened, options: ReadOptions, questions: list[str]) -> 
             raise Unmatched(f'There is no table or question "{name}".', there, "only_for", [name])
 
 
+def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptions) -> None:
+    """Whether people are split, or items merged, from one table to the next."""
+    everything = [options, *(options.get("only_for") or {}).values()]
+    if "join" not in options:
+        check_namesakes(parts.values())
+    has_sets = any("item_set" in own for own in everything)
+    if not has_sets:
+        check_splits(parts)
+    receipt, said = dataset.receipt, {own.get("repeats") for own in everything}
+    lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
+    if "last" not in said and not are_few(lost, receipt.rows_kept):
+        why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
+        usual: list[ReadOptions] = [{"repeats": "last"}, {"repeats": "apart"}]
+        others = [] if has_sets else list(other_than_repeats(parts))
+        first, later = ([own for likely, own in others if likely == side] for side in (True, False))
+        raise Unsure(why, [*first, usual[0], *later, usual[1]])
+
+
 def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     """What only the finished studies can show."""
     receipt, studies, notes = dataset.receipt, dataset.studies, []
     plans = [plan for plan in dataset.plan.tables if plan.treat_as == "annotator"]
     files = [plan.called for plan in plans if plan.who == FILE]
-    if "join" not in options:
-        check_versions(files)
-    lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
-    everything = [options, *(options.get("only_for") or {}).values()]
-    if not any("repeats" in own for own in everything) and not are_few(lost, receipt.rows_kept):
-        why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
-        raise Unsure(why, [{"repeats": "last"}, {"repeats": "apart"}])
     for study in studies:
         if "exclude" not in options:
             check_copies(study)
+            check_ranges(study)
             if all(plan.who for plan in plans):
                 check_annotators(study, files if study is studies[0] else [])
         own = check_labels(

@@ -19,7 +19,8 @@ from howsure.readers.reshape import Part
 
 _MODELS = set_of("""gpt chatgpt llm openai anthropic gemini llama codellama mixtral qwen qwq
     deepseek vicuna smollm olmo glm chatglm internlm nemotron xlmr xlm deberta distilbert flan
-    classifier algorithm svm cnn lstm auto""")
+    classifier algorithm svm cnn lstm auto xgboost textblob vader detoxify fasttext bertscore bleurt
+    unieval geval""")
 # These are people's names or everyday words too, so they need a size or a version.
 _NAMESAKES = set_of("""claude gemma bert roberta mistral phi kimi grok falcon sonnet opus haiku
     command nova palm solar yi model o prometheus""")
@@ -30,10 +31,15 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
     zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
     eval""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
-_SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
+# Even among unknown words, as in llm_revised.
+_SURE_SIGNS = _MODELS - {"auto"} | set_of("shot cot api baseline prediction predictions bleu rouge")
+_ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
+_SAYS_MACHINE = dict.fromkeys(set_of("isllm isai ismodel ismachine isbot"), ("true", "yes", "1"))
+_SAYS_MACHINE["ishuman"] = "false", "no", "0"
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
+_HUB_NAME = r"\w/[\w.]+-.*\d"  # as tiiuae/falcon-40b
 _WORD = re.compile(r"[^\W\d_]+")
 _TEAM = 100  # a larger crowd has every kind of name
 _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
@@ -90,16 +96,20 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
             name: why for name, why in found.items() if kinds.get(name) not in ("person", "human")
         }
         found |= {name: "by the file" for name in kinds if kinds[name] in _MACHINE_KINDS}
+    for title, own in judgments.attributes.items():
+        if answers := _SAYS_MACHINE.get(key(title)):
+            found |= {n: "by the file" for n in known if n in own and fold(own[n]) in answers}
     marked = (part.sheet.machine.values for part in parts if part.sheet.machine)
     found |= {name: "by the tool" for names in marked for name in names if name}
     found |= dict.fromkeys(told, "as you said")
-    if unsure := _may_be_models([n for n in known if n not in found and n not in people]):
+    others = [name for name in known if name not in found and name not in people]
+    if unsure := _may_be_models(others, has_models=bool(found)):
         why = f"{quoted(unsure)} may be a model, or a person."
         raise Unsure(why, [{"machines": [*told, *unsure]}, {"people": [*people, *unsure]}])
     return {name: found[name] for name in sorted(found, key=natural) if name not in people}
 
 
-def _may_be_models(people: Sequence[str]) -> list[str]:
+def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
     """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK, nor
     a judge beside someone called "human"."""
 
@@ -112,7 +122,8 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
     suspects = [
         name
         for name in people
-        if {*words(name)} <= _VOCABULARY and {*words(name)} & (_NAMESAKES - {"o"} | {"ai"})
+        if (own := {word for word in words(name) if not word.isdigit()}) <= _VOCABULARY
+        and own & (_NAMESAKES - {"o"} | {"ai"})
     ]
     usual = {style(name) for name in people if name not in suspects}
     has_humans = any("human" in words(name) for name in people)
@@ -120,7 +131,9 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
         name
         for name in people
         if (name in suspects and style(name) not in usual)
-        or _SURE_SIGNS & {*words(name)}
+        or (name in suspects and has_models and _ALSO_PEOPLE.isdisjoint(words(name)))
+        or re.search(_HUB_NAME, fold(name))
+        or _SURE_SIGNS & {*words(name), key(name)}
         or (has_humans and not any(map(is_person, {*words(name)} - _ALSO_PROGRAMS)))
     ]
 

@@ -88,7 +88,7 @@ def _is_attribute(table: Profile, name: str, plan: TablePlan) -> bool:
         wording = table.sheet.titles.get(name, "")
         return table.hint(name) != "unused" and "fact" in map(names.hint, names.words(wording))
     is_shared = table.paired((plan.who,)) > 0 and table.n_groups((plan.who,)) > 1
-    return is_shared and table.hint(name) in (None, "fact", "part", "answer")
+    return is_shared and table.hint(name) in (None, "fact", "part", "answer", "member")
 
 
 def text_columns(table: Profile, columns: Names) -> Names:

@@ -22,7 +22,8 @@ from howsure.readers.guess.evidence import (
     give_the_same,
     objections,
 )
-from howsure.readers.guess.kinship import are_kin, called, common_names
+from howsure.readers.guess.file_names import called
+from howsure.readers.guess.kinship import are_kin, common_names
 from howsure.readers.guess.nesting import view, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.said import Said, as_ranges, column, named_columns, resolved

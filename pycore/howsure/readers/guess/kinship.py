@@ -1,19 +1,14 @@
-"""Which tables belong together, and what their columns and their files are called in common."""
+"""Which tables belong together, and what their columns are called in common."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
 
-from howsure.data.cells import fold
 from howsure.readers import names
+from howsure.readers.guess.columns import naming
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import alike
 from howsure.readers.plan import PLAIN_QUESTION
 from howsure.readers.sheet import Sheet
-
-_SEPARATOR = r"([\s_-]+)"
-_BATCH = r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d)(?=$|[\s_-])"
 
 
 def are_kin(first: Profile, other: Profile) -> bool:
@@ -74,6 +69,7 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
     if any(private) and _ask_one_question(tables):
         private = [list(own.answer_like()) for own in tables]
     is_one_each = all(len(own) == 1 for own in private)
+    is_one_each = is_one_each and not _has_raters_beside(tables[0], *private[0])
     common = []
     for sheet, own in zip(sheets, private, strict=True):
         new = {name: PLAIN_QUESTION if is_one_each else _unsigned(sheet, name) for name in own}
@@ -86,6 +82,13 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
     return common
 
 
+def _has_raters_beside(table: Profile, own: str) -> bool:
+    """As in a batch where one of the coders was replaced."""
+    beside = [n for n in table.answer_like() if n != own and table.hint(n) in (None, "member")]
+    beside = [name for name in beside if alike(table.scale(name), table.scale(own))]
+    return (bool(beside) and naming([own, *beside]) in ("people", "initials")) or len(beside) > 1
+
+
 def _ask_one_question(tables: Sequence[Profile]) -> bool:
     """As `label`, `my_label` and `sentiment`, each the only answers of its file, on one scale."""
     if any(len(table.answer_like()) != 1 for table in tables):
@@ -95,64 +98,3 @@ def _ask_one_question(tables: Sequence[Profile]) -> bool:
         names.key(name) for name, _ in own if "label" not in map(names.hint, names.words(name))
     }
     return len(subjects) <= 1 and all(alike(scale, own[0][1]) for _, scale in own)
-
-
-def called(sheets: Sequence[Sheet]) -> list[str]:
-    """After the file, folder or sheet: the nearest that tells them apart by more than a number."""
-    books = Counter(sheet.origin.path[:-1] for sheet in sheets)
-    paths = []
-    for path in (sheet.origin.path for sheet in sheets):
-        is_lone_sheet = len(path) > 1 and names.stem(path[-2]) != path[-2] and books[path[:-1]] == 1
-        is_sheet = is_lone_sheet and names.stem(path[-1]) == path[-1] and len(books) > 1
-        paths.append([names.stem(name) for name in (path[:-1] if is_sheet else path)])
-    depths = range(1, max(map(len, paths)) + 1)
-    levels = [[path[-min(depth, len(path))] for path in paths] for depth in depths]
-    telling = [level for level in levels if len(set(level)) > 1]
-    shown = [_items_shown(sheet) for sheet in sheets] if telling[1:] else sheets
-    telling.sort(
-        key=lambda level: (
-            not all(map(names.is_person, level)),
-            len({re.sub(_BATCH, "", n) for n in level}) < 2,
-            len({*zip(level, shown, strict=True)}) < len(sheets),  # someone would judge items twice
-        )
-    )
-    if telling:
-        return _without_topics(_shortened(telling[0]), sheets)
-    name = levels[0][0]
-    is_one_person = len(sheets) == 1 or names.is_person(name)
-    return levels[0] if is_one_person else [f"{name} {n}" for n in range(1, len(sheets) + 1)]
-
-
-def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
-    """`bart_ian` and `pegasus_ian` are both by `ian`, if the other word tells the items shown."""
-    cut = [re.split(_SEPARATOR, name)[::2] for name in short]
-    if {*map(len, cut)} != {2}:
-        return short
-    for topics, people in permutations(zip(*cut, strict=True)):
-        is_crossed = 1 < len({*topics}) < len(cut) and 1 < len({*people}) < len(cut)
-        # Coder 1 of one topic need not be coder 1 of the next.
-        if is_crossed and all(len(name) > 1 and name.isalpha() for name in people):
-            shown = [*map(_items_shown, sheets)]
-            if len({*topics}) == len({*shown}) == len({*zip(topics, shown, strict=True)}):
-                return list(people)
-    return short
-
-
-def _items_shown(sheet: Sheet) -> frozenset[str]:
-    columns = [own.values for own in sheet.raw.values()]
-    return frozenset(max(columns, key=lambda own: sum(map(len, own[:50])), default=()))
-
-
-def _shortened(full: list[str]) -> list[str]:
-    """`labels_A_week1` and `labels_B_week2` as `A` and `B`."""
-    short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
-    pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
-    if all(fold("".join(own)) == fold("".join(pieces[0])) for own in pieces):
-        pieces = [re.split(_SEPARATOR, name) for name in full]
-    for end in (-1, 0):
-        while all(len(own) > 2 and own[end] == pieces[0][end] for own in pieces):
-            rest = [own[:-2] if end else own[2:] for own in pieces]
-            if any(len("".join(own)) < 2 or "".join(own).isdigit() for own in rest):
-                break
-            pieces = rest
-    return ["".join(own) for own in pieces]

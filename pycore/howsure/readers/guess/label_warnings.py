@@ -21,6 +21,7 @@ from howsure.data.cells import (
 )
 from howsure.data.column import Column
 from howsure.data.judgments import Judgments
+from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
@@ -28,6 +29,7 @@ from howsure.readers.clean.scale import Unplaced
 from howsure.readers.guess.derived import summaries
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.labels import selecting
+from howsure.readers.guess.ratings import is_no_opinion
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, said_of
@@ -37,7 +39,6 @@ MOVES_ALPHA = 0.01
 
 _MOST = 200  # labels or annotators
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
-_VERSIONS = names.set_of("final new revised updated corrected fixed redo latest edited done")
 _COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
@@ -89,6 +90,8 @@ def _far_codes(study: Study) -> list[str]:
     counts, value = study.label_counts, number if study.level == "nominal" else grade
     values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
     scale = {value for value in values.values() if value not in GAP_CODES}
+    while max(scale, default=0) + 1 in values.values():  # as 8 and 9 after 7
+        scale.add(max(scale, default=0) + 1)
     points, reach = {value for value in scale if value >= 0}, reach_of(scale)
     if len(scale) < 2 or not points:
         return []
@@ -99,9 +102,12 @@ def _far_codes(study: Study) -> list[str]:
 
     def is_apart(value: float, times: int) -> bool:
         unused = value - high - 1 if value > 0 else (low - value) * (value < 0)
-        return is_whole and unused * times >= 3
+        is_lone_sign = value == -1 and scale - points == {-1} and len(points) > 7
+        return (is_whole and unused * times >= 3) or is_lone_sign
 
-    return [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
+    ends = [n for n in values if values[n] in (min(values.values()), max(values.values()))]
+    far = [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
+    return far or list(filter(is_no_opinion, ends))
 
 
 def similar_labels(study: Study) -> dict[str, str]:
@@ -122,8 +128,11 @@ def similar_labels(study: Study) -> dict[str, str]:
         others = [label for k, label in enumerate(study.labels) if k not in own]
         for k in (k for k in own if study.labels[k] not in (*merges, *merges.values())):
             given = theirs[:, study.item[(study.annotator == who) & (study.label == k)]].sum(axis=1)
+            point = grade(study.labels[k])
+            alike = (n for n in others if point is not None and number(n) == point)
             if (
-                meant := is_slip(study.labels[k], others)
+                meant := next(alike, None)
+                or is_slip(study.labels[k], others)
                 or study.labels[given.argmax()] * given.any().item()
             ):
                 merges[study.labels[k]] = meant
@@ -177,16 +186,6 @@ def where_to_place(unplaced: Unplaced, options: ReadOptions) -> Unsure:
     return Unsure(why, (selecting(unplaced.question, own, is_alone=False) for own in choices))
 
 
-def check_versions(files: Sequence[str]) -> None:
-    """Whether one annotator's file is a later version of another's."""
-    by_words = {names.words(name): name for name in files}
-    bare = {n: tuple(word for word in own if word not in _VERSIONS) for own, n in by_words.items()}
-    if same := {n: by_words[own] for n, own in bare.items() if by_words.get(own, n) != n}:
-        new, old = next(iter(same.items()))
-        why = f'"{new}" may be a later version of "{old}", or another annotator.'
-        raise Unsure(why, [{"join": same, "repeats": "last"}, {"join": {new: new}}])
-
-
 def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
     """Whether files give the same ids to other systems' outputs, or to their sides swapped."""
     for name, field in judgments.fields.items() if key else ():
@@ -212,6 +211,17 @@ def check_copies(study: Study) -> None:
         if these.shape[1] >= 10 and np.array_equal(these, those):
             why = f'"{name}" gives the very same answers as "{original}", and may be a copy.'
             raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+
+
+def check_ranges(study: Study) -> None:
+    """Whether someone rated on another scale, as from 20 to 100 beside 1 to 5."""
+    if not is_ordered(study) or (values := grades(study)) is None:
+        return
+    for who, own in _strangers(study).items():
+        theirs, others = values[own], values[study.label[study.annotator != who]]
+        if np.abs(theirs).mean() > reach_of(others.tolist()):
+            why = f'"{study.annotators[who]}" seems to rate on another scale than the others.'
+            raise Unsure(why, [{"exclude": [study.annotators[who]]}, {"exclude": [NONE]}])
 
 
 def check_annotators(study: Study, files: Sequence[str]) -> None:

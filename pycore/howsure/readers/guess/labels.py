@@ -19,7 +19,9 @@ from howsure.readers.clean.labels import EMPTY_LIST, SEPARATORS, choices_in, cle
 from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.ratings import (
+    is_middle,
     is_named_rating,
+    is_no_opinion,
     may_be_ordered,
     mirrored,
     shows_order,
@@ -151,6 +153,14 @@ def _as_worded_scale(
     tally = given.tally()
     if order := worded_order(sorted(tally)):
         return replace(plan, level="ordinal", order=mirrored(order))
+    for odd in sorted(tally, key=tally.__getitem__) if 4 <= len(tally) <= 12 else ():
+        rest = sorted(tally.keys() - {odd})
+        if (is_no_opinion(odd) or rest[3:]) and (order := mirrored(worded_order(rest))):
+            scale: ReadOptions = {"order": list(order), "missing": [*plan.missing, odd]}
+            if is_middle(odd) and (same := next(filter(is_middle, rest), None)):
+                scale = {"merge": {odd: same}}
+            why = f"The answers may be ratings, but for {quoted([odd])}."
+            raise ask(why, [scale, {"level": "nominal"}])
     grades = {label: grade(label) for label in tally}
     words = sorted(label for label in tally if grades[label] is None)
     is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3

@@ -34,8 +34,15 @@ def views(table: Profile) -> list[Profile]:
         with suppress(InputError):  # lists that cannot be paired are evidence against
             found.append(inner := view(table, unfold))
             if len(inner.unfold) < _DEEPEST and "#" not in unfold[0]:
-                found += [own for own in views(inner) if own.unfold[-1] in inner.new]
+                found += [own for own in views(inner) if _lies_inside(own, inner)]
     return found
+
+
+def _lies_inside(table: Profile, outer: Profile) -> bool:
+    """Whether it unfolds what was found in `outer`'s lists, and not another list beside them."""
+    while table.outer and table.outer is not outer:
+        table = table.outer
+    return table.unfold[-1] in outer.new
 
 
 def _sample(table: Profile, name: str) -> list[Any]:

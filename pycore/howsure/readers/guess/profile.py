@@ -24,6 +24,7 @@ from howsure.readers.sheet import Sheet
 from howsure.stats.arrays import Floats, coded, n_distinct
 
 ROW = "(row)"  # in a key: a row's position in its file
+SHEET = "(sheet)"  # in a key: its file, where one annotator may have several
 
 _SAMPLE = 2_000
 _MOMENT = (
@@ -178,6 +179,8 @@ class Profile:
         """A small number for each row, equal where the key is."""
         if len(key) > 1:
             return coded(self._keys(key))[1]
+        if key == (SHEET,):
+            return np.cumsum(np.diff(self.sheet.lines, prepend=0) < 0)
         return self.sheet.lines if key == (ROW,) else self[key[0]].codes
 
     def _keys(self, key: Names) -> Codes:
@@ -189,7 +192,7 @@ class Profile:
 
     @remembered
     def n_groups(self, key: Names) -> int:
-        if len(key) == 1 and key != (ROW,):
+        if len(key) == 1 and key[0] not in (ROW, SHEET):
             return len(self[key[0]].values)
         if key[1:] and not all(self.repeats(own) for own in (key[:1], key[-1:])):
             return len(self)

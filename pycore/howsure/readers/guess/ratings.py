@@ -51,6 +51,9 @@ _LADDERS = (
     "none|very low|low|medium|moderate|high|very high|critical",
     "absent|none|normal|minimal|mild|moderate|severe|very severe",
     "low|some concerns|high",
+    "muy malo|malo|regular|bueno|muy bueno|excelente",
+    "sehr schlecht|schlecht|mittel|gut|sehr gut",
+    "非常不同意|不同意|一般|中立|同意|非常同意",
     "very negative|negative|neutral|positive|very positive",
     "sehr negativ|negativ|eher negativ|neutral|eher positiv|positiv|sehr positiv",
     "very easy|easy|medium|moderate|hard|difficult|very hard|very difficult",
@@ -62,6 +65,10 @@ _LADDERS = (
 )
 _OF_DEGREE = set_of("never always medium moderate")
 _NUMBERED = r"^-?\d+(\s*[-–:=.)(]\s*| )|\)$"
+_NO_OPINION = (
+    r"\b(do ?n[o']?t know|not applicable|n/a|no opinion|not sure|unsure|unknown|no answer|skip\w*"
+    r"|(can ?n[o']?t|can't|unable to) \w+|prefer not)\b"
+)
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
 _HINTING_RATIO = 0.6
@@ -70,6 +77,14 @@ _AS_BY_CHANCE = 0.8  # disagreement in name
 
 def is_named_rating(names: Iterable[str]) -> bool:
     return all(not _RATED.isdisjoint(words(name)) for name in names)
+
+
+def is_middle(label: str) -> bool:
+    return bool(re.fullmatch(_MIDDLE, fold(label)))
+
+
+def is_no_opinion(label: str) -> bool:
+    return bool(re.search(_NO_OPINION, fold(label)))
 
 
 def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, ...]:
@@ -92,8 +107,8 @@ def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, 
 
 
 def mirrored(order: tuple[str, ...]) -> tuple[str, ...]:
-    """With a far end that nobody chose, where the scale is one that has two equal sides."""
-    sides = [label for label in order if not re.fullmatch(_MIDDLE, fold(label))]
+    """With the points that nobody chose, where the scale is one that has two equal sides."""
+    sides = [label for label in order if not is_middle(label)]
     poles = [re.search(rf"(?i)\b({'|'.join(_POLES)})\b", label) for label in sides]
     if not all(poles) or any(grade(label) is not None for label in order):
         return order
@@ -101,7 +116,8 @@ def mirrored(order: tuple[str, ...]) -> tuple[str, ...]:
         return order
     points = {fold(label): label for label in (*map(_opposite, filter(None, poles)), *order)}
     whole = worded_order([*points.values()])
-    return whole if order in (whole[: len(order)], whole[-len(order) :]) else order
+    is_inner = order in (whole[: len(order)], whole[-len(order) :])
+    return whole if is_inner or (len(sides) < len(order) and len(sides) > 4 and whole) else order
 
 
 def _opposite(pole: re.Match[str]) -> str:
@@ -114,7 +130,7 @@ def _by_degree(labels: Sequence[str]) -> list[float | None]:
     """As "strongly disagree" to "strongly agree": one quality or its opposite, to some degree."""
     found = {}
     for label in labels:
-        if not re.fullmatch(_MIDDLE, label):
+        if not is_middle(label):
             degree = max(
                 (d for d in _DEGREES if re.search(rf"^{d} | {d}$", label)), key=len, default=""
             )

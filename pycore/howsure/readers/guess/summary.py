@@ -22,6 +22,7 @@ _LAYOUTS = {
     "grouped": "The questions are {asked}, each with a column per annotator, as in {first}.",
     "pairs": "Each pair of columns is a question.",
 }
+_OWN_ITEMS = "An id that comes again under another part of the work is another item."
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
@@ -80,6 +81,8 @@ def _layout(plan: TablePlan) -> str:
 
 def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
     yield from (words for (option, value), words in _CHOICES.items() if said.get(option) == value)
+    if item_set := said.get("item_set"):
+        yield "An id is one item in every file." if item_set == NONE else _OWN_ITEMS
     if use := said.get("treat_as"):
         yield f"{name} is {USES[use]}."
     if merges := [f'"{old}" counts as "{new}"' for old, new in said.get("merge", {}).items()]:

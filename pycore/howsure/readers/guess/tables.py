@@ -14,8 +14,8 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
+from howsure.readers.guess.file_names import called
 from howsure.readers.guess.keys import check_key
-from howsure.readers.guess.kinship import called
 from howsure.readers.guess.nesting import views
 from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.profile import Profile
@@ -33,7 +33,7 @@ from howsure.readers.tools import flattened, tool_of
 from howsure.readers.tools.generated import is_unlabelled
 from howsure.wording import count
 
-_OWN = ("called", "match_by")
+_OWN = ("called", "match_by", "item_set")
 
 
 class Tables:
@@ -363,6 +363,11 @@ class Attempt:
     @cached_property
     def in_order(self) -> list[Part]:
         return [self.parts[sheet] for sheet in self._place if sheet in self.parts]
+
+    @property
+    def labelled(self) -> dict[str, Part]:
+        """By the name that options give each."""
+        return {self._name(sheet): own for sheet, own in self.parts.items() if own.plan.labels}
 
     def plans(self, gold: Mapping[Sheet, TablePlan]) -> Iterator[TablePlan]:
         plans = {**gold, **{sheet: part.plan for sheet, part in self.parts.items()}}

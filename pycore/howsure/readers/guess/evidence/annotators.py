@@ -23,7 +23,7 @@ from howsure.readers.guess.evidence.objection import (
     unit_of,
 )
 from howsure.readers.guess.groups import is_survey
-from howsure.readers.guess.profile import ROW, Profile, remembered
+from howsure.readers.guess.profile import ROW, SHEET, Profile, remembered
 from howsure.readers.guess.scales import agreement_across, by_scale
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import KEY, numbered_runs
@@ -90,7 +90,8 @@ def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     personal += [name for name in possible if name in table.new and table.hint(name) == "id"]
     found += [n for n in personal if table.repeats((*unit, n)) <= len(table) - table[n].n_filled]
     found += filter(None, [crossed_column(table, unit)])
-    if table.has_files and table.repeats((*unit, FILE)) < table.repeats(unit) / 4:
+    each_file = (FILE,) if table.outer else (FILE, SHEET)
+    if table.has_files and table.repeats((*unit, *each_file)) < table.repeats(unit) / 4:
         found.append(FILE)
     if found:
         yield Objection(DOUBT + 2, f'"{found[0]}" may say who judged.', ("annotator_column",))

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from howsure.data.cells import quoted
+from howsure.data.cells import as_text, number, quoted
 from howsure.readers import names
 from howsure.readers.guess.columns import (
     AGREEMENT,
@@ -29,7 +29,7 @@ from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.questions import one_hot
 from howsure.readers.guess.scales import by_scale, is_generic
 from howsure.readers.plan import RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import numbered_runs
+from howsure.readers.unfold import entries_in, numbered_runs
 
 
 def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -113,5 +113,16 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
             names.hint(name) in ("label", "subject") and name.lower().endswith("s")
             for name in table.unfold
         )
-        if not is_named or any(table.hint(name) == "text" for name in table.new):
+        if (
+            not is_named
+            or _add_up(outer, table.unfold[0])
+            or any(table.hint(name) == "text" for name in table.new)
+        ):
             yield Objection(DOUBT, why, settled_by)
+
+
+def _add_up(table: Profile, name: str) -> bool:
+    """Whether lists of numbers all have one sum, as counts of votes or probabilities do."""
+    lists = [entries_in(cell) for cell in table[name].values[:200] if cell]
+    sums = {round(sum(number(as_text(entry)) or 0 for entry in own), 1) for own in lists}
+    return len(lists) > 2 and len(sums) == 1 and sums != {0}

@@ -12,7 +12,7 @@ from howsure.readers.guess.evidence.objection import (
     are_few,
     unit_of,
 )
-from howsure.readers.guess.profile import ROW, Profile
+from howsure.readers.guess.profile import ROW, SHEET, Profile
 from howsure.readers.plan import FILE, Names, TablePlan
 
 
@@ -20,6 +20,8 @@ def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     if plan.layout == "long" and plan.is_anonymous:
         return
     key = (*unit_of(table, plan), *[plan.who] * bool(plan.who))
+    if plan.who == FILE and plan.item_column and not table.outer:
+        key = (*key, SHEET)  # what one of somebody's files is to the next goes by their names
     if plan.layout == "transposed":
         key = (plan.who,) if plan.who and table[plan.who].n_filled == len(table) else (ROW, FILE)
     if not (repeats := table.repeats(key)) or _lacks_ids(table, plan):
