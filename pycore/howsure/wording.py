@@ -66,3 +66,7 @@ def _digits_short_of_one(value: float, digits: int) -> int:
     while value < 1 - 1e-12 and round(value, digits) == 1:  # any nearer is rounding error
         digits += 1
     return digits
+
+
+def for_question(question: str | None) -> str:
+    return f", for “{question}”" if question not in (None, "label") else ""

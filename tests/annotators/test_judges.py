@@ -214,3 +214,11 @@ def test_a_saved_word_on_the_sample_lapses_when_people_label_more():
     assert howsure.judge(project).sample == "random"
     picked = File("picked.csv", b"100,p0,1\n100,p1,1\n101,p0,1\n101,p1,1\n")
     assert howsure.judge(with_files(project, [picked])).sample is None
+
+
+def test_beside_one_person_the_agreement_leads_and_the_misses_are_listed():
+    person = np.arange(80) % 2
+    found = howsure.judge(study(person[:, None], np.where(np.arange(80) < 2, 1 - person, person)))
+    assert "“gpt-4o” with the people is 0.95" in found.headline
+    assert "0.95" in found.methods
+    assert list(map(str, found.misses["item"])) == ["0", "1"]

@@ -5,6 +5,7 @@ import howsure
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
 from howsure.exports.writeup import methods
 from howsure.planning.simulate import even_confusion, simulate
+from tests.readers.helpers import table
 
 FULL = simulate(1000, even_confusion([0.7] * 6, 2), 6).study
 FIRST_ROUND = FULL.annotator < 2
@@ -20,3 +21,17 @@ def test_more_judgments_are_remarked_on_only_where_they_follow_disputes(where_di
     assert overstated == where_disputed
     assert (SAMPLING_BIAS in howsure.agreement(study).questions[0].notes) == where_disputed
     assert ("biases alpha" in methods(analysis)) == where_disputed
+
+
+def test_the_first_rounds_alpha_is_given_where_it_is_the_one_to_report():
+    def file(name, kept):
+        rows = zip(FULL.item[kept], FULL.annotator[kept], FULL.label[kept], strict=True)
+        return table([("item", "annotator", "label"), *rows], name)
+
+    disputed = (FULL.keep(FIRST_ROUND).most_votes < 2)[FULL.item]
+    files = file("first.csv", FIRST_ROUND), file("more.csv", disputed & ~FIRST_ROUND)
+    said = f"first file alone, alpha is {howsure.analyze(files[0]).summary.alpha.value:.3f}"
+    analysis = howsure.analyze(files)
+    assert said in " ".join(analysis.summary.caveats)
+    assert said in methods(analysis)
+    assert "first file" not in methods(howsure.analyze(files[::-1]))

@@ -92,3 +92,13 @@ def test_the_interval_matches_scipy(hits, n):
 def test_a_bad_size(made, size):
     with pytest.raises(InputError, match="`size`"):
         howsure.audit(made[0], size=size)
+
+
+def test_gold_for_every_item_measures_the_crowd_and_a_decision_against_it_is_named():
+    rows = [(f"i{i}", who, "ab"[(i + (i < 4)) % 2]) for i in range(40) for who in "XYZ"]
+    gold = {f"i{i}": "ab"[i % 2] for i in range(40)}
+    analysis = howsure.analyze(rows, gold=gold, decisions={"i5": "a", "i6": "a"})
+    assert (analysis.summary.audit.right, analysis.summary.audit.checked) == (36, 40)
+    assert "On all 40 items" in howsure.methods(analysis)
+    said = " ".join(analysis.summary.receipt.sentences())
+    assert '1 decision differs from the known answer, and the decision stands: "i5"' in said

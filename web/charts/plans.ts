@@ -16,7 +16,7 @@ export const precisionChart = (plan: Plan): Chart<PlanRow> => ({
         cell: ({ annotators_per_item: annotators }) =>
           annotators !== plan.recommended
             ? annotators
-            : `${annotators} (${plan.choice === null ? "recommended" : "meets the target width"})`,
+            : `${annotators} (${plan.choice === null && plan.raters === null ? "recommended" : "meets the target width"})`,
       },
       { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
       { title: "Width", figure: (row) => estimate(row.width, row.width_low, row.width_high, 3) },

@@ -37,7 +37,10 @@ export const periodChart = ({ periods }: Timeline): Chart<Period> => ({
     columns: [
       { title: "From", cell: (row) => row.period },
       { title: "Judgments", figure: (row) => count(row.judgments) },
-      { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high) },
+      {
+        title: "Alpha, against all others’ judgments",
+        figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high),
+      },
     ],
   },
   draw(canvas): PlotOptions {

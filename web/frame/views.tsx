@@ -42,7 +42,7 @@ const hasChoices: Wanted = ({ reading }) => reading.kind.includes("choice");
 const inDoubt =
   (isWanted: Wanted): Wanted =>
   (study): boolean =>
-    isWanted(study) && !isAllGold(study.analysis);
+    isWanted(study) && !isAllGold(study.analysis) && study.analysis?.summary.annotators !== 1;
 
 /** A view is offered only for the studies of which it has something to say. */
 const STUDY_VIEWS = new Map<string, [string, Draw, Wanted?]>([

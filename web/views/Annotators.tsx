@@ -22,6 +22,14 @@ const WORTH_SEARCHING = 15;
 
 const filtersFor = formPerStudy({ search: "", verdict: "" });
 
+const RATER_KINDS: Record<Annotator["verdict"], string> = {
+  reliable: "Consistent",
+  mixed: "Partly consistent",
+  chance: "Hardly following the items",
+  inverted: "Using the scale upside down",
+  too_little_data: "No verdict",
+};
+
 export function Annotators(study: Fitted): JSX.Element {
   const { source, analysis } = study;
   const { annotators, leads, summary } = analysis;
@@ -31,13 +39,15 @@ export function Annotators(study: Fitted): JSX.Element {
   const chart = useMemo(() => annotatorChart(annotators), [annotators]);
   const rows = chart ? chart.table.rows : annotators;
   const rated = isRated(summary.kind);
-  const verdicts = [...new Set(rows.map((row) => row.verdict_name))];
+  // A rater's verdict goes on to say how harsh they are, which few share.
+  const kindOf = (row: Annotator): string => (rated ? RATER_KINDS[row.verdict] : row.verdict_name);
+  const verdicts = [...new Set(rows.map(kindOf))];
   const shown = verdicts.includes(verdict) ? verdict : "";
   const found = useMemo(
     () =>
       rows.filter(
         (row) =>
-          (!shown || row.verdict_name === shown) &&
+          (!shown || kindOf(row) === shown) &&
           searchable(row.annotator).includes(searchable(search)),
       ),
     [rows, search, shown],

@@ -23,6 +23,7 @@ import {
   complain,
   type Fitted,
   hasDraft,
+  isAllGold,
   remove,
   revise,
   reviseBy,
@@ -69,21 +70,23 @@ export function Audit(study: Fitted): JSX.Element {
       </Lead>
       {audit && <Measured {...audit} />}
       <div class="columns">
-        <Card title="Draw a sample">
-          <p class="muted">
-            You label it without seeing the model’s answers, here or in a file. It is drawn once,
-            and grows with the study.
-          </p>
-          <div class="row low">
-            <Input label="Items to check" kind="number" {...bind("size")} />
-            <Button
-              look={isDrawn ? "button" : "button primary"}
-              onClick={() => draw().catch(complain)}
-            >
-              {isDrawn ? "Enlarge the sample to this" : "Draw a random sample"}
-            </Button>
-          </div>
-        </Card>
+        {!isAllGold(analysis) && (
+          <Card title="Draw a sample">
+            <p class="muted">
+              You label it without seeing the model’s answers, here or in a file. It is drawn once,
+              and grows with the study.
+            </p>
+            <div class="row low">
+              <Input label="Items to check" kind="number" {...bind("size")} />
+              <Button
+                look={isDrawn ? "button" : "button primary"}
+                onClick={() => draw().catch(complain)}
+              >
+                {isDrawn ? "Enlarge the sample to this" : "Draw a random sample"}
+              </Button>
+            </div>
+          </Card>
+        )}
         <Card title="Bring known answers">
           <p class="muted">
             An audit sheet, finished or not, or any file of item and label. These labels are fixed,

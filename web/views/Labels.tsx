@@ -142,6 +142,7 @@ function Row({
             </span>
             <Bar
               value={along(score) ?? 0}
+              colour="var(--accent)"
               low={along(of.score_low?.[at])}
               high={along(of.score_high?.[at])}
             />

@@ -168,6 +168,12 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
               },
             ]}
           />
+          {summary.by_label.some((row) => row.expected_missed_low < row.expected_missed) && (
+            <p class="small muted">
+              These are estimates. Where there is a range, its hopeful end takes annotators’
+              mistakes for independent.
+            </p>
+          )}
         </Card>
       )}
       {(isEstimated || summary.audit) && (

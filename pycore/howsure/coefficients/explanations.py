@@ -20,7 +20,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
     if raw.value is None and study.judges:
         return (
             "Machines are kept apart from the people. Their agreement with this person is in the "
-            "test of judges: `howsure judge`, or the Judges view on the page.",
+            "test of the judges.",
         )
     if raw.value is None:
         return (

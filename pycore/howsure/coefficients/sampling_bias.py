@@ -7,8 +7,10 @@ agreements stand, which raises it. Checking only the items with a certain answer
 import numpy as np
 
 from howsure.annotators.assignments import screeners
+from howsure.coefficients.krippendorff import alpha
 from howsure.data.study import Study
 from howsure.data.tally import Tally
+from howsure.wording import figure
 
 SAMPLING_BIAS = (
     "The disputed items have more judgments than the others, as when more are collected where "
@@ -20,11 +22,26 @@ SCREENED = (
 )
 _NOTICEABLE = 0.01  # in alpha
 _STANDARD_ERRORS = 3
+_NEARLY_ALL = 0.9
 
 
 def sampling_notes(study: Study, votes: Tally) -> list[str]:
-    found = {SAMPLING_BIAS: _follows_disputes(votes), SCREENED: screeners(study).any()}
-    return [note for note, holds in found.items() if holds]
+    notes = [SAMPLING_BIAS, *first_round(study)] if _follows_disputes(votes) else []
+    return notes + [SCREENED] * bool(screeners(study).any())
+
+
+def first_round(study: Study) -> list[str]:
+    """Its alpha in words, if the first file has nearly all items and follows up no disputes."""
+    if study.file is None:
+        return []
+    first = study.keep(study.file.codes == study.file.codes.min())
+    if first.n_items < _NEARLY_ALL * study.n_items:
+        return []
+    own = alpha(first)
+    if own.value is None or own.low is None or own.high is None or _follows_disputes(first.tally):
+        return []
+    value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
+    return [f"In the first file alone, alpha is {value} (95% interval {low} to {high})."]
 
 
 def _follows_disputes(votes: Tally) -> bool:

@@ -10,7 +10,7 @@ from howsure.data.scales import grades
 from howsure.data.study import Study
 from howsure.stats.arrays import n_distinct
 from howsure.version import __version__
-from howsure.wording import count, listed, percent, sentences
+from howsure.wording import count, for_question, listed, percent, sentences
 
 _MOST_NAMED = 5
 _FEW_PROMPTS = 13  # the fewest with which the intervals have been tried
@@ -132,7 +132,7 @@ def notes(
         yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
 
 
-def methods(design: Design, samples_raters: bool, limits: list[str]) -> str:
+def methods(design: Design, question: str | None, samples_raters: bool, limits: list[str]) -> str:
     prompts, items = n_distinct(design.prompt), n_distinct(design.item)
     raters = 0 if design.rater is None else n_distinct(design.rater)
     by = f" by {count(raters, 'annotator')}" * bool(raters)
@@ -146,7 +146,8 @@ def methods(design: Design, samples_raters: bool, limits: list[str]) -> str:
     unit = "prompt" if design.prompt_column else "item"
     return sentences(
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
-        f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}.",
+        f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}"
+        f"{for_question(question)}.",
         scored[design.measure],
         "A lower score is better." if design.better == "lower" else None,
         "Judgments were weighted so that each annotator has the same say in every system's score."

@@ -5,7 +5,7 @@ import numpy as np
 from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED, first_round
 from howsure.curation.filters import kept_rows
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
@@ -46,6 +46,7 @@ _KEPT = {
     "settled": "that were settled, decided or had a gold label",
     "ambiguous": "that were not settled",
 }
+_FOLLOWED_UP = "Disputed items had more judgments than the others, which biases alpha."
 
 
 def methods(analysis: Analysis, keep: str = "all") -> str:
@@ -68,9 +69,7 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if analysis.fits.within_groups
         else None,
         _changes(analysis),
-        "Disputed items had more judgments than the others, which biases alpha."
-        if SAMPLING_BIAS in summary.caveats
-        else None,
+        sentences(_FOLLOWED_UP, *first_round(study)) if SAMPLING_BIAS in summary.caveats else None,
         "Items with a second judgment were labelled unlike the rest, and alpha describes only them."
         if SCREENED in summary.caveats
         else None,
@@ -285,9 +284,11 @@ def _audit(summary: Summary) -> str:
     low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0
     limits = " Items were added later, and this figure does not hold for them." * bool(audit.behind)
     limits += f" {NOT_DRAWN}" * (NOT_DRAWN in audit.notes)
+    is_whole = audit.checked == summary.items
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""
     return (
-        f"In a random sample of {count(audit.checked, 'item')}{unchecked}, labels aggregated "
+        f"{'On all' if is_whole else 'In a random sample of'} {count(audit.checked, 'item')}"
+        f"{unchecked}, labels aggregated "
         f"without the known labels were right on {audit.right:,} (accuracy {between(low, high)} "
         f"with 95% confidence; Clopper and Pearson, 1934).{limits}"
     )

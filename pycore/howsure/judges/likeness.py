@@ -61,7 +61,8 @@ def misses(matching: Matching, judge: Answers) -> tuple[int, list[dict[str, Any]
     apart = (
         np.abs(value - values_of(people)[label]) if matching.as_ratings else (said != label) * 1.0
     )
-    items = np.flatnonzero(votes.unanimous & matching.answered(judge) & (apart > 1e-9))
+    is_clear = (votes.unanimous | (people.n_annotators == 1)) & matching.answered(judge)
+    items = np.flatnonzero(is_clear & (apart > 1e-9))
     items = items[np.lexsort((-people.per_item[items], -apart[items]))]
 
     rows = [
@@ -80,7 +81,7 @@ def misses(matching: Matching, judge: Answers) -> tuple[int, list[dict[str, Any]
     (meant, given), times = Counter(
         zip(label[items].tolist(), judge.given.take(items), strict=True)
     ).most_common(1)[0]
-    out_of = np.count_nonzero(votes.unanimous & matching.answered(judge) & (label == meant))
+    out_of = np.count_nonzero(is_clear & (label == meant))
     return (
         len(items),
         rows,

@@ -10,7 +10,7 @@ from howsure.data.study import Study
 from howsure.judges.alternative import FEWEST_ITEMS, FEWEST_PEOPLE, PASS_MARK
 from howsure.judges.answers import EVERYTHING, FOREIGN, Answers
 from howsure.version import __version__
-from howsure.wording import count, figure, listed, sentences, team
+from howsure.wording import count, figure, for_question, listed, sentences, team
 
 _TO_COLLECT = (
     f"Have at least {FEWEST_PEOPLE} named people each label {FEWEST_ITEMS} or more of the same "
@@ -39,13 +39,24 @@ def _on_few(row: Mapping[str, Any], n_items: int) -> str:
     return f" on the {row['items']:,} of {n_items:,} items that it answered" * is_partial
 
 
+def _agreement(row: Mapping[str, Any]) -> str | None:
+    if row["agreement"] is None:
+        return None
+    value, low, high = (figure(row[f"agreement{end}"], 2) for end in ("", "_low", "_high"))
+    return (
+        f"On {count(row['items'], 'item')}, the agreement of “{row['judge']}” with the people is "
+        f"{value} ({low} to {high}), where 0 is chance and 1 is full."
+    )
+
+
 def headline(judges: Table, n_items: int) -> str:
     rows = list(judges.rows())
     best, passing = rows[0], [f"“{row['judge']}”" for row in rows if row["passes"]]
     if set(judges["verdict"]) == {_UNTESTED}:
-        return (
-            "There is too little data to say whether a judge can replace your annotators. "
-            f"{_TO_COLLECT}"
+        return sentences(
+            _agreement(best),
+            "There is too little data to say whether a judge can replace your annotators.",
+            _TO_COLLECT,
         )
     if "Depends on the scale" in judges["verdict"] and not passing:
         return (
@@ -154,7 +165,8 @@ def methods(people: Study, judges: Table, epsilon: float, is_corrected: bool) ->
     return sentences(
         f"With howsure {__version__} we compared {count(judges.height, 'model')} with "
         f"{team(people.n_annotators, 0) or 'unnamed annotators'} on "
-        f"{count(people.n_items, 'item')}.",
+        f"{count(people.n_items, 'item')}{for_question(people.question)}.",
+        *(_agreement(row) for row in judges.rows() if row["people"] < FEWEST_PEOPLE),
         "We used the alternative annotator test (Calderon et al., 2025) with epsilon = "
         f"{epsilon:g}, "
         f"scoring by {score} the remaining annotators. A model also had to match the annotators "

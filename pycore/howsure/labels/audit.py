@@ -39,7 +39,10 @@ class AuditReport(Result):
 
 
 def audited_items(study: Study) -> Ints:
+    """Gold for every item is as good as a random sample."""
     known = np.flatnonzero(study.gold_label != NO_GOLD)
+    if len(known) == study.n_items:
+        return known
     return known[[study.items[i] in study.audited for i in known]]
 
 
@@ -59,14 +62,16 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
     leads = votes.count_of(items, gold) == study.most_votes[items]
     tied = np.bincount(votes.group, votes.count == study.most_votes[votes.group])[items]
     wrong = int((settled & ~right).sum())
+    is_whole = n == study.n_items
+    blank, behind = (0, 0) if is_whole else (blank, behind)
     notes = (
         _blank_note(hits, n, blank) if blank and not behind else None,
-        NOT_DRAWN if len(study.gold) > len(study.audited) else None,
+        NOT_DRAWN if len(study.gold) > len(study.audited) and not is_whole else None,
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
         "These figures are of the labels before your answers were used. The labels that you see "
         "now have learned from them."
-        if study.fair_sample
+        if study.fair_sample or is_whole
         else "Until then, your answers change no other label.",
     )
     return AuditReport(
@@ -79,7 +84,9 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
         majority_accuracy=float((leads / tied).mean()),
         settled=int(settled.sum()),
         settled_wrong=wrong,
-        reading=_reading(hits, n, blank, behind, between(low, high)),
+        reading=f"Without the known answers, the label was right on {hits:,} of all {n:,} items."
+        if is_whole
+        else _reading(hits, n, blank, behind, between(low, high)),
         notes=tuple(filter(None, notes)),
         calibration=_calibration(p, right),
     )

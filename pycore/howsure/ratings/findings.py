@@ -105,10 +105,11 @@ def _overview(
     skipped = ["codebook", *["audit"] * (summary.kind == "measurement")]
     if scores.model and not study.unlabelled and (icc.mean.low or 0) >= USUAL_AIM:
         skipped += ["next", "review"]  # which are about the exact grade
+    is_estimated = summary.status["gold"] < study.n_items
     steps = [n for n, view in enumerate(of_grades.steps["view"]) if view not in skipped]
     return replace(
         of_grades,
-        headline=_headline(study, scores, summary),
+        headline=_headline(study, scores, summary) if is_estimated else of_grades.headline,
         expected_wrong=_reliability(icc),
         weakest_label="",
         blind_spot=of_grades.blind_spot if summary.audit else "",

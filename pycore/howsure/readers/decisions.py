@@ -89,6 +89,11 @@ def with_decisions(dataset: Dataset, decisions: Mapping[str, Mapping[str, Decisi
         labels = known_answers({item: given.label for item, given in own.items()}, study, rules)
         used = {i: Decision(labels.get(i, ""), own[i].note) for i in own if i in items}
         studies.append(replace(study, decisions={**study.decisions, **used}) if used else study)
+        if other := [i for i, label in labels.items() if study.gold.get(i, label) != label]:
+            notes.append(
+                f"{count(len(other), 'decision differs', 'decisions differ')} from the known "
+                f"answer, and the decision stands: {quoted(other, 3)}."
+            )
         if unused := [i for i in own if own[i].label and not (i in items and i in labels)]:
             notes.append(
                 f"{count(len(unused), 'decision is', 'decisions are')} not used, as the study has "

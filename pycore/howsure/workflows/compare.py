@@ -117,7 +117,7 @@ def compare(
         side_bias=bias,
         what_it_takes=sentences.what_it_takes(design, pairs, turns_on_sides=len(models) > 1),
         notes=tuple(sentences.notes(design, study.undecided, limits, bias)),
-        methods=sentences.methods(design, models[0].samples_raters, limits),
+        methods=sentences.methods(design, study.question, models[0].samples_raters, limits),
         receipt=dataset.receipt,
     )
 

@@ -90,7 +90,9 @@ def item(analysis: Analysis, item: str | int) -> ItemDetail:
             if row.get("score_low") is not None
             else ""
         )
-    fields = {name: own[item] for name, own in study.fields.items() if own.get(item, item) != item}
+    fields = {name: own[item] for name, own in study.fields.items() if item in own}
+    if " " not in item or len(fields) < 2:  # one of several texts may serve as the id
+        fields = {name: value for name, value in fields.items() if value != item}
     return ItemDetail(
         item,
         row["text"],

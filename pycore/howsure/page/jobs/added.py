@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from howsure.data.cells import quoted
+from howsure.data.cells import number, quoted
+from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.page.session import Session, Source
@@ -152,5 +153,6 @@ def _changes(was: Contents | None, now: Contents) -> Iterator[str]:
     ):
         if facts := [name for name in has if name not in had]:
             yield f"the {whom} now have {quoted(facts)}"
-    if labels := [label for label in now.labels if label not in was.labels]:
+    is_fine = len(was.labels) > MAX_SCALE_POINTS and all(number(n) is not None for n in now.labels)
+    if labels := [label for label in now.labels if label not in was.labels and not is_fine]:
         yield f"check for typing slips, since these labels are new: {quoted(labels)}"
