@@ -174,6 +174,7 @@ def test_an_answer_that_is_no_point_of_the_scale_is_asked_about(scale, odd):
     [
         [*"123456789"],
         ["1 - no", "2 - not sure", "3 - yes"],
+        ["1 - cannot understand", "2 - very unsure", "3 - sure"],
         ["0%", "25%", "50%", "100%"],
         ["0", "1", "2", "3+"],
         ["★", "★★", "★★★"],
@@ -201,3 +202,9 @@ def test_someone_who_rates_on_another_scale_is_asked_about():
 def test_two_names_for_the_middle_are_one_point():
     study = first_offer(table([*AGREE, "Neither agree nor disagree"]))
     assert (study.level, study.n_labels, study.n_judgments) == ("ordinal", 5, 450)
+
+
+@pytest.mark.parametrize("order", [["0", "1/2", "1"], ["3", "3+", "4"], ["1:00", "1:30", "2:00"]])
+def test_labels_in_a_given_order_never_share_a_value(order):
+    ranks = howsure.analyze(table("123", "rating")).labels["mean"]
+    assert howsure.analyze(table(order), order=order).labels["mean"] == ranks

@@ -2,6 +2,7 @@
 
 import pytest
 
+import howsure
 from howsure.readers.options import as_arguments
 from tests.readers.helpers import (
     PEOPLE,
@@ -127,3 +128,36 @@ def test_a_record_may_say_that_it_is_no_humans():
     rows = [(*row, row[1] != "cho") for row in long_rows(FIRST)[1:]]
     study = checked_read(table([("item", "annotator", "label", "is_human"), *rows])).study()
     assert study.annotators == ("ana", "ben")
+
+
+@pytest.mark.parametrize(
+    "people", [("anna_smith", "anna_jones", "ben"), ("nurse_1-01", "nurse_1-02", "doctor_2-01")]
+)
+def test_people_with_like_names_stay_apart(people):
+    answers = synthetic(people=people)
+    assert one([table(own_rows(answers, who), f"{who}.csv") for who in people]) == answers
+
+
+@pytest.mark.parametrize("name", ["R2", "A3COT7XK2", "Olmo Garcia", "team1/ann-1"])
+def test_these_are_people_unasked(name):
+    answers = synthetic(people=("Human 1", "ben", name))
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_a_headerless_table_of_predictions_brings_no_annotators():
+    rows = [(item, f"0.{n:02}", FIRST[item, "ana"]) for n, item in enumerate(items_of(FIRST))]
+    files = table(long_rows(FIRST)), table(rows, "more.csv")
+    assert one(files) == FIRST
+
+
+def test_a_file_that_joins_a_saved_study_is_asked_for_its_set(tmp_path):
+    topics = {"news": FIRST, "tweets": synthetic(seed=1)}
+    files = [
+        table(own_rows(own, who), f"{who}_{topic}.csv")
+        for topic, own in topics.items()
+        for who in PEOPLE
+    ]
+    howsure.save(files, out=tmp_path / "s.howsure", **offers(files)[0])
+    both = tmp_path / "s.howsure", table(own_rows(FIRST, "ana"), "dora_news.csv")
+    found = one(both, **offers(both, "dora_news.csv may hold")[0])
+    assert all(found[f"{item} (news)", "dora"] == FIRST[item, "ana"] for item in items_of(FIRST))

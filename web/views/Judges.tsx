@@ -74,16 +74,19 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
     const [only, ...others] = new Set(judges.map((row) => fixed(row[name])));
     return others.length === 0 && judges[0]?.[name] != null && only;
   });
+  const isTested = judges.some((row) => row.winning_rate !== null);
   return (
     <Card
       title="Each judge against the people"
       actions={
-        <Select
-          label="The people are"
-          options={EPSILONS}
-          value={String(testOf(study).epsilon)}
-          onChange={(own) => setTest(study, { epsilon: Number(own) })}
-        />
+        isTested && (
+          <Select
+            label="The people are"
+            options={EPSILONS}
+            value={String(testOf(study).epsilon)}
+            onChange={(own) => setTest(study, { epsilon: Number(own) })}
+          />
+        )
       }
     >
       <Figure chart={judgeChart(judges)} tabled />
@@ -96,30 +99,37 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
             title: "Verdict",
             cell: (row) => <Tag tone={row.passes ? "good" : "warn"}>{row.verdict}</Tag>,
           },
-          { title: "Winning rate", figure: (row) => fixed(row.winning_rate) },
-          { title: "Advantage", figure: (row) => fixed(row.advantage) },
-          !baseline && {
-            title: "Baseline’s advantage",
-            figure: (row) => fixed(row.baseline_advantage),
-          },
+          isTested && { title: "Winning rate", figure: (row) => fixed(row.winning_rate) },
+          isTested && { title: "Advantage", figure: (row) => fixed(row.advantage) },
+          isTested &&
+            !baseline && {
+              title: "Baseline’s advantage",
+              figure: (row) => fixed(row.baseline_advantage),
+            },
           {
             title: "Agreement",
             figure: (row) => estimate(row.agreement, row.agreement_low, row.agreement_high),
           },
-          !among && { title: "Among people", figure: (row) => fixed(row.people_agreement) },
+          !among &&
+            judges.some((row) => row.people_agreement !== null) && {
+              title: "Among people",
+              figure: (row) => fixed(row.people_agreement),
+            },
           judges[0]?.severity !== undefined && {
             title: "Harsher by",
             figure: (row) => signed(row.severity),
           },
         ]}
       />
-      <p class="small muted">
-        Each person in turn competes with the judge at matching the other people. Advantage is how
-        often the judge wins or ties. Winning rate is the share of people that it holds its own
-        against. A judge needs half of them to pass. The baseline always answers “
-        {judges[0]?.baseline}”{baseline && `, and has an advantage of ${baseline}`}.
-        {among && ` Among the people, agreement is ${among}.`}
-      </p>
+      {isTested && (
+        <p class="small muted">
+          Each person in turn competes with the judge at matching the other people. Advantage is how
+          often the judge wins or ties. Winning rate is the share of people that it holds its own
+          against. A judge needs half of them to pass. The baseline always answers “
+          {judges[0]?.baseline}”{baseline && `, and has an advantage of ${baseline}`}.
+          {among && ` Among the people, agreement is ${among}.`}
+        </p>
+      )}
       <Sentences of={notes} />
     </Card>
   );

@@ -35,8 +35,8 @@ _LOOKALIKES = str.maketrans("\u2212\u2010\u2013\u2019", "---'")  # typeset dashe
 _DIGITS = re.compile(r"[0-9]+")
 _POINT = r"([+-]?[0-9]+(?:[.,][0-9]+)?)"
 _GRADE = (
-    rf"{_POINT}(?: ?[:=()]| [-.]|- ?[^0-9]|\. ).*"
-    rf"|{_POINT} ?(?:stars?|points?|[%+]|(?:/|out of) ?[0-9]+)"
+    rf"{_POINT}(?: ?[=()]| [-.:]|[-:] ?[^0-9]|\. ).*"
+    rf"|{_POINT} ?(?:stars?|points?|[%+]|(?:/|out of) ?(?:5|7|10|100))"
     rf"|[^0-9]+ \({_POINT}\)|(?:grade|level|score|stage) {_POINT}"
 )
 

@@ -29,7 +29,7 @@ def grades(study: Study) -> Floats | None:
     values = numbers(study)
     if values is None:
         values = np.array(list(map(grade, study.labels)), dtype=np.float64)
-    return None if np.isnan(values).any() or (values[1:] < values[:-1]).any() else values
+    return values if (values[1:] > values[:-1]).all() and not np.isnan(values).any() else None
 
 
 def is_ordered(study: Study) -> bool:

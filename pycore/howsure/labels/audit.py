@@ -41,7 +41,7 @@ class AuditReport(Result):
 def audited_items(study: Study) -> Ints:
     """Gold for every item is as good as a random sample."""
     known = np.flatnonzero(study.gold_label != NO_GOLD)
-    if len(known) == study.n_items:
+    if len(known) == study.n_items and not study.subjective:
         return known
     return known[[study.items[i] in study.audited for i in known]]
 

@@ -61,7 +61,7 @@ def _scaled(study: Study, plan: LabelPlan) -> Study:
         raise InputError("The ratio level has no negative values. Use --level interval.")
     if order:
         labels = _in_order(study, order, level)
-    elif words and not is_graded:
+    elif any(grade(label) is None for label in words):
         raise InputError(
             f"The order of {quoted(study.labels, 12)} cannot be told from the words. "
             "List them from lowest to highest with --order."

@@ -29,7 +29,12 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
-from howsure.readers.guess.file_names import check_namesakes, check_splits, other_than_repeats
+from howsure.readers.guess.file_names import (
+    check_item_sets,
+    check_namesakes,
+    check_splits,
+    other_than_repeats,
+)
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.label_warnings import (
     check_annotators,
@@ -167,16 +172,16 @@ def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptio
     if "join" not in options:
         check_namesakes(parts.values())
     has_sets = any("item_set" in own for own in everything)
-    if not has_sets:
-        check_splits(parts)
+    (check_item_sets if has_sets else check_splits)(parts)
     receipt, said = dataset.receipt, {own.get("repeats") for own in everything}
     lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
     if "last" not in said and not are_few(lost, receipt.rows_kept):
         why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
-        usual: list[ReadOptions] = [{"repeats": "last"}, {"repeats": "apart"}]
         others = [] if has_sets else list(other_than_repeats(parts))
         first, later = ([own for likely, own in others if likely == side] for side in (True, False))
-        raise Unsure(why, [*first, usual[0], *later, usual[1]])
+        if not others or any(own.plan.is_anonymous for own in parts.values()):
+            later.append({"repeats": "apart"})
+        raise Unsure(why, [*first, {"repeats": "last"}, *later])
 
 
 def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:

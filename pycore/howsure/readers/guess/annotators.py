@@ -11,7 +11,7 @@ from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
 from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import is_person, key, set_of, words
+from howsure.readers.names import key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -31,15 +31,16 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
     zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
     eval""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
-# Even among unknown words, as in llm_revised.
-_SURE_SIGNS = _MODELS - {"auto"} | set_of("shot cot api baseline prediction predictions bleu rouge")
+_SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
+_SIGNS = _MODELS - {"auto"} | set_of("shot cot api prediction predictions bleu rouge")
+_PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
 _ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _SAYS_MACHINE = dict.fromkeys(set_of("isllm isai ismodel ismachine isbot"), ("true", "yes", "1"))
 _SAYS_MACHINE["ishuman"] = "false", "no", "0"
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
-_HUB_NAME = r"\w/[\w.]+-.*\d"  # as tiiuae/falcon-40b
+_HUB_NAME = r"\w/[\w.]+-.*\db\b"  # as tiiuae/falcon-40b
 _WORD = re.compile(r"[^\W\d_]+")
 _TEAM = 100  # a larger crowd has every kind of name
 _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
@@ -133,8 +134,9 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
         if (name in suspects and style(name) not in usual)
         or (name in suspects and has_models and _ALSO_PEOPLE.isdisjoint(words(name)))
         or re.search(_HUB_NAME, fold(name))
-        or _SURE_SIGNS & {*words(name), key(name)}
-        or (has_humans and not any(map(is_person, {*words(name)} - _ALSO_PROGRAMS)))
+        or _SURE_SIGNS & {*words(name)}
+        or (_SIGNS & {*words(name), key(name)} and not re.fullmatch(_PERSONAL, name))
+        or (has_humans and _ALSO_PROGRAMS & {*words(name)} and "human" not in words(name))
     ]
 
 

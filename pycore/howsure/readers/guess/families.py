@@ -150,8 +150,10 @@ class Family:
         if table.has_header or plan.layout != "long" or len(part.sheet.raw) != len(table.columns):
             return []
         own = _translated(plan, dict(zip(part.sheet, table.columns, strict=True)), table)
-        known = (own.item_column, before.item), ((own.who,), before.annotator)
-        is_known = any({*table.sheet.ids(key).values} & {*old.values} - {""} for key, old in known)
+        items, people = ({*table.sheet.ids(key).values} for key in (own.item_column, (own.who,)))
+        is_known = bool(people & {*before.annotator.values} - {""}) or (
+            holds_people(table, own.who) and not items.isdisjoint(before.item.values)
+        )
         fits = share_within(table.pooled_scale(own.labels), scale_of(before.answer)) > 0.5
         return self.ranked(own.options(*STRUCTURE)) if is_known and fits else []
 

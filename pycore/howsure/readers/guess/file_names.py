@@ -15,7 +15,7 @@ from howsure.readers.sheet import Sheet
 
 _SEPARATOR = r"([\s_-]+)"
 _BATCH = (
-    r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d|\d+-\d\d+)"
+    r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d|\d+-[1-9]\d+)"
     r"(?=$|[\s_-])"
 )
 _VERSIONS = names.set_of("""final new revised updated corrected fixed redo latest edited done
@@ -103,11 +103,11 @@ def check_namesakes(parts: Collection[Part]) -> None:
         these, those = words[short], words[long]
         if these == those or these.isdisjoint(those) or any({short, long} <= own for own in teams):
             continue
-        are_two = names.is_full_name(short) and names.is_full_name(long)
         more = {word for word in those - these if word.isalpha() and word[1:]}
-        if (these & those & names.GIVEN_NAMES and not are_two) or (
-            these < those and more and (more <= _VERSIONS or not items_of(short) & items_of(long))
-        ):
+        is_within = these < those and bool(more)
+        is_first_name = bool(these & those & names.GIVEN_NAMES)
+        is_version = is_within and (is_first_name or more <= _VERSIONS)
+        if is_version or ((is_within or is_first_name) and not items_of(short) & items_of(long)):
             same.setdefault(long, same.get(short, short))
     if same:
         new, old = next(iter(same.items()))
@@ -127,6 +127,19 @@ def check_splits(parts: Mapping[str, Part]) -> None:
     if any(len(known & {*parts[name].judgments.item.values}) > len(known) / 4 for name in others):
         why = f"{quoted([first, others[0]])} use the same ids, but may hold different items."
         raise Unsure(why, [_as_item_sets(topics), {"item_set": NONE}])
+
+
+def check_item_sets(parts: Mapping[str, Part]) -> None:
+    """Which set a file belongs to that came after the others were put in sets."""
+    sets = {own.plan.item_set for own in parts.values()} - {"", NONE}
+    for name, part in parts.items() if sets else ():
+        if not (part.plan.item_set or max(part.judgments.item.values).endswith(")")):
+            likeliest = sorted(sets, key=lambda own: (own not in part.sheet.name, own))[:3]
+            whose = {own: part.plan.called.replace(own, "").strip(" _-") for own in likeliest}
+            choices = [{"item_set": own, "called": who or None} for own, who in whose.items()]
+            choices.append({"item_set": NONE})
+            why = f"{name} may hold the items of one of the other files, or new ones."
+            raise Unsure(why, ({"only_for": {name: own}} for own in choices))
 
 
 def other_than_repeats(parts: Mapping[str, Part]) -> Iterator[tuple[bool, ReadOptions]]:

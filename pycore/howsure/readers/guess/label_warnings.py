@@ -103,7 +103,8 @@ def _far_codes(study: Study) -> list[str]:
     def is_apart(value: float, times: int) -> bool:
         unused = value - high - 1 if value > 0 else (low - value) * (value < 0)
         is_lone_sign = value == -1 and scale - points == {-1} and len(points) > 7
-        return (is_whole and unused * times >= 3) or is_lone_sign
+        is_next = value == 8 and unused == 1  # as often a count as a code
+        return (is_whole and unused * times >= 3 and not is_next) or is_lone_sign
 
     ends = [n for n in values if values[n] in (min(values.values()), max(values.values()))]
     far = [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]

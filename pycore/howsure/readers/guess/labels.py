@@ -155,12 +155,14 @@ def _as_worded_scale(
         return replace(plan, level="ordinal", order=mirrored(order))
     for odd in sorted(tally, key=tally.__getitem__) if 4 <= len(tally) <= 12 else ():
         rest = sorted(tally.keys() - {odd})
-        if (is_no_opinion(odd) or rest[3:]) and (order := mirrored(worded_order(rest))):
+        is_odd = grade(odd) is None and (is_no_opinion(odd) or rest[3:])
+        if is_odd and (order := mirrored(worded_order(rest))):
             scale: ReadOptions = {"order": list(order), "missing": [*plan.missing, odd]}
             if is_middle(odd) and (same := next(filter(is_middle, rest), None)):
                 scale = {"merge": {odd: same}}
             why = f"The answers may be ratings, but for {quoted([odd])}."
-            raise ask(why, [scale, {"level": "nominal"}])
+            as_top: ReadOptions = {"order": [*worded_order(rest), odd]}
+            raise ask(why, [scale, {"level": "nominal"}, as_top])
     grades = {label: grade(label) for label in tally}
     words = sorted(label for label in tally if grades[label] is None)
     is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3

@@ -82,9 +82,9 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         if made[place]:
             # Several who never depart from the rest are a team that agrees.
             is_inside = (not (people or is_odd) and place < len(header) - 1) or sum(made) > 2
-            found[name] = Doubt(
-                trusted[place] or is_inside, f'"{name}" may have been made from the other columns.'
-            )
+            is_mean = numeric and bool((matrix[place] % 0.5 > 0).any())
+            why = f'"{name}" may have been made from the other columns.'
+            found[name] = Doubt((trusted[place] or is_inside) and not is_mean, why)
         elif trusted[place]:
             continue
         elif _stands_apart(matrix, numeric, place, trusted):

@@ -66,8 +66,9 @@ _LADDERS = (
 _OF_DEGREE = set_of("never always medium moderate")
 _NUMBERED = r"^-?\d+(\s*[-–:=.)(]\s*| )|\)$"
 _NO_OPINION = (
-    r"\b(do ?n[o']?t know|not applicable|n/a|no opinion|not sure|unsure|unknown|no answer|skip\w*"
-    r"|(can ?n[o']?t|can't|unable to) \w+|prefer not)\b"
+    r"(i )?(do ?n[o']?t know|not applicable|n/a|no opinion|not sure|unsure|unknown|no answer|skip"
+    r"|(can ?not|can't|unable to) (tell|say|judge|decide|rate|answer|assess|determine)"
+    r"|prefer not to \w+)"
 )
 _SAMPLE = 50_000  # answers
 _MOST_RATIO = 0.9  # of disagreement on the scale to disagreement in name, each over chance
@@ -84,7 +85,7 @@ def is_middle(label: str) -> bool:
 
 
 def is_no_opinion(label: str) -> bool:
-    return bool(re.search(_NO_OPINION, fold(label)))
+    return bool(re.fullmatch(_NO_OPINION, fold(label).strip("0123456789 -:=.()")))
 
 
 def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ _LAYOUTS = {
     "grouped": "The questions are {asked}, each with a column per annotator, as in {first}.",
     "pairs": "Each pair of columns is a question.",
 }
-_OWN_ITEMS = "An id that comes again under another part of the work is another item."
+_OWN_ITEMS = "The same id in another part of the work is another item."
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",

@@ -104,7 +104,9 @@ class Attempt:
         others = auxiliary_files.by_name(list(self._place)).keys() | plans.keys() if plans else ()
         for sheet in (s for s in self._place if labelled and s not in others and not self._own(s)):
             if kin := [own for own in labelled if list(own) == list(sheet)]:
-                plans[sheet] = replace(plans[kin[-1]], called=called([*kin, sheet])[-1])
+                plans[sheet] = replace(
+                    plans[kin[-1]], called=called([*kin, sheet])[-1], item_set=""
+                )
         for sheet, plan in plans.items():
             if plan.treat_as == "gold":
                 self.gold.append(sheet)
