@@ -1,6 +1,7 @@
 """Build, serve or test howsure. Each command first installs what it needs into this folder."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -22,6 +23,7 @@ def check() -> None:
 
 def test(pytest_arguments: list[str]) -> None:
     side_by_side(site.build, environment.install_chromium, check)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has a core, and idle threads spin
     run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *pytest_arguments)
 
 

@@ -29,20 +29,16 @@ def view(table: Profile, unfold: Names) -> Profile:
 @remembered
 def views(table: Profile) -> list[Profile]:
     """The table unfolded in each way that could give judgments."""
-    found = []
-    for unfold in (*_lists(table), *_slots(table)):
-        with suppress(InputError):  # lists that cannot be paired are evidence against
-            found.append(inner := view(table, unfold))
-            if len(inner.unfold) < _DEEPEST and "#" not in unfold[0]:
-                found += [own for own in views(inner) if _lies_inside(own, inner)]
-    return found
+    return [own for unfold in (*_lists(table), *_slots(table)) for own in _opened(table, unfold)]
 
 
-def _lies_inside(table: Profile, outer: Profile) -> bool:
-    """Whether it unfolds what was found in `outer`'s lists, and not another list beside them."""
-    while table.outer and table.outer is not outer:
-        table = table.outer
-    return table.unfold[-1] in outer.new
+def _opened(table: Profile, unfold: Names) -> Iterator[Profile]:
+    """Unfolded so, and then by the lists that this brought to light."""
+    with suppress(InputError):  # lists that cannot be paired are evidence against
+        yield (inner := view(table, unfold))
+        if len(inner.unfold) < _DEEPEST and "#" not in unfold[0]:
+            for deeper in [own for own in _lists(inner) if own[-1] in inner.new]:
+                yield from _opened(inner, deeper)
 
 
 def _sample(table: Profile, name: str) -> list[Any]:
