@@ -39,8 +39,9 @@ def test_a_coder_who_is_replaced_in_the_next_batch_keeps_their_labels(before, af
     assert one(files) == first | second
 
 
-def test_a_numbered_rater_is_one_however_the_name_is_spaced():
-    rows = [(n, f"Rater {k}" if n % 2 else f"rater_{k}", n % 3) for n in range(20) for k in (1, 2)]
+@pytest.mark.parametrize("names", [("Rater 1", "rater_1"), ("12", "１２")])
+def test_a_numbered_rater_is_one_however_the_name_is_typed(names):
+    rows = [(f"s{n}", who, n % 3) for n in range(20) for who in (names[n % 2], "7")]
     assert checked_read(table([("item", "rater", "label"), *rows])).study().n_annotators == 2
 
 

@@ -60,7 +60,9 @@ def as_text(value: Any) -> str:
 
 def name_key(name: str) -> str:
     """What spellings of one annotator's name share. Short ids differ by case."""
-    return re.sub(r"(?<=[^\W\d_])[ _-](?=\d)", "", fold(name)) if len(name) > 2 else name
+    if len(name) <= 2:
+        return unicodedata.normalize("NFKC", name)
+    return re.sub(r"(?<=[^\W\d_])[ _-](?=\d)", "", fold(name))
 
 
 def parsed(cell: str) -> Any:
