@@ -56,8 +56,7 @@ def positions(study: Study) -> Floats:
     codes that were given an order of their own, are equal steps apart.
     """
     values = numbers(study)
-    is_falling = values is not None and (values[1:] <= values[:-1]).all()
-    values = -values if values is not None and is_falling else values_of(study)
+    values = values_of(study) if values is None or (values[1:] > values[:-1]).any() else -values
     half = values / 2  # the whole range may overflow
     scaled: Floats = (half - half.min()) / (np.ptp(half) or 1)
     return scaled

@@ -106,9 +106,9 @@ def _far_codes(study: Study) -> list[str]:
         is_next = value == 8 and unused == 1  # as often a count as a code
         return (is_whole and unused * times >= 3 and not is_next) or is_lone_sign
 
-    ends = [n for n in values if values[n] in (min(values.values()), max(values.values()))]
+    ends = min(values.values()), max(values.values())
     far = [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
-    return far or list(filter(is_no_opinion, ends))
+    return far or [n for n, own in values.items() if own in ends and is_no_opinion(n)]
 
 
 def similar_labels(study: Study) -> dict[str, str]:

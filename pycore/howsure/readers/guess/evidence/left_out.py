@@ -81,9 +81,9 @@ def _are_questions(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         if len({*run} & {*plan.labels}) > 1:
             why = f"The columns {quoted(run, 3)} add up as counts of votes do."
             yield Objection(DOUBT, why, settled_by)
-    pools = (tuple(own) for own in rater_pools(table)[:1] if {*own} < {*plan.labels})
-    if not is_whose and table.has_header and {*map(naming, pools)} & {"people", "turns"}:
-        kind = "people"
+    for pool in rater_pools(table)[:1] if table.has_header and not is_whose else ():
+        if {*pool} < {*plan.labels} and naming(tuple(pool)) in ("people", "turns"):
+            kind = "people"
     sides = (dict(grid) for grid in grids(table, plan.labels[:200]))
     if plan.who == FILE and any(all(map(names.is_person, side)) for side in sides):
         kind = "people"
