@@ -12,6 +12,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    lines,
     long_rows,
     offered,
     offers,
@@ -416,3 +417,43 @@ def test_a_melted_column_of_ratings_makes_each_question_one():
     rows = [(*key, asked, own) for asked in ("wit", "pace") for key, own in SCORES.items()]
     dataset = checked_read(table([("item", "rater", "criterion", "rating"), *rows]))
     assert [study.level for study in dataset.studies] == ["interval"] * 2
+
+
+CROWD = tuple(f"w{n}" for n in range(8))
+
+
+def records(answers, field, hold):
+    def of(item):
+        return [(who, label) for (own, who), label in answers.items() if own == item]
+
+    return lines({"id": i, "text": text_of(i), field: hold(of(i))} for i in items_of(answers))
+
+
+def by_label(votes):
+    return {word: [who for who, label in votes if label == word] for word in WORDS}
+
+
+@pytest.mark.parametrize("hold", [list, lambda votes: [own[::-1] for own in votes], by_label])
+def test_votes_as_pairs_or_as_lists_under_each_label_are_read(hold):
+    answers = synthetic(n_items=40, people=CROWD, gaps=0.3)
+    assert one(records(answers, "votes", hold)) == answers
+
+
+@pytest.mark.parametrize("hold", [list, by_label])
+def test_such_lists_of_other_things_than_people_are_asked_about(hold):
+    answers = synthetic(n_items=40, people=("food", "price", "decor", "staff", "noise"), gaps=0.3)
+    offers(records(answers, "opinions", hold), "may not list annotators")
+
+
+def test_numbered_workers_with_gaps_between_them_are_people():
+    workers = tuple(f"worker_{n}" for n in range(12))
+    answers = synthetic(n_items=40, people=workers, gaps=0.65)
+    assert one(table(wide_rows(answers, workers))) == answers
+
+
+def test_columns_of_votes_with_uneven_totals_are_offered_as_counts():
+    answers = synthetic(n_items=40, people=CROWD, gaps=0.4)
+    given = {i: [own for key, own in answers.items() if key[0] == i] for i in items_of(answers)}
+    rows = [(item, *map(own.count, WORDS)) for item, own in given.items()]
+    header = ("id", *(f"{word}_vote" for word in WORDS))
+    assert offers(table([header, *rows]), "may count votes")[0]["layout"] == "counts"

@@ -125,8 +125,10 @@ def grade(label: str) -> float | None:
     """The number that a label is or carries, as "2 - poor", "Poor (2)" and "2 stars" do."""
     if (value := number(label)) is not None:
         return value
-    if re.fullmatch("([★⭐]\ufe0f?)+☆*", label):
-        return label.count(label[0])
+    if re.fullmatch("([★⭐]\ufe0f?)+½?☆*", label):
+        return label.count(label[0]) + ("½" in label) / 2
+    if half := re.fullmatch("([0-9]{0,3}) ?½|([0-9]{1,3}) 1/2", label):
+        return int(half[1] or half[2] or 0) + 0.5
     found = re.fullmatch(_GRADE, fold(label))
     return number(found[found.lastindex or 0]) if found else None
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,14 +14,14 @@ from howsure.readers.plan import FILE, RECORD
 from howsure.readers.reshape import Part
 
 _UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"  # each Label Studio files an upload in its own way
+_EXTENSION = r"\.[a-z][a-z0-9]{1,3}(\?\S*)?$"  # with the query of an address
 
 
 def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
     """All judgments end to end, and notes on ids that were changed."""
-    tables = [part.judgments for part in parts]
+    tables, notes = _loosely_matched(parts)
     if len(parts) == 1:
-        return tables[0], []
-    notes = []
+        return tables[0], notes
     known = set[str]()
     own_ids = [n for n, p in enumerate(parts) if p.plan.item_column and p.plan.match_by == "id"]
     if any(_bare(item) != item for n in own_ids for item in tables[n].item.values):
@@ -40,6 +41,44 @@ def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
             notes += ["Ids differ between the files, so items were matched by text."] * bool(ids)
     numbered = [replace(own, table=np.full(len(own), n, np.int32)) for n, own in enumerate(tables)]
     return Judgments.stacked(numbered), list(dict.fromkeys(notes))
+
+
+def stem_of(item: str) -> str:
+    """Equal for `img_001`, `IMG 1` and `photos/img-001.jpg`."""
+    name = fold(re.sub(_UPLOAD, "", item))
+    bare = re.sub(_EXTENSION, "", name)
+    if bare != name or " " not in name:
+        bare = re.split(r"[/\\]", bare)[-1]
+    return " ".join(map(_bare, re.findall(r"[^\W\d_]+|\d+", bare)))
+
+
+def number_of(item: str) -> str:
+    """Equal for `img_001.jpg` and `1`."""
+    return " ".join(filter(str.isdigit, stem_of(item).split()))
+
+
+LOOSE_KEYS = {"stem": stem_of, "number": number_of}
+
+
+def first_spellings(ids: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
+    """Each id that has the key of an earlier one, with that one."""
+    first: dict[str, str] = {}
+    met = ((item, first.setdefault(own, item)) for item in ids if (own := key(item)))
+    return {item: earlier for item, earlier in met if item != earlier}
+
+
+def _loosely_matched(parts: Sequence[Part]) -> tuple[list[Judgments], list[str]]:
+    tables, notes = [part.judgments for part in parts], []
+    for way, key in LOOSE_KEYS.items():
+        if loose := [n for n, part in enumerate(parts) if part.plan.match_by == way]:
+            order = sorted(range(len(parts)), key=loose.__contains__)
+            same = first_spellings((item for n in order for item in tables[n].item.values), key)
+            tables = [own.with_items(same) if n in loose else own for n, own in enumerate(tables)]
+            notes += [
+                f'Ids were matched by their {way}, so "{old}" was read as "{new}".'
+                for old, new in islice(same.items(), 1)
+            ]
+    return tables, notes
 
 
 def _has_only_positions(part: Part) -> bool:

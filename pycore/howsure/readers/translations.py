@@ -36,7 +36,7 @@ _FOR = {
     "trial": "reihenfolge durchgang essai ordre ensayo orden порядок 순서 試行 试次",
     "session": "sitzung séance sesión sessão сессия 세션 セッション",
     "batch": "runde lote ronda партия 회차 批次",
-    "age": "âge edad idade возраст 나이 年齢 年龄",
+    "age": "alter âge edad idade возраст 나이 年齢 年龄",
     "gender": "geschlecht sexe sexo пол 성별 性別 性别",
     "source": "quelle fuente fonte источник 출처 出典 来源",
     "length": "länge wortzahl longueur longitud длина 길이 文字数 长度 字数",

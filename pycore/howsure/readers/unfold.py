@@ -1,14 +1,15 @@
 """Rows that hold several judgments, in lists or in numbered columns, as a row for each."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from howsure.data.cells import NO_CHOICE, parsed, quoted
+from howsure.data.cells import NO_CHOICE, as_text, parsed, quoted
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
@@ -23,6 +24,7 @@ _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _NUMBER = rf"[0-9]{{1,4}}(?:(?:st|nd|rd|th)(?![a-z]))?|^(?:{_ORDINAL})(?=[ _])"
 _NUMBERED = re.compile(rf"(?i)(.*?)({_NUMBER}|(?<=[a-z][ _])[a-d](?=[ _]|$)|(?<=\.)[xy]$)([^0-9]*)")
 _MOST_KEYS = 50
+_SAMPLE = 1_000  # rows
 _MADE = ("aggregate", "gold")
 _WHOLE = (*_MADE, "text", "bookkeeping")  # objects that are one value
 
@@ -103,9 +105,10 @@ def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]]) -> Sheet:
 
 def _from_lists(sheet: Sheet, lists: list[str]) -> Sheet:
     """Lists of records follow one another. Lists of values run side by side."""
-    rows, records = [], []
+    rows, records, by_label = [], [], are_voters(sheet, lists)
     for row, cells in enumerate(zip(*(_entries(sheet[name]) for name in lists), strict=True)):
-        found = _records(dict(zip(lists, cells, strict=True)), f"{row + 1:,} of {sheet.name}")
+        own = dict(zip(lists, cells, strict=True))
+        found = _votes(own) if by_label else _records(own, f"{row + 1:,} of {sheet.name}")
         records += found or [{}]
         rows += [row] * (len(found) or 1)
     return _joined(sheet.but(*lists), np.array(rows, dtype=np.intp), spread(records))
@@ -114,8 +117,50 @@ def _from_lists(sheet: Sheet, lists: list[str]) -> Sheet:
 def _entries(column: Column) -> Iterator[Any]:
     """Among lists, a lone record is a list of one."""
     has_lists = any(cell.startswith("[") and cell != "[]" for cell in column.values)
+    key = key_of_pairs(column)
     for entries in map(entries_in, column):
-        yield [entries] if has_lists and isinstance(entries, dict) else entries
+        if key is not None and all(map(_is_pair, entries)):
+            yield {as_text(pair[key]): pair[1 - key] for pair in entries}
+        else:
+            yield [entries] if has_lists and isinstance(entries, dict) else entries
+
+
+def key_of_pairs(column: Column) -> int | None:
+    """In lists of [annotator, label], which stand for objects: the place of the annotator."""
+    lists = [entries_in(cell) for cell in column.values if cell[:2] in ("[[", "[(")]
+    pairs = [pair for own in lists if isinstance(own, list) for pair in own]
+    if not pairs or not all(map(_is_pair, pairs)):
+        return None
+    sides = [[[as_text(pair[place]) for pair in own] for own in lists] for place in (0, 1)]
+    is_unique = [all(len({*own}) == len(own) for own in side) for side in sides]
+    return is_unique.index(True) if sum(is_unique) == 1 else None
+
+
+def _is_pair(entry: Any) -> bool:
+    return isinstance(entry, list) and len(entry) == 2
+
+
+def are_voters(sheet: Sheet, lists: Sequence[str]) -> bool:
+    """Whether there is a list for each label, of those who gave it: nobody is in two of a row."""
+    if len(lists) < 2:
+        return False
+    rows = [*islice(zip(*(map(entries_in, sheet[name]) for name in lists), strict=True), _SAMPLE)]
+    if not all(isinstance(own, list) for row in rows for own in row):
+        return False
+    people = [[as_text(entry) for own in row for entry in own] for row in rows]
+    under = Counter(
+        who for side in zip(*rows, strict=True) for who in {*map(as_text, chain(*side))}
+    )
+    are_uneven = any(len({*map(len, row)}) > 1 for row in rows)
+    do_recur = sum(times > 1 for times in under.values()) > len(under) / 4
+    return are_uneven and do_recur and all(len({*own}) == len(own) for own in people)
+
+
+def _votes(voters: dict[str, Any]) -> list[dict[str, Any]]:
+    label = {
+        name: re.sub(r"^.*[^\d.]\.(?=.)", "", name) for name in voters
+    }  # less its object's name
+    return [{"annotator": who, "label": label[name]} for name in voters for who in voters[name]]
 
 
 def _records(cells: dict[str, Any], place: str) -> list[dict[str, Any]]:

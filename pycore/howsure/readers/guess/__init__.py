@@ -7,7 +7,7 @@
     describe           the texts, times and facts beside the answers
     annotators         who is a machine, and how dates are written
     labels             what each question's cells mean
-    label_warnings     what the finished study may still have wrong
+    label_warnings     what the finished study may still have wrong, as do `item_warnings`
 
 A stage that is not sure raises `Unsure` with its choices. Each choice is then tried in turn, so
 that every reading on offer is one that works.
@@ -36,9 +36,9 @@ from howsure.readers.guess.file_names import (
     other_than_repeats,
 )
 from howsure.readers.guess.gold import gold_plan
+from howsure.readers.guess.item_warnings import check_clashes, check_spellings, loners
 from howsure.readers.guess.label_warnings import (
     check_annotators,
-    check_clashes,
     check_copies,
     check_labels,
     check_ranges,
@@ -189,6 +189,10 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     receipt, studies, notes = dataset.receipt, dataset.studies, []
     plans = [plan for plan in dataset.plan.tables if plan.treat_as == "annotator"]
     files = [plan.called for plan in plans if plan.who == FILE]
+    scopes = [options, *(options.get("only_for") or {}).values()]
+    are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
+    if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
+        notes += check_spellings(studies[0])
     for study in studies:
         if "exclude" not in options:
             check_copies(study)
@@ -199,7 +203,7 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
             study, said_of(str(study.question), options), len(receipt.all_questions) == 1
         )
         notes += [f"{study.question}: {note}" if studies[1:] else note for note in own]
-    return notes
+    return notes + min(map(loners, studies), key=len)
 
 
 def _unmatched(parts: Sequence[Part], options: ReadOptions, has_gold: bool) -> Iterator[str]:

@@ -282,6 +282,12 @@ def even_runs(table: Profile) -> list[Names]:
         return []
     if len(named := [n for n in whole if names.is_count(n)]) > 2:
         return [tuple(named)]
+    voted = tuple(
+        n for n in whole if names.words(n)[1:][-1:] in (("vote",), ("votes",), ("count",))
+    )
+    tallies = table.pooled_scale(voted)
+    if len(voted) > 2 and len(tallies) > 3 and tallies["0"] > tallies.total() / 3:
+        return [voted]
     written = table.matrix(tuple(whole))[0]
     cells = np.nan_to_num(written)
     found = []

@@ -60,7 +60,7 @@ def naming(headers: Sequence[str]) -> Naming:
 
 def person_in(header: str) -> tuple[str, ...]:
     """The words that say whose a column is, as ("rater", "2"), if it has any."""
-    words = names.words(header)
+    words = names.words(re.sub(r"['’]s\b", "", header))
     for place, word in enumerate(words):
         if names.is_person(word):
             is_marked = len("".join(words[place + 1 : place + 2])) in (1, 2)

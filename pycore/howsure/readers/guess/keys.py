@@ -117,10 +117,23 @@ def row_keys(table: Profile, labels: Names) -> list[Names]:
     texts = [name for name in able if rank(table, name) in (PATH, TEXT)]
     for name in ids or first + texts:
         if not table.repeats((name,)) or _is_unique_where_filled(table, name):
-            return [(name,), *_under_questions(table, ids[1:] + texts[:1], labels)]
+            others = _under_questions(table, ids[1:] + texts[:1], labels)
+            if not lacking(table, (name,), labels):
+                return [(name,), *others]
+            whole = (n for n in ids + texts if table[n].n_distinct == len(table))
+            return [(own,)] if (own := next(whole, None)) else [(name,), (ROW,)]
     seeds = ids[:2] or [n for n in first + texts[:1] if table.repeats((n,)) > len(table) / 4]
     found = [key for seed in seeds for key in _completed(table, (seed,), None, labels)]
     return list(dict.fromkeys([*found, (ROW,)]))
+
+
+@remembered
+def lacking(table: Profile, key: Names, labels: Names) -> int:
+    """How many rows have an answer, and nothing in the key."""
+    if not key or any(table[name].n_filled == len(table) for name in key):
+        return 0
+    is_named, is_answered = ([table[n].filled for n in own[:50]] for own in (key, labels))
+    return int(np.count_nonzero(~np.any(is_named, axis=0) & np.any(is_answered, axis=0)))
 
 
 def _is_unique_where_filled(table: Profile, name: str) -> bool:

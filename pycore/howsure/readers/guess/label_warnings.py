@@ -1,9 +1,10 @@
-"""Labels, annotators and items in a finished study that may not be what they seem.
+"""Labels and annotators in a finished study that may not be what they seem.
 
 Each is a question where it would move the figures, and otherwise a note.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
@@ -19,25 +20,24 @@ from howsure.data.cells import (
     quoted,
     reach_of,
 )
-from howsure.data.column import Column
-from howsure.data.judgments import Judgments
 from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.clean.labels import is_slip
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.guess.derived import summaries
-from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.labels import selecting
 from howsure.readers.guess.ratings import is_no_opinion
 from howsure.readers.guess.scales import agreement, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, said_of
-from howsure.readers.sides import names_systems
+from howsure.stats.arrays import Floats, Ints
 
 MOVES_ALPHA = 0.01
 
 _MOST = 200  # labels or annotators
+_TEAM = 30  # annotators, few enough for one of them to move the figures
+_TELLING = 5  # answers
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
 _COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
@@ -137,7 +137,33 @@ def similar_labels(study: Study) -> dict[str, str]:
                 or study.labels[given.argmax()] * given.any().item()
             ):
                 merges[study.labels[k]] = meant
+    merges = dict(_own_words(study)) | merges
     return {old: new for old, new in merges.items() if merges.get(new) != old or old > new}
+
+
+def _own_words(study: Study) -> Iterator[tuple[str, str]]:
+    """One person's own label, given where the others give one that this person never uses."""
+    is_scale = is_ordered(study) or (study.n_labels > 3 and is_numeric(study.label_counts))
+    if not 1 < study.n_annotators <= _TEAM or is_scale:  # on which a person may just be harsh
+        return
+    used = _usage(study)
+    for k in np.flatnonzero(((used > 0).sum(axis=0) == 1) & (used.sum(axis=0) >= _TELLING)):
+        if np.count_nonzero(used[who := used[:, k].argmax()]) < 2:  # which is a habit, and no word
+            continue
+        theirs = study.votes_among(study.annotator != who)
+        given = theirs[:, study.item[study.label == k]].sum(axis=1)
+        if not used[who, meant := given.argmax()] and given[meant] >= max(
+            given.sum() / 2, _TELLING
+        ):
+            yield study.labels[k], study.labels[meant]
+
+
+def _usage(study: Study) -> Ints:
+    """(annotators, labels): how often each gave each."""
+    cells = study.annotator * study.n_labels + study.label
+    return np.bincount(cells, minlength=study.n_annotators * study.n_labels).reshape(
+        -1, study.n_labels
+    )
 
 
 def _bare(label: str) -> str:
@@ -150,8 +176,7 @@ def _strangers(study: Study) -> dict[int, list[int]]:
     """Those whose labels nobody else uses, with these labels."""
     if not 1 < study.n_annotators <= _MOST or study.n_labels > _MOST:
         return {}
-    used = np.zeros((study.n_annotators, study.n_labels), dtype=np.bool_)
-    used[study.annotator, study.label] = True
+    used = _usage(study) > 0
     shares_none = ~used[:, used.sum(axis=0) > 1].any(axis=1) & (used.sum(axis=1) > 1)
     found = np.flatnonzero(shares_none & (study.per_annotator >= 3 * used.sum(axis=1) + 3))
     return {int(who): list(compress(range(study.n_labels), used[who])) for who in found[::-1]}
@@ -187,20 +212,6 @@ def where_to_place(unplaced: Unplaced, options: ReadOptions) -> Unsure:
     return Unsure(why, (selecting(unplaced.question, own, is_alone=False) for own in choices))
 
 
-def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
-    """Whether files give the same ids to other systems' outputs, or to their sides swapped."""
-    for name, field in judgments.fields.items() if key else ():
-        if name in key or not (names_systems(name) or names.hint(name) == "part"):
-            continue
-        owner, value = (own.take(field.value.filled) for own in (field.owner, field.value))
-        clashes = Column.combined([owner, value.map(label_key)]).n_distinct - owner.n_distinct
-        if not are_few(clashes, owner.n_distinct):
-            why = (
-                f'Items of one id differ in "{name}" between the files, so may be different items.'
-            )
-            raise Unsure(why, [{"item_column": [*key, name]}, {"item_column": list(key)}])
-
-
 def check_copies(study: Study) -> None:
     """Whether "Ben (2)" or "Copy of Ben" is Ben once more."""
     team = study.annotators if study.n_annotators <= _MOST else ()
@@ -215,14 +226,46 @@ def check_copies(study: Study) -> None:
 
 
 def check_ranges(study: Study) -> None:
-    """Whether someone rated on another scale, as from 20 to 100 beside 1 to 5."""
-    if not is_ordered(study) or (values := grades(study)) is None:
+    """Whether some rated on another scale than the others."""
+    if study.choices or not 1 < study.n_annotators <= _MOST or (values := grades(study)) is None:
         return
-    for who, own in _strangers(study).items():
-        theirs, others = values[own], values[study.label[study.annotator != who]]
-        if np.abs(theirs).mean() > reach_of(others.tolist()):
-            why = f'"{study.annotators[who]}" seems to rate on another scale than the others.'
-            raise Unsure(why, [{"exclude": [study.annotators[who]]}, {"exclude": [NONE]}])
+    for whose, theirs, others in _on_other_scales(study, values):
+        odd = [study.annotators[who] for who in whose]
+        spans = (f"{own.min():g} to {own.max():g}" for own in (theirs, others))
+        why = "{} may use another scale: {}, beside the others' {}. If so, recode those answers."
+        raise Unsure(why.format(quoted(odd), *spans), [{"exclude": odd}, {"exclude": [NONE]}])
+
+
+def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], Floats, Floats]]:
+    """Who, with their answers and the others'."""
+    given = values[study.label]
+    for who in _strangers(study) if is_ordered(study) else ():
+        theirs, others = given[study.annotator == who], given[study.annotator != who]
+        if np.abs(theirs).mean() > reach_of([others.min(), others.max()]):
+            yield [who], theirs, others
+    by_top = defaultdict[float, list[int]](list)
+    for who in range(study.n_annotators) if study.n_annotators <= _TEAM else ():
+        by_top[given[study.annotator == who].max(initial=-np.inf)].append(who)
+    usual, *rest = sorted(by_top.values(), key=len, reverse=True) or [[]]
+    for whose in rest:
+        sides = [np.isin(study.annotator, own) for own in (whose, usual)]
+        is_met = [np.bincount(study.item, side) > 0 for side in sides]
+        theirs, others = (given[side & (is_met[0] & is_met[1])[study.item]] for side in sides)
+        if _is_rescaled(others, theirs, study) or _is_rescaled(theirs, others, study):
+            yield whose, theirs, others
+
+
+def _is_rescaled(low: Floats, high: Floats, study: Study) -> bool:
+    """Of answers to the same items: counted from 0 beside 1, or out of 5 beside out of 10."""
+    lower, higher = {*low.tolist()}, {*high.tolist()}
+    if len(lower) < 2 or (above := np.count_nonzero(high > max(lower))) < _TELLING:
+        return False
+    if np.count_nonzero(low == 0) >= _TELLING and {own + 1 for own in lower} == higher:
+        return True
+    is_doubled = is_ordered(study) and len(lower) > 3 and max(higher) == 2 * max(lower)
+    return bool(
+        is_doubled and min(higher) < max(lower) and above > max(len(high) / 4, 2 * _TELLING)
+    )
 
 
 def check_annotators(study: Study, files: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 from howsure.data.cells import as_text, number, parsed
@@ -13,7 +13,14 @@ from howsure.readers import names
 from howsure.readers.guess.columns import holds_people
 from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.plan import Names
-from howsure.readers.unfold import entries_in, numbered_runs, unfolded, unnumbered
+from howsure.readers.unfold import (
+    are_voters,
+    entries_in,
+    key_of_pairs,
+    numbered_runs,
+    unfolded,
+    unnumbered,
+)
 
 _SAMPLE = 200
 _DEEPEST = 3
@@ -69,6 +76,7 @@ def _lists(table: Profile) -> Iterator[Names]:
         records = [e for own in sample if isinstance(own, list) for e in own if isinstance(e, dict)]
         shape = frozenset(records[0]) if records else tuple(map(len, sample))
         together[name if any(isinstance(own, dict) for own in sample) else shape].append(name)
+    yield from _voters(table)
     lone = [own[0] for shape, own in together.items() if isinstance(shape, tuple) and not own[1:]]
     people, votes = list(filter(lists_people, lone)), [n for n in lone if holds_votes(table, n)]
     if people and votes and people[0] != votes[0]:
@@ -78,8 +86,17 @@ def _lists(table: Profile) -> Iterator[Names]:
             not isinstance(shape, tuple)
             or any(holds_votes(table, name) for name in columns)
             or any(map(lists_people, columns))
+            or key_of_pairs(table[columns[0]]) is not None
         ):
             yield tuple(columns)
+
+
+def _voters(table: Profile) -> Iterator[Names]:
+    """Neighbouring lists, one for each label, of those who gave it."""
+    for is_list, run in groupby(table, lambda name: table[name].values[-1].startswith("[")):
+        columns = tuple(name for name in run if table.hint(name) not in ("item", "id", "text"))
+        if is_list and not table.hinted("annotator") and are_voters(table.sheet, columns):
+            yield columns
 
 
 def lists_people(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import inf
 
 import numpy as np
 
@@ -65,6 +66,10 @@ _LADDERS = (
 )
 _OF_DEGREE = set_of("never always medium moderate")
 _NUMBERED = r"^-?\d+(\s*[-–:=.)(]\s*| )|\)$"
+_BAND = (
+    r"(?:(?P<under>[<≤]=?|under|less than|up to)|[>≥]=?|over|more than)? ?(?P<low>\d+(?:\.\d+)?)%?"
+    r"(?: ?(?:-|to) ?(?P<high>\d+(?:\.\d+)?))? ?[%+]{0,2}(?: ?[a-z]+){0,3}"
+)
 _NO_OPINION = (
     r"(i )?(do ?n[o']?t know|not applicable|n/a|no opinion|not sure|unsure|unknown|no answer|skip"
     r"|(can ?not|can't|unable to) (tell|say|judge|decide|rate|answer|assess|determine)"
@@ -101,7 +106,7 @@ def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, 
     has_degree = is_ordered or any(" " in word or word in _OF_DEGREE for word in plain)
     if len(places) == 3 and not has_degree:
         places = []
-    places = places or _by_degree(plain) or _by_anchors(labels)
+    places = places or _by_degree(plain) or _by_bands(labels) or _by_anchors(labels)
     if None in places or len(set(places)) < len(labels):
         return ()
     return tuple(label for _, label in sorted(zip(places, labels, strict=True)))
@@ -146,6 +151,20 @@ def _by_degree(labels: Sequence[str]) -> list[float | None]:
         label: (-1 if stem in opposite else 1) * degree for label, (degree, stem) in found.items()
     }
     return [side.get(label, 0.25 if opposite else 2.5) for label in labels]
+
+
+def _by_bands(labels: Sequence[str]) -> list[float]:
+    """As "under 18", "18-39" and "40+": ranges that follow one another."""
+    found = [re.fullmatch(_BAND, fold(label)) for label in labels]
+    bands = [
+        (-inf if own["under"] else float(own["low"]), float(own["high"] or own["low"]))
+        for own in found
+        if own
+    ]
+    ends = [end for band in sorted(bands) for end in band]
+    are_ranges = sum(bool(own and own["high"]) for own in found) >= (len(labels) - 1) // 2
+    is_scale = all(found) and are_ranges and ends == sorted(ends)
+    return [float(sorted(bands).index(band)) for band in bands] if is_scale else []
 
 
 def _by_anchors(labels: Sequence[str]) -> list[float | None]:

@@ -26,6 +26,9 @@ _OWN_ITEMS = "The same id in another part of the work is another item."
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
+    ("match_by", "id"): "Ids that are written differently are different items.",
+    ("match_by", "stem"): "An id is the same in any case, folder, extension or padding.",
+    ("match_by", "number"): "Ids with the same number are one item.",
     ("date_order", "day-first"): "Dates give the day first: 01/02 is the first of February.",
     ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",
     ("multi_label", "yes"): "An answer is several choices, in any order.",

@@ -150,6 +150,7 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
     if (named := {*pool} & {*table.hinted("annotator")}) and (left := table.hinted("label")):
         why = f'"{min(named)}" may say who gave the labels in "{left[0]}".'
         yield Objection(DOUBT * (left[0] not in pool), why, by_layout)
+    kind = "people" if kind == "turns" and _are_scattered(table, pool) else kind
     if plan.layout == "anonymous" or kind == "turns":
         why = f"{shown} may be people, or only each item's first, second and third label."
         extra = (plan.layout == "anonymous") * (0.1 if kind == "turns" else 1.5)
@@ -181,6 +182,13 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
         yield Objection(
             DOUBT + extra, "Each pair of columns may be a question of its own.", by_layout
         )
+
+
+@remembered
+def _are_scattered(table: Profile, pool: Names) -> bool:
+    """Whether most rows skip a column. An item's first, second and third label do not."""
+    is_given = ~np.isnan(table.matrix(pool)[0])
+    return bool((is_given[1:] & ~is_given[:-1]).any(axis=0).mean() > 0.5 > is_given.mean())
 
 
 @remembered

@@ -19,9 +19,11 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import alike
+from howsure.readers.join import first_spellings, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import LIST
 
+_MOST_RESPELLED = 20_000
 _ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
 
 
@@ -105,6 +107,8 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         }
         why = "The files have no ids in common, and their rows do not line up."
         is_sound = is_aligned and (len(last) == 1 or bool(others))
+        for name in (n for n in table if not others and _is_respelled(table, n)):
+            is_sound, why = False, f'The files may write "{name}" in different ways.'
         yield (
             Objection(0.5 + bool(others))
             if is_sound
@@ -115,6 +119,11 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(DOUBT + 0.5, why, ("item_column",))
     else:
         yield Objection(1.5 if ids else 0.05, "", ("item_column",))
+
+
+def _is_respelled(table: Profile, name: str) -> bool:
+    values = table[name].values[:_MOST_RESPELLED] if keys.rank(table, name) <= keys.TEXT else []
+    return len(first_spellings(values, stem_of)) > len(values) / 4
 
 
 def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator[Objection]:

@@ -25,11 +25,11 @@ from howsure.readers.guess.evidence.objection import (
     unit_of,
 )
 from howsure.readers.guess.groups import grids, is_survey
-from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.questions import one_hot
 from howsure.readers.guess.scales import by_scale, is_generic
 from howsure.readers.plan import RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import entries_in, numbered_runs
+from howsure.readers.unfold import are_voters, entries_in, key_of_pairs, numbered_runs
 
 
 def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -108,9 +108,16 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
             yield Objection(
                 DOUBT, f"{quoted(runs[0])} may be two items, or the two parts of one.", settled_by
             )
+    elif not plan.is_anonymous and _is_unnamed_list(outer, table.unfold):
+        people = table[plan.who].values[:50] if plan.who in table.new else [""]
+        if not all(names.is_person(own) or names.is_initials(own) for own in people):
+            yield Objection(
+                DOUBT, f"{quoted(table.unfold, 3)} may not list annotators.", settled_by
+            )
     elif plan.is_anonymous:
         is_named = any(
-            names.hint(name) in ("label", "subject") and name.lower().endswith("s")
+            {names.hint(name), *map(names.hint, names.words(name)[-1:])} & {"label", "subject"}
+            and name.lower().endswith("s")
             for name in table.unfold
         )
         if (
@@ -119,6 +126,12 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
             or any(table.hint(name) == "text" for name in table.new)
         ):
             yield Objection(DOUBT, why, settled_by)
+
+
+@remembered
+def _is_unnamed_list(table: Profile, unfold: Names) -> bool:
+    """Whether only the shape says that it lists people: as pairs, or under each label."""
+    return are_voters(table.sheet, unfold) or key_of_pairs(table[unfold[0]]) is not None
 
 
 def _add_up(table: Profile, name: str) -> bool:

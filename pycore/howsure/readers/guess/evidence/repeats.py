@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from howsure.data.cells import quoted
 from howsure.data.column import occurrence
 from howsure.readers.guess import keys
 from howsure.readers.guess.evidence.objection import (
@@ -17,6 +18,9 @@ from howsure.readers.plan import FILE, Names, TablePlan
 
 
 def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    if not are_few(unnamed := keys.lacking(table, plan.item_column, plan.labels), len(table)):
+        why = f"{quoted(plan.item_column)} is empty in {unnamed:,} rows that have answers."
+        yield Objection(DOUBT + 1, why, ("item_column",))
     if plan.layout == "long" and plan.is_anonymous:
         return
     key = (*unit_of(table, plan), *[plan.who] * bool(plan.who))

@@ -1,0 +1,68 @@
+"""One id that may stand for several items, and several ids that may stand for one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from howsure.data.cells import label_key, quoted
+from howsure.data.column import Column
+from howsure.data.judgments import Judgments
+from howsure.data.study import Study
+from howsure.readers import names
+from howsure.readers.guess.evidence import are_few
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.join import LOOSE_KEYS, first_spellings
+from howsure.readers.sides import names_systems
+from howsure.stats.arrays import components, n_distinct, total
+
+_MOST_PEOPLE = 200  # more than this do not type their ids
+
+
+def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
+    """Whether files give the same ids to other systems' outputs, or to their sides swapped."""
+    for name, field in judgments.fields.items() if key else ():
+        if name in key or not (names_systems(name) or names.hint(name) == "part"):
+            continue
+        owner, value = (own.take(field.value.filled) for own in (field.owner, field.value))
+        clashes = Column.combined([owner, value.map(label_key)]).n_distinct - owner.n_distinct
+        if not are_few(clashes, owner.n_distinct):
+            why = (
+                f'Items of one id differ in "{name}" between the files, so may be different items.'
+            )
+            raise Unsure(why, [{"item_column": [*key, name]}, {"item_column": list(key)}])
+
+
+def check_spellings(study: Study) -> list[str]:
+    """Whether people write one id in several ways. Nobody judges both of two such spellings."""
+    if not 1 < study.n_annotators <= _MOST_PEOPLE or _all_overlap(study):
+        return []
+    for way, key in LOOSE_KEYS.items():
+        same = first_spellings(study.items, key)
+        if way == "number":  # train_1 is not test_1
+            same = {old: new for old, new in same.items() if old.isdigit() or new.isdigit()}
+        code = {item: n for n, item in enumerate(study.items)}
+        merged = np.array([code[same.get(item, item)] for item in study.items], dtype=np.int64)
+        kept = n_distinct(merged[study.item] * study.n_annotators + study.annotator)
+        if same and study.n_judgments - kept <= len(same) / 20:
+            why = "{} and {} may be one item.".format(*(quoted([n]) for n in min(same.items())))
+            if are_few(len(same), study.n_items):
+                return [why]
+            raise Unsure(why, [{"match_by": way}, {"match_by": "id"}])
+    return []
+
+
+def _all_overlap(study: Study) -> bool:
+    """Whether nearly every item is shared, and links everyone. Then no spelling parts them."""
+    is_next = np.diff(study.item) == 0
+    one, other = study.annotator[:-1][is_next], study.annotator[1:][is_next]
+    return study.per_item.min() > 1 and not components(one, other, study.n_annotators).any()
+
+
+def loners(study: Study) -> list[str]:
+    """A note on those who share no item, in a team whose others do."""
+    if not 2 < study.n_annotators <= _MOST_PEOPLE:
+        return []
+    shared = total(study.annotator, study.per_item[study.item] > 1, study.n_annotators)
+    alone = [study.annotators[who] for who in np.flatnonzero(shared == 0)]
+    note = f"Nobody else judged the items of {quoted(alone)}, so these add nothing to agreement."
+    return [note] if alone and shared.any() else []
