@@ -56,3 +56,5 @@ export function labelProbability(p: number, low: number, high: number, threshold
     p < threshold && rounded >= threshold ? fixed(Math.floor(p * 1e3) / 1e3, 3) : fixed(p);
   return `${p >= 0.995 ? "p > 0.99" : `p = ${shown}`} ${interval(Math.min(low, 0.99), high)}`;
 }
+
+export const levelName = (level: string): string => (level === "masi" ? "sets (MASI)" : level);

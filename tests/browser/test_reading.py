@@ -146,9 +146,18 @@ def test_later_files_join_the_study(user, small, tmp_path):
     user.open(more)
     user.button("Go back to it").click()
     expect_counts(user, 200, 8, 600)
+    user.go("Review")
+    expect(user.main).to_contain_text("Before any vote")
+    user.page.keyboard.press("1")
     user.open(more)
     user.button("Join the two").click()
+    expect(user.main).to_contain_text("Judgments went from 600 to 602")
+    user.go("Overview")
     expect_counts(user, 201, 9, 602)
+    user.button("Take them out").click()
+    expect_counts(user, 200, 8, 600)
+    user.go("Review")
+    expect(user.main).to_contain_text("You have decided 1 item.")
 
 
 def put(visitor, name, text):
@@ -185,6 +194,11 @@ def test_a_watched_folder_is_asked_about_and_resumed_with_its_work(visitor, host
     visitor.page.once("dialog", lambda dialog: dialog.accept())
     visitor.button("Watch a folder").click()
     expect(visitor.main).to_contain_text("49 items to decide")
+    visitor.button("1 x").click()
+    write(60)
+    expect(visitor.main).to_contain_text("58 items to decide")
+    visitor.button("Undo").click()  # takes back the decision, and not what the folder gained
+    expect(visitor.main).to_contain_text("59 items to decide")
 
 
 def test_a_watched_folder_survives_a_half_written_file(visitor, host):

@@ -18,6 +18,7 @@ def test_a_round(user, tmp_path, rows):
 
     def annotate(number):
         batch = rows(user.download("batch.csv"))
+        assert {row["round"] for row in batch} == {str(number)}
         with (tmp_path / f"batch{number}.csv").open("w", newline="", encoding="utf-8") as file:
             out = csv.DictWriter(file, batch[0])
             out.writeheader()
@@ -39,7 +40,7 @@ def test_a_round(user, tmp_path, rows):
     first = annotate(1)
     assert (len(first), list(first[0])) == (
         300,
-        ["item", "annotator", "question", "response", "label"],
+        ["item", "annotator", "question", "response", "round", "label"],
     )
     expect(user.main).to_contain_text("With the filter's best of")
 

@@ -151,3 +151,29 @@ def test_saving_over_a_study_does_not_drop_its_files(tmp_path):
     second.write_text(second.read_text().replace("neutral", "positive"))
     howsure.save([first, second], tmp_path / "s.howsure")
     assert howsure.read(tmp_path / "s.howsure").study().n_items == 180
+
+
+def test_neither_sheet_is_taken_for_the_other(cli, tmp_path):
+    cli("agreement", LABELS, "--out", tmp_path, check=True)
+    decisions = filled(tmp_path / "disagreements.csv", "neutral", 5, "decision")
+    with pytest.raises(InputError, match="sheet of decisions, not of known answers"):
+        howsure.read(LABELS, gold=decisions)
+    howsure.write(howsure.audit(LABELS, size=10), tmp_path / "audit.csv")
+    with pytest.raises(InputError, match="an audit sheet, not one of decisions"):
+        howsure.read(LABELS, decisions=filled(tmp_path / "audit.csv", "sincere"))
+
+
+def test_a_decision_against_the_audit_is_told_and_the_audit_still_counts(tmp_path):
+    howsure.write(howsure.audit(LABELS, size=10), tmp_path / "audit.csv")
+    sheet = filled(tmp_path / "audit.csv", "sincere")
+    item = read_csv(sheet)[0]["item"]
+    analysis = howsure.analyze(LABELS, gold=sheet, decisions={item: "neutral"})
+    assert f'You decided "{item}" otherwise' in " ".join(analysis.summary.audit.notes)
+    assert "Known labels for 10 items" in howsure.methods(analysis)
+
+
+def test_the_methods_say_how_a_worded_scale_was_counted():
+    points = ("disagree", "neutral", "agree", "strongly agree")
+    analysis = howsure.analyze(files.table(files.long_rows(files.synthetic(points, 40))))
+    assert "a scale of 5 points" in howsure.methods(analysis)
+    assert "from 1 (“strongly disagree”) to 5 (“strongly agree”)" in howsure.methods(analysis)

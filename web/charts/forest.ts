@@ -1,7 +1,7 @@
 // Figures with their intervals, one to a row.
 import type { PlotOptions } from "@observablehq/plot";
 import type { Palette } from "../colours";
-import { count, estimate, fixed, percent } from "../format";
+import { count, estimate, fixed, levelName, percent } from "../format";
 import type {
   AgreementRow,
   Annotator,
@@ -370,7 +370,7 @@ const alphaForest = (rows: AlphaRow[], thresholds: number[]): Chart<AlphaRow> =>
     columns: [
       { title: "Question", cell: rowName },
       { title: "Items", figure: (row) => count(row.items) },
-      { title: "Level", cell: (row) => row.level },
+      { title: "Level", cell: (row) => levelName(row.level) },
       { title: "Alpha", figure: (row) => estimate(row.alpha, row.alpha_low, row.alpha_high, 3) },
     ],
   },

@@ -85,7 +85,7 @@ function History(): JSX.Element {
 }
 
 function StudyControls({ source, reading }: Study): JSX.Element {
-  const [first, ...others] = source.files;
+  const [first, ...others] = source.files.filter(({ name }) => !/(^|\/)\.[^./]/.test(name));
   return (
     <>
       <span class="study-name">

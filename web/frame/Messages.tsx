@@ -19,19 +19,19 @@ import { ReadingEditor } from "../views/ReadingEditor";
 
 /** What the user must know before reading on, whichever view is open. */
 export function Messages(): JSX.Element {
-  const [earlier, before, now] = [replaced.value, beforeAdding.value, study.value];
+  const [before, now] = [beforeAdding.value, study.value];
   return (
     <>
       {failure.value && <Failed {...failure.value} />}
       {watch.value && <Watching {...watch.value} />}
-      {before && now && !watch.value && <Added before={before} now={now} />}
-      {earlier && !watch.value && (
+      {before && now && <Added before={before} now={now} />}
+      {replaced.value && !watch.value && (
         <div class="note row apart">
           <p>This is a new study. Did you mean to add these files to the one before?</p>
           <div class="row">
             <Button onClick={joinReplaced}>Join the two</Button>
             <Button onClick={undo}>Go back to it</Button>
-            <Button look="link" onClick={() => (replaced.value = null)}>
+            <Button look="link" onClick={() => (replaced.value = false)}>
               Dismiss
             </Button>
           </div>
@@ -60,7 +60,7 @@ function Added({ before, now }: { before: Study; now: Study }): JSX.Element {
     <div class="note row apart">
       <p role="status">{changes?.join(" ")}</p>
       <div class="row">
-        {now.source.files.length > before.source.files.length && (
+        {!watch.value && now.source.files.length > before.source.files.length && (
           <Button onClick={() => takeOut(before.source)}>Take them out</Button>
         )}
         <Button look="link" onClick={() => (beforeAdding.value = null)}>

@@ -78,8 +78,8 @@ export const canRedo = computed(() => future.value.length > 0 && !updating.value
 /** The source as it was opened or last saved, by study. */
 export const unchanged = signal(new Map<symbol, Source>());
 export const failure = signal<Failure | null>(null);
-/** The study that the one on screen took the place of, in case it was meant to join it. */
-export const replaced = signal<Study | null>(null);
+/** Whether the files on screen took the place of a study that they may be meant to join. */
+export const replaced = signal(false);
 /** The study before files were added to it, to show what they brought. */
 export const beforeAdding = signal<Study | null>(null);
 const fromSheets = new WeakSet<Source["work"]>();
@@ -134,7 +134,7 @@ export async function load(
     const listing = ask<Items>(request("study.items", { source }), unwanted);
     if (isNew && !unwanted.aborted && reading.judgments >= SMALL_STUDY) arrive(next);
     const fitted = { ...next, items: await listing };
-    if (isNew) replaced.value = kept.value && isExample(kept.value.source) ? null : kept.value;
+    if (isNew) replaced.value = !!kept.value && !isExample(kept.value.source) && !source.pinned;
     const before = isNew ? null : kept.value;
     const hasSheet = fromSheets.has(source.work) && source.work !== step?.source.work;
     if (before && step && (hasSheet || source.files.length > before.source.files.length)) {
@@ -228,7 +228,7 @@ export async function openExample(example: Example): Promise<void> {
 
 export function revise(edit: (source: Source) => Partial<Source>): void {
   const source = wanted.value;
-  replaced.value = null;
+  replaced.value = false;
   if (source && study.value) attempt({ ...source, ...edit(source) }, study.value.lineage);
 }
 
@@ -244,14 +244,14 @@ const ANOTHER_STUDY: Problem = {
 /** A change that Python works out. Each waits for the one before, so that none is lost. */
 let edits = Promise.resolve();
 
-export function reviseBy(job: string, args: object | Promise<object>, from?: Source): void {
+export function reviseBy(job: string, args: object | Promise<object>): void {
   const lineage = study.value?.lineage;
   const edit = async (): Promise<void> => {
     const given = await args;
-    const source = from ?? wanted.value;
+    const source = wanted.value;
     const next = await edited(job, { source, ...given });
     // Work done meanwhile is kept, unless this very change is to the work.
-    const keepsWork = !from && JSON.stringify(next.work) === JSON.stringify(source?.work);
+    const keepsWork = JSON.stringify(next.work) === JSON.stringify(source?.work);
     if (study.value?.lineage !== lineage) return complain(ANOTHER_STUDY);
     const hasNoMore = next.files.every(({ id }) => source?.files.some((file) => file.id === id));
     if (keepsWork && hasNoMore) return complain(NOTHING_NEW);
@@ -269,9 +269,10 @@ export function join(files: Promise<HeldFile[]>): void {
 }
 
 /** Put the study on screen together with the one that it replaced. */
-export function joinReplaced(): void {
-  const earlier = replaced.value?.source;
-  if (earlier) reviseBy("added", { files: wanted.value?.files }, earlier);
+export async function joinReplaced(): Promise<void> {
+  const { source, lineage } = study.value as Study;
+  await undo();
+  if (study.value?.lineage !== lineage) join(Promise.resolve([...source.files]));
 }
 
 export function setSettings(fields: Record<string, string>): void {
@@ -291,7 +292,7 @@ export function setWork(question: string, change: (work: Work) => Partial<Work>)
   const work = workOn(source, question);
   batch(() => {
     remember(before);
-    replaced.value = null;
+    replaced.value = false;
     draft.value = { ...source.work, [question]: { ...work, ...change(work) } };
   });
 }
@@ -330,7 +331,7 @@ async function travel(from: typeof past, to: typeof past): Promise<void> {
   const problem = await load(step.source, step.lineage, (left) => {
     from.value = from.value.slice(0, -1);
     to.value = [...to.value, left];
-    replaced.value = null;
+    replaced.value = false;
     beforeAdding.value = null;
   });
   if (problem) complain(problem);

@@ -52,6 +52,7 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
   const lineage = earlier && confirm(SAME_STUDY) ? earlier : Symbol();
   let seen: string | undefined;
   let tried: string | undefined;
+  let given: HeldFile[] = [];
   let waited = 0;
   let shown = false;
 
@@ -64,7 +65,8 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
     seen = state;
     shown ||= study.value?.lineage === lineage;
     if (shown && study.value?.lineage !== lineage && !updating.value) stopWatching();
-    if (state === tried || updating.value) return undefined;
+    const isUndone = given.some((file) => !wanted.value?.files.some(({ id }) => id === file.id));
+    if ((state === tried && !isUndone) || updating.value) return undefined;
     waited += 1;
     if (changing && waited < MOST_POLLS_WAITED) return undefined;
 
@@ -76,9 +78,10 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
       ...source,
       files: [...files, ...source.files.filter((own) => !isFromFolder(own))],
     };
-    const problem = await load(next, lineage);
+    // Undo is for the user's own changes, and cannot take a file out of the folder.
+    const problem = await load(next, lineage, shown ? () => undefined : undefined);
     // A change of settings can overtake the refit, but it takes these files with it.
-    [tried, waited] = [state, 0];
+    [tried, waited, given] = [state, 0, problem ? [] : files];
     shown ||= study.value?.lineage === lineage;
     if (problem?.readings) {
       failed(problem, next, lineage);

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
 import { alphaChart, rowName } from "../charts/forest";
-import { count, estimate, fixed, percent } from "../format";
+import { count, estimate, fixed, levelName, percent } from "../format";
 import type { Agreement, AgreementRow, QuestionAgreement } from "../python/answers";
 import { useAnswer } from "../state/answer";
 import { formPerStudy } from "../state/form";
@@ -95,10 +95,8 @@ export function QuestionTable({
         value={(saidOf(wanted.value ?? study.source, question ?? "").level ?? level) as Level}
         onChange={(level) => revise((source) => saying(source, question ?? "", { level }))}
       />
-    ) : level === "masi" ? (
-      "sets (MASI)"
     ) : (
-      level
+      levelName(level)
     );
   return (
     <DataTable

@@ -8,6 +8,7 @@ import { omitting, own, workOn } from "../state/source";
 import { type Study, setWork, wanted } from "../state/study";
 import { asOptions, Button, Input, Select } from "../ui/controls";
 import { DataTable } from "../ui/DataTable";
+import { useLeaveWarning } from "../ui/leaving";
 import { Bar, colourOf, LabelName } from "../ui/marks";
 import { useKeys } from "../ui/useKeys";
 
@@ -74,6 +75,7 @@ export function Decider({ study, item, onPick }: DeciderProps): JSX.Element {
   const { label: chosen, note } = own(decisionsOn(study), item) ?? { label: "", note: "" };
   const [typed, setTyped] = useState(note);
   useEffect(() => setTyped(note), [note]);
+  useLeaveWarning(typed !== note);
   const pick = onPick ?? ((label: string): void => decide(study, item, { label }));
   const how = { chosen, pick, hasKeys: onPick !== undefined };
   return (
@@ -156,7 +158,7 @@ function ChoiceButtons({ of, chosen, hasKeys, pick }: ButtonsProps): JSX.Element
         </Button>
       ))}
       <Button look="button primary" disabled={!answer} onClick={() => pick(answer)}>
-        Decide
+        Decide on these
       </Button>
     </>
   );
@@ -216,7 +218,7 @@ export function Evidence({ probabilities, votes, breakdown }: ItemDetail): JSX.E
         rows={steps}
         marked={(step) => step.isTotal === true}
         columns={[
-          { title: "Annotator", cell: (step) => step.name },
+          { title: "Step", cell: (step) => step.name },
           { title: "Said", cell: ({ said }) => said !== undefined && <LabelName label={said} /> },
           ...compared.map(({ label }, place) => ({
             title: `For ${label}`,

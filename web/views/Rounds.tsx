@@ -119,8 +119,10 @@ function Generate(): JSX.Element {
           </Button>
         )}
         <FileField {...bind("demonstrations")}>Choose demonstrations</FileField>
+        {pool && <Button onClick={() => save(pool.name, pool.content)}>{pool.name}</Button>}
         <FileField {...bind("ownRecipe")}>Choose your own recipe</FileField>
       </div>
+      {request && !isReady && <p class="small muted">Name the model, to get its requests.</p>}
       {request && isReady && (
         <Asked answer={answer}>
           {({ summary, notes, example_prompt }) => (
@@ -144,7 +146,6 @@ function Generate(): JSX.Element {
           >
             requests.jsonl
           </Button>
-          {pool && <Button onClick={() => save(pool.name, pool.content)}>{pool.name}</Button>}
           <span class="small muted">Run it as an OpenAI batch, then</span>
           <FilePicker onPick={bring}>Bring the results</FilePicker>
           {results.length > 0 && (
@@ -259,6 +260,12 @@ function Pick({ study }: { study?: Study }): JSX.Element {
             <span class="small muted">Have its last column filled in, then</span>
             <FilePicker onPick={addAnswers}>Add the answers</FilePicker>
           </div>
+          {candidates && !study?.source.files.some(({ id }) => id === candidates.id) && (
+            <p class="small muted">
+              A saved study holds the candidates only once answers are added. If those come on a
+              later visit, download {candidates.name} now, and choose it again in step 2.
+            </p>
+          )}
         </Card>
       )}
     </>

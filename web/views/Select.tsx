@@ -53,7 +53,7 @@ function selectArguments(study?: Study): object | undefined {
   if (pick === "demonstrations") return { checkpoints, pick, share, source: study?.source };
   return pick === "best"
     ? { checkpoints, pick, label, at }
-    : { checkpoints, pick, extra, min_score };
+    : { checkpoints, pick, extra, min_score, source: study?.source };
 }
 
 export function SelectView({ study }: { study?: Study }): JSX.Element {

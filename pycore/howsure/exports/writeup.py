@@ -7,8 +7,8 @@ from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED, first_round
 from howsure.curation.filters import kept_rows
-from howsure.data.scales import is_fine, is_ordered
-from howsure.data.study import Study
+from howsure.data.scales import grades, is_fine, is_ordered
+from howsure.data.study import NO_GOLD, Study
 from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.audit import NOT_DRAWN
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
@@ -86,13 +86,13 @@ def _opinions(study: Study, summary: Summary) -> tuple[str | None, ...]:
         if is_fine(study)
         else f"With howsure {summary.version}, each item's expected share of votes for a label was "
         "estimated under a beta distribution of shares, fitted to the study by its moments.",
-        _known(summary),
+        _known(study),
         _decided(summary),
     )
 
 
-def _known(summary: Summary) -> str | None:
-    if not (gold := summary.status["gold"]):
+def _known(study: Study) -> str | None:
+    if not (gold := len(study.gold)):
         return None
     return f"Known labels for {count(gold, 'item')} were supplied and held fixed."
 
@@ -162,9 +162,9 @@ def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
         "chance) and items' difficulty are on the scale of GLAD (Whitehill et al., 2009)."
         if analysis.fit.skills
         else None,
-        _known(summary),
+        _known(study),
         "The other items' probabilities were recalibrated on them."
-        if summary.status["gold"] < study.n_items
+        if (study.gold_label == NO_GOLD).any()
         and analysis.fit.parts
         and with_random_gold(study).gold
         else None,
@@ -184,6 +184,8 @@ def _data(study: Study, several: bool) -> str:
     )
     if study.choices:
         answers = f"{count(len(frozenset().union(*study.choices)), 'choice')}, several allowed"
+    elif is_ordered(study) and grades(study) is None:
+        answers = f"a scale of {study.n_labels} points"
     else:
         answers = count(int(np.count_nonzero(list(study.label_counts.values()))), "label")
     return (
@@ -211,7 +213,11 @@ def _ratings(analysis: Analysis) -> str:
         "only a severity" if scores and scores.is_even else "a slope, severity and use of the scale"
     )
     form = "two-way, absolute agreement" if icc.fitting == 2 else "one-way"
+    labels = analysis.study.labels
     return sentences(
+        f"The scale's points were counted from 1 (“{labels[0]}”) to {len(labels)} (“{labels[-1]}”)."
+        if grades(analysis.study) is None
+        else None,
         f"The intraclass correlation ({form}; Shrout and Fleiss, 1979) was "
         f"{with_interval(icc.single)} for one rating and {with_interval(icc.mean)} for an item's "
         "mean."

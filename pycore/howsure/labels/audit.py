@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Result, Table
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.items import Rules, item_status
@@ -69,10 +70,11 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
         NOT_DRAWN if len(study.gold) > len(study.audited) and not is_whole else None,
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
+        _overruled_note(study),
         "These figures are of the labels before your answers were used. The labels that you see "
         "now have learned from them."
         if study.fair_sample or is_whole
-        else "Until then, your answers change no other label.",
+        else "Your answers change no other label until the whole sample is checked.",
     )
     return AuditReport(
         checked=n,
@@ -125,6 +127,13 @@ def _reading(hits: int, n: int, blank: int, behind: int, accuracy: str) -> str:
         f"The label was right on {hits:,} of {count(n, 'item')} checked at random, so its accuracy "
         f"is {accuracy}."
     )
+
+
+def _overruled_note(study: Study) -> str | None:
+    other = [i for i, own in study.decided.items() if i in study.audited and study.gold[i] != own]
+    if not other:
+        return None
+    return f"You decided {quoted(other, 3)} otherwise than here. Exports follow the decision."
 
 
 def _blank_note(hits: int, n: int, blank: int) -> str:

@@ -20,8 +20,7 @@ from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
 from howsure.readers.containers.sources import each_of, is_file, open_source, side_sheets
 from howsure.readers.decisions import decisions_in, is_decisions
-from howsure.readers.gold import with_gold
-from howsure.readers.guess.auxiliary_files import is_audit
+from howsure.readers.gold import is_audit, with_gold
 from howsure.readers.guess.gold import gold_plan_for
 from howsure.readers.join import respelled
 from howsure.readers.options import FILES, NONE, combined

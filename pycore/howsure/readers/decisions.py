@@ -9,7 +9,7 @@ from howsure.data.study import Decision, Study
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.clean.studies import the_question
-from howsure.readers.gold import choices_of, known_answers
+from howsure.readers.gold import choices_of, is_audit, known_answers
 from howsure.readers.join import respelled
 from howsure.readers.plan import LabelPlan
 from howsure.readers.receipt import Dataset
@@ -35,6 +35,10 @@ def _column(sheet: Sheet, strictly: bool = False) -> str | None:
 
 def decisions_in(sheet: Sheet, dataset: Dataset, question: str | None) -> Decisions:
     """`question` is for a sheet that does not say."""
+    if is_audit(sheet):
+        raise InputError(
+            f"{sheet.name} is an audit sheet, not one of decisions. Give it as --gold."
+        )
     decided, ids = _column(sheet), sheet.find("item") or next(iter(sheet.hinted("item", "id")), "")
     if not decided or not ids:
         raise InputError(

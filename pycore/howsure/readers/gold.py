@@ -182,3 +182,7 @@ def _with_labels(study: Study, answers: set[frozenset[str]], source: str) -> Stu
         raise InputError(f"{source} gives an item several labels, and annotators chose one.")
     labels = (*study.labels, *map(label_of, new))
     return replace(study, labels=labels, choices=study.choices and (*study.choices, *new))
+
+
+def is_audit(sheet: Sheet) -> bool:
+    return sheet.has("item", "label", "sample") and "random" in map(fold, sheet["sample"].values)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from howsure.checks import check_count
+from howsure.errors import InputError
 from howsure.exports.tables import format_of, to_bytes
 from howsure.page.fields import typed
 from howsure.page.session import Session, Source
@@ -26,6 +27,8 @@ def sample(session: Session, source: Source, size: str | None = None) -> Sample:
     )
     check_count("size", wanted, size is not None)
     earlier = source.audit_of(dataset.study().question)
+    if earlier and 0 < wanted < len(earlier.items):
+        raise InputError(f"The sample has {len(earlier.items):,} items already, and cannot shrink.")
     audit = drawn(dataset.study(), earlier, wanted, source.settings.seed)
     return Sample(audit, sheet_of(audit, dataset))
 

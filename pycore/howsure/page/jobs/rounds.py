@@ -100,6 +100,7 @@ def batch(
         _picked(session, candidates, source, fields)[1],
     )
     texts = {name: items.fields.get(name, items.texts) for name in items.text_fields()}
+    texts |= {name: own for name, own in items.fields.items() if name == "round"}
     study = session.dataset(source).study() if source else None
     answer, done = (str(study.question), _answered(study)) if study else ("label", set())
     rows = [
@@ -149,7 +150,7 @@ def _picked(
     filter = _trained(session, candidates, source, fields)
     if not fields.get("label"):
         given.pop("min_score", None)
-    chosen = select(checkpoints=filter, **given)
+    chosen = select(session.dataset(source), checkpoints=filter, **given)
     return [filter.summary, *filter.notes, *chosen.notes, chosen.summary], chosen.table
 
 

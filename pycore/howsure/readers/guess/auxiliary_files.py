@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from howsure.data.cells import fold, number, quoted
+from howsure.data.cells import number, quoted
 from howsure.readers import names
+from howsure.readers.gold import is_audit
 from howsure.readers.guess.describe import text_columns
 from howsure.readers.guess.families import Family
 from howsure.readers.guess.keys import row_keys
@@ -95,10 +96,6 @@ def _has_raters(sheet: Sheet, words: set[str]) -> bool:
     """A "control" group's study is no gold."""
     is_wide = len(Profile(sheet).answer_like()) > 2 and not words & names.SURE_GOLD
     return is_wide or sum(map(names.is_person, sheet)) > 1
-
-
-def is_audit(sheet: Sheet) -> bool:
-    return sheet.has("item", "label", "sample") and "random" in map(fold, sheet["sample"].values)
 
 
 def _is_cross_table(sheet: Sheet) -> bool:

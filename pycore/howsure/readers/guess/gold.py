@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.decisions import is_decisions
 from howsure.readers.gold import choices_of
 from howsure.readers.guess.auxiliary_files import item_key
 from howsure.readers.guess.profile import Profile
@@ -29,6 +30,10 @@ def gold_plan(
     sheet: Sheet, asked: Mapping[str, Scale], options: ReadOptions, by_position: bool
 ) -> TablePlan:
     """`by_position` says that the study's items have no ids, so that line numbers will do."""
+    if is_decisions(sheet):
+        raise InputError(
+            f"{sheet.name} is a sheet of decisions, not of known answers. Give it as --decisions."
+        )
     table = Profile(sheet)
     said = resolved(table, options) if table.has_header else {}
     key = said.get("item_column") or ([sheet.find("item")] if "item" in sheet else ())
@@ -45,7 +50,11 @@ def gold_plan(
     stated = [name for name in sheet["question"].values if name in asked]
     said_to_be = options.get("called") or options.get("question") or ""
     wanted, groups = names.matching(said_to_be, list(asked)), {}
-    for name in held or rest.hinted("label", "subject")[:1] or list(rest)[-1:]:
+    labelled = sorted(
+        rest.hinted("label", "subject"),
+        key=lambda name: name != "label" and rest[name].n_distinct < 2,
+    )
+    for name in held or labelled[:1] or list(rest)[-1:]:
         bare = "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
         found = stated[0] if len(stated) == 1 else None
         if not found and len(asked) > 1:
