@@ -146,3 +146,8 @@ def test_bands_and_halves_are_in_order(points):
 def test_results_of_matches_are_no_bands():
     rows = long_rows(synthetic(("1-0", "0-1", "1-1", "0-2"), 60))
     assert checked_read(table(rows)).study().level == "nominal"
+
+
+def test_spellings_are_found_among_very_many_ids():
+    rows = [(f"p{n}{'.png' * (who == 'cho')}", who, n % 3) for n in range(12_000) for who in PEOPLE]
+    assert offers(table([("item", "rater", "label"), *rows]))[0] == {"match_by": "stem"}

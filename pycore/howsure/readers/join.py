@@ -67,6 +67,13 @@ def first_spellings(ids: Iterable[str], key: Callable[[str], str]) -> dict[str, 
     return {item: earlier for item, earlier in met if item != earlier}
 
 
+def ending_alike(ids: Sequence[str]) -> list[str]:
+    """Some hundreds of the ids, among which each one's other spellings are too."""
+    stem = stem_of(ids[len(ids) // 2]).rpartition(" ")[2]
+    end = stem[len(stem) - min(max(len(str(len(ids))) - 3, 0), len(stem)) :]
+    return [item for item in ids if end in item.casefold()]
+
+
 def _loosely_matched(parts: Sequence[Part]) -> tuple[list[Judgments], list[str]]:
     tables, notes = [part.judgments for part in parts], []
     for way, key in LOOSE_KEYS.items():

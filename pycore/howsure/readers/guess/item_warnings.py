@@ -11,7 +11,7 @@ from howsure.data.study import Study
 from howsure.readers import names
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.join import LOOSE_KEYS, first_spellings
+from howsure.readers.join import LOOSE_KEYS, ending_alike, first_spellings
 from howsure.readers.sides import names_systems
 from howsure.stats.arrays import components, n_distinct, total
 
@@ -36,7 +36,10 @@ def check_spellings(study: Study) -> list[str]:
     """Whether people write one id in several ways. Nobody judges both of two such spellings."""
     if not 1 < study.n_annotators <= _MOST_PEOPLE or _all_overlap(study):
         return []
+    sample = ending_alike(study.items)
     for way, key in LOOSE_KEYS.items():
+        if not first_spellings(sample, key):
+            continue
         same = first_spellings(study.items, key)
         if way == "number":  # train_1 is not test_1
             same = {old: new for old, new in same.items() if old.isdigit() or new.isdigit()}

@@ -19,11 +19,10 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import alike
-from howsure.readers.join import first_spellings, stem_of
+from howsure.readers.join import ending_alike, first_spellings, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import LIST
 
-_MOST_RESPELLED = 20_000
 _ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
 
 
@@ -121,8 +120,9 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(1.5 if ids else 0.05, "", ("item_column",))
 
 
+@remembered
 def _is_respelled(table: Profile, name: str) -> bool:
-    values = table[name].values[:_MOST_RESPELLED] if keys.rank(table, name) <= keys.TEXT else []
+    values = ending_alike(table[name].values) if keys.rank(table, name) <= keys.TEXT else []
     return len(first_spellings(values, stem_of)) > len(values) / 4
 
 
