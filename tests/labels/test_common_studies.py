@@ -271,3 +271,13 @@ def test_a_rare_label_makes_nobody_good_partly_reliable(seed):
     analysis = howsure.analyze(two_each)
     assert "mixed" not in analysis.annotators["verdict"]
     assert analysis.fit.skills.informedness_high.mean() > 0.85
+
+
+def test_a_rare_label_is_named_as_the_reason_for_no_verdict():
+    rng = np.random.default_rng(0)
+    rows = [
+        (f"i{i}", f"r{j}", "toxic" if rng.random() < (0.7 if i % 33 == 0 else 0.02) else "ok")
+        for i in range(1300)
+        for j in rng.permutation(5)[:3]
+    ]
+    assert "96% of the answers are “ok”" in howsure.analyze(rows).leads.annotators

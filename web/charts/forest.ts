@@ -33,6 +33,8 @@ interface Forest {
   landmarks: [number, string][];
   reach: number[];
   mostNamed?: number;
+  /** An interval that runs past this is cut there, with an arrow. */
+  limit?: number;
 }
 
 const MOST_NAMED = 40;
@@ -41,7 +43,7 @@ const ROW_PX = 26;
 const TWO_LINES_PX = 38;
 
 function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
-  const { trees, landmarks } = data;
+  const { trees, landmarks, limit = Number.POSITIVE_INFINITY } = data;
   const named = trees.length <= (data.mostNamed ?? MOST_NAMED);
   const names = nameAxis(named ? trees.map((tree) => tree.name) : [], width / 3.5, true);
   const wrapped = trees.some((_, position) => names.name(position).includes("\n"));
@@ -97,10 +99,17 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
       Plot.ruleY(trees, {
         y,
         x1: "low",
-        x2: "high",
+        x2: ({ high }: Tree) => high && Math.min(high, limit),
         stroke: colour,
         strokeWidth: thickness,
         strokeOpacity: named ? 1 : 0.45,
+      }),
+      Plot.dot(trees, {
+        y,
+        x: ({ high }: Tree) => (named && (high ?? 0) > limit ? limit : null),
+        symbol: "triangle",
+        rotate: 90,
+        fill: colour,
       }),
       Plot.dot(trees, { y, x: "value", fill: colour, r: named ? 4 : Math.max(1, thickness) }),
     ],
@@ -156,6 +165,7 @@ function abilityChart(annotators: Annotator[]): Chart<Annotator> {
         crowd: `${count(drawn.length)} of ${count(rows.length)} annotators, ablest first`,
         landmarks: [[0, "chance"]],
         reach: [1],
+        limit: Math.ceil(drawn.reduce((most, row) => Math.max(most, row.ability ?? 0), 2) + 2),
       }),
   };
 }

@@ -34,6 +34,7 @@ export function AgreementView(study: Study): JSX.Element {
   const { reading } = study;
   const { bind } = choicesFor(study.lineage);
   const answer = useAnswer<Agreement>("agreement.summary", agreementArguments(study));
+  const isCompared = reading.judgments > reading.items;
   const columns = answer.value?.item_columns ?? [];
   const breakdown = (
     <Select
@@ -56,7 +57,9 @@ export function AgreementView(study: Study): JSX.Element {
             const current = questions[reading.questions.indexOf(reading.question)];
             return (
               <>
-                <Figure chart={alphaChart(table, reading.thresholds)} tabled />
+                {table.some((row) => row.alpha !== null) && (
+                  <Figure chart={alphaChart(table, reading.thresholds)} tabled />
+                )}
                 <QuestionTable rows={table} study={study} />
                 {current && <Coefficients {...current} />}
               </>
@@ -64,7 +67,7 @@ export function AgreementView(study: Study): JSX.Element {
           }}
         </Asked>
       </Card>
-      <AgreementCauses {...study} />
+      {isCompared && <AgreementCauses {...study} />}
     </div>
   );
 }
@@ -140,19 +143,21 @@ function Coefficients({ coefficients, notes, icc }: QuestionAgreement): JSX.Elem
           ))}
         </Note>
       )}
-      <More
-        title={`${icc ? "Intraclass correlations, kappa" : "Kappa, AC1"} and the other coefficients`}
-      >
-        <DataTable
-          label="All coefficients"
-          rows={coefficients}
-          columns={[
-            { title: "Coefficient", cell: (row) => row.coefficient },
-            { title: "Value", figure: (row) => estimate(row.value, row.low, row.high, 3) },
-            { title: "Note", kind: "prose", cell: (row) => row.note },
-          ]}
-        />
-      </More>
+      {coefficients.some((row) => row.value !== null) && (
+        <More
+          title={`${icc ? "Intraclass correlations, kappa" : "Kappa, AC1"} and the other coefficients`}
+        >
+          <DataTable
+            label="All coefficients"
+            rows={coefficients}
+            columns={[
+              { title: "Coefficient", cell: (row) => row.coefficient },
+              { title: "Value", figure: (row) => estimate(row.value, row.low, row.high, 3) },
+              { title: "Note", kind: "prose", cell: (row) => row.note },
+            ]}
+          />
+        </More>
+      )}
     </>
   );
 }

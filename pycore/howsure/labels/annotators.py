@@ -14,7 +14,7 @@ from howsure.data.tally import Tally
 from howsure.labels.models import Fit
 from howsure.labels.verdicts import DEPENDS, UNLIKE, VERDICT_NAMES, WORSE, verdicts
 from howsure.stats.arrays import Bools, Floats, Ints, total
-from howsure.wording import between, count, listed, sentences
+from howsure.wording import between, count, listed, percent, sentences
 
 PERSONNEL_WARNING = (
     "Do not base pay, hiring or dismissal on these figures. They measure agreement with this crowd "
@@ -25,6 +25,7 @@ PERSONNEL_WARNING = (
 _ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
 _FURTHER = ("ability_low", "ability_high")
 _MIX_UPS_WORTH_NAMING = 3
+_MANY, _MOSTLY = 100, 0.85  # judgments by one person; the share of the commonest label
 _FLATTERY = 0.05  # accuracy beyond what their informedness would give with two even labels
 
 _MEANINGS = {
@@ -120,11 +121,26 @@ def annotators_lead(study: Study, table: Table) -> str:
         return sentences(f"This study cannot yet show how well its {team} did.", habit)
     names = zip(table["verdict"], table["verdict_name"], strict=True)
     tally = Counter(name if name in _TALLIES else verdict for verdict, name in names)
+    habit = sentences(_rare_labels(study, table), habit)
     if len(tally) == 1 and study.n_annotators > 1:
         return sentences(f"All {team} {_TALLIES[next(iter(tally))][1]}.", habit)
     parts = [count(tally[name], *words) for name, words in _TALLIES.items() if tally[name]]
     unlike = "Figures from unusual items cannot be set beside the rest." if tally[UNLIKE] else None
     return sentences(f"Of {team}, {listed(parts)}.", unlike, habit)
+
+
+def _rare_labels(study: Study, table: Table) -> str | None:
+    """Why someone with very many judgments can have no verdict."""
+    unknown = VERDICT_NAMES["too_little_data"]
+    rows = zip(table["verdict_name"], table["judgments"], strict=True)
+    is_puzzling = any(name == unknown and n >= _MANY for name, n in rows)
+    label, times = max(study.label_counts.items(), key=lambda entry: entry[1])
+    if not is_puzzling or times < _MOSTLY * study.n_judgments:
+        return None
+    return (
+        f"{percent(times / study.n_judgments)} of the answers are “{label}”. Only the other items "
+        "tell skill from habit, so a verdict takes more of those."
+    )
 
 
 def copies_note(table: Table) -> str:
