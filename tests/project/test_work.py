@@ -177,3 +177,45 @@ def test_the_methods_say_how_a_worded_scale_was_counted():
     analysis = howsure.analyze(files.table(files.long_rows(files.synthetic(points, 40))))
     assert "a scale of 5 points" in howsure.methods(analysis)
     assert "from 1 (“strongly disagree”) to 5 (“strongly agree”)" in howsure.methods(analysis)
+
+
+@pytest.mark.parametrize("option", ["gold", "decisions"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("original_label", "corrected_label"),
+        ("label", "expert_label"),
+        ("label_ana", "final_label"),
+        ("majority", "final"),
+        ("predicted_label", "label"),
+    ],
+)
+def test_of_two_columns_of_labels_the_last_word_counts(option, header):
+    rows = [(n, f"post-00{n + 4}", "neutral", "sincere") for n in (1, 2, 3)]
+    study = howsure.read(LABELS, **{option: files.table([("No", "id", *header), *rows], "a.csv")})
+    assert (study.study().gold or study.study().decided) == {row[1]: "sincere" for row in rows}
+
+
+@pytest.mark.parametrize("option", ["gold", "decisions"])
+def test_two_columns_of_like_standing_are_refused(option):
+    rows = [("id", "label_ana", "label_ben"), ("post-001", "neutral", "sincere")]
+    with pytest.raises(InputError, match='has labels in "label_ana", "label_ben"'):
+        howsure.read(LABELS, **{option: files.table(rows, "a.csv")})
+
+
+def test_a_flag_beside_yes_and_no_is_not_taken_for_the_gold():
+    study = files.table(files.long_rows(files.synthetic(("0", "1"))))
+    gold = files.table([("id", "label", "resolved"), ("s01", "0", "1")], "a.csv")
+    with pytest.raises(InputError, match='has labels in "label", "resolved"'):
+        howsure.read(study, gold=gold)
+
+
+@pytest.mark.parametrize("option", ["gold", "decisions"])
+@pytest.mark.parametrize("header", [("item", "id"), ("No", "id"), ("id", "post_id")])
+def test_the_ids_are_in_the_column_that_the_study_has_them_in(option, header):
+    votes = [(n, who, files.WORDS[n % 3]) for n in range(1, 21) for who in files.PEOPLE]
+    study = files.table([("id", "rater", "label"), *votes])
+    rows = [(n, n + 10, "neutral") for n in (1, 2, 3)]
+    found = howsure.read(study, **{option: files.table([(*header, "label"), *rows], "a.csv")})
+    ids = [str(row[header.index("id")]) for row in rows]
+    assert [*(found.study().gold or found.study().decided)] == ids

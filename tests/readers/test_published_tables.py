@@ -442,7 +442,7 @@ def test_votes_as_pairs_or_as_lists_under_each_label_are_read(hold):
 @pytest.mark.parametrize("hold", [list, by_label])
 def test_such_lists_of_other_things_than_people_are_asked_about(hold):
     answers = synthetic(n_items=40, people=("food", "price", "decor", "staff", "noise"), gaps=0.3)
-    offers(records(answers, "opinions", hold), "may not list annotators")
+    offers(records(answers, "labels", hold), "may not list annotators")
 
 
 def test_numbered_workers_with_gaps_between_them_are_people():

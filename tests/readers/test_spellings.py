@@ -2,7 +2,7 @@
 
 import pytest
 
-from howsure import save
+from howsure import next_batch, save
 from tests.readers.helpers import (
     PEOPLE,
     checked_read,
@@ -80,17 +80,54 @@ def test_someone_who_shares_no_item_is_named():
 
 
 @pytest.mark.parametrize("blanks", [1, 5])
-def test_rows_without_an_id_are_known_by_their_titles(blanks):
+def test_rows_without_an_id_may_be_known_by_their_titles(blanks):
     header, *rows = wide_rows(ANSWERS, first="DOI")
     cells = ([text_of(i), i * (not 7 <= n < 7 + blanks), *own] for n, (i, *own) in enumerate(rows))
     expected = {(text_of(item), who): own for (item, who), own in ANSWERS.items()}
-    assert one(table([["Title", *header], *cells])) == expected
+    by_title, by_id, *_ = offered(table([["Title", *header], *cells]), '"DOI" is empty')
+    assert (by_title["label"], len(by_id["label"])) == (expected, 3 * (60 - blanks))
 
 
-def test_rows_without_an_id_or_a_title_are_kept():
+def test_rows_without_an_id_or_a_title_can_be_kept():
     header, *rows = wide_rows(ANSWERS, first="pmid")
     cells = ([i * (n % 12 != 5), *own] for n, (i, *own) in enumerate(rows))
-    assert sorted(one(table([header, *cells])).values()) == sorted(ANSWERS.values())
+    assert sorted(offered(table([header, *cells]))[0]["label"].values()) == sorted(ANSWERS.values())
+
+
+def test_a_signature_under_the_table_is_no_item():
+    header, *rows = wide_rows(ANSWERS)
+    rows = [[item, text_of(item), *own] for item, *own in rows]
+    signed = ["", "Completed by", "AK", "BL", "CM"]
+    assert one(table([["id", "text", *header[1:]], *rows, signed])) == ANSWERS
+
+
+def test_gold_decisions_and_new_items_are_matched_as_the_study_is():
+    given = {"S07.jpg": "neutral", "S08.jpg": "positive"}
+    source, options = files(respelled(str.upper)), {"match_by": "stem"}
+    study = checked_read(source, gold=given, decisions=given, **options).study()
+    assert study.gold == study.decided == {"s07": "neutral", "s08": "positive"}
+    batch = next_batch(source, judgments=3, unlabelled=[*given, "new"], **options)
+    assert set(batch.rows["item"]) == {"new"}
+
+
+def test_folders_can_be_kept_apart():
+    name = {item: f"{'ab'[n % 2]}/{n // 2}.jpg" for n, item in enumerate(items_of(ANSWERS))}
+    answers = {(name[item], who): own for (item, who), own in ANSWERS.items()}
+    written = {
+        (i.replace("/", "\\") if who == "cho" else i, who): own for (i, who), own in answers.items()
+    }
+    assert offered(table(long_rows(written)))[0] == {"label": answers}
+
+
+@pytest.mark.parametrize("column", ["rater", "question"])
+def test_answers_that_lack_their_rater_or_question_are_asked_about(column):
+    rows = [
+        {"item": item, "rater": who, "question": asked, "label": own}
+        | ({column: ""} if n % 20 == 7 else {})
+        for n, ((item, who), own) in enumerate(ANSWERS.items())
+        for asked in ("tone", "mood")
+    ]
+    offers(rows, f'"{column}" is empty in 18 rows')
 
 
 def test_many_judgments_without_an_item_are_asked_about():
@@ -143,11 +180,22 @@ def test_bands_and_halves_are_in_order(points):
     assert (study.level, study.labels) == ("ordinal", points)
 
 
-def test_results_of_matches_are_no_bands():
-    rows = long_rows(synthetic(("1-0", "0-1", "1-1", "0-2"), 60))
+@pytest.mark.parametrize(
+    "labels", [("1-0", "0-1", "1-1", "0-2"), ("1-2 hours", "3-6 days", "10-30 minutes")]
+)
+def test_results_of_matches_and_mixed_units_are_no_bands(labels):
+    rows = long_rows(synthetic(labels, 60))
     assert checked_read(table(rows)).study().level == "nominal"
 
 
 def test_spellings_are_found_among_very_many_ids():
     rows = [(f"p{n}{'.png' * (who == 'cho')}", who, n % 3) for n in range(12_000) for who in PEOPLE]
     assert offers(table([("item", "rater", "label"), *rows]))[0] == {"match_by": "stem"}
+
+
+def test_a_label_that_says_skipped_is_asked_about():
+    answers = {key: own.replace("neutral", "skipped") for key, own in ANSWERS.items()}
+    assert offers(table(long_rows(answers))) == [
+        {"missing": ["skipped"]},
+        {"not_missing": ["skipped"]},
+    ]

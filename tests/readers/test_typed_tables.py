@@ -272,3 +272,27 @@ def test_votes_keyed_by_item():
     votes = {item: [TONE[item, who] for who in PEOPLE] for item in ITEMS}
     study = checked_read(as_json(votes)).study()
     assert (study.anonymous, study.n_items, study.n_judgments) == (True, 20, 60)
+
+
+@pytest.mark.parametrize(
+    "between", [["Round 2", *PEOPLE], ["Subtotal", 20, 20, 20], ["Mean", 1.5, 2, 2]]
+)
+def test_a_heading_or_a_total_amid_the_rows_is_no_item(between):
+    answers = synthetic(n_items=40)
+    rows = wide_rows(answers)
+    assert one(table([*rows[:21], between, *rows[21:]])) == answers
+
+
+@pytest.mark.parametrize("second", [["item", "cho", "ana", "ben"], ["item", "ana", "ben", "dee"]])
+def test_a_second_header_with_other_columns_is_refused(second):
+    rows = wide_rows(synthetic(n_items=40))
+    with pytest.raises(InputError, match=r"Row 22 of labels\.csv is a second header"):
+        checked_read(table([*rows[:21], second, *rows[21:]]))
+
+
+def test_a_sheet_without_a_header_may_go_on_with_the_same_people():
+    answers = synthetic(n_items=40)
+    rows = wide_rows(answers)
+    assert offered(workbook({"one": rows[:21], "two": rows[21:]}), "no header")[0] == {
+        "label": answers
+    }

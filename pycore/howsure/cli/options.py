@@ -79,7 +79,11 @@ _OPTIONS = {
     "tool": (_TABLES, "NAME", "The tool that wrote the files, or none."),
     "treat_as": (_TABLES, "USE", f"What a lone file is: {', '.join(USES)}."),
     "called": (_TABLES, "NAME", "The annotator or question that a file stands for."),
-    "match_by": (_TABLES, "id|text|stem|number", "What two rows of one item have in common."),
+    "match_by": (
+        _TABLES,
+        "id|text|stem|folder|number",
+        "What two rows of one item have in common.",
+    ),
     "item_set": (_TABLES, "NAME", "With --only-for: files of different sets share no items."),
     "only_for": (_TABLES, "'NAME OPTIONS'", "Options for one file, sheet or question. Repeat."),
     "item_column": (_COLUMNS, "NAME", "The column of item ids. Repeat to combine columns."),

@@ -73,6 +73,7 @@ class Study:
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by item
     skipped: frozenset[tuple[str, str]] = frozenset()  # items, and who passed them over
     integers: frozenset[str] = frozenset()  # "item", "annotator" or fields that came as integers
+    match_by: str = "id"  # how loosely its ids were matched, which holds for those that come later
 
     @classmethod
     def from_codes(

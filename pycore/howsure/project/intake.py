@@ -214,7 +214,7 @@ def _with_audit(project: Project[File], sheet: Sheet, options: Mapping[str, Any]
         for own in (dataset, with_gold(dataset, sheet, plan))
     )
     ids = list(sheet["item"].take(sheet["sample"].where(lambda cell: cell.lower() == "random")))
-    restored = respelled(ids, set(before.items))
+    restored = respelled(ids, set(before.items), before.match_by)
     items = [restored.get(item, item) for item in ids]
     kept = project.audit_of(question)
     audit = kept or Audit((), drawn_from(before, items))

@@ -8,6 +8,7 @@ from howsure.data.column import Column
 from howsure.data.study import Decision, Study
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.answer_columns import last_word, with_one_id
 from howsure.readers.clean.studies import the_question
 from howsure.readers.gold import choices_of, is_audit, known_answers
 from howsure.readers.join import respelled
@@ -23,14 +24,14 @@ _HEADERS = ("decision", "decided", "resolution")
 
 def is_decisions(sheet: Sheet) -> bool:
     """Whether it is the table of disagreements, which nobody would mean as labels."""
-    return sheet.has("item", "votes", "who") and _column(sheet, strictly=True) is not None
+    return sheet.has("item", "votes", "who") and bool(_columns(sheet))
 
 
-def _column(sheet: Sheet, strictly: bool = False) -> str | None:
+def _columns(sheet: Sheet) -> list[str]:
+    """Those whose names could head decisions."""
     named = [name for name in sheet if names.key(name) in _HEADERS] + sheet.hinted("aggregate")
     named = [name for name in named if name != "disagreement"]
-    labels = [] if strictly or "votes" in sheet else sheet.hinted("label", "gold", "subject")
-    return next(iter(named + labels), None)
+    return named + ([] if "votes" in sheet else sheet.hinted("label", "gold", "subject"))
 
 
 def decisions_in(sheet: Sheet, dataset: Dataset, question: str | None) -> Decisions:
@@ -39,7 +40,12 @@ def decisions_in(sheet: Sheet, dataset: Dataset, question: str | None) -> Decisi
         raise InputError(
             f"{sheet.name} is an audit sheet, not one of decisions. Give it as --gold."
         )
-    decided, ids = _column(sheet), sheet.find("item") or next(iter(sheet.hinted("item", "id")), "")
+    named, labels = _columns(sheet), set[str]().union(*map(choices_of, dataset.studies))
+    sheet = with_one_id(sheet, dataset.plan.key)
+    ids = sheet.find("item") or next(iter(sheet.hinted("item", "id")), "")
+    decided = "".join(named[:1])
+    if named and "votes" not in sheet:
+        decided = last_word(sheet.but(ids), named, labels, "decision")
     if not decided or not ids:
         raise InputError(
             f'{sheet.name} needs the columns "item" and "decision", and may have "note" and '
@@ -65,7 +71,7 @@ def _of_study(
 ) -> dict[str, Decision]:
     item, decided, note = (sheet[name] for name in columns)
     items = {*study.items, *study.unlabelled}
-    item = item.renamed(respelled(item.values, items))
+    item = item.renamed(respelled(item.values, items, study.match_by))
     if items.isdisjoint(item.values):
         raise InputError(
             f"No item of {sheet.name} is in the study: it has {quoted(item.values, 3)}, and the "

@@ -60,7 +60,7 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
 
 def _sampled(study: Study, drawn: Set[str]) -> Study:
     """With what the random sample still lacks."""
-    blank = drawn - respelled(drawn, study.audited).keys() - study.audited
+    blank = drawn - respelled(drawn, study.audited, study.match_by).keys() - study.audited
     covered = len(drawn_from(study, study.audited | blank))
     behind = len(study.audited) * (len(population_of(study)) / max(covered, 1) - 1)
     return replace(study, audit_blank=len(blank), audit_behind=round(behind))
@@ -97,7 +97,7 @@ def _added(
 ) -> tuple[Study, list[str]]:
     """`drawn` are the items of an audit's random sample, filled in or not."""
     items = {*study.items, *study.unlabelled}
-    restored = respelled(labels.keys() | drawn, items)
+    restored = respelled(labels.keys() | drawn, items, study.match_by)
     given = {restored.get(item, item): own for item, own in _cleaned(labels, study, rules).items()}
     gold = _of_items(given, items, study, source)
     notes = [f"Known answers for {count(len(gold), 'item')} came from {source}."]

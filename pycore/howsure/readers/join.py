@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -14,7 +15,7 @@ from howsure.readers.plan import FILE, RECORD
 from howsure.readers.reshape import Part
 
 _UPLOAD = r"^/data/upload/\d+/([0-9a-f]{8}-)?"  # each Label Studio files an upload in its own way
-_EXTENSION = r"\.[a-z][a-z0-9]{1,3}(\?\S*)?$"  # with the query of an address
+_EXTENSION = r"\.[a-z][a-z0-9]{1,3}(\.gz)?(\?\S*)?$"  # with the query of an address
 
 
 def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
@@ -43,12 +44,12 @@ def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
     return Judgments.stacked(numbered), list(dict.fromkeys(notes))
 
 
-def stem_of(item: str) -> str:
+def stem_of(item: str, folders: int = 0) -> str:
     """Equal for `img_001`, `IMG 1` and `photos/img-001.jpg`."""
-    name = fold(re.sub(_UPLOAD, "", item))
+    name = fold(re.sub(_UPLOAD, "", _bare(item)))
     bare = re.sub(_EXTENSION, "", name)
     if bare != name or " " not in name:
-        bare = re.split(r"[/\\]", bare)[-1]
+        bare = " ".join(re.split(r"[/\\]", bare)[-1 - folders :])
     return " ".join(map(_bare, re.findall(r"[^\W\d_]+|\d+", bare)))
 
 
@@ -57,7 +58,11 @@ def number_of(item: str) -> str:
     return " ".join(filter(str.isdigit, stem_of(item).split()))
 
 
-LOOSE_KEYS = {"stem": stem_of, "number": number_of}
+LOOSE_KEYS: dict[str, Callable[[str], str]] = {
+    "stem": stem_of,
+    "folder": partial(stem_of, folders=1),
+    "number": number_of,
+}
 
 
 def first_spellings(ids: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
@@ -127,23 +132,25 @@ def _new_ids(texts: Mapping[str, str], known: Mapping[str, str], number: int) ->
     return {} if kept > 5 * len(new) and all(i not in known for i in new.values()) else new
 
 
-def respelled(ids: Collection[str], known: Set[str]) -> dict[str, str]:
+def respelled(ids: Collection[str], known: Set[str], match_by: str = "id") -> dict[str, str]:
     """A spreadsheet saves 007 as 7, and pandas 7 as 7.0. Each such id's one original.
 
-    A file that has leading zeros has lost none.
+    A file that has leading zeros has lost none. Where the study's own ids were matched more
+    loosely, so are these.
     """
-    strange = [item for item in ids if item and item not in known]
-    if not strange or any(map(_is_padded, ids)):
+    strange, key = [item for item in ids if item and item not in known], LOOSE_KEYS.get(match_by)
+    if not strange or (not key and any(map(_is_padded, ids))):
         return {}
-    originals = defaultdict(list)
-    for item in known - set(ids):
-        originals[_bare(item)].append(item)
-    return {item: found[0] for item in strange if len(found := originals[_bare(item)]) == 1}
+    originals, candidates, key = defaultdict(list), known if key else known - {*ids}, key or _bare
+    for item in candidates:
+        originals[key(item)].append(item)
+    return {item: found[0] for item in strange if len(found := originals[key(item)]) == 1}
 
 
 def respelled_note(file: str, restored: Mapping[str, str]) -> str:
     saved, meant = min(restored.items())
-    return f'The ids in {file} were saved as numbers, so "{saved}" was read as "{meant}".'
+    how = "were saved as numbers" if _bare(saved) == _bare(meant) else "are written otherwise"
+    return f'The ids in {file} {how}, so "{saved}" was read as "{meant}".'
 
 
 def _bare(item: str) -> str:

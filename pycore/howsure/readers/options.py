@@ -151,7 +151,7 @@ _CHOICES = {
     "multi_label": ("yes", "no", "ordered"),
     "treat_as": tuple(USES),
     "repeats": ("last", "apart"),
-    "match_by": ("id", "text", "stem", "number"),
+    "match_by": ("id", "text", "stem", "folder", "number"),
     "gold_sample": ("random", "picked"),
     "similar_labels": ("ask", "keep"),
     "truth": ("one", NONE),

@@ -148,6 +148,11 @@ class Plan:
     join: Mapping[str, str] = field(default_factory=dict)  # annotators who are one person
     annotators: AnnotatorPlan = AnnotatorPlan()
 
+    @property
+    def key(self) -> Names:
+        """What the first table of labels calls its ids."""
+        return next((own.item_column for own in self.tables if own.treat_as == "annotator"), ())
+
     def options(self, tables: Sequence[str]) -> ReadOptions:
         """All of it as options, given what the tables are called."""
         said = [{name: own.options()} for name, own in zip(tables, self.tables, strict=True)]

@@ -130,7 +130,7 @@ def next_batch(
     else:
         analysis = analysis_of(source, seed=seed, **reading)
         study, fits, fit = analysis.study, analysis.fits, analysis.fit
-        restored = respelled(new_items, {*study.items, *study.unlabelled})
+        restored = respelled(new_items, {*study.items, *study.unlabelled}, study.match_by)
         new_items = {restored.get(item, item): text for item, text in new_items.items()}
         question = study.question if len(analysis.summary.receipt.all_questions) > 1 else None
         status = item_status(study, fit, threshold, settle_after, escalate_after)

@@ -16,6 +16,7 @@ from howsure.data.study import STAND_IN, Study
 from howsure.errors import AmbiguousInput, InputError, Unmatched
 from howsure.readers import names, reasons
 from howsure.readers.clean import labels
+from howsure.readers.join import LOOSE_KEYS
 from howsure.readers.options import NONE
 from howsure.readers.plan import FILE, LabelPlan, Plan
 from howsure.readers.receipt import EXAMPLES, Entry
@@ -44,7 +45,8 @@ class Cleaned:
         self._rows, self.studies = dict[str, Ints](), dict[str, Study]()
         asked = dict(judgments.question.rows_by_value())
         self._listed = asked.pop("", np.arange(0))  # these name items without answering
-        self._skip(self._listed, reasons.NO_ANSWER)
+        self._skip(self._listed[~judgments.answer.filled[self._listed]], reasons.NO_ANSWER)
+        self._skip(self._listed, reasons.NO_QUESTION)
         for done, (question, rows) in enumerate(asked.items()):
             progress.report("Checking the labels", done / len(asked))
             if question in plan.questions:
@@ -120,6 +122,9 @@ class Cleaned:
         roles = {"item": len(key) == 1 and key[0] in whole, "annotator": part.plan.who in whole}
         return frozenset({*filter(roles.get, roles), *(f"item:{name}" for name in whole)})
 
+    def _match_by(self) -> str:
+        return next((p.plan.match_by for p in self.parts if p.plan.match_by in LOOSE_KEYS), "id")
+
     def _exclude(self) -> None:
         known = [name for name in self._who.values if name]
         for wanted in self.plan.exclude:
@@ -177,6 +182,7 @@ class Cleaned:
             subjective=plan.truth == NONE,
             skipped=self._skipped(every),
             integers=self._integers(),
+            match_by=self._match_by(),
         )
 
     def _judges(self, rows: Ints, plan: LabelPlan, usual: Sequence[str]) -> Study | None:

@@ -8,9 +8,9 @@ from howsure.readers import names
 from howsure.readers.sheet import Sheet
 from howsure.readers.translations import in_english
 
-_TOTALS = names.MEANS - {"median"} | {"total", "totals", "grand total", "sum", "```"}
+_TOTALS = names.MEANS - {"median"} | {"total", "totals", "grand total", "subtotal", "sum", "```"}
 _STATISTICS = names.set_of("""agreement kappa alpha icc median sd count min max minimum
-    maximum std stdev deviation variance mode common""")
+    maximum std stdev deviation variance mode common lowest highest""")
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
 _MOST_LABELS = 12
 
@@ -19,7 +19,12 @@ def without_footer(sheet: Sheet) -> Sheet:
     if len(sheet) < 3:
         return sheet
     start = min(_by_name(sheet), _by_figures(sheet))
-    return sheet.without(np.arange(len(sheet)) >= start, "a footer")
+    sheet = sheet.without(np.arange(len(sheet)) >= start, "a footer")
+    first = next(iter(sheet.raw.values()))
+    words = [own for own in first.values if not own[-1:].isdigit()] if len(first) < 5_000 else []
+    totals = {own for own in words if " ".join(_words(own)) in _TOTALS}
+    is_among_ids = totals and len(words) < len(first.values) / 5
+    return sheet.without(first.where(totals.__contains__), "a total") if is_among_ids else sheet
 
 
 def _by_name(sheet: Sheet) -> int:
@@ -39,7 +44,8 @@ def _is_summary(cell: str) -> bool:
     """As "Total", "Mean score" and "Std. dev.", and unlike the id "alpha 7"."""
     words = _words(cell)
     is_named = not (_TOTALS | _STATISTICS).isdisjoint(words)
-    return is_named and len(words) <= 2 and not any(map(str.isdigit, cell))
+    is_count = words[:2] in (["#", "of"], ["%", "of"], ["count", "of"], ["number", "of"])
+    return is_count or (is_named and len(words) <= 2 and not any(map(str.isdigit, cell)))
 
 
 def _words(cell: str) -> list[str]:

@@ -20,6 +20,7 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
     """
     keys = {cell: label_key(cell[:80].partition(";")[0]) for cell in set().union(*top)}
     rows = [[keys[cell] for cell in row] for row in top]
+    rows = _without_later_headers(top, rows)
     seen = Counter(cell for row in rows for cell in row)
     width = len({place for row in rows for place, cell in enumerate(row) if cell})
     found = None if said == "no" else _header_row(top, rows, seen, width)
@@ -34,6 +35,18 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
     if start < len(top) and (said == "yes" or (said is None and _is_lettered(top[start:]))):
         return start + 1, [tidy(cell) for cell in top[start]]
     return start, []
+
+
+def _without_later_headers(top: Sequence[Sequence[str]], rows: list[list[str]]) -> list[list[str]]:
+    """A header that comes again, changed, would make the cells of the first look like labels."""
+    for index, row in enumerate(rows[:3]):
+        cells = {cell for cell in row if cell and number(cell) is None}
+        if len(cells) == sum(map(bool, row)) > 2 and any(map(names.names_column, top[index])):
+            shared = [len(cells.intersection(other)) for other in rows[index + 1 :]]
+            later = {n for n, own in enumerate(shared, index + 1) if own > len(cells) / 2}
+            if len(later) == sum(map(bool, shared)) <= len(rows) / 4:
+                return [[""] * len(own) if n in later else own for n, own in enumerate(rows)]
+    return rows
 
 
 def _names_the_index(row: Sequence[str]) -> bool:

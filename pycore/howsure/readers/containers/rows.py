@@ -94,7 +94,7 @@ def from_columns(
         lines = np.arange(len(columns[0]) if columns else 0) + 1
     sheet = Sheet(origin, raw, titles if header else {}, lines)
     sheet = sheet.without(_rows_equal(sheet, dict.fromkeys(raw, "")), "empty row")
-    return sheet.without(_rows_equal(sheet, titles), "the header again") if header else sheet
+    return sheet.without(_later_headers(sheet), "the header again") if header else sheet
 
 
 def by_column(rows: Sequence[Sequence[str]]) -> Block:
@@ -154,6 +154,27 @@ def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
         same = np.array([tidy(value).casefold() == wanted for value in column.values])
         equal &= same[column.codes]
     return equal
+
+
+def _later_headers(sheet: Sheet) -> Bools:
+    """The rows that repeat the header. One that has other columns starts another table."""
+    again = _rows_equal(sheet, sheet.titles)
+    titles = {own.casefold() for own in sheet.titles.values() if own and number(own) is None}
+    few = [own for own in [*sheet.raw.values()][:50] if len(own.values) < min(len(sheet) / 2, 500)]
+    hits = sum(own.where(lambda cell: cell.casefold() in titles).astype(np.intp) for own in few)
+    rows = [row for row in np.flatnonzero(hits * ~again).tolist() if row]  # Qualtrics has two
+    if len(rows) > len(sheet) / 10:  # labels that are named like columns
+        return again
+    for row in rows:
+        cells = [fold(own[row]) for own in sheet.raw.values()]
+        again[row] = len(titles.intersection(cells)) > max(len(titles) / 2, 1)
+        pairs = zip(cells[1:], [*sheet.titles.values()][1:], strict=True)
+        if again[row] and any(cell not in ("", fold(title)) for cell, title in pairs):
+            raise InputError(
+                f"Row {sheet.lines[row]:,} of {sheet.name} is a second header, with other columns "
+                "than the first. Put what follows it in a file or sheet of its own."
+            )
+    return again
 
 
 def _without_subheader(sheet: Sheet) -> Sheet:

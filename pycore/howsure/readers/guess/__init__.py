@@ -30,6 +30,7 @@ from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.file_names import (
+    check_headless,
     check_item_sets,
     check_namesakes,
     check_splits,
@@ -153,7 +154,7 @@ def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan
     by_position = not any(part.plan.item_column for part in parts)
     return {
         sheet: attempt.pinned.get(sheet)
-        or gold_plan(sheet, asked, attempt.said_of(sheet), by_position)
+        or gold_plan(sheet, asked, attempt.said_of(sheet), parts[0].plan.item_column, by_position)
         for sheet in attempt.gold
     }
 
@@ -171,6 +172,7 @@ def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptio
     everything = [options, *(options.get("only_for") or {}).values()]
     if "join" not in options:
         check_namesakes(parts.values())
+        check_headless(parts.values())
     has_sets = any("item_set" in own for own in everything)
     (check_item_sets if has_sets else check_splits)(parts)
     receipt, said = dataset.receipt, {own.get("repeats") for own in everything}

@@ -115,6 +115,24 @@ def check_namesakes(parts: Collection[Part]) -> None:
         raise Unsure(why, [{"join": same}, {"join": {new: new}}])
 
 
+def check_headless(parts: Collection[Part]) -> None:
+    """Whether a matrix with no header goes on where one with a header left off."""
+    wide = [part for part in parts if part.plan.layout == "wide"]
+    for named, bare in permutations(wide[:_MOST_PEOPLE], 2):
+        if (
+            named.sheet.titles
+            and not bare.sheet.titles
+            and len(named.plan.labels) == len(bare.plan.labels)
+        ):
+            same = dict(zip(bare.plan.labels, named.plan.labels, strict=True))
+            why = (
+                f"{bare.sheet.name} has no header. Its columns may be those of {named.sheet.name}."
+            )
+            raise Unsure(
+                why, [{"join": same}, {"join": {own: own for own in bare.plan.labels[:1]}}]
+            )
+
+
 def check_splits(parts: Mapping[str, Part]) -> None:
     """Whether a training set and a test set each count their items from 1."""
     topics = _topics(parts)

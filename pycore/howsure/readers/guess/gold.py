@@ -1,10 +1,11 @@
 """A table of known answers: its items, and which question each of its columns answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
+from howsure.readers.answer_columns import last_word, with_one_id
 from howsure.readers.decisions import is_decisions
 from howsure.readers.gold import choices_of
 from howsure.readers.guess.auxiliary_files import item_key
@@ -23,17 +24,22 @@ def gold_plan_for(sheet: Sheet, dataset: Dataset, options: ReadOptions) -> Table
     asked = {str(own.question): scale_of(Column.of(choices_of(own))) for own in dataset.studies}
     has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
     are_lines = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
-    return gold_plan(sheet, asked, options, are_lines and not has_ids)
+    return gold_plan(sheet, asked, options, dataset.plan.key, are_lines and not has_ids)
 
 
 def gold_plan(
-    sheet: Sheet, asked: Mapping[str, Scale], options: ReadOptions, by_position: bool
+    sheet: Sheet,
+    asked: Mapping[str, Scale],
+    options: ReadOptions,
+    ids: Sequence[str],
+    by_position: bool,
 ) -> TablePlan:
-    """`by_position` says that the study's items have no ids, so that line numbers will do."""
+    """`ids` are the study's own columns of them. `by_position` says that line numbers will do."""
     if is_decisions(sheet):
         raise InputError(
             f"{sheet.name} is a sheet of decisions, not of known answers. Give it as --decisions."
         )
+    sheet = sheet if options.get("item_column") else with_one_id(sheet, ids)
     table = Profile(sheet)
     said = resolved(table, options) if table.has_header else {}
     key = said.get("item_column") or ([sheet.find("item")] if "item" in sheet else ())
@@ -45,16 +51,17 @@ def gold_plan(
     if not rest.raw or not (key or by_position):
         raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
     named = {names.key(question) for question in asked}
-    held = rest.hinted("gold") or [name for name in rest if names.key(name) in named]
+    by_name = [name for name in rest if names.key(name) in named]
+    held = rest.hinted("gold") or by_name * (len(asked) > 1)
     # An audit sheet names its question. Otherwise the user's word breaks a tie.
     stated = [name for name in sheet["question"].values if name in asked]
     said_to_be = options.get("called") or options.get("question") or ""
     wanted, groups = names.matching(said_to_be, list(asked)), {}
-    labelled = sorted(
-        rest.hinted("label", "subject"),
-        key=lambda name: name != "label" and rest[name].n_distinct < 2,
-    )
-    for name in held or labelled[:1] or list(rest)[-1:]:
+    if not held:
+        labels = {label for scale in asked.values() for label in scale}
+        likely = by_name or rest.hinted("label", "subject")
+        held = [last_word(rest, likely, labels, "gold") or [*rest][-1]]
+    for name in held:
         bare = "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
         found = stated[0] if len(stated) == 1 else None
         if not found and len(asked) > 1:

@@ -1,10 +1,11 @@
 """One id that may stand for several items, and several ids that may stand for one."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
-from howsure.data.cells import label_key, quoted
+from howsure.data.cells import label_key, number, quoted
 from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.data.study import Study
@@ -37,21 +38,29 @@ def check_spellings(study: Study) -> list[str]:
     if not 1 < study.n_annotators <= _MOST_PEOPLE or _all_overlap(study):
         return []
     sample = ending_alike(study.items)
-    for way, key in LOOSE_KEYS.items():
-        if not first_spellings(sample, key):
-            continue
-        same = first_spellings(study.items, key)
-        if way == "number":  # train_1 is not test_1
-            same = {old: new for old, new in same.items() if old.isdigit() or new.isdigit()}
-        code = {item: n for n, item in enumerate(study.items)}
-        merged = np.array([code[same.get(item, item)] for item in study.items], dtype=np.int64)
-        kept = n_distinct(merged[study.item] * study.n_annotators + study.annotator)
-        if same and study.n_judgments - kept <= len(same) / 20:
-            why = "{} and {} may be one item.".format(*(quoted([n]) for n in min(same.items())))
-            if are_few(len(same), study.n_items):
-                return [why]
-            raise Unsure(why, [{"match_by": way}, {"match_by": "id"}])
-    return []
+    found = {
+        way: _same_items(study, way)
+        for way, key in LOOSE_KEYS.items()
+        if first_spellings(sample, key)
+    }
+    by_size = {len(same): way for way, same in reversed(found.items()) if same}
+    if not by_size:
+        return []
+    ways = [by_size[size] for size in sorted(by_size, reverse=True)]
+    why = "{} and {} may be one item.".format(*(quoted([n]) for n in min(found[ways[0]].items())))
+    if are_few(max(by_size), study.n_items):
+        return [why]
+    raise Unsure(why, [{"match_by": way} for way in (*ways, "id")])
+
+
+def _same_items(study: Study, way: str) -> dict[str, str]:
+    same = first_spellings(study.items, LOOSE_KEYS[way])
+    if way == "number" and all(number(own) is None for own in chain(*same.items())):
+        return {}  # train_1 is not test_1
+    code = {item: n for n, item in enumerate(study.items)}
+    merged = np.array([code[same.get(item, item)] for item in study.items], dtype=np.int64)
+    kept = n_distinct(merged[study.item] * study.n_annotators + study.annotator)
+    return same if study.n_judgments - kept <= len(same) / 20 else {}
 
 
 def _all_overlap(study: Study) -> bool:

@@ -117,11 +117,9 @@ def row_keys(table: Profile, labels: Names) -> list[Names]:
     texts = [name for name in able if rank(table, name) in (PATH, TEXT)]
     for name in ids or first + texts:
         if not table.repeats((name,)) or _is_unique_where_filled(table, name):
-            others = _under_questions(table, ids[1:] + texts[:1], labels)
-            if not lacking(table, (name,), labels):
-                return [(name,), *others]
-            whole = (n for n in ids + texts if table[n].n_distinct == len(table))
-            return [(own,)] if (own := next(whole, None)) else [(name,), (ROW,)]
+            found = [(name,), *_under_questions(table, ids[1:] + texts[:1], labels)]
+            whole = [(own,) for own in ids + texts if table[own].n_distinct == len(table)]
+            return found + [*whole, (ROW,)][:1] * bool(lacking(table, (name,), labels))
     seeds = ids[:2] or [n for n in first + texts[:1] if table.repeats((n,)) > len(table) / 4]
     found = [key for seed in seeds for key in _completed(table, (seed,), None, labels)]
     return list(dict.fromkeys([*found, (ROW,)]))
@@ -129,11 +127,17 @@ def row_keys(table: Profile, labels: Names) -> list[Names]:
 
 @remembered
 def lacking(table: Profile, key: Names, labels: Names) -> int:
-    """How many rows have an answer, and nothing in the key."""
-    if not key or any(table[name].n_filled == len(table) for name in key):
+    """How many rows have answers and nothing in the key. A few above or below the rest do not
+    count, since examples and signatures stand there."""
+    if not (key and labels) or any(table[name].n_filled == len(table) for name in key):
         return 0
-    is_named, is_answered = ([table[n].filled for n in own[:50]] for own in (key, labels))
-    return int(np.count_nonzero(~np.any(is_named, axis=0) & np.any(is_answered, axis=0)))
+    is_named, is_answered = (
+        np.any([table[name].filled for name in own[:50]], axis=0) for own in (key, labels)
+    )
+    lost, inside = np.flatnonzero(is_answered & ~is_named), np.flatnonzero(is_named)
+    is_amid = (np.searchsorted(inside, lost) % max(len(inside), 1)).any()
+    is_an_item = not table.has_files and table.repeats(key) < len(lost)
+    return len(lost) * bool(len(lost) > 3 or (is_amid and is_an_item))
 
 
 def _is_unique_where_filled(table: Profile, name: str) -> bool:

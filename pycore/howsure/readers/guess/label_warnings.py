@@ -40,6 +40,7 @@ _TEAM = 30  # annotators, few enough for one of them to move the figures
 _TELLING = 5  # answers
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
 _COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
+_SKIPPED = r"skip(ped)?|(un|not[ _])(labell?ed|annotated|rated|coded)|todo"
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
 
@@ -53,7 +54,8 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    if far := [label for label in _far_codes(study) if label_key(label) not in real]:
+    skips = [n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, fold(n))]
+    if far := [label for label in _far_codes(study) or skips if label_key(label) not in real]:
         why = f"{quoted(far)} stands apart from the other labels, and may be a code for no answer."
         gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
         choices = {"missing": [*gaps, *far]}, {"not_missing": [*kept, *far]}
@@ -251,21 +253,20 @@ def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], 
         sides = [np.isin(study.annotator, own) for own in (whose, usual)]
         is_met = [np.bincount(study.item, side) > 0 for side in sides]
         theirs, others = (given[side & (is_met[0] & is_met[1])[study.item]] for side in sides)
-        if _is_rescaled(others, theirs, study) or _is_rescaled(theirs, others, study):
+        if _is_rescaled(others, theirs) or _is_rescaled(theirs, others):
             yield whose, theirs, others
 
 
-def _is_rescaled(low: Floats, high: Floats, study: Study) -> bool:
+def _is_rescaled(low: Floats, high: Floats) -> bool:
     """Of answers to the same items: counted from 0 beside 1, or out of 5 beside out of 10."""
-    lower, higher = {*low.tolist()}, {*high.tolist()}
-    if len(lower) < 2 or (above := np.count_nonzero(high > max(lower))) < _TELLING:
+    if len(lower := {*low.tolist()}) < 2 or (above := np.count_nonzero(high > max(lower))) < 3:
         return False
-    if np.count_nonzero(low == 0) >= _TELLING and {own + 1 for own in lower} == higher:
+    if np.count_nonzero(low == 0) >= 3 and (high.min(), high.max()) == (1, max(lower) + 1):
         return True
-    is_doubled = is_ordered(study) and len(lower) > 3 and max(higher) == 2 * max(lower)
-    return bool(
-        is_doubled and min(higher) < max(lower) and above > max(len(high) / 4, 2 * _TELLING)
+    is_stretched = (
+        len(lower) > 3 and high.min() <= max(max(lower) / 2, 1) and high.max() >= 1.8 * max(lower)
     )
+    return bool(is_stretched and above > max(len(high) / 4, 2 * _TELLING))
 
 
 def check_annotators(study: Study, files: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from howsure.data.cells import as_text, number, parsed
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.guess.columns import holds_people
+from howsure.readers.guess.columns import ASKED, holds_people
 from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.plan import Names
 from howsure.readers.unfold import (
@@ -86,7 +86,7 @@ def _lists(table: Profile) -> Iterator[Names]:
             not isinstance(shape, tuple)
             or any(holds_votes(table, name) for name in columns)
             or any(map(lists_people, columns))
-            or key_of_pairs(table[columns[0]]) is not None
+            or (table.hint(columns[0]) in ASKED and key_of_pairs(table[columns[0]]) is not None)
         ):
             yield tuple(columns)
 

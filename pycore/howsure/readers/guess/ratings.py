@@ -68,7 +68,7 @@ _OF_DEGREE = set_of("never always medium moderate")
 _NUMBERED = r"^-?\d+(\s*[-–:=.)(]\s*| )|\)$"
 _BAND = (
     r"(?:(?P<under>[<≤]=?|under|less than|up to)|[>≥]=?|over|more than)? ?(?P<low>\d+(?:\.\d+)?)%?"
-    r"(?: ?(?:-|to) ?(?P<high>\d+(?:\.\d+)?))? ?[%+]{0,2}(?: ?[a-z]+){0,3}"
+    r"(?: ?(?:-|to) ?(?P<high>\d+(?:\.\d+)?))? ?[%+]{0,2}(?P<unit>(?: ?[a-z]+){0,3})"
 )
 _NO_OPINION = (
     r"(i )?(do ?n[o']?t know|not applicable|n/a|no opinion|not sure|unsure|unknown|no answer|skip"
@@ -163,7 +163,12 @@ def _by_bands(labels: Sequence[str]) -> list[float]:
     ]
     ends = [end for band in sorted(bands) for end in band]
     are_ranges = sum(bool(own and own["high"]) for own in found) >= (len(labels) - 1) // 2
-    is_scale = all(found) and are_ranges and ends == sorted(ends)
+    units = {
+        re.sub(r"(or|and) \w+$|s\b| ", "", own["unit"].strip())
+        for own in found
+        if own and (own["unit"] or own["high"])
+    }
+    is_scale = all(found) and len(units) < 2 and are_ranges and ends == sorted(ends)
     return [float(sorted(bands).index(band)) for band in bands] if is_scale else []
 
 

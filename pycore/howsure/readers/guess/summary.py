@@ -28,6 +28,7 @@ _CHOICES = {
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
     ("match_by", "id"): "Ids that are written differently are different items.",
     ("match_by", "stem"): "An id is the same in any case, folder, extension or padding.",
+    ("match_by", "folder"): "An id is its name and its last folder, however they are written.",
     ("match_by", "number"): "Ids with the same number are one item.",
     ("date_order", "day-first"): "Dates give the day first: 01/02 is the first of February.",
     ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",

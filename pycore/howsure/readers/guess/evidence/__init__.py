@@ -4,6 +4,7 @@ A doubt is an objection that only the user can overrule. So a plan is followed u
 has no doubt, and every plan that gives other figures is clearly worse.
 """
 
+from howsure.readers.guess import keys
 from howsure.readers.guess.evidence.annotators import names_annotators
 from howsure.readers.guess.evidence.items import identifies_rows
 from howsure.readers.guess.evidence.left_out import accounts_for_answers
@@ -49,6 +50,8 @@ def give_the_same(table: Profile, plan: TablePlan, other: TablePlan) -> bool:
     if plan.layout != other.layout and not {plan.layout, other.layout} <= {*ROW_PER_JUDGMENT}:
         return False
     if plan.layout not in ROW_PER_JUDGMENT and plan.label_group != other.label_group:
+        return False
+    if len({keys.lacking(table, own.item_column, own.labels) for own in (plan, other)}) > 1:
         return False
     sides = [
         (unit_of(table, p), (p.who,) * bool(p.who), (p.question_column,) * bool(p.question_column))

@@ -15,12 +15,11 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.profile import ROW, SHEET, Profile
 from howsure.readers.plan import FILE, Names, TablePlan
+from howsure.wording import count
 
 
 def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
-    if not are_few(unnamed := keys.lacking(table, plan.item_column, plan.labels), len(table)):
-        why = f"{quoted(plan.item_column)} is empty in {unnamed:,} rows that have answers."
-        yield Objection(DOUBT + 1, why, ("item_column",))
+    yield from _rows_lack_nothing(table, plan)
     if plan.layout == "long" and plan.is_anonymous:
         return
     key = (*unit_of(table, plan), *[plan.who] * bool(plan.who))
@@ -41,6 +40,26 @@ def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         why = f"In {repeats:,} rows an annotator answers an item again, often differently."
         weight = DOUBT + 4 * share + (plan.repeats == "apart") * 0.2
         yield Objection(weight, why, ("repeats",))
+
+
+def _rows_lack_nothing(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    """Without their item, annotator or question, answers are lost. To do without the ids is no
+    surer, since other files may go by them."""
+    ids = tuple(table.hinted("item", "id")[:1])
+    has_ids = any(keys.rank(table, name) <= keys.NUMBERED for name in plan.item_column)
+    if not has_ids and 0 < (lost := keys.lacking(table, ids, plan.labels)) < len(table) / 10:
+        yield Objection(0.5, _empty(ids, lost), ("item_column",))
+    for option, key in (
+        ("item_column", plan.item_column),
+        ("annotator_column", (plan.annotator_column,) * (plan.layout == "long")),
+        ("question_column", (plan.question_column,)),
+    ):
+        if all(key) and (lost := keys.lacking(table, key, plan.labels)) > len(table) / 500:
+            yield Objection(DOUBT if option == "item_column" else 0.5, _empty(key, lost), (option,))
+
+
+def _empty(key: Names, rows: int) -> str:
+    return f"{quoted(key)} is empty in {count(rows, 'row')} with answers."
 
 
 def _lacks_ids(table: Profile, plan: TablePlan) -> bool:
