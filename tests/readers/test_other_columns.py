@@ -343,3 +343,8 @@ def test_numbered_labels_beside_a_fact_are_first_offered_as_one_question():
     _, *rows = wide_rows(synthetic(n_items=90, people=slots), slots)
     rows = [(n // 3, item, "ab"[n % 7 % 2], *rest) for n, (item, *rest) in enumerate(rows)]
     assert offers(table([("promptID", "pairID", "genre", *slots), *rows]))[0]["layout"] == "wide"
+
+
+def test_a_long_block_of_questions_is_read_whole():
+    asked = {f"v{n}": synthetic(seed=n) for n in range(150)}
+    assert by_question(long_table(asked)) == asked

@@ -108,7 +108,7 @@ _ABSTRACT_NOUN = (
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def words(name: str) -> tuple[str, ...]:
     """`WorkerId`, `worker_id`, `Worker ID` and `작업자ID` all end in "id", after an annotator."""
     return tuple(word for own in own_words(name) for word in in_english(own))
@@ -119,7 +119,7 @@ def own_words(name: str) -> list[str]:
     return [fold(word) for word in _TOKEN.findall(name)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def hint(name: str) -> str | None:
     """The role that a column's name suggests.
 
@@ -211,7 +211,7 @@ def ends_as_item(name: str) -> bool:
     return not (_ITEM | _PART).isdisjoint(words(name)[-1:])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def is_person(name: str) -> bool:
     """Whether a header, a file's name or a value plainly stands for a person or a model."""
     parts = words(name)
@@ -250,7 +250,7 @@ def is_initials(name: str) -> bool:
     return bool(re.fullmatch(r"[A-Z]\.?[A-Z]\.?|[AEHJPRUWaehjpruw][ _-]?[0-9]+|[0-9]+", name))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def is_subject(name: str) -> bool:
     """Whether a name reads like something that is asked."""
     parts = words(name)
@@ -258,7 +258,7 @@ def is_subject(name: str) -> bool:
     return asks or any(word in _SUBJECT or re.fullmatch(_ABSTRACT_NOUN, word) for word in parts)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def key(name: str) -> str:
     """Equal for names that differ in case, spacing or punctuation."""
     return "".join(own_words(name)) or fold(name)

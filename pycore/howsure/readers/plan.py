@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, cast
 
 from howsure.data.cells import GAP_CODES, GAP_SIGNS
@@ -48,7 +49,7 @@ class TablePlan:
     field_column: Names = ()
     attribute_column: Names = ()
 
-    @property
+    @cached_property
     def labels(self) -> Names:
         return tuple(name for _, columns in self.label_group for name in columns)
 

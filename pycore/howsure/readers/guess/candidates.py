@@ -51,7 +51,8 @@ def _taken(said: Said) -> Names:
 
 def _variants(columns: Columns, said: Said) -> Iterator[Names]:
     """The likeliest choice of columns, and that choice with the doubtful ones taken otherwise."""
-    columns = {name: doubt for name, doubt in columns.items() if name not in _taken(said)}
+    taken = set(_taken(said))
+    columns = {name: doubt for name, doubt in columns.items() if name not in taken}
     doubtful = {name: doubt.belongs for name, doubt in columns.items() if doubt}
     changes = [(), *((name,) for name in list(doubtful)[:3]), tuple(doubtful)]
     changes += [tuple(n for n in doubtful if doubtful[n] == side) for side in (True, False)]
@@ -258,7 +259,7 @@ def grid_raters(table: Profile, grid: Groups) -> tuple[dict[str, str], Columns]:
 
 
 def _in_pairs(table: Profile, pool: Names) -> Groups:
-    place = {name: table.columns.index(name) + 1 for name in pool}
+    place = {name: table.place[name] + 1 for name in pool}
     pairs = zip(pool[::2], pool[1::2], strict=True)
     return tuple((f"columns {place[a]} and {place[b]}", (a, b)) for a, b in pairs)
 
@@ -340,7 +341,7 @@ def _could_name_rows(table: Profile, name: str) -> bool:
 
 
 def _numbered_items(table: Profile, who: str) -> Names:
-    runs = (tuple(n for n in run.values() if n != who) for run in numbered_runs(table).values())
+    runs = (tuple(n for n in run.values() if n != who) for run in table.runs.values())
     longest = max(runs, key=len, default=())
     is_worded = any(table.sheet.titles.get(name, "").count(" ") > 1 for name in longest)
     return () if is_worded else longest

@@ -30,7 +30,7 @@ def may_come_from(table: Profile, name: str, other: str, unit: Names, who: str) 
     """As bitter_high or old_bitter from bitter, or as whether an answer was the known one."""
     if name == other or table[other].n_filled < 0.9 * table[name].n_filled:
         return False
-    is_later = table.columns.index(name) > table.columns.index(other)
+    is_later = table.place[name] > table.place[other]
     if is_later and _is_rescaled(table, name, other, who):
         return True
     if {*names.words(other)} < {*names.words(name)} and table[other].repeats:

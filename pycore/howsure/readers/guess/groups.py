@@ -136,6 +136,6 @@ def _called(table: Profile, block: Names, stem: str) -> str:
         return stem
     span = f"{block[0]} to {block[-1]}"
     if " " in span.replace(" to ", ""):
-        span = " to ".join(str(table.columns.index(block[end]) + 1) for end in (0, -1))
+        span = " to ".join(str(table.place[block[end]] + 1) for end in (0, -1))
         span = f"columns {span}"
     return f"{stem} ({span})" if stem else span

@@ -17,7 +17,6 @@ from howsure.readers.unfold import (
     are_voters,
     entries_in,
     key_of_pairs,
-    numbered_runs,
     unfolded,
     unnumbered,
 )
@@ -124,7 +123,7 @@ def holds_votes(table: Profile, name: str) -> bool:
 def _slots(table: Profile) -> Iterator[Names]:
     """Runs of numbered answers beside runs that say whose they are, or what about."""
     together = defaultdict[frozenset[str], dict[str, str]](dict)
-    for name, run in numbered_runs(table).items():
+    for name, run in table.runs.items():
         together[frozenset(run)][name] = min(run.values())
     for runs in together.values():
         hints = {
@@ -155,7 +154,7 @@ def _slots(table: Profile) -> Iterator[Names]:
 @remembered
 def names_people(table: Profile, run: str) -> bool:
     """Whether rater1 and rater2 hold names, which never match in a row, as labels would."""
-    first, second, *_ = numbered_runs(table)[run].values()
+    first, second, *_ = table.runs[run].values()
     both = table[first].filled & table[second].filled
     if both.sum() < 10 or not (table[first].repeats and table[second].repeats):
         return False
@@ -170,5 +169,5 @@ def names_people(table: Profile, run: str) -> bool:
 
 def _are_disjoint(table: Profile, run: str) -> bool:
     """Whether each column has values of its own, as ids do and labels never."""
-    values = [set(table[name].values) - {""} for name in numbered_runs(table)[run].values()]
+    values = [set(table[name].values) - {""} for name in table.runs[run].values()]
     return len(set().union(*values)) > max(0.9 * sum(map(len, values)), 2 * len(values))

@@ -21,6 +21,7 @@ from howsure.readers.guess.scales import (
 from howsure.readers.guess.ticks import tick_columns
 from howsure.readers.plan import FILE, RECORD, Names
 from howsure.readers.sheet import Sheet
+from howsure.readers.unfold import numbered_runs
 from howsure.stats.arrays import Floats, coded, n_distinct
 
 ROW = "(row)"  # in a key: a row's position in its file
@@ -60,6 +61,7 @@ class Profile:
         made = (n for n in sheet if outer and (n in (*outer.new, *unfold) or n not in outer.sheet))
         self.new: Names = tuple(name for name in made if name != RECORD)
         self.columns = tuple(name for name in sheet if name != FILE)
+        self.place = {name: place for place, name in enumerate(self.columns)}
         self.has_header = bool(sheet.titles)
         self.has_files = sheet[FILE].n_distinct > 1
         self.memo: dict[Any, Any] = {}
@@ -88,7 +90,18 @@ class Profile:
         return self.sheet.hints.get(name) or hint_of(self, name)
 
     def hinted(self, *hints: str | None) -> list[str]:
-        return [n for hint in hints for n in self if self.hint(n) == hint and self[n].n_distinct]
+        return [name for hint in hints for name in self._by_hint.get(hint, ())]
+
+    @cached_property
+    def _by_hint(self) -> dict[str | None, list[str]]:
+        found: dict[str | None, list[str]] = {}
+        for name in (name for name in self if self[name].n_distinct):
+            found.setdefault(self.hint(name), []).append(name)
+        return found
+
+    @cached_property
+    def runs(self) -> dict[str, dict[str, str]]:
+        return numbered_runs(self)
 
     @remembered
     def scale(self, name: str) -> Scale:
@@ -165,12 +178,11 @@ class Profile:
         is_few = self[name].n_distinct < 50 and 1 < len(self.scale(name)) <= 12
         return is_few and self.may_be_answers(name)
 
-    def answer_like(self) -> list[str]:
+    @remembered
+    def answer_like(self) -> Names:
         """By their cells and their names."""
         possible = (name for name in self if self.hint(name) not in _NEVER_ANSWERS)
-        return [
-            name for name in possible if self.hint(name) == "answer" or self.may_be_answers(name)
-        ]
+        return tuple(n for n in possible if self.hint(n) == "answer" or self.may_be_answers(n))
 
     # Keys: columns that are taken together
 

@@ -14,13 +14,38 @@ from howsure.readers.plan import FILE, Groups, Names
 from howsure.readers.unfold import LIST
 
 _SET_ASIDE = ("bookkeeping", "gold", "aggregate", "question", "time", "duration")
+_ENDS = 15
 _MOST_PAIRED = 100  # columns that are each set against the others, in time that goes by the square
 
 
 @remembered
 def question_columns(table: Profile, unit: Names, who: str) -> Columns:
-    """Answers differ between an item's annotators. Facts follow the item or the annotator."""
-    free = [name for name in table.answer_like() if name not in (*unit, who) and not is_flag(name)]
+    """Answers differ between an item's annotators. Facts follow the item or the annotator.
+
+    Of very many columns on one scale, those at both ends stand for the rest.
+    """
+    blocks, taken = _long_blocks(table), (*unit, who)
+    inner = {name for block in blocks for name in block[_ENDS:-_ENDS]}
+    free = [name for name in table.answer_like() if name not in taken and name not in inner]
+    found = _among(table, [name for name in free if not is_flag(name)], unit, who)
+    for block in blocks:
+        ends = [found[name] for name in block if name in found]
+        if len(ends) > _ENDS:
+            ends.sort(key=lambda doubt: (bool(doubt), doubt and not doubt.belongs))
+            usual = ends[len(ends) // 2]
+            found |= {name: usual for name in block[_ENDS:-_ENDS] if name not in taken}
+    return {name: found[name] for name in table if name in found}
+
+
+@remembered
+def _long_blocks(table: Profile) -> list[Names]:
+    if len(free := table.answer_like()) <= _MOST_PAIRED:
+        return []
+    pools = by_scale({name: table.scale(name) for name in free if table.hint(name) != "fact"})
+    return [pool for pool in pools if len(pool) > _MOST_PAIRED]
+
+
+def _among(table: Profile, free: list[str], unit: Names, who: str) -> Columns:
     free = [n for n in free if table.hint(n) not in ("annotator", "question") and n != LIST]
     free = [n for n in free if table.hint(n) == "answer" or not is_free_text(table[n])]
     has_habits = bool(who) and table.repeats((who,)) > 0 and table.n_groups((who,)) > 1
@@ -46,7 +71,7 @@ def question_columns(table: Profile, unit: Names, who: str) -> Columns:
     if plain and not any(table.hint(name) or table.agrees_within(name, unit) for name in found):
         why = f'Everyone agrees on "{plain[0]}", so it may be a fact about the items.'
         found = {name: Doubt(name == plain[0], why) for name in (*found, plain[0])}
-    return {name: found[name] for name in table if name in found}
+    return found
 
 
 def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
@@ -55,7 +80,7 @@ def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Column
     for name, doubt in found.items() if len(found) > 1 else ():
         if table.hint(name) == "answer" or (doubt and not doubt.belongs):
             continue
-        sources = (own for own in [*found][:30] if may_come_from(table, name, own, unit, who))
+        sources = (own for own in islice(found, 30) if may_come_from(table, name, own, unit, who))
         is_count = table[name].repeats and not table.is_measurement(name)
         if source := next(sources, None):
             doubted[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')

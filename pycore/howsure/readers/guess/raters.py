@@ -142,18 +142,16 @@ def _stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[b
 def _with_neighbours(table: Profile, found: Columns, free: list[str]) -> Columns:
     """With those who use other labels, as a harsh rater or one who types Y for yes."""
     pool, more = tuple(found), dict[str, Doubt | None]()
-    places = [table.columns.index(name) for name in pool] or [-2]
+    places = [table.place[name] for name in pool] or [-2]
+    near = range(min(places) - 1, max(places) + 2)
+    are_people = naming(pool) in ("people", "initials")
     whose = {person_in(name) for name in pool} - {()}
     for place, name in enumerate(table):
-        is_near = min(places) - 1 <= place <= max(places) + 1
+        is_near = place in near
         if name in found or person_in(name) in whose or not pool:
             continue
         if not table[name].n_distinct:
-            if (
-                is_near
-                and table.hint(name) in (None, "member")
-                and naming(pool) in ("people", "initials")
-            ):
+            if is_near and are_people and table.hint(name) in (None, "member"):
                 more[name] = None  # someone who has not begun
         elif name in free and not alike(table.scale(name), table.pooled_scale(pool)):
             more |= _neighbour(table, pool, name, is_near)

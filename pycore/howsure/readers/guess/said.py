@@ -22,12 +22,12 @@ def column(table: Profile, wanted: str) -> Names:
     for dots in re.finditer(r"(?=\.\.)", wanted):
         ends = column(table, wanted[: dots.start()]) + column(table, wanted[dots.start() + 2 :])
         if len(ends) == 2 and FILE not in ends:
-            return table.columns[table.columns.index(ends[0]) : table.columns.index(ends[1]) + 1]
+            return table.columns[table.place[ends[0]] : table.place[ends[1]] + 1]
     return ()
 
 
 def as_ranges(table: Profile, columns: Names) -> list[str]:
-    places = [table.columns.index(name) for name in columns]
+    places = [table.place[name] for name in columns]
     shown = [
         n if table.has_header and len(n) < 40 else str(p + 1)
         for n, p in zip(columns, places, strict=True)

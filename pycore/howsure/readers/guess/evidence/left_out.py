@@ -41,7 +41,7 @@ def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]
     for question, own in misnamed_groups(table)[:1]:
         why = f'Annotators agree on "{question}", so it may be a question, despite its name.'
         yield Objection(0.5 + (own[0] not in plan.labels) / 4, why, LABELS)
-    crossed = grids(table, tuple(table.answer_like()))
+    crossed = grids(table, table.answer_like())
     is_grid = plan.layout == "grouped"
     yield from (
         _takes_the_grid(table, plan) if is_grid else _leaves_no_question(table, plan, crossed)
@@ -93,15 +93,16 @@ def _are_questions(table: Profile, plan: TablePlan) -> Iterator[Objection]:
 
 def _cuts_no_run(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     """As a grid would that took it1 to it3, and left it4 to it10."""
+    taken = set(plan.labels)
     for run in numbered_runs(table.answer_like()).values() if plan.label_group[1:] else ():
-        rest = tuple(name for name in run.values() if name not in plan.labels)
+        rest = tuple(name for name in run.values() if name not in taken)
         if 1 < len(rest) < len(run):
             yield _look_like_answers(rest)
             return
 
 
 def _own_grid(table: Profile, plan: TablePlan) -> list[Groups]:
-    crossed = grids(table, tuple(table.answer_like())) if plan.layout == "grouped" else []
+    crossed = grids(table, table.answer_like()) if plan.layout == "grouped" else []
     return [grid for grid in crossed if plan.label_group[0][0] in dict(grid)]
 
 
