@@ -211,7 +211,7 @@ def test_a_flag_beside_yes_and_no_is_not_taken_for_the_gold():
 
 
 @pytest.mark.parametrize("option", ["gold", "decisions"])
-@pytest.mark.parametrize("header", [("item", "id"), ("No", "id"), ("id", "post_id")])
+@pytest.mark.parametrize("header", [("item", "id"), ("No", "id")])
 def test_the_ids_are_in_the_column_that_the_study_has_them_in(option, header):
     votes = [(n, who, files.WORDS[n % 3]) for n in range(1, 21) for who in files.PEOPLE]
     study = files.table([("id", "rater", "label"), *votes])
@@ -219,3 +219,25 @@ def test_the_ids_are_in_the_column_that_the_study_has_them_in(option, header):
     found = howsure.read(study, **{option: files.table([(*header, "label"), *rows], "a.csv")})
     ids = [str(row[header.index("id")]) for row in rows]
     assert [*(found.study().gold or found.study().decided)] == ids
+
+
+@pytest.mark.parametrize("header", [("id", "item_id"), ("item_id", "ticket_id")])
+def test_a_row_count_and_ids_that_both_fit_are_refused(header):
+    votes = [(n, who, files.WORDS[n % 3]) for n in range(1, 21) for who in files.PEOPLE]
+    gold = files.table([(*header, "label"), *((n, n + 10, "neutral") for n in (1, 2, 3))], "a.csv")
+    with pytest.raises(InputError, match="has ids in"):
+        howsure.read(files.table([("id", "rater", "label"), *votes]), gold=gold)
+
+
+@pytest.mark.parametrize("other", ["human_label", "consensus", "final", "gpt4_final"])
+def test_a_column_called_decision_has_the_last_word(other):
+    rows = [("id", other, "decision"), ("post-001", "neutral", "sincere")]
+    found = howsure.read(LABELS, decisions=files.table(rows, "a.csv"))
+    assert found.study().decided == {"post-001": "sincere"}
+
+
+def test_a_column_that_amends_only_some_labels_is_not_taken_for_all():
+    rows = [("post-001", "neutral", "sincere"), ("post-002", "neutral", "")]
+    gold = files.table([("id", "label", "corrected_label"), *rows], "a.csv")
+    with pytest.raises(InputError, match="has labels in"):
+        howsure.read(LABELS, gold=gold)

@@ -199,3 +199,18 @@ def test_a_label_that_says_skipped_is_asked_about():
         {"missing": ["skipped"]},
         {"not_missing": ["skipped"]},
     ]
+
+
+def test_shuffled_files_whose_ids_differ_are_never_matched_by_position():
+    ana, ben = (own_rows(ANSWERS, who) for who in PEOPLE[:2])
+    ben[1:] = [(int(item[1:]), label) for item, label in reversed(ben[1:])]
+    both = [table(ana, "ana.csv"), table(ben, "ben.csv")]
+    expected = {key: label for key, label in ANSWERS.items() if key[1] != "cho"}
+    assert {"label": expected} in offered(both)
+    assert offered(both, match_by="number")[0] == {"label": expected}
+
+
+def test_a_foreign_known_answer_does_not_replace_an_exact_one():
+    gold = table([("id", "label"), ("s01", "positive"), ("practice_1", "negative")], "gold.csv")
+    dataset = checked_read(files(respelled(SPELLINGS["number"])), match_by="number", gold=gold)
+    assert dataset.study().gold == {"s01": "positive"}

@@ -383,8 +383,9 @@ def test_a_wrong_column_is_pointed_at():
         checked_read(file, item_column="batch")
 
 
-def test_merged_cells_are_not_dropped_in_silence():
+def test_rows_without_an_id_are_not_dropped_in_silence():
     rows = [(item if who == "ana" else "", who, label) for (item, who), label in TONE.items()]
+    rows[3:] = sorted(rows[3:], key=lambda row: row[1])  # so that no id heads its rows
     with pytest.raises(InputError, match=r"no item id.*row 3"):
         checked_read(table([("item", "annotator", "label"), *rows]))
 

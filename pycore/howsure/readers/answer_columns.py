@@ -1,22 +1,24 @@
 """In a table of known answers or decisions: which column has the last word, and which the ids."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 
 from howsure.data.cells import label_key, quoted
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
 
-_LAST_WORD = names.SURE_GOLD | names.set_of("""final adjudicated resolved corrected correct true
-    new expert human consensus""")
-_EARLIER_WORD = names.set_of("original old model predicted prediction pred majority suggested")
+_LAST_WORD = names.SURE_GOLD | names.set_of("""final adjudicated resolved corrected correction revised
+    consensus tiebreak tiebreaker""")
+_EQUAL_WORD = names.set_of("correct true new expert human reviewed")
+_EARLIER_WORD = names.MODELS | names.set_of("""original old model predicted prediction pred
+    majority suggested""")
 _FLAGS = names.set_of("0 1 yes no y n true false")
 # How surely a column is the one that counts, the surest first.
 _LAST, _PLAIN, _NAMED, _OTHER, _EARLIER = range(5)
 
 
 def last_word(sheet: Sheet, named: Sequence[str], labels: Collection[str], heading: str) -> str:
-    """Of the columns that hold these `labels`, or else of the `named` ones. Empty if none does."""
+    """The `heading`, else one that holds these `labels`, else a `named` one, else nothing."""
     known = {*map(label_key, labels)}
 
     def holds_labels(name: str) -> bool:
@@ -24,46 +26,51 @@ def last_word(sheet: Sheet, named: Sequence[str], labels: Collection[str], headi
         return bool(fitting.sum() > sheet[name].n_filled / 2)
 
     def standing(name: str) -> int:
-        words = {*names.words(name)}
-        if words & _EARLIER_WORD:
+        words = names.words(name)
+        if _EARLIER_WORD.intersection(words):
             return _EARLIER
-        if words & _LAST_WORD:  # beside yes and no, "resolved" may only say that a row is
-            return _PLAIN if known <= _FLAGS and not words & names.GENERIC else _LAST
-        return (
-            _OTHER
-            if name not in named
-            else _NAMED
-            if len(words) > 1 or name != named[0]
-            else _PLAIN
-        )
+        if words[:1] in (("is",), ("has",)) and name not in named:
+            return _OTHER
+        is_qualified = len(words) == 2 and words[0] in _EQUAL_WORD and words[1] in names.GENERIC
+        if is_qualified or _LAST_WORD.intersection(words):
+            # Beside yes and no, "resolved" may only say that a row is. A sparse one may only amend.
+            is_flag = known <= _FLAGS and names.GENERIC.isdisjoint(words)
+            is_sparse = any((sheet[own].filled & ~sheet[name].filled).any() for own in named[:1])
+            return _PLAIN if is_flag or is_sparse else _LAST
+        if _EQUAL_WORD.intersection(words) or (name in named[:1] and not words[1:]):
+            return _PLAIN
+        return _NAMED if name in named else _OTHER
 
-    others = [
-        name
-        for name in sheet
-        if sheet.hint(name) in (None, "member", "aggregate", "gold", "label", "subject")
-    ]
+    if (exact := sheet.find(heading)) and sheet[exact].n_filled:
+        return exact
+    others = sheet.hinted("member", "aggregate", "gold", "label", "subject")
+    others += [name for name in sheet if sheet.hint(name) is None]
     found = list(filter(holds_labels, dict.fromkeys([*named, *others])))
     if not any(standing(name) <= _NAMED for name in found):
         found = [name for name in named if standing(name) <= _NAMED][:1] or found
     best = [name for name in found if standing(name) == min(map(standing, found))]
-    if best[1:]:
+    if len({tuple(sheet[name].map(label_key)) for name in best}) > 1:
         raise InputError(
             f'{sheet.name} has labels in {quoted(best)}. Call the one that counts "{heading}".'
         )
     return next(iter([*best, *named]), "")
 
 
-def with_one_id(sheet: Sheet, key: Sequence[str]) -> Sheet:
-    """Of several columns of ids: the one named as the study's `key` is, or else no row counter."""
+def with_one_id(sheet: Sheet, key: Sequence[str], items: Set[str]) -> Sheet:
+    """Of several columns of ids, the one that names the study's `items`, as its `key` does."""
     ids = sheet.hinted("item", "id")
-    if len(ids) < 2 or sheet.has("item", "sample") or sheet.has("item", "votes"):
+    if len(ids) < 2 or key[1:] or sheet.has("item", "sample") or sheet.has("item", "votes"):
         return sheet
-    if len(key) == 1 and key[0] in sheet:
-        return sheet.but(*(name for name in ids if name != sheet.find(key[0])))
     lines = [[str(n + start) for n in range(len(sheet))] for start in (0, 1)]
-    counters = [name for name in ids if name != "item" and list(sheet[name]) in lines]
-    return (
-        sheet.but(*counters)
-        if len(counters) < len(ids) and len(sheet) > 2 and not key[1:]
-        else sheet
-    )
+    counters = [name for name in ids if list(sheet[name]) in lines and len(sheet) > 2]
+    named = [name for name in ids if name in map(sheet.find, key)]
+    fitting = [name for name in ids if sheet[name].where(items.__contains__).mean() > 0.5]
+    # What merely counts the rows fits any numbered study, so it needs its name to speak for it.
+    found = [n for n in fitting if n not in counters or n in named or sheet.hint(n) == "item"]
+    found = [n for n in found if n in (named or ["item"]) and n not in counters] or found
+    if len({tuple(sheet[name]) for name in found}) > 1:
+        raise InputError(
+            f"{sheet.name} has ids in {quoted(found)}. Keep only the one that names the items."
+        )
+    kept = found or named or [name for name in ids if name not in counters] or ids
+    return sheet.but(*(name for name in ids if name not in kept))

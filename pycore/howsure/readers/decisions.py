@@ -10,7 +10,7 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answer_columns import last_word, with_one_id
 from howsure.readers.clean.studies import the_question
-from howsure.readers.gold import choices_of, is_audit, known_answers
+from howsure.readers.gold import choices_of, is_audit, items_of, known_answers
 from howsure.readers.join import respelled
 from howsure.readers.plan import LabelPlan
 from howsure.readers.receipt import Dataset
@@ -41,7 +41,7 @@ def decisions_in(sheet: Sheet, dataset: Dataset, question: str | None) -> Decisi
             f"{sheet.name} is an audit sheet, not one of decisions. Give it as --gold."
         )
     named, labels = _columns(sheet), set[str]().union(*map(choices_of, dataset.studies))
-    sheet = with_one_id(sheet, dataset.plan.key)
+    sheet = with_one_id(sheet, dataset.plan.key, items_of(dataset))
     ids = sheet.find("item") or next(iter(sheet.hinted("item", "id")), "")
     decided = "".join(named[:1])
     if named and "votes" not in sheet:

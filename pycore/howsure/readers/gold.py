@@ -129,6 +129,10 @@ def _of_items(given: _Choices, items: set[str], study: Study, source: str) -> _C
     return {item: choices for item, choices in given.items() if item in items}
 
 
+def items_of(dataset: Dataset) -> set[str]:
+    return {item for study in dataset.studies for item in (*study.items, *study.unlabelled)}
+
+
 def choices_of(study: Study) -> frozenset[str]:
     return frozenset().union(*study.choices) if study.choices else frozenset(study.labels)
 

@@ -141,8 +141,8 @@ def respelled(ids: Collection[str], known: Set[str], match_by: str = "id") -> di
     strange, key = [item for item in ids if item and item not in known], LOOSE_KEYS.get(match_by)
     if not strange or (not key and any(map(_is_padded, ids))):
         return {}
-    originals, candidates, key = defaultdict(list), known if key else known - {*ids}, key or _bare
-    for item in candidates:
+    originals, key = defaultdict(list), key or _bare
+    for item in known - {*ids}:
         originals[key(item)].append(item)
     return {item: found[0] for item in strange if len(found := originals[key(item)]) == 1}
 

@@ -78,7 +78,7 @@ DESIGN = set_of("batch block round version split fold wave week day dataset corp
 _FACT = DESIGN | set_of("""source lang language domain genre year month country outlet length page
     wordcount nwords numwords ntokens textlength topic type kind difficulty section site level set
     theme group region city age gender sex education nationality ethnicity race occupation""")
-_MODELS = set_of("""gpt chatgpt llm llama claude gemini gemma mistral mixtral qwen deepseek bert
+MODELS = set_of("""gpt chatgpt llm llama claude gemini gemma mistral mixtral qwen deepseek bert
     roberta openai sonnet opus haiku""")
 GIVEN_NAMES = set_of("""aaron adam ahmed aisha alex alexander ali alice amy ana andrea andrew anna
     anne antonio ben beth bob carla carlos carol catherine charlie chen cho chris christian claire
@@ -215,7 +215,7 @@ def ends_as_item(name: str) -> bool:
 def is_person(name: str) -> bool:
     """Whether a header, a file's name or a value plainly stands for a person or a model."""
     parts = words(name)
-    is_known = not (_MEMBER - {"r"} | _MODELS | GIVEN_NAMES).isdisjoint(parts)
+    is_known = not (_MEMBER - {"r"} | MODELS | GIVEN_NAMES).isdisjoint(parts)
     return (is_known and len(parts) <= 6) or bool(
         re.fullmatch(r"\S+@\S+", name) or _TURKER.fullmatch(name)
     )

@@ -1,4 +1,4 @@
-"""Totals and statistics under a table, which are known by their name or by their figures."""
+"""Totals and statistics in and under a table, which are known by their name or by their figures."""
 
 import numpy as np
 
@@ -8,7 +8,15 @@ from howsure.readers import names
 from howsure.readers.sheet import Sheet
 from howsure.readers.translations import in_english
 
-_TOTALS = names.MEANS - {"median"} | {"total", "totals", "grand total", "subtotal", "sum", "```"}
+_TOTALS = names.MEANS - {"median"} | {
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sub-total",
+    "sum",
+    "```",
+}
 _STATISTICS = names.set_of("""agreement kappa alpha icc median sd count min max minimum
     maximum std stdev deviation variance mode common lowest highest""")
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
@@ -18,13 +26,38 @@ _MOST_LABELS = 12
 def without_footer(sheet: Sheet) -> Sheet:
     if len(sheet) < 3:
         return sheet
-    start = min(_by_name(sheet), _by_figures(sheet))
-    sheet = sheet.without(np.arange(len(sheet)) >= start, "a footer")
-    first = next(iter(sheet.raw.values()))
-    words = [own for own in first.values if not own[-1:].isdigit()] if len(first) < 5_000 else []
-    totals = {own for own in words if " ".join(_words(own)) in _TOTALS}
-    is_among_ids = totals and len(words) < len(first.values) / 5
-    return sheet.without(first.where(totals.__contains__), "a total") if is_among_ids else sheet
+    start = min(_by_name(sheet), _by_figures(sheet), _by_tallies(sheet))
+    return sheet.without(np.arange(len(sheet)) >= start, "a footer")
+
+
+def without_subtotals(sheet: Sheet) -> Sheet:
+    """Among numbered ids: rows with a summary's name or with none, whose cells are no answers."""
+    first, *columns = [*sheet.raw.values()][:50] or [Column.of([])]
+    if len(first) > 5_000 or first.n_distinct <= _TALLEST or not _are_numbered(first):
+        return sheet
+    odd = first.where(lambda cell: not cell or (not cell[-1].isdigit() and _is_summary(cell)))
+    if not 0 < odd.mean() < 1 / 3:
+        return sheet
+    others = [own.take(~odd) for own in columns]
+    for row in np.flatnonzero(odd).tolist():
+        cells = [(own[row], kin) for own, kin in zip(columns, others, strict=True) if own[row]]
+        odd[row] = _sum_up(cells) if first[row] else _stand_alone(cells)
+    return sheet.without(odd, "a total or a heading")
+
+
+def _sum_up(cells: list[tuple[str, Column]]) -> bool:
+    """Of cells with the rest of their columns: a figure is new there, and no word is known."""
+    found = {(_figure(cell) is None, cell in rest.values) for cell, rest in cells}
+    return (False, False) in found and (True, True) not in found
+
+
+def _stand_alone(cells: list[tuple[str, Column]]) -> bool:
+    are_new = (cell not in rest.values and len(rest.values) <= _MOST_LABELS for cell, rest in cells)
+    return all(are_new)
+
+
+def _are_numbered(ids: Column) -> bool:
+    return sum(own[-1:].isdigit() for own in ids.values[:500]) > 0.7 * len(ids.values[:500])
 
 
 def _by_name(sheet: Sheet) -> int:
@@ -33,7 +66,9 @@ def _by_name(sheet: Sheet) -> int:
         end -= 1
     for row in range(end, len(sheet)):
         # In a list of words, "alpha" is one more item.
-        apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or first[row - 1][-1:].isdigit()
+        apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or _are_numbered(
+            first.take(np.arange(row))
+        )
         usual = _usual_cells(columns, row)
         if apart or (" ".join(_words(first[row])) in _TOTALS and not all(usual or [False])):
             return row
@@ -45,7 +80,12 @@ def _is_summary(cell: str) -> bool:
     words = _words(cell)
     is_named = not (_TOTALS | _STATISTICS).isdisjoint(words)
     is_count = words[:2] in (["#", "of"], ["%", "of"], ["count", "of"], ["number", "of"])
-    return is_count or (is_named and len(words) <= 2 and not any(map(str.isdigit, cell)))
+    is_subtotal = "".join(words[-1:]) in _TOTALS and len(words) <= 3
+    return (
+        is_count
+        or is_subtotal
+        or (is_named and len(words) <= 2 and not any(map(str.isdigit, cell)))
+    )
 
 
 def _words(cell: str) -> list[str]:
@@ -64,6 +104,21 @@ def _by_figures(sheet: Sheet) -> int:
         elif _is_data(first[row], _usual_cells(columns, row)):
             break
     return start
+
+
+def _by_tallies(sheet: Sheet) -> int:
+    """The first of some rows that each name a label, and count it in the columns above."""
+    first, *columns = list(sheet.raw.values())[:50]
+
+    def counts(row: int, start: int) -> bool:
+        held = [own for own in columns if own[row].isdigit() and len(own.values) < 50]
+        above = (own.take(np.arange(start)).tally().get(first[row], 0) for own in held)
+        return len(held) > 1 and all(str(n) == own[row] for n, own in zip(above, held, strict=True))
+
+    last = range(max(len(sheet) - _MOST_LABELS - 1, _TALLEST), len(sheet) - 1)
+    last = last if first.n_distinct > max(len(sheet) / 2, _TALLEST) else range(0)
+    named = (row for row in last if sum(first[row] in own.values[:50] for own in columns) > 1)
+    return next((row for row in named if counts(row, row) and counts(row + 1, row)), len(sheet))
 
 
 def _figure(cell: str) -> float | None:

@@ -43,7 +43,12 @@ def _without_later_headers(top: Sequence[Sequence[str]], rows: list[list[str]]) 
         cells = {cell for cell in row if cell and number(cell) is None}
         if len(cells) == sum(map(bool, row)) > 2 and any(map(names.names_column, top[index])):
             shared = [len(cells.intersection(other)) for other in rows[index + 1 :]]
-            later = {n for n, own in enumerate(shared, index + 1) if own > len(cells) / 2}
+            found = enumerate(shared, index + 1)
+            later = {
+                n
+                for n, own in found
+                if own > len(cells) / 2 or (own and rows[n][0] == row[0] != "")
+            }
             if len(later) == sum(map(bool, shared)) <= len(rows) / 4:
                 return [[""] * len(own) if n in later else own for n, own in enumerate(rows)]
     return rows

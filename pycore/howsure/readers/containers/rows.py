@@ -13,8 +13,9 @@ from howsure.data.cells import GAP_SIGNS, as_text, encodable, fold, number, tidy
 from howsure.data.column import Coder, Column
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.containers.footer import without_footer
+from howsure.readers.containers.footer import without_footer, without_subtotals
 from howsure.readers.containers.header import ROWS_SEARCHED, find_header
+from howsure.readers.containers.merged import filled_down
 from howsure.readers.sheet import Origin, Sheet
 from howsure.stats.arrays import Bools, Ints
 
@@ -44,7 +45,8 @@ def from_rows(
     if skipped := sum(any(map(tidy, row)) for row in top[: start - bool(header)]):
         lines_were = "line was" if skipped == 1 else f"{skipped} lines were"
         sheet = replace(sheet, notes=(f"The first {lines_were} read as a heading, not as data.",))
-    return _without_subheader(without_footer(replace(sheet, first_line=start + 1)))
+    sheet = _without_subheader(without_footer(replace(sheet, first_line=start + 1)))
+    return without_subtotals(filled_down(sheet))
 
 
 def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
@@ -158,23 +160,34 @@ def _rows_equal(sheet: Sheet, cells: dict[str, str]) -> Bools:
 
 def _later_headers(sheet: Sheet) -> Bools:
     """The rows that repeat the header. One that has other columns starts another table."""
-    again = _rows_equal(sheet, sheet.titles)
-    titles = {own.casefold() for own in sheet.titles.values() if own and number(own) is None}
-    few = [own for own in [*sheet.raw.values()][:50] if len(own.values) < min(len(sheet) / 2, 500)]
-    hits = sum(own.where(lambda cell: cell.casefold() in titles).astype(np.intp) for own in few)
-    rows = [row for row in np.flatnonzero(hits * ~again).tolist() if row]  # Qualtrics has two
-    if len(rows) > len(sheet) / 10:  # labels that are named like columns
-        return again
-    for row in rows:
-        cells = [fold(own[row]) for own in sheet.raw.values()]
-        again[row] = len(titles.intersection(cells)) > max(len(titles) / 2, 1)
-        pairs = zip(cells[1:], [*sheet.titles.values()][1:], strict=True)
-        if again[row] and any(cell not in ("", fold(title)) for cell, title in pairs):
+    again, titles = _rows_equal(sheet, sheet.titles), [*map(fold, sheet.titles.values())]
+    for row in _like_the_header(sheet, titles, again):
+        cells, again[row] = [fold(own[row]) for own in sheet.raw.values()], True
+        if any(cell not in ("", title) for cell, title in zip(cells[1:], titles[1:], strict=True)):
             raise InputError(
                 f"Row {sheet.lines[row]:,} of {sheet.name} is a second header, with other columns "
                 "than the first. Put what follows it in a file or sheet of its own."
             )
     return again
+
+
+def _like_the_header(sheet: Sheet, titles: list[str], known: Bools) -> list[int]:
+    """Rows with most of its words, or with its first and then words that are no labels."""
+    columns, words = [*sheet.raw.values()][:50], {own for own in titles if number(own) is None}
+    words.discard("")
+    few = [own for own in columns if len(own.values) < min(len(sheet) / 2, 500)]
+    hits = sum(own.where(lambda cell: cell.casefold() in words).astype(np.intp) for own in few)
+    rows = np.flatnonzero(hits * ~known).tolist()
+    rows = [] if len(rows) > len(sheet) / 10 else rows  # labels that are named like columns
+    most = max(len(words) / 2, 1)
+    rows = [row for row in rows if len(words & {fold(own[row]) for own in columns}) > most]
+    if columns[1:] and titles[0] in words and len(sheet) < 50_000:
+        headed = np.flatnonzero(columns[0].where(lambda cell: cell.casefold() == titles[0]))
+        for row in headed[~known[headed]].tolist() if len(headed) < len(sheet) / 4 else ():
+            cells = [(own[row], own.counts[own.codes[row]]) for own in columns[1:] if own[row]]
+            is_worded = all(number(cell) is None and n <= len(headed) for cell, n in cells)
+            rows += [row] * (is_worded and len(cells) > 1)
+    return sorted({*rows} - {0})  # Qualtrics has two
 
 
 def _without_subheader(sheet: Sheet) -> Sheet:

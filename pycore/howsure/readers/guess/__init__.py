@@ -150,11 +150,12 @@ def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan
     if not attempt.gold or not questions:
         return {}
     parts = attempt.in_order
-    asked = {q: scale for q, scale in Study(parts).questions.items() if q in questions}
+    study, ids = Study(parts), parts[0].plan.item_column
+    asked = {q: scale for q, scale in study.questions.items() if q in questions}
     by_position = not any(part.plan.item_column for part in parts)
     return {
         sheet: attempt.pinned.get(sheet)
-        or gold_plan(sheet, asked, attempt.said_of(sheet), parts[0].plan.item_column, by_position)
+        or gold_plan(sheet, asked, attempt.said_of(sheet), ids, study.items, by_position)
         for sheet in attempt.gold
     }
 

@@ -1,13 +1,13 @@
 """A table of known answers: its items, and which question each of its columns answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.answer_columns import last_word, with_one_id
 from howsure.readers.decisions import is_decisions
-from howsure.readers.gold import choices_of
+from howsure.readers.gold import choices_of, items_of
 from howsure.readers.guess.auxiliary_files import item_key
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.said import resolved
@@ -24,7 +24,9 @@ def gold_plan_for(sheet: Sheet, dataset: Dataset, options: ReadOptions) -> Table
     asked = {str(own.question): scale_of(Column.of(choices_of(own))) for own in dataset.studies}
     has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
     are_lines = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
-    return gold_plan(sheet, asked, options, dataset.plan.key, are_lines and not has_ids)
+    return gold_plan(
+        sheet, asked, options, dataset.plan.key, items_of(dataset), are_lines and not has_ids
+    )
 
 
 def gold_plan(
@@ -32,14 +34,15 @@ def gold_plan(
     asked: Mapping[str, Scale],
     options: ReadOptions,
     ids: Sequence[str],
+    items: Set[str],
     by_position: bool,
 ) -> TablePlan:
-    """`ids` are the study's own columns of them. `by_position` says that line numbers will do."""
+    """`ids` are the study's columns of its `items`. With `by_position`, line numbers will do."""
     if is_decisions(sheet):
         raise InputError(
             f"{sheet.name} is a sheet of decisions, not of known answers. Give it as --decisions."
         )
-    sheet = sheet if options.get("item_column") else with_one_id(sheet, ids)
+    sheet = sheet if options.get("item_column") else with_one_id(sheet, ids, items)
     table = Profile(sheet)
     said = resolved(table, options) if table.has_header else {}
     key = said.get("item_column") or ([sheet.find("item")] if "item" in sheet else ())

@@ -12,7 +12,7 @@ from howsure.readers import names
 from howsure.readers.guess.columns import ASKED
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import by_scale
-from howsure.readers.plan import FILE, RECORD, Names, TablePlan
+from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
 
 # How surely a column names an item, the surest first.
 NAMED, NUMBERED, PATH, TEXT, UNFOLDED, UNKNOWN, UNLIKELY = range(7)
@@ -274,6 +274,25 @@ def _plainest(table: Profile, key: Names, taken: Names) -> Names:
         rest = [other for other in kept if other != name]
         kept = rest if rest and table.n_groups(tuple(rest)) == n else kept
     return tuple(name for name in (*table, FILE) if name in kept)
+
+
+def check_blocks(table: Profile, plan: TablePlan) -> None:
+    """Tables that stand side by side, each with its own ids, make no rows."""
+    if len(plan.item_column) != 1 or plan.layout in ROW_PER_JUDGMENT or table.sheet.format:
+        return
+    (key,), places = plan.item_column, [table.place[name] for name in plan.labels]
+    for name in table.columns[min(places) + 1 : max(places)]:
+        these, those = table[key], table[name]
+        title = table.sheet.titles.get(name, "")
+        if names.hint(title) not in ("item", "id") or those.n_distinct <= len(table) / 2:
+            continue
+        is_kin = title == table.sheet.titles.get(key)
+        is_kin |= len({*these.values} & {*those.values}) > those.n_distinct / 2
+        if is_kin and any(a and b and a != b for a, b in zip(these, those, strict=True)):
+            raise InputError(
+                f'{table.sheet.name} holds tables side by side, whose ids in "{key}" and "{name}" '
+                "do not line up. Put each table in a file or sheet of its own."
+            )
 
 
 def check_key(table: Profile, plan: TablePlan) -> None:

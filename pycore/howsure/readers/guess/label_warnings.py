@@ -261,7 +261,8 @@ def _is_rescaled(low: Floats, high: Floats) -> bool:
     """Of answers to the same items: counted from 0 beside 1, or out of 5 beside out of 10."""
     if len(lower := {*low.tolist()}) < 2 or (above := np.count_nonzero(high > max(lower))) < 3:
         return False
-    if np.count_nonzero(low == 0) >= 3 and (high.min(), high.max()) == (1, max(lower) + 1):
+    are_ends_used = min(np.count_nonzero(low == 0), above) >= max(3, len(lower) - 3)
+    if are_ends_used and (high.min(), high.max()) == (1, max(lower) + 1):
         return True
     is_stretched = (
         len(lower) > 3 and high.min() <= max(max(lower) / 2, 1) and high.max() >= 1.8 * max(lower)

@@ -168,7 +168,9 @@ def _by_bands(labels: Sequence[str]) -> list[float]:
         for own in found
         if own and (own["unit"] or own["high"])
     }
-    is_scale = all(found) and len(units) < 2 and are_ranges and ends == sorted(ends)
+    joints = [low - high <= 1 for high, low in zip(ends[1::2], ends[2::2], strict=False)]
+    are_joined = ends == sorted(ends) and sum(joints) >= len(joints) / 2
+    is_scale = all(found) and len(units) < 2 and are_ranges and are_joined
     return [float(sorted(bands).index(band)) for band in bands] if is_scale else []
 
 

@@ -15,7 +15,7 @@ from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
 from howsure.readers.guess.file_names import called
-from howsure.readers.guess.keys import check_key
+from howsure.readers.guess.keys import check_blocks, check_key
 from howsure.readers.guess.nesting import views
 from howsure.readers.guess.pins import pins_for
 from howsure.readers.guess.profile import Profile
@@ -209,6 +209,7 @@ class Attempt:
             name = quoted(map(self._name, family.sheets), 3)
             why = f"It is not clear how to read {name}. {' '.join(doubts[:2])}"
             raise Unsure(why, (self._selecting(family, own) for own in choices))
+        check_blocks(ranked[0].table, ranked[0].plan)
         plan = family.described(ranked[0], self._said(family))
         if "tick_column" not in self._said(family) and (ticks := ranked[0].tick_columns):
             why = f"In {quoted(ticks, 3)}, an empty cell may mean no, or that no answer was given."

@@ -19,7 +19,7 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import alike
-from howsure.readers.join import ending_alike, first_spellings, stem_of
+from howsure.readers.join import ending_alike, first_spellings, number_of, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import LIST
 
@@ -105,7 +105,7 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
             for n in range(table[FILE].n_distinct)
         }
         why = "The files have no ids in common, and their rows do not line up."
-        is_sound = is_aligned and (len(last) == 1 or bool(others))
+        is_sound = is_aligned and ((len(last) == 1 and not ids) or bool(others))
         for name in (n for n in table if not others and _is_respelled(table, n)):
             is_sound, why = False, f'The files may write "{name}" in different ways.'
         yield (
@@ -123,7 +123,7 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
 @remembered
 def _is_respelled(table: Profile, name: str) -> bool:
     values = ending_alike(table[name].values) if keys.rank(table, name) <= keys.TEXT else []
-    return len(first_spellings(values, stem_of)) > len(values) / 4
+    return any(len(first_spellings(values, key)) > len(values) / 4 for key in (stem_of, number_of))
 
 
 def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator[Objection]:

@@ -1,0 +1,121 @@
+"""Sheets laid out for the eye: merged cells, subtotals, and tables that share a sheet."""
+
+import random
+
+import pytest
+
+from howsure import InputError
+from tests.readers.helpers import (
+    PEOPLE,
+    by_question,
+    checked_read,
+    long_rows,
+    one,
+    own_rows,
+    said,
+    synthetic,
+    table,
+    text_of,
+    wide_rows,
+)
+
+TONE, GRADE = synthetic(n_items=30), synthetic("12345", n_items=30, seed=1)
+SYSTEMS = "bart", "t5", "pegasus"
+
+
+def merged(rows, *columns):
+    above = [(), (), *rows[1:]]
+    return [
+        [
+            "" if n in columns and before[n : n + 1] == row[n : n + 1] else own
+            for n, own in enumerate(row)
+        ]
+        for row, before in zip(rows, above, strict=False)
+    ]
+
+
+def by_system(header):
+    return [
+        (*header, "rater", "score"),
+        *(
+            (text_of(n // 9), SYSTEMS[n // 3 % 3], who, grade)
+            for n, ((_, who), grade) in enumerate(GRADE.items())
+        ),
+    ]
+
+
+def stacked():
+    asked = ("tone", TONE), ("grade", GRADE)
+    rows = [(question, *row) for question, own in asked for row in wide_rows(own)[1:]]
+    return [("question", "item", *PEOPLE), *rows]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns"),
+    [
+        (long_rows(TONE), [0]),
+        (long_rows(dict(sorted(TONE.items(), key=lambda entry: entry[0][1]))), [1]),
+        (long_rows(synthetic(n_items=60, people=[f"w{n}" for n in range(20)], gaps=0.7)), [0]),
+        (by_system(("prompt", "system")), [0, 1]),
+        (stacked(), [0]),
+    ],
+)
+def test_merged_cells_stand_for_all_their_rows(rows, columns):
+    sparse = merged(rows, *columns)
+    assert sum(not row[columns[0]] for row in sparse) > len(rows) / 2
+    assert by_question(table(sparse)) == by_question(table(rows))
+    assert "read as the one above it" in said(checked_read(table(sparse)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rater_who_skips_rows_is_not_filled_in(seed):
+    answers = synthetic([str(n) for n in range(1, 10)], n_items=20 + 5 * seed, seed=seed)
+    kept = {key: own for key, own in answers.items() if key[1] != "ana" or int(key[0][1:]) % 2}
+    assert one(table(wide_rows(kept))) == kept
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        [("Batch 1 total", 47, 44, 50)],
+        [("Sub-total", 47, 44, 50)],
+        [("Mean score", 3, 3.2, 2.9), ("SD", 1.1, 1.3, 0.9)],
+        [("", 3.1, 3.2, 2.9)],
+        [("", "Batch 2", "", "")],
+    ],
+)
+def test_subtotals_and_headings_are_no_items(extra):
+    rows = wide_rows(GRADE)
+    assert one(table([*rows[:16], *extra, *rows[16:]])) == GRADE
+
+
+def test_items_that_are_named_like_totals_are_kept():
+    words = ["Age", "Sex", "sum", "Weight", "Height", "Pulse", "Diet", "Sleep"]
+    words += ["Vitamin B12", "Number of falls"]
+    answers = {(words[int(i[1:]) - 1], who): own for (i, who), own in synthetic(n_items=10).items()}
+    assert one(table(wide_rows(answers))) == answers
+
+
+def test_counts_of_each_label_under_a_table_are_no_items():
+    rows = wide_rows(GRADE)
+    counts = [[own, *(sum(row[n] == own for row in rows) for n in (1, 2, 3))] for own in "12345"]
+    assert one(table([*rows, *counts])) == GRADE
+
+
+@pytest.mark.parametrize("people", [("ana", "dee", "eve"), ("dee", "eve", "fay")])
+def test_a_second_header_with_other_people_is_refused(people):
+    rows = wide_rows(TONE)
+    with pytest.raises(InputError, match=r"Row 17 .* second header"):
+        checked_read(table([*rows[:16], ("item", *people), *rows[16:]]))
+
+
+def test_tables_side_by_side_are_read_only_where_their_ids_line_up():
+    ana, ben = (own_rows(TONE, who, ("id", who)) for who in PEOPLE[:2])
+
+    def beside():
+        return table([(*left, "", *right) for left, right in zip(ana, ben, strict=True)])
+
+    assert one(beside()) == {key: own for key, own in TONE.items() if key[1] != "cho"}
+    ben[1:] = random.Random(0).sample(ben[1:], 30)
+    with pytest.raises(InputError, match="side by side"):
+        checked_read(beside())
