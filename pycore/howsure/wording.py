@@ -1,6 +1,7 @@
 """Numbers and lists as they read in a sentence. Rounding never makes a figure look certain."""
 
 from collections.abc import Sequence
+from math import floor, log10
 
 
 def count(n: int, one: str, many: str | None = None) -> str:
@@ -35,6 +36,11 @@ def precise_percent(share: float, digits: int = 1) -> str:
 def figure(value: float, digits: int = 3) -> str:
     """A coefficient, with more digits where it would else read as 1."""
     return f"{value:z.{_digits_short_of_one(value, digits)}f}"
+
+
+def digits_for(width: float) -> int:
+    """As many decimals as keep apart the ends of an interval of this width."""
+    return min(max(-floor(log10(width or 1)), 0), 8)
 
 
 def about(expected: float) -> str:

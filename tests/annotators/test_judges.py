@@ -222,3 +222,21 @@ def test_beside_one_person_the_agreement_leads_and_the_misses_are_listed():
     assert "“gpt-4o” with the people is 0.95" in found.headline
     assert "0.95" in found.methods
     assert list(map(str, found.misses["item"])) == ["0", "1"]
+
+
+@pytest.mark.parametrize("rating", [3.5, 4])
+def test_a_constant_rating_does_not_pass(rating):
+    rng = np.random.default_rng(0)
+    people = (rng.normal(4, 0.7, (300, 1)) + rng.normal(0, 1.2, (300, 4))).round().clip(1, 5)
+    (row,) = howsure.judge(study(people, [rating] * 300), level="interval").judges.rows()
+    assert row["winning_rate"] >= 0.5
+    assert (row["passes"], float(row["baseline"])) == (False, pytest.approx(people.mean(), 0.01))
+
+
+def test_the_headline_speaks_of_a_judge_that_was_tested():
+    rng = np.random.default_rng(0)
+    truth = rng.choice(["a", "b"], 200)
+    rows = [(i, f"p{j}", own) for i, own in enumerate(truth) for j in range(2 if i < 100 else 4)]
+    rows += [(i, "gpt-4o", own) for i, own in enumerate(truth[:100])]
+    rows += [(i, "claude-3-opus", rng.choice(["a", "b"])) for i in range(200)]
+    assert "The closest, “claude-3-opus”" in howsure.judge(rows).headline

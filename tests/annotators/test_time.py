@@ -130,3 +130,21 @@ def test_the_next_batch_expects_little_of_whoever_has_just_got_worse():
         return sum(batch.rows["gain"])
 
     assert gain(table(ROWS)) < 0.25 * gain(table(ROWS, columns=3))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_weaker_partner_is_no_change(seed):
+    rng, pairs = np.random.default_rng(seed), [["ab", "cd", "ef"], ["ac", "be", "df"]]
+    rows = [
+        {
+            "item": i,
+            "annotator": who,
+            "label": "xyz"[
+                truth if rng.random() < (0.5 if who == "c" else 0.9) else rng.integers(3)
+            ],
+            "timestamp": 1_700_000_000 + 3_600 * i,
+        }
+        for i, truth in enumerate(rng.integers(3, size=900))
+        for who in pairs[i >= 450][i % 3]
+    ]
+    assert not any(howsure.analyze(rows).annotators["changed_at"])

@@ -12,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 
 import howsure
 from howsure.example_systems import preferences_csv, ratings_csv
+from howsure.exports.comparison import printed_table
 from howsure.readers import File
 from tests.benchmarks.comparisons import Trial, coverage, false_alarms
 
@@ -295,3 +296,39 @@ def test_a_few_swapped_sides_do_not_hide_a_wide_gap():
     (pair,) = howsure.compare(rows).pairs.rows()
     assert (pair["system"], pair["different"]) == ("new", True)
     assert pair["se"] > 0.3  # that of the side
+
+
+def panel(severities, whose):
+    """Two equal systems. `whose` lists each one's raters."""
+    rng = np.random.default_rng(0)
+    rows = (
+        f"d{d},s{s},{who},{round(quality + severities.get(who, 0) + rng.normal(0, 0.4))}\n"
+        for d, quality in enumerate(rng.normal(5, 0.6, 50))
+        for s, raters in enumerate(whose)
+        for who in raters
+    )
+    return File("t.csv", f"doc,system,rater,rating\n{''.join(rows)}".encode())
+
+
+@pytest.mark.parametrize(("shared_raters", "is_cut"), [(["a", "b", "c"], True), ([], False)])
+def test_a_stand_in_does_not_make_a_winner(shared_raters, is_cut):
+    whose = [*shared_raters, "kind"], [*shared_raters, "harsh"]
+    found = howsure.compare(panel({"kind": 1, "harsh": -1}, whose), item_column=["doc", "system"])
+    assert found.pairs["different"] == [False]
+    assert ('"harsh", "kind" were left out' in found.methods) == is_cut
+
+
+def test_the_methods_count_models_and_say_who_was_left_out():
+    models = ["gpt-4o", "claude-3-opus", "gemini-pro"]
+    methods = howsure.compare(panel({}, [models] * 2), exclude=["gemini-pro"]).methods
+    assert "by 2 models" in methods
+    assert "annotators" not in methods
+    assert "left out 100" in methods
+
+
+def test_small_shares_keep_their_digits():
+    rows = "".join(
+        f"{n},s{n % 2},r{n % 3},{'yes' if n % 400 < 1 else 'no'}\n" for n in range(8_000)
+    )
+    found = howsure.compare(File("t.csv", f"id,system,rater,correct\n{rows}".encode()))
+    assert printed_table(found).rows[0][1].startswith("0.005")

@@ -1,4 +1,5 @@
 import numpy as np
+from scipy.stats import binomtest
 
 import howsure
 from howsure.exports.writeup import methods
@@ -80,3 +81,16 @@ def test_an_audit_drawn_after_corrections_says_so(tmp_path):
     )
     assert "left out of the draw" in methods(howsure.analyze([votes, fixed], gold=audit))
     assert "left out of the draw" not in methods(howsure.analyze(votes, gold=audit))
+
+
+def test_an_audit_that_finds_more_mistakes_sets_the_upper_end():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=1_000)
+    seen = truth ^ (rng.random(1_000) < 0.07)  # these items mislead everyone
+    rows = [(i, j, "ab"[x ^ (rng.random() < 0.05)]) for i, x in enumerate(seen) for j in "pqrst"]
+    gold = {str(i): "ab"[truth[i]] for i in range(100)}
+    summary = howsure.analyze(rows, gold=gold, gold_sample="random").summary
+    audit, settled = summary.audit, summary.status["settled"]
+    most = binomtest(audit.settled_wrong, audit.settled).proportion_ci().high
+    assert audit.settled_wrong / audit.settled > summary.expected_wrong / settled
+    assert summary.expected_wrong_high == np.ceil(most * settled)

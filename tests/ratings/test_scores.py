@@ -2,6 +2,7 @@ from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import howsure
@@ -117,3 +118,30 @@ def test_each_item_has_its_median():
     labels = howsure.analyze(rows, level="interval").labels
     expected = [median_low(x for i, _, x in rows if i == item) for item in labels["item"]]
     assert list(map(int, labels["median"])) == expected
+
+
+def test_precise_measurements_keep_their_precision_out_in_the_tail():
+    rng = np.random.default_rng(0)
+    truth, lenience = np.append(rng.uniform(0, 20, 195), [60, 70, 80, 90, 100]), [0, 1, -1]
+    said = truth[:, None] + lenience + rng.normal(0, 0.5, (200, 3))
+    rows = [(f"i{i:03}", f"r{j}", round(x, 2)) for (i, j), x in np.ndenumerate(said)]
+    found = howsure.analyze(rows, level="interval")
+    items, raters = (pd.DataFrame(own) for own in (found.labels, found.annotators))
+    items = items.sort_values("item")
+    assert items["score"][-5:].tolist() == pytest.approx(truth[-5:], abs=1)
+    assert (items["score_high"] - items["score_low"]).max() < 3
+    assert ((items["score_low"] <= truth) & (truth <= items["score_high"])).mean() > 0.92
+    assert raters.sort_values("annotator")["severity"].tolist() == pytest.approx(
+        [0, -1, 1], abs=0.1
+    )
+
+
+def test_the_gap_between_teams_that_share_no_item_may_be_their_severity():
+    rng = np.random.default_rng(0)
+    rows = [
+        (i, f"r{i % 2}{j}", round(np.clip(quality + i % 2 - 0.5 + rng.normal(0, 0.6), 1, 7)))
+        for i, quality in enumerate(rng.normal(4, 1, 200))
+        for j in range(3)
+    ]
+    for row in howsure.analyze(rows, level="interval").annotators.rows():
+        assert row["severity_low"] < 0.5 - int(row["annotator"][1]) < row["severity_high"]

@@ -348,3 +348,17 @@ def test_numbered_labels_beside_a_fact_are_first_offered_as_one_question():
 def test_a_long_block_of_questions_is_read_whole():
     asked = {f"v{n}": synthetic(seed=n) for n in range(150)}
     assert by_question(long_table(asked)) == asked
+
+
+@pytest.mark.parametrize(("question", "labels"), [("correct", ("yes", "no")), ("rating", "12345")])
+def test_outputs_that_one_rater_each_judged(question, labels):
+    rng = random.Random(0)
+    answers = {(str(n), rng.choice(PEOPLE)): rng.choice(labels) for n in range(200)}
+    rows = [(item, f"model{int(item) % 2}", who, own) for (item, who), own in answers.items()]
+    assert by_question(table([("id", "system", "rater", question), *rows])) == {question: answers}
+
+
+def test_two_raters_with_a_system_each_are_asked_about():
+    rows = [(item, f"by {who}", who, own) for (item, who), own in GRADE.items() if who != "cho"]
+    found = offers(table([("doc", "system", "rater", "rating"), *rows]), "system")
+    assert ["doc", "system"] in [own["item_column"] for own in found]

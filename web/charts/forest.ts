@@ -218,14 +218,19 @@ export const annotatorChart = (rows: Annotator[]): Chart<Annotator> | false =>
 const ranks = ({ rank_low, rank_high }: System): string =>
   rank_low === rank_high ? String(rank_low) : `${rank_low} to ${rank_high}`;
 
-export const rankingChart = ({ systems, measure, measure_name }: Comparison): Chart<System> => ({
+export const rankingChart = ({
+  systems,
+  measure,
+  measure_name,
+  decimals,
+}: Comparison): Chart<System> => ({
   name: "ranking",
   title: `${measure_name} of each system, with its 95% interval`,
   table: {
     rows: systems,
     columns: [
       { title: "System", cell: (row) => row.system },
-      { title: measure_name, figure: (row) => estimate(row.score, row.low, row.high) },
+      { title: measure_name, figure: (row) => estimate(row.score, row.low, row.high, decimals) },
       measure === "preference" && { title: "Wins", figure: (row) => percent(row.win_rate) },
       { title: "Could rank", figure: ranks },
       { title: "Judgments", figure: (row) => count(row.judgments) },

@@ -229,6 +229,7 @@ export interface Comparison {
   prompt_column: string | null;
   measure: "rating" | "share" | "preference";
   measure_name: string;
+  decimals: number;
   systems: System[];
   pairs: SystemPair[];
   side_bias: Estimate | null;

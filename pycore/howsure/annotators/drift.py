@@ -14,7 +14,7 @@ from howsure.coefficients import metrics
 from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
 from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools, Floats, Ints, total
+from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 from howsure.stats.special import normal_cdf
 
 SHORTEST = 15  # compared judgments on either side of a change
@@ -173,13 +173,24 @@ class _Scan:
         return np.sign(after - before) * np.sqrt(deviance / dispersion), kept
 
     def _on_the_same_items(self) -> Floats:
-        """A z against their peers' agreement with each other, where most items have two peers."""
+        """A z against their peers' agreement with each other or, for pairs, beside each partner."""
         theirs, trio = self.agreed * self.peers, self.peers > 1
         among = (self._of_item(theirs) - 2 * theirs) / (self.peers**2 - self.peers).clip(1)
         own, rest = trio * (self.agreed - self.chance), trio * (among - self.chance)
         ratio = np.bincount(self.who, own) / np.bincount(self.who, rest).clip(1e-9)
         gap, n = own - ratio.clip(0, 2)[self.who] * rest, self.sides(trio)
-        return np.where((2 * n >= self.number).all(axis=0), self._rise(gap, n)[1], self.z)
+        has_trios = (2 * n >= self.number).all(axis=0)
+        return np.where(has_trios, self._rise(gap, n)[1], self._with_the_same_partners())
+
+    def _with_the_same_partners(self) -> Floats:
+        """A z that a change of partner cannot raise. Those who seldom meet count as one partner."""
+        both = self._of_item(self.who.astype(np.float64)).astype(np.int64)
+        partner = np.where(self.peers == 1, both - self.who, self.who)
+        pair = coded(partner * len(self.done) + self.who)[1]
+        pair = np.where(np.bincount(pair)[pair] < SHORTEST, self.who, len(self.done) + pair)
+        excess = self.agreed - self.chance
+        usual = np.bincount(pair, excess) / np.bincount(pair).clip(1)
+        return self._rise(excess - usual[pair], self.number)[1]
 
     def _faster(self, seconds: Floats) -> Floats:
         """A z where they became much faster, beside everyone's pace in the period."""

@@ -142,6 +142,8 @@ def _is_panel(design: Design, rater: Ints) -> bool:
         return True
     cells = (design.system * raters + rater).ravel()
     mix = np.bincount(cells, minlength=len(design.systems) * raters).reshape(-1, raters)
+    if design.partial_raters.size:
+        return False
     apart = (
         np.abs(mix / mix.sum(axis=1, keepdims=True) - mix.sum(axis=0) / mix.sum()).sum(axis=1) / 2
     )

@@ -33,6 +33,7 @@ _FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer 
     severity toxic toxicity hallucination hallucinations hallucinated harm harmful harmfulness
     unsafe offensive offensiveness hate hateful bias biased wrong incorrect fail failed failure""")
 _FEWEST_UNNAMED_PROMPTS = 6
+_MISSED_BY_LUCK = 4  # judgments of one system by one rater
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,20 @@ class Design:
         even = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()
         weights: Floats = (even / mix).ravel()[cell]
         return weights
+
+    @cached_property
+    def partial_raters(self) -> Ints:
+        """Of a few raters, those who skipped a system. Their severity would pass for its doing."""
+        if self.rater is None or self.measure == "preference":
+            return np.arange(0)
+        raters, rater = np.unique(self.rater, return_inverse=True)
+        if len(raters) >= FEWEST_SAMPLED:
+            return np.arange(0)
+        mix = np.zeros((len(self.systems), len(raters)))
+        np.add.at(mix, (self.system[0], rater), 1)
+        due = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()
+        partial: Ints = raters[((mix == 0) & (due > _MISSED_BY_LUCK)).any(axis=0)]
+        return partial
 
     def keep(self, kept: Bools) -> "Design":
         return replace(

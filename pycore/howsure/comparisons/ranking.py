@@ -68,6 +68,15 @@ def on_shared_prompts(design: Design) -> Design | None:
     return design.keep(is_shared[design.prompt]) if is_shared.sum() >= _FEWEST_SHARED else None
 
 
+def by_whole_raters(design: Design) -> Design | None:
+    """Without those of a few raters who skipped a system, if the others did most of the work."""
+    if design.rater is None or not design.partial_raters.size:
+        return None
+    rest = design.keep(~np.isin(design.rater, design.partial_raters))
+    has_items = n_distinct(rest.item) >= _MOST * n_distinct(design.item)
+    return rest if has_items and 2 * len(rest.item) >= len(design.item) else None
+
+
 def ranked(design: Design, clusters: Clusters, *rivals: Clusters) -> tuple[Table, Table]:
     """The systems, best first, and every pair of them in that order.
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from howsure.comparisons.design import Design
 from howsure.comparisons.estimates import meetings, reaches
 from howsure.data.cells import quoted
 from howsure.data.results import Estimate, Table
 from howsure.data.scales import grades
 from howsure.data.study import Study
+from howsure.readers.receipt import Receipt, cleaning
 from howsure.stats.arrays import n_distinct
 from howsure.version import __version__
-from howsure.wording import count, for_question, listed, percent, sentences
+from howsure.wording import count, for_question, listed, percent, sentences, team
 
 _MOST_NAMED = 5
 _FEW_PROMPTS = 13  # the fewest with which the intervals have been tried
@@ -102,6 +105,11 @@ def of_preferences(design: Design, unmet: list[str]) -> Iterator[str]:
         )
 
 
+def of_raters(design: Design, study: Study) -> str:
+    names = quoted(study.annotators[j] for j in design.partial_raters)
+    return f"The judgments of {names} were left out, since they do not cover every system."
+
+
 def of_prompts(design: Design, shared: Design | None, is_unfair: bool) -> str:
     cause = f"Some systems had {'easier' if is_unfair else 'other'} prompts than the rest"
     if shared is None and not is_unfair:
@@ -132,10 +140,14 @@ def notes(
         yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
 
 
-def methods(design: Design, question: str | None, samples_raters: bool, limits: list[str]) -> str:
+def methods(
+    design: Design, study: Study, receipt: Receipt, samples_raters: bool, limits: list[str]
+) -> str:
     prompts, items = n_distinct(design.prompt), n_distinct(design.item)
-    raters = 0 if design.rater is None else n_distinct(design.rater)
-    by = f" by {count(raters, 'annotator')}" * bool(raters)
+    raters = [] if design.rater is None else [study.annotators[j] for j in np.unique(design.rater)]
+    machines = len(study.machines.intersection(raters))
+    by = f" by {team(len(raters) - machines, machines)}" * bool(raters)
+    rater = "rater" if machines else "annotator"
     on = f", on {count(prompts, 'prompt')} (“{design.prompt_column}”)" * bool(design.prompt_column)
     scored = {
         "rating": "A system's score is the mean of its items' mean ratings.",
@@ -147,17 +159,18 @@ def methods(design: Design, question: str | None, samples_raters: bool, limits: 
     return sentences(
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
         f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}"
-        f"{for_question(question)}.",
+        f"{for_question(study.question)}.",
+        cleaning(receipt),
         scored[design.measure],
         "A lower score is better." if design.better == "lower" else None,
-        "Judgments were weighted so that each annotator has the same say in every system's score."
+        f"Judgments were weighted so that each {rater} has the same say in every system's score."
         if design.evening is not None and design.evening.max() > 1 + 1e-9
         else None,
         *limits,
-        f"Standard errors are clustered by {unit} and by annotator (Cameron et al., 2011)."
+        f"Standard errors are clustered by {unit} and by {rater} (Cameron et al., 2011)."
         if samples_raters
         else "Standard errors are clustered by "
-        f"{unit}{', and speak for these annotators only' * bool(raters)}.",
+        f"{unit}{f', and speak for these {rater}s only' * bool(raters)}.",
         "Two systems count as different at the 5% level after Holm's correction (Holm, 1979) over "
         "all pairs, and a system's range of ranks follows from those that it differs from.",
     )

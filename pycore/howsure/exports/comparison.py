@@ -30,13 +30,14 @@ def file(comparison: Comparison, name: str) -> bytes:
 def printed_table(comparison: Comparison) -> markup.PrintedTable:
     has_wins = "win_rate" in comparison.systems
     title = {"rating": "Mean", "share": "Share", "preference": "Score"}[comparison.measure]
+    digits = comparison.decimals
     rows = [
         (
             row["system"],
-            figure(row["score"], 2),
+            figure(row["score"], digits),
             "unknown"
             if row["low"] is None
-            else f"[{figure(row['low'], 2)}, {figure(row['high'], 2)}]",
+            else f"[{figure(row['low'], digits)}, {figure(row['high'], digits)}]",
             *[precise_percent(row.get("win_rate", 0))] * has_wins,
             _ranks(row),
         )

@@ -13,8 +13,7 @@ from howsure.labels.analysis import Analysis, Summary
 from howsure.labels.audit import NOT_DRAWN
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.votes import with_random_gold
-from howsure.readers import Receipt
-from howsure.readers.reasons import ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER
+from howsure.readers.receipt import cleaning
 from howsure.wording import between, count, figure, listed, sentences, team
 
 _MODELS = {
@@ -40,7 +39,6 @@ _WITH_SHARES = (
     "MACE (Hovy et al., 2013) with one competence for all annotators, so that every vote counts "
     "the same and the prevalence of each label counts too"
 )
-_NO_CLEANING = (ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER)
 _KEPT = {
     "unanimous": "on which two or more annotators were unanimous",
     "settled": "that were settled, decided or had a gold label",
@@ -61,7 +59,7 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
     return sentences(
         _data(study, several=len(summary.receipt.all_questions) > 1),
         _machines(study),
-        _cleaning(summary.receipt),
+        cleaning(summary.receipt),
         _agreement(study, summary),
         _groups(analysis.groups) if analysis.groups else None,
         "As groups of annotators differed, each person was assessed within their own group, and "
@@ -193,18 +191,6 @@ def _data(study: Study, several: bool) -> str:
         f"{count(study.n_items, 'item')} "
         f"({f'{most:,} per item' if fewest == most else each}), using {answers}."
     )
-
-
-def _cleaning(receipt: Receipt) -> str | None:
-    """Leaving an annotator out or merging labels can raise alpha, so a paper has to say so."""
-    skipped = [entry for entry in receipt.skipped if entry.reason not in _NO_CLEANING]
-    done = [
-        f"{verb} {sum(entry.count for entry in entries):,} "
-        f"({'; '.join(f'{entry.reason}: {entry.count:,}' for entry in entries)})"
-        for verb, entries in (("left out", skipped), ("recoded", receipt.merged))
-        if entries
-    ]
-    return f"Of the {receipt.unit} read, we first {listed(done)}." if done else None
 
 
 def _ratings(analysis: Analysis) -> str:

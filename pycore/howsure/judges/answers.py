@@ -93,13 +93,17 @@ def _unused_grade(label: str, scale: tuple[str, ...]) -> float:
     return below + (0.5 if 0 < below < len(scale) else below > 0)
 
 
-def commonest(people: Study, judge: Answers) -> Answers:
-    """On the judge's items, the answer that people give most."""
-    k = int(people.tally.per_label(1.0).argmax())
+def blind_guess(people: Study, judge: Answers) -> Answers:
+    """On the judge's items, the best answer that ignores them: the commonest, or the mean."""
+    k, values = int(people.tally.per_label(1.0).argmax()), values_of(people)
+    means = np.bincount(people.item, values[people.label]) / people.per_item
+    rated = means[~np.isnan(judge.value[: people.n_items])]
+    mean = float(rated.mean()) if rated.size else values[k]
+    name = f"{mean:.3g}" if grades(people) is not None else "the mean rating"
     return replace(
         judge,
-        name=people.labels[k],
+        name=name if is_ordered(people) else people.labels[k],
         label=np.where(judge.label == NO_ANSWER, NO_ANSWER, k),
-        value=judge.value * 0 + values_of(people)[k],
+        value=judge.value * 0 + mean,
         given=judge.given.map(lambda own: own and people.labels[k]),
     )

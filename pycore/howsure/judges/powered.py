@@ -34,18 +34,20 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
     free, borrowed = max(len(y) - int(np.count_nonzero(labelled)), 1), 2 * (len(size) > 1)
 
     def variance(residual: Floats) -> Floats:
-        pooled: Floats = (mean(residual**2) * n + borrowed * residual @ residual / free) / (
-            n - 1 + borrowed
-        )
-        return pooled
+        pooled = residual @ residual / free
+        own: Floats = (mean(residual**2) * n + borrowed * pooled) / (n - 1 + borrowed)
+        # A rare large miss may be seen in one group, and lie unseen in the next.
+        return own if is_share else np.maximum(own, pooled)
 
     of_judge = np.bincount(group, (machine - judged[group]) ** 2) / size
     alone = variance(dy) / n
     helped = variance(dy - weight * df) / n * (1 + 2 / free) + weight**2 * of_judge / size
     given = np.append(y, machine)
     scale = (0, 1) if is_share else (given.min(), given.max())
-    if not (is_share or borrowed):  # a small sample may well lack the rare large miss
-        alone, helped = (own + ((scale[1] - scale[0]) / 2 / n) ** 2 for own in (alone, helped))
+    if not is_share:  # a small sample may well lack the rare large miss
+        alone, helped = (
+            own + ((scale[1] - scale[0]) / 2) ** 2 / (n * len(y)) for own in (alone, helped)
+        )
     value, t = (
         mean(y) + weight * (judged - mean(f)),
         t_quantile(0.975, (labelled - 1 + borrowed).clip(1)),

@@ -9,6 +9,7 @@ from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.judges.alternative import FEWEST_ITEMS, FEWEST_PEOPLE, PASS_MARK
 from howsure.judges.answers import EVERYTHING, FOREIGN, Answers
+from howsure.readers.receipt import Receipt, cleaning
 from howsure.version import __version__
 from howsure.wording import count, figure, for_question, listed, sentences, team
 
@@ -154,9 +155,12 @@ def notes(people: Study, judges: Table, answers: list[Answers]) -> Iterator[str]
         )
 
 
-def methods(people: Study, judges: Table, epsilon: float, is_corrected: bool) -> str:
+def methods(
+    people: Study, receipt: Receipt, judges: Table, epsilon: float, is_corrected: bool
+) -> str:
     tested = [row for row in judges.rows() if row["people"] >= FEWEST_PEOPLE]
     score = "root mean squared difference from" if is_ordered(people) else "agreement with"
+    usual = "mean rating" if is_ordered(people) else "commonest answer"
     results = "; ".join(
         f"{row['judge']}: {row['winning_rate']:.2f} and {row['advantage']:.2f}, "
         f"{'passed' if row['passes'] else 'did not pass'}{_on_few(row, people.n_items)}"
@@ -166,11 +170,12 @@ def methods(people: Study, judges: Table, epsilon: float, is_corrected: bool) ->
         f"With howsure {__version__} we compared {count(judges.height, 'model')} with "
         f"{team(people.n_annotators, 0) or 'unnamed annotators'} on "
         f"{count(people.n_items, 'item')}{for_question(people.question)}.",
+        cleaning(receipt),
         *(_agreement(row) for row in judges.rows() if row["people"] < FEWEST_PEOPLE),
         "We used the alternative annotator test (Calderon et al., 2025) with epsilon = "
         f"{epsilon:g}, "
         f"scoring by {score} the remaining annotators. A model also had to match the annotators "
-        f"better than their commonest answer does. Winning rates and advantages were: {results}."
+        f"better than their {usual} does. Winning rates and advantages were: {results}."
         if tested
         else None,
         "Means and shares were estimated by prediction-powered inference (Angelopoulos et al., "

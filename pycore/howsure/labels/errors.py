@@ -38,7 +38,9 @@ def expected_wrong(fit: Fit, status: Statuses, audit: AuditReport | None = None)
     high = (np.sqrt(expected + n * _AMONG_SETTLED * fit.unseen) + Z95 / 2) ** 2
     if audit and audit.settled and not audit.behind:
         least, most = clopper_pearson(np.array(audit.settled_wrong), np.array(audit.settled))
-        high = n * float(most if n * least > high else min(most, high / max(n, 1)))
+        is_worse = audit.settled_wrong * n > expected * audit.settled
+        high = n * float(most) if is_worse else min(n * float(most), high)
+        low = max(low, n * float(least))
     return Wrong(expected, int(low), min(int(np.ceil(max(high, expected))), n))
 
 

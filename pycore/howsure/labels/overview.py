@@ -135,8 +135,8 @@ def _expected_wrong(summary: Summary) -> str:
     audit = summary.audit
     return sentences(
         f"Expect between {low:,} and {high:,} of the {count(settled, 'settled label')} to be "
-        f"wrong. The probabilities say {about(wrong)} ({percent(wrong / settled)}), and the upper "
-        "end allows for mistakes that the annotators share.",
+        f"wrong. The probabilities say {about(wrong)} ({percent(wrong / settled)}), and the "
+        f"{'range' if low > wrong else 'upper end'} allows for mistakes that the annotators share.",
         f"Before the model learned from your audit, {audit.settled_wrong:,} of the "
         f"{audit.settled:,} settled labels that you checked were wrong."
         if audit and audit.settled_wrong > 1

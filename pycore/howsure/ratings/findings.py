@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from howsure.labels.models import Need, WarmUp
 from howsure.ratings.raters import decimals, raters_lead
 from howsure.ratings.scores import FEWEST_COMPARED, Scores
 from howsure.stats.arrays import n_distinct
-from howsure.wording import count, figure, sentences
+from howsure.wording import count, digits_for, figure, sentences
 
 _BINS = 20
 _ENDS = ("score", "score_low", "score_high")
@@ -137,7 +136,7 @@ def _headline(study: Study, scores: Scores, summary: Summary) -> str:
     if summary.warm_up.may_be_guessing:
         return "The raters do not clearly agree more than chance, so the scores may be noise."
     margin, values = np.median(scores.score[2] - scores.score[1]) / 2, values_of(study)
-    digits = max(decimals(study) - 1, -floor(log10(margin or 1)), 0)  # it never reads as 0
+    digits = max(decimals(study) - 1, digits_for(margin))  # it never reads as 0
     return (
         f"The scores of {items} are typically known to within {margin:,.{digits}f}, "
         f"on ratings from {values[0]:,.10g} to {values[-1]:,.10g}."

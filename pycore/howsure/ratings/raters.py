@@ -13,7 +13,7 @@ from howsure.data.study import Study
 from howsure.labels.annotators import habit_of, withheld
 from howsure.labels.verdicts import DEPENDS, Verdicts
 from howsure.ratings.scores import Scores
-from howsure.wording import count, listed, sentences
+from howsure.wording import count, digits_for, listed, sentences
 
 _CONSISTENT, _HARDLY, _LUCK, _NARROW = 0.7, 0.3, 0.1, 0.5
 _NOTICEABLE = 0.025  # of the scale's range
@@ -74,6 +74,7 @@ def _reason(row: dict[str, Any], digits: int) -> str:
         return habit
     if row["severity"] is None:
         return "Too few items have two ratings to compare raters."
+    digits = max(digits, digits_for(row["severity_high"] - row["severity_low"]))
     return (
         f"From {count(row['judgments'], 'rating')}, their severity is between "
         f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "

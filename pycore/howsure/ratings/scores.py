@@ -6,18 +6,20 @@ import numpy as np
 
 from howsure.annotators import copies
 from howsure.annotators.overlap import busiest, linked_groups
-from howsure.data.scales import values_of
+from howsure.data.scales import is_fine, values_of
 from howsure.data.study import Study
 from howsure.labels.models.information import products
 from howsure.ratings.model import NOISE, GradedResponse, fit_graded_response
 from howsure.stats.arrays import Floats, Ints, blocks, total
-from howsure.stats.special import Z95
+from howsure.stats.special import Z95, t_quantile
 
 FEWEST_COMPARED = 10  # items rated twice; with fewer, noise cannot be told from real differences
 _TEAM = 3  # two raters' correlation fixes only the product of their consistencies
 # Raters' severities are taken to differ by at least this share of the ratings' standard deviation.
 _LEAST_SEVERITY_SD = 0.35
 _LITTLE_WORK = 10  # ratings: someone with so few counts half in the average rater
+_COARSE = 1.5  # standard errors of an item's mean, from one bin to the next
+_BORROWED = 6  # degrees of freedom, from like items
 _CONSISTENCY_SD = 0.4  # and their consistencies by this, on Fisher's scale
 
 
@@ -63,7 +65,10 @@ def fit_scores(study: Study, original: Ints | None = None, is_even: bool = False
 
     severity = share @ ((expected @ work)[:, None] - expected)
     consistency = _consistency(model, share)
-    severity, own, common = _checked_severity(steps, rating[counted], severity)
+    for _ in range(1 + is_fine(study)):  # the bins' error at first passes for noise
+        severity, own, common = _checked_severity(steps, rating[counted], severity)
+    if is_fine(study):
+        score = _within_bins(model, score, rating[counted] + severity[steps.annotator])
     n = steps.per_item
     doubt = (
         total(steps.item, own[steps.annotator] / n[steps.item] + common[steps.annotator], len(n))
@@ -110,6 +115,24 @@ def _item_scores(model: GradedResponse, curve: Floats) -> tuple[Floats, Floats]:
     )
     share = np.convolve(share, [0.5, 1, 0.5], "same")[::2]
     return score, share / share.sum()
+
+
+def _within_bins(model: GradedResponse, score: Floats, rating: Floats) -> Floats:
+    """Where ratings are finer than their bins, their mean says more than the model can.
+
+    They are free of severity. Their noise may grow along the scale, so is pooled only nearby.
+    """
+    item, n = model.study.item, model.study.per_item
+    mean = total(item, rating, len(n)) / n
+    squares, place = total(item, (rating - mean[item]) ** 2, len(n)), model.value.searchsorted(mean)
+    usual = squares.sum() / (n - 1).sum()
+    near = (np.bincount(place, squares) + 2 * usual) / (np.bincount(place, n - 1) + 2)
+    gaps = np.pad(np.diff(model.value), 2, "edge") if model.value[1:].size else np.zeros(4)
+    gap = np.max([gaps[place + step] for step in range(3)], axis=0)
+    df, of_item = np.unique(n - 1 + _BORROWED, return_inverse=True)
+    se = np.sqrt((squares + _BORROWED * near[place]) / df[of_item] / n)
+    plain = mean + np.outer([0, -1, 1], t_quantile(0.975, df)[of_item] * se)
+    return np.where(gap > _COARSE * np.sqrt(near[place] / n), plain, score)
 
 
 def _correlation(model: GradedResponse, share: Floats) -> Floats:
@@ -175,11 +198,11 @@ def _checked_severity(
         inverse = np.linalg.inv(np.diag(diagonal) - products(study, link, joined))
         centred = inverse.diagonal() - 2 * inverse.mean(axis=1) + inverse.mean()
         common = (centred - own).clip(0)
-    # What sets a whole group apart may as well be the items that it drew.
-    work = study.per_annotator
-    common += (
-        total(group, work * severity, raters)[group] / total(group, work, raters)[group] / Z95
-    ) ** 2
+    # What sets a whole group apart may be its severity, or the items that it drew.
+    offset = (
+        total(group[who], rating - rating.mean(), raters)[group] / np.bincount(group[who])[group]
+    )
+    common += (offset / Z95) ** 2
     seen = (1 - prior / diagonal) * (
         1 - 1 / team
     )  # the less data, the more the model's word stands

@@ -7,8 +7,8 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
 
-_LAST_WORD = names.SURE_GOLD | names.set_of("""final adjudicated resolved corrected correction revised
-    consensus tiebreak tiebreaker""")
+_LAST_WORD = names.SURE_GOLD | names.set_of("""final adjudicated resolved corrected correction
+    revised consensus tiebreak tiebreaker""")
 _EQUAL_WORD = names.set_of("correct true new expert human reviewed")
 _EARLIER_WORD = names.MODELS | names.set_of("""original old model predicted prediction pred
     majority suggested""")

@@ -16,7 +16,7 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.options import LAYOUTS, USES, ReadOptions
 from howsure.readers.plan import ROW_PER_JUDGMENT, Pinned, Plan, TablePlan
 from howsure.readers.preview import Preview
-from howsure.readers.reasons import ANOTHER_QUESTION
+from howsure.readers.reasons import ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER
 from howsure.readers.sheet import Sheet
 from howsure.wording import count, listed, team
 
@@ -395,3 +395,16 @@ def _unread_notes(opened: Opened) -> list[str]:
         notes[_LISTED:] = [f"{len(notes) - _LISTED:,} more tables were not read."]
     others = [f"Not read, as they are no tables: {quoted(opened.others)}."]
     return notes + others if opened.others else notes
+
+
+def cleaning(receipt: Receipt) -> str | None:
+    """Leaving an annotator out or merging labels can raise alpha, so a paper has to say so."""
+    no_cleaning = ANOTHER_QUESTION, LISTED, MACHINE, NO_ANSWER
+    skipped = [entry for entry in receipt.skipped if entry.reason not in no_cleaning]
+    done = [
+        f"{verb} {sum(entry.count for entry in entries):,} "
+        f"({'; '.join(f'{entry.reason}: {entry.count:,}' for entry in entries)})"
+        for verb, entries in (("left out", skipped), ("recoded", receipt.merged))
+        if entries
+    ]
+    return f"Of the {receipt.unit} read, we first {listed(done)}." if done else None

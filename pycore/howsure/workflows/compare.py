@@ -9,6 +9,7 @@ from howsure.comparisons.clusters import Clusters
 from howsure.comparisons.design import Design, Measure, check_direction, design_of
 from howsure.comparisons.estimates import means, strengths
 from howsure.comparisons.ranking import (
+    by_whole_raters,
     has_fair_sides,
     has_unequal_prompts,
     has_unfair_prompts,
@@ -22,6 +23,7 @@ from howsure.project.model import Project, Ranking
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.readers.options import said_of
 from howsure.stats.arrays import n_distinct
+from howsure.wording import digits_for
 from howsure.workflows.analyze import Analysis, dataset_of
 from howsure.workflows.read import opened
 
@@ -37,6 +39,7 @@ class Comparison(Result):
     prompt_column: str | None
     measure: Measure
     measure_name: str
+    decimals: int  # as many as show the scores to their precision
     systems: Table  # the best first
     pairs: Table  # every two, the better first
     side_bias: Estimate | None  # for preferences: how often the first of two equals wins
@@ -96,7 +99,11 @@ def compare(
         design = replace(design, better=better)
     elif not is_ranked:
         check_direction(study.question, design)
-    design, limits = _comparable(design)
+    limits = []
+    if whole := by_whole_raters(design):
+        design, limits = whole, [sentences.of_raters(design, study)]
+    design, more = _comparable(design)
+    limits += more
     limits += sentences.of_coding(design, study)
     if design.measure == "preference":
         bias = side_bias(design)
@@ -112,12 +119,13 @@ def compare(
         prompt_column=design.prompt_column,
         measure=design.measure,
         measure_name=sentences.measure_name(design),
+        decimals=max(2, digits_for(min(systems["se"]))),
         systems=systems,
         pairs=pairs,
         side_bias=bias,
         what_it_takes=sentences.what_it_takes(design, pairs, turns_on_sides=len(models) > 1),
         notes=tuple(sentences.notes(design, study.undecided, limits, bias)),
-        methods=sentences.methods(design, study.question, models[0].samples_raters, limits),
+        methods=sentences.methods(design, study, dataset.receipt, models[0].samples_raters, limits),
         receipt=dataset.receipt,
     )
 

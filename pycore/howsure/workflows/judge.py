@@ -14,7 +14,7 @@ from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
 from howsure.judges import likeness, sentences
 from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
-from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, commonest, people_and_judges
+from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, blind_guess, people_and_judges
 from howsure.judges.powered import powered
 from howsure.project.model import Project
 from howsure.readers import ReadOptions, Receipt, Source
@@ -94,9 +94,8 @@ def judge(
         rows.append(row)
         contests += against
         misses += missed
-    rows.sort(
-        key=lambda row: (-bool(row["passes"]), -(row["advantage"] or 0), -(row["agreement"] or 0))
-    )
+    rows.sort(key=lambda row: (-(row["advantage"] or 0), -(row["agreement"] or 0)))
+    rows.sort(key=lambda row: (not row["passes"], row["people"] < FEWEST_PEOPLE))
     table, ranked = Table.from_rows(rows), {own.name: own for own in judges}
     found = [row for name in table["judge"] for row in _estimates(people, ranked[name], by, sample)]
     estimates = Table.from_rows(found)
@@ -113,7 +112,7 @@ def judge(
         estimates_reading=sentences.estimates_reading(estimates, sample),
         notes=tuple(sentences.notes(people, table, judges)),
         methods=sentences.methods(
-            people, table, float(epsilon), bool(found) and sample == "random"
+            people, dataset.receipt, table, float(epsilon), bool(found) and sample == "random"
         ),
         receipt=dataset.receipt,
     )
@@ -124,7 +123,7 @@ def _assessed(
 ) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]:
     """Its row, those against each person, and its misses. It must pass under each matching."""
     matching, people = matchings[0], matchings[0].people
-    baseline = commonest(people, own)
+    baseline = blind_guess(people, own)
     contests = [] if people.anonymous else [each.contest(own, epsilon) for each in matchings]
     tested = len(contests[0].who) if contests else 0
     beats = all(each.beats(own, baseline) for each in matchings)

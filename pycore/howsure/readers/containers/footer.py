@@ -53,7 +53,7 @@ def _sum_up(cells: list[tuple[str, Column]]) -> bool:
 
 def _stand_alone(cells: list[tuple[str, Column]]) -> bool:
     are_new = (cell not in rest.values and len(rest.values) <= _MOST_LABELS for cell, rest in cells)
-    return all(are_new)
+    return all(are_new) and sum(_figure(cell) is None for cell, _ in cells) < 2
 
 
 def _are_numbered(ids: Column) -> bool:

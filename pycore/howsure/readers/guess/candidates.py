@@ -104,8 +104,8 @@ def _by_judgment(table: Profile, said: Said) -> Iterator[TablePlan]:
             found = [key for key in found if table.paired(key) > 0.2]
         if (
             is_alone
-            or (who and all(key == (ROW,) or not table.paired(key) for key in found))
-            or (not found and layout)
+            or (who and not any(_could_meet(table, key, who) for key in found))
+            or (layout and not found)
         ):
             found += keys.row_keys(table, (who, *labels))
         elif who and (ids := [n for n in table.hinted("item") if not table.repeats((n,))]):
@@ -124,6 +124,12 @@ def _by_judgment(table: Profile, said: Said) -> Iterator[TablePlan]:
             yield from (
                 replace(plan, label_group=own) for own in _questions(table, unit, who, said)
             )
+
+
+def _could_meet(table: Profile, key: Names, who: str) -> bool:
+    """Whether people could have met on these items, each answering no more than a few times."""
+    is_few = table.n_groups((*key, who)) > len(table) / 10
+    return key != (ROW,) and bool(table.paired(key)) and is_few
 
 
 def _questions(table: Profile, unit: Names, who: str, said: Said) -> Iterator[Groups]:

@@ -45,12 +45,21 @@ def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
             yield None  # as mentions_date, or gives_reason
     if is_time and table.has_few_labels(name) and not re.search(r"\d", "".join(table.scale(name))):
         yield None  # as past, present and future
+    if hint == "gold" and "correct" in names.words(name) and _is_the_only_verdict(table, name):
+        yield "subject"  # whether what was shown is correct
     if hint == "id" and _numbers_a_label(table, name):
         yield None
     if hint == "bookkeeping" and (is_comment or names.is_called(name, "trust", "error")):
         is_rated = table[name].n_filled > len(table) / 2 and table.has_few_labels(name)
         if is_rated and table.is_numeric(name) and not name.startswith("_"):
             yield None  # as the Feedback of a lesson, from 1 to 4
+
+
+def _is_the_only_verdict(table: "Profile", name: str) -> bool:
+    hints = {own: names.hint(own) for own in table}
+    rivals = (n for n, hint in hints.items() if hint in (None, "label", "subject", "member"))
+    is_alone = "annotator" in hints.values() and not any(map(table.may_be_answers, rivals))
+    return is_alone and table.scale(name).keys() <= _YES_OR_NO
 
 
 def _numbers_a_label(table: "Profile", name: str) -> bool:

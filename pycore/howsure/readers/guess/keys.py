@@ -219,10 +219,10 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
     """Whether people saw one variant each, so that what seems disputed is a variant's fact."""
     if not 1 < table[name].n_distinct <= 12 or name in key or not _is_own(table, name, who):
         return False
-    if table.follows(name, key) or table.paired((*key, name)) < 0.8:
+    if table.follows(name, key):
         return False
-    if is_own_system(table, name, who):
-        return True
+    if is_own_system(table, name, who) or table.paired((*key, name)) < 0.8:
+        return is_own_system(table, name, who)
     others = [n for n in table.answer_like()[:20] if not table.follows(n, (who,))]
     disputed = [n for n in others if table.departures(n, key) * len(table) >= 10]
     facts = [n for n in disputed if table.follows(n, (*key, name))]
