@@ -35,7 +35,8 @@ def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(0.5)
     elif are_few(lost, len(table) * len(plan.labels[:50])):
         is_slight = share < 0.3 or table.has_files or plan.layout == "transposed"
-        yield Objection((1 if is_slight else 2.5) + (plan.repeats == "apart"), "", ("repeats",))
+        weight = 1 if is_slight else 2.5 if share < 0.9 else 6
+        yield Objection(weight + (plan.repeats == "apart"), "", ("repeats",))
     else:
         why = f"In {repeats:,} rows an annotator answers an item again, often differently."
         weight = DOUBT + 4 * share + (plan.repeats == "apart") * 0.2
