@@ -18,6 +18,7 @@ _TEAM = 3  # two raters' correlation fixes only the product of their consistenci
 # Raters' severities are taken to differ by at least this share of the ratings' standard deviation.
 _LEAST_SEVERITY_SD = 0.35
 _LITTLE_WORK = 10  # ratings: someone with so few counts half in the average rater
+_PRECISE = 0.9  # reliability; below it, a score gains more from being drawn toward the middle
 _COARSE = 1.5  # standard errors of an item's mean, from one bin to the next
 _BORROWED = 6  # degrees of freedom, from like items
 _CONSISTENCY_SD = 0.4  # and their consistencies by this, on Fisher's scale
@@ -61,14 +62,16 @@ def fit_scores(study: Study, original: Ints | None = None, is_even: bool = False
     lost = rating[counted] - model.value[steps.label]
     work = steps.per_annotator / steps.n_judgments
     score, share = _item_scores(model, expected @ work)
-    score += total(steps.item, lost, steps.n_items) / steps.per_item * _reliability(model, share)
+    reliability = _reliability(model, share)
+    score += total(steps.item, lost, steps.n_items) / steps.per_item * reliability
 
     severity = share @ ((expected @ work)[:, None] - expected)
     consistency = _consistency(model, share)
     for _ in range(1 + is_fine(study)):  # the bins' error at first passes for noise
         severity, own, common = _checked_severity(steps, rating[counted], severity)
     if is_fine(study):
-        score = _within_bins(model, score, rating[counted] + severity[steps.annotator])
+        finer = _within_bins(model, score, rating[counted] + severity[steps.annotator])
+        score = np.where(reliability > _PRECISE, finer, score)
     n = steps.per_item
     doubt = (
         total(steps.item, own[steps.annotator] / n[steps.item] + common[steps.annotator], len(n))
