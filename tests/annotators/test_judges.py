@@ -240,3 +240,14 @@ def test_the_headline_speaks_of_a_judge_that_was_tested():
     rows += [(i, "gpt-4o", own) for i, own in enumerate(truth[:100])]
     rows += [(i, "claude-3-opus", rng.choice(["a", "b"])) for i in range(200)]
     assert "The closest, “claude-3-opus”" in howsure.judge(rows).headline
+
+
+def test_a_judge_that_passes_only_as_a_rater_depends_on_the_scale(shared):
+    files = sorted((shared / "judges/summeval").glob("*.csv"))
+    undecided, rated = (
+        howsure.judge(files, question="coherence", **own) for own in ({}, {"level": "interval"})
+    )
+    passing = {row["judge"] for row in rated.judges.rows() if row["passes"]}
+    verdicts = {row["judge"]: row["verdict"] for row in undecided.judges.rows()}
+    assert {verdicts[name] for name in passing} == {"Depends on the scale"}
+    assert "depends on whether" in undecided.headline

@@ -126,29 +126,31 @@ def _assessed(
     baseline = blind_guess(people, own)
     contests = [] if people.anonymous else [each.contest(own, epsilon) for each in matchings]
     tested = len(contests[0].who) if contests else 0
-    beats = all(each.beats(own, baseline) for each in matchings)
-    verdicts = {len(each.who) and each.winning_rate >= PASS_MARK for each in contests}
+    beats = [each.beats(own, baseline) for each in matchings]
+    alike = [likeness.agreement(each, own) for each in matchings]
+    passes = {
+        bool(len(contest.who) and contest.winning_rate >= PASS_MARK)
+        and is_above
+        and not _is_blind(people, agreement, epsilon)
+        for contest, is_above, agreement in zip(contests, beats, alike, strict=False)
+    }
     parted, missed, confusion = likeness.misses(matching, own)
-    alike = likeness.agreement(matching, own)
-    # Where one label is most of the items, epsilon would forgive missing all the others.
-    behind = (alike["people_agreement"] or 0) - (alike["agreement"] or 0)
-    is_blind = people.vote_shares.max() >= _LOPSIDED and behind > max(2 * epsilon, _LEAST_BEHIND)
     row = {
         "judge": own.name,
         "winning_rate": contests[0].winning_rate if tested else None,
         "advantage": float(contests[0].advantage.mean()) if tested else None,
-        "passes": tested >= FEWEST_PEOPLE and verdicts == {True} and beats and not is_blind,
+        "passes": tested >= FEWEST_PEOPLE and passes == {True},
         "people": tested,
         "baseline": baseline.name,
         "baseline_advantage": float(matching.contest(baseline, epsilon).advantage.mean())
         if tested
         else None,
-        "beats_baseline": beats,
-        **alike,
+        "beats_baseline": all(beats),
+        **alike[0],
         "confusion": confusion,
         "parts_from_unanimous": parted,
     }
-    row["verdict"] = sentences.verdict(row, depends=len(verdicts) > 1)
+    row["verdict"] = sentences.verdict(row, depends=len(passes) > 1)
     figures = (
         {name: getattr(contests[0], name).tolist() for name in ("items", "advantage", "p", "won")}
         if tested
@@ -156,6 +158,12 @@ def _assessed(
     )
     names = [people.annotators[j] for j in contests[0].who] if tested else []
     return row, list(Table(judge=[own.name] * tested, annotator=names, **figures).rows()), missed
+
+
+def _is_blind(people: Study, alike: dict[str, Any], epsilon: float) -> bool:
+    """Where one label is most of the items, epsilon would forgive missing all the others."""
+    behind = (alike["people_agreement"] or 0) - (alike["agreement"] or 0)
+    return bool(people.vote_shares.max() >= _LOPSIDED and behind > max(2 * epsilon, _LEAST_BEHIND))
 
 
 def _estimates(
