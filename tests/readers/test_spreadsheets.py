@@ -9,6 +9,7 @@ from tests.readers.helpers import (
     PEOPLE,
     by_question,
     checked_read,
+    items_of,
     long_rows,
     one,
     own_rows,
@@ -119,3 +120,26 @@ def test_tables_side_by_side_are_read_only_where_their_ids_line_up():
     ben[1:] = random.Random(0).sample(ben[1:], 30)
     with pytest.raises(InputError, match="side by side"):
         checked_read(beside())
+
+
+@pytest.mark.parametrize("lead", [["Issue"], ["Issue", "Text"]])
+@pytest.mark.parametrize("by_person", [True, False])
+def test_a_header_of_two_rows_whose_first_names_are_merged_down(lead, by_person):
+    asked = {"tone": TONE, "grade": GRADE}
+    pairs = [(who, q) for who in PEOPLE for q in asked]
+    pairs = pairs if by_person else [(q, who) for q in asked for who in PEOPLE]
+    upper = ["" if n and pair[0] == pairs[n - 1][0] else pair[0] for n, pair in enumerate(pairs)]
+    cells = [pair if by_person else pair[::-1] for pair in pairs]
+    rows = [
+        [*[item, text_of(item)][: len(lead)], *(asked[q][item, who] for who, q in cells)]
+        for item in items_of(TONE)
+    ]
+    header = [[*lead, *upper], [*[""] * len(lead), *(pair[1] for pair in pairs)]]
+    assert by_question(table(header + rows)) == asked
+
+
+@pytest.mark.parametrize("mark", [("bart", "Average"), ("Average", "")])
+def test_subtotals_beside_a_column_of_groups(mark):
+    header, *rows = ([SYSTEMS[n // 16], *row] for n, row in enumerate(wide_rows(GRADE)))
+    rows = [["system", *header[1:]], *rows[:15], [*mark, 3.1, 2.9, 3], *rows[15:]]
+    assert one(table(rows)) == GRADE

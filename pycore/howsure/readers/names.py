@@ -25,16 +25,19 @@ _COUNTER = _ID - {"name", "unique", "anon", "login"} | set_of(
 )
 _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller performer
     observer reviewer grader assessor evaluator contributor turker scorer tagger
-    screener panelist panellist taster annotatedby labeledby labelledby codedby
+    screener appraiser panelist panellist taster annotatedby labeledby labelledby codedby
     ratedby completedby""")
 # These name an annotator in one file, and a text's author or a study's subject in another.
 _PERSON = set_of("""user username participant respondent person expert reader student
     volunteer who email emailaddress name initials author voter prolific mturk
     createdby ann human doctor radiologist pathologist clinician teacher listener
-    marker examiner sub subj ppt resp consumer""")
+    resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer""")
 TITLES = set_of("dr prof")
 _MEMBER = (
-    _ANNOTATOR | _PERSON - set_of("name author email who") | set_of("r annot anno obs") | TITLES
+    _ANNOTATOR
+    | _PERSON - set_of("name author email who")
+    | set_of("r annot anno obs eval")
+    | TITLES
 )
 _LABEL = set_of("""label labels annotation annotations answer answers rating ratings judgment
     judgement judgments judgements vote votes choice choices value score scores code class category
@@ -47,7 +50,7 @@ _SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relev
 _TEXT = set_of("""text sentence content body message utterance prompt passage tweet post review
     headline title premise hypothesis context question statement description input output summary
     completion reply translation continuation
-    abstract claim tokens caption url image img audio video file filename path word""")
+    abstract claim tokens caption url image img audio wav video file filename path word""")
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature""")
 _PART = set_of(

@@ -32,16 +32,23 @@ def without_footer(sheet: Sheet) -> Sheet:
 
 def without_subtotals(sheet: Sheet) -> Sheet:
     """Among numbered ids: rows with a summary's name or with none, whose cells are no answers."""
-    first, *columns = [*sheet.raw.values()][:50] or [Column.of([])]
-    if len(first) > 5_000 or first.n_distinct <= _TALLEST or not _are_numbered(first):
+    every = [*sheet.raw.values()][:50] if len(sheet) < 5_000 else []
+    numbered = (
+        n for n, own in enumerate(every[:3]) if own.n_distinct > _TALLEST and _are_numbered(own)
+    )
+    if (place := next(numbered, None)) is None:
         return sheet
-    odd = first.where(lambda cell: not cell or (not cell[-1].isdigit() and _is_summary(cell)))
+    heads, columns = every[: place + 1], every[place + 1 :]
+    odd = heads[-1].where(lambda cell: not cell or (not cell[-1].isdigit() and _is_summary(cell)))
     if not 0 < odd.mean() < 1 / 3:
         return sheet
     others = [own.take(~odd) for own in columns]
     for row in np.flatnonzero(odd).tolist():
         cells = [(own[row], kin) for own, kin in zip(columns, others, strict=True) if own[row]]
-        odd[row] = _sum_up(cells) if first[row] else _stand_alone(cells)
+        if any(_is_summary(own[row]) for own in heads):
+            odd[row] = _sum_up(cells)
+        else:
+            odd[row] = not place and _stand_alone(cells)
     return sheet.without(odd, "a total or a heading")
 
 

@@ -25,6 +25,7 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
     width = len({place for row in rows for place, cell in enumerate(row) if cell})
     found = None if said == "no" else _header_row(top, rows, seen, width)
     if found is not None:
+        found += _is_second_row(rows[found], rows[found + 1 :])
         above = top[found - 1] if found else []
         header = _under_groups(above, [tidy(cell) for cell in top[found]])
         below = top[found + 1] if found + 1 < len(top) else []
@@ -52,6 +53,20 @@ def _without_later_headers(top: Sequence[Sequence[str]], rows: list[list[str]]) 
             if len(later) == sum(map(bool, shared)) <= len(rows) / 4:
                 return [[""] * len(own) if n in later else own for n, own in enumerate(rows)]
     return rows
+
+
+def _is_second_row(upper: list[str], below: list[list[str]]) -> bool:
+    """Whether the first row `below` names the columns under the merged cells of the `upper`."""
+    if len(below) < 3 or not (upper[0] and below[0] and below[1]):
+        return False
+    lower, *data = below
+    named = [place for place, cell in enumerate(lower) if cell]
+    if all(any(upper[place : place + 1]) for place in named):
+        return False
+    are_new = not any(row[p : p + 1] == [lower[p]] for row in data for p in named)
+    do_repeat = len({lower[place] for place in named}) < len(named)
+    is_worded = all(number(lower[place]) is None for place in named)
+    return bool(data[0][0] and not lower[0]) or (are_new and do_repeat and is_worded)
 
 
 def _names_the_index(row: Sequence[str]) -> bool:
@@ -159,9 +174,10 @@ def _under_groups(above: Sequence[str], header: list[str]) -> list[str]:
     if sum(map(bool, map(tidy, above))) < 2:
         return header
     group, joined = "", []
-    for place, name in enumerate(header):
-        group = (tidy(above[place]) if place < len(above) else "") or group
-        joined.append(f"{group}: {name}" if group and name in repeated else name)
+    for place, name in enumerate(header + [""] * (len(above) - len(header))):
+        over = tidy(above[place]) if place < len(above) else ""
+        group = over or group
+        joined.append(f"{group}: {name}" if group and name in repeated else name or over)
     return joined
 
 

@@ -15,6 +15,7 @@ from howsure.readers.guess.columns import (
     naming,
 )
 from howsure.readers.guess.evidence.objection import (
+    CLEARLY,
     DOUBT,
     Objection,
     crossed_column,
@@ -93,6 +94,9 @@ def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     each_file = (FILE,) if table.outer else (FILE, SHEET)
     if table.has_files and table.repeats((*unit, *each_file)) < table.repeats(unit) / 4:
         found.append(FILE)
+    found += [FILE] * (table.has_files and holds_people(table, FILE) and not table.outer)
+    if (members := table.hinted("member"))[1:] and naming(members) == "people":
+        yield Objection(CLEARLY * any(name in plan.labels for name in members), "", settled_by)
     if found:
         yield Objection(DOUBT + 2, f'"{found[0]}" may say who judged.', ("annotator_column",))
     elif not table.has_files and not table.outer and table.repeats((ROW,)):
