@@ -1,5 +1,6 @@
 import pytest
 
+import howsure
 from howsure.coefficients import summarise
 from howsure.coefficients.interpretation import read_alpha
 from howsure.data.results import Estimate
@@ -47,3 +48,10 @@ def test_ratings_crowded_on_part_of_a_scale_are_explained():
 def test_an_ordinary_study_gets_no_warning():
     (note,) = summarise(study_of(["aaabb" * 10, "aabbb" * 10])).notes
     assert "agree 80% of the time, and chance alone would give 49%" in note
+
+
+def test_single_judgments_that_move_fleiss_kappa_are_named():
+    pairs = [(i, who, "ab"[(i + (i < 10 and who == "y")) % 2]) for i in range(100) for who in "xy"]
+    (part,) = howsure.agreement([*pairs, *((i, "x", "a") for i in range(100, 900))]).questions
+    without = howsure.agreement(pairs).questions[0].fleiss_kappa.value
+    assert f"Without them, Fleiss' kappa is {without:.3f}" in " ".join(part.notes)

@@ -241,3 +241,21 @@ def test_a_column_that_amends_only_some_labels_is_not_taken_for_all():
     gold = files.table([("id", "label", "corrected_label"), *rows], "a.csv")
     with pytest.raises(InputError, match="has labels in"):
         howsure.read(LABELS, gold=gold)
+
+
+@pytest.mark.parametrize("column", ["question", "Variable"])
+def test_known_answers_go_to_the_question_that_their_row_names(column):
+    asked = {
+        name: files.synthetic(("yes", "no"), seed=n) for n, name in enumerate(["spam", "rude"])
+    }
+    rows = [("s01", "spam", "yes"), ("s01", "rude", "no"), ("s02", "Rude", "yes")]
+    gold = files.table([("item", column, "label"), *rows], "a.csv")
+    known = {"spam": {"s01": "yes"}, "rude": {"s01": "no", "s02": "yes"}}
+    dataset = howsure.read(files.long_table(asked), gold=gold)
+    assert {study.question: study.gold for study in dataset.studies} == known
+    for question, own in known.items():
+        assert (
+            howsure.analyze(files.long_table(asked), question=question, gold=gold).study.gold == own
+        )
+        alone = howsure.analyze(files.long_table(asked), question=question)
+        assert howsure.analyze(alone, gold=gold).study.gold == own

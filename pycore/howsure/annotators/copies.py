@@ -18,6 +18,7 @@ _FEWEST_DISAGREEMENTS = 15  # that chance would give a pair, for their kappa to 
 # chances to differ they would seldom reach the kappa of identical sheets.
 _IDENTICAL, _CHANCES_TO_DIFFER = 0.99, 65
 _MOST_SHARED = 0.2  # of their mistakes: more than the people of any public crowd study share
+_FEWEST_CHECKED = 5  # disputes between the two sides, that gold decides
 _STANDARD_ERRORS, _EXCESS_ERRORS = 2.5, 1.5
 
 
@@ -33,8 +34,11 @@ def originals(study: Study) -> Ints:
     for block in _blocks(kappa):
         first = overlap.who[block][study.per_annotator[overlap.who[block]].argmax()]
         others = ~np.isin(source, source[block]) & (original[overlap.who] == overlap.who)
-        if _is_one_source(block, others, room, gained) and _is_one_source(
-            block, others, *_where_they_meet(study, overlap.who[block], overlap.who[others])
+        sides = overlap.who[block], overlap.who[others]
+        if (
+            _is_one_source(block, others, room, gained)
+            and _is_one_source(block, others, *_where_they_meet(study, *sides))
+            and (kappa[block][:, block].max() >= _IDENTICAL or not _are_experts(study, *sides))
         ):
             source[np.isin(source, source[block])] = source[block][0]
             original[np.isin(original, original[overlap.who[block]])] = first
@@ -71,6 +75,22 @@ def _where_they_meet(study: Study, block: Ints, others: Ints) -> tuple[Floats, F
         for who in (block, others)
     )
     return Overlap.of(study, one & other).beyond_chance
+
+
+def _are_experts(study: Study, block: Ints, others: Ints) -> bool:
+    """Whether gold sides with them, or the others agree only by confusing the same labels."""
+    theirs, rest = (study.votes_among(np.isin(study.annotator, who)) for who in (block, others))
+    said, size = theirs.argmax(axis=0), rest.sum(axis=0)
+    items = np.flatnonzero((theirs.max(axis=0) == theirs.sum(axis=0).clip(2)) & (size > 1))
+    said, size, rest = said[items], size[items], rest[:, items].astype(np.float64)
+    gold, rival = study.gold_label[items], rest.argmax(axis=0)
+    won, lost = (int(((gold == own) & (said != rival)).sum()) for own in (said, rival))
+    if won >= max(_FEWEST_CHECKED, 3 * lost):
+        return True
+    joint = np.array([total(said, own / size, study.n_labels) for own in rest])
+    explained = (joint**2 / joint.sum(axis=0).clip(1e-9)).sum() / max(len(items), 1)
+    agreed = ((rest * (rest - 1)).sum(axis=0) / (size * (size - 1.0))).sum() / max(len(items), 1)
+    return bool(len(items) and agreed - explained < _MOST_SHARED / 2 * (1 - explained))
 
 
 def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) -> bool:

@@ -4,13 +4,16 @@ import numpy as np
 
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
+from howsure.coefficients.kappas import fleiss_kappa
 from howsure.coefficients.krippendorff import Alpha
 from howsure.coefficients.sampling_bias import sampling_notes
 from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
-from howsure.wording import count, precise_percent
+from howsure.stats.arrays import coded
+from howsure.wording import count, figure, precise_percent
 
+_SHIFT, _FEWEST_SINGLES = 0.05, 20  # in a kappa, by items with one judgment
 _DOMINANT = 0.75  # the share of judgments from which one label dominates
 _CROWDED = 0.85  # the same for two neighbouring points of a scale
 _FEW_ITEMS = 30  # the smallest studies in which the interval's coverage is measured
@@ -33,6 +36,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _at_the_extremes(alpha, raw.value),
         _scale(study),
         _basis(votes),
+        _unlike_singles(study, votes),
         *sampling_notes(study, votes),
     )
     return tuple(filter(None, notes))
@@ -68,6 +72,21 @@ def _against_chance(study: Study, votes: Tally, alpha: Alpha, raw: float) -> str
         f"the gain over chance, which rests on the {count(rare, 'judgment')} with another label; "
         f"a second annotator matched {f'{matched:,}' if matched else 'none'} of these. More items "
         "with the rarer labels would show how reliable those are."
+    )
+
+
+def _unlike_singles(study: Study, votes: Tally) -> str | None:
+    if np.count_nonzero(~votes.compared) < _FEWEST_SINGLES or study.level != "nominal":
+        return None
+    rows = votes.compared[study.item]
+    items, item = coded(study.item[rows])
+    shared = Tally.of(item, study.label[rows], len(items), study.n_labels)
+    whole, part = (fleiss_kappa(own).value for own in (votes, shared))
+    if whole is None or part is None or abs(whole - part) < _SHIFT:
+        return None
+    return (
+        "Fleiss' kappa and Gwet's AC1 take chance from all the items, and those with one judgment "
+        f"have other labels than the rest. Without them, Fleiss' kappa is {figure(part)}."
     )
 
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from howsure.annotators.assignments import screeners
 from howsure.coefficients.krippendorff import alpha
+from howsure.data.column import occurrence
 from howsure.data.study import Study
 from howsure.data.tally import Tally
+from howsure.stats.arrays import Bools
 from howsure.wording import figure
 
 SAMPLING_BIAS = (
@@ -31,17 +33,43 @@ def sampling_notes(study: Study, votes: Tally) -> list[str]:
 
 
 def first_round(study: Study) -> list[str]:
-    """Its alpha in words, if the first file has nearly all items and follows up no disputes."""
-    if study.file is None:
+    """Its alpha in words, if the first file holds it."""
+    if (first := _first_file(study)) is None:
         return []
-    first = study.keep(study.file.codes == study.file.codes.min())
-    if first.n_items < _NEARLY_ALL * study.n_items:
-        return []
-    own = alpha(first)
-    if own.value is None or own.low is None or own.high is None or _follows_disputes(first.tally):
+    own = alpha(study.keep(first))
+    if own.value is None or own.low is None or own.high is None:
         return []
     value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
     return [f"In the first file alone, alpha is {value} (95% interval {low} to {high})."]
+
+
+def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
+    """(judgments,): a first round, if more were collected where people differed.
+
+    Without a file of its own, it is as many as most items stopped at, with a dispute among them.
+    """
+    if not _follows_disputes(study.tally):
+        return None
+    if (first := _first_file(study)) is not None and study.keep(first).per_item.mean() > 1.5:
+        return first
+    order = rng.permutation(study.n_judgments)
+    repeats = occurrence(study.item[order].astype(np.int64) * study.n_labels + study.label[order])
+    opens = np.zeros(study.n_judgments, np.bool_)
+    opens[repeats == 0] = occurrence(study.item[order][repeats == 0]) < 2
+    order = order[np.argsort(~opens, kind="stable")]
+    size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
+    kept: Bools = (occurrence(study.item[order]) < size)[np.argsort(order)]
+    return kept
+
+
+def _first_file(study: Study) -> Bools | None:
+    """Its judgments, if it has nearly all items and follows up no disputes."""
+    if study.file is None:
+        return None
+    first: Bools = study.file.codes == study.file.codes.min()
+    own = study.keep(first)
+    is_whole = own.n_items >= _NEARLY_ALL * study.n_items
+    return first if is_whole and not _follows_disputes(own.tally) else None
 
 
 def _follows_disputes(votes: Tally) -> bool:

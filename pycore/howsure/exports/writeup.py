@@ -148,7 +148,7 @@ def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
         else f"We used howsure {summary.version}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
-        f"Of the annotators, {copies:,} nearly repeated another's answers, mistakes included, and "
+        f"Of the annotators, {copies:,} nearly repeated another's answers, and "
         "each such group counted as one vote in the labels, though not in alpha."
         if (copies := sum(own is not None for own in analysis.annotators["copy_of"]))
         else None,

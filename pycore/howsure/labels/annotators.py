@@ -151,8 +151,9 @@ def copies_note(table: Table) -> str:
             groups.setdefault(original, [original]).append(name)
     return sentences(
         *(
-            f"{listed([f'“{name}”' for name in names])} give nearly the same answers, mistakes "
-            "included, as runs of one model or copies of one sheet do. They count as one vote."
+            f"{listed([f'“{name}”' for name in names])} give nearly the same answers, even "
+            "against all the others, as runs of one model or copies of one sheet do. They count as "
+            "one vote. If they are just the experts, an audit will show it."
             for names in groups.values()
         )
     )

@@ -52,11 +52,16 @@ def accuracy_advice(curves: Table, choice: int | None, goal: Goal) -> str:
     if choice is None:
         most = max(point["accuracy"] for point in points.values())
         best = min((p for p in points.values() if p["accuracy"] >= most - _NOISE), key=_effort)
+        aim = goal.target_accuracy or 0
+        way = (
+            "The range does not rule it out, and an audit or a larger pilot would narrow it."
+            if best["accuracy_high"] >= aim < 1
+            else "Clearer guidelines, better annotators or an expert are the likelier way."
+        )
         return (
-            f"Expect {_range(best)} at best, for {spending(best['judgments'], best['cost'])}. No "
-            f"plan with up to {goal.max_annotators} judgments an item is expected to reach "
-            f"{stated(goal.target_accuracy or 0)}. That does not rule it out, but clearer "
-            "guidelines, better annotators or an expert are the likelier way."
+            f"Expect {_range(best)} from the best plan, for "
+            f"{spending(best['judgments'], best['cost'])}. No plan with up to "
+            f"{goal.max_annotators} judgments an item is expected to reach {stated(aim)}. {way}"
         )
     point, why = points[choice], ""
     if goal.budget is not None:
@@ -153,7 +158,7 @@ def alpha_notes(forecast: Forecast) -> list[str]:
 
 def double_coding_advice(needed: int, goal: Goal) -> str:
     advice = (
-        f"With only two coders, an interval of alpha no wider than {goal.target_ci:g} takes "
+        f"With only two coders, an interval of alpha about {goal.target_ci:g} wide takes "
         f"{count(needed, 'double-coded item')}, drawn at random"
     )
     if needed > goal.items:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from howsure.coefficients import Alpha
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED, sampling_notes
 from howsure.data.study import Study
+from howsure.labels.caveats import UNDECIDED
 from howsure.labels.models import Fit
+from howsure.labels.models.fit import UNCOUNTED
 from howsure.planning.goal import Goal
 from howsure.planning.pilot import FEWEST_CHECKED, checked_items
 from howsure.planning.simulate import Crowd
@@ -13,8 +16,8 @@ from howsure.wording import count, figure, percent
 
 _CONSENSUS = (
     "the curves show agreement with what this crowd would settle on. A mistake that they all share "
-    "does not show there, so the range reaches down as far as such mistakes have taken real "
-    "studies. An audit of 100 random items would narrow it."
+    "does not show there, so the range runs from as many such mistakes as real studies have had to "
+    "none. An audit of 100 random items would narrow it."
 )
 _NO_AGREEMENT = (
     "The pilot does not show that these annotators agree more than chance, so no number of "
@@ -27,6 +30,14 @@ _GUESSERS = (
 _BY_CHOICE = (
     "Each choice is planned as a yes or no of its own, and a label counts as right only if all its "
     "choices are."
+)
+_COPIES = (
+    "Some annotators nearly repeat another's answers, which makes the pilot's alpha too high. "
+    "Leave the copies out, and plan again."
+)
+_FIRST_ROUND = (
+    "The pilot has more judgments where people differed, which would bias the plan. So it goes by "
+    "each item's first ones."
 )
 _LOPSIDED = 0.75  # the share of items from which one label makes any accuracy look good
 
@@ -64,7 +75,12 @@ def stated_assumptions(crowd: Crowd) -> Assumptions:
 
 def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assumptions:
     notes = [_BY_CHOICE] if study.choices else _if_lopsided(fit.parts[0].shares)
-    if alpha.value is not None and alpha.low is not None and alpha.high is not None:
+    biases = sampling_notes(study, study.tally)
+    notes += [SCREENED] * (SCREENED in biases) + [UNDECIDED] * study.undecided
+    notes += [_COPIES] * bool((fit.place == UNCOUNTED).any())
+    if SAMPLING_BIAS in biases and not study.choices:
+        notes.append(_FIRST_ROUND)
+    elif alpha.value is not None and alpha.low is not None and alpha.high is not None:
         value, low, high = (figure(part, 2) for part in (alpha.value, alpha.low, alpha.high))
         notes.append(
             f"The table takes the pilot's alpha of {value} as true. The pilot itself only puts it "
@@ -87,10 +103,12 @@ def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assum
         return Assumptions(means, tuple(notes))
     obstacle = None if fit.warm_up.beyond_chance else _NO_AGREEMENT
     lack = "Without gold labels, "
-    if study.gold:
+    if study.choices:
+        lack = "With several choices, " if study.gold else lack
+    elif study.gold:
         lack = (
             f"Gold labels can stand for the study only if at least {FEWEST_CHECKED} come from a "
-            "random audit or they cover most items. Here "
+            "random audit, or they cover most items and not just the disputes. Here "
         )
     return Assumptions(lack + _CONSENSUS, tuple(notes), obstacle)
 

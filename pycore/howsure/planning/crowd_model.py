@@ -81,6 +81,7 @@ class CrowdModel(Agreeing):
     unseen: float  # the share of labels that may be wrong because annotators err together
     performances: Sequence[Performance] = ()  # what else the pilot allows of the crowd
     choices: int = 1  # the crowd answers each, and a label is right only if all of them are
+    at_best: Crowd | None = None  # where no gold shows whether mistakes are shared
 
     @property
     def from_pilot(self) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from howsure.data.study import Study
 from howsure.labels.models.confusions import confusions
 from howsure.planning.simulate import Crowd, even_confusion
-from howsure.stats.arrays import Floats, Ints
+from howsure.stats.arrays import Counts, Floats, Ints
 
 _DRAWS = 40
 _PANELS = 1_000
@@ -50,10 +50,10 @@ def draw_team(study: Study, depth: int, rng: np.random.Generator) -> Team:
 
 
 def draw_performances(
-    study: Study, p: Floats, items: Ints, rng: np.random.Generator
+    counts: Counts, p: Floats, items: Ints, rng: np.random.Generator
 ) -> list[Performance]:
     """Rubin's (1981) Bayesian bootstrap, drawing each item's truth from its probabilities."""
-    votes, k = study.votes[:, items].astype(np.float64), study.n_labels
+    votes, k = counts[:, items].astype(np.float64), len(counts)
     n = votes.sum(axis=0)
     agreement = (votes * (votes - 1)).sum(axis=0) / np.maximum(n * (n - 1), 1)
     label, item = np.nonzero(votes)
@@ -81,6 +81,21 @@ def likeliest_crowd(
     joint = np.mean([one.joint for one in performances], axis=0)
     agreement = float(np.mean([one.agreement for one in performances]))
     return matching_crowd(Performance(joint, agreement), confusion, team.panels)
+
+
+def if_independent(crowd: Crowd, performances: list[Performance]) -> Crowd:
+    """So much more often right that they would agree as they do with no shared mistakes.
+
+    Votes alone cannot tell this crowd from the other.
+    """
+    agreement, right = np.mean([own.agreement for own in performances]), np.eye(len(crowd.shares))
+    steps = (crowd.confusion + step * (right - crowd.confusion) for step in np.linspace(0, 1, 101))
+    found = (
+        own
+        for own in steps
+        if _dependence(float(agreement), crowd.shares, own, crowd.panels) < 1e-3
+    )
+    return Crowd(crowd.shares, next(found, crowd.confusion), crowd.panels)
 
 
 def without_matrices(crowd: Crowd, items: int) -> Crowd:

@@ -42,9 +42,9 @@ _LEARNABLE = 0.2  # alpha
 
 
 def accuracy_curves(
-    scores: Scores, others: list[Scores], crowd_model: CrowdModel, goal: Goal
+    scores: Scores, others: list[Scores], best: Scores | None, crowd_model: CrowdModel, goal: Goal
 ) -> Table:
-    """`others`, from the other crowds that a pilot allows, give the band."""
+    """`others`, from the other crowds that a pilot allows, give the band. It reaches the `best`."""
     fixed = list(range(1, goal.max_annotators + 1))
     spent, point = np.unique(scores.adaptive_votes.round(2), return_index=True)
     # An item with many choices stays open for any of them, which the simulation does not follow.
@@ -55,7 +55,11 @@ def accuracy_curves(
     judgments = [round(votes * goal.items) for votes in per_item]
     accuracy = np.concatenate([scores.majority, scores.model, scores.adaptive[point]])
     baseline = np.interp(per_item, fixed, scores.majority)
-    low, high = _band(accuracy, baseline, [_at_same_cost(other, spent) for other in others])
+    rivals = [_at_same_cost(other, spent) for other in others]
+    low, high = _band(accuracy, baseline, rivals)
+    if best:  # which has as much room for luck
+        hoped = _at_same_cost(best, spent)
+        high = np.maximum(high, _band(hoped, hoped, rivals)[1])
     accuracy, low, high = np.array([accuracy, low, high]) ** crowd_model.choices
     unseen: Floats | float = crowd_model.unseen
     if not crowd_model.from_pilot:  # one annotator's accuracy is then given
@@ -107,7 +111,9 @@ def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> F
     scores = score(sample, crowd_model.belief)
     others = [score(one, crowd_model.belief) for one in _alternative_samples(crowd_model, rng)]
     patterns, majority = _vote_patterns(crowd_model, sample, scores.majority)
-    curves = accuracy_curves(scores.given(majority), others, crowd_model, goal)
+    ideal, size = crowd_model.at_best, _affordable(_SAMPLE // 4, crowd_model)
+    best = score(sample_items(ideal, size, rng), ideal) if ideal else None
+    curves = accuracy_curves(scores.given(majority), others, best, crowd_model, goal)
     return _with_precision(
         crowd_model, patterns, (majority**crowd_model.choices).tolist(), curves, goal, rng
     )

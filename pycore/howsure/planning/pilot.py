@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.coefficients import distances
+from howsure.coefficients import distances, krippendorff
+from howsure.coefficients.sampling_bias import before_disputes
 from howsure.data.scales import is_ordered
 from howsure.data.study import NO_GOLD, Study
 from howsure.errors import InputError
@@ -14,11 +15,18 @@ from howsure.labels.models import Fit
 from howsure.labels.models.auto import MOST_LABELS_FOR_MATRICES
 from howsure.labels.models.fitting import UNSEEN
 from howsure.planning.crowd_model import MOST_LABELS, CrowdModel, resample
-from howsure.planning.crowds import draw_performances, draw_team, likeliest_crowd, without_matrices
+from howsure.planning.crowds import (
+    draw_performances,
+    draw_team,
+    if_independent,
+    likeliest_crowd,
+    without_matrices,
+)
 from howsure.stats.arrays import Bools, Ints
 
 FEWEST_COMPARED = 10  # items with two judgments or more
 FEWEST_CHECKED = 30  # items with gold
+_NOTICEABLE = 0.02  # in raw agreement
 _MOST_ITEMS = 4_000
 _MOST_SETS = 900  # whole answers, between every two of which there is a distance
 _MOST_REFITTED = 15_000  # judgments
@@ -34,21 +42,35 @@ def pilot_crowd_model(
     """
     if study.choices:
         return _choice_by_choice(study, fit, alpha, depth, rng)
-    distance, resampled = distances(study), resample(study, alpha, depth, rng)
+    first, alpha = first_votes(study, alpha, rng)
+    distance, resampled = distances(study), resample(first, alpha, depth, rng)
     checked, alike = checked_items(study), not fit.warm_up.weighs_votes
     items = _some_of(np.flatnonzero(checked | ~checked.any()), study, _MOST_ITEMS, rng)
     if checked.any() and blind is None:
         study, fit, items = _quick_to_refit(study, fit, items, rng)
         blind = models.fit(without_gold(study))
-    team, performances = draw_team(study, depth, rng), draw_performances(study, fit.p, items, rng)
+    rows = before_disputes(study, rng)
+    votes = study.votes if rows is None else study.votes_among(rows)
+    team, performances = draw_team(study, depth, rng), draw_performances(votes, fit.p, items, rng)
     crowd = belief = likeliest_crowd(study, fit.p, team, performances, alike)
     if checked.any() and blind:
-        unaided = draw_performances(study, blind.p, items, rng)
+        unaided = draw_performances(votes, blind.p, items, rng)
         belief = likeliest_crowd(study, blind.p, team, unaided, not blind.warm_up.weighs_votes)
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    unseen = 0 if checked.any() else _unseen(fit)
-    return CrowdModel(distance, alpha, resampled, crowd, belief, unseen, performances)
+    model = CrowdModel(distance, alpha, resampled, crowd, belief, 0, performances)
+    if checked.any():
+        return model
+    return replace(model, unseen=_unseen(fit), at_best=if_independent(crowd, performances))
+
+
+def first_votes(study: Study, alpha: float, rng: np.random.Generator) -> tuple[Study, float]:
+    """The pilot and its alpha, without what was collected because of a dispute."""
+    if (rows := before_disputes(study, rng)) is None:
+        return study, alpha
+    first = study.keep(rows)
+    own = krippendorff.alpha(first).value
+    return (study, alpha) if own is None else (first, own)
 
 
 def _choice_by_choice(
@@ -80,7 +102,7 @@ def _choice_by_choice(
     # The surest reading, since caution on each choice would compound.
     yes = np.hstack([np.where(own.label, own.high, 1 - own.high)[items] for own in fit.parts])
     p = np.array([1 - yes, yes])
-    performances = draw_performances(ticks, p, np.arange(ticks.n_items), rng)
+    performances = draw_performances(ticks.votes, p, np.arange(ticks.n_items), rng)
     crowd = likeliest_crowd(
         ticks, p, draw_team(ticks, depth, rng), performances, not fit.warm_up.weighs_votes
     )
@@ -117,16 +139,28 @@ def check_pilot(study: Study) -> None:
 def checked_items(study: Study) -> Bools:
     """(items,): those whose gold can stand for the study, if there are enough of them.
 
-    A few gold questions cannot, as they are usually picked for being clear.
+    A few gold questions cannot, as they are usually picked for being clear. Nor can the answers
+    to just the disputes.
     """
     known = study.gold_label != NO_GOLD
-    if known.mean() < 0.5:
+    if known.mean() < 0.5 or _goes_with_agreement(study, known):
         audited = np.zeros(study.n_items, dtype=bool)
         audited[known] = [study.items[i] in study.fair_sample for i in np.flatnonzero(known)]
         known = audited
     enough = known.sum() >= FEWEST_CHECKED and (study.per_item[known] > 1).sum() >= FEWEST_COMPARED
     usable: Bools = known & enough
     return usable
+
+
+def _goes_with_agreement(study: Study, marked: Bools) -> bool:
+    agreement, marked = study.tally.agreement[study.tally.compared], marked[study.tally.compared]
+    if marked.all() or not marked.any():
+        return False
+    shift = agreement[marked].mean() - agreement.mean()
+    return bool(
+        abs(shift)
+        > max(_NOTICEABLE, 3 * agreement.std() * np.sqrt((1 - marked.mean()) / marked.sum()))
+    )
 
 
 def _quick_to_refit(

@@ -110,8 +110,12 @@ def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Gener
 
 
 def items_for_width(kinds: ItemKinds, width: float) -> int:
-    """How many items make alpha's 95% interval this narrow, by the delta method."""
-    return math.ceil(max((2 * Z95 * kinds.deviation / width) ** 2, _unseen(kinds) / width))
+    """How many items make alpha's 95% interval this narrow, by the delta method.
+
+    A score interval, like Wilson's, adds in quadrature the room for what was not seen.
+    """
+    half = (2 * Z95 * kinds.deviation / width) ** 2 / 2
+    return math.ceil(half + math.hypot(half, _unseen(kinds) / width))
 
 
 def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:

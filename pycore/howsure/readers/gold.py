@@ -11,6 +11,7 @@ from howsure.data.population import drawn_from, population_of
 from howsure.data.scales import is_fine
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.readers import names
 from howsure.readers.clean.labels import (
     SEPARATORS,
     choices_in,
@@ -33,29 +34,38 @@ _Choices = dict[str, frozenset[str]]  # by item
 def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
     """The dataset with this table's known answers."""
     studies, receipt = {str(study.question): study for study in dataset.studies}, dataset.receipt
-    item, notes = sheet.ids(plan.item_column), []
-    marked = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
-    drawn = {"random": set(item.values) - {""}, "picked": set()}.get(plan.gold_sample, marked)
+    notes = []
     for question, (name,) in plan.label_group:
         if question not in studies:
             notes.append(f'The known answers in {sheet.name} are for "{question}".')
             continue
         study = studies[question]
         rules = dataset.plan.questions.get(question, LabelPlan(study.level))
-        if not sheet[name].map(keyed(rules.level)).follows(item):
-            raise InputError(f"{sheet.name} gives some item two different labels. Keep one.")
-        labels = sheet[name].by(item)
-        if plan.item_column and plan.item_column[0] in study.items:
-            labels[plan.item_column[0]] = name  # the first row was no header
-        # Whoever fills in an audit sheet was given the labels, so any other is a slip.
-        if marked and (unknown := _unknown(labels, study, rules)):
-            raise _foreign(unknown, study, sheet.name)
-        study, more = _added(study, labels, drawn, rules, sheet.name)
-        studies[question] = _sampled(study, drawn) if drawn else study
+        stated = sheet[plan.question_column].map(names.key)
+        rows = stated.where({names.key(question)}.__contains__) | (stated.n_distinct < 2)
+        studies[question], more = _from_column(study, sheet.rows(rows), name, plan, rules)
         notes += more
     files, told = (*receipt.files, file_read(sheet, plan)), (*receipt.notes, *notes)
     receipt = replace(receipt, files=files, notes=told)
     return replace(dataset, studies=tuple(studies.values()), receipt=receipt)
+
+
+def _from_column(
+    study: Study, sheet: Sheet, name: str, plan: TablePlan, rules: LabelPlan
+) -> tuple[Study, list[str]]:
+    item = sheet.ids(plan.item_column)
+    marked = set(item.take(sheet["sample"].where(lambda cell: fold(cell) == "random")))
+    drawn = {"random": set(item.values) - {""}, "picked": set()}.get(plan.gold_sample, marked)
+    if not sheet[name].map(keyed(rules.level)).follows(item):
+        raise InputError(f"{sheet.name} gives some item two different labels. Keep one.")
+    labels = sheet[name].by(item)
+    if plan.item_column and plan.item_column[0] in study.items:
+        labels[plan.item_column[0]] = name  # the first row was no header
+    # Whoever fills in an audit sheet was given the labels, so any other is a slip.
+    if marked and (unknown := _unknown(labels, study, rules)):
+        raise _foreign(unknown, study, sheet.name)
+    study, notes = _added(study, labels, drawn, rules, sheet.name)
+    return _sampled(study, drawn) if drawn else study, notes
 
 
 def _sampled(study: Study, drawn: Set[str]) -> Study:

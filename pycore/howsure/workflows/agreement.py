@@ -7,11 +7,12 @@ from typing import Any, Unpack
 import numpy as np
 
 from howsure import coefficients, progress
+from howsure.annotators.copies import originals
 from howsure.checks import check_seed, check_source, check_switch, check_text
 from howsure.coefficients import QuestionAgreement
 from howsure.coefficients.explanations import machines_note
 from howsure.coefficients.groups import groups_of
-from howsure.data.cells import natural
+from howsure.data.cells import natural, quoted
 from howsure.data.results import Result, Table
 from howsure.data.study import MOST_GROUPS, Study
 from howsure.errors import AmbiguousInput, InputError
@@ -79,7 +80,10 @@ def agreement(
         groups = () if by is None else tuple(_groups(study, by))
         explained = coefficients.detail(study) if detail else None
         summary = coefficients.summarise(study)
-        notes = (*filter(None, [machines_note(study)]), *summary.notes)
+        notes = (
+            *filter(None, [machines_note(study), _copies(study) if detail else None]),
+            *summary.notes,
+        )
         questions.append(
             replace(
                 summary,
@@ -91,6 +95,12 @@ def agreement(
         )
     rows = [_row(part, by) for part in _parts(tuple(questions))]
     return Agreement(Table.from_rows(rows), tuple(questions), by, columns, dataset.receipt)
+
+
+def _copies(study: Study) -> str | None:
+    names = [study.annotators[j] for j, own in enumerate(originals(study)) if own != j]
+    why = f"The answers of {quoted(names)} nearly repeat another annotator's."
+    return f"{why} If they are copies, alpha is too high: leave them out." if names else None
 
 
 def _refuse(by: str, columns: tuple[str, ...]) -> None:

@@ -18,7 +18,7 @@ from howsure.planning.assumptions import Assumptions, pilot_assumptions, stated_
 from howsure.planning.crowd_model import Agreeing, CrowdModel, assumed_crowd_model, resample
 from howsure.planning.forecast import Forecast, forecast, precision_only
 from howsure.planning.goal import Goal
-from howsure.planning.pilot import check_pilot, pilot_crowd_model
+from howsure.planning.pilot import check_pilot, first_votes, pilot_crowd_model
 from howsure.ratings.model import in_steps
 from howsure.ratings.planning import rater_advice, reliabilities
 from howsure.readers import ReadOptions, Source
@@ -134,6 +134,10 @@ def plan(
         assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
         check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
         pilot = analysis_of(source, seed=seed, **reading)
+        if pilot.study.undecided and target_reliability != USUAL_AIM:
+            raise InputError(
+                "--target-reliability is for ratings. If these numbers are, give --level interval."
+            )
         if is_ordered(pilot.study) and (target_accuracy is None or is_fine(pilot.study)):
             return _of_ratings(pilot, goal, rng)
         if pilot.study.subjective:
@@ -183,7 +187,7 @@ def _of_opinions(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
 
 
 def _precision(pilot: Analysis, study: Study, goal: Goal, rng: np.random.Generator) -> Forecast:
-    alpha = _checked_alpha(pilot)
+    study, alpha = first_votes(study, _checked_alpha(pilot), rng)
     agreeing = Agreeing(distances(study), alpha, resample(study, alpha, goal.max_annotators, rng))
     return precision_only(agreeing, goal, rng)
 

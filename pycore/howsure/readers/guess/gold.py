@@ -50,25 +50,34 @@ def gold_plan(
         item_key(Profile(sheet.but(table.columns[-1]))) if table.columns[1:] else ()
     )
     key = key or table.columns[:-1][:1]
-    rest = sheet.but(*key)
+    named = {names.key(question): question for question in asked}
+    stating = (n for n in sheet if names.is_called(n, "question") or sheet.hint(n) == "question")
+    which = next((n for n in stating if named.keys() & {*map(names.key, sheet[n].values)}), "")
+    key = tuple(name for name in key if name != which)
+    rest = sheet.but(*key, which)
     if not rest.raw or not (key or by_position):
         raise InputError(f"{sheet.name} needs a column of items and one of their known labels.")
-    named = {names.key(question) for question in asked}
     by_name = [name for name in rest if names.key(name) in named]
     held = rest.hinted("gold") or by_name * (len(asked) > 1)
-    # An audit sheet names its question. Otherwise the user's word breaks a tie.
-    stated = [name for name in sheet["question"].values if name in asked]
     said_to_be = options.get("called") or options.get("question") or ""
     wanted, groups = names.matching(said_to_be, list(asked)), {}
     if not held:
         labels = {label for scale in asked.values() for label in scale}
         likely = by_name or rest.hinted("label", "subject")
         held = [last_word(rest, likely, labels, "gold") or [*rest][-1]]
-    for name in held:
+    if which:  # as in an audit sheet
+        stated = filter(None, (named.get(names.key(own)) for own in sheet[which].values))
+        groups = dict.fromkeys(stated, (held[0],))
+    for name in () if which else held:
         bare = "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
-        found = stated[0] if len(stated) == 1 else None
-        if not found and len(asked) > 1:
-            found = question_for(bare, table.scale(name), asked, sheet.name, said_to_be)
+        found = len(asked) > 1 and question_for(
+            bare, table.scale(name), asked, sheet.name, said_to_be
+        )
         groups[found or next(iter(wanted or asked))] = (name,)
-    sample = options.get("gold_sample") or ""
-    return TablePlan("gold", item_column=key, label_group=tuple(groups.items()), gold_sample=sample)
+    return TablePlan(
+        "gold",
+        item_column=key,
+        question_column=which,
+        label_group=tuple(groups.items()),
+        gold_sample=options.get("gold_sample") or "",
+    )

@@ -1,0 +1,37 @@
+"""Experts agree with each other, and are no copies."""
+
+import numpy as np
+
+import howsure
+
+LABELS = "cat", "dog", "fox"
+
+
+def team(seen_by_novices):
+    """Three experts and three novices, each with slips of their own; and the truth."""
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=600)
+
+    def vote(seen, accuracy):
+        return LABELS[seen if rng.random() < accuracy else (seen + rng.integers(1, 3)) % 3]
+
+    rows = []
+    for item, own in enumerate(truth):
+        rows += [(item, f"expert{j}", vote(own, 0.96)) for j in range(3)]
+        rows += [
+            (item, f"novice{j}", vote(seen_by_novices(item, own, rng), 0.85)) for j in range(3)
+        ]
+    return rows, {str(item): LABELS[own] for item, own in enumerate(truth)}
+
+
+def test_novices_who_confuse_two_labels_do_not_make_copies_of_the_experts():
+    rows, _ = team(lambda item, truth, rng: min(truth, 1) if rng.random() < 0.85 else truth)
+    assert not any(howsure.analyze(rows).annotators["copy_of"])
+
+
+def test_gold_clears_experts_where_some_items_mislead_all_the_novices():
+    rows, truth = team(lambda item, truth, rng: (truth + (item % 6 == 0)) % 3)
+    assert any(howsure.analyze(rows).annotators["copy_of"])
+    assert "nearly repeat" in " ".join(howsure.agreement(rows).questions[0].notes)
+    sample = dict(list(truth.items())[:100])
+    assert not any(howsure.analyze(rows, gold=sample).annotators["copy_of"])

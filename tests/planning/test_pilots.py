@@ -1,0 +1,58 @@
+"""Pilots that were not collected as a plan would have them."""
+
+from math import comb
+
+import numpy as np
+import pytest
+
+import howsure
+
+ACCURACY = 0.8
+OF_SEVEN = sum(comb(7, k) * ACCURACY**k * (1 - ACCURACY) ** (7 - k) for k in range(4, 8))
+
+
+def pilot(stops_if_agreed, n_items=1_000):
+    """Independent people, three an item, with each item's truth."""
+    rng, rows, gold = np.random.default_rng(0), [], {}
+    for item in map(str, range(n_items)):
+        truth = rng.integers(2)
+        said = ["ab"[truth ^ (rng.random() > ACCURACY)] for _ in range(3)]
+        said = said[:2] if stops_if_agreed and said[0] == said[1] else said
+        rows += [(item, f"p{j}", own) for j, own in zip(rng.permutation(8), said, strict=False)]
+        gold[item] = "ab"[truth]
+    return rows, gold
+
+
+def majority_range(plan, votes):
+    rows = (row for row in plan.curves.rows() if row["strategy"] == "majority")
+    row = next(row for row in rows if row["per_item"] == votes)
+    return row["accuracy_low"], row["accuracy_high"]
+
+
+@pytest.mark.parametrize("has_gold", [False, True])
+@pytest.mark.parametrize("has_tie_breaker", [False, True])
+def test_the_range_holds_independent_annotators(has_tie_breaker, has_gold):
+    rows, gold = pilot(has_tie_breaker)
+    plan = howsure.plan(rows, items=4_000, sims=200, gold=gold if has_gold else None)
+    for votes, real in (1, ACCURACY), (7, OF_SEVEN):
+        low, high = majority_range(plan, votes)
+        assert low < real < high
+    assert plan.rows["alpha"][0] == pytest.approx((2 * ACCURACY - 1) ** 2, abs=0.05)
+
+
+def test_gold_for_the_disputes_alone_does_not_stand_for_the_study():
+    rows, gold = pilot(stops_if_agreed=False)
+    given = {(item, label) for item, _, label in rows}
+    disputed = {i: own for i, own in gold.items() if {(i, "a"), (i, "b")} <= given or int(i) < 200}
+    assert len(disputed) > len(gold) / 2
+    plan = howsure.plan(rows, items=4_000, sims=200, gold=disputed)
+    assert "not just the disputes" in plan.accuracy_means
+    assert majority_range(plan, 7)[1] > OF_SEVEN
+
+
+def test_a_target_of_reliability_needs_ratings():
+    rng = np.random.default_rng(0)
+    said = (rng.normal(3, 1, (200, 1)) + rng.normal(0, 0.6, (200, 3))).round().clip(1, 5)
+    rows = [(i, f"p{j}", int(own)) for (i, j), own in np.ndenumerate(said)]
+    with pytest.raises(howsure.InputError, match="for ratings"):
+        howsure.plan(rows, items=500, target_reliability=0.9)
