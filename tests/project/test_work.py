@@ -259,3 +259,5 @@ def test_known_answers_go_to_the_question_that_their_row_names(column):
         )
         alone = howsure.analyze(files.long_table(asked), question=question)
         assert howsure.analyze(alone, gold=gold).study.gold == own
+    spam = files.table([("item", column, "label"), rows[0]], "a.csv")
+    assert howsure.analyze(alone, gold=spam).study.gold == {}

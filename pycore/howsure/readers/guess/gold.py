@@ -22,6 +22,7 @@ from howsure.readers.sheet import Sheet
 def gold_plan_for(sheet: Sheet, dataset: Dataset, options: ReadOptions) -> TablePlan:
     """For studies that have been read already."""
     asked = {str(own.question): scale_of(Column.of(choices_of(own))) for own in dataset.studies}
+    asked |= {name: Scale() for name in dataset.receipt.all_questions if name not in asked}
     has_ids = any("item" in file.roles.values() for file in dataset.receipt.files[:1])
     are_lines = all(item.isdigit() and item != "0" for item in dataset.studies[0].items)
     return gold_plan(
