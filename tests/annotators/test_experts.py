@@ -35,3 +35,22 @@ def test_gold_clears_experts_where_some_items_mislead_all_the_novices():
     assert "nearly repeat" in " ".join(howsure.agreement(rows).questions[0].notes)
     sample = dict(list(truth.items())[:100])
     assert not any(howsure.analyze(rows, gold=sample).annotators["copy_of"])
+
+
+def test_annotators_who_are_known_to_be_independent_all_count(tmp_path):
+    rows, truth = team(lambda item, truth, rng: (truth + (item % 6 == 0)) % 3)
+
+    def right(analysis):
+        pairs = zip(analysis.items["item"], analysis.items["label"], strict=True)
+        return np.mean([truth[str(item)] == label for item, label in pairs])
+
+    told = howsure.analyze(rows, independent="yes")
+    assert not any(told.annotators["copy_of"])
+    assert right(told) > right(howsure.analyze(rows)) + 0.05
+    notes = howsure.agreement(rows, independent="yes").questions[0].notes
+    assert "nearly repeat" not in " ".join(notes)
+
+    howsure.save(rows, independent="yes", out=tmp_path / "study.howsure")
+    assert not any(howsure.analyze(tmp_path / "study.howsure").annotators["copy_of"])
+    again = howsure.analyze(tmp_path / "study.howsure", independent="no")
+    assert any(again.annotators["copy_of"])

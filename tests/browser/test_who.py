@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from howsure.example_annotators import groups_csv, weeks_csv
+from tests.annotators.test_experts import team
 
 
 def tabs(user):
@@ -33,6 +34,19 @@ def test_judges(user, small):
 
     user.open(small)
     assert not {"Systems", "Judges", "Groups", "Time"} & set(tabs(user))
+
+
+def test_experts_who_are_taken_for_copies_can_be_cleared(user, tmp_path):
+    rows, _ = team(lambda item, truth, rng: (truth + (item % 6 == 0)) % 3)
+    path = tmp_path / "experts.csv"
+    path.write_text("item,annotator,label\n" + "".join(f"i{i},{j},{k}\n" for i, j, k in rows))
+    user.open(path)
+    expect(user.main).to_contain_text("They count as one vote")
+    user.button("They worked independently").click()
+    expect(user.main).not_to_contain_text("They count as one vote")
+    user.reveal("Machines, groups and questions of opinion")
+    user.page.get_by_label("The annotators worked independently").click()
+    expect(user.main).to_contain_text("They count as one vote")
 
 
 def test_groups_and_a_question_of_opinion(user, rows):

@@ -87,6 +87,7 @@ export interface AnnotatorDetail {
 export interface AnnotatorPlan {
   machines: Record<string, string>;
   pool_machines: boolean;
+  independent: boolean;
   group: string;
   date_order: string;
 }
@@ -814,6 +815,7 @@ export interface ReadOptions {
   machines?: string[] | null;
   people?: string[] | null;
   pool_machines?: string | null;
+  independent?: string | null;
   annotator_group_column?: string | null;
   date_order?: string | null;
   gold_sample?: string | null;

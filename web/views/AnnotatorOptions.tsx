@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import type { ReadOptions } from "../python/answers";
 import { saidOf, saying } from "../state/source";
 import { revise, type Study, wanted } from "../state/study";
-import { asOptions, Check, Checks, Select } from "../ui/controls";
+import { Note } from "../ui/blocks";
+import { asOptions, Button, Check, Checks, Select } from "../ui/controls";
 
 const say = (more: ReadOptions): void =>
   revise(({ reading }) => ({ reading: { ...reading, ...more } }));
@@ -36,6 +37,13 @@ export function AnnotatorOptions(study: Study): JSX.Element {
           onChange={(on) => say({ pool_machines: on ? "yes" : null })}
         />
       )}
+      {annotators.length > 2 && (
+        <Check
+          label="The annotators worked independently: look for no copies"
+          value={said.independent === "yes"}
+          onChange={(on) => say({ independent: on ? "yes" : "no" })}
+        />
+      )}
       {attributes.length > 0 && (
         <div class="fields roomy">
           <GroupChoice {...study} />
@@ -43,6 +51,18 @@ export function AnnotatorOptions(study: Study): JSX.Element {
       )}
       <TruthSwitch {...study} />
     </>
+  );
+}
+
+/** Experts who agree against everyone else look like copies, and only the user knows. */
+export function Copies({ note }: { note: string }): JSX.Element {
+  return (
+    <Note>
+      <div class="row apart">
+        <p>{note}</p>
+        <Button onClick={() => say({ independent: "yes" })}>They worked independently</Button>
+      </div>
+    </Note>
   );
 }
 

@@ -16,6 +16,7 @@ import { DataTable } from "../ui/DataTable";
 import { Dialog } from "../ui/Dialog";
 import { LabelName, VERDICT_TONES, WarmUpMeter } from "../ui/marks";
 import { searchable } from "../ui/sorting";
+import { Copies } from "./AnnotatorOptions";
 import { ScaleQuestion } from "./ScaleQuestion";
 
 const WORTH_SEARCHING = 15;
@@ -74,11 +75,12 @@ export function Annotators(study: Fitted): JSX.Element {
     <div class="view" aria-busy={updating.value}>
       <Lead title={leads.annotators} />
       <ScaleQuestion {...study} />
-      {[leads.changes, leads.copies].filter(Boolean).map((note) => (
-        <Note key={note}>
-          <p>{note}</p>
+      {leads.changes && (
+        <Note>
+          <p>{leads.changes}</p>
         </Note>
-      ))}
+      )}
+      {leads.copies && <Copies note={leads.copies} />}
       {chart ? (
         <>
           {leads.personnel && (

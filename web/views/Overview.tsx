@@ -11,6 +11,7 @@ import { Card, Lead, Note, Sentences, Stat, Tag } from "../ui/blocks";
 import { DataTable } from "../ui/DataTable";
 import { ALPHA_TONES, LabelName, WarmUpMeter } from "../ui/marks";
 import { agreementArguments, QuestionTable } from "./Agreement";
+import { Copies } from "./AnnotatorOptions";
 import { ReceiptCard } from "./Receipt";
 import { ScaleQuestion } from "./ScaleQuestion";
 import { RankingCard } from "./Systems";
@@ -24,13 +25,7 @@ export function Overview(study: Study): JSX.Element {
     <div class="view" aria-busy={items && updating.value}>
       {analysis ? (
         <Lead title={analysis.overview.headline}>
-          <Sentences
-            of={[
-              analysis.leads.changes,
-              analysis.leads.copies,
-              ...analysis.overview.caveats,
-            ].filter(Boolean)}
-          />
+          <Sentences of={[analysis.leads.changes, ...analysis.overview.caveats].filter(Boolean)} />
         </Lead>
       ) : (
         <Unfitted title={reading.receipt.summary} />
@@ -41,6 +36,7 @@ export function Overview(study: Study): JSX.Element {
         </Note>
       )}
       <ScaleQuestion {...study} />
+      {analysis?.leads.copies && <Copies note={analysis.leads.copies} />}
       <Counts {...study} />
       {reading.systems.length > 0 && analysis && <RankingCard {...study} />}
       {analysis?.summary.warm_up.ready === false && (

@@ -25,7 +25,7 @@ _STANDARD_ERRORS, _EXCESS_ERRORS = 2.5, 1.5
 def originals(study: Study) -> Ints:
     """(annotators,): the one whose copy each is, or else themselves."""
     original = np.arange(study.n_annotators)
-    if study.n_annotators < 3:
+    if study.independent or study.n_annotators < 3:
         return original
     overlap = Overlap.of(study)
     room, gained = overlap.beyond_chance

@@ -33,6 +33,7 @@ from howsure.exports.write import write
 from howsure.workflows import analyze as workflow
 
 _ANNOTATORS_SHOWN = 15
+_IF_INDEPENDENT = "If you know that they worked independently, add --independent yes."
 
 
 @command(
@@ -91,7 +92,7 @@ def _show(analysis: workflow.Analysis) -> None:
     if not facts.warm_up.ready:
         for need in facts.warm_up.needs:
             say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
-    paragraph(leads.annotators, leads.copies)
+    paragraph(leads.annotators, leads.copies, leads.copies and _IF_INDEPENDENT)
     if facts.warm_up.ready and not (analysis.study.anonymous or analysis.study.subjective):
         _show_annotators(analysis.annotators)
         say(leads.personnel)

@@ -69,6 +69,7 @@ _OPTIONS = {
     "machines": (_PEOPLE, "A,B|none", "Annotators that are models, besides the plain ones."),
     "people": (_PEOPLE, "A,B", "Annotators who are people, whatever their names."),
     "pool_machines": (_PEOPLE, "yes|no", "Whether machines count beside the people."),
+    "independent": (_PEOPLE, "yes|no", "Whether you know that nobody is a copy of another."),
     "annotators": (_PEOPLE, "FILE", "A table with a row for each annotator."),
     "annotator_group_column": (_PEOPLE, "NAME", "The column that groups the annotators, or none."),
     "date_order": (_COLUMNS, "day-first|month-first", "How a date such as 01/02/2025 is meant."),

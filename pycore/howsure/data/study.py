@@ -63,6 +63,7 @@ class Study:
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by name, annotator
     group_by: str = ""  # the attribute that groups the annotators; "none"; or empty for any
     machines: frozenset[str] = frozenset()  # those of `annotators` that are no people
+    independent: bool = False  # the user says that no annotator is a copy of another
     judges: "Study | None" = (
         None  # the machines that are kept apart, with their own items and labels
     )

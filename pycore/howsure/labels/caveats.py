@@ -39,8 +39,8 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
     if copies := int(np.count_nonzero(fit.place == UNCOUNTED)):
         yield (
             f"{count(copies, 'judgment repeats', 'judgments repeat')} another annotator's, and "
-            "the labels do not count them. Alpha does, so it is too high. Leave the copies out "
-            "to measure it."
+            "the labels do not count them. Alpha does, so if they are copies it is too high. "
+            "Leave them out to measure it."
         )
     yield from sampling_notes(study, study.tally)
     if not fit.converged and fit.parts:

@@ -94,6 +94,7 @@ class ReadOptions(TypedDict, total=False):
     machines: Sequence[str] | None
     people: Sequence[str] | None
     pool_machines: str | None
+    independent: str | None
     annotators: str | PathLike[str] | File | None
     annotator_group_column: str | None
     date_order: str | None
@@ -131,7 +132,14 @@ OF_A_QUESTION = (
     "merge",
     "truth",
 )
-OF_ANNOTATORS = ("machines", "people", "pool_machines", "annotator_group_column", "date_order")
+OF_ANNOTATORS = (
+    "machines",
+    "people",
+    "pool_machines",
+    "independent",
+    "annotator_group_column",
+    "date_order",
+)
 _RENAMES = ("merge", "join")
 _MAPPINGS = (*_RENAMES, "label_group", "only_for")
 _WHOLE_STUDY = (
@@ -156,6 +164,7 @@ _CHOICES = {
     "similar_labels": ("ask", "keep"),
     "truth": ("one", NONE),
     "pool_machines": ("yes", "no"),
+    "independent": ("yes", "no"),
     "date_order": DATE_ORDERS,
 }
 

@@ -123,6 +123,7 @@ class AnnotatorPlan:
         default_factory=dict
     )  # by name, how each is known to be one
     pool_machines: bool = False
+    independent: bool = False
     group: str = ""  # as `Study.group_by`
     date_order: str = ""
 
@@ -136,6 +137,7 @@ class AnnotatorPlan:
         return {
             "machines": list(self.machines) or [NONE],
             "pool_machines": "yes" if self.pool_machines else "no",
+            "independent": "yes" if self.independent else "no",
             "annotator_group_column": self.group,
             "date_order": self.date_order,
         }

@@ -178,6 +178,7 @@ class Cleaned:
             attributes=source.attributes,
             group_by=self.plan.annotators.group,
             machines=frozenset(self.plan.annotators.machines).intersection(who.values),
+            independent=self.plan.annotators.independent,
             judges=self._judges(every[self._of_judges[every]], plan, label.values),
             subjective=plan.truth == NONE,
             skipped=self._skipped(every),

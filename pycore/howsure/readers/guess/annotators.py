@@ -69,6 +69,7 @@ def annotator_plan(
     return AnnotatorPlan(
         machines=_machines(judgments, parts, options),
         pool_machines=options.get("pool_machines") == "yes",
+        independent=options.get("independent") == "yes",
         group=_group(judgments, options.get("annotator_group_column") or ""),
         date_order=options.get("date_order") or _date_order(judgments),
     )
