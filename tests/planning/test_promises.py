@@ -1,6 +1,9 @@
 """Plans that would promise what howsure cannot deliver."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 import howsure
 from howsure.labels import models
@@ -57,3 +60,18 @@ def test_near_chance_the_range_holds_what_two_coders_get_on_a_rare_label():
     (row,) = (own for own in curves.rows() if (own["strategy"], own["per_item"]) == ("model", 2))
     got = np.mean((np.array(labels["label"]) == "1") == truth[labels["item"]])
     assert row["accuracy_low"] < got < row["accuracy_high"]
+
+
+@pytest.mark.parametrize("source", ["assumed", "pilot of three votes, with gold"])
+def test_two_votes_are_not_credited_with_shares_that_they_cannot_teach(source):
+    crowd, shares = even_confusion([0.8] * 6, 2), [0.75, 0.25]
+    if source == "assumed":
+        plan = howsure.plan(accuracy=0.8, shares=shares, **QUICK)
+    else:
+        pilot = simulate(1500, crowd, 3, shares, seed=9)
+        names = np.array(pilot.study.labels)[pilot.truth].tolist()
+        gold = dict(zip(pilot.study.items, names, strict=True))
+        plan = howsure.plan(replace(pilot.study, gold=gold), **QUICK)
+    studies = [simulate(2000, crowd, 2, shares, seed=seed) for seed in range(5)]
+    real = np.mean([models.fit(one.study).label == one.truth for one in studies])
+    assert point(plan, "model", 2)["accuracy"] == pytest.approx(real, abs=0.015)

@@ -82,6 +82,7 @@ class CrowdModel(Agreeing):
     performances: Sequence[Performance] = ()  # what else the pilot allows of the crowd
     choices: int = 1  # the crowd answers each, and a label is right only if all of them are
     at_best: Crowd | None = None  # where no gold shows whether mistakes are shared
+    from_pairs: bool = False  # whether two votes an item were enough to arrive at the `belief`
 
     @property
     def from_pilot(self) -> bool:

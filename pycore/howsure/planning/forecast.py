@@ -108,11 +108,14 @@ class Forecast:
 def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> Forecast:
     progress.report(_STAGE, 0)
     sample = sample_items(crowd_model.crowd, _affordable(_SAMPLE, crowd_model), rng)
-    scores = score(sample, crowd_model.belief)
+    scores = score(sample, crowd_model.belief, crowd_model.from_pairs)
     others = [score(one, crowd_model.belief) for one in _alternative_samples(crowd_model, rng)]
     patterns, majority = _vote_patterns(crowd_model, sample, scores.majority)
     ideal, size = crowd_model.at_best, _affordable(_SAMPLE // 4, crowd_model)
-    best = score(sample_items(ideal, size, rng), ideal) if ideal else None
+    if ideal:
+        best = score(sample_items(ideal, size, rng), ideal)
+    else:  # a team of two can learn all of the belief
+        best = score(sample, crowd_model.belief).given(majority)
     curves = accuracy_curves(scores.given(majority), others, best, crowd_model, goal)
     return _with_precision(
         crowd_model, patterns, (majority**crowd_model.choices).tolist(), curves, goal, rng

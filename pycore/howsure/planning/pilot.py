@@ -58,7 +58,8 @@ def pilot_crowd_model(
         belief = likeliest_crowd(study, blind.p, team, unaided, not blind.warm_up.weighs_votes)
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    model = CrowdModel(distance, alpha, resampled, crowd, belief, 0, performances)
+    pairs = bool(np.median(study.per_item) <= 2)
+    model = CrowdModel(distance, alpha, resampled, crowd, belief, 0, performances, from_pairs=pairs)
     if checked.any():
         return model
     return replace(model, unseen=_unseen(fit), at_best=if_independent(crowd, performances))

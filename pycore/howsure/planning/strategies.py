@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from howsure.planning.crowds import without_matrices
 from howsure.planning.simulate import Crowd, Sample
 from howsure.stats.arrays import Floats, Ints
 
@@ -26,9 +27,14 @@ class Scores:
         return Scores(majority, model.clip(0, 1), adaptive.clip(0, 1), self.adaptive_votes)
 
 
-def score(sample: Sample, belief: Crowd) -> Scores:
-    """Label the sample by majority, and by a model that takes the crowd to be `belief`."""
+def score(sample: Sample, belief: Crowd, from_pairs: bool = True) -> Scores:
+    """Label the sample by majority, and by a model that takes the crowd to be `belief`.
+
+    Unless that was learnt `from_pairs` of votes, a model with two an item learns only part of it.
+    """
     model, confidence = _model_labels(sample, belief)
+    if not from_pairs:
+        model[1] = _from_two_votes(model[1], sample, belief)
     item = np.arange(len(sample.truth))
     # An item stays open for as long as it has never been sure enough.
     surest = np.maximum.accumulate(confidence[FIRST_ROUND - 1 : -1], axis=0)
@@ -67,6 +73,16 @@ def _model_labels(sample: Sample, belief: Crowd) -> tuple[Floats, Floats]:
         right[earlier] = _credit(log_p, sample.truth)
         confidence[earlier] = 1 / np.exp(log_p - log_p.max(axis=0)).sum(axis=0)
     return right, confidence
+
+
+def _from_two_votes(informed: Floats, sample: Sample, belief: Crowd) -> Floats:
+    """A split cannot show who erred: the more even the shares, the less they are used on it."""
+    even = 1 / len(belief.shares)
+    blind = without_matrices(belief, items=0)  # which leaves the shares even
+    two = Sample(sample.truth, sample.annotator[:2], sample.vote[:2])
+    learnt = (belief.shares.max() - even) / (1 - even)
+    right: Floats = learnt * informed + (1 - learnt) * _model_labels(two, blind)[0][1]
+    return right
 
 
 def _credit(support: Floats, truth: Ints) -> Floats:
