@@ -56,3 +56,14 @@ def test_a_target_of_reliability_needs_ratings():
     rows = [(i, f"p{j}", int(own)) for (i, j), own in np.ndenumerate(said)]
     with pytest.raises(howsure.InputError, match="for ratings"):
         howsure.plan(rows, items=500, target_reliability=0.9)
+
+
+def test_a_hard_batch_with_more_votes_is_not_taken_for_tie_breakers():
+    rng, rows = np.random.default_rng(0), []
+    for item in range(600):
+        votes, accuracy = (7, 0.75) if item % 2 else (2, 0.93)
+        said = rng.integers(2) ^ (rng.random(votes) > accuracy)
+        rows += [(item, f"p{j}", "ab"[k]) for j, k in zip(rng.permutation(8), said, strict=False)]
+    alpha = np.mean([(2 * accuracy - 1) ** 2 for accuracy in (0.75, 0.93)])
+    plan = howsure.plan(rows, items=1_000, sims=100)
+    assert plan.rows["alpha"][0] == pytest.approx(alpha, abs=0.07)

@@ -11,7 +11,7 @@ from howsure.coefficients.krippendorff import alpha
 from howsure.data.column import occurrence
 from howsure.data.study import Study
 from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools
+from howsure.stats.arrays import Bools, Ints
 from howsure.wording import figure
 
 SAMPLING_BIAS = (
@@ -25,6 +25,7 @@ SCREENED = (
 _NOTICEABLE = 0.01  # in alpha
 _STANDARD_ERRORS = 3
 _NEARLY_ALL = 0.9
+_HARDLY_ANY = 0.03
 
 
 def sampling_notes(study: Study, votes: Tally) -> list[str]:
@@ -46,20 +47,27 @@ def first_round(study: Study) -> list[str]:
 def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
     """(judgments,): a first round, if more were collected where people differed.
 
-    Without a file of its own, it is as many as most items stopped at, with a dispute among them.
+    Without a file of its own, it is each item's first judgments, as many as most stopped at.
     """
     if not _follows_disputes(study.tally):
         return None
     if (first := _first_file(study)) is not None and study.keep(first).per_item.mean() > 1.5:
         return first
+    size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
+    # Where no dispute was left alone, each began in the first round, whatever the rows' order.
+    all_followed = (study.tally.agreement[study.per_item == size] < 1).mean() < _HARDLY_ANY
+    order = _disputes_first(study, rng) if all_followed else np.arange(study.n_judgments)
+    kept: Bools = (occurrence(study.item[order]) < size)[np.argsort(order)]
+    return kept
+
+
+def _disputes_first(study: Study, rng: np.random.Generator) -> Ints:
+    """The judgments in a random order, but for two on each item that differ, if any do."""
     order = rng.permutation(study.n_judgments)
     repeats = occurrence(study.item[order].astype(np.int64) * study.n_labels + study.label[order])
     opens = np.zeros(study.n_judgments, np.bool_)
     opens[repeats == 0] = occurrence(study.item[order][repeats == 0]) < 2
-    order = order[np.argsort(~opens, kind="stable")]
-    size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
-    kept: Bools = (occurrence(study.item[order]) < size)[np.argsort(order)]
-    return kept
+    return order[np.argsort(~opens, kind="stable")]
 
 
 def _first_file(study: Study) -> Bools | None:
