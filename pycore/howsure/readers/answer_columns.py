@@ -3,13 +3,15 @@
 from collections.abc import Collection, Sequence, Set
 
 from howsure.data.cells import label_key, quoted
+from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.sheet import Sheet
 
 _LAST_WORD = names.SURE_GOLD | names.set_of("""final adjudicated resolved corrected correction
-    revised consensus tiebreak tiebreaker""")
-_EQUAL_WORD = names.set_of("correct true new expert human reviewed")
+    revised tiebreak tiebreaker""")
+_BETTER_WORD = names.set_of("correct true new expert reviewed")
+_EQUAL_WORD = _BETTER_WORD | names.set_of("human consensus")  # which may be the crowd's own
 _EARLIER_WORD = names.MODELS | names.set_of("""original old model predicted prediction pred
     majority suggested""")
 _FLAGS = names.set_of("0 1 yes no y n true false")
@@ -31,7 +33,7 @@ def last_word(sheet: Sheet, named: Sequence[str], labels: Collection[str], headi
             return _EARLIER
         if words[:1] in (("is",), ("has",)) and name not in named:
             return _OTHER
-        is_qualified = len(words) == 2 and words[0] in _EQUAL_WORD and words[1] in names.GENERIC
+        is_qualified = len(words) == 2 and words[0] in _BETTER_WORD and words[1] in names.GENERIC
         if is_qualified or _LAST_WORD.intersection(words):
             # Beside yes and no, "resolved" may only say that a row is. A sparse one may only amend.
             is_flag = known <= _FLAGS and names.GENERIC.isdisjoint(words)
@@ -44,6 +46,7 @@ def last_word(sheet: Sheet, named: Sequence[str], labels: Collection[str], headi
     if (exact := sheet.find(heading)) and sheet[exact].n_filled:
         return exact
     others = sheet.hinted("member", "aggregate", "gold", "label", "subject")
+    others += [name for name in sheet.hinted("person") if standing(name) <= _PLAIN]
     others += [name for name in sheet if sheet.hint(name) is None]
     found = list(filter(holds_labels, dict.fromkeys([*named, *others])))
     if not any(standing(name) <= _NAMED for name in found):
@@ -61,6 +64,9 @@ def with_one_id(sheet: Sheet, key: Sequence[str], items: Set[str]) -> Sheet:
     ids = sheet.hinted("item", "id")
     if len(ids) < 2 or key[1:] or sheet.has("item", "sample") or sheet.has("item", "votes"):
         return sheet
+    wider = [name for name in ids if _groups_items(sheet, name)]
+    if 0 < len(wider) < len(ids):
+        return with_one_id(sheet.but(*wider), key, items)
     lines = [[str(n + start) for n in range(len(sheet))] for start in (0, 1)]
     counters = [name for name in ids if list(sheet[name]) in lines and len(sheet) > 2]
     named = [name for name in ids if name in map(sheet.find, key)]
@@ -74,3 +80,11 @@ def with_one_id(sheet: Sheet, key: Sequence[str], items: Set[str]) -> Sheet:
         )
     kept = found or named or [name for name in ids if name not in counters] or ids
     return sheet.but(*(name for name in ids if name not in kept))
+
+
+def _groups_items(sheet: Sheet, ids: str) -> bool:
+    """As the id of a document does: under most of its values stand answers that differ."""
+    asked = [name for name in sheet if names.is_called(name, "question")]
+    key = Column.combined([sheet[name] for name in (ids, *asked, *sheet.hinted("question"))])
+    answers = sheet[next(iter(sheet.hinted("gold", "label")), ids)]
+    return Column.combined([key, answers]).n_distinct > 1.5 * key.n_distinct

@@ -45,6 +45,11 @@ def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
         rows = stated.where({names.key(question)}.__contains__) | (stated.n_distinct < 2)
         studies[question], more = _from_column(study, sheet.rows(rows), name, plan, rules)
         notes += more
+    asked = {names.key(own) for own in (*receipt.all_questions, *studies)}
+    stated = sheet[plan.question_column]
+    if plan.question_column and (strays := [q for q in stated.values if names.key(q) not in asked]):
+        left = count(int(stated.where(strays.__contains__).sum()), "row")
+        notes.append(f"{sheet.name} has {left} for {quoted(strays)}, which is no question here.")
     files, told = (*receipt.files, file_read(sheet, plan)), (*receipt.notes, *notes)
     receipt = replace(receipt, files=files, notes=told)
     return replace(dataset, studies=tuple(studies.values()), receipt=receipt)

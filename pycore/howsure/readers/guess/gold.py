@@ -68,11 +68,11 @@ def gold_plan(
         held = [last_word(rest, likely, labels, "gold") or [*rest][-1]]
     if which:  # as in an audit sheet
         stated = filter(None, (named.get(names.key(own)) for own in sheet[which].values))
-        groups = dict.fromkeys(stated, (held[0],))
+        own_column = {names.key(_bare(name)): name for name in held}
+        groups = {own: (own_column.get(names.key(own), held[0]),) for own in stated}
     for name in () if which else held:
-        bare = "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
         found = len(asked) > 1 and question_for(
-            bare, table.scale(name), asked, sheet.name, said_to_be
+            _bare(name), table.scale(name), asked, sheet.name, said_to_be
         )
         groups[found or next(iter(wanted or asked))] = (name,)
     return TablePlan(
@@ -82,3 +82,7 @@ def gold_plan(
         label_group=tuple(groups.items()),
         gold_sample=options.get("gold_sample") or "",
     )
+
+
+def _bare(name: str) -> str:
+    return "".join(word for word in names.own_words(name) if word not in names.GOLD_FILES)
