@@ -143,3 +143,58 @@ def test_subtotals_beside_a_column_of_groups(mark):
     header, *rows = ([SYSTEMS[n // 16], *row] for n, row in enumerate(wide_rows(GRADE)))
     rows = [["system", *header[1:]], *rows[:15], [*mark, 3.1, 2.9, 3], *rows[15:]]
     assert one(table(rows)) == GRADE
+
+
+def scores(people=PEOPLE, n_items=30):
+    rng = random.Random(0)
+    items = [f"i{n + 1}" for n in range(n_items)]
+    return {(item, who): f"{rng.uniform(1, 99):.0f}.25" for item in items for who in people}
+
+
+@pytest.mark.parametrize("absent", PEOPLE)
+def test_a_rater_who_saw_one_system_only_is_not_filled_in(absent):
+    answers = {k: own for k, own in scores().items() if k[1] != absent or int(k[0][1:]) % 2}
+    rows = [
+        (f"i{n + 1}", *(answers.get((f"i{n + 1}", who), "") for who in PEOPLE), "AB"[n % 2])
+        for n in range(30)
+    ]
+    assert one(table([("item", *PEOPLE, "split"), *rows])) == answers
+
+
+@pytest.mark.parametrize(("name", "place"), [("Max", 12), ("Min", 12), ("Min", 5)])
+def test_somebody_called_max_or_min_is_no_summary(name, place):
+    people = [f"P{n}" for n in range(12)]
+    people.insert(place, name)
+    answers = scores(people, n_items=10)
+    items = items_of(answers)
+    rows = [(who, *(answers[item, who] for item in items)) for who in people]
+    assert one(table([("rater", *items), *rows])) == answers
+
+
+def test_a_last_row_of_maxima_is_a_summary():
+    rows = wide_rows(GRADE)
+    assert one(table([*rows, ("Max", *(max(r[n] for r in rows[1:]) for n in (1, 2, 3)))])) == GRADE
+
+
+def test_a_total_may_name_its_group():
+    answers = scores()
+    header, *rows = wide_rows(answers)
+    rows = [(item, "news" if n < 15 else "blogs", *own) for n, (item, *own) in enumerate(rows)]
+    rows.insert(15, ("Total", "news", 712.5, 803.5, 690.5))
+    assert one(table([(header[0], "genre", *header[1:]), *rows])) == answers
+
+
+def test_a_first_row_with_a_rare_label_and_a_remark_is_no_header():
+    answers = TONE | {("s01", who): "unclear" for who in PEOPLE}
+    header, first, *rows = wide_rows(answers)
+    assert one(table([(*header, ""), (*first, "discuss"), *((*r, "") for r in rows)])) == answers
+
+
+@pytest.mark.parametrize(("name", "cell"), [("parent_id", "{before}"), ("id", "{n:03}")])
+def test_a_second_column_of_ids_need_not_be_a_second_table(name, cell):
+    rows = [
+        (n, ana, cell.format(n=n, before=max(n - 1, 1)), *rest)
+        for n, (_, ana, *rest) in enumerate(wide_rows(TONE)[1:], 1)
+    ]
+    found = one(table([("id", PEOPLE[0], name, *PEOPLE[1:]), *rows]))
+    assert found == {(str(int(item[1:])), who): own for (item, who), own in TONE.items()}

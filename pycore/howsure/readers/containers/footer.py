@@ -18,7 +18,8 @@ _TOTALS = names.MEANS - {"median"} | {
     "```",
 }
 _STATISTICS = names.set_of("""agreement kappa alpha icc median sd count min max minimum
-    maximum std stdev deviation variance mode common lowest highest""")
+    maximum std stdev deviation variance mode most lowest highest""")
+_EXTREMES = {"max": max, "min": min}  # which are people's names too
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
 _MOST_LABELS = 12
 
@@ -42,6 +43,8 @@ def without_subtotals(sheet: Sheet) -> Sheet:
     odd = heads[-1].where(lambda cell: not cell or (not cell[-1].isdigit() and _is_summary(cell)))
     if not 0 < odd.mean() < 1 / 3:
         return sheet
+    if len(named := {*map(fold, heads[-1].take(odd))}) == 1 and named <= _EXTREMES.keys():
+        return sheet
     others = [own.take(~odd) for own in columns]
     for row in np.flatnonzero(odd).tolist():
         cells = [(own[row], kin) for own, kin in zip(columns, others, strict=True) if own[row]]
@@ -53,9 +56,9 @@ def without_subtotals(sheet: Sheet) -> Sheet:
 
 
 def _sum_up(cells: list[tuple[str, Column]]) -> bool:
-    """Of cells with the rest of their columns: a figure is new there, and no word is known."""
-    found = {(_figure(cell) is None, cell in rest.values) for cell, rest in cells}
-    return (False, False) in found and (True, True) not in found
+    """Of cells with the rest of their columns: more figures are new there than words are known."""
+    found = [(_figure(cell) is None, cell in rest.values) for cell, rest in cells]
+    return found.count((False, False)) > found.count((True, True))
 
 
 def _stand_alone(cells: list[tuple[str, Column]]) -> bool:
@@ -71,6 +74,8 @@ def _by_name(sheet: Sheet) -> int:
     (first, *columns), end = sheet.raw.values(), len(sheet)
     while end > 2 and first.counts[first.codes[end - 1]] == 1 and _is_summary(first[end - 1]):
         end -= 1
+    if end == len(sheet) - 1 and _is_somebody(first[end], columns):
+        return len(sheet)
     for row in range(end, len(sheet)):
         # In a list of words, "alpha" is one more item.
         apart = sheet.lines[row] > sheet.lines[row - 1] + 1 or _are_numbered(
@@ -80,6 +85,17 @@ def _by_name(sheet: Sheet) -> int:
         if apart or (" ".join(_words(first[row])) in _TOTALS and not all(usual or [False])):
             return row
     return len(sheet)
+
+
+def _is_somebody(name: str, columns: list[Column]) -> bool:
+    """Whether a last row called Max or Min holds other figures than the columns' extremes."""
+    if not (extreme := _EXTREMES.get(fold(name))):
+        return False
+    last = [(_figure(own[len(own) - 1]), own) for own in columns[:50] if own[len(own) - 1]]
+    return any(
+        value is None or value != extreme(x for x in map(_figure, own.values) if x is not None)
+        for value, own in last
+    )
 
 
 def _is_summary(cell: str) -> bool:

@@ -64,7 +64,7 @@ def _is_second_row(upper: list[str], below: list[list[str]]) -> bool:
     if all(any(upper[place : place + 1]) for place in named):
         return False
     are_new = not any(row[p : p + 1] == [lower[p]] for row in data for p in named)
-    do_repeat = len({lower[place] for place in named}) < len(named)
+    do_repeat = any(lower.count(lower[p]) > 1 for p in named if not any(upper[p : p + 1]))
     is_worded = all(number(lower[place]) is None for place in named)
     return bool(data[0][0] and not lower[0]) or (are_new and do_repeat and is_worded)
 

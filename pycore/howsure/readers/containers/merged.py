@@ -1,6 +1,7 @@
 """Cells that are merged over several rows, or that people leave empty to mean "as above"."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -22,8 +23,9 @@ def filled_down(sheet: Sheet) -> Sheet:
     inner = {name: sheet[name] for name in leading if sheet[name].n_filled == len(sheet)}
     filled: dict[str, Column] = {}
     for name in reversed(gapped):
-        own, first = sheet[name], 0 if sheet.hint(name) in _KEYS else leading.index(name)
-        right = [n for n in leading[first:] if n in inner]
+        if not (near := _may_tell_apart(sheet, name, gapped)):
+            continue
+        own, right = sheet[name], [n for n in near if n in inner]
         start = np.maximum.accumulate(np.arange(len(own)) * own.filled)
         is_twin = any(np.array_equal(own.filled, sheet[n].filled) for n in filled)
         headed = [inner[n] for n in right if _heads(own, inner[n], sheet.hint(n) == "annotator")]
@@ -32,6 +34,20 @@ def filled_down(sheet: Sheet) -> Sheet:
             inner[name] = Column.combined([filled[name], *headed[:1]])
     note = f"In {quoted(reversed(filled))}, an empty cell was read as the one above it."
     return replace(sheet, raw=sheet.raw | filled, notes=sheet.notes + (note,) * bool(filled))
+
+
+def _may_tell_apart(sheet: Sheet, name: str, gapped: list[str]) -> list[str]:
+    """Someone who skipped rows leaves gaps too, but merged cells open a table, outermost first."""
+    columns = [*sheet][:_LEADING]
+    place = columns.index(name)
+    if not place or sheet.hint(name) in _KEYS:
+        return columns
+    opening = list(takewhile(lambda n: n in gapped or _counts_rows(sheet[n]), columns))
+    return columns[place : len(opening) + 1] if name in opening else []
+
+
+def _counts_rows(column: Column) -> bool:
+    return all(cell == str(row) for row, cell in enumerate(column, 1))
 
 
 def _is_gapped(column: Column) -> bool:

@@ -186,7 +186,7 @@ def _like_the_header(sheet: Sheet, titles: list[str], known: Bools) -> list[int]
         for row in headed[~known[headed]].tolist() if len(headed) < len(sheet) / 4 else ():
             cells = [(own[row], own.counts[own.codes[row]]) for own in columns[1:] if own[row]]
             is_worded = all(number(cell) is None and n <= len(headed) for cell, n in cells)
-            rows += [row] * (is_worded and len(cells) > 1)
+            rows += [row] * (is_worded and len(cells) > 1 and any(own[row] for own in few))
     return sorted({*rows} - {0})  # Qualtrics has two
 
 

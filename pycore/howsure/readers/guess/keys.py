@@ -21,6 +21,7 @@ _NEVER_KEYS = ("unused", "annotator", "member", "gold", "aggregate", "duration",
 _LONGEST_KEY = 5
 _MOST_TRIED = 30
 _BLOCK = 8  # columns
+_POINTING = names.set_of("parent reply previous prev next")  # ids of other rows
 _ROUNDED = r"[1-9][.,][0-9]{1,5}E\+[12][0-9]"
 
 
@@ -288,7 +289,9 @@ def check_blocks(table: Profile, plan: TablePlan) -> None:
             continue
         is_kin = title == table.sheet.titles.get(key)
         is_kin |= len({*these.values} & {*those.values}) > those.n_distinct / 2
-        if is_kin and any(a and b and a != b for a, b in zip(these, those, strict=True)):
+        is_kin &= _POINTING.isdisjoint(names.words(title))
+        pairs = zip(these, those, strict=True)
+        if is_kin and any(a and b and a.lstrip("0") != b.lstrip("0") for a, b in pairs):
             raise InputError(
                 f'{table.sheet.name} holds tables side by side, whose ids in "{key}" and "{name}" '
                 "do not line up. Put each table in a file or sheet of its own."
