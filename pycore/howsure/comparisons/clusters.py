@@ -140,10 +140,10 @@ def _is_panel(design: Design, rater: Ints) -> bool:
         return False
     if design.evening is not None:
         return True
-    cells = (design.system * raters + rater).ravel()
-    mix = np.bincount(cells, minlength=len(design.systems) * raters).reshape(-1, raters)
     if design.partial_raters.size:
         return False
+    cells = (design.system * raters + rater).ravel()
+    mix = np.bincount(cells, minlength=len(design.systems) * raters).reshape(-1, raters)
     apart = (
         np.abs(mix / mix.sum(axis=1, keepdims=True) - mix.sum(axis=0) / mix.sum()).sum(axis=1) / 2
     )

@@ -161,6 +161,10 @@ class Column:
         pairs = zip(key.values, map(values.__getitem__, first.tolist()), strict=True)
         return {name: value for name, value in pairs if name and value}
 
+    def counts_from(self, start: int) -> bool:
+        """Whether it numbers the rows one by one."""
+        return all(cell == str(row) for row, cell in enumerate(self, start))
+
     def follows(self, key: "Column") -> bool:
         """Whether rows with the same key hold the same value, empty cells aside."""
         both = self.filled & key.filled

@@ -21,7 +21,7 @@ from howsure.planning.precision import (
     width_doubt,
 )
 from howsure.planning.simulate import Sample, sample_items
-from howsure.planning.strategies import FIRST_ROUND, Scores, score
+from howsure.planning.strategies import FIRST_ROUND, Scores, score, score_and_discount
 from howsure.stats.arrays import Floats
 from howsure.stats.special import Z95
 
@@ -42,7 +42,7 @@ _LEARNABLE = 0.2  # alpha
 
 
 def accuracy_curves(
-    scores: Scores, others: list[Scores], best: Scores | None, crowd_model: CrowdModel, goal: Goal
+    scores: Scores, others: list[Scores], best: Scores, crowd_model: CrowdModel, goal: Goal
 ) -> Table:
     """`others`, from the other crowds that a pilot allows, give the band. It reaches the `best`."""
     fixed = list(range(1, goal.max_annotators + 1))
@@ -57,9 +57,8 @@ def accuracy_curves(
     baseline = np.interp(per_item, fixed, scores.majority)
     rivals = [_at_same_cost(other, spent) for other in others]
     low, high = _band(accuracy, baseline, rivals)
-    if best:  # which has as much room for luck
-        hoped = _at_same_cost(best, spent)
-        high = np.maximum(high, _band(hoped, hoped, rivals)[1])
+    hoped = _at_same_cost(best, spent)  # which has as much room for luck
+    high = np.maximum(high, _band(hoped, hoped, rivals)[1])
     accuracy, low, high = np.array([accuracy, low, high]) ** crowd_model.choices
     unseen: Floats | float = crowd_model.unseen
     if not crowd_model.from_pilot:  # one annotator's accuracy is then given
@@ -108,14 +107,14 @@ class Forecast:
 def forecast(crowd_model: CrowdModel, goal: Goal, rng: np.random.Generator) -> Forecast:
     progress.report(_STAGE, 0)
     sample = sample_items(crowd_model.crowd, _affordable(_SAMPLE, crowd_model), rng)
-    scores = score(sample, crowd_model.belief, crowd_model.from_pairs)
+    informed, discounted = score_and_discount(sample, crowd_model.belief)
+    scores = informed if crowd_model.from_pairs else discounted
     others = [score(one, crowd_model.belief) for one in _alternative_samples(crowd_model, rng)]
     patterns, majority = _vote_patterns(crowd_model, sample, scores.majority)
-    ideal, size = crowd_model.at_best, _affordable(_SAMPLE // 4, crowd_model)
-    if ideal:
-        best = score(sample_items(ideal, size, rng), ideal)
+    if ideal := crowd_model.at_best:
+        best = score(sample_items(ideal, _affordable(_SAMPLE // 4, crowd_model), rng), ideal)
     else:  # a team of two can learn all of the belief
-        best = score(sample, crowd_model.belief).given(majority)
+        best = informed.given(majority)
     curves = accuracy_curves(scores.given(majority), others, best, crowd_model, goal)
     return _with_precision(
         crowd_model, patterns, (majority**crowd_model.choices).tolist(), curves, goal, rng

@@ -27,19 +27,30 @@ class Scores:
         return Scores(majority, model.clip(0, 1), adaptive.clip(0, 1), self.adaptive_votes)
 
 
-def score(sample: Sample, belief: Crowd, from_pairs: bool = True) -> Scores:
-    """Label the sample by majority, and by a model that takes the crowd to be `belief`.
+def score(sample: Sample, belief: Crowd) -> Scores:
+    """Label the sample by majority, and by a model that takes the crowd to be `belief`."""
+    return _scores(*_outcomes(sample, belief))
 
-    Unless that was learnt `from_pairs` of votes, a model with two an item learns only part of it.
-    """
+
+def score_and_discount(sample: Sample, belief: Crowd) -> tuple[Scores, Scores]:
+    """As `score`, and then for a model that learns only part of the `belief` from two votes."""
+    model, majority, votes = _outcomes(sample, belief)
+    informed = _scores(model, majority, votes)
+    model[1] = _from_two_votes(model[1], sample, belief)
+    return informed, _scores(model, majority, votes)
+
+
+def _outcomes(sample: Sample, belief: Crowd) -> tuple[Floats, Floats, Ints]:
+    """Where the model is right, the majority's accuracy, and the votes at which each item stops."""
     model, confidence = _model_labels(sample, belief)
-    if not from_pairs:
-        model[1] = _from_two_votes(model[1], sample, belief)
-    item = np.arange(len(sample.truth))
     # An item stays open for as long as it has never been sure enough.
     surest = np.maximum.accumulate(confidence[FIRST_ROUND - 1 : -1], axis=0)
     votes = np.array([FIRST_ROUND + (surest < limit).sum(axis=0) for limit in THRESHOLDS])
-    majority = _majority_accuracy(sample, len(belief.shares))
+    return model, _majority_accuracy(sample, len(belief.shares)), votes
+
+
+def _scores(model: Floats, majority: Floats, votes: Ints) -> Scores:
+    item = np.arange(model.shape[1])
     return Scores(
         majority=majority,
         model=np.append(majority[0], model[1:].mean(axis=1)),  # lone votes support no model

@@ -67,8 +67,7 @@ def with_one_id(sheet: Sheet, key: Sequence[str], items: Set[str]) -> Sheet:
     wider = [name for name in ids if _groups_items(sheet, name)]
     if 0 < len(wider) < len(ids):
         return with_one_id(sheet.but(*wider), key, items)
-    lines = [[str(n + start) for n in range(len(sheet))] for start in (0, 1)]
-    counters = [name for name in ids if list(sheet[name]) in lines and len(sheet) > 2]
+    counters = [n for n in ids if len(sheet) > 2 and any(map(sheet[n].counts_from, (0, 1)))]
     named = [name for name in ids if name in map(sheet.find, key)]
     fitting = [name for name in ids if sheet[name].where(items.__contains__).mean() > 0.5]
     # What merely counts the rows fits any numbered study, so it needs its name to speak for it.
@@ -82,9 +81,13 @@ def with_one_id(sheet: Sheet, key: Sequence[str], items: Set[str]) -> Sheet:
     return sheet.but(*(name for name in ids if name not in kept))
 
 
+def stating_questions(sheet: Sheet) -> list[str]:
+    """The columns that may say which question a row answers."""
+    return [n for n in sheet if names.is_called(n, "question") or sheet.hint(n) == "question"]
+
+
 def _groups_items(sheet: Sheet, ids: str) -> bool:
     """As the id of a document does: under most of its values stand answers that differ."""
-    asked = [name for name in sheet if names.is_called(name, "question")]
-    key = Column.combined([sheet[name] for name in (ids, *asked, *sheet.hinted("question"))])
+    key = Column.combined([sheet[name] for name in (ids, *stating_questions(sheet))])
     answers = sheet[next(iter(sheet.hinted("gold", "label")), ids)]
     return Column.combined([key, answers]).n_distinct > 1.5 * key.n_distinct

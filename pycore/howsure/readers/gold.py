@@ -34,19 +34,18 @@ _Choices = dict[str, frozenset[str]]  # by item
 def with_gold(dataset: Dataset, sheet: Sheet, plan: TablePlan) -> Dataset:
     """The dataset with this table's known answers."""
     studies, receipt = {str(study.question): study for study in dataset.studies}, dataset.receipt
-    notes = []
+    stated, notes = sheet[plan.question_column], []
+    keys = stated.map(names.key)
     for question, (name,) in plan.label_group:
         if question not in studies:
             notes.append(f'The known answers in {sheet.name} are for "{question}".')
             continue
         study = studies[question]
         rules = dataset.plan.questions.get(question, LabelPlan(study.level))
-        stated = sheet[plan.question_column].map(names.key)
-        rows = stated.where({names.key(question)}.__contains__) | (stated.n_distinct < 2)
+        rows = keys.where({names.key(question)}.__contains__) | (keys.n_distinct < 2)
         studies[question], more = _from_column(study, sheet.rows(rows), name, plan, rules)
         notes += more
     asked = {names.key(own) for own in (*receipt.all_questions, *studies)}
-    stated = sheet[plan.question_column]
     if plan.question_column and (strays := [q for q in stated.values if names.key(q) not in asked]):
         left = count(int(stated.where(strays.__contains__).sum()), "row")
         notes.append(f"{sheet.name} has {left} for {quoted(strays)}, which is no question here.")

@@ -42,12 +42,8 @@ def _may_tell_apart(sheet: Sheet, name: str, gapped: list[str]) -> list[str]:
     place = columns.index(name)
     if not place or sheet.hint(name) in _KEYS:
         return columns
-    opening = list(takewhile(lambda n: n in gapped or _counts_rows(sheet[n]), columns))
+    opening = list(takewhile(lambda n: n in gapped or sheet[n].counts_from(1), columns))
     return columns[place : len(opening) + 1] if name in opening else []
-
-
-def _counts_rows(column: Column) -> bool:
-    return all(cell == str(row) for row, cell in enumerate(column, 1))
 
 
 def _is_gapped(column: Column) -> bool:

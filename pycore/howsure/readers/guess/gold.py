@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.answer_columns import last_word, with_one_id
+from howsure.readers.answer_columns import last_word, stating_questions, with_one_id
 from howsure.readers.decisions import is_decisions
 from howsure.readers.gold import choices_of, items_of
 from howsure.readers.guess.auxiliary_files import item_key
@@ -52,7 +52,7 @@ def gold_plan(
     )
     key = key or table.columns[:-1][:1]
     named = {names.key(question): question for question in asked}
-    stating = (n for n in sheet if names.is_called(n, "question") or sheet.hint(n) == "question")
+    stating = stating_questions(sheet)
     which = next((n for n in stating if named.keys() & {*map(names.key, sheet[n].values)}), "")
     key = tuple(name for name in key if name != which)
     rest = sheet.but(*key, which)

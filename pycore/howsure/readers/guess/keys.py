@@ -222,8 +222,10 @@ def _splits_the_items(table: Profile, key: Names, name: str, who: str) -> bool:
         return False
     if table.follows(name, key):
         return False
-    if is_own_system(table, name, who) or table.paired((*key, name)) < 0.8:
-        return is_own_system(table, name, who)
+    if is_own_system(table, name, who):
+        return True
+    if table.paired((*key, name)) < 0.8:
+        return False
     others = [n for n in table.answer_like()[:20] if not table.follows(n, (who,))]
     disputed = [n for n in others if table.departures(n, key) * len(table) >= 10]
     facts = [n for n in disputed if table.follows(n, (*key, name))]
