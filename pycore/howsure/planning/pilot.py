@@ -40,8 +40,9 @@ def pilot_crowd_model(
     Gold shows how the crowd really errs. The model that labels the planned study will have to go
     by the votes, so the simulated one is not told.
     """
+    pairs = bool(np.median(study.per_item) <= 2)
     if study.choices:
-        return _choice_by_choice(study, fit, alpha, depth, rng)
+        return replace(_choice_by_choice(study, fit, alpha, depth, rng), from_pairs=pairs)
     first, alpha = first_votes(study, alpha, rng)
     distance, resampled = distances(study), resample(first, alpha, depth, rng)
     checked, alike = checked_items(study), not fit.warm_up.weighs_votes
@@ -58,7 +59,6 @@ def pilot_crowd_model(
         belief = likeliest_crowd(study, blind.p, team, unaided, not blind.warm_up.weighs_votes)
     if study.n_labels > MOST_LABELS_FOR_MATRICES:
         belief = without_matrices(belief, len(items))
-    pairs = bool(np.median(study.per_item) <= 2)
     model = CrowdModel(distance, alpha, resampled, crowd, belief, 0, performances, from_pairs=pairs)
     if checked.any():
         return model
