@@ -148,3 +148,22 @@ def test_a_weaker_partner_is_no_change(seed):
         for who in pairs[i >= 450][i % 3]
     ]
     assert not any(howsure.analyze(rows).annotators["changed_at"])
+
+
+@pytest.mark.parametrize("guesser", "ac")
+@pytest.mark.parametrize("partners", ["bc", "cc"], ids=["a new pair", "a standing pair"])
+def test_of_a_pair_only_the_one_who_starts_to_guess_is_named(partners, guesser):
+    right = 0
+    for seed in range(10):
+        rng, rows = np.random.default_rng(seed), []
+        for i, truth in enumerate(rng.integers(3, size=900)):
+            late = i >= 450
+            pair = rng.choice([*"bcdef"], 2, replace=False) if i % 3 else ("a", partners[late])
+            for who in map(str, pair):
+                knows = rng.random() < (0.1 if late and who == guesser else 0.9)
+                label = "xyz"[truth if knows else rng.integers(3)]
+                time = 1_700_000_000 + 3_600 * i
+                rows.append({"item": i, "annotator": who, "label": label, "timestamp": time})
+        people = howsure.analyze(rows).annotators.rows()
+        right += [row["annotator"] for row in people if row["changed_at"]] == [guesser]
+    assert right >= 8

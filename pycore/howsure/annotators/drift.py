@@ -5,6 +5,7 @@ multiple of that among the other people in the same period, and it is this multi
 """
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +25,7 @@ _PERIODS, _MOST_STRETCHES = 12, 40
 _WORSE, _FASTER, _BETTER = 0.03, 0.005, 0.004
 _MOST_KEPT = 0.75  # of their agreement beyond chance; a smaller change is not worth naming
 _LEAST_MOVED = 0.2  # the same, without regard to the others
-_SAME_ITEMS_Z = 1.3
+_SAME_ITEMS_Z, _APART_Z = 1.3, 2
 _PACE_Z, _PACE_RATIO = 5, 2
 
 
@@ -40,7 +41,8 @@ def find_changes(study: Study, moment: Floats) -> list[Change]:
     dated = ~np.isnan(moment)
     if study.n_annotators < 3 or not (scan := _Scan.of(study, moment, dated)):
         return []
-    worse, better = scan.changes(is_worse=True), scan.changes(is_worse=False)
+    worse = _without_partners(study, moment, scan.changes(is_worse=True))
+    better = scan.changes(is_worse=False)
     if worse and better:  # beside someone who got worse, the rest of a small team look better
         others = ~np.isin(study.annotator, [change.annotator for change in worse])
         scan = _Scan.of(study, moment, dated & others)
@@ -48,11 +50,35 @@ def find_changes(study: Study, moment: Floats) -> list[Change]:
     return worse + better
 
 
+def _without_partners(study: Study, moment: Floats, worse: list[Change]) -> list[Change]:
+    """One who guesses lowers their partner's agreement too. Their work apart shows which it was."""
+    who = np.array([change.annotator for change in worse], np.intp)
+    is_named = np.isin(study.annotator, who)
+    shared = ((study.per_item == 2) & (total(study.item, is_named, study.n_items) == 2))[study.item]
+    if not shared.any() or not (apart := _Scan.of(study, moment, ~np.isnan(moment) & ~shared)):
+        return worse
+    since = np.array([[change.moment] for change in worse])
+    at = np.abs(apart.first[who, 1:] - since).argmin(axis=1)
+    late = total(apart.who, apart.when >= _since(study, worse)[apart.who], study.n_annotators)
+    is_tested = np.minimum(late, apart.done - late)[who] >= SHORTEST
+    is_steady = is_tested & (apart.z[who, at] > -_APART_Z)
+    is_shown = np.isin(who, [change.annotator for change in apart.changes(is_worse=True)])
+    pairs = study.annotator[shared].reshape(-1, 2)
+    is_explained = ~is_tested & np.isin(who, pairs[np.isin(pairs, who[is_shown]).any(axis=1)])
+    return list(compress(worse, is_shown | ~(is_steady | is_explained)))
+
+
+def _since(study: Study, changes: list[Change]) -> Floats:
+    """(annotators,): the moment of each one's change."""
+    since = np.full(study.n_annotators, -np.inf)
+    since[[change.annotator for change in changes]] = [change.moment for change in changes]
+    return since
+
+
 def in_phases(study: Study, moment: Floats, changes: list[Change]) -> Study:
     """Those who changed keep their place for what they did since. Earlier selves come last."""
-    place, since = np.arange(study.n_annotators), np.full(study.n_annotators, -np.inf)
-    for n, change in enumerate(changes, start=study.n_annotators):
-        place[change.annotator], since[change.annotator] = n, change.moment
+    place, since = np.arange(study.n_annotators), _since(study, changes)
+    place[[change.annotator for change in changes]] = study.n_annotators + np.arange(len(changes))
     who = np.where(moment >= since[study.annotator], study.annotator, place[study.annotator])
     return replace(study, annotator=who, annotators=(*study.annotators, *[""] * len(changes)))
 
@@ -107,7 +133,7 @@ class _Scan:
             along = _periods(self.item, self.progress)
             z = np.minimum(sign * self.z, sign * self._breaks(along, self._chance(along))[0])
             at, is_found = self._strongest(z, is_worse)
-            is_found &= sign * self._on_the_same_items()[people, at] > _SAME_ITEMS_Z
+            is_found &= self._on_the_same_items(sign)[people, at] > _SAME_ITEMS_Z
         # The others' level is rough where they seldom meet, so their own must have moved too.
         before, after = (self.sides(self.weight * (self.agreed - self.chance)) / self.n.clip(1e-9))[
             :, people, at
@@ -172,25 +198,47 @@ class _Scan:
         kept = np.minimum(before, after) / np.maximum(before, after).clip(1e-9)
         return np.sign(after - before) * np.sqrt(deviance / dispersion), kept
 
-    def _on_the_same_items(self) -> Floats:
-        """A z against their peers' agreement with each other or, for pairs, beside each partner."""
+    def _on_the_same_items(self, sign: int) -> Floats:
+        """A z against their peers' agreement with each other or, for pairs, despite the partner."""
         theirs, trio = self.agreed * self.peers, self.peers > 1
         among = (self._of_item(theirs) - 2 * theirs) / (self.peers**2 - self.peers).clip(1)
         own, rest = trio * (self.agreed - self.chance), trio * (among - self.chance)
         ratio = np.bincount(self.who, own) / np.bincount(self.who, rest).clip(1e-9)
         gap, n = own - ratio.clip(0, 2)[self.who] * rest, self.sides(trio)
         has_trios = (2 * n >= self.number).all(axis=0)
-        return np.where(has_trios, self._rise(gap, n)[1], self._with_the_same_partners())
-
-    def _with_the_same_partners(self) -> Floats:
-        """A z that a change of partner cannot raise. Those who seldom meet count as one partner."""
         both = self._of_item(self.who.astype(np.float64)).astype(np.int64)
         partner = np.where(self.peers == 1, both - self.who, self.who)
         pair = coded(partner * len(self.done) + self.who)[1]
+        in_pairs = np.maximum(
+            sign * self._with_the_same_partners(pair), self._beyond_partners(partner, pair, sign)
+        )
+        return np.where(has_trios, sign * self._rise(gap, n)[1], in_pairs)
+
+    def _with_the_same_partners(self, pair: Ints) -> Floats:
+        """A z that a change of partner cannot raise. Those who seldom meet count as one partner."""
         pair = np.where(np.bincount(pair)[pair] < SHORTEST, self.who, len(self.done) + pair)
         excess = self.agreed - self.chance
         usual = np.bincount(pair, excess) / np.bincount(pair).clip(1)
         return self._rise(excess - usual[pair], self.number)[1]
+
+    def _beyond_partners(self, partner: Ints, pair: Ints, sign: int) -> Floats:
+        """A z of the part of a change that is too large for any new partner to explain.
+
+        A pair's kappa is about the product of their skills. So a partner leaves at least the share
+        of one's agreement that is their own kappa with other people at the time.
+        """
+        excess, meeting = self.agreed - self.chance, coded(pair * _PERIODS + self.period)[1]
+        own, theirs = (who * _PERIODS + self.period for who in (self.who, partner))
+        gained, room = (
+            total(own, x, len(self.done) * _PERIODS)[theirs] - np.bincount(meeting, x)[meeting]
+            for x in (excess, 1 - self.chance)
+        )
+        n, kappa = self.number.clip(1), (self.peers == 1) * gained / room.clip(1)
+        high, low = (self.sides(excess) / n)[::-sign]
+        left = (self.sides(kappa) / n)[::-sign][1].clip(0, 1)
+        # Doubled, since the partners' kappa is rough too.
+        z: Floats = (high * left - low) / (2 * self._error(excess, n))
+        return z
 
     def _faster(self, seconds: Floats) -> Floats:
         """A z where they became much faster, beside everyone's pace in the period."""
@@ -204,8 +252,13 @@ class _Scan:
         """In the mean of `n` values a side, and its z."""
         n = n.clip(1)
         before, after = self.sides(values) / n
+        return after - before, (after - before) / self._error(values, n)
+
+    def _error(self, values: Floats, n: Floats) -> Floats:
+        """The standard error of such a rise."""
         variance = self.sides(values**2).sum(axis=0) / n.sum(axis=0) * (1 / n).sum(axis=0)
-        return after - before, (after - before) / np.sqrt(variance + 1e-12)
+        error: Floats = np.sqrt(variance + 1e-12)
+        return error
 
 
 def _stretches(who: Ints, when: Floats, done: Floats) -> tuple[Ints, Floats, Floats]:
