@@ -31,8 +31,10 @@ _FOR = {
     "comment": """bemerkung bemerkungen anmerkung kommentar commentaire remarque comentario
         observaciones observações комментарий примечание 비고 메모 備考 コメント 备注""",
     "confidence": "sicherheit confiance confianza confiança уверенность 확신도 確信度 置信度",
-    "date": "zeitstempel zeit horodatage fecha hora дата время 날짜 일시 日時 日付 时间 日期",
-    "duration": "dauer durée duración duração tiempo длительность 소요시간 所要時間 用时 耗时",
+    "date": """zeitstempel zeit horodatage fecha hora дата время 날짜 일시 시간
+        日時 日付 時間 时间 日期""",
+    "duration": """dauer bearbeitungszeit reaktionszeit antwortzeit sekunden durée secondes duración
+        duração tiempo segundos длительность 소요시간 所要時間 用时 耗时""",
     "trial": "reihenfolge durchgang essai ordre ensayo orden порядок 순서 試行 试次",
     "session": "sitzung séance sesión sessão сессия 세션 セッション",
     "batch": "runde lote ronda партия 회차 批次",
@@ -42,7 +44,7 @@ _FOR = {
     "length": "länge wortzahl longueur longitud длина 길이 文字数 长度 字数",
     "consensus": "mehrheit konsens majorité mayoría consenso консенсус 합의 多数決 多数",
     "mean": "mittelwert durchschnitt moyenne promedio média среднее 평균 平均",
-    "sum": "summe gesamt somme suma итого 합계 合計 合计",
+    "sum": "summe gesamt somme suma итого 합계 총점 合計 合计 总分",
     "final": "übereinstimmung итог 최종 最終 最终",
 }
 _UNSPACED = "\u2e80"  # from here on, scripts that write words together

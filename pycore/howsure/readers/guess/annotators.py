@@ -11,7 +11,7 @@ from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
 from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import key, set_of, words
+from howsure.readers.names import is_person, key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -41,6 +41,7 @@ _SAYS_MACHINE = dict.fromkeys(set_of("isllm isai ismodel ismachine isbot"), ("tr
 _SAYS_MACHINE["ishuman"] = "false", "no", "0"
 _MACHINE_KINDS = set_of("machine llm model ai tool bot automatic")
 _HUB_NAME = r"\w/[\w.]+-.*\db\b"  # as tiiuae/falcon-40b
+_BRAND = r"(?=.*[a-z])[A-Za-z]*([A-Z]{4}|GPT|LLM|[a-z]Net\b)[A-Za-z]*"  # as FinBERT and ResNet
 _WORD = re.compile(r"[^\W\d_]+")
 _TEAM = 100  # a larger crowd has every kind of name
 _FEWEST_DATED = 30  # judgments by one person; with fewer, no change is looked for
@@ -128,12 +129,15 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
         and own & (_NAMESAKES - {"o"} | {"ai"})
     ]
     usual = {style(name) for name in people if name not in suspects}
+    brands = {name for name in people if re.fullmatch(_BRAND, name)}
+    brands = brands if any(map(is_person, {*people} - brands)) else set()  # or all are written so
     has_humans = any("human" in words(name) for name in people)
     return [
         name
         for name in people
         if (name in suspects and style(name) not in usual)
         or (name in suspects and has_models and _ALSO_PEOPLE.isdisjoint(words(name)))
+        or name in brands
         or re.search(_HUB_NAME, fold(name))
         or _SURE_SIGNS & {*words(name)}
         or (_SIGNS & {*words(name), key(name)} and not re.fullmatch(_PERSONAL, name))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from howsure.readers.guess import keys
 from howsure.readers.guess.columns import Columns, Doubt, holds_people
 from howsure.readers.guess.groups import (
     NEVER_ASKED,
+    grid_questions,
     grids,
     is_survey,
     misnamed_groups,
@@ -239,9 +241,11 @@ def _inner_key(pool: Names) -> str:
 def _grid_variants(table: Profile, grid: Groups, said: Said) -> Iterator[Groups]:
     """An annotator who is left out of one question is left out of all."""
     whose, people = grid_raters(table, grid)
-    for kept in _variants(people, said):
+    for kept, questions in product(
+        _variants(people, said), _variants(grid_questions(table, grid), said)
+    ):
         groups = ((q, tuple(name for name in own if whose.get(name) in kept)) for q, own in grid)
-        yield (asked := tuple((question, own) for question, own in groups if own[1:]))
+        yield (asked := tuple((q, own) for q, own in groups if own[1:] and q in questions))
         if misnamed_groups(table):
             yield (*asked, *misnamed_groups(table))
 

@@ -1,6 +1,7 @@
 """Columns that a program made from the answers: recodings, sums, marks and consensuses."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from howsure.readers.plan import Names
 from howsure.stats.arrays import Floats
 
 _TELLING_ROWS = 10
+_MOST_SUMMED = 30  # columns
 
 
 # Where a row is a judgment
@@ -55,6 +57,17 @@ def is_made(table: Profile, name: str, asked: Iterable[str], unit: Names, who: s
     if any(_is_rescaled(table, name, own, who) for own in numbers):
         return True
     return is_formula(table.matrix((name,))[0][0], table.matrix(numbers)[0])
+
+
+def is_total(table: Profile, name: str, before: Sequence[str]) -> bool:
+    """Whether a column is just the sum of the two or more that stand last `before` it."""
+    parts = tuple(takewhile(table.is_numeric, reversed(before[-_MOST_SUMMED:])))
+    if not (parts[1:] and table.is_numeric(name)):
+        return False
+    line, sums = table.matrix((name,))[0][0], np.nancumsum(table.matrix(parts)[0], axis=0)[1:]
+    known = ~np.isnan(line)
+    is_telling = known.sum() >= _TELLING_ROWS and len(table.scale(name)) > 3
+    return bool(is_telling and np.isclose(sums, line)[:, known].all(axis=1).any())
 
 
 def _is_rescaled(table: Profile, name: str, other: str, who: str) -> bool:

@@ -4,13 +4,15 @@ import re
 from collections import Counter, defaultdict
 
 from howsure.readers import names
-from howsure.readers.guess.columns import CLEAR_AGREEMENT
+from howsure.readers.guess.columns import AGREEMENT, CLEAR_AGREEMENT, Columns, Doubt
+from howsure.readers.guess.derived import is_total
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
-from howsure.readers.guess.scales import agreement_across, by_scale
+from howsure.readers.guess.scales import agreement_across, by_scale, is_numeric
 from howsure.readers.headers import pieces
 from howsure.readers.plan import PLAIN_QUESTION, Groups, Names
 
 NEVER_ASKED = ("bookkeeping", "time", "duration", "id")
+_MOST_CHECKED = 30  # questions
 _BOUNDARY = r"[\s_.:/|(\[-]+|(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)"
 _ASIDE = r"(?i)\b(consent|i agree to|take part|participate|any (other )?comments?)\b"
 
@@ -45,6 +47,29 @@ def grids(table: Profile, columns: Names) -> list[Groups]:
         )
         for side in (0, 1)
     ]
+
+
+@remembered
+def grid_questions(table: Profile, grid: Groups) -> Columns:
+    """Those of a grid's names that may be questions: no totals, and no times or the like."""
+    groups = {name: own for name, own in grid if names.hint(name) not in NEVER_ASKED}
+    found: Columns = dict.fromkeys(groups)
+    if not 1 < len(groups) <= _MOST_CHECKED:
+        return found
+    agreed = {name: agreement_across(*table.matrix(own)) for name, own in groups.items()}
+    for place, (name, own) in enumerate(groups.items()):
+        before = [other for other in [*groups.values()][:place] if len(other) == len(own)]
+        scale, hint = table.pooled_scale(own), names.hint(name)
+        is_reading = is_numeric(scale) and len(scale) > 20 and not (hint or names.is_subject(name))
+        if before and is_total(table, own[0], [other[0] for other in before]):
+            found[name] = Doubt(False, f'"{name}" adds up the columns before it.')
+            if hint == "aggregate":
+                del found[name]
+        elif is_reading and agreed[name] < AGREEMENT and max(agreed.values()) > CLEAR_AGREEMENT:
+            found[name] = Doubt(
+                False, f'Annotators hardly agree on "{name}", so it may be no question.'
+            )
+    return found
 
 
 @remembered

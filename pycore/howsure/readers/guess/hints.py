@@ -25,7 +25,10 @@ def hint_of(table: "Profile", name: str) -> str | None:
 
 
 def _signed(table: "Profile", name: str, hint: str | None) -> Hints:
-    """The end of the name is somebody's mark."""
+    """The end of the name says whose answers these are."""
+    *stem, last = names.words(name) or ("",)
+    if not hint and stem and last in names.SURE_GOLD and tuple(stem) in map(names.words, table):
+        yield "gold"  # as is_spam_gold beside is_spam
     is_from_run = name in table.new and "#" in table.unfold[-1]
     if hint == "member" and is_from_run and len(names.words(name)[-1]) == 1:
         yield "annotator"  # as annotator_G, from annotator_G1 and annotator_G2

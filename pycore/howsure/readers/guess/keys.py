@@ -76,9 +76,8 @@ def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:
         return [_plainest(table, tuple(n for n in inputs if n in table.new) or tuple(inputs), ())]
     taken = (who, *labels)
     shared = [name for name in _able(table, taken) if table.repeats((name,))]
-    shared = [
-        n for n in shared if rank(table, n) <= NUMBERED or not (who and _is_own(table, n, who))
-    ]
+    own = [name for name in shared if who and _is_own(table, name, who)]
+    shared = [n for n in shared if n not in own] + [n for n in own if rank(table, n) <= NUMBERED]
     kinds = (NAMED, NUMBERED), (PATH, TEXT), (UNFOLDED,), (UNKNOWN, UNLIKELY)
     seeds = [n for ranks in kinds for n in [n for n in shared if rank(table, n) in ranks][:2]]
     found = [key for seed in seeds for key in _completed(table, (seed,), (who,) * bool(who), taken)]

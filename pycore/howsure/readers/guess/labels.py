@@ -1,6 +1,7 @@
 """What each question's cells mean: which are gaps, what joins several choices, and the level."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -61,6 +62,7 @@ def label_plans(
         "Check its columns.",
     )
     gaps_shown, plans, faults = _gaps_shown(parts), {}, {}
+    by_points = defaultdict[tuple[float, ...], list[str]](list)
     for question, rows in judgments.question.rows_by_value():
         rows = rows[~judgments.left_out.filled[rows]]
         answers, said = judgments.answer.take(rows), said_of(question, options)
@@ -109,7 +111,19 @@ def label_plans(
             plans[question] = _in_known_order(plans[question], tally)
         if level == "nominal" and "level" not in said and not separator:
             plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
+            by_points[_points(tally, plans[question])].append(question)
+    for points, questions in by_points.items():  # a few items may hide what their fellows show
+        may_be_rated = [plans[own].undecided or plans[own].level != "nominal" for own in questions]
+        for own, is_open in zip(questions, may_be_rated, strict=True):
+            if points[2:] and not is_open and sum(may_be_rated) > len(questions) / 2:
+                plans[own] = replace(plans[own], undecided=True)
     return plans, faults
+
+
+def _points(tally: Mapping[str, int], plan: LabelPlan) -> tuple[float, ...]:
+    """The numbers that were given, or nothing if there are words among them."""
+    found = [number(cell) for cell in tally if label_key(cell) not in plan.missing]
+    return () if None in found else tuple(sorted({own for own in found if own is not None}))
 
 
 def _in_known_order(plan: LabelPlan, tally: Mapping[str, int]) -> LabelPlan:

@@ -6,7 +6,7 @@ import numpy as np
 
 from howsure.readers import names
 from howsure.readers.guess.columns import ASKED, CLEAR_AGREEMENT, Columns, Doubt
-from howsure.readers.guess.derived import is_made, is_recoding, may_come_from
+from howsure.readers.guess.derived import is_made, is_recoding, is_total, may_come_from
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
 from howsure.readers.guess.scales import alike, by_scale, share_within
 from howsure.readers.guess.ticks import one_hot_runs
@@ -77,6 +77,7 @@ def _among(table: Profile, free: list[str], unit: Names, who: str) -> Columns:
 def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Columns:
     """Those that may be made from another, or count the sessions."""
     doubted: Columns = {}
+    in_order = sorted(found, key=table.place.__getitem__)
     for name, doubt in found.items() if len(found) > 1 else ():
         if table.hint(name) == "answer" or (doubt and not doubt.belongs):
             continue
@@ -84,6 +85,8 @@ def _no_answers(table: Profile, found: Columns, unit: Names, who: str) -> Column
         is_count = table[name].repeats and not table.is_measurement(name)
         if source := next(sources, None):
             doubted[name] = Doubt(False, f'"{name}" may have been worked out from "{source}".')
+        elif len(found) < _MOST_PAIRED and is_total(table, name, in_order[: in_order.index(name)]):
+            doubted[name] = Doubt(False, f'"{name}" adds up the columns before it.')
         elif who and is_count and table.hint(name) not in ASKED and table.comes_in_runs(name, who):
             doubted[name] = Doubt(False, f'"{name}" may say when a row was judged.')
     return doubted

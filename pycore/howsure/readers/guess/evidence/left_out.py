@@ -18,7 +18,7 @@ from howsure.readers.guess.evidence.objection import (
     pool_agreement,
     unit_of,
 )
-from howsure.readers.guess.groups import grids, misnamed_groups
+from howsure.readers.guess.groups import grid_questions, grids, misnamed_groups
 from howsure.readers.guess.nesting import holds_votes, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.questions import question_columns
@@ -110,6 +110,7 @@ def _takes_the_grid(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     for grid in _own_grid(table, plan):
         whose, people = grid_raters(table, grid)
         yield from _on_doubtful(people, [whose.get(name, "") for name in plan.labels])
+        yield from _on_doubtful(grid_questions(table, grid), [*dict(plan.label_group)])
 
 
 def _leaves_no_question(
