@@ -44,16 +44,27 @@ def precompile(source: str, target: str, part: str) -> None:
                 continue
             content = STAND_INS.get(name) or original.read(name)
             if name.endswith(".py"):
-                tree = _with_brief_dataclasses(ast.parse(content, name))
+                tree = _with_brief_dataclasses(
+                    ast.parse(content, name), name.startswith("howsure/")
+                )
                 code = compile(tree, name, "exec", dont_inherit=True, optimize=_WITHOUT_DOCSTRINGS)
                 name, content = name + "c", _UNCHECKED_HEADER + marshal.dumps(code)
             # A bare ZipInfo has a fixed date, so the same sources give the same archive.
             compiled.writestr(zipfile.ZipInfo(name), content)
 
 
-def _with_brief_dataclasses(tree: ast.Module) -> ast.Module:
-    """One without a docstring makes one from its signature, which takes a fifth of its time."""
+def _with_brief_dataclasses(tree: ast.Module, is_ours: bool) -> ast.Module:
+    """Each writes and compiles its methods on import, which is a third of the page's imports.
+
+    So none makes a docstring of its signature, and ours go without a repr and without the guards
+    against assignment. The type checker enforces those, as do the tests outside the browser.
+    """
     for node in (own for own in tree.body if isinstance(own, ast.ClassDef)):
-        if any("dataclass" in ast.unparse(own) for own in node.decorator_list):
+        for mark in (own for own in node.decorator_list if "dataclass" in ast.unparse(own)):
             node.body += ast.parse(f"__doc__ = {node.name!r}").body
-    return tree
+            if is_ours and isinstance(mark, ast.Call):
+                said = {own.arg: ast.literal_eval(own.value) for own in mark.keywords}
+                is_hashed = said.pop("frozen", False) and said.get("eq", True)
+                said |= {"unsafe_hash": is_hashed, "repr": False}
+                mark.keywords = [ast.keyword(n, ast.Constant(own)) for n, own in said.items()]
+    return ast.fix_missing_locations(tree)

@@ -12,7 +12,7 @@ from howsure.data.results import plain
 from howsure.errors import AmbiguousReading, InputError
 from howsure.page.fields import in_page_words
 from howsure.page.session import Session, Source
-from howsure.page.shapes import Offer, Plain
+from howsure.page.shapes import Offer, Plain, encoded
 from howsure.readers.options import combined
 
 __all__ = ["Session", "answer"]
@@ -61,12 +61,10 @@ def _json(reply: dict[str, Any], pack: Packer[_Reply]) -> _Reply:
 
 def _chunks(value: Any, depth: int = 3) -> Iterator[bytes]:
     """An entry at a time, so that a large table is never held whole as text."""
-    if isinstance(value, msgspec.Raw):
-        yield bytes(value)
-    elif depth and value and isinstance(value, dict):
+    if depth and value and isinstance(value, dict):
         for place, (key, entry) in enumerate(value.items()):
             yield f"{',' if place else '{'}{json.dumps(str(key))}:".encode()
             yield from _chunks(entry, depth - 1)
         yield b"}"
     else:
-        yield json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
+        yield bytes(encoded(value))

@@ -1,8 +1,8 @@
 """Results in the shapes that the page draws."""
 
+import json
 import re
 import shlex
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -68,16 +68,23 @@ def items_of(analysis: analyze.Analysis) -> Plain[Items]:
     if not study.texts and (systems := system_fields(study)):
         sides = [[study.fields[name].get(item, "") for item in items["item"]] for name in systems]
         items = Table(items, text=list(map(" against ".join, zip(*sides, strict=True))))
-    return Plain({name: _encoded(items[name]) for name in items if name in Items.__annotations__})
+    shown = (name for name in items if name in Items.__annotations__)
+    return Plain({name: encoded(_rounded(items[name])) for name in shown})
 
 
-def _encoded(column: list[Any]) -> Any:
+def _rounded(column: list[Any]) -> list[Any]:
     """The page shows two decimals and sorts by the rest. All of them would double the answer."""
     if isinstance(next((own for own in column if own is not None), None), float):
         column = np.array(column, dtype=float).round(_DECIMALS).tolist()
-    with suppress(UnicodeEncodeError):  # half an emoji, which only `json` can carry
-        return msgspec.Raw(msgspec.json.encode(column))  # several times quicker
     return column
+
+
+def encoded(value: Any) -> msgspec.Raw:
+    """As JSON, which takes less memory while it waits."""
+    try:
+        return msgspec.Raw(msgspec.json.encode(value))  # several times quicker
+    except UnicodeEncodeError:  # half an emoji, which only `json` can carry
+        return msgspec.Raw(json.dumps(value).encode())
 
 
 def needs_saving(project: Project[File]) -> bool:

@@ -8,8 +8,6 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-import chardet
-
 from howsure import progress
 from howsure.data import limits
 from howsure.data.cells import loads
@@ -110,6 +108,8 @@ def lines_in(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _detected(file: Unpacked) -> str:
+    import chardet  # which is slow to load, and not needed for a workbook or a data frame
+
     # All of the file, since its first accent may come late.
     encoding = chardet.detect(file.data, max_bytes=len(file.data) + 1)["encoding"]
     if encoding is None:
