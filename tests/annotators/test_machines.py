@@ -5,6 +5,7 @@ import pytest
 
 import howsure
 from howsure.example_annotators import judges_csv
+from howsure.exports.agreement import markdown
 from howsure.readers import File
 from howsure.readers.guess.annotators import is_model
 from tools.environment import ROOT
@@ -77,6 +78,17 @@ def test_the_user_has_the_last_word(options, team, apart):
 def test_a_name_that_is_not_there_is_refused():
     with pytest.raises(howsure.InputError, match='no annotator "gpt5"'):
         howsure.read(JUDGES, machines=["gpt5"])
+
+
+def test_the_table_for_a_paper_does_not_pass_models_off_as_people():
+    table = markdown(howsure.agreement(only(machines=True)))
+    assert "| Models |" in table and "Agreement between models" in table
+    assert "Agreement between annotators:" in markdown(howsure.agreement(only(machines=False)))
+
+
+def test_only_people_are_spoken_of_as_staff():
+    assert not howsure.analyze(only(machines=True)).leads.personnel
+    assert "hiring" in howsure.analyze(only(machines=False)).leads.personnel
 
 
 def test_machines_alone_are_called_model_labelled():

@@ -17,7 +17,7 @@ from howsure.wording import precise_percent
 from howsure.workflows.agreement import Agreement
 
 _MAIN = (
-    "Agreement between annotators: Krippendorff's alpha with its 95% interval, raw agreement "
+    "Agreement between {}: Krippendorff's alpha with its 95% interval, raw agreement "
     "between pairs of judgments, and unanimous items. All rest on the items with two judgments "
     "or more, whose number is the last in each row."
 )
@@ -57,8 +57,9 @@ def file(agreement: Agreement, name: str) -> bytes:
 def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
     """Alpha first, then the other coefficients, then the weighted ones if any scale is ordered."""
     parts = list(agreement.parts())
-    header = ("Question", "Items", "Annotators", "Level", "Alpha", "Raw", "Unanimous")
-    yield PrintedTable(_MAIN, header, [(_name(p, agreement), *_main_cells(p)) for p in parts])
+    who, rows = _who(parts), [(_name(p, agreement), *_main_cells(p)) for p in parts]
+    header = ("Question", "Items", who.capitalize(), "Level", "Alpha", "Raw", "Unanimous")
+    yield PrintedTable(_MAIN.format(who), header, rows)
 
     def kappas(p: QuestionAgreement) -> tuple[str, ...]:
         cohen = _kappa(p.cohen_kappa, p.conger_kappa)
@@ -76,6 +77,14 @@ def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
         yield PrintedTable(_WEIGHTED + _footnote(ordered), titles, [weighted(p) for p in ordered])
         rows = [(_name(p, agreement), *_correlations(p)) for p in ordered]
         yield PrintedTable(_INTRACLASS, ("Question", "Form", "One rating", "The mean"), rows)
+
+
+def _who(parts: list[QuestionAgreement]) -> str:
+    """A paper must not pass models off as people."""
+    if not any(part.study.machines for part in parts):
+        return "annotators"
+    are_all = all(len(part.study.machines) >= part.study.n_annotators for part in parts)
+    return "models" if are_all else "annotators and models"
 
 
 def _name(part: QuestionAgreement, agreement: Agreement) -> str:

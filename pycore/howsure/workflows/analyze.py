@@ -159,7 +159,7 @@ def _assemble(
         annotators=annotators_lead(study, people),
         copies=copies_note(people),
         changes=changes_note(people),
-        personnel=PERSONNEL_WARNING,
+        personnel=PERSONNEL_WARNING * (not 0 < study.n_annotators == len(study.machines)),
         codebook=codebook_lead(study, codebook),
     )
     answer = overview(study, fit, status, summary, people, codebook)
