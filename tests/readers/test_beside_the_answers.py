@@ -51,6 +51,13 @@ def test_seconds_in_a_grid_are_asked_about():
     assert offered(grid(RUBRIC | {"sec": SECONDS}), 'hardly agree on "sec"')[0] == RUBRIC
 
 
+def test_one_question_of_a_grid_is_offered_once():
+    asked = {"ideas": synthetic(n_items=40)}
+    readings = [[*own.values()] for own in offered(grid(asked | {"sec": SECONDS}))]
+    answers = [[sorted((n, label) for (n, _), label in own.items()) for own in r] for r in readings]
+    assert answers.count(answers[0]) == 1 and readings[0] == [asked["ideas"]]
+
+
 def test_a_time_to_answer_in_japanese_is_a_duration():
     dataset = checked_read(long_table({"ラベル": synthetic(n_items=40), "回答時間": SECONDS}))
     assert [study.question for study in dataset.studies] == ["ラベル"]

@@ -19,7 +19,7 @@ _LAYOUTS = {
     "wide": "{labels} are annotators.",
     "anonymous": "{labels} are each item's labels, by whoever gave them.",
     "counts": "{labels} are labels, and their cells count the votes.",
-    "grouped": "The questions are {asked}, each with a column per annotator, as in {first}.",
+    "grouped": "Each annotator has a column for {asked}, as in {first}.",
     "pairs": "Each pair of columns is a question.",
 }
 _OWN_ITEMS = "The same id in another part of the work is another item."

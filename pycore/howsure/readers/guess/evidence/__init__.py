@@ -47,9 +47,11 @@ def give_the_same(table: Profile, plan: TablePlan, other: TablePlan) -> bool:
     """Whether two plans for a table differ in no more than a few items."""
     if {*plan.labels} != {*other.labels} or len(plan.label_group) != len(other.label_group):
         return False
-    if plan.layout != other.layout and not {plan.layout, other.layout} <= {*ROW_PER_JUDGMENT}:
-        return False
-    if plan.layout not in ROW_PER_JUDGMENT and plan.label_group != other.label_group:
+    layouts = {plan.layout, other.layout}
+    is_one_pool = layouts == {"wide", "grouped"}  # a grid of which one question is left
+    if not (is_one_pool or layouts <= {*ROW_PER_JUDGMENT}) and (
+        len(layouts) > 1 or plan.label_group != other.label_group
+    ):
         return False
     if len({keys.lacking(table, own.item_column, own.labels) for own in (plan, other)}) > 1:
         return False
