@@ -138,7 +138,7 @@ def _is_panel(design: Design, rater: Ints) -> bool:
     rater = np.unique(rater, return_inverse=True)[1]
     if (raters := int(rater.max()) + 1) >= FEWEST_SAMPLED:
         return False
-    if design.evening is not None:
+    if design.panel is not None:
         return True
     if design.partial_raters.size:
         return False

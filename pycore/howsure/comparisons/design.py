@@ -33,6 +33,7 @@ _FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer 
     severity toxic toxicity hallucination hallucinations hallucinated harm harmful harmfulness
     unsafe offensive offensiveness hate hateful bias biased wrong incorrect fail failed failure""")
 _FEWEST_UNNAMED_PROMPTS = 6
+_MOST_TURNS, _EVEN_ENOUGH = 200, 1e-4
 _MISSED_BY_LUCK = 4  # judgments of one system by one rater
 
 
@@ -54,21 +55,46 @@ class Design:
     better: str = "higher"  # or lower
 
     @cached_property
-    def evening(self) -> Floats | None:
-        """Weights that give each of a few raters the same share of every system's judgments.
-
-        Without them, a system would gain by having had more of the lenient rater.
-        """
+    def panel(self) -> Ints | None:
+        """Each judgment's rater, counted from 0, if there are a few who all rated every system."""
         if self.rater is None or self.measure == "preference":
             return None
         raters, rater = np.unique(self.rater, return_inverse=True)
-        cell, weight = self.system[0] * len(raters) + rater, 1 / np.bincount(self.item)[self.item]
-        if len(raters) >= FEWEST_SAMPLED or n_distinct(cell) < len(self.systems) * len(raters):
-            return None
-        mix = np.bincount(cell, weight).reshape(-1, len(raters))
-        even = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()
-        weights: Floats = (even / mix).ravel()[cell]
-        return weights
+        is_whole = n_distinct(self.system[0] * len(raters) + rater) == len(self.systems) * len(
+            raters
+        )
+        return rater if is_whole and len(raters) < FEWEST_SAMPLED else None
+
+    @cached_property
+    def prompt_cells(self) -> tuple[Ints, Ints, Ints]:
+        """The prompt and the system of each pair that occurs, and each judgment's among those."""
+        n = len(self.systems)
+        cells, cell = np.unique(self.prompt.astype(np.int64) * n + self.system, return_inverse=True)
+        return (cells // n).astype(np.intp), (cells % n).astype(np.intp), cell.ravel()
+
+    @cached_property
+    def evening(self) -> Floats:
+        """Of means: weights that give every system the same mix of prompts, and of a panel.
+
+        Without them, a system would gain by having had more easy prompts, or more of the lenient
+        rater. Evening one can upset the other, so they take turns (Deming and Stephan 1940).
+        """
+        (system,), (prompt, own, cell) = self.system, self.prompt_cells
+        plain = 1 / np.bincount(self.item)[self.item]
+        weight, rivals = plain.copy(), np.bincount(prompt).clip(1)
+        for _ in range(_MOST_TURNS):
+            held = np.bincount(cell, weight)
+            share = held / (np.bincount(own, held) / np.bincount(own))[own]
+            weight *= ((np.bincount(prompt, share) / rivals)[prompt] / share)[cell]
+            if self.panel is None:
+                break
+            seat = system * (raters := int(self.panel.max()) + 1) + self.panel
+            mix = np.bincount(seat, weight).reshape(-1, raters)
+            even = np.outer(mix.sum(axis=1), mix.sum(axis=0)) / mix.sum()
+            weight *= (even / mix).ravel()[seat]
+            if np.abs(even - mix).sum() < _EVEN_ENOUGH * mix.sum():
+                break
+        return weight / plain
 
     @cached_property
     def partial_raters(self) -> Ints:
@@ -272,13 +298,14 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
         if (
             column.n_distinct < 2
             or not (column.n_distinct < column.n_filled if is_named else column.repeats)
-            or system.follows(column)
+            or (system.follows(column) and not is_named)
             or column.follows(system)
         ):
             continue
         is_key = distinct_share([column, system]) == 1
         if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
             found[name] = (
+                not system.follows(column),  # a system's own prompts still tie its items together
                 is_named and column.n_distinct >= _FEWEST_UNNAMED_PROMPTS,
                 column.n_distinct,
                 name,

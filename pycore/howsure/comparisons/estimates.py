@@ -13,8 +13,7 @@ _MOST_STEPS = 100
 def means(design: Design) -> Estimates:
     """Every item counts the same, however many judged it."""
     (system,), n = design.system, len(design.systems)
-    weight = 1 / np.bincount(design.item)[design.item]
-    weight *= 1 if design.evening is None else design.evening
+    weight = design.evening / np.bincount(design.item)[design.item]
     items = total(system, weight, n)
     value = total(system, weight * design.outcome, n) / items
     pull = weight * (design.outcome - value[system])

@@ -40,18 +40,21 @@ def largest_group(design: Design) -> tuple[Design, list[str]]:
 
 def has_unfair_prompts(design: Design) -> bool:
     """Of means: whether some system had prompts on which the others do unusually well or badly."""
-    n, (prompt, own, cell) = len(design.systems), _prompt_cells(design)
+    n, (prompt, own, cell) = len(design.systems), design.prompt_cells
     prompts, apart = np.bincount(own), np.bincount(cell, design.outcome) / np.bincount(cell)
     apart -= (total(own, apart, n) / prompts)[own]
     rivals = np.bincount(prompt)[prompt] - 1
     others = (np.bincount(prompt, apart)[prompt] - apart) / rivals.clip(1)
     ease = total(own, others, n) / prompts
-    return bool((np.abs(ease) > _UNFAIR * apart.std() / np.sqrt(prompts) + 1e-9).any())
+    # The fewer prompts a system lacks, the less chance can move the ease of the rest.
+    lacking = 1 - prompts / n_distinct(prompt)
+    by_chance = apart.std() * np.sqrt(lacking / prompts)
+    return bool((np.abs(ease) > _UNFAIR * by_chance + 1e-9)[lacking > 0].any())
 
 
 def has_unequal_prompts(design: Design) -> bool:
     """Of means: whether some system lacks many of the prompts that the others have."""
-    prompts = np.bincount(_prompt_cells(design)[1])
+    prompts = np.bincount(design.prompt_cells[1])
     return bool(design.prompt_column) and bool(prompts.min() < _MOST * n_distinct(design.prompt))
 
 
@@ -59,12 +62,12 @@ def has_fair_sides(design: Design) -> bool:
     """Of preferences: whether every system was shown first about half of the time."""
     first, second = (np.bincount(own, minlength=len(design.systems)) for own in design.system)
     met = first + second
-    return bool((np.abs(first - second) <= np.maximum(_UNEVEN * met, 4 * np.sqrt(met))).all())
+    return bool((np.abs(first - second) <= 4 * np.sqrt(met)).all())
 
 
 def on_shared_prompts(design: Design) -> Design | None:
     """With only the prompts that every system has, if those are enough."""
-    is_shared = np.bincount(_prompt_cells(design)[0]) == len(design.systems)
+    is_shared = np.bincount(design.prompt_cells[0]) == len(design.systems)
     return design.keep(is_shared[design.prompt]) if is_shared.sum() >= _FEWEST_SHARED else None
 
 
@@ -119,7 +122,7 @@ def ranked(design: Design, clusters: Clusters, *rivals: Clusters) -> tuple[Table
             "different": different,
         }
     )
-    prompts = np.bincount(_prompt_cells(design)[1], minlength=n)[order]
+    prompts = np.bincount(design.prompt_cells[1], minlength=n)[order]
     fewer, unsettled = np.minimum(prompts[upper], prompts[lower]), int((~different).sum())
     more = np.max([_more_prompts(own, fewer, unsettled) for own in every], axis=0)
     pairs["more_items"] = [
@@ -161,13 +164,6 @@ def _interval(design: Design, each: Contrasts) -> Floats:
         if design.measure == "preference"
         else ends.clip(design.outcome.min(), design.outcome.max())
     )
-
-
-def _prompt_cells(design: Design) -> tuple[Ints, Ints, Ints]:
-    """The prompt and the system of each pair that occurs, and each judgment's place among those."""
-    n = len(design.systems)
-    cells, cell = np.unique(design.prompt.astype(np.int64) * n + design.system, return_inverse=True)
-    return (cells // n).astype(np.intp), (cells % n).astype(np.intp), cell.ravel()
 
 
 def _more_prompts(gaps: Contrasts, prompts: Ints, open_pairs: int) -> Floats:

@@ -156,6 +156,7 @@ def methods(
         "(1952), with a tie as half a win for each side.",
     }
     unit = "prompt" if design.prompt_column else "item"
+    evened = listed(["prompt"] * bool(design.prompt_column) + [rater] * (design.panel is not None))
     return sentences(
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "
         f"{count(len(design.outcome), 'judgment')} of {count(items, 'item')}{by}{on}"
@@ -163,8 +164,8 @@ def methods(
         cleaning(receipt),
         scored[design.measure],
         "A lower score is better." if design.better == "lower" else None,
-        f"Judgments were weighted so that each {rater} has the same say in every system's score."
-        if design.evening is not None and design.evening.max() > 1 + 1e-9
+        f"Judgments were weighted so that each {evened} has the same say in every system's score."
+        if design.measure != "preference" and design.evening.max() > 1 + 1e-9
         else None,
         *limits,
         f"Standard errors are clustered by {unit} and by {rater} (Cameron et al., 2011)."

@@ -1,0 +1,73 @@
+"""Two equal systems must not be told apart by how the work was shared out."""
+
+import numpy as np
+import pytest
+
+import howsure
+
+THREE = range(3)
+
+
+def rated(rng, outputs, raters, prompts=100):
+    """`outputs` and `raters` go by the system and the prompt. Prompts grow harder."""
+    ease = np.sort(rng.normal(0, 0.9, prompts))[::-1]
+    return [
+        {
+            "item": f"{system}{p}-{k}",
+            "annotator": f"r{j}",
+            "rating": int(np.clip(round(3 + ease[p] + own + rng.normal(0, 0.5)), 1, 5)),
+            "system": system,
+            "prompt": f"p{p}",
+        }
+        for p in range(prompts)
+        for system in "XY"
+        for k, own in enumerate(rng.normal(0, 0.3, outputs(system, p)))
+        for j in raters(system, p)
+    ]
+
+
+def own_prompts(rng):
+    rows = rated(rng, lambda system, p: 5, lambda *_: THREE, prompts=40)
+    whose = dict(zip((f"p{p}" for p in rng.permutation(40)), "XY" * 20, strict=True))
+    return [row for row in rows if whose[row["prompt"]] == row["system"]]
+
+
+def mostly_first(rng):
+    return [
+        {"id": n, "model_a": first, "model_b": second, "winner": f"model_{side}"}
+        for n, side in enumerate(rng.choice([*"ab"], 1000, p=[0.7, 0.3]))
+        for first, second in ["XY" if rng.random() < 0.63 else "YX"]
+    ]
+
+
+DESIGNS = {
+    "more outputs on easy prompts": lambda rng: rated(
+        rng, lambda system, p: 3 if system == "X" and p < 50 else 1, lambda *_: THREE
+    ),
+    "the hardest few are missing": lambda rng: rated(
+        rng, lambda system, p: int(system == "Y" or p < 184), lambda *_: THREE, prompts=200
+    ),
+    "one rater also checks one system": lambda rng: rated(
+        rng, lambda *_: 1, lambda system, p: {int(p >= 50), int(p >= 50 and system == "Y")}
+    ),
+    "raters split the systems' prompts differently": lambda rng: rated(
+        rng, lambda *_: 1, lambda system, p: [int(p >= (50 if system == "X" else 90))]
+    ),
+    "each has its own prompts, with several outputs": own_prompts,
+    "one is first a little more often": mostly_first,
+}
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_equal_systems_are_seldom_called_different(name):
+    studies = (DESIGNS[name](np.random.default_rng(seed)) for seed in range(30))
+    assert sum(howsure.compare(rows).pairs["different"][0] for rows in studies) <= 4
+
+
+@pytest.mark.parametrize("name", [*DESIGNS][:4])
+def test_a_better_system_still_shows(name):
+    rows = DESIGNS[name](np.random.default_rng(0))
+    rows = [row | {"rating": row["rating"] + (row["system"] == "Y")} for row in rows]
+    (pair,) = howsure.compare(rows).pairs.rows()
+    assert (pair["system"], pair["different"]) == ("Y", True)
+    assert pair["low"] < 1 < pair["high"]
