@@ -186,7 +186,7 @@ def test_a_judge_in_other_words_is_not_simply_failed():
 
 
 @pytest.mark.parametrize(
-    ("missed", "verdict"), [(0.05, "Passes"), (0.7, "Misses the rarer answers")]
+    ("missed", "verdict"), [(0.05, "Passes"), (0.7, "Agrees far less than the people")]
 )
 def test_a_judge_must_find_the_rare_label(missed, verdict):
     rng = np.random.default_rng(0)
@@ -197,6 +197,28 @@ def test_a_judge_must_find_the_rare_label(missed, verdict):
     found = howsure.judge(rows)
     assert (found.judges["verdict"], found.judges["passes"]) == ([verdict], [verdict == "Passes"])
     assert ("can replace" in found.headline) == (verdict == "Passes")
+
+
+def test_a_judge_must_also_match_the_items_that_one_person_labelled():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=500)
+    people = truth[:, None] ^ (rng.random((500, 3)) < 0.07)
+    judge = np.where(np.arange(500) < 100, truth, rng.integers(2, size=500))
+    rows = [row for row in study(people, judge) if row[0] < 100 or row[1] in ("p0", "gpt-4o")]
+    (row,) = howsure.judge(rows).judges.rows()
+    assert (row["winning_rate"], row["passes"]) == (1, False)
+
+
+def test_a_judge_that_refuses_the_rare_label_does_not_lower_its_corrected_share():
+    rng = np.random.default_rng(0)
+    truth = (rng.random(12_000) < 0.08) * 1
+    is_refused = truth * rng.random(12_000) > 0.5
+    rows = study(truth[:3_000, None], truth)
+    rows = [row for row in rows if row[1] != "gpt-4o" or not is_refused[row[0]]]
+    row = list(howsure.judge(rows, sample="random").estimates.rows())[1]
+    assert row["judge_alone"] < 0.05
+    assert row["low"] < truth.mean() < row["high"]
+    assert row["people"] == pytest.approx(truth[:3_000].mean())
 
 
 def test_an_answer_that_no_person_gave_is_shown_in_the_judges_words():

@@ -674,6 +674,7 @@ export interface PlanRow {
 }
 
 export interface Powered {
+  judge_alone: number | null;
   people: number | null;
   people_low: number | null;
   people_high: number | null;
@@ -683,7 +684,6 @@ export interface Powered {
   items_saved: number | null;
   items: number;
   labelled: number;
-  judge_alone: number;
   judge: string;
   measure: string;
   group: string | null;

@@ -15,8 +15,15 @@ FEWEST_LABELLED = 5
 
 
 def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict[str, Any]:
-    """Columns with a row for each group. `human` is NaN on the items that no person labelled."""
-    size = np.bincount(group).astype(np.float64)
+    """Columns with a row for each group. `human` and `machine` are NaN where they have no label.
+
+    The judge's gaps get its mean, which leaves that mean the same however many go unseen.
+    """
+    size, is_given = np.bincount(group).astype(np.float64), ~np.isnan(machine)
+    answered = np.bincount(group, is_given)
+    judged = np.bincount(group, np.nan_to_num(machine)) / answered.clip(1)
+    given = np.append(human[~np.isnan(human)], machine[is_given])
+    machine = np.where(is_given, machine, judged[group])
     known = ~np.isnan(human)
     y, f, part = human[known], machine[known], group[known]
     labelled = np.bincount(part, minlength=len(size))
@@ -26,7 +33,6 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
         means: Floats = total(part, values, len(size)) / labelled.clip(1)
         return means
 
-    judged = np.bincount(group, machine) / size
     dy, df = y - mean(y)[part], f - mean(f)[part]
     # One weight for all groups, since each has too few items to tune its own.
     weight = np.clip(dy @ df / max(float(df @ df), 1e-12), 0, 1)
@@ -42,7 +48,6 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
     of_judge = np.bincount(group, (machine - judged[group]) ** 2) / size
     alone = variance(dy) / n
     helped = variance(dy - weight * df) / n * (1 + 2 / free) + weight**2 * of_judge / size
-    given = np.append(y, machine)
     scale = (0, 1) if is_share else (given.min(), given.max())
     if not is_share:  # a small sample may well lack the rare large miss
         alone, helped = (
@@ -68,7 +73,7 @@ def powered(human: Floats, machine: Floats, group: Ints, is_share: bool) -> dict
     return {
         "items": size.astype(np.intp),
         "labelled": labelled,
-        "judge_alone": judged,
+        "judge_alone": np.where(answered, judged, np.nan),
         "people": np.where(labelled, mean(y), np.nan),
         "people_low": people_low,
         "people_high": people_high,

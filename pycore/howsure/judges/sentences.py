@@ -19,7 +19,7 @@ _TO_COLLECT = (
     "as the judge. A hundred items make a fairer test."
 )
 _UNTESTED = "Too little data"
-_BLIND = "Misses the rarer answers"
+_BEHIND = "Agrees far less than the people"
 
 
 def verdict(row: Mapping[str, Any], depends: bool) -> str:
@@ -30,7 +30,7 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
     if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
         return "Not clearly above the baseline"
     if row["winning_rate"] >= PASS_MARK and not row["passes"]:
-        return _BLIND
+        return _BEHIND
     return "Passes" if row["passes"] else "Does not pass"
 
 
@@ -82,9 +82,9 @@ def headline(judges: Table, n_items: int) -> str:
         if best["people"] and best["winning_rate"] >= PASS_MARK
         else f"{record}, and passing takes half"
     )
-    if best["verdict"] == _BLIND:
+    if best["verdict"] == _BEHIND:
         own, theirs = (figure(best[key], 2) for key in ("agreement", "people_agreement"))
-        why = f"misses the rarer answers: its agreement is {own}, and the people's {theirs}"
+        why = f"agrees with them far less than they do with each other: {own} against {theirs}"
     subject = f"The closest, {name}," if rows[1:] else "It"
     return (
         f"{opening} is {'not ' * (not rows[1:])}shown to be able to replace your annotators. "
@@ -98,7 +98,7 @@ def estimates_reading(estimates: Table, sample: str | None) -> str:
     row = next(estimates.rows())
     part = (
         f"People labelled {row['labelled']:,} of the {count(row['items'], 'item')} that "
-        f"“{row['judge']}” did."
+        f"“{row['judge']}” was given."
     )
     if sample is None:
         return (

@@ -170,8 +170,8 @@ ROWS = {
     "Judging.misses": _row("JudgeMiss", "", "votes", "judge item text people answer"),
     "Judging.estimates": _row(
         "Powered",
-        "people people_low people_high estimate low high items_saved",
-        "items labelled judge_alone",
+        "judge_alone people people_low people_high estimate low high items_saved",
+        "items labelled",
         "judge measure",
         group=_TEXT,
     ),

@@ -23,7 +23,7 @@ from howsure.workflows.read import opened
 
 _MOST_LABELS = 20
 
-_LOPSIDED, _LEAST_BEHIND = 0.7, 0.2  # the commonest answer's share; a gap in agreement
+_LEAST_BEHIND = 0.2  # in agreement
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _assessed(
     passes = {
         bool(len(contest.who) and contest.winning_rate >= PASS_MARK)
         and is_above
-        and not _is_blind(people, agreement, epsilon)
+        and not _is_far_behind(agreement, epsilon)
         for contest, is_above, agreement in zip(contests, beats, alike, strict=False)
     }
     parted, missed, confusion = likeness.misses(matching, own)
@@ -160,10 +160,10 @@ def _assessed(
     return row, list(Table(judge=[own.name] * tested, annotator=names, **figures).rows()), missed
 
 
-def _is_blind(people: Study, alike: dict[str, Any], epsilon: float) -> bool:
-    """Where one label is most of the items, epsilon would forgive missing all the others."""
+def _is_far_behind(alike: dict[str, Any], epsilon: float) -> bool:
+    """The test forgives missing a rare answer, and never sees the items of only one person."""
     behind = (alike["people_agreement"] or 0) - (alike["agreement"] or 0)
-    return bool(people.vote_shares.max() >= _LOPSIDED and behind > max(2 * epsilon, _LEAST_BEHIND))
+    return bool(behind > max(2 * epsilon, _LEAST_BEHIND))
 
 
 def _estimates(
@@ -183,19 +183,24 @@ def _estimates(
             for labels in (people.labels, own.given.values)
         )
         measures[f"share of “{name}”"] = holds, its[own.given.codes]
-    groupings = [Column.constant("", int(has.sum()))]
+    # What a judge leaves out may be just one kind of item, so the people's all count.
+    kept = has | (np.arange(len(has)) < people.n_items)
+    groupings = [Column.constant("", int(kept.sum()))]
     if by:
         cells = (
             people.fields[by].get(item) or "(none)" for item in (*people.items, *people.unlabelled)
         )
-        groupings.append(Column.of(cells).take(has).ranked(natural))
+        groupings.append(Column.of(cells).take(kept).ranked(natural))
     rows: list[dict[str, Any]] = []
     for grouping in groupings:
         for measure, (of_label, machine) in measures.items():
             human = np.bincount(people.item, of_label[people.label]) / people.per_item
             human = np.append(human, [np.nan] * len(people.unlabelled))
             columns = powered(
-                human[has], machine[has], grouping.codes.astype(np.intp), measure != "mean rating"
+                human[kept],
+                np.where(has, machine, np.nan)[kept],
+                grouping.codes.astype(np.intp),
+                measure != "mean rating",
             )
             if sample != "random":  # a picked part speaks for nothing but itself
                 hidden = ("estimate", "low", "high", "items_saved", "people_low", "people_high")
