@@ -147,6 +147,9 @@ def _aggregation(analysis: Analysis) -> tuple[str | None, ...]:
         if analysis.fit.parts
         else f"We used howsure {summary.version}.",
         "Each choice was aggregated as a yes-or-no question of its own." if study.choices else None,
+        "Teams that seldom shared items, and met the labels at different rates, were fitted apart."
+        if analysis.fit.by_topic
+        else None,
         None if summary.converged else "The fit had not converged when it was stopped.",
         f"Of the annotators, {copies:,} nearly repeated another's answers, and "
         "each such group counted as one vote in the labels, though not in alpha."

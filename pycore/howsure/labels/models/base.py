@@ -8,7 +8,7 @@ import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.votes import likeliest
-from howsure.stats.arrays import Floats, Ints, softmax
+from howsure.stats.arrays import Bools, Floats, Ints, softmax
 
 # Label shares are held near the vote shares with the weight of this many items. Left free in a
 # small study, they can run off to one label and crown whoever always gives it.
@@ -25,6 +25,9 @@ class Leaders:
         self.item = np.arange(p.shape[1])
         self.label = likeliest(p)
         self.p: Floats = p[self.label, self.item]
+
+    def of(self, items: Bools) -> "Leaders":
+        return Leaders(self._all[:, items])
 
     def leverage(self, label: Ints | int, item: Ints) -> Floats:
         """How the log odds of each item's top label move with the log score of `label`."""

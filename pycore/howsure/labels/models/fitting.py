@@ -27,6 +27,7 @@ from howsure.labels.models.mace import Mace, fit_mace
 from howsure.labels.models.majority import hedged, majority_vote, vote_with_shares
 from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
 from howsure.labels.models.skills import skills
+from howsure.labels.models.topics import ByTopic, Fitter, by_topic, teams_of, topics_of
 from howsure.labels.models.votes import likeliest, with_gold, with_random_gold
 from howsure.stats.arrays import Floats, Ints, total
 
@@ -127,6 +128,7 @@ def fit_with_labels(
         warm_up=warm,
         unseen=unseen,
         missed_if_independent=tuple(missed),
+        by_topic=any(isinstance(own, ByTopic) for own in fitted.plain),
         converged=converged,
         changes_with_model=np.any([part.contested for part in parts], axis=0) & weighs,
     )
@@ -159,7 +161,7 @@ def _fit_parts(votes: Study, name: ModelName, by_order: ByOrder | None) -> tuple
 
 def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
     """MACE starts the others."""
-    fits: list[Callable[[Mace], tuple[Model, bool]]] = []
+    fits: list[Fitter] = []
     if name == "glad":
         fits = [fit_glad]
     elif name == "dawid-skene":
@@ -168,7 +170,9 @@ def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
         fits = (
             [fit_dawid_skene] if is_ordered(maces[0][0].study) else [fit_dawid_skene, fit_two_kinds]
         )
-    done = [[fit(mace) for fit in fits] or [(mace, converged)] for mace, converged in maces]
+    # The models that have a name stay as they were published.
+    team = teams_of(maces[0][0].study) if name == "auto" else None
+    done = [_fit_each(fits or [lambda own: (own, True)], mace, team) for mace, _ in maces]
     models = [tuple(model for model, _ in own) for own in done]
     plain = [own[0] for own in models]
     shared, chosen = auto.shared_mistakes(plain), plain
@@ -180,6 +184,12 @@ def _fit_models(name: ModelName, maces: list[tuple[Mace, bool]]) -> _Models:
         chosen = [majority_vote(mace.study) for mace, _ in maces]
     converged = all(ok for _, ok in chain(maces, *done))
     return _Models(chosen, plain, shared, converged, maces[0][0].candidates)
+
+
+def _fit_each(fits: list[Fitter], mace: Mace, team: Ints | None) -> list[tuple[Model, bool]]:
+    if team is not None and (topic := topics_of(mace.study, team)).any():
+        return by_topic(fits, mace.study, topic)
+    return [fit(mace) for fit in fits]
 
 
 def _nameless(study: Study) -> Study:
