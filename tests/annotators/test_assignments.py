@@ -157,3 +157,13 @@ def test_a_second_look_at_low_ratings_makes_nobody_lenient():
     found = howsure.analyze(frame[(frame["annotator"] == "w0") | (first <= 2)], level="interval")
     assert "than average" not in found.leads.annotators
     assert SCREENED in found.summary.caveats
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_only_partner_of_a_guesser_may_be_as_good_as_they_are(seed):
+    who = by(lambda i: (0, 1) if i % 2 else (2 + i % 3, 5) if i % 4 else (2, 3, 4))
+    found = howsure.analyze(collected(who, [1 / 3] + [0.93] * 5, 450, seed))
+    _, partner, *others = found.annotators.rows()
+    assert partner["accuracy_low"] < 0.93 < partner["accuracy_high"]
+    assert "a third person" in partner["reason"]
+    assert all(own["verdict"] == "reliable" for own in others)

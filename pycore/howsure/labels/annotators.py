@@ -22,6 +22,11 @@ PERSONNEL_WARNING = (
     "Read their answers and talk to them first."
 )
 
+CONFOUNDED = (
+    "Their slips cannot be told from their partners', so have a third person judge some of the "
+    "same items."
+)
+
 _ESTIMATES = ("ability", "ability_se", "accuracy", "accuracy_low", "accuracy_high")
 _FURTHER = ("ability_low", "ability_high")
 _MIX_UPS_WORTH_NAMING = 3
@@ -184,6 +189,7 @@ def _reason(row: dict[str, Any], informed: float, has_choices: bool) -> str:
         "But some of that could come from favouring the common label." if flattered else None,
         "The verdict goes by single choices." if has_choices else None,
         _MEANINGS[row["verdict"]],
+        CONFOUNDED if row["verdict"] == "too_little_data" and row["accuracy_high"] == 1 else None,
         habit,
     )
 

@@ -10,12 +10,14 @@ from howsure.annotators.assignments import screeners
 from howsure.data.results import Table
 from howsure.data.scales import values_of
 from howsure.data.study import Study
-from howsure.labels.annotators import habit_of, withheld
+from howsure.labels.annotators import CONFOUNDED, habit_of, withheld
 from howsure.labels.verdicts import DEPENDS, Verdicts
 from howsure.ratings.scores import Scores
+from howsure.stats.arrays import Bools
 from howsure.wording import count, digits_for, listed, sentences
 
 _CONSISTENT, _HARDLY, _LUCK, _NARROW = 0.7, 0.3, 0.1, 0.5
+_FOLLOWING_Z = 2.5
 _NOTICEABLE = 0.025  # of the scale's range
 
 _NAMES = {
@@ -53,6 +55,8 @@ def with_raters(table: Table, study: Study, scores: Scores) -> Table:
     """The table of annotators, with severity and consistency in place of its verdicts."""
     # The model can put one answer to everything down to severity, but it correlates with nothing.
     is_stuck = np.array([own is not None for own in table["same_answer"]], dtype=np.bool_)
+    if is_stuck.any():
+        is_stuck &= ~_follow_the_others(study)
     table, verdicts = Table(table), np.where(is_stuck, "chance", rater_verdicts(scores)).tolist()
     consistency = np.where(is_stuck, np.nan, scores.consistency)
     for name, figures in ("severity", scores.severity), ("consistency", consistency):
@@ -69,18 +73,35 @@ def with_raters(table: Table, study: Study, scores: Scores) -> Table:
     return table
 
 
+def _follow_the_others(study: Study) -> Bools:
+    """(raters,): whether their ratings clearly rise with the rest's, as a lenient rater's few
+    below the top of the scale do."""
+    rating, who = values_of(study)[study.label], study.annotator
+    peers = study.per_item[study.item] - 1
+    others = (np.bincount(study.item, rating)[study.item] - rating) / peers.clip(1)
+    n = np.bincount(who, peers > 0).clip(1)
+    x, y = (
+        (own - (np.bincount(who, own * (peers > 0)) / n)[who]) * (peers > 0)
+        for own in (rating, others)
+    )
+    spread = np.sqrt(np.bincount(who, x * x) * np.bincount(who, y * y) / n)
+    found: Bools = np.bincount(who, x * y) > _FOLLOWING_Z * spread + 1e-9
+    return found
+
+
 def _reason(row: dict[str, Any], digits: int) -> str:
     if habit := habit_of(row):
         return habit
     if row["severity"] is None:
         return "Too few items have two ratings to compare raters."
     digits = max(digits, digits_for(row["severity_high"] - row["severity_low"]))
-    return (
+    return sentences(
         f"From {count(row['judgments'], 'rating')}, their severity is between "
         f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "
         "far below the average rater they rate the same item. Their judgment's correlation with "
         f"the items' scores is between {row['consistency_low']:z.2f} and "
-        f"{row['consistency_high']:z.2f}."
+        f"{row['consistency_high']:z.2f}.",
+        CONFOUNDED if row["consistency_high"] == 1 else None,
     )
 
 

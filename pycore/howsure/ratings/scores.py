@@ -8,7 +8,7 @@ from howsure.annotators import copies
 from howsure.annotators.overlap import busiest, linked_groups
 from howsure.data.scales import is_fine, values_of
 from howsure.data.study import Study
-from howsure.labels.models.information import products
+from howsure.labels.models.information import is_confounded, products, variances
 from howsure.ratings.model import NOISE, GradedResponse, fit_graded_response
 from howsure.stats.arrays import Floats, Ints, blocks, total
 from howsure.stats.special import Z95, t_quantile
@@ -171,8 +171,14 @@ def _consistency(model: GradedResponse, share: Floats) -> Floats:
     fisher = np.arctanh(value)
     se = 1 / np.hypot(1 / se, 1 / np.hypot(fisher.std(), _CONSISTENCY_SD))
     ends: Floats = np.tanh(fisher + np.outer([0, -Z95, Z95], se))
-    alone = team < _TEAM
-    ends[1, alone], ends[2, alone] = (ends[1] * np.abs(ends[1]))[alone], 1
+    size = study.per_item[study.item]
+    beside_two = total(study.annotator, size > 2, study.n_annotators)
+    alone = (team < _TEAM) | is_confounded(
+        1 / variances(study, 1.0 * (size == 2), beside_two + 1), n
+    )
+    is_turned = np.isin(group, group[alone & (ends[2] < 0)])  # and the votes cannot say by whom
+    ends[1, alone] = np.where(is_turned, -1, ends[1] * np.abs(ends[1]))[alone]
+    ends[2, alone] = 1
     return ends
 
 

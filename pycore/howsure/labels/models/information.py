@@ -4,7 +4,18 @@ import numpy as np
 
 from howsure.annotators.overlap import busiest, judgments_of
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, Ints, pairs_within, total
+from howsure.stats.arrays import Bools, Floats, Ints, pairs_within, total
+
+_TELLING, _LEAST_KEPT = 30, 1 / 3
+
+
+def is_confounded(worth: Floats, judgments: Floats) -> Bools:
+    """(annotators,): whether their many judgments hardly tell their own skill from their partners'.
+
+    Two people's agreement fixes only the product of their skills, so any fault may be the other's.
+    """
+    found: Bools = (judgments >= _TELLING) & (worth < np.minimum(_TELLING, _LEAST_KEPT * judgments))
+    return found
 
 
 def variances(study: Study, score: Floats, prior: Floats | float) -> Floats:

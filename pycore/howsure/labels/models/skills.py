@@ -12,7 +12,7 @@ import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.glad import Glad, ability_at
-from howsure.labels.models.information import variances
+from howsure.labels.models.information import is_confounded, variances
 from howsure.labels.models.votes import blind_guess
 from howsure.stats.arrays import Bools, Floats, regroup, total
 from howsure.stats.intervals import wilson
@@ -74,7 +74,8 @@ def skills(
     least = shares.min(axis=0)
     low, high = wilson(least, worth)
     low = (least - np.hypot(least - low, unseen)).clip(0)
-    high = (least + np.hypot(high - least, _GAP * spread)).clip(max=1)
+    may_be_perfect = is_confounded(worth, n)
+    high = (least + np.hypot(high - least, _GAP * spread) + may_be_perfect).clip(max=1)
 
     informed = (gained + gained.sum() / room.sum()) / (room + 1)
     se = np.sqrt((variance + 1) * inflation) / (room + 1)
@@ -84,7 +85,7 @@ def skills(
     margin = Z95 / np.hypot(1 / se, 1 / _PRIOR_SD)
     ends = expit(logit(right) + handicap + np.outer([0, -1, 1], margin))
     stretched = chance + (ends[2] - chance) * _if_slips(study, gained.sum() / room.sum())
-    ends[2] = np.maximum(ends[2], np.minimum(stretched, 1 - 0.5 / (n + 2)))
+    ends[2] = np.maximum(ends[2], np.minimum(stretched + may_be_perfect, 1 - 0.5 / (n + 2)))
     scaled = (ends - chance) / (1 - chance), ability_at(ends, glad.sd, 1 / chance)
     return Skills(*np.vstack([*scaled, accuracy.clip(low, high), low, high, inflation]))
 
