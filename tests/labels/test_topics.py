@@ -29,6 +29,15 @@ def test_a_topic_is_not_taken_for_its_teams_habit(shares):
     assert "fitted apart" in howsure.methods(found)
 
 
+def test_a_lead_who_judges_everything_does_not_hide_the_teams():
+    rows, truth = teams((0.1, 0.5))
+    found = howsure.analyze(
+        [(i, "lead" if who in ("w0", "w1") and i >= 10 else who, own) for i, who, own in rows]
+    )
+    assert found.fit.by_topic
+    assert np.mean(found.labels["label"][::2] != truth) < 0.04
+
+
 def test_teams_with_like_items_are_fitted_together():
     assert not any(howsure.analyze(teams((0.3, 0.3), n)[0]).fit.by_topic for n in range(10))
 

@@ -21,6 +21,7 @@ Fitter = Callable[[Mace], tuple[Model, bool]]
 
 _MOST_PEOPLE = 50  # in a larger crowd, everyone meets few of the others
 _SELDOM = 0.5  # of the items that two people would share by chance
+_EVERYWHERE = 0.9  # of the items
 _FEWEST_ITEMS = 50  # that were judged more than once
 _SAMPLE = 20_000  # judgments
 _UNLIKE = 0.1  # the share of a topic's votes that would have to change, to be as the rest's
@@ -33,11 +34,12 @@ def teams_of(study: Study) -> Ints:
         return np.zeros(study.n_items, np.intp)
     # A sample at even steps could fall in with a rota.
     sample = np.arange(study.n_items) * 5**0.5 % 1 < _SAMPLE / study.n_judgments
-    shared = Overlap.of(study, sample).shared
+    links = study.per_annotator < _EVERYWHERE * study.n_items  # a lead is in no team
+    shared = Overlap.of(study, sample).shared * np.outer(links, links)
     met = shared.sum(axis=1)
     one, other = np.nonzero((shared > 0) & (shared * met.sum() >= _SELDOM * np.outer(met, met)))
     team = coded(components(one, other, len(met)))[1]
-    if not team.any():
+    if not team.any() or not links.any():
         return np.zeros(study.n_items, np.intp)
     return majority(replace(study.bare(), label=team[study.annotator], labels=("",) * len(met)))[0]
 
