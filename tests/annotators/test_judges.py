@@ -199,14 +199,24 @@ def test_a_judge_must_find_the_rare_label(missed, verdict):
     assert ("can replace" in found.headline) == (verdict == "Passes")
 
 
-def test_a_judge_must_also_match_the_items_that_one_person_labelled():
+def test_a_pass_on_only_the_items_that_several_people_labelled_says_so():
     rng = np.random.default_rng(0)
     truth = rng.integers(2, size=500)
     people = truth[:, None] ^ (rng.random((500, 3)) < 0.07)
-    judge = np.where(np.arange(500) < 100, truth, rng.integers(2, size=500))
+    judge = truth ^ ((np.arange(500) >= 100) & (rng.random(500) < 0.35))
     rows = [row for row in study(people, judge) if row[0] < 100 or row[1] in ("p0", "gpt-4o")]
-    (row,) = howsure.judge(rows).judges.rows()
-    assert (row["winning_rate"], row["passes"]) == (1, False)
+    assert "tested only on the 100 items" in howsure.judge(rows).headline
+    assert "tested only" not in howsure.judge(study(people, truth)).headline
+
+
+def test_a_judge_that_gives_only_the_top_two_ratings_does_not_pass():
+    rng = np.random.default_rng(0)
+    quality = rng.normal(size=(600, 1))
+    people = 1 + np.searchsorted(
+        [-1.6, -1.2, -0.8, -0.4], 0.9 * quality + rng.normal(0, 0.44, (600, 3))
+    )
+    found = howsure.judge(study(people, 4 + (quality[:, 0] > -1)), level="interval")
+    assert found.judges["verdict"] == ["Agrees far less than the people"]
 
 
 def test_a_judge_that_refuses_the_rare_label_does_not_lower_its_corrected_share():

@@ -71,3 +71,16 @@ def test_a_better_system_still_shows(name):
     (pair,) = howsure.compare(rows).pairs.rows()
     assert (pair["system"], pair["different"]) == ("Y", True)
     assert pair["low"] < 1 < pair["high"]
+
+
+def test_a_systems_few_versions_are_no_prompts():
+    rows = [
+        row
+        | {
+            "rating": row["rating"] + (row["system"] == "Y"),
+            "prompt": f"{row['system']}{n % 5 < 2}",
+        }
+        for n, row in enumerate(rated(np.random.default_rng(0), lambda *_: 1, lambda *_: [0]))
+    ]
+    found = howsure.compare(rows, layout="long", item_column="item", label_column="rating")
+    assert (found.prompt_column, found.pairs["different"]) == (None, [True])

@@ -9,13 +9,15 @@ LABELS = np.array(["cat", "dog"])
 ITEMS = 800
 
 
-def teams(shares, seed=0, spell=str):
-    """The judgments, and the truth of the first team's items. All six judge the first ten."""
+def teams(shares, seed=0, spell=str, shared=10):
+    """The judgments, and the truth of the first team's items. All six judge the first few."""
     rng = np.random.default_rng(seed)
     truth = (rng.random(ITEMS) < np.tile(shares, ITEMS // 2)) * 1
     said = LABELS[truth[:, None] ^ (rng.random((ITEMS, 6)) < 0.1)]
     rows = [
-        (i, f"w{j}", spell(own)) for (i, j), own in np.ndenumerate(said) if i < 10 or j % 2 == i % 2
+        (i, f"w{j}", spell(own))
+        for (i, j), own in np.ndenumerate(said)
+        if i < shared or j % 2 == i % 2
     ]
     return rows, LABELS[truth[::2]]
 
@@ -40,6 +42,18 @@ def test_a_lead_who_judges_everything_does_not_hide_the_teams():
 
 def test_teams_with_like_items_are_fitted_together():
     assert not any(howsure.analyze(teams((0.3, 0.3), n)[0]).fit.by_topic for n in range(10))
+
+
+@pytest.mark.parametrize(
+    ("lazy", "chance"), [(["w2", "w4"], 1), (["w4"], 1), (["w0", "w2", "w4"], 0.6)]
+)
+def test_a_teams_habits_are_not_taken_for_its_topic(lazy, chance):
+    rng = np.random.default_rng(0)
+    rows = [
+        (i, who, "cat" if who in lazy and rng.random() < chance else own)
+        for i, who, own in teams((0.5, 0.5), shared=80)[0]
+    ]
+    assert not howsure.analyze(rows).fit.by_topic
 
 
 def test_the_votes_of_an_item_still_add_up_to_its_probability():

@@ -24,6 +24,11 @@ def test_those_who_meet_only_a_poor_lead_are_not_blamed(lead, seed):
         assert row["verdict"] == "too_little_data"
 
 
+def test_a_guesser_shows_between_partners_who_agree_with_someone_else():
+    rows = raters([0, 0.9, 0.9, 0.9], lambda i: (i % 4, (i + 1) % 4), 0, items=600)
+    assert [row["verdict"] == "chance" for row in rows] == [True, False, False, False]
+
+
 def test_a_lenient_rater_at_the_top_of_the_scale_still_follows_the_items():
     ceiling = {"cuts": (-2.3, -1.8, -1.3, -0.7), "leniency": np.array([1.1, 0, 0, 0])}
     lenient = [raters([0.85] * 4, lambda i: range(4), seed, **ceiling)[0] for seed in range(8)]

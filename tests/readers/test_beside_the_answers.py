@@ -72,6 +72,21 @@ def test_a_question_s_name_with_gold_after_it_holds_its_known_answers(name):
     assert study.gold == {item: label for (item, _), label in known.items() if label}
 
 
+def test_a_flag_for_the_gold_items_is_not_taken_for_their_answers():
+    answers = synthetic(("0", "1"), 60)
+    flags = {key: str(int(key[0][-1] in "135")) for key in answers}
+    assert offers(long_table({"is_spam": answers, "is_spam_gold": flags}), "is_spam_gold")
+
+
+def test_two_columns_of_names_beside_a_label_are_no_coders():
+    rows = [
+        (item, ("Emil", "Frida")[n % 2], ("Gus", "Hedda", "Ivo")[n % 3], label)
+        for n, ((item, _), label) in enumerate(synthetic(n_items=60, people=["one"]).items())
+    ]
+    readings = offers(table([("item", "annotator1", "annotator2", "label"), *rows]))
+    assert "label" in readings[0]["label_column"]
+
+
 @pytest.mark.parametrize("model", ["FinBERT", "BERTweet", "DenseNet"])
 def test_a_name_written_as_models_are_is_asked_about(model):
     team = ("Anna", "Ben", model)

@@ -295,10 +295,11 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
     system, found = Column.combined([_field(study, name) for name in systems]), {}
     for name in study.fields.keys() - {*systems, *chain(*sided(study.fields))}:
         column, is_named = _field(study, name), not _PROMPT.isdisjoint(words(name))
+        are_many = column.n_distinct >= _FEWEST_UNNAMED_PROMPTS * system.n_distinct
         if (
             column.n_distinct < 2
             or not (column.n_distinct < column.n_filled if is_named else column.repeats)
-            or (system.follows(column) and not is_named)
+            or (system.follows(column) and not (is_named and are_many))
             or column.follows(system)
         ):
             continue

@@ -10,13 +10,14 @@ from howsure.comparisons.estimates import meetings, reaches, strengths
 from howsure.data.results import Estimate, Table
 from howsure.stats.arrays import Floats, Ints, n_distinct, total
 from howsure.stats.intervals import wilson
-from howsure.stats.special import Z95, expit, t_quantile
+from howsure.stats.special import Z95, expit, normal_quantile, t_quantile
 
 LEVEL = 0.05  # the risk of calling any equal systems different
 POWER = 0.8
 _MOST_MORE = 1e7
 _UNFAIR = 2.5  # standard errors; prompts that are missing at random seldom reach it
 _UNEVEN = 0.3  # first in 65% of its comparisons, and second in 35%
+_BY_CHANCE = 0.0025  # either way, over all systems
 _FEWEST_SHARED, _MOST = 6, 0.9
 
 
@@ -48,8 +49,9 @@ def has_unfair_prompts(design: Design) -> bool:
     ease = total(own, others, n) / prompts
     # The fewer prompts a system lacks, the less chance can move the ease of the rest.
     lacking = 1 - prompts / n_distinct(prompt)
-    by_chance = apart.std() * np.sqrt(lacking / prompts)
-    return bool((np.abs(ease) > _UNFAIR * by_chance + 1e-9)[lacking > 0].any())
+    z = -normal_quantile(_BY_CHANCE / max(int(np.count_nonzero(lacking)), 1)) * np.sqrt(lacking)
+    bound = np.minimum(z, _UNFAIR) * apart.std() / np.sqrt(prompts)
+    return bool((np.abs(ease) > bound + 1e-9)[lacking > 0].any())
 
 
 def has_unequal_prompts(design: Design) -> bool:

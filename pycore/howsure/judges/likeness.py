@@ -44,10 +44,15 @@ def agreement(matching: Matching, judge: Answers) -> dict[str, Any]:
         margin = Z95 * np.sqrt((apart.var(ddof=1) + unseen) / len(items)) / across
     compared = size > 1
     of_people = 1 - among[compared].mean() / chance if compared.any() and chance > 1e-12 else np.nan
+    beside_two = (
+        1 - apart[compared].mean() / across if compared.any() and across > 1e-12 else np.nan
+    )
+    found["compared_items"] = int(compared.sum())
     figures = {
         "agreement": value,
         "agreement_low": np.maximum(value - margin, -1),
         "agreement_high": np.minimum(value + margin, 1),
+        "compared_agreement": beside_two,
         "people_agreement": of_people,
     }
     return found | {name: None if np.isnan(own) else float(own) for name, own in figures.items()}

@@ -18,6 +18,7 @@ _TO_COLLECT = (
     "items "
     "as the judge. A hundred items make a fairer test."
 )
+_FAR = 0.2  # in agreement
 _UNTESTED = "Too little data"
 _BEHIND = "Agrees far less than the people"
 
@@ -38,6 +39,18 @@ def _on_few(row: Mapping[str, Any], n_items: int) -> str:
     """Where a judge left many of the people's items unanswered."""
     is_partial: bool = row["items"] < EVERYTHING * n_items
     return f" on the {row['items']:,} of {n_items:,} items that it answered" * is_partial
+
+
+def _on_the_compared(row: Mapping[str, Any]) -> str | None:
+    """Where it does far worse on the items of one person, which the test never sees."""
+    if (row["compared_agreement"] or 0) - (row["agreement"] or 0) < _FAR:
+        return None
+    tested, whole = (figure(row[key], 2) for key in ("compared_agreement", "agreement"))
+    return (
+        f"But “{row['judge']}” was tested only on the {row['compared_items']:,} items that several "
+        f"people labelled. Its agreement is {tested} there, and {whole} over all {row['items']:,}, "
+        "so have some of the rest labelled again before you rely on it."
+    )
 
 
 def _agreement(row: Mapping[str, Any]) -> str | None:
@@ -72,9 +85,10 @@ def headline(judges: Table, n_items: int) -> str:
             f" The other {count(len(rows) - len(passing), 'judge does', 'judges do')} not pass."
             * (len(passing) < len(rows))
         )
-        return (
+        return sentences(
             f"{listed(passing)} can replace an annotator on this question. "
-            f"{name if passing[1:] else 'It'} {record}.{others}"
+            f"{name if passing[1:] else 'It'} {record}.{others}",
+            *(_on_the_compared(row) for row in rows if row["passes"]),
         )
     opening = f"None of the {len(rows)} judges" if rows[1:] else name
     why = (
@@ -83,7 +97,7 @@ def headline(judges: Table, n_items: int) -> str:
         else f"{record}, and passing takes half"
     )
     if best["verdict"] == _BEHIND:
-        own, theirs = (figure(best[key], 2) for key in ("agreement", "people_agreement"))
+        own, theirs = (figure(best[key], 2) for key in ("compared_agreement", "people_agreement"))
         why = f"agrees with them far less than they do with each other: {own} against {theirs}"
     subject = f"The closest, {name}," if rows[1:] else "It"
     return (

@@ -177,9 +177,18 @@ def _consistency(model: GradedResponse, share: Floats) -> Floats:
         1 / variances(study, 1.0 * (size == 2), beside_two + 1), n
     )
     is_turned = np.isin(group, group[alone & (ends[2] < 0)])  # and the votes cannot say by whom
+    # A partner is as consistent as their best match shows, and so cannot take all the blame.
+    proven = _best_partner(study, _best_partner(study, ends[1])).clip(1e-9)
     ends[1, alone] = np.where(is_turned, -1, ends[1] * np.abs(ends[1]))[alone]
-    ends[2, alone] = 1
+    ends[2, alone] = np.where(is_turned, 1, (ends[2] / proven).clip(0, 1))[alone]
     return ends
+
+
+def _best_partner(study: Study, values: Floats) -> Floats:
+    """(raters,): the greatest value, or 0, of those with whom each rated as a pair."""
+    pairs, best = study.annotator[study.per_item[study.item] == 2].reshape(-1, 2), values * 0
+    np.maximum.at(best, pairs, values[pairs[:, ::-1]])
+    return best
 
 
 def _checked_severity(

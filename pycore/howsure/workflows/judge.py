@@ -161,8 +161,8 @@ def _assessed(
 
 
 def _is_far_behind(alike: dict[str, Any], epsilon: float) -> bool:
-    """The test forgives missing a rare answer, and never sees the items of only one person."""
-    behind = (alike["people_agreement"] or 0) - (alike["agreement"] or 0)
+    """The test counts a tie as a win, and so forgives missing all the rarer answers."""
+    behind = (alike["people_agreement"] or 0) - (alike["compared_agreement"] or 0)
     return bool(behind > max(2 * epsilon, _LEAST_BEHIND))
 
 

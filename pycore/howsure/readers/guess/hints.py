@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from howsure.readers import names
-from howsure.readers.guess.scales import share_within
+from howsure.readers.guess.scales import agreement_across, share_within
 
 if TYPE_CHECKING:
     from howsure.readers.guess.profile import Profile
 
 Hints = Iterator[str | None]  # None stands for a column that may be anything
 
+_MATCHING = 0.3
 _YES_OR_NO = {"true", "false", "yes", "no", "0", "1"}
 
 
@@ -26,9 +27,10 @@ def hint_of(table: "Profile", name: str) -> str | None:
 
 def _signed(table: "Profile", name: str, hint: str | None) -> Hints:
     """The end of the name says whose answers these are."""
-    *stem, last = names.words(name) or ("",)
-    if not hint and stem and last in names.SURE_GOLD and tuple(stem) in map(names.words, table):
-        yield "gold"  # as is_spam_gold beside is_spam
+    if not hint and names.words(name)[-1:] == ("gold",):  # as is_spam_gold, unless that is a flag
+        for asked in (n for n in table if names.words(n) == names.words(name)[:-1]):
+            if agreement_across(*table.matrix((asked, name))) > _MATCHING:
+                yield "gold"
     is_from_run = name in table.new and "#" in table.unfold[-1]
     if hint == "member" and is_from_run and len(names.words(name)[-1]) == 1:
         yield "annotator"  # as annotator_G, from annotator_G1 and annotator_G2

@@ -39,7 +39,8 @@ def rater_pools(table: Profile) -> list[Columns]:
     alone = [name for name in free if not any(name in pool for pool in pools)]
     if not pools and len(people := [name for name in alone if names.is_person(name)]) > 1:
         are_apart = len({*map(person_in, people)} - {()}) == len(people)
-        is_pair = are_apart and all(map(table.has_few_labels, people))
+        are_names = table.hinted(*ASKED) or any(holds_people(table, name) for name in people)
+        is_pair = are_apart and not are_names and all(map(table.has_few_labels, people))
         is_pair = is_pair or _is_related(table, (people[0],), people[1])
         pools, alone = [tuple(people)] * is_pair, []  # two who each have their own words
     pools.sort(key=lambda pool: naming(pool) in ("subjects", "unknown"))
