@@ -29,6 +29,24 @@ def test_novices_who_confuse_two_labels_do_not_make_copies_of_the_experts():
     assert not any(howsure.analyze(rows).annotators["copy_of"])
 
 
+def test_two_nearly_flawless_experts_are_no_copies_but_a_touched_up_sheet_is():
+    rng = np.random.default_rng(1)
+    truth = rng.integers(3, size=2000)
+
+    def votes(seen, accuracy):
+        slip = rng.integers(1, 3, len(seen)) * (rng.random(len(seen)) > accuracy)
+        return (seen + slip) % 3
+
+    def copies(*pair):
+        sheets = [*pair, *(votes(truth, 0.85) for _ in range(3))]
+        rows = [(i, f"r{j}", LABELS[k]) for j, own in enumerate(sheets) for i, k in enumerate(own)]
+        return sum(map(bool, howsure.analyze(rows).annotators["copy_of"]))
+
+    assert copies(votes(truth, 0.998), votes(truth, 0.998)) == 0
+    sheet = votes(truth, 0.85)
+    assert copies(sheet, votes(sheet, 0.996)) == 1
+
+
 def test_gold_clears_experts_where_some_items_mislead_all_the_novices():
     rows, truth = team(lambda item, truth, rng: (truth + (item % 6 == 0)) % 3)
     assert any(howsure.analyze(rows).annotators["copy_of"])

@@ -102,12 +102,17 @@ def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) ->
     (within, chances), (between, met) = kappa(block, block), kappa(block, others)
     if met < _FEWEST_DISAGREEMENTS or within < _ALIKE or 1 - between < _FURTHER * (1 - within):
         return False
-    if within >= _IDENTICAL and chances * block.sum() / 2 >= _CHANCES_TO_DIFFER and between < 0.95:
-        return True
     among_others, compared = kappa(others, others)
     explained = max(between, 0) ** 2 / within
-    excess = among_others - explained - _MOST_SHARED * (1 - explained)
     se = 0.5 / np.sqrt(max(min(chances, met, compared), 1))  # about that of a kappa
+    if within >= _IDENTICAL and chances * block.sum() / 2 >= _CHANCES_TO_DIFFER and between < 0.95:
+        # Those who differ now and then, and whom the others never catch out, are simply that good.
+        can_tell = (
+            gained[block][:, block].sum() < room[block][:, block].sum()
+            and compared >= _CHANCES_TO_DIFFER
+        )
+        return bool(not can_tell or among_others - explained > _EXCESS_ERRORS * se)
+    excess = among_others - explained - _MOST_SHARED * (1 - explained)
     # Others who are about as united are a rival camp, and either side could be the right one.
     closer = within - among_others > _STANDARD_ERRORS * se * np.sqrt(
         2 * (2 - within - among_others)
