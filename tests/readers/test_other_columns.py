@@ -169,7 +169,7 @@ def test_remarks_with_na_between_are_no_part_of_the_item():
 def test_content_on_the_scale_of_the_other_ratings_is_not_lost():
     draw = random.Random(0).choice
     asked = {"grammar": GRADE, "content": {key: draw("12345") for key in GRADE}}
-    assert offered(long_table(asked), '"content" may be an answer')[0] == asked
+    assert by_question(long_table(asked)) == asked
 
 
 def test_a_unanimous_question_beside_a_nearly_unanimous_one_is_asked_about():

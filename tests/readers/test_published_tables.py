@@ -191,6 +191,8 @@ def test_a_word_among_ratings_does_not_make_them_names():
     ("team", "suspect"),
     [
         (("human_1", "human_2", "gpt4o_score", "claude_score"), "claude_score"),
+        (("human_score", "gpt4_score", "claude_score"), "claude_score"),
+        (("human_0", "human_1", "cls"), "cls"),
         (("GPT-4", "Gemini", "Claude"), "Claude"),
         (("ana", "ben", "AI"), "AI"),
         (("Anna", "Ben", "gpt-4o", "Claude"), None),
@@ -457,3 +459,49 @@ def test_columns_of_votes_with_uneven_totals_are_offered_as_counts():
     rows = [(item, *map(own.count, WORDS)) for item, own in given.items()]
     header = ("id", *(f"{word}_vote" for word in WORDS))
     assert offers(table([header, *rows]), "may count votes")[0]["layout"] == "counts"
+
+
+def test_lists_of_experts_and_of_the_crowd_are_not_pooled_unasked():
+    answers = synthetic(people="abcdefg")
+
+    def listed(item, people):
+        return [{"label": answers[item, who]} for who in people]
+
+    file = as_json(
+        [
+            {
+                "id": i,
+                "expert_annotations": listed(i, "abc"),
+                "turker_annotations": listed(i, "defg"),
+            }
+            for i in items_of(answers)
+        ]
+    )
+    readings = [checked_read(file, **own).studies for own in offers(file, "may belong together")]
+    assert [[study.n_judgments for study in own] for own in readings[:2]] == [[60, 80], [140]]
+
+
+def test_students_and_their_tasks_make_the_items_of_a_rubric():
+    asked = {
+        name: synthetic(labels="1234", n_items=60, seed=seed)
+        for seed, name in enumerate(("Content", "Organization", "Language"))
+    }
+    rows = [
+        (
+            1000 + int(item[1:]) // 2,
+            who,
+            1 + int(item[1:]) % 2,
+            *(q[item, who] for q in asked.values()),
+        )
+        for item, who in asked["Content"]
+    ]
+    file = table([("student", "rater", "task", *asked), *rows])
+    studies = checked_read(file, **offers(file)[0]).studies
+    assert {study.question: study.n_items for study in studies} == dict.fromkeys(asked, 60)
+
+
+def test_ids_of_assignments_do_not_crowd_out_the_id_on_which_people_meet():
+    answers = synthetic(n_items=60)
+    batch = {key: f"{key[1]}{int(key[0][1:]) // 10}" for key in answers}
+    rows = [(f"H{batch[key]}", key[1], batch[key], key[0], own) for key, own in answers.items()]
+    assert one(table([("HITId", "WorkerId", "hit", "sid", "label"), *rows])) == answers

@@ -92,7 +92,11 @@ _OPTIONS = {
     "label_column": (_COLUMNS, "NAME", "A column of labels, or FIRST..LAST. Repeat for several."),
     "label_group": (_COLUMNS, "QUESTION=A,B", "A question and its columns. Repeat for several."),
     "question_column": (_COLUMNS, "NAME", "The column that says which question a row answers."),
-    "unfold": (_COLUMNS, "NAME", "A column of lists, or numbered ones as text#. Repeat."),
+    "unfold": (
+        _COLUMNS,
+        "NAME",
+        "A column of lists, numbered ones as text#, or system=NAME. Repeat.",
+    ),
     "text_column": (_COLUMNS, "NAME", "A column of item texts. Repeat for several."),
     "time_column": (_COLUMNS, "NAME", "The column that says when a judgment was made."),
     "duration_column": (_COLUMNS, "NAME", "The column that says how long it took."),

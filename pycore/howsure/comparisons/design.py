@@ -235,7 +235,10 @@ def _systems(study: Study, by: str | None) -> tuple[str, ...]:
         return found
     if choices := named or study.groupings():
         raise AmbiguousInput("Which column names the systems?", "by", choices)
-    raise InputError("No column names the system behind each item. Add one, and give it as --by.")
+    raise InputError(
+        "No column names the system behind each item. Add one, and give it as --by. Where systems "
+        "have columns of their own, give each as system=NAME in --unfold."
+    )
 
 
 def _pair(study: Study) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Rows that hold several judgments, in lists or in numbered columns, as a row for each."""
+"""Rows that hold several judgments, in lists or in runs of columns, as a row for each."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,11 +13,13 @@ from howsure.data.cells import NO_CHOICE, as_text, parsed, quoted
 from howsure.data.column import Column
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.plan import RECORD
+from howsure.readers.plan import FILE, PLAIN_QUESTION, RECORD
 from howsure.readers.sheet import Sheet, column_of, spread
 
 KEY = "(key)"  # as a column: an entry's key in its object
 LIST = "(list)"  # as a column: which of several lists an entry came from
+SYSTEM = "system"  # as a column: whose columns a row was made from
+_BY_SYSTEM = f"{SYSTEM}="
 
 # As text1, "2nd marker", "Reviewer A vote" and the coder.x of R's joins.
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
@@ -30,8 +32,11 @@ _WHOLE = (*_MADE, "text", "bookkeeping")  # objects that are one value
 
 
 def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
-    """`wanted` names columns of lists, outer ones first, or runs of numbered columns as `text#`."""
-    waiting = list(wanted)
+    """`wanted` names columns of lists, outer ones first, runs of numbered columns as `text#`, or
+    the systems that have columns of their own as `system=bart`."""
+    if systems := systems_among(wanted):
+        sheet = _from_systems(sheet, systems)
+    waiting = [name for name in wanted if not name.startswith(_BY_SYSTEM)]
     while waiting:
         runs = numbered_runs(sheet)
         if slots := [name for name in waiting if name in runs]:
@@ -44,6 +49,28 @@ def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
             raise InputError(f"{sheet.name} has no column {quoted(waiting)} to unfold.")
         waiting = [name for name in waiting if name not in (slots or lists)]
     return sheet
+
+
+def by_system(systems: Iterable[str]) -> tuple[str, ...]:
+    return tuple(_BY_SYSTEM + name for name in systems)
+
+
+def systems_among(wanted: Iterable[str]) -> list[str]:
+    return [name.removeprefix(_BY_SYSTEM) for name in wanted if name.startswith(_BY_SYSTEM)]
+
+
+def split_by_system(columns: Iterable[str], systems: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """For each column that names one of these as a word: which, and the rest of its name."""
+    longest_first = sorted(systems, key=len, reverse=True)
+    either = "|".join(f"({re.escape(own)})" for own in longest_first)
+    pattern = re.compile(rf"(?i)([\W_]*)(?<![^\W_])(?:{either})(?![^\W_])[\W_]*")
+    found = {}
+    for name in columns:
+        if match := pattern.search(name):
+            before, after = name[: match.start()], name[match.end() :]
+            rest = before + match[1][:1] * bool(before and after) + after
+            found[name] = longest_first[int(match.lastindex or 0) - 2], rest
+    return found
 
 
 def numbered_runs(columns: Iterable[str]) -> dict[str, dict[str, str]]:
@@ -89,6 +116,20 @@ def with_objects_spread(sheet: Sheet) -> Sheet:
         is_bare = name not in inner or (is_clear and all(taken.count(key) == 1 for key in parts))
         columns |= {key if is_bare else f"{name}.{key}": part for key, part in parts.items()}
     return with_objects_spread(sheet.with_columns(columns))
+
+
+def _from_systems(sheet: Sheet, systems: Sequence[str]) -> Sheet:
+    split = split_by_system((name for name in sheet if name != FILE), systems)
+    if not split:
+        raise InputError(f"No column of {sheet.name} names the system {quoted(systems)}.")
+    bare = "response" if any(rest for _, rest in split.values()) else PLAIN_QUESTION
+    runs = defaultdict[str, dict[str, str]](dict)
+    for name, (system, rest) in split.items():
+        runs[rest or bare][system] = name
+    tall = _from_slots(sheet, runs)
+    slots = dict.fromkeys(system for run in runs.values() for system in run)
+    whose = Column.stacked([Column.constant(system, len(sheet)) for system in slots])
+    return tall.with_columns(tall.raw | {SYSTEM: whose})
 
 
 def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]]) -> Sheet:

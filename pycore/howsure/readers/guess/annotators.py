@@ -11,7 +11,7 @@ from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
 from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import is_person, key, set_of, words
+from howsure.readers.names import hint, is_person, key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -32,7 +32,7 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
     eval""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
-_SIGNS = _MODELS - {"auto"} | set_of("shot cot api prediction predictions bleu rouge")
+_SIGNS = _MODELS - {"auto"} | set_of("shot cot api prediction predictions cls clf bleu rouge")
 _PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
 _ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
@@ -128,7 +128,8 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
         if (own := {word for word in words(name) if not word.isdigit()}) <= _VOCABULARY
         and own & (_NAMESAKES - {"o"} | {"ai"})
     ]
-    usual = {style(name) for name in people if name not in suspects}
+    roles = {name for name in people if {"annotator", "person"} & {*map(hint, words(name))}}
+    usual = {style(name) for name in people if name not in (*suspects, *roles)}
     brands = {name for name in people if re.fullmatch(_BRAND, name)}
     brands = brands if any(map(is_person, {*people} - brands)) else set()  # or all are written so
     has_humans = any("human" in words(name) for name in people)

@@ -11,6 +11,7 @@ from howsure.readers.guess.said import Said
 from howsure.readers.guess.scales import alike
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Groups, Names, TablePlan
 from howsure.readers.reasons import by_status
+from howsure.readers.unfold import systems_among
 
 _PLAIN_TIMES = names.set_of("time timestamp datetime date created at")
 _OF_THE_WORK = names.set_of("""annotated annotation labelled labeled label coded coding rated judged
@@ -55,7 +56,8 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     }
     plan = replace(plan, **{name: said.get(name, own) for name, own in found.items()})
     # Beside votes that were listed in a record, a gold label is made from them.
-    golds = () if table.outer and "#" not in table.unfold[0] else table.hinted("gold")
+    is_listed = table.outer and "#" not in table.unfold[0] and not systems_among(table.unfold[-1:])
+    golds = () if is_listed else table.hinted("gold")
     plan = replace(plan, gold_column=_gold(table, plan, said.get("gold_column", golds)))
     roles = plan.roles()
     fields = [

@@ -54,7 +54,8 @@ def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
         yield "subject"  # whether what was shown is correct
     if hint == "id" and _numbers_a_label(table, name):
         yield None
-    if hint == "bookkeeping" and (is_comment or names.is_called(name, "trust", "error")):
+    is_criterion = names.is_called(name, "trust", "error", "content")
+    if (hint == "bookkeeping" and is_comment) or (hint and is_criterion):
         is_rated = table[name].n_filled > len(table) / 2 and table.has_few_labels(name)
         if is_rated and table.is_numeric(name) and not name.startswith("_"):
             yield None  # as the Feedback of a lesson, from 1 to 4

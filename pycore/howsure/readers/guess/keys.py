@@ -13,6 +13,7 @@ from howsure.readers.guess.columns import ASKED
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import by_scale
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
+from howsure.readers.unfold import LIST
 
 # How surely a column names an item, the surest first.
 NAMED, NUMBERED, PATH, TEXT, UNFOLDED, UNKNOWN, UNLIKELY = range(7)
@@ -78,6 +79,7 @@ def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:
     shared = [name for name in _able(table, taken) if table.repeats((name,))]
     own = [name for name in shared if who and _is_own(table, name, who)]
     shared = [n for n in shared if n not in own] + [n for n in own if rank(table, n) <= NUMBERED]
+    shared.sort(key=lambda name: bool(who) and table.follows(who, (name,)))  # where nobody meets
     kinds = (NAMED, NUMBERED), (PATH, TEXT), (UNFOLDED,), (UNKNOWN, UNLIKELY)
     seeds = [n for ranks in kinds for n in [n for n in shared if rank(table, n) in ranks][:2]]
     found = [key for seed in seeds for key in _completed(table, (seed,), (who,) * bool(who), taken)]
@@ -182,7 +184,8 @@ def _completed(table: Profile, key: Names, who: Names | None, taken: Names) -> I
 
 def is_part(table: Profile, name: str) -> bool:
     """Whether its name or its texts say that this column helps to name an item."""
-    return rank(table, name) <= UNFOLDED or table.hint(name) == "part"
+    is_judged = table.hint(name) == "person" and bool(table.hinted("annotator"))  # as a student
+    return rank(table, name) <= UNFOLDED or table.hint(name) == "part" or is_judged
 
 
 def finer_than(table: Profile, key: Names, who: Names | None, taken: Names) -> str | None:
@@ -253,6 +256,7 @@ def with_questions(table: Profile, key: Names, taken: Names) -> Iterator[tuple[N
     """The key as the item's, and with each column that could say what is asked taken out."""
     yield _plainest(table, key, taken), ""
     hinted = [name for name in table.hinted("question") if name not in taken]
+    hinted += [LIST] * (LIST in table.new and LIST not in taken)
     hinted += asked_of_some(table, key, taken[0]) if taken else []
     files = [FILE] * (table.has_files and FILE not in taken)
     for name in dict.fromkeys([*hinted, *(key if len(key) > 1 else ()), *files]):

@@ -12,9 +12,11 @@ from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess.columns import ASKED, holds_people
 from howsure.readers.guess.profile import Profile, remembered
+from howsure.readers.guess.systems import systems_in
 from howsure.readers.plan import Names
 from howsure.readers.unfold import (
     are_voters,
+    by_system,
     entries_in,
     key_of_pairs,
     unfolded,
@@ -35,16 +37,17 @@ def view(table: Profile, unfold: Names) -> Profile:
 @remembered
 def views(table: Profile) -> list[Profile]:
     """The table unfolded in each way that could give judgments."""
-    return [own for unfold in (*_lists(table), *_slots(table)) for own in _opened(table, unfold)]
+    ways = (*_lists(table), *_slots(table), by_system(systems_in(table)))
+    return [own for unfold in filter(None, ways) for own in _opened(table, unfold)]
 
 
-def _opened(table: Profile, unfold: Names) -> Iterator[Profile]:
+def _opened(table: Profile, unfold: Names, depth: int = 1) -> Iterator[Profile]:
     """Unfolded so, and then by the lists that this brought to light."""
     with suppress(InputError):  # lists that cannot be paired are evidence against
         yield (inner := view(table, unfold))
-        if len(inner.unfold) < _DEEPEST and "#" not in unfold[0]:
+        if depth < _DEEPEST and "#" not in unfold[0]:
             for deeper in [own for own in _lists(inner) if own[-1] in inner.new]:
-                yield from _opened(inner, deeper)
+                yield from _opened(inner, deeper, depth + 1)
 
 
 def _sample(table: Profile, name: str) -> list[Any]:

@@ -187,7 +187,7 @@ def _neighbour(
         elif table.hint(name) != "annotator" or _is_related(table, pool, name):
             yield name, None if naming(pool) == "people" else Doubt(True, why)
     elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
-        yield name, Doubt(True, why)
+        yield name, Doubt(naming(pool) != "people", why)
 
 
 def _sums_up(table: Profile, pool: Names, name: str) -> bool:

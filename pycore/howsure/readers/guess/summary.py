@@ -9,6 +9,7 @@ from howsure.data.study import Study
 from howsure.readers.options import NONE, USES, ReadOptions
 from howsure.readers.plan import FILE, PLAIN_QUESTION, ROW_PER_JUDGMENT, TablePlan
 from howsure.readers.receipt import Dataset
+from howsure.readers.unfold import systems_among
 from howsure.wording import count, sentences
 
 _LAYOUTS = {
@@ -78,6 +79,8 @@ def _layout(plan: TablePlan) -> str:
     if plan.question_column == FILE:
         asked = "Each file or sheet is a question."
     folded = f"Each row holds several judgments, in {quoted(plan.unfold, 3)}."
+    if systems := systems_among(plan.unfold):
+        folded = f"{quoted(systems, 4)} are systems with columns of their own."
     runs = [own for _, own in plan.label_group if own[1:] and plan.layout in ROW_PER_JUDGMENT]
     ticks = (f"{quoted(own, 3)} are the labels of one question." for own in runs[:2])
     return sentences(folded * bool(plan.unfold), held, *ticks, item, asked)

@@ -13,22 +13,26 @@ from howsure.readers.guess.columns import (
 from howsure.readers.guess.evidence.objection import (
     CLEARLY,
     DOUBT,
+    LABELS,
     Objection,
     crossed_column,
     unit_of,
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import alike
+from howsure.readers.guess.systems import systems_in
 from howsure.readers.join import ending_alike, first_spellings, number_of, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import LIST
+from howsure.readers.unfold import LIST, SYSTEM, split_by_system, systems_among
 
+_MOST_QUESTIONS = 20  # that a column is likely to name
 _ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
 
 
 def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     if plan.layout == "transposed":
         return
+    yield from _keeps_systems_apart(table, plan)
     unit, is_long = unit_of(table, plan), plan.layout in ROW_PER_JUDGMENT
     by_item = ("item_column",)
     has_others = is_long and (plan.who != FILE or table.has_files)
@@ -85,6 +89,25 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield from _asks_one_question(table, plan, unit)
 
 
+def _keeps_systems_apart(table: Profile, plan: TablePlan) -> Iterator[Objection]:
+    """Systems that have columns of their own are a part of the item, unless the user wants each
+    one's figures alone. Pooled columns of models are judges'."""
+    if not (systems := systems_among(table.unfold) or systems_in(table)):
+        return
+    why = f"{quoted(systems, 3)} may be systems, of which the same is asked."
+    if systems_among(table.unfold):
+        item = plan.item_column
+        is_judged = plan.layout not in ROW_PER_JUDGMENT or table.paired(unit_of(table, plan))
+        is_sound = is_judged and {*item} - {SYSTEM} and table.follows(SYSTEM, item)
+        yield Objection(DOUBT - 0.5 if is_sound else DOUBT + 5, why, ("unfold",))
+        return
+    split = split_by_system(plan.labels, systems)
+    whose = [{split[n][0] for n in own if n in split} for _, own in plan.label_group]
+    are_dropped = not split_by_system(table, systems)
+    if are_dropped or len({min(own) for own in whose if len(own) == 1}) > 1:
+        yield Objection(DOUBT, why, ("unfold", *LABELS))
+
+
 def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     ids = [
         n for n in table.hinted("item", "id") if not table.is_row_count(n) and n not in plan.labels
@@ -128,6 +151,10 @@ def _is_respelled(table: Profile, name: str) -> bool:
 
 def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator[Objection]:
     asked, settled_by = plan.question_column, ("question_column",)
+    lists = table[LIST].values if LIST in table.new else []
+    if lists and (asked != LIST or any(map(names.is_person, lists))):
+        why = f"The lists {quoted(lists, 3)} may belong together, or each be a question."
+        yield Objection(0.5 + 2 * (asked != LIST), why, settled_by)
     if asked:
         recurs = not table.follows(asked, unit[:-1]) and table[asked].n_distinct < len(table) / 4
         is_named = recurs and _names_questions(table, asked, unit)
@@ -138,6 +165,7 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
             why = f'"{asked}" may say which question a row answers, or be a part of the item.'
             is_many = table[asked].n_distinct > table.n_groups(unit[:-1])
             weight = DOUBT + 0.1 + (not recurs or is_many) + keys.is_part(table, asked) / 2
+            weight += 2 * (is_many and table[asked].n_distinct > _MOST_QUESTIONS)
             yield Objection(weight, why, settled_by)
         return
     for name in (n for n in unit if names.is_called(n, *_ITEM_OR_QUESTION) or _is_worded(table, n)):
@@ -168,7 +196,7 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
 
 def _is_worded(table: Profile, name: str) -> bool:
     """Whether its values read like things that are asked."""
-    values = table[name].values if name != ROW and table[name].n_distinct <= 20 else []
+    values = table[name].values if name != ROW and table[name].n_distinct <= _MOST_QUESTIONS else []
     worded = sum(own.isalpha() and names.is_subject(own) for own in values)
     return worded * 2 > len(values)
 
@@ -178,7 +206,9 @@ def _names_questions(table: Profile, name: str, unit: Names) -> bool:
     if name == FILE:
         return all(map(names.is_subject, table[FILE].values))
     rest = tuple(other for other in unit if other != name)
-    is_few = name in unit and table[name].n_distinct <= min(20, table.n_groups(rest) / 3)
+    is_few = name in unit and table[name].n_distinct <= min(
+        _MOST_QUESTIONS, table.n_groups(rest) / 3
+    )
     are_ids = any(
         own[-1:].isdigit() and not names.is_subject(own) for own in table[name].values[:20]
     )

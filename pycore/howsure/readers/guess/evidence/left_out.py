@@ -25,7 +25,7 @@ from howsure.readers.guess.questions import question_columns
 from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.scales import agreement_across, alike
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Groups, Names, TablePlan
-from howsure.readers.unfold import KEY, numbered_runs
+from howsure.readers.unfold import KEY, numbered_runs, systems_among
 
 
 def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -142,6 +142,8 @@ def _leaves_nothing_folded(table: Profile, plan: TablePlan) -> Iterator[Objectio
         last = [name for name in inner.unfold if name not in table.unfold]
         why = f"{quoted(last, 3)} may hold several judgments in a row."
         has_people = any(name in inner.new for name in (*inner.hinted("annotator", "person"), KEY))
+        if systems_among(last):
+            continue
         if "#" not in last[0]:
             if has_people or any(name in table.sheet and holds_votes(table, name) for name in last):
                 yield Objection(DOUBT + 2, why, ("unfold", *LABELS))

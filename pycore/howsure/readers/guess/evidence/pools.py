@@ -29,7 +29,7 @@ from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.questions import one_hot
 from howsure.readers.guess.scales import by_scale, is_generic
 from howsure.readers.plan import RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import are_voters, entries_in, key_of_pairs
+from howsure.readers.unfold import are_voters, entries_in, key_of_pairs, systems_among
 
 
 def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -92,6 +92,8 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
     is_whose = plan.who in table.new or unit_of(table, plan) == (RECORD,)
     if not set(plan.labels) & set(table.new) or plan.layout == "transposed":
         yield Objection(DOUBT + 5, why, settled_by)
+    elif systems_among(table.unfold):
+        return
     elif "#" in table.unfold[0]:
         runs = [tuple(own.values()) for name, own in outer.runs.items() if name in table.unfold]
         answers = [own for own in runs if set(own) <= set(outer.answer_like())]
