@@ -203,3 +203,45 @@ def test_a_careless_group_has_no_other_view_where_items_vary_in_difficulty(seed)
 def test_thirty_items_without_a_dispute_do_not_prove_that_groups_always_agree():
     between = groups_of(with_groups(np.tile(np.arange(30)[:, None] % 2, 4))).between
     assert (between.low, between.value) == pytest.approx((0.9, 1))
+
+
+def of_two_teams(item, who, said):
+    """People 0 to 5 are one team, and 6 to 11 the other."""
+    study = Study.from_codes(item, who, said, said.max() + 1)
+    return groups_of(
+        replace(study, attributes={"group": {str(j): "ab"[j >= 6] for j in range(12)}})
+    )
+
+
+@pytest.mark.parametrize(("lean", "differ"), [(0.0, False), (0.4, True)])
+def test_two_votes_an_item_show_whether_groups_differ(lean, differ):
+    rng = np.random.default_rng(0)
+    item, who = np.repeat(np.arange(3000), 2), rng.random((3000, 12)).argsort()[:, :2].ravel()
+    seen = rng.random(3000)[item] < 0.3 + lean * (who >= 6)
+    assert of_two_teams(item, who, (seen ^ (rng.random(6000) < 0.05)) * 1).differ is differ
+
+
+def test_agreement_between_groups_goes_by_the_labels_of_the_items_they_share():
+    rng, found = np.random.default_rng(0), []
+    kind = np.repeat([0, 1, 2], [500, 500, 1000])  # one team's, the other's, shared
+    seats = np.array([[0, 0, 0, 0], [6, 6, 6, 6], [0, 0, 6, 6]])[kind]
+    for _ in range(40):
+        who = seats + rng.random((2000, 6)).argsort()[:, :4]
+        truth = rng.random(2000) < np.array([0.05, 0.95, 0.1])[kind]
+        said = (truth[:, None] ^ (rng.random(who.shape) < 0.15)) * 1
+        found.append(of_two_teams(np.repeat(np.arange(2000), 4), who.ravel(), said.ravel()).between)
+    yes = 0.1 * 0.85 + 0.9 * 0.15
+    real = 1 - 0.85 * 0.15 / (yes * (1 - yes))
+    assert np.mean([own.value for own in found]) == pytest.approx(real, abs=0.01)
+    assert np.mean([own.low < real < own.high for own in found]) >= 0.85
+
+
+def test_teams_that_meet_only_in_checks_of_hard_items_are_not_said_to_differ():
+    rng = np.random.default_rng(0)
+    kind = np.repeat([0, 1, 2], [1500, 1500, 300])
+    who = np.array([[0, 0], [6, 6], [0, 6]])[kind] + rng.random((3300, 6)).argsort()[:, :2]
+    slips = rng.random(who.shape) < np.where(kind == 2, 0.35, 0.05)[:, None]
+    said = rng.integers(2, size=(3300, 1)) ^ slips
+    found = of_two_teams(np.repeat(np.arange(3300), 2), who.ravel(), said.ravel())
+    assert not found.differ
+    assert "may just be harder" in found.headline

@@ -31,6 +31,10 @@ _LEAST_GAP, _GAP_Z = 0.05, 3  # by which agreement between groups must fall shor
 _UNSEEN_DISPUTES = 3  # items: the rule of three
 _FEWEST_SHARED = 20  # judgments compared within a group, on items that another group judged too
 _APART = "Each person is judged against their own group, and each group has its own label."
+_HARDER = (
+    "The items that they share have one judgment from each group, and may just be harder. To tell, "
+    "have two people of one group judge some of those."
+)
 _UNITED, _FAR = 0.8, 0.4  # a share of a group's votes; a share of the scale
 _MOST_LISTED, _MOST_PAIRS, _SAMPLED_JUDGMENTS = 200, 20_000, 60_000
 
@@ -100,12 +104,12 @@ def _compared(
     votes = Tally.of(item * g + group, label, study.n_items * g, study.n_labels)
     pooled = Tally.of(group, label, g, study.n_labels)
     between, gap, gap_se = _between(study, votes, pooled)
+    may_be_harder = _meet_only_in_checks(votes, pooled)
     alphas = [alpha_at(level_of(study), study, _of_group(votes, k, g)) for k in range(g)]
     too_few, is_first, p = least_p > _LEVEL, p <= least_p + 1e-9, min(p * tried, 1)
     is_wide = bool(gap >= _LEAST_GAP and gap > _GAP_Z * gap_se)
-    differ = is_wide and (
-        p <= max(_LEVEL, tried / (_PERMUTATIONS + 1)) or (too_few and is_first and tried == 1)
-    )
+    is_rare = p <= max(_LEVEL, tried / (_PERMUTATIONS + 1)) or (too_few and is_first and tried == 1)
+    differ = is_wide and is_rare and not may_be_harder
     divides, said = _dividing(study, votes, names)
     table = Table.of(
         {
@@ -126,6 +130,7 @@ def _compared(
         headline=sentences(
             _headline(table, between, differ, int(divides.sum())),
             _APART * (differ and not study.subjective),
+            _HARDER * (is_wide and may_be_harder),
         ),
         differ=differ,
         table=table,
@@ -161,6 +166,27 @@ def _of_group(votes: Tally, k: int, g: int) -> Tally:
     )
 
 
+def _meet_only_in_checks(votes: Tally, pooled: Tally) -> bool:
+    """Whether groups work apart, but for some items on which nobody meets a colleague of their own.
+
+    Where items are dealt at random, those that happen to go to two groups are like any others.
+    """
+    size = votes.size.reshape(-1, pooled.n_groups)
+    within = (size * (size - 1)).sum(axis=1)
+    across = size.sum(axis=1) ** 2 - (size**2).sum(axis=1)
+    by_chance = 1 - float(((pooled.size / pooled.size.sum()) ** 2).sum())
+    are_apart = across.sum() < by_chance * (across + within).sum() / 2
+    return bool(are_apart and within[across > 0].sum() < _FEWEST_SHARED)
+
+
+def _pooled(votes: Tally, items: Bools, g: int) -> Tally:
+    """Each group's use of the labels on these items."""
+    own = items[votes.group // g]
+    times = votes.count[own].astype(np.intp)
+    group, label = (np.repeat(cells[own], times) for cells in (votes.group % g, votes.label))
+    return Tally.of(group, label, g, votes.n_labels)
+
+
 def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float, float]:
     """Agreement across groups, its shortfall from that within them, and the shortfall's error."""
     g, metric = pooled.n_groups, metric_of(study, study.tally)
@@ -173,18 +199,23 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
         pairs = size * (size - 1), whole.size**2 - (size**2).sum(axis=1)
         return np.column_stack([within, across]), np.column_stack(pairs)
 
-    (apart, pairs), (by_luck, all_pairs) = distances(votes), distances(pooled)
+    def by_chance(items: Bools) -> Floats:
+        """(groups + 1,): the mean distance of answers to any two of these items."""
+        sums, pairs = distances(_pooled(votes, items, g))
+        mean: Floats = (sums / pairs.clip(1))[0].clip(1e-12)
+        return mean
+
+    apart, pairs = distances(votes)
     if not pairs[:, -1].any():
         return Estimate(None, reason="No item was judged by two groups."), 0, 0
     weight = 1 / (votes.size.reshape(-1, g).sum(axis=1, keepdims=True) - 1).clip(1)
-    apart, pairs, chance = (
-        apart * weight,
-        pairs * weight,
-        (by_luck / all_pairs.clip(1))[0].clip(1e-12),
-    )
-    # Items that one group had alone may be easier, so the shortfall is taken on those they share.
-    met = pairs[:, -1:] > 0
-    counted = met | ((pairs * met).sum(axis=0) < _FEWEST_SHARED)
+    apart, pairs = apart * weight, pairs * weight
+    # Items that one group had alone may be easier, or on another topic. So only those that they
+    # share count, unless a group has too few pairs there.
+    met = pairs[:, -1] > 0
+    takes_all = np.append(pairs[met, :-1].sum(axis=0) < _FEWEST_SHARED, False)
+    chance = np.where(takes_all, by_chance(np.ones_like(met)), by_chance(met))
+    counted = met[:, None] | takes_all
     apart, pairs = apart * counted, pairs * counted
     fold_of = np.arange(len(apart)) % _FOLDS
     sums, numbers = (
@@ -217,7 +248,9 @@ def _pairs(study: Study) -> tuple[Ints, Ints, Floats]:
     apart = (
         (label[one] != label[other]) * 1.0 if place is None else (place[one] - place[other]) ** 2
     )
-    apart -= (np.bincount(item[one], apart) / np.bincount(item[one]).clip(1))[item[one]]
+    # An item with one pair has no others to go by, so all such items stand in for each other.
+    alike = np.where(np.bincount(item[one])[item[one]] > 1, item[one] + 1, 0)
+    apart -= (np.bincount(alike, apart) / np.bincount(alike).clip(1))[alike]
     both, n = np.concatenate([who[one], who[other]]), study.n_annotators
     noisy = total(both, np.tile(apart, 2), n) / np.bincount(both, minlength=n).clip(1)
     keys, pair = np.unique(who[one].astype(np.int64) * n + who[other], return_inverse=True)
