@@ -69,10 +69,16 @@ def test_the_commonest_mix_up_is_the_largest_wrong_cell():
     confusion = even_confusion([0.9] * 5, 3)
     confusion[0, 2] = [0.0, 0.6, 0.4]
     made = simulate(300, confusion, 5)
-    worst = commonest_mix_ups(made.study, np.eye(3)[made.truth].T)
+    worst = commonest_mix_ups(made.study, made.truth, np.ones(len(made.truth)))
     said = made.study.label[made.study.annotator == 0][made.truth == 2]
     assert (worst.truth[0], worst.vote[0]) == (2, 1)
     assert (worst.times[0], worst.out_of[0]) == ((said == 1).sum(), len(said))
+
+
+def test_a_flawless_annotator_is_not_accused_of_missing_a_rare_label():
+    made = simulate(2000, even_confusion([1.0, 0.85, 0.85, 0.85, 0.85], 2), 5, (0.9, 0.1))
+    people = howsure.analyze(made.study).annotators.rows()
+    assert {own["annotator"] for own in people if own["confusion"]} == set("1234")
 
 
 def test_a_few_stray_labels_do_not_lower_the_bar():

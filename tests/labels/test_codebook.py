@@ -32,6 +32,29 @@ def test_labels_that_everyone_mixes_up_are_named():
     assert howsure.analyze(even).codebook.mix_ups is None
 
 
+def mix_ups_of(confused):
+    """Five people and two common labels, which those in `confused` often swap."""
+    rng = np.random.default_rng(0)
+    item, who = np.divmod(np.arange(5000), 5)
+    said = rng.choice(4, 1000, p=[0.45, 0.45, 0.05, 0.05])[item]
+    said = np.where(rng.random(5000) < 0.06, rng.choice(said, 5000), said)
+    said ^= (said < 2) & np.isin(who, confused) & (rng.random(5000) < 0.3)
+    return howsure.analyze(Study.from_codes(item, who, said, 4)).codebook.mix_ups
+
+
+def test_the_two_commonest_labels_can_be_a_mix_up():
+    assert "“0” with “1”" in mix_ups_of(range(5))
+    assert mix_ups_of([]) is None
+
+
+def test_one_persons_habit_is_not_the_teams_mix_up():
+    rng = np.random.default_rng(0)
+    item, who = np.divmod(np.arange(4000), 4)
+    said = (item + (rng.random(4000) < 0.05) * rng.integers(1, 4, 4000)) % 4
+    said[(who == 0) & (said == 1)] = 0
+    assert howsure.analyze(Study.from_codes(item, who, said, 4)).codebook.mix_ups is None
+
+
 def test_half_of_the_faulty_items_are_flagged():
     result = trials(replace(BASE, faulty=0.05), 12)
     assert result["found"].mean() >= 0.5

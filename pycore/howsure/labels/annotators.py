@@ -13,7 +13,7 @@ from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
 from howsure.labels.verdicts import DEPENDS, UNLIKE, VERDICT_NAMES, WORSE, verdicts
-from howsure.stats.arrays import Bools, Floats, Ints, total
+from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 from howsure.wording import between, count, listed, percent, sentences
 
 PERSONNEL_WARNING = (
@@ -198,7 +198,7 @@ def _confusions(study: Study, fit: Fit) -> list[str | None]:
     words: list[str | None] = [None] * study.n_annotators
     most = np.full(study.n_annotators, _MIX_UPS_WORTH_NAMING - 1e-9)
     for part, posterior in zip(study.parts(), fit.parts, strict=True) if fit.skills else ():
-        worst = commonest_mix_ups(part, posterior.p)
+        worst = commonest_mix_ups(part, posterior.label, posterior.confidence)
         for j in np.flatnonzero(worst.times > most):
             words[j] = (
                 f"Answers “{part.labels[worst.vote[j]]}” on about {worst.times[j]:,.0f} of the "
@@ -235,18 +235,22 @@ def same_answer(study: Study) -> Ints:
     return np.where(stuck, favourite, NO_HABIT)
 
 
-def commonest_mix_ups(study: Study, p: Floats) -> MixUps:
-    """From the labels' probabilities `p` (labels, items), one true label at a time."""
-    n, k = study.n_annotators, study.n_labels
-    cells = study.annotator * k + study.label
+def commonest_mix_ups(study: Study, label: Ints, confidence: Floats) -> MixUps:
+    """An item counts by the `confidence` in its `label`, (items,) both.
+
+    It does not count toward its other labels, or a person would be blamed for agreeing with it.
+    """
+    n, k, truth = study.n_annotators, study.n_labels, label[study.item]
+    weight = confidence[study.item]
+    rows, row = coded(study.annotator.astype(np.int64) * k + truth)
+    missed = np.flatnonzero(truth != study.label)
+    cells, cell = coded(row[missed].astype(np.int64) * k + study.label[missed])
+    times, who = total(cell, weight[missed], len(cells)), rows[cells // k] // k
+    order = np.lexsort((-times.round(9), who))
+    first = order[np.diff(who[order], prepend=-1) > 0]
+    own, vote = np.divmod(cells[first], k)
     worst = MixUps(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
-    for truth in range(k):
-        counts = np.bincount(cells, p[truth, study.item], n * k).reshape(n, k)
-        out_of = counts.sum(axis=1)
-        counts[:, truth] = 0
-        worse = counts.max(axis=1) > worst.times
-        worst.truth[worse] = truth
-        worst.vote[worse] = counts.argmax(axis=1)[worse]
-        worst.times[worse] = counts.max(axis=1)[worse]
-        worst.out_of[worse] = out_of[worse]
+    worst.truth[who[first]], worst.vote[who[first]] = rows[own] % k, vote
+    worst.times[who[first]] = times[first]
+    worst.out_of[who[first]] = total(row, weight, len(rows))[own]
     return worst

@@ -24,7 +24,8 @@ _BREAKDOWN = (
 _MOST_COMPARED = 4  # labels side by side
 _CONFUSIONS = (
     "For items of each likely true label, what this annotator answered. The true labels are the "
-    "model's estimates, so an item can count partly toward several."
+    "model's estimates, so an item can count partly toward several. Even a flawless annotator "
+    "then shows some misses, most of all on a rare label."
 )
 _MOST_MISSES = 50
 _LEAST_CELL = 0.005  # judgments: fewer would show as none

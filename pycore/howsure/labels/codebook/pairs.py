@@ -12,22 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from howsure.coefficients.confusions import coincidence_matrix
-from howsure.coefficients.label_bins import LabelBins
-from howsure.data.study import Study
 from howsure.labels.codebook.split_model import Ballots
 from howsure.labels.codebook.splits import NO_SIDE, Splits
-from howsure.stats.arrays import Bools, Floats, Ints, coded
-from howsure.stats.special import expit, normal_quantile, t_quantile
-from howsure.wording import listed, percent
+from howsure.stats.arrays import Bools, Floats, Ints, coded, total
+from howsure.stats.special import expit, logit, normal_quantile, t_quantile
 
 _FALSE_ALARMS = 0.05  # the share of sound studies in which any pair may be flagged
 _FEWEST_ITEMS = 5
-
-_TIMES_THEIR_DUE = 1.5
 _STANDARD_ERRORS = 3
-_LEAST_SHARE = 0.1  # of all disagreement: a smaller pair is not where to begin
-_MOST_NAMED = 3
+_EASINESS = np.array([[-1], [1]])  # what a hard and an easy item add to the log odds of knowing
 
 FINDINGS = (
     "That is more than chance explains.",
@@ -59,12 +52,12 @@ def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
 
     ablest, others = np.where(z > 0, [low, high], [high, low])
     items = np.bincount(pair[splits.sides[0] == ablest[pair]], minlength=len(codes))
-    total = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
+    divided = np.bincount(pair[splits.sides[0] != NO_SIDE], minlength=len(codes))
 
     level = _FALSE_ALARMS / (
-        2 * searches * max(int((total >= _FEWEST_ITEMS).sum()), 1)
+        2 * searches * max(int((divided >= _FEWEST_ITEMS).sum()), 1)
     )  # Bonferroni's
-    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - total > np.sqrt(total))
+    plain_to_see = (items >= _FEWEST_ITEMS) & (2 * items - divided > np.sqrt(divided))
     by_items = plain_to_see & (abs(z) > normal_quantile(1 - level))
     if by_items.any():
         if_guessing = _leanings(splits, pair, _swap_if_guessing(splits))[0]
@@ -75,10 +68,10 @@ def pool_pairs(splits: Splits, searches: int = 1) -> Pairs:
         leaning = np.sign(z[k]) * lean[mine] * swap[ballots.item[mine]]
         flagged[k] = _holds_across_annotators(ballots.who[mine], rank[mine], leaning, level)
 
-    one_way = 2 * items - total > _STANDARD_ERRORS * np.sqrt(total)
+    one_way = 2 * items - divided > _STANDARD_ERRORS * np.sqrt(divided)
     finding = np.argmax([flagged, items < _FEWEST_ITEMS, by_items, one_way, ~one_way], axis=0)
     order = np.lexsort((-abs(z).round(9), ~flagged))
-    columns: list[Any] = [ablest, others, items, total - items, flagged, finding]
+    columns: list[Any] = [ablest, others, items, divided - items, flagged, finding]
     return Pairs(*(own[order] for own in columns))
 
 
@@ -92,15 +85,24 @@ def _swap_if_slipping(splits: Splits) -> Floats:
 def _swap_if_guessing(splits: Splits) -> Floats:
     """The same, if those who do not know fall back on each label as often as it occurs."""
     ballots = splits.ballots
-    knows, shares = splits.knows.clip(0, 0.99)[ballots.who], ballots.shares[:, ballots.item]
+    # Only where both leaders have votes does a swap matter.
+    voted = np.all([ballots.by_item(own) for own in ballots.chose], axis=0)
+    rows = np.flatnonzero(voted[ballots.item])
+    item, shares = ballots.item[rows], ballots.shares[:, ballots.item[rows]]
+    knowing = expit(logit(splits.knows.clip(0.01, 0.99)) + _EASINESS)[:, ballots.who[rows]]
 
     def log_likelihood(chose: Bools) -> Floats:
-        guess = (1 - knows) * (chose * shares).sum(axis=0) + ~chose.any(axis=0)
-        by_truth = [ballots.by_item(np.log(knows * own + guess)) for own in chose]
-        log: Floats = np.logaddexp(*(np.log(ballots.shares) + by_truth))
+        guess = (chose * shares).sum(axis=0) + ~chose.any(axis=0)
+        by_kind = [
+            np.log(prior) + total(item, np.log(knows * own + (1 - knows) * guess), len(voted))
+            for knows in knowing
+            for own, prior in zip(chose, ballots.shares, strict=True)
+        ]
+        log: Floats = np.logaddexp.reduce(by_kind)
         return log
 
-    return expit(log_likelihood(ballots.chose[::-1]) - log_likelihood(ballots.chose))
+    chose = ballots.chose[:, rows]
+    return expit(log_likelihood(chose[::-1]) - log_likelihood(chose))
 
 
 def _leanings(splits: Splits, pair: Ints, swap: Floats) -> tuple[Floats, Floats, Floats, Floats]:
@@ -142,24 +144,3 @@ def _holds_across_annotators(who: Ints, rank: Floats, leaning: Floats, level: fl
     residual = score - score.sum() * information / information.sum()
     se = np.sqrt((residual**2).sum() * n / (n - 2))
     return bool(score.sum() > t_quantile(1 - level, n - 2) * se)
-
-
-def mix_ups(study: Study) -> str | None:
-    """In words. On a scale neighbours are always mixed up, so only categories are looked at."""
-    if study.level != "nominal" or study.choices:
-        return None
-    bins = LabelBins.of(study, study.tally)
-    met, totals = coincidence_matrix(bins.votes), bins.votes.pairable
-    first, second = np.triu_indices(len(bins.names), 1)
-    observed, chances = met[first, second], totals[first] * totals[second]
-    if not (everything := observed.sum()):
-        return None
-    bar = _TIMES_THEIR_DUE * everything * chances / chances.sum()
-    marked = observed > np.maximum(bar + _STANDARD_ERRORS * np.sqrt(bar), _LEAST_SHARE * everything)
-    order = np.argsort(-observed.round(9), kind="stable")
-    pairs = [
-        f"“{bins.names[first[k]]}” with “{bins.names[second[k]]}” "
-        f"({percent(observed[k] / everything)} of all disagreement)"
-        for k in order[(marked & (second < bins.single))[order]][:_MOST_NAMED]
-    ]
-    return f"Annotators often mix up {listed(pairs)}." if pairs else None

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from howsure.data.results import Result, Table
 from howsure.data.study import NO_GOLD, Study
-from howsure.labels.codebook.pairs import FINDINGS, Pairs, mix_ups, pool_pairs
+from howsure.labels.codebook.mix_ups import mix_ups
+from howsure.labels.codebook.pairs import FINDINGS, Pairs, pool_pairs
 from howsure.labels.codebook.splits import Splits, find_splits
 from howsure.labels.items import vote_tallies
 from howsure.labels.models import Fit
