@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import howsure
+from howsure.labels import models
+from howsure.planning.simulate import even_confusion, simulate
 
 ACCURACY = 0.8
 OF_SEVEN = sum(comb(7, k) * ACCURACY**k * (1 - ACCURACY) ** (7 - k) for k in range(4, 8))
@@ -67,3 +69,15 @@ def test_a_hard_batch_with_more_votes_is_not_taken_for_tie_breakers():
     alpha = np.mean([(2 * accuracy - 1) ** 2 for accuracy in (0.75, 0.93)])
     plan = howsure.plan(rows, items=1_000, sims=100)
     assert plan.rows["alpha"][0] == pytest.approx(alpha, abs=0.07)
+
+
+@pytest.mark.parametrize(("shares", "accuracy"), [((0.9, 0.1), 0.85), ((0.95, 0.05), 0.9)])
+def test_the_range_holds_independent_annotators_with_a_rare_label(shares, accuracy):
+    crowd = even_confusion([accuracy] * 6, 2)
+    whole = simulate(5_000, crowd, 3, shares, seed=9)
+    real = np.mean(models.fit(whole.study).label == whole.truth)
+    for seed in range(4):
+        pilot = simulate(200, crowd, 3, shares, seed=seed).study
+        rows = howsure.plan(pilot, items=5_000, sims=100, max_annotators=3).curves.rows()
+        (row,) = (own for own in rows if (own["strategy"], own["per_item"]) == ("model", 3))
+        assert row["accuracy_low"] < real < row["accuracy_high"]

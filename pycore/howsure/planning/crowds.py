@@ -3,6 +3,7 @@
 The fit says how the annotators differ, and resampled items say how good they are together.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
@@ -89,13 +90,33 @@ def if_independent(crowd: Crowd, performances: list[Performance]) -> Crowd:
     Votes alone cannot tell this crowd from the other.
     """
     agreement, right = np.mean([own.agreement for own in performances]), np.eye(len(crowd.shares))
-    steps = (crowd.confusion + step * (right - crowd.confusion) for step in np.linspace(0, 1, 101))
-    found = (
-        own
-        for own in steps
-        if _dependence(float(agreement), crowd.shares, own, crowd.panels) < 1e-3
-    )
-    return Crowd(crowd.shares, next(found, crowd.confusion), crowd.panels)
+    workload = _workload(crowd.panels, len(crowd.confusion))
+    voted, slips = crowd.shares @ np.einsum("j,jtv->tv", workload, crowd.confusion), _slips(crowd)
+
+    def bettered(percent: int) -> Crowd:
+        confusion = slips + percent / 100 * (right - slips)
+        pooled, shares = np.einsum("j,jtv->tv", workload, confusion), voted
+        for _ in range(30):  # EM for the shares that give the same votes
+            shares = shares * (pooled @ (voted / (shares @ pooled)))
+        return Crowd(shares, confusion, crowd.panels)
+
+    def agrees(percent: int) -> bool:
+        own = bettered(percent)
+        return _dependence(float(agreement), own.shares, own.confusion, own.panels) < 1e-3
+
+    return bettered(bisect_left(range(100), True, key=agrees))
+
+
+def _slips(crowd: Crowd) -> Floats:
+    """Their confusion, were one label taken for another as often as the other way round.
+
+    A cautious model lends a rare label items that it does not have, and so misses too.
+    """
+    joint, right = crowd.shares[:, None] * crowd.confusion, np.eye(len(crowd.shares))
+    slips = (joint + joint.swapaxes(1, 2)) / np.add.outer(crowd.shares, crowd.shares) * (1 - right)
+    slips += right * (1 - slips.sum(axis=2, keepdims=True)).clip(0)
+    confusion: Floats = slips / slips.sum(axis=2, keepdims=True)
+    return confusion
 
 
 def without_matrices(crowd: Crowd, items: int) -> Crowd:
@@ -113,11 +134,15 @@ def without_matrices(crowd: Crowd, items: int) -> Crowd:
 def matching_crowd(performance: Performance, confusion: Floats, panels: Ints) -> Crowd:
     """These annotators, adjusted to the label shares, mistakes and agreement of `performance`."""
     items = performance.joint.sum(axis=1)
-    workload = np.bincount(panels[:3].ravel(), minlength=len(confusion)) / panels[:3].size
+    workload = _workload(panels, len(confusion))
     confusion = _rake(confusion, workload, performance.joint / items[:, None])
     shares = items / items.sum()
     dependence = _dependence(performance.agreement, shares, confusion, panels)
     return Crowd(shares, confusion, panels, dependence)
+
+
+def _workload(panels: Ints, n_annotators: int) -> Floats:
+    return np.bincount(panels[:3].ravel(), minlength=n_annotators) / panels[:3].size
 
 
 def _rake(confusion: Floats, workload: Floats, pooled: Floats) -> Floats:
