@@ -81,3 +81,10 @@ def test_the_range_holds_independent_annotators_with_a_rare_label(shares, accura
         rows = howsure.plan(pilot, items=5_000, sims=100, max_annotators=3).curves.rows()
         (row,) = (own for own in rows if (own["strategy"], own["per_item"]) == ("model", 3))
         assert row["accuracy_low"] < real < row["accuracy_high"]
+
+
+def test_the_width_is_in_more_doubt_past_the_votes_that_a_pilot_has():
+    crowd, shares = even_confusion([0.85] * 8, 2), (0.9, 0.1)
+    alpha = howsure.agreement(simulate(1_000, crowd, 5, shares, seed=9).study).alpha
+    rows = howsure.plan(simulate(300, crowd, 3, shares).study, items=1_000, max_annotators=5).rows
+    assert rows["width_low"][-1] < alpha.high - alpha.low < rows["width_high"][-1]

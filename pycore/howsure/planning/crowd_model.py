@@ -26,6 +26,7 @@ _PANELS = 4096
 class Resampled:
     vote: Ints  # (votes, copies)
     chances: Floats  # (draws, copies): each copy's weight in a Bayesian bootstrap of the items
+    real: int  # votes that most items had; the rest are made up
 
 
 def resample(study: Study, alpha: float, depth: int, rng: np.random.Generator) -> Resampled:
@@ -35,7 +36,8 @@ def resample(study: Study, alpha: float, depth: int, rng: np.random.Generator) -
     vote = _real_votes(study.votes[:, items[source]], depth, rng)
     _continue(vote, study.per_item[items[source]], max(alpha, 0), rng)
     weights = rng.exponential(size=(_DRAWS, len(items)))[:, source]
-    return Resampled(vote, weights / weights.sum(axis=1, keepdims=True))
+    real = int(np.median(study.per_item[items]))
+    return Resampled(vote, weights / weights.sum(axis=1, keepdims=True), real)
 
 
 def _real_votes(counts: Counts, depth: int, rng: np.random.Generator) -> Ints:

@@ -30,8 +30,8 @@ STRATEGIES = {
     "model": "Fixed, with the model",
     "adaptive": "Adaptive stopping",
 }
-# The share of a gain over the majority that the band leaves open. That gain rests on the simulated
-# crowd being like the real one, which no size of pilot makes sure of.
+# The share of a gain, over the majority or from votes that the pilot lacks, that a band leaves open.
+# It rests on the simulated crowd being like the real one, which no size of pilot makes sure of.
 _DOUBTFUL = 0.5
 
 _STAGE = "Simulating studies"
@@ -189,6 +189,9 @@ def _row(
     doubt = None
     if pilot := crowd_model.resampled:
         doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, crowd_model.distance)
+        if kinds.votes > pilot.real and kinds.deviation:
+            seen = item_kinds(Patterns.sampled(pilot.vote[: pilot.real]), crowd_model.distance)
+            doubt *= max(seen.deviation / kinds.deviation, 1) ** _DOUBTFUL
     return {
         "annotators_per_item": kinds.votes,
         "alpha": crowd_model.alpha,
