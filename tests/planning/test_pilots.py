@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import howsure
+from howsure.coefficients import krippendorff
 from howsure.labels import models
 from howsure.planning.simulate import even_confusion, simulate
 
@@ -85,6 +86,6 @@ def test_the_range_holds_independent_annotators_with_a_rare_label(shares, accura
 
 def test_the_width_is_in_more_doubt_past_the_votes_that_a_pilot_has():
     crowd, shares = even_confusion([0.85] * 8, 2), (0.9, 0.1)
-    alpha = howsure.agreement(simulate(1_000, crowd, 5, shares, seed=9).study).alpha
+    alpha = krippendorff.alpha(simulate(1_000, crowd, 5, shares, seed=9).study)
     rows = howsure.plan(simulate(300, crowd, 3, shares).study, items=1_000, max_annotators=5).rows
     assert rows["width_low"][-1] < alpha.high - alpha.low < rows["width_high"][-1]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import howsure
+from howsure.coefficients.krippendorff import alpha
 from howsure.labels import models
 from howsure.planning.simulate import even_confusion, simulate
 
@@ -75,3 +76,15 @@ def test_two_votes_are_not_credited_with_shares_that_they_cannot_teach(source):
     studies = [simulate(2000, crowd, 2, shares, seed=seed) for seed in range(5)]
     real = np.mean([models.fit(one.study).label == one.truth for one in studies])
     assert point(plan, "model", 2)["accuracy"] == pytest.approx(real, abs=0.015)
+
+
+@pytest.mark.parametrize(("shares", "accuracy"), [((0.5, 0.5), 0.99), ((0.9, 0.1), 0.95)])
+def test_the_planned_width_is_the_one_that_studies_report(shares, accuracy):
+    def reported(items):
+        crowd = even_confusion([accuracy] * 2, 2)
+        found = (alpha(simulate(items, crowd, 2, shares, seed=n).study) for n in range(200))
+        return np.mean([own.high - own.low for own in found])
+
+    rows = howsure.plan(items=100, accuracy=accuracy, shares=shares, max_annotators=2).rows
+    assert rows["width"][0] == pytest.approx(reported(100), rel=0.06)
+    assert reported(rows["items_needed"][0]) == pytest.approx(0.1, rel=0.04)

@@ -18,6 +18,7 @@ from howsure.planning.precision import (
     item_kinds,
     items_for_width,
     list_patterns,
+    reported_width,
     width_doubt,
 )
 from howsure.planning.simulate import Sample, sample_items
@@ -30,7 +31,7 @@ STRATEGIES = {
     "model": "Fixed, with the model",
     "adaptive": "Adaptive stopping",
 }
-# The share of a gain, over the majority or from votes that the pilot lacks, that a band leaves open.
+# The share of a gain, over the majority or from votes that a pilot lacks, that a band leaves open.
 # It rests on the simulated crowd being like the real one, which no size of pilot makes sure of.
 _DOUBTFUL = 0.5
 
@@ -186,6 +187,7 @@ def _row(
 ) -> dict[str, Any]:
     interval = alpha_interval(kinds, goal.items, goal.sims, rng) + crowd_model.alpha - kinds.alpha
     low, high = interval.clip(-1, 1).tolist()
+    low = max(min(low, high - reported_width(kinds, goal.items)), -1)
     doubt = None
     if pilot := crowd_model.resampled:
         doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, crowd_model.distance)

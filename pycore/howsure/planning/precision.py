@@ -5,17 +5,20 @@ simulated study, and a million items cost no more than a hundred.
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from howsure.stats.arrays import Floats, Ints
+from howsure.coefficients.intervals import Chance, Terms, estimate
+from howsure.stats.arrays import Floats, Ints, dot
 from howsure.stats.special import Z95
 
 _MOST_CELLS_LISTED = 100_000  # patterns times labels
 
 _MOST_KINDS = 32
+_MOST_SEARCHED = 10**7  # items; past that a width falls with their root
 _NONE = 1e-12  # expected disagreement where only one label is used
 
 
@@ -64,7 +67,8 @@ class ItemKinds:
     between: Floats  # (kinds, kinds) mean distance between votes on two items
     alpha: float  # of the whole population of items
     deviation: float  # alpha's standard error times the root of the number of items
-    variety: float  # chance that votes on two items differ
+    shares: Floats  # (labels,) of the votes
+    from_all: Floats  # (labels,) mean distance to another vote
 
 
 def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
@@ -86,7 +90,8 @@ def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
         between=shares @ distance @ shares.T,
         alpha=alpha,
         deviation=math.sqrt(chance @ influence**2),
-        variety=max(float(1 - (labels.sum(axis=0) ** 2).sum()), _NONE),
+        shares=labels.sum(axis=0),
+        from_all=distance @ labels.sum(axis=0),
     )
 
 
@@ -106,16 +111,27 @@ def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Gener
     """(2,): the range that holds 95% of simulated studies' alphas."""
     alphas = simulate_alphas(kinds, items, sims, rng)
     low, high = np.quantile(alphas, [0.025, 0.975]) if len(alphas) else (-1.0, 1.0)
-    return np.array([max(min(low, high - _unseen(kinds) / items), -1), high])
+    return np.array([low, high])
+
+
+def reported_width(kinds: ItemKinds, items: int) -> float:
+    """Of the interval that a study gets if it has just the expected items of each kind."""
+    mean, variety = dot(kinds.shares, kinds.from_all), dot(kinds.shares, 1 - kinds.shares)
+    if mean <= _NONE:
+        return 2.0
+    chance = Chance(kinds.from_all, mean, kinds.from_all[kinds.shares > 0].max(), mean / variety)
+    expected, size = (
+        2 * kinds.between @ kinds.chance - mean,
+        np.full(len(kinds.chance), kinds.votes),
+    )
+    found = estimate(Terms(kinds.within, expected, size * 1.0, kinds.chance * items, chance))
+    return 2.0 if found.low is None or found.high is None else found.high - found.low
 
 
 def items_for_width(kinds: ItemKinds, width: float) -> int:
-    """How many items make alpha's 95% interval this narrow, by the delta method.
-
-    A score interval, like Wilson's, adds in quadrature the room for what was not seen.
-    """
-    half = (2 * Z95 * kinds.deviation / width) ** 2 / 2
-    return math.ceil(half + math.hypot(half, _unseen(kinds) / width))
+    """The fewest items for which the reported interval is this narrow."""
+    n = bisect_left(range(_MOST_SEARCHED), True, 2, key=lambda n: reported_width(kinds, n) <= width)
+    return math.ceil(n * max(reported_width(kinds, n) / width, 1) ** 2)
 
 
 def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:
@@ -125,15 +141,6 @@ def width_doubt(vote: Ints, chances: Floats, distance: Floats) -> float:
         _, influence = _linearise(Patterns(vote, chance), within, distance)
         widths.append(math.sqrt(chance @ influence**2))
     return float(np.exp(Z95 * np.std(widths, ddof=1) / max(np.mean(widths), _NONE)))
-
-
-def _unseen(kinds: ItemKinds) -> float:
-    """The least width of an interval, times the items.
-
-    Where disagreement is rare, nearly every simulated study finds none. Yet finding none leaves
-    room for it on 3.7 items, which is Poisson's 97.5% bound.
-    """
-    return 3.7 * (2 / kinds.votes) / kinds.variety
 
 
 def _disagreement(vote: Ints, distance: Floats) -> Floats:
