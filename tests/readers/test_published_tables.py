@@ -197,6 +197,7 @@ def test_a_word_among_ratings_does_not_make_them_names():
         (("ana", "ben", "AI"), "AI"),
         (("Anna", "Ben", "gpt-4o", "Claude"), None),
         (("JK", "TL", "AI"), None),
+        (("JMK", "ABR", "CLS"), None),
         (("Anna", "Ben", "Yi"), None),
     ],
 )
@@ -479,6 +480,19 @@ def test_lists_of_experts_and_of_the_crowd_are_not_pooled_unasked():
     )
     readings = [checked_read(file, **own).studies for own in offers(file, "may belong together")]
     assert [[study.n_judgments for study in own] for own in readings[:2]] == [[60, 80], [140]]
+
+
+def test_lists_with_people_of_their_own_are_not_split_unasked():
+    answers = synthetic(people="abcde")
+
+    def listed(item, people):
+        return [{"worker": who, "label": answers[item, who]} for who in people]
+
+    file = as_json(
+        [{"id": i, "wave1": listed(i, "abc"), "wave2": listed(i, "de")} for i in items_of(answers)]
+    )
+    readings = [checked_read(file, **own).studies for own in offers(file, "may belong together")]
+    assert [[study.n_judgments for study in own] for own in readings[:2]] == [[100], [60, 40]]
 
 
 def test_students_and_their_tasks_make_the_items_of_a_rubric():

@@ -109,3 +109,27 @@ def test_models_that_judged_are_no_systems():
     rows = ([doc, *(given[doc, "x", "score", who] for who in PEOPLE)] for doc in DOCS)
     dataset = checked_read(table([["id", *judges], *rows]))
     assert set(dataset.receipt.machines) == set(judges[:2])
+
+
+@pytest.mark.parametrize(
+    ("parts", "header", "output"),
+    [
+        (("correct", "refused", "harmful"), "model_{}", None),
+        (("follows", "leaks"), "{}_system_rules", None),
+        (("anxiety", "depression"), "baseline_{}", None),
+        (("source", "target"), "{}_fluency", "{}"),
+        (("headline", "article"), "{}_sentiment", "{}"),
+    ],
+)
+def test_questions_that_share_a_word_or_have_a_text_each_are_no_systems(parts, header, output):
+    assert len(by_question(sheets(parts, ("label",), header, output))) == len(parts)
+
+
+def test_models_predictions_beside_a_label_are_no_systems():
+    given, said = ratings(["gpt4", "claude"], ["x"]), ratings(["x"], ["x"])
+    rows = (
+        [doc, who, *(given[doc, own, "x", PEOPLE[0]] for own in ("gpt4", "claude")), rating]
+        for (doc, _, _, who), rating in said.items()
+    )
+    file = table([["id", "annotator", "gpt4", "claude", "label"], *rows])
+    assert list(by_question(file, **offers(file)[0])) == ["label"]

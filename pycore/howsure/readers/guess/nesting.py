@@ -19,6 +19,7 @@ from howsure.readers.unfold import (
     by_system,
     entries_in,
     key_of_pairs,
+    systems_among,
     unfolded,
     unnumbered,
 )
@@ -37,7 +38,8 @@ def view(table: Profile, unfold: Names) -> Profile:
 @remembered
 def views(table: Profile) -> list[Profile]:
     """The table unfolded in each way that could give judgments."""
-    ways = (*_lists(table), *_slots(table), by_system(systems_in(table)))
+    systems = () if systems_among(table.unfold) else systems_in(table)
+    ways = (*_lists(table), *_slots(table), by_system(systems))
     return [own for unfold in filter(None, ways) for own in _opened(table, unfold)]
 
 

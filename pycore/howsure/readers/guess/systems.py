@@ -16,6 +16,7 @@ _KNOWN = names.MODELS | names.set_of("""system sys model baseline ours proposed 
     falcon vicuna alpaca flan deepl google nllb marian tacotron fastspeech vits whisper sdxl dalle
     midjourney""")
 _NO_SYSTEMS = ("label", "subject", "text")
+_PARTS_OF_AN_ITEM = {"text", "item", "fact", "input"}  # as a headline and its article
 _PIECE = re.compile(r"[^\W_]+")
 _MOST_PIECES = 8  # of a header; more make a survey's sentence
 _MOST_COLUMNS = 300
@@ -66,14 +67,24 @@ def _is_known(name: str) -> bool:
     return not _KNOWN.isdisjoint(names.words(name)) or bool(re.search(r"(?i)\bt5\b", name))
 
 
+def _telling(systems: Names) -> Names:
+    """Without the words that all share, as in model_correct, unless just a mark would be left."""
+    each = [names.words(own) for own in systems]
+    rests = tuple(" ".join(w for w in own if not all(w in them for them in each)) for own in each)
+    return rests if all(re.search(r"(?<!\d)[^\W\d]{3}", own) for own in rests) else systems
+
+
 def _are_systems(systems: Names, texts: list[str]) -> bool:
     asked = sum(names.is_subject(own) or names.hint(own) in _NO_SYSTEMS for own in systems)
-    if asked > len(systems) / 2:
+    hints = {*map(names.hint, systems)}
+    if asked > len(systems) / 2 or "label" in hints:  # beside a label, models' columns predict it
         return False
     if len({fold(own) for own in systems}) < len(systems):
         return False
-    if sum(map(_is_known, systems)) >= max(2, len(systems) / 2):
+    if sum(map(_is_known, _telling(systems))) >= max(2, len(systems) / 2):
         return True
+    if hints & _PARTS_OF_AN_ITEM:
+        return False
     # A mere number or letter is a place on the sheet, where systems may have been shuffled.
     are_places = len({re.sub(r"\d+|\b\w\b|_\w$", "", own) for own in systems}) == 1
     shown = split_by_system(texts, systems).values()

@@ -155,6 +155,9 @@ def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator
     if lists and (asked != LIST or any(map(names.is_person, lists))):
         why = f"The lists {quoted(lists, 3)} may belong together, or each be a question."
         yield Objection(0.5 + 2 * (asked != LIST), why, settled_by)
+    elif lists and plan.who and _are_teams(table, plan):
+        why = f"The lists {quoted(lists, 3)} may belong together, or each be a question."
+        yield Objection(DOUBT, why, settled_by)
     if asked:
         recurs = not table.follows(asked, unit[:-1]) and table[asked].n_distinct < len(table) / 4
         is_named = recurs and _names_questions(table, asked, unit)
@@ -199,6 +202,15 @@ def _is_worded(table: Profile, name: str) -> bool:
     values = table[name].values if name != ROW and table[name].n_distinct <= _MOST_QUESTIONS else []
     worded = sum(own.isalpha() and names.is_subject(own) for own in values)
     return worded * 2 > len(values)
+
+
+def _are_teams(table: Profile, plan: TablePlan) -> bool:
+    """Whether lists with the same labels, and not named after a question, have their own people."""
+    return (
+        table.n_groups((plan.who, LIST)) < 1.5 * table.n_groups((plan.who,))
+        and not all(map(names.is_subject, table[LIST].values))
+        and not _splits_the_scale(table, LIST, plan.labels)
+    )
 
 
 def _names_questions(table: Profile, name: str, unit: Names) -> bool:
