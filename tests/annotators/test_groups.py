@@ -229,16 +229,19 @@ def test_agreement_between_groups_goes_by_the_labels_of_the_items_they_share():
         who = seats + rng.random((2000, 6)).argsort()[:, :4]
         truth = rng.random(2000) < np.array([0.05, 0.95, 0.1])[kind]
         said = (truth[:, None] ^ (rng.random(who.shape) < 0.15)) * 1
-        found.append(of_two_teams(np.repeat(np.arange(2000), 4), who.ravel(), said.ravel()).between)
+        found.append(of_two_teams(np.repeat(np.arange(2000), 4), who.ravel(), said.ravel()))
+    assert "another mix of labels" in found[0].headline
+    found = [own.between for own in found]
     yes = 0.1 * 0.85 + 0.9 * 0.15
     real = 1 - 0.85 * 0.15 / (yes * (1 - yes))
     assert np.mean([own.value for own in found]) == pytest.approx(real, abs=0.01)
     assert np.mean([own.low < real < own.high for own in found]) >= 0.85
 
 
-def test_teams_that_meet_only_in_checks_of_hard_items_are_not_said_to_differ():
+@pytest.mark.parametrize("sizes", [[1500, 1500, 300], [1100, 1100, 1100]])
+def test_teams_that_meet_only_in_checks_of_hard_items_are_not_said_to_differ(sizes):
     rng = np.random.default_rng(0)
-    kind = np.repeat([0, 1, 2], [1500, 1500, 300])
+    kind = np.repeat([0, 1, 2], sizes)
     who = np.array([[0, 0], [6, 6], [0, 6]])[kind] + rng.random((3300, 6)).argsort()[:, :2]
     slips = rng.random(who.shape) < np.where(kind == 2, 0.35, 0.05)[:, None]
     said = rng.integers(2, size=(3300, 1)) ^ slips

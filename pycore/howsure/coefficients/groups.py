@@ -35,6 +35,10 @@ _HARDER = (
     "The items that they share have one judgment from each group, and may just be harder. To tell, "
     "have two people of one group judge some of those."
 )
+_OTHER_LABELS = (
+    "The items that they share have another mix of labels than the rest, so the figure between "
+    "groups cannot be set against those within them."
+)
 _UNITED, _FAR = 0.8, 0.4  # a share of a group's votes; a share of the scale
 _MOST_LISTED, _MOST_PAIRS, _SAMPLED_JUDGMENTS = 200, 20_000, 60_000
 
@@ -103,8 +107,10 @@ def _compared(
     )
     votes = Tally.of(item * g + group, label, study.n_items * g, study.n_labels)
     pooled = Tally.of(group, label, g, study.n_labels)
-    between, gap, gap_se = _between(study, votes, pooled)
-    may_be_harder = _meet_only_in_checks(votes, pooled)
+    between, gap, gap_se, is_like_the_rest = _between(study, votes, pooled)
+    may_be_harder = _meet_only_in_checks(
+        votes.size.reshape(-1, g), study.per_annotator[of_annotator >= 0].astype(np.float64)
+    )
     alphas = [alpha_at(level_of(study), study, _of_group(votes, k, g)) for k in range(g)]
     too_few, is_first, p = least_p > _LEVEL, p <= least_p + 1e-9, min(p * tried, 1)
     is_wide = bool(gap >= _LEAST_GAP and gap > _GAP_Z * gap_se)
@@ -129,6 +135,7 @@ def _compared(
         by=by,
         headline=sentences(
             _headline(table, between, differ, int(divides.sum())),
+            _OTHER_LABELS * (not is_like_the_rest),
             _APART * (differ and not study.subjective),
             _HARDER * (is_wide and may_be_harder),
         ),
@@ -166,17 +173,19 @@ def _of_group(votes: Tally, k: int, g: int) -> Tally:
     )
 
 
-def _meet_only_in_checks(votes: Tally, pooled: Tally) -> bool:
-    """Whether groups work apart, but for some items on which nobody meets a colleague of their own.
+def _meet_only_in_checks(size: Floats, work: Floats) -> bool:
+    """Whether groups share only chosen items, on which nobody meets a colleague of their own.
 
     Where items are dealt at random, those that happen to go to two groups are like any others.
+    `size` is (items, groups) and `work` (annotators,), both in judgments.
     """
-    size = votes.size.reshape(-1, pooled.n_groups)
     within = (size * (size - 1)).sum(axis=1)
     across = size.sum(axis=1) ** 2 - (size**2).sum(axis=1)
-    by_chance = 1 - float(((pooled.size / pooled.size.sum()) ** 2).sum())
-    are_apart = across.sum() < by_chance * (across + within).sum() / 2
-    return bool(are_apart and within[across > 0].sum() < _FEWEST_SHARED)
+    everything, judged = work.sum() ** 2, size.sum(axis=1)
+    by_chance = (everything - (size.sum(axis=0) ** 2).sum()) / (everything - (work**2).sum())
+    luck = _GAP_Z * np.sqrt(by_chance * abs(1 - by_chance) / max(np.count_nonzero(judged > 1), 1))
+    is_by_design = abs(across.sum() / max((across + within).sum(), 1) - by_chance) > max(luck, 0.05)
+    return bool(is_by_design and within[across > 0].sum() < _FEWEST_SHARED)
 
 
 def _pooled(votes: Tally, items: Bools, g: int) -> Tally:
@@ -187,8 +196,9 @@ def _pooled(votes: Tally, items: Bools, g: int) -> Tally:
     return Tally.of(group, label, g, votes.n_labels)
 
 
-def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float, float]:
-    """Agreement across groups, its shortfall from that within them, and the shortfall's error."""
+def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float, float, bool]:
+    """Agreement across groups, its shortfall from that within them, the shortfall's error, and
+    whether chance is about the same on the items that they share as on all."""
     g, metric = pooled.n_groups, metric_of(study, study.tally)
 
     def distances(tally: Tally) -> tuple[Floats, Floats]:
@@ -207,14 +217,15 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
 
     apart, pairs = distances(votes)
     if not pairs[:, -1].any():
-        return Estimate(None, reason="No item was judged by two groups."), 0, 0
+        return Estimate(None, reason="No item was judged by two groups."), 0, 0, True
     weight = 1 / (votes.size.reshape(-1, g).sum(axis=1, keepdims=True) - 1).clip(1)
     apart, pairs = apart * weight, pairs * weight
     # Items that one group had alone may be easier, or on another topic. So only those that they
     # share count, unless a group has too few pairs there.
     met = pairs[:, -1] > 0
     takes_all = np.append(pairs[met, :-1].sum(axis=0) < _FEWEST_SHARED, False)
-    chance = np.where(takes_all, by_chance(np.ones_like(met)), by_chance(met))
+    overall, shared = by_chance(np.ones_like(met)), by_chance(met)
+    chance = np.where(takes_all, overall, shared)
     counted = met[:, None] | takes_all
     apart, pairs = apart * counted, pairs * counted
     fold_of = np.arange(len(apart)) % _FOLDS
@@ -235,7 +246,8 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
     unseen = float(_UNSEEN_DISPUTES / met.sum() * (value > 0))
     low = value - np.hypot(margin, unseen)
     ends = (None, None) if np.isnan(margin) else (float(low), min(value + margin, 1))
-    return Estimate(value, *ends), float(gap[0]), float(gap_se)
+    is_like_the_rest = bool(np.allclose(shared[:-1], overall[:-1], rtol=0.2))
+    return Estimate(value, *ends), float(gap[0]), float(gap_se), is_like_the_rest
 
 
 def _pairs(study: Study) -> tuple[Ints, Ints, Floats]:
