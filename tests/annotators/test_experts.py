@@ -47,6 +47,16 @@ def test_two_nearly_flawless_experts_are_no_copies_but_a_touched_up_sheet_is():
     assert copies(sheet, votes(sheet, 0.996)) == 1
 
 
+def test_a_good_sheet_with_one_cell_changed_is_a_copy_however_weak_the_others():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        slips = rng.integers(1, 3, (3, 300)) * (rng.random((3, 300)) > [[0.9], [0.7], [0.7]])
+        sheets = ((rng.integers(3, size=300) + slips) % 3)[[0, 1, 2, 0]]
+        sheets[3, 0] = (sheets[3, 0] + 1) % 3
+        rows = [(i, f"r{j}", LABELS[k]) for (j, i), k in np.ndenumerate(sheets)]
+        assert any(howsure.analyze(rows).annotators["copy_of"])
+
+
 def test_gold_clears_experts_where_some_items_mislead_all_the_novices():
     rows, truth = team(lambda item, truth, rng: (truth + (item % 6 == 0)) % 3)
     assert any(howsure.analyze(rows).annotators["copy_of"])

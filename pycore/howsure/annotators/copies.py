@@ -18,6 +18,7 @@ _FEWEST_DISAGREEMENTS = 15  # that chance would give a pair, for their kappa to 
 # chances to differ they would seldom reach the kappa of identical sheets.
 _IDENTICAL, _CHANCES_TO_DIFFER = 0.99, 65
 _MOST_SHARED = 0.2  # of their mistakes: more than the people of any public crowd study share
+_CAUGHT_OUT = 1 / 8  # of the others' agreement, left unexplained by a source 95% right
 _FEWEST_CHECKED = 5  # disputes between the two sides, that gold decides
 _STANDARD_ERRORS, _EXCESS_ERRORS = 2.5, 1.5
 
@@ -106,12 +107,13 @@ def _is_one_source(block: Bools, others: Bools, room: Floats, gained: Floats) ->
     explained = max(between, 0) ** 2 / within
     se = 0.5 / np.sqrt(max(min(chances, met, compared), 1))  # about that of a kappa
     if within >= _IDENTICAL and chances * block.sum() / 2 >= _CHANCES_TO_DIFFER and between < 0.95:
-        # Those who differ now and then, and whom the others never catch out, are simply that good.
-        can_tell = (
-            gained[block][:, block].sum() < room[block][:, block].sum()
-            and compared >= _CHANCES_TO_DIFFER
+        # Those who differ now and then are simply that good, if the others would have caught out
+        # anyone less so and did not.
+        differ = gained[block][:, block].sum() < room[block][:, block].sum()
+        margin = _EXCESS_ERRORS * se
+        return not (
+            differ and among_others - explained < min(margin, _CAUGHT_OUT * among_others - margin)
         )
-        return bool(not can_tell or among_others - explained > _EXCESS_ERRORS * se)
     excess = among_others - explained - _MOST_SHARED * (1 - explained)
     # Others who are about as united are a rival camp, and either side could be the right one.
     closer = within - among_others > _STANDARD_ERRORS * se * np.sqrt(
