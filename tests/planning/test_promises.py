@@ -88,3 +88,8 @@ def test_the_planned_width_is_the_one_that_studies_report(shares, accuracy):
     rows = howsure.plan(items=100, accuracy=accuracy, shares=shares, max_annotators=2).rows
     assert rows["width"][0] == pytest.approx(reported(100), rel=0.06)
     assert reported(rows["items_needed"][0]) == pytest.approx(0.1, rel=0.04)
+
+
+def test_a_small_plan_asks_for_the_items_that_its_table_gives():
+    plan = howsure.plan(items=20, accuracy=0.95, classes=5)
+    assert f"or {plan.rows['items_needed'][-1]} items with 8" in plan.precision

@@ -167,8 +167,10 @@ def double_coding_advice(needed: int, goal: Goal) -> str:
 
 
 def _items_needed(row: Row, goal: Goal) -> int:
-    """Of a row that missed the target, if only narrowly."""
-    return int(max(row["items_needed"], goal.items * (row["width"] / goal.target_ci) ** 2 + 1))
+    """Of a row that missed the target, if only by the luck of its simulation."""
+    if row["items_needed"] > goal.items:
+        return int(row["items_needed"])
+    return int(goal.items * (row["width"] / goal.target_ci) ** 2 + 1)
 
 
 def _effort(point: Row) -> tuple[int, float, int]:
