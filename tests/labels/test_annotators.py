@@ -81,6 +81,20 @@ def test_a_flawless_annotator_is_not_accused_of_missing_a_rare_label():
     assert {own["annotator"] for own in people if own["confusion"]} == set("1234")
 
 
+def test_the_items_of_a_mix_up_are_counted_whole():
+    made = simulate(300, even_confusion([0.7] * 3, 3), 3)
+    sure, unsure = (commonest_mix_ups(made.study, made.truth, np.full(300, p)) for p in (1, 0.6))
+    assert np.array_equal([unsure.times, unsure.out_of], [sure.times, sure.out_of])
+
+
+def test_a_team_of_five_with_few_items_is_not_told_to_add_a_third_person():
+    crowd = even_confusion([0.95] * 5, 3)
+    studies = (simulate(20, crowd, 5, seed=seed).study for seed in range(10))
+    people = [own for study in studies for own in howsure.analyze(study).annotators.rows()]
+    assert any(own["accuracy_high"] == 1 for own in people)
+    assert not any("third person" in own["reason"] for own in people)
+
+
 def test_a_few_stray_labels_do_not_lower_the_bar():
     rng = np.random.default_rng(0)
     said = (rng.integers(2, size=(800, 1)) + (rng.random((800, 5)) > 0.74)) % 2

@@ -87,9 +87,8 @@ def annotator_table(study: Study, fit: Fit) -> Table:
         }
     )
     informed = fit.skills.informedness if fit.skills else np.zeros(table.height)
-    table["reason"] = [
-        _reason(*own, bool(study.choices)) for own in zip(table.rows(), informed, strict=True)
-    ]
+    rows = zip(table.rows(), informed, works_in_pairs(study).tolist(), strict=True)
+    table["reason"] = [_reason(*own, bool(study.choices)) for own in rows]
     return table
 
 
@@ -172,12 +171,22 @@ def _assess(study: Study, fit: Fit) -> tuple[dict[str, Any], list[str]]:
     return figures, verdicts(skills).tolist()
 
 
+def works_in_pairs(study: Study) -> Bools:
+    """(annotators,): whether they mostly meet just one other person on an item."""
+    if study.anonymous:
+        return np.zeros(0, dtype=bool)
+    size, n = study.per_item[study.item], study.n_annotators
+    pairs, more = (np.bincount(study.annotator[own], minlength=n) for own in (size == 2, size > 2))
+    found: Bools = pairs > more
+    return found
+
+
 def habit_of(row: dict[str, Any]) -> str | None:
     label = row["same_answer"]
     return f"They nearly always answer “{label}”, also where others do not." if label else None
 
 
-def _reason(row: dict[str, Any], informed: float, has_choices: bool) -> str:
+def _reason(row: dict[str, Any], informed: float, in_pairs: bool, has_choices: bool) -> str:
     habit = habit_of(row)
     if row["accuracy"] is None:
         return sentences("There is not yet enough to compare them with.", habit)
@@ -189,7 +198,8 @@ def _reason(row: dict[str, Any], informed: float, has_choices: bool) -> str:
         "But some of that could come from favouring the common label." if flattered else None,
         "The verdict goes by single choices." if has_choices else None,
         _MEANINGS[row["verdict"]],
-        CONFOUNDED if row["verdict"] == "too_little_data" and row["accuracy_high"] == 1 else None,
+        CONFOUNDED
+        * (in_pairs and row["verdict"] == "too_little_data" and row["accuracy_high"] == 1),
         habit,
     )
 
@@ -199,12 +209,12 @@ def _confusions(study: Study, fit: Fit) -> list[str | None]:
     most = np.full(study.n_annotators, _MIX_UPS_WORTH_NAMING - 1e-9)
     for part, posterior in zip(study.parts(), fit.parts, strict=True) if fit.skills else ():
         worst = commonest_mix_ups(part, posterior.label, posterior.confidence)
-        for j in np.flatnonzero(worst.times > most):
+        for j in np.flatnonzero(worst.expected > most):
             words[j] = (
                 f"Answers “{part.labels[worst.vote[j]]}” on about {worst.times[j]:,.0f} of the "
                 f"{worst.out_of[j]:,.0f} items that seem to be “{part.labels[worst.truth[j]]}”."
             )
-        most = np.maximum(most, worst.times)
+        most = np.maximum(most, worst.expected)
     return words
 
 
@@ -214,8 +224,9 @@ class MixUps:
 
     truth: Ints
     vote: Ints
-    times: Floats  # expected
-    out_of: Floats  # their judgments of items with that true label
+    times: Floats
+    out_of: Floats  # their judgments of items with that label
+    expected: Floats  # of those times, how many the label is right
 
 
 def same_answer(study: Study) -> Ints:
@@ -236,21 +247,21 @@ def same_answer(study: Study) -> Ints:
 
 
 def commonest_mix_ups(study: Study, label: Ints, confidence: Floats) -> MixUps:
-    """An item counts by the `confidence` in its `label`, (items,) both.
+    """Against each item's `label`, and weighed by the `confidence` in it, (items,) both.
 
-    It does not count toward its other labels, or a person would be blamed for agreeing with it.
+    An item's other labels do not count, or a person would be blamed for agreeing with it.
     """
     n, k, truth = study.n_annotators, study.n_labels, label[study.item]
-    weight = confidence[study.item]
     rows, row = coded(study.annotator.astype(np.int64) * k + truth)
     missed = np.flatnonzero(truth != study.label)
     cells, cell = coded(row[missed].astype(np.int64) * k + study.label[missed])
-    times, who = total(cell, weight[missed], len(cells)), rows[cells // k] // k
-    order = np.lexsort((-times.round(9), who))
+    expected, who = total(cell, confidence[study.item[missed]], len(cells)), rows[cells // k] // k
+    order = np.lexsort((-expected.round(9), who))
     first = order[np.diff(who[order], prepend=-1) > 0]
     own, vote = np.divmod(cells[first], k)
-    worst = MixUps(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
+    worst = MixUps(np.zeros(n, np.intp), np.zeros(n, np.intp), *np.zeros((3, n)))
     worst.truth[who[first]], worst.vote[who[first]] = rows[own] % k, vote
-    worst.times[who[first]] = times[first]
-    worst.out_of[who[first]] = total(row, weight, len(rows))[own]
+    worst.times[who[first]] = np.bincount(cell)[first]
+    worst.out_of[who[first]] = np.bincount(row)[own]
+    worst.expected[who[first]] = expected[first]
     return worst

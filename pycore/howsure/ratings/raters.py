@@ -10,7 +10,7 @@ from howsure.annotators.assignments import screeners
 from howsure.data.results import Table
 from howsure.data.scales import values_of
 from howsure.data.study import Study
-from howsure.labels.annotators import CONFOUNDED, habit_of, withheld
+from howsure.labels.annotators import CONFOUNDED, habit_of, withheld, works_in_pairs
 from howsure.labels.verdicts import DEPENDS, Verdicts
 from howsure.ratings.scores import Scores
 from howsure.stats.arrays import Bools
@@ -69,7 +69,10 @@ def with_raters(table: Table, study: Study, scores: Scores) -> Table:
         else _NAMES[verdict].capitalize()
         for lean, verdict in zip(leans, verdicts, strict=True)
     ]
-    table["reason"] = [_reason(row, digits) for row in table.rows()]
+    table["reason"] = [
+        _reason(*own, digits)
+        for own in zip(table.rows(), works_in_pairs(study).tolist(), strict=True)
+    ]
     return table
 
 
@@ -89,7 +92,7 @@ def _follow_the_others(study: Study) -> Bools:
     return found
 
 
-def _reason(row: dict[str, Any], digits: int) -> str:
+def _reason(row: dict[str, Any], in_pairs: bool, digits: int) -> str:
     if habit := habit_of(row):
         return habit
     if row["severity"] is None:
@@ -101,7 +104,7 @@ def _reason(row: dict[str, Any], digits: int) -> str:
         "far below the average rater they rate the same item. Their judgment's correlation with "
         f"the items' scores is between {row['consistency_low']:z.2f} and "
         f"{row['consistency_high']:z.2f}.",
-        CONFOUNDED if row["consistency_high"] == 1 else None,
+        CONFOUNDED * (in_pairs and row["consistency_high"] == 1),
     )
 
 
