@@ -397,7 +397,8 @@ def test_numbered_counts_are_the_points_of_a_scale():
     study = checked_read(file, **offers(file, "count")[0]).study()
     assert study.label_counts == {str(k + 1): sum(own[k] for own in votes) for k in range(5)}
     assert study.undecided
-    as_named = checked_read(file, layout="counts", label_group={"label": ["n_1..n_5"]})
+    told = {"layout": "counts", "label_group": {"label": ["n_1..n_5"]}, "level": "nominal"}
+    as_named = checked_read(file, **told)
     assert as_named.study().labels[0] == "n_1"
 
 

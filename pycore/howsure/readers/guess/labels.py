@@ -29,6 +29,7 @@ from howsure.readers.guess.ratings import (
     worded_order,
 )
 from howsure.readers.guess.scales import agreement, gaps_among, is_numeric
+from howsure.readers.guess.seriation import chain_of
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
 from howsure.readers.plan import LabelPlan
@@ -181,17 +182,28 @@ def _as_worded_scale(
     words = sorted(label for label in tally if grades[label] is None)
     is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3
     if not is_graded or sum(map(tally.__getitem__, words)) > given.n_filled / 5:
+        _check_chain(plan, given, items, ask)
         return plan
     as_numbers = given.map(lambda label: as_text(grades.get(label)))
     if not (is_rated or shows_order(as_numbers, items)):
         return plan
     if is_rated and not words:
         return replace(plan, level="ordinal")
-    are_numbers = all(number(label) is not None for label in tally if label not in words)
+    are_numbers = all(number(own.rstrip(" %")) is not None for own in tally if own not in words)
     rated: ReadOptions = {"level": "interval" if are_numbers else "ordinal"}
     why = f"The answers may be ratings{f', and {quoted(words)} no answer' * bool(words)}."
     gaps: ReadOptions = {"missing": [*plan.missing, *words]} if words else {}
     raise ask(why, [rated | gaps, {"level": "nominal"}])
+
+
+def _check_chain(plan: LabelPlan, given: Column, items: Column, ask: _Ask) -> None:
+    """The votes cannot say which end of a chain is the top, so both ways are offered."""
+    aside = [label for label in given.values if is_no_opinion(label)]
+    if chain := chain_of(given.map(lambda label: "" if label in aside else label), items):
+        gaps: ReadOptions = {"missing": [*plan.missing, *aside]} if aside else {}
+        why = f"The answers may be ratings: of {quoted(chain, 6)}, neighbours get confused."
+        rising, falling = (combined({"order": own}, gaps) for own in (chain, chain[::-1]))
+        raise ask(why, [rising, falling, {"level": "nominal"}])
 
 
 def _level(answers: Column) -> str:

@@ -12,7 +12,7 @@ from howsure.readers.guess.scales import agreement
 from howsure.readers.names import is_degree, set_of, words
 from howsure.stats.arrays import n_distinct
 
-_RATED = set_of("rating ratings rated score scores star stars likert mos slider")
+_RATED = set_of("rating ratings rated score scores star stars likert mos slider note")
 _DEGREES = {
     "not at all": 0,
     "not very": 0.5,
@@ -52,6 +52,15 @@ _LADDERS = (
     "none|very low|low|medium|moderate|high|very high|critical",
     "absent|none|normal|minimal|mild|moderate|severe|very severe",
     "low|some concerns|high",
+    "strong reject|reject|weak reject|borderline reject|borderline|borderline accept|weak accept|"
+    "accept|strong accept",
+    "reject|major revision|minor revision|accept",
+    "strong no hire|no hire|lean no hire|lean hire|hire|strong hire",
+    "definitely not|strong no|no|probably not|probably no|maybe|probably|probably yes|yes|"
+    "strong yes|definitely",
+    "clear fail|fail|borderline|pass|clear pass|merit|good|very good|distinction|excellent",
+    "unrelated|not related|unlikely|possible|probable|definite|certain",
+    "très insuffisant|insuffisant|passable|moyen|assez bien|bien|très bien|excellent",
     "muy malo|malo|regular|bueno|muy bueno|excelente",
     "sehr schlecht|schlecht|mittel|gut|sehr gut",
     "非常不同意|不同意|一般|中立|同意|非常同意",
@@ -95,7 +104,7 @@ def is_no_opinion(label: str) -> bool:
 
 def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, ...]:
     """The labels from lowest to highest, if they are one of the usual worded scales."""
-    if not 3 <= len(labels) <= 11:
+    if not 3 <= len(labels) <= 16:
         return ()
     plain = [" ".join(re.sub(_NUMBERED, "", fold(own)).replace("_", " ").split()) for own in labels]
     ladders = ([*own.split("|")] for own in _LADDERS)
@@ -106,7 +115,13 @@ def worded_order(labels: Sequence[str], is_ordered: bool = False) -> tuple[str, 
     has_degree = is_ordered or any(" " in word or word in _OF_DEGREE for word in plain)
     if len(places) == 3 and not has_degree:
         places = []
-    places = places or _by_degree(plain) or _by_bands(labels) or _by_anchors(labels)
+    places = (
+        places
+        or _by_letters(plain)
+        or _by_degree(plain)
+        or _by_bands(labels)
+        or _by_anchors(labels)
+    )
     if None in places or len(set(places)) < len(labels):
         return ()
     return tuple(label for _, label in sorted(zip(places, labels, strict=True)))
@@ -151,6 +166,14 @@ def _by_degree(labels: Sequence[str]) -> list[float | None]:
         label: (-1 if stem in opposite else 1) * degree for label, (degree, stem) in found.items()
     }
     return [side.get(label, 0.25 if opposite else 2.5) for label in labels]
+
+
+def _by_letters(labels: Sequence[str]) -> list[float]:
+    """As C, B-, B+ and A. Without a sign, letters are as often the names of options."""
+    found = [re.fullmatch(r"([a-f]) ?(?:([+*])|([-−–]))?", label) for label in labels]
+    places = [-ord(own[1]) + (bool(own[2]) - bool(own[3])) / 3 for own in found if own]
+    are_grades = all(found) and {len(label) > 1 for label in labels} == {True, False}
+    return places if are_grades else []
 
 
 def _by_bands(labels: Sequence[str]) -> list[float]:
