@@ -165,6 +165,7 @@ def hint(name: str) -> str | None:
         "duration": {last, whole} & _DURATION
         or unit == "ms"
         or (first in ("duration", "time") and last.startswith(("millis", "minute")))
+        or parts[:2] == ("seconds", "to")
         or parts == ("duration", "min"),
         "time": last in _TIME or unit == "at",
         "bookkeeping": {named[-1], whole} & _BOOKKEEPING

@@ -103,7 +103,8 @@ def with_objects_spread(sheet: Sheet) -> Sheet:
         if any(sample) and all(isinstance(v, dict) for v in sample):
             is_few = len(set().union(*sample)) <= _MOST_KEYS
             is_nested = any(isinstance(own, list | dict) for own in sample[0].values())
-            if is_few and sheet.hint(name) not in (_MADE if is_nested else _WHOLE):
+            says_who = any(names.hint(key) in ("annotator", "person") for key in sample[0])
+            if is_few and sheet.hint(name) not in (_MADE if is_nested or says_who else _WHOLE):
                 parts = spread(map(parsed, column.values))
                 inner[name] = {key: part.take(column.codes) for key, part in parts.items()}
     if not inner:

@@ -25,7 +25,10 @@ def find_header(top: Sequence[Sequence[str]], said: str | None) -> tuple[int, li
     width = len({place for row in rows for place, cell in enumerate(row) if cell})
     found = None if said == "no" else _header_row(top, rows, seen, width)
     if found is not None:
-        found += _is_second_row(rows[found], rows[found + 1 :])
+        is_stacked = len({*rows[found]}) < len(rows[found]) - 1 and any(
+            map(_names_the_index, top[found + 2 : found + 3])
+        )
+        found += is_stacked or _is_second_row(rows[found], rows[found + 1 :])
         above = top[found - 1] if found else []
         header = _under_groups(above, [tidy(cell) for cell in top[found]])
         below = top[found + 1] if found + 1 < len(top) else []

@@ -86,6 +86,8 @@ def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:
     # Nothing is gained by adding to a column that is enough.
     enough = [key[0] for key in found if not key[1:] and _is_enough(table, key, who, taken)]
     found = [key for key in found if not key[1:] or set(enough).isdisjoint(key)]
+    if table.has_files and who not in ("", FILE) and not table.repeats((FILE, who)):
+        found.append((FILE,))  # a file for each item
     return list(dict.fromkeys(found + [(ROW,)] * (who == FILE)))
 
 

@@ -171,6 +171,8 @@ class Profile:
             return False
         if self.is_numeric(name):
             return not self.is_counter(name) and not self.is_row_count(name)
+        if len(self) > 12 * self[FILE].n_distinct > 12 and not self.repeats((name, FILE)):
+            return False  # it names the rows of each file
         is_few = min(column.n_distinct, len(self.scale(name)) * 2) <= 0.8 * column.n_filled
         return is_few or (column.n_distinct <= 7 and not self.is_prose(name))
 

@@ -139,8 +139,18 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     elif ids and all(table.repeats((n,)) > len(table) / 4 for n in (ids[0], *table.hinted("text"))):
         why = f'"{ids[0]}" repeats, so rows may be judgments of one item.'
         yield Objection(DOUBT + 0.5, why, ("item_column",))
+    elif asked := next((n for n in table.columns[1:4] if _recurs_under_each(table, plan, n)), ""):
+        why = f'"{asked}" may say which question a row answers, or be a part of the item.'
+        yield Objection(DOUBT + 0.5, why, ("item_column", "question_column"))
     else:
         yield Objection(1.5 if ids else 0.05, "", ("item_column",))
+
+
+def _recurs_under_each(table: Profile, plan: TablePlan, name: str) -> bool:
+    """As the domains of a checklist do under each study that the first column names."""
+    is_open = table.hint(name) in (None, "fact") and name not in (plan.who, *plan.labels)
+    is_few = is_open and 1 < table[name].n_distinct <= _MOST_QUESTIONS
+    return is_few and not table.is_numeric(name) and table.is_crossed(table.columns[:1], name)
 
 
 @remembered

@@ -34,6 +34,11 @@ def accounts_for_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]
         asked = question_columns(table, unit_of(table, plan), plan.who)
         yield from _on_doubtful(asked, plan.labels)
         yield from _are_questions(table, plan)
+        left = tuple(
+            n for n in table.hinted("member") if n not in (*plan.labels, *plan.item_column)
+        )
+        if not plan.who and left[1:] and {*left} <= {*table.answer_like()}:
+            yield _look_like_answers(left, DOUBT + 1)
         return
     yield from _cuts_no_run(table, plan)
     if plan.layout in ("counts", "transposed"):
