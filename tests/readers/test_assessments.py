@@ -32,6 +32,31 @@ def test_a_mark_out_of_twenty_is_no_remark():
     }
 
 
+def test_the_type_of_a_note_is_no_mark():
+    kinds = synthetic(tuple("12345"), n_items=60)
+    file = table([("item", "annotator", "note_type"), *((*key, own) for key, own in kinds.items())])
+    assert checked_read(file).study().level == "nominal"
+
+
+def test_a_label_that_each_coder_gives_once_is_still_a_label():
+    def own(who):
+        birds = [f"bird {chr(97 + n)}" for n in range(len(ITEMS))]
+        swapped = slice(4 * PEOPLE.index(who), 4 * PEOPLE.index(who) + 2)
+        birds[swapped] = birds[swapped][::-1]
+        rows = ((i, bird, ONE[i, who]) for i, bird in zip(ITEMS, birds, strict=True))
+        return table([("item", "label", "tone"), *rows], f"{who}.csv")
+
+    assert set(by_question(list(map(own, PEOPLE)))) == {"label", "tone"}
+
+
+def test_participants_in_each_coders_file_are_the_items():
+    files = [
+        table([("participant", "label"), *((i, ONE[i, who]) for i in ITEMS)], f"coder{n}.csv")
+        for n, who in enumerate(PEOPLE)
+    ]
+    assert list(by_question(files)["label"].values()) == list(ONE.values())
+
+
 def test_a_checklists_domains_are_not_pooled_unasked():
     rows = ((i, q, *(ASKED[q][i, who] for who in PEOPLE)) for i, q in product(ITEMS, ASKED))
     file = table([("Review", "Domain", "Rater 1", "Rater 2", "Rater 3"), *rows])

@@ -198,6 +198,7 @@ def test_a_word_among_ratings_does_not_make_them_names():
         (("Anna", "Ben", "gpt-4o", "Claude"), None),
         (("JK", "TL", "AI"), None),
         (("JMK", "ABR", "CLS"), None),
+        (("Anna", "Ben", "CLS"), "CLS"),
         (("Anna", "Ben", "Yi"), None),
     ],
 )

@@ -51,6 +51,25 @@ def test_an_unknown_scale_is_offered_both_ways_up_and_as_names(scale):
     assert named.level == "nominal"
 
 
+def test_questions_with_the_same_words_are_asked_about_together():
+    said = np.dstack([rated(FINNISH, 15, seed) for seed in range(6)])
+    rows = (
+        (f"s{n}", who, *(FINNISH[k] for k in said[n, j]))
+        for n in range(15)
+        for j, who in enumerate(PEOPLE)
+    )
+    file = table([("item", "annotator", *(f"laatu_{own}" for own in "abcdef")), *rows])
+    readings = (checked_read(file, **own).studies for own in offers(file, "may be ratings"))
+    assert [len({(own.level, own.labels) for own in studies}) for studies in readings] == [1] * 3
+
+
+def test_a_strong_preference_for_either_side_is_no_letter_grade():
+    sides = ("A+", "A", "B", "B+")
+    file = sheet(rated(sides, 200), sides)
+    orders = [checked_read(file, **own).study().labels for own in offers(file)[1:]]
+    assert set(orders) == {sides, sides[::-1]}
+
+
 def test_no_opinion_is_no_link_of_the_chain():
     said = rated(FINNISH, 100)
     said[::9, 0] = 5

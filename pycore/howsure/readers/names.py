@@ -165,7 +165,7 @@ def hint(name: str) -> str | None:
         "duration": {last, whole} & _DURATION
         or unit == "ms"
         or (first in ("duration", "time") and last.startswith(("millis", "minute")))
-        or parts[:2] == ("seconds", "to")
+        or whole in ("secondstolabel", "secondstocreate", "secondstoreview")
         or parts == ("duration", "min"),
         "time": last in _TIME or unit == "at",
         "bookkeeping": {named[-1], whole} & _BOOKKEEPING
@@ -271,6 +271,11 @@ def key(name: str) -> str:
 def is_called(name: str, *english: str) -> bool:
     """Whether it is one of these, each written without spaces, in any language that is known."""
     return "".join(words(name)) in english
+
+
+def is_mark(name: str) -> bool:
+    """Over numbers, "Note" is a mark in French and German, and no remark."""
+    return bool(re.fullmatch(r"note( finale| globale)?[ _(]*((sur|/)[ _]?\d+\)?)?", fold(name)))
 
 
 def names_column(name: str) -> bool:

@@ -103,7 +103,7 @@ def with_objects_spread(sheet: Sheet) -> Sheet:
         if any(sample) and all(isinstance(v, dict) for v in sample):
             is_few = len(set().union(*sample)) <= _MOST_KEYS
             is_nested = any(isinstance(own, list | dict) for own in sample[0].values())
-            says_who = any(names.hint(key) in ("annotator", "person") for key in sample[0])
+            says_who = names.words(name)[-1:] == ("source",)  # as feedback_source
             if is_few and sheet.hint(name) not in (_MADE if is_nested or says_who else _WHOLE):
                 parts = spread(map(parsed, column.values))
                 inner[name] = {key: part.take(column.codes) for key, part in parts.items()}

@@ -33,7 +33,7 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _SIGNS = _MODELS - {"auto"} | set_of("shot cot api prediction predictions cls clf bleu rouge")
-_PERSONAL = r"[A-Z0-9]{8,}|[A-Z]{3}|[A-Z][a-z]+ [A-Z][a-z]+"  # an id, initials or a full name
+_PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
 _ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
@@ -132,6 +132,7 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
     usual = {style(name) for name in people if name not in (*suspects, *roles)}
     brands = {name for name in people if re.fullmatch(_BRAND, name)}
     brands = brands if any(map(is_person, {*people} - brands)) else set()  # or all are written so
+    personal = _PERSONAL + "|[A-Z]{3}" * all(len(own) < 4 and own.isupper() for own in people)
     has_humans = any("human" in words(name) for name in people)
     return [
         name
@@ -141,7 +142,7 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
         or name in brands
         or re.search(_HUB_NAME, fold(name))
         or _SURE_SIGNS & {*words(name)}
-        or (_SIGNS & {*words(name), key(name)} and not re.fullmatch(_PERSONAL, name))
+        or (_SIGNS & {*words(name), key(name)} and not re.fullmatch(personal, name))
         or (has_humans and _ALSO_PROGRAMS & {*words(name)} and "human" not in words(name))
     ]
 

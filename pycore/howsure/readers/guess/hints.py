@@ -56,8 +56,8 @@ def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
         yield None
     is_criterion = names.is_called(name, "trust", "error", "content")
     if (hint == "bookkeeping" and is_comment) or (hint and is_criterion):
-        is_mark = names.words(name)[:1] == ("note",)  # in French and German, often out of 20
-        is_rated = table[name].n_filled > len(table) / 2 and (is_mark or table.has_few_labels(name))
+        is_scale = names.is_mark(name) or table.has_few_labels(name)
+        is_rated = is_scale and table[name].n_filled > len(table) / 2
         if is_rated and table.is_numeric(name) and not name.startswith("_"):
             yield None  # as the Feedback of a lesson, from 1 to 4
 
@@ -103,10 +103,12 @@ def _identifies(table: "Profile", name: str, hint: str | None) -> Hints:
 
 def _designed(table: "Profile", name: str, hint: str | None) -> Hints:
     """A design has each value equally often, and answers do not."""
-    is_category = names.is_called(name, "category")
-    if not (hint == "subject" or is_category) or np.ptp(table[name].counts):
+    is_criterion = names.is_called(name, "category") and {"annotator", "label"} <= {
+        names.hint(other) for other in table if other != name
+    }
+    if not (hint == "subject" or is_criterion) or np.ptp(table[name].counts):
         return
-    if is_category and any(table.is_prose(n) and table.follows(name, (n,)) for n in table):
+    if is_criterion and any(table.is_prose(n) and table.follows(name, (n,)) for n in table):
         return  # it sorts the texts
     if names.ends_as_item(name):
         yield "part"

@@ -9,7 +9,7 @@ import numpy as np
 from howsure.data.cells import quoted
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.guess.columns import ASKED
+from howsure.readers.guess.columns import ASKED, holds_people
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import by_scale
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
@@ -86,7 +86,15 @@ def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:
     # Nothing is gained by adding to a column that is enough.
     enough = [key[0] for key in found if not key[1:] and _is_enough(table, key, who, taken)]
     found = [key for key in found if not key[1:] or set(enough).isdisjoint(key)]
-    if table.has_files and who not in ("", FILE) and not table.repeats((FILE, who)):
+    has_no_key = table.hinted("label") and all(
+        rank(table, n) == UNLIKELY for n in _able(table, taken)
+    )
+    if (
+        has_no_key
+        and who in table.hinted("annotator")
+        and table.has_files
+        and not holds_people(table, FILE)
+    ):
         found.append((FILE,))  # a file for each item
     return list(dict.fromkeys(found + [(ROW,)] * (who == FILE)))
 

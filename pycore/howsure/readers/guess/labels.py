@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,15 @@ _MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 
 
+class _Worded(NamedTuple):
+    """A question whose words are no known scale."""
+
+    question: str
+    given: Column
+    items: Column
+    gaps: tuple[str, ...]
+
+
 def selecting(question: str, options: Mapping[str, Any], is_alone: bool) -> ReadOptions:
     """The options, for this question alone."""
     return combined(options) if is_alone else {"only_for": {question: options}}
@@ -63,7 +72,7 @@ def label_plans(
         "Check its columns.",
     )
     gaps_shown, plans, faults = _gaps_shown(parts), {}, {}
-    by_points = defaultdict[tuple[float, ...], list[str]](list)
+    by_points, worded = defaultdict[tuple[float, ...], list[str]](list), list[_Worded]()
     for question, rows in judgments.question.rows_by_value():
         rows = rows[~judgments.left_out.filled[rows]]
         answers, said = judgments.answer.take(rows), said_of(question, options)
@@ -112,7 +121,15 @@ def label_plans(
             plans[question] = _in_known_order(plans[question], tally)
         if level == "nominal" and "level" not in said and not separator:
             plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
-            by_points[_points(tally, plans[question])].append(question)
+            plan, points = plans[question], _points(tally, plans[question])
+            by_points[points].append(question)
+            if plan.level == "nominal" and not points and 2 < len(tally) < 50:
+                meaning = clean(tally, plan)
+                given = answers.map(defaultdict(str, meaning.label).__getitem__)
+                worded += [_Worded(question, given, items, plan.missing)] * (
+                    not meaning.multi_label
+                )
+    _check_chains(worded, judgments.question.n_distinct)
     for points, questions in by_points.items():  # a few items may hide what their fellows show
         may_be_rated = [plans[own].undecided or plans[own].level != "nominal" for own in questions]
         for own, is_open in zip(questions, may_be_rated, strict=True):
@@ -182,7 +199,6 @@ def _as_worded_scale(
     words = sorted(label for label in tally if grades[label] is None)
     is_graded = len(set(grades.values()) - {None}) == len(tally) - len(words) >= 3
     if not is_graded or sum(map(tally.__getitem__, words)) > given.n_filled / 5:
-        _check_chain(plan, given, items, ask)
         return plan
     as_numbers = given.map(lambda label: as_text(grades.get(label)))
     if not (is_rated or shows_order(as_numbers, items)):
@@ -196,14 +212,29 @@ def _as_worded_scale(
     raise ask(why, [rated | gaps, {"level": "nominal"}])
 
 
-def _check_chain(plan: LabelPlan, given: Column, items: Column, ask: _Ask) -> None:
-    """The votes cannot say which end of a chain is the top, so both ways are offered."""
-    aside = [label for label in given.values if is_no_opinion(label)]
-    if chain := chain_of(given.map(lambda label: "" if label in aside else label), items):
-        gaps: ReadOptions = {"missing": [*plan.missing, *aside]} if aside else {}
-        why = f"The answers may be ratings: of {quoted(chain, 6)}, neighbours get confused."
-        rising, falling = (combined({"order": own}, gaps) for own in (chain, chain[::-1]))
-        raise ask(why, [rising, falling, {"level": "nominal"}])
+def _check_chains(worded: Sequence[_Worded], n_questions: int) -> None:
+    """Questions with the same words share their evidence, and are asked about together."""
+    groups = dict[frozenset[str], list[_Worded]]()
+    for own in sorted(worded, key=lambda own: -own.given.n_distinct):
+        labels = frozenset(own.given.values) - {""}
+        groups.setdefault(next(filter(labels.issubset, groups), labels), []).append(own)
+    for labels, group in groups.items():
+        aside = sorted(filter(is_no_opinion, labels))
+        chain = chain_of([(own.given, own.items) for own in group], sorted(labels - {*aside}))
+        if not chain:
+            continue
+        gaps = [*dict.fromkeys(gap for own in group for gap in own.gaps), *aside]
+        # The votes cannot say which end is the top.
+        ways: list[ReadOptions] = [
+            combined({"order": own}, {"missing": gaps} if aside else {})
+            for own in (chain, chain[::-1])
+        ]
+        ways.insert(2 * (len(chain) > 4), {"level": "nominal"})  # four form a chain more easily
+        is_all = len(group) == n_questions
+        raise Unsure(
+            f"The answers may be ratings: of {quoted(chain, 6)}, neighbours get confused.",
+            (way if is_all else {"only_for": {own.question: way for own in group}} for way in ways),
+        )
 
 
 def _level(answers: Column) -> str:

@@ -171,8 +171,9 @@ class Profile:
             return False
         if self.is_numeric(name):
             return not self.is_counter(name) and not self.is_row_count(name)
-        if len(self) > 12 * self[FILE].n_distinct > 12 and not self.repeats((name, FILE)):
-            return False  # it names the rows of each file
+        is_judged = names.hint(name) == "person" and "member" in map(names.hint, self)
+        if is_judged and self.has_files and not self.repeats((name, FILE)):
+            return False  # as the students on each station's sheet, beside Examiner 1
         is_few = min(column.n_distinct, len(self.scale(name)) * 2) <= 0.8 * column.n_filled
         return is_few or (column.n_distinct <= 7 and not self.is_prose(name))
 

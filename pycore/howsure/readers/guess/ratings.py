@@ -9,10 +9,10 @@ import numpy as np
 from howsure.data.cells import fold, grade, number
 from howsure.data.column import Column
 from howsure.readers.guess.scales import agreement
-from howsure.readers.names import is_degree, set_of, words
+from howsure.readers.names import is_degree, is_mark, set_of, words
 from howsure.stats.arrays import n_distinct
 
-_RATED = set_of("rating ratings rated score scores star stars likert mos slider note")
+_RATED = set_of("rating ratings rated score scores star stars likert mos slider")
 _DEGREES = {
     "not at all": 0,
     "not very": 0.5,
@@ -58,8 +58,10 @@ _LADDERS = (
     "strong no hire|no hire|lean no hire|lean hire|hire|strong hire",
     "definitely not|strong no|no|probably not|probably no|maybe|probably|probably yes|yes|"
     "strong yes|definitely",
-    "clear fail|fail|borderline|pass|clear pass|merit|good|very good|distinction|excellent",
-    "unrelated|not related|unlikely|possible|probable|definite|certain",
+    "clear fail|fail|borderline|pass|clear pass|good|very good|excellent",
+    "fail|pass|merit|distinction",
+    "unrelated|unlikely|possible|probable|definite",
+    "not related|unlikely|possible|probable|certain",
     "très insuffisant|insuffisant|passable|moyen|assez bien|bien|très bien|excellent",
     "muy malo|malo|regular|bueno|muy bueno|excelente",
     "sehr schlecht|schlecht|mittel|gut|sehr gut",
@@ -91,7 +93,7 @@ _AS_BY_CHANCE = 0.8  # disagreement in name
 
 
 def is_named_rating(names: Iterable[str]) -> bool:
-    return all(not _RATED.isdisjoint(words(name)) for name in names)
+    return all(is_mark(name) or not _RATED.isdisjoint(words(name)) for name in names)
 
 
 def is_middle(label: str) -> bool:
@@ -173,7 +175,8 @@ def _by_letters(labels: Sequence[str]) -> list[float]:
     found = [re.fullmatch(r"([a-f]) ?(?:([+*])|([-−–]))?", label) for label in labels]
     places = [-ord(own[1]) + (bool(own[2]) - bool(own[3])) / 3 for own in found if own]
     are_grades = all(found) and {len(label) > 1 for label in labels} == {True, False}
-    return places if are_grades else []
+    # Two letters may be sides, where B+ is the furthest from A+.
+    return places if are_grades and len({label[0] for label in labels}) > 2 else []
 
 
 def _by_bands(labels: Sequence[str]) -> list[float]:
