@@ -23,15 +23,20 @@ def test_more_judgments_are_remarked_on_only_where_they_follow_disputes(where_di
     assert ("biases alpha" in methods(analysis)) == where_disputed
 
 
-def test_the_first_rounds_alpha_is_given_where_it_is_the_one_to_report():
+@pytest.mark.parametrize("n_first", [1000, 700])  # the second file may bring new items too
+def test_the_first_rounds_alpha_is_given_where_it_is_the_one_to_report(n_first):
     def file(name, kept):
         rows = zip(FULL.item[kept], FULL.annotator[kept], FULL.label[kept], strict=True)
         return table([("item", "annotator", "label"), *rows], name)
 
     disputed = (FULL.keep(FIRST_ROUND).most_votes < 2)[FULL.item]
-    files = file("first.csv", FIRST_ROUND), file("more.csv", disputed & ~FIRST_ROUND)
+    is_old = FULL.item < n_first
+    more = np.where(is_old, disputed & ~FIRST_ROUND, FULL.annotator == 0)
+    files = file("first.csv", FIRST_ROUND & is_old), file("more.csv", more)
     said = f"first file alone, alpha is {howsure.analyze(files[0]).summary.alpha.value:.3f}"
     analysis = howsure.analyze(files)
     assert said in " ".join(analysis.summary.caveats)
     assert said in methods(analysis)
+    planned = howsure.plan(analysis, items=500, sims=100, max_annotators=2).rows["alpha"][0]
+    assert said.endswith(f"{planned:.3f}")
     assert "first file" not in methods(howsure.analyze(files[::-1]))

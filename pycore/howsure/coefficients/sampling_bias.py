@@ -71,13 +71,17 @@ def _disputes_first(study: Study, rng: np.random.Generator) -> Ints:
 
 
 def _first_file(study: Study) -> Bools | None:
-    """Its judgments, if it has nearly all items and follows up no disputes."""
+    """Its judgments, if it follows up no disputes, and has nearly all items or its own disputes
+    were followed up."""
     if study.file is None:
         return None
     first: Bools = study.file.codes == study.file.codes.min()
     own = study.keep(first)
     is_whole = own.n_items >= _NEARLY_ALL * study.n_items
-    return first if is_whole and not _follows_disputes(own.tally) else None
+    came_first = is_whole or _follows_disputes(
+        study.keep(np.isin(study.item, study.item[first])).tally
+    )
+    return first if came_first and not _follows_disputes(own.tally) else None
 
 
 def _follows_disputes(votes: Tally) -> bool:
