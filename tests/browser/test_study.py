@@ -221,6 +221,32 @@ def test_a_second_tab_does_not_write_over_the_first(user, context, host, small):
     expect(user.button("Keep in this browser")).to_be_visible()
 
 
+def test_undo_returns_to_the_item_from_another_question(user, small, tmp_path):
+    rows = (f"{row},{row.rpartition(',')[2]}s" for row in small.read_text().splitlines()[1:])
+    (path := tmp_path / "two.csv").write_text("\n".join(["item,annotator,tone,stance", *rows]))
+    user.open(path)
+    user.go("Review")
+    card = user.page.get_by_role("heading", name=re.compile("^Item "))
+
+    def decide():
+        expect(user.field("Note")).to_be_visible()
+        user.wait()
+        item = card.inner_text()
+        user.page.get_by_role("button", name=re.compile("^1 ")).click()
+        expect(card).not_to_have_text(item)
+        return item
+
+    _, second = decide(), decide()
+    user.field("Question").select_option("stance")
+    expect(user.button("1 cats")).to_be_visible()
+    decide()
+    for _ in range(2):
+        user.button("Undo").click()
+        user.wait()
+    expect(user.button("1 cat")).to_be_visible()
+    expect(card).to_have_text(second)
+
+
 def test_undo_returns_to_the_item_and_an_old_sheet_says_what_it_replaced(user, small, tmp_path):
     user.open(small)
     user.go("Review")

@@ -104,19 +104,21 @@ function Queue({ study, items }: { study: Fitted; items: string[] }): JSX.Elemen
 
   // Undo and Redo go to the item that they change, or the next key would decide another.
   const decisions = decisionsOn(study);
-  const seen = useRef(decisions);
+  const { question } = study.reading;
+  const seen = useRef(new Map<typeof question, typeof decisions>());
   useLayoutEffect(() => {
-    const [changed, ...more] = items.filter(
-      (one) => own(seen.current, one)?.label !== own(decisions, one)?.label,
+    const before = seen.current.get(question) ?? decisions;
+    const [changed, ...more] = Object.keys({ ...before, ...decisions }).filter(
+      (one) => own(before, one)?.label !== own(decisions, one)?.label,
     );
-    seen.current = decisions;
+    seen.current.set(question, decisions);
     if (changed !== undefined && more.length === 0) set({ item: changed });
-  }, [decisions]);
+  }, [decisions, question]);
 
   function pick(label: string): void {
     if (answer.value?.item !== item) return; // nobody decides on what they have not seen
     decide(study, item, { label });
-    seen.current = decisionsOn(study);
+    seen.current.set(question, decisionsOn(study));
     set({ item: items.slice(at + 1).find(isOpen) ?? items.find(isOpen) ?? item });
   }
 
