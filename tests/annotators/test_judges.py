@@ -282,4 +282,5 @@ def test_a_judge_that_passes_only_as_a_rater_depends_on_the_scale(shared):
     passing = {row["judge"] for row in rated.judges.rows() if row["passes"]}
     verdicts = {row["judge"]: row["verdict"] for row in undecided.judges.rows()}
     assert {verdicts[name] for name in passing} == {"Depends on the scale"}
+    assert undecided.methods.count("undecided until") == len(passing)
     assert "depends on whether" in undecided.headline

@@ -20,6 +20,7 @@ _TO_COLLECT = (
 )
 _FAR = 0.2  # in agreement
 _UNTESTED = "Too little data"
+_DEPENDS = "Depends on the scale"
 _BEHIND = "Agrees far less than the people"
 
 
@@ -27,12 +28,18 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
     if row["people"] < FEWEST_PEOPLE:
         return _UNTESTED
     if depends:
-        return "Depends on the scale"
+        return _DEPENDS
     if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
         return "Not clearly above the baseline"
     if row["winning_rate"] >= PASS_MARK and not row["passes"]:
         return _BEHIND
     return "Passes" if row["passes"] else "Does not pass"
+
+
+def _outcome(row: Mapping[str, Any]) -> str:
+    if row["verdict"] == _DEPENDS:
+        return "undecided until it is known whether the numbers are ratings"
+    return "passed" if row["passes"] else "did not pass"
 
 
 def _on_few(row: Mapping[str, Any], n_items: int) -> str:
@@ -72,7 +79,7 @@ def headline(judges: Table, n_items: int) -> str:
             "There is too little data to say whether a judge can replace your annotators.",
             _TO_COLLECT,
         )
-    if "Depends on the scale" in judges["verdict"] and not passing:
+    if _DEPENDS in judges["verdict"] and not passing:
         return (
             "Whether a judge can replace your annotators depends on whether the numbers are "
             "ratings."
@@ -92,7 +99,8 @@ def headline(judges: Table, n_items: int) -> str:
         )
     opening = f"None of the {len(rows)} judges" if rows[1:] else name
     why = (
-        f"does not clearly beat always answering “{best['baseline']}”"
+        f"{record}, but over all items it is not clearly closer to them than always answering "
+        f"“{best['baseline']}” is"
         if best["people"] and best["winning_rate"] >= PASS_MARK
         else f"{record}, and passing takes half"
     )
@@ -177,7 +185,7 @@ def methods(
     usual = "mean rating" if is_ordered(people) else "commonest answer"
     results = "; ".join(
         f"{row['judge']}: {row['winning_rate']:.2f} and {row['advantage']:.2f}, "
-        f"{'passed' if row['passes'] else 'did not pass'}{_on_few(row, people.n_items)}"
+        f"{_outcome(row)}{_on_few(row, people.n_items)}"
         for row in tested
     )
     return sentences(
