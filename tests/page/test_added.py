@@ -11,6 +11,13 @@ from tests.readers.helpers import items_of, long_rows, synthetic, table, text_of
 ONE_MORE = Project(files=(1,)), Project(files=(1, 2))
 
 
+def holding(*names):
+    session = Session()
+    for file_id, name in enumerate(names or ("first.csv", "more.csv"), start=1):
+        session.hold(file_id, name, b"")
+    return session
+
+
 def contents(team, **options):
     answers = synthetic(people=team)
     rows = ((*key, own, own[::-1]) for key, own in answers.items())
@@ -39,14 +46,14 @@ def contents(team, **options):
     ],
 )
 def test_what_added_files_brought(before, added, told):
-    found = changes(Session(), contents(before), contents(before + added), None, *ONE_MORE)
+    found = changes(holding(), contents(before), contents(before + added), None, *ONE_MORE)
     assert found == ["The files were added.", *told]
 
 
 def test_added_gold_is_counted():
     team, asked = ("ana", "ben"), {"question": "tone"}
     now = contents(team, gold={"s01": "neutral"}, **asked)
-    found = changes(Session(), contents(team, **asked), now, None, *ONE_MORE)
+    found = changes(holding(), contents(team, **asked), now, None, *ONE_MORE)
     assert found[1:] == ["Known answers went from 0 to 1."]
 
 
@@ -69,5 +76,11 @@ def test_a_list_of_items_says_what_it_brought():
     labels = table(long_rows(answers := synthetic()))
     texts = table([("item", "text"), *((i, text_of(i)) for i in items_of(answers))], "items.csv")
     before, now = ([Contents.of(howsure.read(own).study())] for own in (labels, [labels, texts]))
-    assert changes(Session(), before, now, None, *ONE_MORE)[1:] == ['The items now have "text".']
+    assert changes(holding(), before, now, None, *ONE_MORE)[1:] == ['The items now have "text".']
     assert "left out" not in methods(howsure.analyze([labels, texts]))
+
+
+def test_a_file_that_comes_again_says_what_still_counts_of_the_older():
+    team = contents(("ana", "ben"))
+    found = changes(holding("ben.xlsx", "ben (2).xlsx"), team, team, None, *ONE_MORE)
+    assert '"ben.xlsx". Its answers replace those there' in found[-1]

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import howsure
 from howsure.data.study import Study
 from howsure.labels import models
 from tests.labels.models.simulated import from_glad
@@ -102,3 +103,12 @@ def test_a_long_chain_of_annotators_is_one_group():
     who = np.random.default_rng(0).permutation(1001)[item // 3 + np.arange(6000) % 2]
     warm_up = models.warm_up(Study.from_codes(item, who, (item + (who % 9 == 0)) % 2, 2))
     assert warm_up.ready and not warm_up.caveats
+
+
+def test_a_known_answer_is_no_second_judgment():
+    rows = [
+        (i, who, "ab"[(i + (i % 7 == j)) % 2]) for i in range(60) for j, who in enumerate("xyz")
+    ]
+    rows += [(i, "x", "a") for i in range(60, 70)]
+    caveats = howsure.analyze(rows, gold={60: "a"}).summary.caveats
+    assert any("10 of the 70 items had only one judgment" in own for own in caveats)

@@ -166,7 +166,10 @@ def _lack(study: Study, facts: _Facts) -> str | None:
 
 
 def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
-    single = study.n_items - facts.compared_items
+    single, unchecked = (
+        int(np.count_nonzero(study.per_item == 1)),
+        study.n_items - facts.compared_items,
+    )
     caveats = [
         (
             facts.team < _TEAM,
@@ -184,7 +187,7 @@ def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
             "that nobody else did, so nothing is known of their skill.",
         ),
         (
-            single > 0,
+            unchecked > 0,
             f"{single:,} of the {study.n_items:,} items had only one judgment. Such a label rests "
             "on that annotator's record on other items.",
         ),

@@ -9,6 +9,7 @@ from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.page.session import Session, Source
+from howsure.readers.names import stem
 from howsure.wording import count, figure
 
 _MOST_NAMED, _NOTICEABLE = 5, 0.02
@@ -63,7 +64,23 @@ def changes(
         return taken_in or ["The sheet changed no decision and no answer."]
     brought = [*_newcomers(before, now), *_by_question(before, now)]
     worse = _worse(was, session.analysis(source)) if was else ()
-    return [*worse, "The files were added.", *(brought or ["They added no judgment."]), *taken_in]
+    brought = [*(brought or ["They added no judgment."]), *_namesakes(session, earlier, source)]
+    return [*worse, "The files were added.", *brought, *taken_in]
+
+
+def _namesakes(session: Session, earlier: Source, source: Source) -> Iterator[str]:
+    """A file that comes again may be a correction, or the next part of the work."""
+    had, added = (
+        [session.files[own].name for own in files]
+        for files in (earlier.files, [own for own in source.files if own not in earlier.files])
+    )
+    stems = set(map(stem, added))
+    if older := [name for name in had if stem(name) in stems]:
+        yield (
+            f"A new file has the name of {quoted(older, _MOST_NAMED)}. Its answers replace those "
+            "there, but one that it leaves out still counts. If it is a corrected version, remove "
+            "the older file under “What was read”."
+        )
 
 
 def _taken_in(earlier: Source, source: Source) -> Iterator[str]:
