@@ -116,13 +116,21 @@ interface OffersProps {
   onChoose(offer: Offer): void;
 }
 
+const LONGEST_TITLE = 220; // characters
+
 function Offers({ offers, chosen, onChoose }: OffersProps): JSX.Element {
   const name = useId();
+  // Where all have the same counts, what tells them apart stands out instead.
+  const leadsWithSense =
+    offers.length > 1 &&
+    new Set(offers.map(({ summary }) => summary.split(". ")[0])).size === 1 &&
+    offers.every(({ summary }) => summary.length < LONGEST_TITLE);
   return (
     <fieldset class="offers">
       <legend class="unseen">Readings</legend>
       {offers.map((offer, place) => {
         const [counts, ...rest] = offer.summary.split(". ");
+        const sense = rest.join(". ");
         return (
           <label key={place}>
             <input
@@ -132,7 +140,8 @@ function Offers({ offers, chosen, onChoose }: OffersProps): JSX.Element {
               onChange={() => onChoose(offer)}
             />
             <span>
-              <strong>{counts}</strong> <span class="small muted">{rest.join(". ")}</span>
+              <strong>{leadsWithSense ? sense : counts}</strong>{" "}
+              <span class="small muted">{leadsWithSense ? counts : sense}</span>
             </span>
           </label>
         );

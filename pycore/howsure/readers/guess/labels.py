@@ -232,7 +232,7 @@ def _check_chains(worded: Sequence[_Worded], n_questions: int) -> None:
         ways.insert(2 * (len(chain) > 4), {"level": "nominal"})  # four form a chain more easily
         is_all = len(group) == n_questions
         raise Unsure(
-            f"The answers may be ratings: of {quoted(chain, 6)}, neighbours get confused.",
+            f"The answers may be ratings: people mostly confuse neighbours in {quoted(chain, 6)}.",
             (way if is_all else {"only_for": {own.question: way for own in group}} for way in ways),
         )
 
