@@ -43,7 +43,9 @@ def test_a_usual_scale_is_known(scale):
 )
 def test_an_unknown_scale_is_offered_both_ways_up_and_as_names(scale):
     file = sheet(rated(scale), scale)
-    *ordered, named = (checked_read(file, **own).study() for own in offers(file, "may be ratings"))
+    readings = offers(file, "may be ratings")
+    one_way, named, other_way = (checked_read(file, **own).study() for own in readings)
+    ordered = one_way, other_way
     assert {(own.level, own.labels) for own in ordered} == {
         ("ordinal", scale),
         ("ordinal", scale[::-1]),
@@ -61,6 +63,19 @@ def test_questions_with_the_same_words_are_asked_about_together():
     file = table([("item", "annotator", *(f"laatu_{own}" for own in "abcdef")), *rows])
     readings = (checked_read(file, **own).studies for own in offers(file, "may be ratings"))
     assert [len({(own.level, own.labels) for own in studies}) for studies in readings] == [1] * 3
+
+
+def test_a_saved_reading_and_another_question_are_not_asked_about(tmp_path):
+    said = rated(FINNISH)
+    rows = [
+        (f"s{n}", PEOPLE[j], FINNISH[k], "ab"[(n + (n % 7 == j)) % 2])
+        for (n, j), k in np.ndenumerate(said)
+    ]
+    header = "item", "annotator", "laatu", "tone"
+    assert checked_read(table([header, *rows]), question="tone").study().labels == ("a", "b")
+    howsure.save(table([header, *rows[:24]], "first.csv"), tmp_path / "s.howsure")
+    grown = howsure.read([tmp_path / "s.howsure", table([header, *rows[24:]], "more.csv")])
+    assert [own.n_judgments for own in grown.studies] == [180, 180]
 
 
 def test_a_strong_preference_for_either_side_is_no_letter_grade():

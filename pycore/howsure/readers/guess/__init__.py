@@ -127,7 +127,8 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
     if parts[1:] and "item_column" not in options:
         check_clashes(judgments, parts[0].plan.item_column)
     who = annotator_plan(judgments, parts, options)
-    questions, faults = label_plans(without_machines(judgments, who), parts, options)
+    people = without_machines(judgments, who)
+    questions, faults = label_plans(people, parts, options, attempt.pins.questions)
     questions = {name: attempt.pins.label_plan(name, own) for name, own in questions.items()}
     _check_names(tables.opened, options, [*questions, *faults])
     wanted = options.get("question") or ""

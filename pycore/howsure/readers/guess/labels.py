@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -61,7 +61,7 @@ def _asking(question: str, is_alone: bool, why: str, choices: list[ReadOptions])
 
 
 def label_plans(
-    judgments: Judgments, parts: Sequence[Part], options: ReadOptions
+    judgments: Judgments, parts: Sequence[Part], options: ReadOptions, pinned: Container[str]
 ) -> tuple[dict[str, LabelPlan], dict[str, InputError]]:
     """A plan for each question that holds labels, and why each other does not."""
     limits.check(
@@ -129,6 +129,8 @@ def label_plans(
                 worded += [_Worded(question, given, items, plan.missing)] * (
                     not meaning.multi_label
                 )
+    wanted = names.matching(options.get("question") or "", list(plans))
+    worded = [own for own in worded if own.question in wanted and own.question not in pinned]
     _check_chains(worded, judgments.question.n_distinct)
     for points, questions in by_points.items():  # a few items may hide what their fellows show
         may_be_rated = [plans[own].undecided or plans[own].level != "nominal" for own in questions]
@@ -229,7 +231,7 @@ def _check_chains(worded: Sequence[_Worded], n_questions: int) -> None:
             combined({"order": own}, {"missing": gaps} if aside else {})
             for own in (chain, chain[::-1])
         ]
-        ways.insert(2 * (len(chain) > 4), {"level": "nominal"})  # four form a chain more easily
+        ways.insert(len(chain) > 4, {"level": "nominal"})  # four form a chain more easily
         is_all = len(group) == n_questions
         raise Unsure(
             f"The answers may be ratings: people mostly confuse neighbours in {quoted(chain, 6)}.",
