@@ -40,3 +40,7 @@ def test_the_first_rounds_alpha_is_given_where_it_is_the_one_to_report(n_first):
     planned = howsure.plan(analysis, items=500, sims=100, max_annotators=2).rows["alpha"][0]
     assert said.endswith(f"{planned:.3f}")
     assert "first file" not in methods(howsure.analyze(files[::-1]))
+    parts = (
+        file(f"{n}.csv", FIRST_ROUND & is_old & ((FULL.item < 400) ^ n)) for n in (False, True)
+    )
+    assert said in methods(howsure.analyze([*parts, files[1]]))

@@ -34,14 +34,14 @@ def sampling_notes(study: Study, votes: Tally) -> list[str]:
 
 
 def first_round(study: Study) -> list[str]:
-    """Its alpha in words, if the first file holds it."""
-    if (first := _first_file(study)) is None:
+    """Its alpha in words, if it came in files of its own."""
+    if (first := _from_first_files(study)) is None:
         return []
     own = alpha(study.keep(first))
     if own.value is None or own.low is None or own.high is None:
         return []
     value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
-    return [f"In the first file alone, alpha is {value} (95% interval {low} to {high})."]
+    return [f"By each item's first file alone, alpha is {value} (95% interval {low} to {high})."]
 
 
 def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
@@ -51,7 +51,7 @@ def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
     """
     if not _follows_disputes(study.tally):
         return None
-    if (first := _first_file(study)) is not None and study.keep(first).per_item.mean() > 1.5:
+    if (first := _from_first_files(study)) is not None and study.keep(first).per_item.mean() > 1.5:
         return first
     size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
     # Where no dispute was left alone, each began in the first round, whatever the rows' order.
@@ -70,18 +70,22 @@ def _disputes_first(study: Study, rng: np.random.Generator) -> Ints:
     return order[np.argsort(~opens, kind="stable")]
 
 
-def _first_file(study: Study) -> Bools | None:
-    """Its judgments, if it follows up no disputes, and has nearly all items or its own disputes
-    were followed up."""
+def _from_first_files(study: Study) -> Bools | None:
+    """(judgments,): those in the file that brought their item, if these follow up no disputes.
+
+    The very first file must have nearly all items, or disputes of its own that were followed up.
+    Otherwise it may be the follow-up itself.
+    """
     if study.file is None:
         return None
-    first: Bools = study.file.codes == study.file.codes.min()
-    own = study.keep(first)
-    is_whole = own.n_items >= _NEARLY_ALL * study.n_items
-    came_first = is_whole or _follows_disputes(
-        study.keep(np.isin(study.item, study.item[first])).tally
+    file, starts = study.file.codes, np.flatnonzero(np.diff(study.item, prepend=-1))
+    brought_by = np.minimum.reduceat(file, starts)[study.item]
+    earliest = study.keep(brought_by == file.min())
+    came_first = earliest.n_items >= _NEARLY_ALL * study.n_items or _follows_disputes(
+        earliest.tally
     )
-    return first if came_first and not _follows_disputes(own.tally) else None
+    first: Bools = file == brought_by
+    return first if came_first and not _follows_disputes(study.keep(first).tally) else None
 
 
 def _follows_disputes(votes: Tally) -> bool:
