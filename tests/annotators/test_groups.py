@@ -221,6 +221,13 @@ def test_two_votes_an_item_show_whether_groups_differ(lean, differ):
     assert of_two_teams(item, who, (seen ^ (rng.random(6000) < 0.05)) * 1).differ is differ
 
 
+def test_items_with_one_judgment_do_not_hide_that_the_rest_were_dealt_at_random():
+    rng = np.random.default_rng(0)
+    item = np.concatenate([np.repeat(np.arange(1000), 2), np.arange(1000, 4000)])
+    who = np.append(rng.random((1000, 12)).argsort()[:, :2], rng.integers(6, size=3000))
+    assert of_two_teams(item, who, (rng.random(4000)[item] < 0.3 + 0.4 * (who >= 6)) * 1).differ
+
+
 def test_agreement_between_groups_goes_by_the_labels_of_the_items_they_share():
     rng, found = np.random.default_rng(0), []
     kind = np.repeat([0, 1, 2], [500, 500, 1000])  # one team's, the other's, shared

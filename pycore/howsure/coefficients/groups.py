@@ -108,9 +108,9 @@ def _compared(
     votes = Tally.of(item * g + group, label, study.n_items * g, study.n_labels)
     pooled = Tally.of(group, label, g, study.n_labels)
     between, gap, gap_se, is_like_the_rest = _between(study, votes, pooled)
-    may_be_harder = _meet_only_in_checks(
-        votes.size.reshape(-1, g), study.per_annotator[of_annotator >= 0].astype(np.float64)
-    )
+    size = votes.size.reshape(-1, g)
+    work = np.bincount(study.annotator[theirs], size.sum(axis=1)[item] > 1).astype(np.float64)
+    may_be_harder = _meet_only_in_checks(size, work)
     alphas = [alpha_at(level_of(study), study, _of_group(votes, k, g)) for k in range(g)]
     too_few, is_first, p = least_p > _LEVEL, p <= least_p + 1e-9, min(p * tried, 1)
     is_wide = bool(gap >= _LEAST_GAP and gap > _GAP_Z * gap_se)
@@ -177,14 +177,14 @@ def _meet_only_in_checks(size: Floats, work: Floats) -> bool:
     """Whether groups share only chosen items, on which nobody meets a colleague of their own.
 
     Where items are dealt at random, those that happen to go to two groups are like any others.
-    `size` is (items, groups) and `work` (annotators,), both in judgments.
+    `size` is (items, groups) and `work` (annotators,), in judgments of items that have two.
     """
     within = (size * (size - 1)).sum(axis=1)
     across = size.sum(axis=1) ** 2 - (size**2).sum(axis=1)
-    everything, judged = work.sum() ** 2, size.sum(axis=1)
+    size, everything = size[size.sum(axis=1) > 1], max(work.sum() ** 2, 1)
     by_chance = (everything - (size.sum(axis=0) ** 2).sum()) / (everything - (work**2).sum())
-    luck = _GAP_Z * np.sqrt(by_chance * abs(1 - by_chance) / max(np.count_nonzero(judged > 1), 1))
-    is_by_design = abs(across.sum() / max((across + within).sum(), 1) - by_chance) > max(luck, 0.05)
+    luck = _GAP_Z * np.sqrt(by_chance * abs(1 - by_chance) / max(len(size), 1))
+    is_by_design = abs(across.sum() / max((across + within).sum(), 1) - by_chance) > max(luck, 0.1)
     return bool(is_by_design and within[across > 0].sum() < _FEWEST_SHARED)
 
 
@@ -246,7 +246,7 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
     unseen = float(_UNSEEN_DISPUTES / met.sum() * (value > 0))
     low = value - np.hypot(margin, unseen)
     ends = (None, None) if np.isnan(margin) else (float(low), min(value + margin, 1))
-    is_like_the_rest = bool(np.allclose(shared[:-1], overall[:-1], rtol=0.2))
+    is_like_the_rest = bool(np.allclose(shared[:-1], overall[:-1], rtol=0.2 + 2 / met.sum() ** 0.5))
     return Estimate(value, *ends), float(gap[0]), float(gap_se), is_like_the_rest
 
 
