@@ -11,10 +11,10 @@ from tests.readers.helpers import items_of, long_rows, synthetic, table, text_of
 ONE_MORE = Project(files=(1,)), Project(files=(1, 2))
 
 
-def holding(*names):
+def holding(*files):
     session = Session()
-    for file_id, name in enumerate(names or ("first.csv", "more.csv"), start=1):
-        session.hold(file_id, name, b"")
+    for file_id, file in enumerate(files or (table([], "a.csv"), table([], "b.csv")), start=1):
+        session.hold(file_id, file.name, file.data)
     return session
 
 
@@ -80,7 +80,10 @@ def test_a_list_of_items_says_what_it_brought():
     assert "left out" not in methods(howsure.analyze([labels, texts]))
 
 
-def test_a_file_that_comes_again_says_what_still_counts_of_the_older():
+@pytest.mark.parametrize(("later", "is_told"), [(("ana", "ben"), True), (("cho", "dev"), False)])
+def test_a_file_that_comes_again_says_what_still_counts_of_the_older(later, is_told):
+    first, again = (long_rows(synthetic(people=own)) for own in (("ana", "ben"), later))
+    session = holding(table(first, "week.csv"), table(again[:-2], "week (2).csv"))
     team = contents(("ana", "ben"))
-    found = changes(holding("ben.xlsx", "ben (2).xlsx"), team, team, None, *ONE_MORE)
-    assert '"ben.xlsx". Its answers replace those there' in found[-1]
+    found = changes(session, team, team, None, *ONE_MORE)
+    assert ('"week.csv". Its answers replace those there' in found[-1]) == is_told

@@ -10,6 +10,7 @@ from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.page.session import Session, Source
 from howsure.readers.names import stem
+from howsure.readers.reasons import CHANGED, SAME_AGAIN
 from howsure.wording import count, figure
 
 _MOST_NAMED, _NOTICEABLE = 5, 0.02
@@ -70,17 +71,21 @@ def changes(
 
 def _namesakes(session: Session, earlier: Source, source: Source) -> Iterator[str]:
     """A file that comes again may be a correction, or the next part of the work."""
-    had, added = (
-        [session.files[own].name for own in files]
-        for files in (earlier.files, [own for own in source.files if own not in earlier.files])
-    )
-    stems = set(map(stem, added))
-    if older := [name for name in had if stem(name) in stems]:
+    added = {stem(session.files[own].name) for own in source.files if own not in earlier.files}
+    kept = (session.files[own].name for own in source.files if own in earlier.files)
+    if (older := [name for name in kept if stem(name) in added]) and (
+        _repeats(session, source) > _repeats(session, earlier)
+    ):
         yield (
             f"A new file has the name of {quoted(older, _MOST_NAMED)}. Its answers replace those "
             "there, but one that it leaves out still counts. If it is a corrected version, remove "
             "the older file under “What was read”."
         )
+
+
+def _repeats(session: Session, source: Source) -> int:
+    skipped = session.whole(source).receipt.skipped
+    return sum(own.count for own in skipped if own.reason in (CHANGED, SAME_AGAIN))
 
 
 def _taken_in(earlier: Source, source: Source) -> Iterator[str]:
