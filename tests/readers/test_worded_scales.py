@@ -73,7 +73,8 @@ def test_a_saved_reading_and_another_question_are_not_asked_about(tmp_path):
     ]
     header = "item", "annotator", "laatu", "tone"
     assert checked_read(table([header, *rows]), question="tone").study().labels == ("a", "b")
-    howsure.save(table([header, *rows[:24]], "first.csv"), tmp_path / "s.howsure")
+    first = table([header, *rows[:24]], "first.csv")
+    howsure.save(first, tmp_path / "s.howsure", label_column=header[2:])
     grown = howsure.read([tmp_path / "s.howsure", table([header, *rows[24:]], "more.csv")])
     assert [own.n_judgments for own in grown.studies] == [180, 180]
 
