@@ -86,17 +86,20 @@ def shared_keys(table: Profile, who: str, labels: Names) -> list[Names]:
     # Nothing is gained by adding to a column that is enough.
     enough = [key[0] for key in found if not key[1:] and _is_enough(table, key, who, taken)]
     found = [key for key in found if not key[1:] or set(enough).isdisjoint(key)]
-    has_no_key = table.hinted("label") and all(
-        rank(table, n) == UNLIKELY for n in _able(table, taken)
-    )
-    if (
-        has_no_key
-        and who in table.hinted("annotator")
-        and table.has_files
-        and not holds_people(table, FILE)
-    ):
-        found.append((FILE,))  # a file for each item
+    if _may_have_a_file_each(table, who, taken):
+        found.append((FILE,))
     return list(dict.fromkeys(found + [(ROW,)] * (who == FILE)))
+
+
+def _may_have_a_file_each(table: Profile, who: str, taken: Names) -> bool:
+    """Whether the files are all that could name the items."""
+    return (
+        table.has_files
+        and who in table.hinted("annotator")
+        and bool(table.hinted("label"))
+        and not holds_people(table, FILE)
+        and all(rank(table, name) == UNLIKELY for name in _able(table, taken))
+    )
 
 
 def _is_enough(table: Profile, key: Names, who: str, taken: Names) -> bool:

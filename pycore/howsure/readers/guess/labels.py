@@ -120,15 +120,12 @@ def label_plans(
         if level == "ordinal" and "order" not in said:
             plans[question] = _in_known_order(plans[question], tally)
         if level == "nominal" and "level" not in said and not separator:
-            plans[question] = _as_scale(question, plans[question], answers, *said_by, is_rated, ask)
-            plan, points = plans[question], _points(tally, plans[question])
-            by_points[points].append(question)
-            if plan.level == "nominal" and not points and 2 < len(tally) < 50:
-                meaning = clean(tally, plan)
-                given = answers.map(defaultdict(str, meaning.label).__getitem__)
-                worded += [_Worded(question, given, items, plan.missing)] * (
-                    not meaning.multi_label
-                )
+            plan, given = plans[question], _single_labels(answers, plans[question])
+            if given is not None:
+                plans[question] = plan = _as_scale(question, plan, given, *said_by, is_rated, ask)
+            by_points[points := _points(tally, plan)].append(question)
+            if given is not None and plan.level == "nominal" and not points and 2 < len(tally) < 50:
+                worded.append(_Worded(question, given, items, plan.missing))
     wanted = names.matching(options.get("question") or "", list(plans))
     worded = [own for own in worded if own.question in wanted and own.question not in pinned]
     _check_chains(worded, judgments.question.n_distinct)
@@ -154,23 +151,26 @@ def _in_known_order(plan: LabelPlan, tally: Mapping[str, int]) -> LabelPlan:
     return replace(plan, order=mirrored(worded_order(labels, is_ordered=True)))
 
 
+def _single_labels(answers: Column, plan: LabelPlan) -> Column | None:
+    """The answers as cleaned, unless they are too many or hold several choices."""
+    if answers.n_distinct > limits.LABELS:
+        return None
+    meaning = clean(answers.tally(), plan)
+    return None if meaning.multi_label else answers.map(lambda cell: meaning.label.get(cell, ""))
+
+
 def _as_scale(
     question: str,
     plan: LabelPlan,
-    answers: Column,
+    given: Column,
     items: Column,
     who: Column,
     is_rated: bool,
     ask: _Ask,
 ) -> LabelPlan:
     """The plan for answers that are ratings, or may be. Others stay choices."""
-    if answers.n_distinct > limits.LABELS:
+    if len(labels := given.tally().keys()) < 3:
         return plan
-    meaning = clean(answers.tally(), plan)
-    labels = sorted(set(meaning.label.values()))
-    if len(labels) < 3 or meaning.multi_label:
-        return plan
-    given = answers.map(lambda cell: meaning.label.get(cell, ""))
     if any(number(label) is None for label in labels):
         return _as_worded_scale(plan, given, items, is_rated, ask)
     if len({number(label) for label in labels}) < len(labels):

@@ -60,7 +60,7 @@ def _first_axis(met: Floats) -> Ints:
 
 
 def _is_chain(met: Floats, totals: Floats, price: float) -> bool:
-    """`met` (labels, labels) is half of the coincidence matrix, and `totals` its margin."""
+    """Off its diagonal, `met` is half of the coincidence matrix. `totals` are the labels' votes."""
     observed, due = 2 * np.triu(met, 1), np.triu(np.outer(totals, totals), 1)
     n = observed.sum()
     due *= n / due.sum()

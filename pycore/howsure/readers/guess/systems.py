@@ -56,9 +56,9 @@ def systems_in(table: Profile) -> Names:
 def _spans(header: str) -> Iterator[tuple[str, str, str]]:
     """Each run of whole words, between what stands before and after it."""
     pieces = list(_PIECE.finditer(header))
-    for first, last in (
-        combinations(range(len(pieces) + 1), 2) if pieces[:-_MOST_PIECES] == [] else ()
-    ):
+    if len(pieces) > _MOST_PIECES:
+        return
+    for first, last in combinations(range(len(pieces) + 1), 2):
         start, end = pieces[first].start(), pieces[last - 1].end()
         yield header[:start], header[start:end], header[end:]
 

@@ -161,13 +161,13 @@ def _is_respelled(table: Profile, name: str) -> bool:
 
 def _asks_one_question(table: Profile, plan: TablePlan, unit: Names) -> Iterator[Objection]:
     asked, settled_by = plan.question_column, ("question_column",)
-    lists = table[LIST].values if LIST in table.new else []
-    if lists and (asked != LIST or any(map(names.is_person, lists))):
+    if LIST in table.new:
+        lists = table[LIST].values
         why = f"The lists {quoted(lists, 3)} may belong together, or each be a question."
-        yield Objection(0.5 + 2 * (asked != LIST), why, settled_by)
-    elif lists and plan.who and _are_teams(table, plan):
-        why = f"The lists {quoted(lists, 3)} may belong together, or each be a question."
-        yield Objection(DOUBT, why, settled_by)
+        if asked != LIST or any(map(names.is_person, lists)):
+            yield Objection(0.5 + 2 * (asked != LIST), why, settled_by)
+        elif plan.who and _are_teams(table, plan):
+            yield Objection(DOUBT, why, settled_by)
     if asked:
         recurs = not table.follows(asked, unit[:-1]) and table[asked].n_distinct < len(table) / 4
         is_named = recurs and _names_questions(table, asked, unit)

@@ -145,10 +145,10 @@ def _on_doubtful(columns: Columns, taken: Sequence[str]) -> Iterator[Objection]:
 def _leaves_nothing_folded(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     for inner in views(table):
         last = [name for name in inner.unfold if name not in table.unfold]
-        why = f"{quoted(last, 3)} may hold several judgments in a row."
-        has_people = any(name in inner.new for name in (*inner.hinted("annotator", "person"), KEY))
         if systems_among(last):
             continue
+        why = f"{quoted(last, 3)} may hold several judgments in a row."
+        has_people = any(name in inner.new for name in (*inner.hinted("annotator", "person"), KEY))
         if "#" not in last[0]:
             if has_people or any(name in table.sheet and holds_votes(table, name) for name in last):
                 yield Objection(DOUBT + 2, why, ("unfold", *LABELS))
