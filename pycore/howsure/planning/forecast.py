@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -137,17 +138,21 @@ def _with_precision(
     goal: Goal,
     rng: np.random.Generator,
 ) -> Forecast:
-    rows = []
+    @cache
+    def kinds_at(votes: int) -> ItemKinds:
+        return item_kinds(patterns[votes], crowd_model.distance)
+
+    rows, pilot = [], crowd_model.resampled
     for votes in goal.redundancies:
         progress.report(_STAGE, votes / (goal.max_annotators + 1))
-        kinds = item_kinds(patterns[votes], crowd_model.distance)
-        rows.append(_row(kinds, majority[votes - 1], crowd_model, goal, rng))
+        seen = kinds_at(min(votes, pilot.real) if pilot else votes)
+        rows.append(_row(kinds_at(votes), seen, majority[votes - 1], crowd_model, goal, rng))
     enough = (row["annotators_per_item"] for row in rows if row["width"] <= goal.target_ci)
     return Forecast(
         rows=Table({name: [row[name] for row in rows] for name in rows[0]}),
         curves=curves,
         recommended=min(enough, default=None),
-        double_code=items_for_width(item_kinds(patterns[2], crowd_model.distance), goal.target_ci),
+        double_code=items_for_width(kinds_at(2), goal.target_ci),
     )
 
 
@@ -180,6 +185,7 @@ def _alternative_samples(crowd_model: CrowdModel, rng: np.random.Generator) -> l
 
 def _row(
     kinds: ItemKinds,
+    seen: ItemKinds,  # with no more votes than the pilot had
     majority: float | None,
     crowd_model: Agreeing,
     goal: Goal,
@@ -191,8 +197,7 @@ def _row(
     doubt = None
     if pilot := crowd_model.resampled:
         doubt = width_doubt(pilot.vote[: kinds.votes], pilot.chances, crowd_model.distance)
-        if kinds.votes > pilot.real and kinds.deviation:
-            seen = item_kinds(Patterns.sampled(pilot.vote[: pilot.real]), crowd_model.distance)
+        if kinds.deviation:
             doubt *= max(seen.deviation / kinds.deviation, 1) ** _DOUBTFUL
     return {
         "annotators_per_item": kinds.votes,

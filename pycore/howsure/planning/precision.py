@@ -12,7 +12,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from howsure.coefficients.intervals import Chance, Terms, estimate
-from howsure.stats.arrays import Floats, Ints, dot
+from howsure.stats.arrays import Floats, Ints
 from howsure.stats.special import Z95
 
 _MOST_CELLS_LISTED = 100_000  # patterns times labels
@@ -67,8 +67,7 @@ class ItemKinds:
     between: Floats  # (kinds, kinds) mean distance between votes on two items
     alpha: float  # of the whole population of items
     deviation: float  # alpha's standard error times the root of the number of items
-    shares: Floats  # (labels,) of the votes
-    from_all: Floats  # (labels,) mean distance to another vote
+    by_luck: Chance  # the disagreement of votes on two items
 
 
 def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
@@ -90,8 +89,7 @@ def item_kinds(patterns: Patterns, distance: Floats) -> ItemKinds:
         between=shares @ distance @ shares.T,
         alpha=alpha,
         deviation=math.sqrt(chance @ influence**2),
-        shares=labels.sum(axis=0),
-        from_all=distance @ labels.sum(axis=0),
+        by_luck=Chance.of(labels.sum(axis=0), lambda used: distance @ used.count),
     )
 
 
@@ -116,15 +114,11 @@ def alpha_interval(kinds: ItemKinds, items: int, sims: int, rng: np.random.Gener
 
 def reported_width(kinds: ItemKinds, items: int) -> float:
     """Of the interval that a study gets if it has just the expected items of each kind."""
-    mean, variety = dot(kinds.shares, kinds.from_all), dot(kinds.shares, 1 - kinds.shares)
-    if mean <= _NONE:
+    if kinds.by_luck.mean <= _NONE:
         return 2.0
-    chance = Chance(kinds.from_all, mean, kinds.from_all[kinds.shares > 0].max(), mean / variety)
-    expected, size = (
-        2 * kinds.between @ kinds.chance - mean,
-        np.full(len(kinds.chance), kinds.votes),
-    )
-    found = estimate(Terms(kinds.within, expected, size * 1.0, kinds.chance * items, chance))
+    expected = 2 * kinds.between @ kinds.chance - kinds.by_luck.mean
+    size = np.full(len(kinds.chance), float(kinds.votes))
+    found = estimate(Terms(kinds.within, expected, size, kinds.chance * items, kinds.by_luck))
     return 2.0 if found.low is None or found.high is None else found.high - found.low
 
 
