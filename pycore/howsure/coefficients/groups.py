@@ -209,9 +209,9 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
         pairs = size * (size - 1), whole.size**2 - (size**2).sum(axis=1)
         return np.column_stack([within, across]), np.column_stack(pairs)
 
-    def by_chance(items: Bools) -> Floats:
-        """(groups + 1,): the mean distance of answers to any two of these items."""
-        sums, pairs = distances(_pooled(votes, items, g))
+    def by_chance(used: Tally) -> Floats:
+        """(groups + 1,): the mean distance of two answers, by each group's use of the labels."""
+        sums, pairs = distances(used)
         mean: Floats = (sums / pairs.clip(1))[0].clip(1e-12)
         return mean
 
@@ -224,7 +224,7 @@ def _between(study: Study, votes: Tally, pooled: Tally) -> tuple[Estimate, float
     # share count, unless a group has too few pairs there.
     met = pairs[:, -1] > 0
     takes_all = np.append(pairs[met, :-1].sum(axis=0) < _FEWEST_SHARED, False)
-    overall, shared = by_chance(np.ones_like(met)), by_chance(met)
+    overall, shared = by_chance(pooled), by_chance(_pooled(votes, met, g))
     chance = np.where(takes_all, overall, shared)
     counted = met[:, None] | takes_all
     apart, pairs = apart * counted, pairs * counted

@@ -166,10 +166,7 @@ def _lack(study: Study, facts: _Facts) -> str | None:
 
 
 def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
-    single, unchecked = (
-        int(np.count_nonzero(study.per_item == 1)),
-        study.n_items - facts.compared_items,
-    )
+    single = np.count_nonzero(study.per_item == 1)
     caveats = [
         (
             facts.team < _TEAM,
@@ -187,7 +184,7 @@ def _caveats(study: Study, facts: _Facts) -> tuple[str, ...]:
             "that nobody else did, so nothing is known of their skill.",
         ),
         (
-            unchecked > 0,
+            facts.compared_items < study.n_items,
             f"{single:,} of the {study.n_items:,} items had only one judgment. Such a label rests "
             "on that annotator's record on other items.",
         ),
