@@ -82,6 +82,16 @@ def test_a_category_whose_texts_are_numbered_anew_is_no_question():
     assert [len(own) for own in by_question(file).values()] == [180]
 
 
+def test_nor_is_it_one_beside_an_annotator_and_a_score():
+    rows = (
+        (f"{i}{who}", q, text_of(f"{q} {i}"), who, own)
+        for q, answers in ASKED.items()
+        for (i, who), own in answers.items()
+    )
+    file = table([("id", "category", "text", "annotator", "answer"), *rows])
+    assert [len(own) for own in by_question(file).values()] == [180]
+
+
 def test_the_students_on_each_stations_sheet_are_no_answers():
     def station(answers):
         rows = ([f"{i} Smith", *(answers[i, who] for who in PEOPLE)] for i in ITEMS)
