@@ -4,7 +4,7 @@ Harder items lower everyone's agreement. So a person's agreement beyond chance i
 multiple of that among the other people in the same period, and it is this multiple that must break.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -15,6 +15,7 @@ from howsure.coefficients import metrics
 from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
 from howsure.data.tally import Tally
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 from howsure.stats.special import normal_cdf
 
@@ -29,7 +30,7 @@ _SAME_ITEMS_Z, _APART_Z = 1.3, 2
 _PACE_Z, _PACE_RATIO = 5, 2
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     annotator: int
     moment: float  # of their first judgment after it

@@ -1,10 +1,9 @@
 """How the busiest annotators agree with each other, and whether anyone agrees beyond chance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data.study import Study
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, components, dot, pairs_within, total
 
 MOST_COMPARED = 100
@@ -14,7 +13,7 @@ _Z_OF_ALL, _Z_OF_PAIRS = 2.75, 3.1
 _COINCIDENCE = 2  # what one lucky match on a rare label adds to the agreements
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Overlap:
     """Tables are (busiest, busiest), and 0 on the diagonal."""
 

@@ -5,14 +5,13 @@ take the effective numbers of items and raters. Their intervals assume normal sc
 jackknife over items shows more, as on a scale with a ceiling, they get fewer degrees of freedom.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.annotators.overlap import linked_groups
 from howsure.coefficients.intervals import Coefficient
 from howsure.data.scales import values_of
 from howsure.data.study import Study
+from howsure.records import record
 from howsure.stats.arrays import Floats, n_distinct, total
 from howsure.stats.special import f_quantile
 
@@ -36,7 +35,7 @@ _TOO_FEW = "It needs ratings that differ, and three items with two ratings or mo
 _NO_PANEL = "It needs named raters who share several items."
 
 
-@dataclass(frozen=True)
+@record
 class Intraclass:
     forms: dict[str, Coefficient]
     fitting: int  # the first figure in the name of the form that fits the design

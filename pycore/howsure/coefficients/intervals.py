@@ -14,6 +14,7 @@ import numpy as np
 from howsure.coefficients.metrics import Metric
 from howsure.data.results import Estimate
 from howsure.data.tally import Tally
+from howsure.records import record
 from howsure.stats.arrays import Floats
 from howsure.stats.special import Z95
 
@@ -30,7 +31,7 @@ class Coefficient(Estimate):
     se: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Chance:
     """The disagreement that chance would produce."""
 
@@ -48,7 +49,7 @@ class Chance:
         return cls(per_label, mean, float(per_label[shares > 0].max()), step)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Terms:
     """Each item's part in the observed and the expected disagreement, to first order.
 

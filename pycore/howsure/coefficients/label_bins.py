@@ -1,19 +1,18 @@
 """The labels as tables show them: rare ones pooled, or a fine scale cut into ranges."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data import scales
 from howsure.data.study import Study
 from howsure.data.tally import Tally
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints
 
 MAX_LABELS = 100
 _RANGES = 10
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class LabelBins:
     names: tuple[str, ...]
     votes: Tally

@@ -44,7 +44,7 @@ def first_round(study: Study) -> list[str]:
     return [f"By each item's first file alone, alpha is {value} (95% interval {low} to {high})."]
 
 
-def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
+def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
     """(judgments,): a first round, if more were collected where people differed.
 
     Without a file of its own, it is each item's first judgments, as many as most stopped at.
@@ -61,7 +61,7 @@ def before_disputes(study: Study, rng: np.random.Generator) -> Bools | None:
     return kept
 
 
-def _disputes_first(study: Study, rng: np.random.Generator) -> Ints:
+def _disputes_first(study: Study, rng: "np.random.Generator") -> Ints:
     """The judgments in a random order, but for two on each item that differ, if any do."""
     order = rng.permutation(study.n_judgments)
     repeats = occurrence(study.item[order].astype(np.int64) * study.n_labels + study.label[order])

@@ -4,11 +4,10 @@ Each cluster's residuals are enlarged for its leverage, and its degrees of freed
 effective number of clusters less one, after Bell and McCaffrey (2002).
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.comparisons.design import FEWEST_SAMPLED, Design
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, pairs_within, total
 from howsure.stats.special import Z95, normal_cdf, t_quantile, t_tails
 
@@ -17,7 +16,7 @@ _LEADING = 0.5  # one cluster's share of the information
 _BALANCED = 0.15  # of preferences: how far a system's mix of raters may differ from the study's
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Estimates:
     """One for each parameter, and how every judgment pulls on those that it bears on."""
 
@@ -29,7 +28,7 @@ class Estimates:
     independent: Floats  # (parameters, parameters): the covariance, were judgments independent
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Contrasts:
     """Each array has an entry for each contrast."""
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from typing import Literal
@@ -19,6 +19,7 @@ from howsure.readers.clean.labels import commonest
 from howsure.readers.names import set_of, words
 from howsure.readers.options import NONE, split_list
 from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 
 Measure = Literal["rating", "share", "preference"]
@@ -37,7 +38,7 @@ _MOST_TURNS, _EVEN_ENOUGH = 200, 1e-4
 _MISSED_BY_LUCK = 4  # judgments of one system by one rater
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Design:
     """Arrays have an entry for each judgment of an item whose system is known."""
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -13,6 +13,7 @@ from howsure.curation.candidates import GROUP_NAMES
 from howsure.data.cells import as_text, tidy
 from howsure.data.results import Table
 from howsure.errors import InputError
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, ordered
 
 # The names that a column of each role can have, the preferred one first.
@@ -31,7 +32,7 @@ _SHAPE = "It needs the columns item and checkpoint, and p:<label> for each label
 _ROUNDING = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Checkpoints:
     """Items are in the file's order, which settles ties."""
 
@@ -126,8 +127,8 @@ def _label_columns(table: Table, roles: dict[str, str]) -> dict[str, list[Any]]:
             "labels to probabilities in every row. In a CSV, use a column p:<label> for each label."
         )
     records = [cell if isinstance(cell, dict) else dict(enumerate(cell)) for cell in cells]
-    labels = dict.fromkeys(label for record in records for label in record)
-    return {str(label): [record.get(label) for record in records] for label in labels}
+    labels = dict.fromkeys(label for own in records for label in own)
+    return {str(label): [own.get(label) for own in records] for label in labels}
 
 
 def _bare_columns(table: Table, roles: dict[str, str]) -> dict[str, list[Any]]:

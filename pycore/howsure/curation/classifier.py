@@ -5,12 +5,12 @@ fits to resampled items they move most on the hard ones. The parts left out meas
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from howsure import progress
 from howsure.curation.features import Features, Singles
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints
 
 FITS = 5
@@ -20,7 +20,7 @@ _BIAS = 0.05  # as a feature, weak enough to leave the steps well scaled
 _MOST_STEPS, _TOLERANCE = 60, 0.02
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Fitted:
     p: Floats  # (fits, labels, items), with the items that are only scored last
     part: Ints  # (learnt,) the fit that did not see each

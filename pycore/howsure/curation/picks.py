@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,12 @@ from howsure.curation import selection
 from howsure.curation.checkpoints import Checkpoints
 from howsure.data.study import Study
 from howsure.errors import AmbiguousInput, InputError
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints
 from howsure.wording import count, listed, stated
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Picked:
     item: Ints  # (picked,) best first
     columns: dict[str, Any]  # what to say of each

@@ -1,7 +1,6 @@
 """From a study and some candidates to the filter's probabilities, and how good they are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from howsure.data.results import Estimate
 from howsure.errors import InputError
 from howsure.labels.analysis import Analysis
 from howsure.labels.expected_shares import expected_shares
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 from howsure.stats.intervals import wilson
 from howsure.stats.special import t_quantile
@@ -25,7 +25,7 @@ FEWEST_ITEMS, FEWEST_GROUPS = 20, 10
 MOST_LABELS, MOST_TEXTS = 50, 500_000
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Corpus:
     """The items with a label to learn from, then those to be scored that are not among them."""
 
@@ -45,7 +45,7 @@ class Corpus:
         return classifier.fit(self.features, target, classifier.parts(self.group, rows, seed))
 
 
-@dataclass(frozen=True)
+@record
 class Score:
     accuracy: Estimate
     baseline: float  # of always giving the commonest label

@@ -6,7 +6,6 @@ Whatever is done to a value is done once, however many rows hold it.
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, islice
 from operator import itemgetter
@@ -16,12 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from howsure.data.cells import natural, natural_keys, tidy
+from howsure.records import record
 from howsure.stats.arrays import Bools, Ints, coded, n_distinct
 
 Codes = NDArray[np.signedinteger[Any]]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Column:
     values: list[str]  # distinct, and each in use
     codes: Codes

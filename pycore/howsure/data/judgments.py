@@ -1,12 +1,13 @@
 """The one table that every file becomes: a row per judgment, with its items and annotators."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 import numpy as np
 
 from howsure.data.column import Codes, Column
+from howsure.records import record
 
 
 class Field(Mapping[str, str]):
@@ -37,7 +38,7 @@ class Field(Mapping[str, str]):
         return len(self._by_owner)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Judgments:
     """Answers as they were written. The arrays and columns have an entry for each.
 

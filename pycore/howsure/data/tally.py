@@ -1,16 +1,16 @@
 """Sparse counts of labels within groups, so that cost follows the number of judgments."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Tally:
     """`group`, `label` and `count` are (cells,), sorted by group, then label.
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from howsure.data.cells import fold, natural, number
 from howsure.data.column import Column
+from howsure.records import record
 from howsure.stats.arrays import Floats
 
 DATE_ORDERS = ("day-first", "month-first")
@@ -28,7 +28,7 @@ _MONTHS = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Clock:
     moment: Floats  # of each judgment: seconds since 1970, or a place among `periods`; or NaN
     periods: tuple[str, ...] = ()  # such as files or weeks, where there are no dates

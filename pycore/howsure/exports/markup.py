@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from howsure.records import record
 
 _ROWS_PER_PAGE = 30
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -33,7 +34,7 @@ _OTHER_SCRIPTS = r"""% pdfLaTeX has no glyphs for some of this text, and shows c
 """
 
 
-@dataclass(frozen=True)
+@record
 class PrintedTable:
     """The first column names the row, and the others hold figures."""
 

@@ -3,20 +3,19 @@
 Each person in turn is left out, and competes with the judge at matching the other people.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data.scales import values_of
 from howsure.data.study import Study
 from howsure.judges.answers import NO_ANSWER, Answers
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, total
 from howsure.stats.special import t_tails
 
 FEWEST_ITEMS, FEWEST_PEOPLE, LEVEL, PASS_MARK = 30, 3, 0.05, 0.5
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Contest:
     """Of the people with enough items, (people,) each."""
 

@@ -1,7 +1,7 @@
 """A machine's answers, set beside the people's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from howsure.data.scales import grades, is_ordered, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers.guess.ratings import worded_order
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints
 
 EVERYTHING = 0.95  # of the people's items; a judge who answered fewer speaks for those alone
 NO_ANSWER, FOREIGN = -1, -2  # the latter is a label that no person gave
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Answers:
     """Arrays have an entry for each of the people's items, then for each unlabelled one."""
 

@@ -1,7 +1,6 @@
 """The table of annotators: their habits, and each verdict in words."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from howsure.data.study import NO_GOLD, Study
 from howsure.data.tally import Tally
 from howsure.labels.models import Fit
 from howsure.labels.verdicts import DEPENDS, UNLIKE, VERDICT_NAMES, WORSE, verdicts
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 from howsure.wording import between, count, listed, percent, sentences
 
@@ -218,7 +218,7 @@ def _confusions(study: Study, fit: Fit) -> list[str | None]:
     return words
 
 
-@dataclass(frozen=True)
+@record
 class MixUps:
     """Each annotator's commonest mistake; (annotators,) each."""
 

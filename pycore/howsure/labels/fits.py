@@ -1,6 +1,6 @@
 """The fits behind an analysis: the slow part, which a change of threshold leaves as it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,10 +22,11 @@ from howsure.labels.verdicts import WORSE
 from howsure.ratings.grades import Grades, nearest_grades
 from howsure.ratings.raters import with_raters, with_verdicts_withheld
 from howsure.ratings.scores import Scores, fit_scores
+from howsure.records import record
 from howsure.stats.arrays import Ints
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Fits:
     model: str  # as asked for
     fit: Fit

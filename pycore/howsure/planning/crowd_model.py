@@ -1,7 +1,7 @@
 """The crowd that a plan expects: one that is assumed, or a pilot's items resampled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from howsure.errors import InputError
 from howsure.labels.models.fitting import UNSEEN
 from howsure.planning.crowds import Performance, matching_crowd
 from howsure.planning.simulate import Crowd, even_confusion
+from howsure.records import record
 from howsure.stats.arrays import Counts, Floats, Ints
 from howsure.stats.special import beta_quantile
 
@@ -22,7 +23,7 @@ _SKILL_LEVELS = 20
 _PANELS = 4096
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Resampled:
     vote: Ints  # (votes, copies)
     chances: Floats  # (draws, copies): each copy's weight in a Bayesian bootstrap of the items
@@ -67,7 +68,7 @@ def _continue(vote: Ints, real: Ints, alpha: float, rng: np.random.Generator) ->
         vote[n, copy] = np.where(repeat | (start == stop), earlier, drawn)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Agreeing:
     """What the precision of alpha depends on."""
 
@@ -76,7 +77,7 @@ class Agreeing:
     resampled: Resampled | None  # the pilot's items
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class CrowdModel(Agreeing):
     crowd: Crowd
     belief: Crowd  # what a model of its votes will take it to be

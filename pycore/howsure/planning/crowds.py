@@ -4,7 +4,7 @@ The fit says how the annotators differ, and resampled items say how good they ar
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import cycle, islice
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from howsure.data.study import Study
 from howsure.labels.models.confusions import confusions
 from howsure.planning.simulate import Crowd, even_confusion
+from howsure.records import record
 from howsure.stats.arrays import Counts, Floats, Ints
 
 _DRAWS = 40
@@ -19,13 +20,13 @@ _PANELS = 1_000
 _MOST_CELLS = 100_000  # of all the team's confusion matrices
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Team:
     annotators: Ints  # codes in the study
     panels: Ints  # (votes, panels), indexing `annotators`
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Performance:
     """What a set of items says of the crowd as a whole."""
 

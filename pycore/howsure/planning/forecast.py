@@ -1,7 +1,6 @@
 """A plan's simulations, and accuracy against cost for each way of spending judgments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -24,6 +23,7 @@ from howsure.planning.precision import (
 )
 from howsure.planning.simulate import Sample, sample_items
 from howsure.planning.strategies import FIRST_ROUND, Scores, score, score_and_discount
+from howsure.records import record
 from howsure.stats.arrays import Floats
 from howsure.stats.special import Z95
 
@@ -98,7 +98,7 @@ def _band(accuracy: Floats, baseline: Floats, others: list[Floats]) -> Floats:
     return band
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Forecast:
     rows: Table  # alpha by redundancy
     curves: Table  # accuracy against cost

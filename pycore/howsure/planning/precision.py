@@ -6,12 +6,12 @@ simulated study, and a million items cost no more than a hundred.
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
 
 from howsure.coefficients.intervals import Chance, Terms, estimate
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints
 from howsure.stats.special import Z95
 
@@ -22,7 +22,7 @@ _MOST_SEARCHED = 10**7  # items; past that a width falls with their root
 _NONE = 1e-12  # expected disagreement where only one label is used
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Patterns:
     vote: Ints  # (votes, patterns)
     chance: Floats  # (patterns,), summing to 1
@@ -57,7 +57,7 @@ def count_votes(vote: Ints, n_labels: int) -> Ints:
     return np.bincount(cells.ravel(), minlength=n_labels * n_patterns).reshape(n_labels, -1)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class ItemKinds:
     """Vote patterns, merged where there are many and they move alpha alike."""
 

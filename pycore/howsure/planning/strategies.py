@@ -1,18 +1,17 @@
 """How accurate the labels get under each way of spending judgments, on simulated items."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.planning.crowds import without_matrices
 from howsure.planning.simulate import Crowd, Sample
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints
 
 THRESHOLDS = (0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.97, 0.98, 0.99, 0.999)
 FIRST_ROUND = 2  # judgments that adaptive stopping gives every item
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Scores:
     majority: Floats  # (votes,) accuracy with 1, 2, ... judgments an item
     model: Floats  # (votes,)

@@ -1,7 +1,5 @@
 """The rating model as a model of labels, so that the likeliest grade uses the order too."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.annotators import copies
@@ -12,12 +10,13 @@ from howsure.labels.models.base import Model, apportioned
 from howsure.labels.models.fit import places
 from howsure.ratings.model import GradedResponse
 from howsure.ratings.scores import Scores
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, softmax
 
 _DEFERENCE = 4  # a rater's say in where the grades part goes with this power of their slope
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class Grades(Model):
     model: GradedResponse
     grade: Floats  # (labels, nodes) the probability of each true grade, given the trait

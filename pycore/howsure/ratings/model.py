@@ -5,7 +5,7 @@
 An item's trait is unknown, and is integrated out over a grid.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from howsure import progress
 from howsure.data.scales import MAX_SCALE_POINTS, values_of
 from howsure.data.study import Study
 from howsure.labels.models.groups import Habits
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, Sums, softmax, total
 from howsure.stats.special import expit, logit
 
@@ -33,7 +34,7 @@ _DAMPING = 0.7  # whole steps overshoot, to and fro, where raters are very consi
 _TOLERANCE, _MOST_STEPS = 4e-3, 100
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class GradedResponse:
     study: Study  # with each rating as a step of the scale
     habits: Habits

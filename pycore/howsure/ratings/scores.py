@@ -1,6 +1,6 @@
 """Scores, severity and consistency on the scale's own units, with their intervals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from howsure.data.scales import is_fine, values_of
 from howsure.data.study import Study
 from howsure.labels.models.information import is_confounded, products, variances
 from howsure.ratings.model import NOISE, GradedResponse, fit_graded_response
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, blocks, total
 from howsure.stats.special import Z95, t_quantile
 
@@ -24,7 +25,7 @@ _BORROWED = 6  # degrees of freedom, from like items
 _CONSISTENCY_SD = 0.4  # and their consistencies by this, on Fisher's scale
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Scores:
     """Arrays of three rows hold a value, then both ends of its interval. NaN is undefined."""
 

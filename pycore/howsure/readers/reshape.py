@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from string import ascii_letters
 
 import numpy as np
@@ -19,6 +19,7 @@ from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
 from howsure.readers.reasons import LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
 from howsure.readers.ticks import ticked_labels
+from howsure.records import record
 
 _SECONDS = {
     **dict.fromkeys(set_of("ms msec msecs millis"), 0.001),
@@ -27,7 +28,7 @@ _SECONDS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Part:
     """What one table holds."""
 

@@ -1,7 +1,7 @@
 """The one shape that every container is turned into: named columns of text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from howsure.data.column import Codes, Column
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.options import ReadOptions
+from howsure.records import record
 from howsure.stats.arrays import Bools, Ints, coded
 
 
@@ -17,7 +18,7 @@ class NoLabels(InputError):
     """A sound file that holds something else. In a folder or a workbook it is passed over."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Origin:
     """Where a sheet came from. What is made from the sheet keeps this same object."""
 
@@ -29,7 +30,7 @@ class Origin:
     integers: frozenset[str] = frozenset()  # the columns that a caller gave as whole numbers
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Sheet:
     origin: Origin
     raw: dict[str, Column]  # by a name that is unique, cells as written

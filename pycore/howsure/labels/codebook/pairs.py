@@ -7,13 +7,13 @@ often, judged twice: with items as the independent units, and with annotators, s
 quirk is not blamed on the codebook.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from howsure.labels.codebook.split_model import Ballots
 from howsure.labels.codebook.splits import NO_SIDE, Splits
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, coded, total
 from howsure.stats.special import expit, logit, normal_quantile, t_quantile
 
@@ -31,7 +31,7 @@ FINDINGS = (
 )
 
 
-@dataclass(frozen=True)
+@record
 class Pairs:
     """(pairs,) each: the flagged first, then by strength of evidence."""
 

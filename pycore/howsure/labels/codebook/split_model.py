@@ -6,12 +6,13 @@ Only an item's two most chosen labels, its leaders, are considered as aims.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models import Posterior
+from howsure.records import record
 from howsure.stats.arrays import Bools, Counts, Floats, Ints, Sums, blocks, regroup, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit
@@ -20,7 +21,7 @@ LOG_EASINESS = np.array([-1.4, -0.7, 0.0, 0.7, 1.4])  # a quarter of the usual t
 STAGE = "Looking for codebook problems"
 
 
-@dataclass(frozen=True)
+@record
 class Ballots:
     """The judgments that count, seen from each item's two leaders."""
 

@@ -6,13 +6,13 @@ one, ability decides the pick. The first two kinds make up the null distribution
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.codebook.split_model import LOG_EASINESS, STAGE, Ballots, vote_weight
 from howsure.labels.models import Posterior, Skills
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, blocks, ordered, softmax
 from howsure.stats.em import iterate
 from howsure.stats.special import Z95, normal_cdf, normal_quantile
@@ -32,7 +32,7 @@ _MOST_SHIFT = 3.0
 _REGROUPINGS = 2
 
 
-@dataclass(frozen=True)
+@record
 class Splits:
     """Arrays are (items,) unless stated."""
 

@@ -4,7 +4,6 @@ Each fails in its own way, so the mean is sure only where all of them are.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from howsure.data.study import Study
 from howsure.labels.models.base import Ensemble, Leaders, Model, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, dot, total
 
 # Past this, few annotators have a vote for each cell of a confusion matrix, and its cost mounts.
@@ -26,7 +26,7 @@ _LEAST_REAL = 0.02  # about the lowest correlation of hits in the public crowd s
 _PRIOR_ODDS = 3  # that mistakes are shared
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class WeightedVote(Model):
     candidates: Candidates
     weight: Floats  # (annotators,)

@@ -1,13 +1,14 @@
 """What every fitted model can do, and the arithmetic that models share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.votes import likeliest
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, softmax
 
 # Label shares are held near the vote shares with the weight of this many items. Left free in a
@@ -36,13 +37,14 @@ class Leaders:
         return np.where(label == self.label[item], 1.0, -rival)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class Model(ABC):
     """Gold shapes a model's parameters, but is not filled in among its probabilities."""
 
     study: Study
     shares: Floats  # (labels,) of the true labels
-    correlation: float = 0.0  # how alike two annotators' mistakes on one item are taken to be
+    # How alike two annotators' mistakes on one item are taken to be.
+    correlation: float = field(default=0.0, kw_only=True)
 
     @abstractmethod
     def infer(self) -> Floats:
@@ -75,7 +77,7 @@ class Model(ABC):
         return 1 / (1 + (self.study.per_item - 1) * self.correlation)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class Ensemble(Model):
     """A weighted mean of models. The first gives the variance."""
 

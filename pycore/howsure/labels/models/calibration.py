@@ -1,11 +1,10 @@
 """Recalibration: what random gold says about the probabilities of all the other items."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
 from howsure.labels.models.votes import with_gold, with_random_gold
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, softmax
 
 # Normal priors about no change: a handful of gold items moves little, and a hundred can mend most.
@@ -15,7 +14,7 @@ _LEAST_SHARPNESS = 0.05
 _FLOOR = 1e-6  # so that one confident mistake cannot outweigh all the other gold
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Calibrated:
     p: Floats  # (labels, items) with the gold filled in
     sharpness: float = 1.0  # by which all log odds were multiplied

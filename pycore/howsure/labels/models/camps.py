@@ -1,10 +1,9 @@
 """Two camps that each agree within themselves. A model would side with one, by a toss of a coin."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.labels.models.mace import Mace
+from howsure.records import record
 from howsure.stats.arrays import Bools, total
 
 # Of the people and of the votes. A smaller camp is a minority, which every model outvotes.
@@ -14,7 +13,7 @@ _ABOUT_AS_UNITED = 2 / 3
 _STANDARD_ERRORS = 3
 
 
-@dataclass(frozen=True)
+@record
 class _Kappa:
     value: float
     se: float  # at most

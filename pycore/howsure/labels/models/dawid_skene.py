@@ -4,8 +4,6 @@ The items of one label may come in several kinds, each with its own row in the m
 only the columns of the labels that an annotator has used are kept.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
@@ -19,6 +17,7 @@ from howsure.labels.models.votes import (
     usual_vote,
     with_gold,
 )
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, softmax
 from howsure.stats.em import COARSE, FINE, iterate
 
@@ -35,7 +34,7 @@ _MOST_MULTIPLIED = 25  # votes whose chances cannot underflow. That spares the s
 _NONE = np.zeros((2, 0), np.intp)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Prior:
     """The imagined votes that each row of a confusion matrix starts with."""
 
@@ -44,7 +43,7 @@ class Prior:
     in_row: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class DawidSkene(Model):
     habits: Habits
     kinds: Floats  # (labels, kinds) the share of each label's items

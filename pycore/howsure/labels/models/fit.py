@@ -1,6 +1,5 @@
 """What fitting returns."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +10,7 @@ from howsure.labels.models.base import Model
 from howsure.labels.models.readiness import WarmUp
 from howsure.labels.models.skills import Skills
 from howsure.labels.models.votes import ROUNDING
+from howsure.records import record
 from howsure.stats.arrays import Bools, Counts, Floats, Ints, total
 
 ModelName = Literal["auto", "glad", "dawid-skene", "mace", "majority"]
@@ -22,7 +22,7 @@ def places(counted: Bools) -> Counts:
     return np.where(counted, counted.cumsum(dtype=np.int32) - 1, UNCOUNTED)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Posterior:
     """The answer to a question with one label an item, or the no or yes to one choice."""
 
@@ -58,7 +58,7 @@ class Posterior:
         return shares
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Fit:
     """Arrays are (items,) unless stated."""
 

@@ -1,7 +1,7 @@
 """From a study and the name of a model to a Fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import cast, get_args
 
@@ -29,6 +29,7 @@ from howsure.labels.models.readiness import WarmUp, given_camps, warm_up
 from howsure.labels.models.skills import skills
 from howsure.labels.models.topics import ByTopic, Fitter, by_topic, teams_of, topics_of
 from howsure.labels.models.votes import likeliest, with_gold, with_random_gold
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, total
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
@@ -42,7 +43,7 @@ UNSEEN, _TELLING_GOLD = 0.4, 30
 _LAST_STAGE = "Working out the error bars"
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class _Models:
     """Lists have a model for each part of the study."""
 

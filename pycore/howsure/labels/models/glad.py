@@ -3,7 +3,7 @@
 P(right) = e^(ab) / (e^(ab) + labels - 1) for ability a and easiness b, and log b is normal.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from howsure.labels.models.base import Leaders, Model, apportioned, one_hot
 from howsure.labels.models.groups import Candidates
 from howsure.labels.models.mace import Mace
 from howsure.labels.models.votes import labels_in_play, usual_vote
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, Sums, softmax, total
 from howsure.stats.em import COARSE, iterate
 from howsure.stats.special import expit, logit
@@ -31,7 +32,7 @@ NODE = np.c_[[-1, -1, 0, 1, 1]] * np.sqrt(5 + 10**0.5 * np.c_[[1, -1, 0, -1, 1]]
 MASS = 4.8 * np.sqrt(2 * np.pi) / (NODE**4 - 6 * NODE**2 + 3) ** 2
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class Glad(Model):
     """Arrays over nodes have one row for each easiness in the Gauss-Hermite quadrature."""
 

@@ -1,16 +1,16 @@
 """Two groupings of the judgments that keep a model's cost free of the number of labels."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from howsure.data.study import NO_GOLD, Study
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, Sums, is_moderate, total
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Habits:
     """The (annotator, label) pairs that occur. Parameters are kept, and logs taken, per habit."""
 

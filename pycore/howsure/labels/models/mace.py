@@ -1,13 +1,12 @@
 """MACE (Hovy et al. 2013): an annotator knows the answer, or guesses by a habit of their own."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.base import Leaders, Model, anchored, apportioned, one_hot
 from howsure.labels.models.groups import Candidates, Habits
 from howsure.labels.models.votes import first_guess, usual_vote
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, total
 from howsure.stats.em import iterate
 
@@ -15,7 +14,7 @@ from howsure.stats.em import iterate
 PRIOR_VOTES = 2.0
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class Mace(Model):
     candidates: Candidates
     habits: Habits

@@ -5,13 +5,14 @@ is voted for, which gives kappa. At the other they guess blindly, which gives Br
 Prediger's coefficient, and makes a rare label rarer than its votes.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from howsure.data.study import Study
 from howsure.labels.models.base import Ensemble, Leaders, Model, apportioned, one_hot
 from howsure.labels.models.votes import blind_guess, usual_vote
+from howsure.records import record
 from howsure.stats.arrays import Floats, Ints, softmax, total
 
 BLINDNESS = 0.6  # how far along that range people are taken to be
@@ -23,7 +24,7 @@ _COMPETENCE = (np.arange(1000) + 0.5) / 1000
 _RELATIVE_SD = 0.5
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class EqualVotes(Model):
     weight: Floats  # (labels,) the log likelihood ratio of a vote for each
     weight_variance: float

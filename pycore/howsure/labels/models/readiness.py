@@ -7,6 +7,7 @@ import numpy as np
 from howsure.annotators.overlap import agree_beyond_chance, is_checked_by_few, linked_groups
 from howsure.data.results import Result
 from howsure.data.study import NO_GOLD, Study
+from howsure.records import record
 
 # Two people's agreement fixes only the product of their skills; a third, or gold, separates them.
 # A lead who is paired with each of the others is no third: every dispute would go to the lead.
@@ -54,7 +55,7 @@ class WarmUp(Result):
         return self.beyond_chance or self.may_be_guessing
 
 
-@dataclass(frozen=True)
+@record
 class _Facts:
     """An item is compared if it has a second judgment, or gold."""
 

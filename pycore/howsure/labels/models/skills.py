@@ -6,7 +6,6 @@ So ability and the verdicts both come from informedness, which is 0 for a guesse
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from howsure.data.study import Study
 from howsure.labels.models.glad import Glad, ability_at
 from howsure.labels.models.information import is_confounded, variances
 from howsure.labels.models.votes import blind_guess
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, regroup, total
 from howsure.stats.intervals import wilson
 from howsure.stats.special import Z95, expit, logit
@@ -24,7 +24,7 @@ _PRIOR_VOTES = 2.0
 _PRIOR_SD = 2.0  # of the log odds of being right: all that is known of a stranger
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Skills:
     """Each (annotators,)."""
 

@@ -5,7 +5,7 @@ would seem to miss it, and a lone vote for it would be believed. So each topic g
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from howsure.data.study import Study
 from howsure.labels.models.base import Leaders, Model
 from howsure.labels.models.mace import Mace, fit_mace
 from howsure.labels.models.votes import labels_in_play, majority
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, coded, components, total
 
 Fitter = Callable[[Mace], tuple[Model, bool]]
@@ -94,7 +95,7 @@ def _lean_on_the_same_items(study: Study, side: Bools, leaning: Floats) -> bool:
     return bool(met.sum() >= _FEWEST_MET and np.diff(sums[met] / n[met]).mean() > 0.5)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record
 class ByTopic(Model):
     topic: Ints  # (items,)
     members: tuple[Model, ...]  # each of its own topic's items

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from howsure.checks import MOST_MONEY, check_count, check_number, check_switch
 from howsure.errors import InputError
+from howsure.records import record
 from howsure.stats.arrays import Bools, Ints
 
 MOST_JUDGMENTS = 1_000_000
@@ -15,7 +16,7 @@ MOST_JUDGMENTS = 1_000_000
 ANYONE = -1
 
 
-@dataclass(frozen=True)
+@record
 class Request:
     judgments: int
     items_only: bool = False

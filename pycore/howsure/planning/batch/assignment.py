@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from howsure.planning.batch.at_random import OVERLAP, assign_at_random
 from howsure.planning.batch.by_gain import MOST_LABELS, Beliefs, Roster, list_items, pair_items
 from howsure.planning.batch.gain import freshness, pooled_confusion
 from howsure.ratings.scores import Scores
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints
 
 _NEWCOMER_OVERLAP = 10  # shared items, below which someone is a newcomer
@@ -30,7 +31,7 @@ _TYPICAL = 200  # raters, who stand for an unknown one
 _Knowledge = tuple[list[Floats], Floats, Callable[[Ints], Floats] | None]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Pool:
     """Every item and person that a batch could use: the study's own, then the new ones."""
 

@@ -9,6 +9,7 @@ import numpy as np
 from howsure import progress
 from howsure.planning.batch.allocation import ANYONE, Allocation
 from howsure.planning.batch.gain import entropy, information_gain
+from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, blocks
 
 MOST_LABELS = 2_000  # one confusion matrix then takes 32 MB
@@ -59,7 +60,7 @@ class Beliefs:
             yield items[block], self.p(items[block])
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Roster:
     """Who is available, the most informative first."""
 

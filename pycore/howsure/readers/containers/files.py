@@ -13,6 +13,7 @@ from howsure.data.cells import encodable
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.options import File
+from howsure.records import record
 
 FileLike = str | PathLike[str] | File
 
@@ -22,7 +23,7 @@ _GZIP, _ZIP = (b"\x1f\x8b",), (b"PK\x03\x04", b"PK\x05\x06")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
-@dataclass(frozen=True)
+@record
 class Unpacked:
     path: tuple[str, ...]
     data: bytes
