@@ -23,7 +23,7 @@ def only(*, machines):
     "name",
     ["gpt-4o", "GPT4", "ChatGPT", "gemini_flash", "llama-31", "mistral-v03", "claude-3.5",
      "claude-3-opus-20240229", "o1-mini", "Qwen2.5-72B-Instruct", "llm_judge", "roberta-base",
-     "gpt-4-0613", "gemma-2-9b-it", "model_2", "deepseek-r1"],
+     "gpt-4-0613", "gemma-2-9b-it", "model_2", "deepseek-r1", "gpt4_pair"],
 )  # fmt: skip
 def test_a_models_name(name):
     assert is_model(name)
@@ -37,6 +37,12 @@ def test_a_models_name(name):
 )  # fmt: skip
 def test_a_name_that_could_be_a_persons(name):
     assert not is_model(name)
+
+
+@pytest.mark.parametrize("twins", [("human_label", "ai_label"), ("Human", "Model")])
+def test_a_name_that_is_a_humans_but_for_one_word_is_a_machines(twins):
+    rows = [(i, who, "ab"[i % 3 > len(who) % 2]) for i in range(30) for who in twins]
+    assert list(howsure.read(rows).receipt.machines) == [twins[1]]
 
 
 def test_machines_change_none_of_the_peoples_figures():

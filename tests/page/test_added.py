@@ -78,12 +78,3 @@ def test_a_list_of_items_says_what_it_brought():
     before, now = ([Contents.of(howsure.read(own).study())] for own in (labels, [labels, texts]))
     assert changes(holding(), before, now, None, *ONE_MORE)[1:] == ['The items now have "text".']
     assert "left out" not in methods(howsure.analyze([labels, texts]))
-
-
-@pytest.mark.parametrize(("later", "is_told"), [(("ana", "ben"), True), (("cho", "dev"), False)])
-def test_a_file_that_comes_again_says_what_still_counts_of_the_older(later, is_told):
-    first, again = (long_rows(synthetic(people=own)) for own in (("ana", "ben"), later))
-    session = holding(table(first, "week.csv"), table(again[:-2], "week (2).csv"))
-    team = contents(("ana", "ben"))
-    found = changes(session, team, team, None, *ONE_MORE)
-    assert ('"week.csv". Its answers replace those there' in found[-1]) == is_told

@@ -291,3 +291,28 @@ def test_items_without_a_context_keep_their_other_answers():
 )
 def test_a_number_before_a_unit_is_no_grade(labels, level):
     assert checked_read(long_table({"rating": synthetic(labels, 40)})).study().level == level
+
+
+@pytest.mark.parametrize("people", [("ann", "bob", "cara"), ("expert", "novice", "trainee")])
+def test_a_column_of_labels_does_not_say_who_judged(people):
+    rows = wide_rows(answers := synthetic(n_items=40, people=people), people)
+    assert one(table([*rows, rows[1], rows[2]])) == answers
+
+
+def test_rows_that_share_an_id_and_nothing_tells_apart_are_asked_about():
+    rows = wide_rows(synthetic(n_items=40))
+    again = [
+        [item, *labels] for (item, *_), (_, *labels) in zip(rows[1:7], rows[11:], strict=False)
+    ]
+    sizes = [len(own["label"]) for own in offered(table([*rows, *again]), "may be one item")]
+    assert sizes[:2] == [138, 120]
+
+
+def test_spans_without_a_header_are_not_taken_for_two_questions():
+    spans = "1,2,9 2,11,17 3,19,25 5,32,36 6,38,44", "1,2,9 3,11,17 3,19,24 4,27,30 5,32,36 6,38,45"
+    rows = [
+        [who, *n.split(",")]
+        for who, own in zip(PEOPLE, spans * 2, strict=False)
+        for n in own.split()
+    ]
+    assert offers(table(rows), "No header says")

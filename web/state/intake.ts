@@ -41,7 +41,7 @@ export async function take(placed: Placed[]): Promise<HeldFile[]> {
   return held;
 }
 
-/** A folder lists its files in no fixed order, and of repeated answers the last counts. */
+/** A folder lists its files in no fixed order. */
 export const byPath = (placed: Placed[]): Placed[] =>
   placed.toSorted((a, b) => (a.path < b.path ? -1 : 1));
 

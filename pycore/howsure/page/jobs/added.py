@@ -9,8 +9,6 @@ from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.data.study import Study
 from howsure.labels.analysis import Analysis
 from howsure.page.session import Session, Source
-from howsure.readers.names import stem
-from howsure.readers.reasons import CHANGED, SAME_AGAIN
 from howsure.wording import count, figure
 
 _MOST_NAMED, _NOTICEABLE = 5, 0.02
@@ -65,27 +63,7 @@ def changes(
         return taken_in or ["The sheet changed no decision and no answer."]
     brought = [*_newcomers(before, now), *_by_question(before, now)]
     worse = _worse(was, session.analysis(source)) if was else ()
-    brought = [*(brought or ["They added no judgment."]), *_namesakes(session, earlier, source)]
-    return [*worse, "The files were added.", *brought, *taken_in]
-
-
-def _namesakes(session: Session, earlier: Source, source: Source) -> Iterator[str]:
-    """A file that comes again may be a correction, or the next part of the work."""
-    added = {stem(session.files[own].name) for own in source.files if own not in earlier.files}
-    kept = (session.files[own].name for own in source.files if own in earlier.files)
-    if (older := [name for name in kept if stem(name) in added]) and (
-        _repeats(session, source) > _repeats(session, earlier)
-    ):
-        yield (
-            f"A new file has the name of {quoted(older, _MOST_NAMED)}. Its answers replace those "
-            "there, but one that it leaves out still counts. If it is a corrected version, remove "
-            "the older file under “What was read”."
-        )
-
-
-def _repeats(session: Session, source: Source) -> int:
-    skipped = session.whole(source).receipt.skipped
-    return sum(own.count for own in skipped if own.reason in (CHANGED, SAME_AGAIN))
+    return [*worse, "The files were added.", *(brought or ["They added no judgment."]), *taken_in]
 
 
 def _taken_in(earlier: Source, source: Source) -> Iterator[str]:

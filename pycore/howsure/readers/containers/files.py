@@ -5,11 +5,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from howsure.data import limits
-from howsure.data.cells import encodable
+from howsure.data.cells import encodable, natural
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.options import File
@@ -43,7 +44,8 @@ class Unpacker:
     _files: int = 0
 
     def unpack(self, sources: Iterable[FileLike]) -> Iterator[Unpacked]:
-        for source in sources:
+        runs = groupby(sources, _listing)
+        for source in (own for _, run in runs for own in sorted(run, key=_as_numbered)):
             if not isinstance(source, File):
                 yield from self._path(Path(source))
                 continue
@@ -62,7 +64,8 @@ class Unpacker:
             if "\0" in str(root):
                 raise InputError("The source is no path. Pass a file's contents as an open file.")
             found = root.is_dir()
-            for path in sorted(filter(Path.is_file, root.rglob("*"))) if found else [root]:
+            inside = filter(Path.is_file, root.rglob("*")) if found else [root]
+            for path in sorted(inside, key=_as_numbered):
                 if not found or self._wanted(path.relative_to(root).parts, found):
                     self._spend(path.stat().st_size, str(path))
                     yield path, path.read_bytes()
@@ -119,7 +122,7 @@ class Unpacker:
             self._spend(sum(entry.file_size for entry in wanted), file.name, len(wanted))
             return [
                 Unpacked((*file.path, *_parts(entry.filename)), archive.read(entry), True)
-                for entry in sorted(wanted, key=lambda entry: entry.filename)
+                for entry in sorted(wanted, key=lambda entry: _as_numbered(entry.filename))
             ]
 
     def _wanted(self, path: tuple[str, ...], found: bool) -> bool:
@@ -152,6 +155,25 @@ def loose_files(sources: Iterable[FileLike]) -> Iterator[File]:
         above = root.absolute().parent if is_clear else Path(os.path.commonpath(parents))
         for path, data in unpacker.contents(root):
             yield File(encodable(path.absolute().relative_to(above).as_posix()), data)
+
+
+def _name(source: FileLike) -> tuple[str, ...]:
+    return _parts(source.name if isinstance(source, File) else str(source))
+
+
+def _listing(source: FileLike) -> tuple[str, ...]:
+    """Equal for files that are in no order of the user's: those of one dropped folder, and a file
+    beside its later downloads."""
+    *folders, name = _name(source) or ("",)
+    is_found = folders and isinstance(source, File)
+    return (folders[0],) if is_found else (*folders, names.stem(name))
+
+
+def _as_numbered(source: FileLike) -> list[tuple[str, str]]:
+    """Later answers count, so week2 comes before week10, and ana.csv before "ana (1).csv"."""
+    return [
+        (natural(names.stem(own)), natural(own.rpartition(".")[0] or own)) for own in _name(source)
+    ]
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
     tables, families   which tables hold labels, and which belong together by their `kinship`
     file_names         whose each file is, and which part of the work it holds
+    versions           whether one file takes the place of another
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
@@ -49,6 +50,7 @@ from howsure.readers.guess.labels import label_plans
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
+from howsure.readers.guess.versions import check_versions
 from howsure.readers.join import join
 from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of
 from howsure.readers.plan import FILE, Pinned, Plan, TablePlan
@@ -142,6 +144,8 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
     except Unplaced as unplaced:
         raise where_to_place(unplaced, options) from None
+    if any(own.reason in (reasons.CHANGED, reasons.SAME_AGAIN) for own in dataset.receipt.skipped):
+        check_versions(judgments, attempt.named, options)
     _check_files(attempt.labelled, dataset, options)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))

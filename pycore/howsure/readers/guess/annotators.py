@@ -29,7 +29,7 @@ _VARIANTS = set_of("""mini nano flash pro turbo instruct chat it base large smal
     b""")
 _ROLES = set_of("""judge run label labels rating score answer pred prediction annotator rater
     zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
-    eval""")
+    eval pair pairwise single""")
 _VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _SIGNS = _MODELS - {"auto"} | set_of("shot cot api prediction predictions cls clf bleu rouge")
@@ -92,7 +92,9 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
     told, people = (_named(known, options, option) for option in ("machines", "people"))
     if list(options.get("machines") or ()) == [NONE]:
         return {}
-    found = {name: "by its name" for name in known if is_model(name)}
+    spelled = {*map(words, known)}
+    plain = (name for name in known if is_model(name) or _as_human(name) in spelled)
+    found = dict.fromkeys(plain, "by its name")
     for column in (own for name, own in judgments.attributes.items() if key(name) in _KIND_COLUMNS):
         kinds = {name: fold(column[name]) for name in known if name in column}
         found = {
@@ -110,6 +112,12 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
         why = f"{quoted(unsure)} may be a model, or a person."
         raise Unsure(why, [{"machines": [*told, *unsure]}, {"people": [*people, *unsure]}])
     return {name: found[name] for name in sorted(found, key=natural) if name not in people}
+
+
+def _as_human(name: str) -> tuple[str, ...] | None:
+    """The words of human_label for ai_label. Beside such a twin, the other is no person."""
+    twin = tuple("human" if word in _MACHINE_KINDS else word for word in words(name))
+    return twin if twin != words(name) else None
 
 
 def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:

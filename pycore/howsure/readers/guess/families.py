@@ -21,6 +21,7 @@ from howsure.readers.guess.evidence import (
     are_few,
     give_the_same,
     objections,
+    unit_of,
 )
 from howsure.readers.guess.file_names import called
 from howsure.readers.guess.kinship import are_kin, common_names
@@ -234,12 +235,16 @@ def _varied(ranked: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _are_alike(old: Candidate, new: Candidate) -> bool:
-    is_alternative = old.plan.repeats != new.plan.repeats and old.doubts
-    return (
-        old.table is new.table
-        and not is_alternative
-        and give_the_same(old.table, old.plan, new.plan)
-    )
+    if old.table is not new.table:
+        return False
+    is_alternative = old.doubts and _drops_repeats(old) != _drops_repeats(new)
+    return not is_alternative and give_the_same(old.table, old.plan, new.plan)
+
+
+def _drops_repeats(candidate: Candidate) -> bool:
+    plan = candidate.plan
+    key = (*unit_of(candidate.table, plan), *filter(None, [plan.who]))
+    return plan.repeats == "last" and bool(candidate.table.repeats(key))
 
 
 def _translated(plan: TablePlan, own: Mapping[str, str], family: Profile) -> TablePlan:

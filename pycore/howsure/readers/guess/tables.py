@@ -364,13 +364,17 @@ class Attempt:
                 )
 
     @cached_property
+    def named(self) -> dict[str, Part]:
+        """In the order of the files, by the name that options give each."""
+        return {self._name(own): self.parts[own] for own in self._place if own in self.parts}
+
+    @property
     def in_order(self) -> list[Part]:
-        return [self.parts[sheet] for sheet in self._place if sheet in self.parts]
+        return list(self.named.values())
 
     @property
     def labelled(self) -> dict[str, Part]:
-        """By the name that options give each."""
-        return {self._name(sheet): own for sheet, own in self.parts.items() if own.plan.labels}
+        return {name: own for name, own in self.named.items() if own.plan.labels}
 
     def plans(self, gold: Mapping[Sheet, TablePlan]) -> Iterator[TablePlan]:
         plans = {**gold, **{sheet: part.plan for sheet, part in self.parts.items()}}

@@ -17,6 +17,7 @@ from howsure.readers.guess.columns import (
 from howsure.readers.guess.evidence.objection import (
     CLEARLY,
     DOUBT,
+    LABELS,
     Objection,
     crossed_column,
     own_headers,
@@ -25,7 +26,7 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.groups import is_survey
 from howsure.readers.guess.profile import ROW, SHEET, Profile, remembered
-from howsure.readers.guess.scales import agreement_across, by_scale
+from howsure.readers.guess.scales import Scale, agreement_across, by_scale, is_generic, share_within
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import KEY, numbered_runs
 
@@ -59,6 +60,8 @@ def names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield from _nobody_is_named(table, plan)
     else:
         yield from _column_says_who(table, plan)
+    if plan.layout == "long" and plan.labels[1:] and not table.has_header:
+        yield Objection(0.5, "No header says which columns hold answers.", LABELS)
 
 
 def _files_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -108,6 +111,8 @@ def _column_says_who(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     why, settled_by = f'"{who}" may not say who judged.', ("annotator_column",)
     if table[who].n_filled < 0.75 * len(table):
         yield Objection(DOUBT * table.has_files, "", settled_by)
+    if not is_generic(own := table.scale(who)) and _are_labels(own, table, plan):
+        yield Objection(DOUBT + 3, f'"{who}" holds labels, and no names.', settled_by)
     if hint == "annotator":
         # As "annotator_id" over "worker_index", and never a name that is new in every row.
         yield Objection(table.is_numeric(who) / 100 + (not table.repeats((who,))), "", settled_by)
@@ -126,6 +131,12 @@ def _column_says_who(table: Profile, plan: TablePlan) -> Iterator[Objection]:
             is_odd = is_many or hint in ("item", "text", "part")
             is_odd |= all(map(names.is_subject, table[who].values[:20]))
             yield Objection(2.5 + is_odd + (not is_crossed) * 2.5, why, settled_by)
+
+
+def _are_labels(cells: Scale, table: Profile, plan: TablePlan) -> bool:
+    """Judges that rank themselves, or people who vote for each other, meet on every item."""
+    is_alike = share_within(cells, table.pooled_scale(plan.labels)) > 0.5
+    return is_alike and table.paired(unit_of(table, plan)) < 0.5
 
 
 @remembered

@@ -143,7 +143,10 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         why = f'"{asked}" may say which question a row answers, or be a part of the item.'
         yield Objection(DOUBT + 0.5, why, ("item_column", "question_column"))
     else:
-        yield Objection(1.5 if ids else 0.05, "", ("item_column",))
+        texts = (name for name in table if keys.rank(table, name) in (keys.PATH, keys.TEXT))
+        are_twins = ids and all(table.repeats((name,)) for name in (*ids, *texts))
+        why = f'Some rows have the same "{ids[0]}", and may be one item.' if are_twins else ""
+        yield Objection(1.5 if ids else 0.05, why, ("item_column",))
 
 
 def _recurs_under_each(table: Profile, plan: TablePlan, name: str) -> bool:
