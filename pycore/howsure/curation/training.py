@@ -62,8 +62,7 @@ def corpus_of(
     if embeddings is None and not fields:
         raise InputError(
             "The labelled items have no texts to learn from. Add a table of items with their "
-            "texts, "
-            "name the column with --text-column, or give --embeddings."
+            "texts, name the column with --text-column, or give --embeddings."
         )
     mine = [own.column(name) for name in fields]
     if embeddings is None:
@@ -79,8 +78,7 @@ def corpus_of(
     if len(learnt) < FEWEST_ITEMS or group.max(initial=0) + 1 < FEWEST_GROUPS:
         raise InputError(
             f"Training takes {FEWEST_ITEMS} labelled texts in {FEWEST_GROUPS} groups or more, and "
-            "there "
-            f"are {len(learnt):,} in {n_distinct(group):,}. Label more, or give "
+            f"there are {len(learnt):,} in {n_distinct(group):,}. Label more, or give "
             "--group-column none."
         )
 

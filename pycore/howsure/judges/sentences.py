@@ -15,8 +15,7 @@ from howsure.wording import count, figure, for_question, listed, sentences, team
 
 _TO_COLLECT = (
     f"Have at least {FEWEST_PEOPLE} named people each label {FEWEST_ITEMS} or more of the same "
-    "items "
-    "as the judge. A hundred items make a fairer test."
+    "items as the judge. A hundred items make a fairer test."
 )
 _FAR = 0.2  # in agreement
 _UNTESTED = "Too little data"
@@ -195,14 +194,12 @@ def methods(
         cleaning(receipt),
         *(_agreement(row) for row in judges.rows() if row["people"] < FEWEST_PEOPLE),
         "We used the alternative annotator test (Calderon et al., 2025) with epsilon = "
-        f"{epsilon:g}, "
-        f"scoring by {score} the remaining annotators. A model also had to match the annotators "
-        f"better than their {usual} does. Winning rates and advantages were: {results}."
+        f"{epsilon:g}, scoring by {score} the remaining annotators. A model also had to match the "
+        f"annotators better than their {usual} does. Winning rates and advantages were: {results}."
         if tested
         else None,
         "Means and shares were estimated by prediction-powered inference (Angelopoulos et al., "
-        "2023), "
-        "from the models' labels and the annotators' labels of a random sample."
+        "2023), from the models' labels and the annotators' labels of a random sample."
         if is_corrected
         else None,
     )

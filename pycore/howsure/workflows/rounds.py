@@ -133,8 +133,7 @@ def _moderation(
         f"“{corpus.labels[k]}” ({between(best['low'], best['high'])}), against "
         f"{percent(one['share'])} "
         f"with one. That is by {whose} labels, on {count(best['groups'], 'group')} that the "
-        "filter "
-        "had not seen. It speaks for the responses that were annotated."
+        "filter had not seen. It speaks for the responses that were annotated."
     )
 
 

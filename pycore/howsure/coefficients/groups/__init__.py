@@ -1,10 +1,9 @@
 """Groups of annotators: agreement within and between them, and whether they truly differ."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
-from math import factorial, lgamma, log, prod
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,15 +21,15 @@ from howsure.coefficients.groups.sentences import (
     about_the_test,
     headline,
 )
-from howsure.coefficients.krippendorff import alpha_at, level_of, metric_of
+from howsure.coefficients.krippendorff import alpha_at, level_of
 from howsure.data.cells import fold, natural
 from howsure.data.results import Estimate, Result, Table
 from howsure.data.scales import is_fine, is_ordered, positions, values_of
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.errors import InputError
-from howsure.stats.arrays import Bools, Floats, Ints, total
-from howsure.wording import count, figure, listed, sentences
+from howsure.stats.arrays import Bools, Ints
+from howsure.wording import sentences
 
 MOST_GROUPS = 8
 UNGROUPED = -1

@@ -5,7 +5,6 @@ Groups that see alike agree with each other as the geometric mean of their own a
 (Spearman 1904) or, where items vary in difficulty, somewhere down towards the lower of the two.
 """
 
-
 import numpy as np
 
 from howsure.coefficients.krippendorff import metric_of

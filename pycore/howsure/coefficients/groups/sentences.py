@@ -1,7 +1,5 @@
 """The comparison of groups in words."""
 
-
-
 from howsure.coefficients.groups.permutation import LEVEL
 from howsure.data.results import Estimate, Table
 from howsure.wording import count, figure, listed, sentences

@@ -87,8 +87,7 @@ def codebook_lead(study: Study, codebook: Codebook) -> str:
     if codebook.flagged and not codebook.searched:
         return (
             f"Groups of annotators are opposed on {count(codebook.flagged, 'item')}. Decide "
-            "whether "
-            "the guideline should side with one, or keep both views."
+            "whether the guideline should side with one, or keep both views."
         )
     if not codebook.searched:
         return sentences(

@@ -248,8 +248,7 @@ class Attempt:
         if any(is_unlabelled(sheet) for sheet in self._place) and not self._families:
             return InputError(
                 "These are candidates that nobody has labelled: their class is only what a model "
-                "was "
-                "asked for. Give them together with annotators' labels."
+                "was asked for. Give them together with annotators' labels."
             )
         found = [
             *map(auxiliary_files.why_no_labels, self._families),
