@@ -316,3 +316,20 @@ def test_spans_without_a_header_are_not_taken_for_two_questions():
         for n in own.split()
     ]
     assert offers(table(rows), "No header says")
+
+
+@pytest.mark.parametrize(("labels", "studied"), [("abcde", "P{:02}"), ("12345", "{}")])
+def test_the_participants_who_were_coded_are_no_coder(labels, studied):
+    coders = [f"Coder {n}" for n in range(1, 5)]
+    answers = synthetic(tuple(labels), n_items=60, people=coders)
+    header, *rows = wide_rows(answers, coders)
+    rows = [[item, studied.format(n // 10 + 1), *own] for n, (item, *own) in enumerate(rows)]
+    file = table([["item", "Participant", *header[1:]], *rows])
+    assert (offered(file)[0]["label"] if studied == "{}" else one(file)) == answers
+
+
+def test_an_answer_in_many_words_is_likelier_a_question_than_a_part_of_the_item():
+    people = [f"w{n}" for n in range(8)]
+    said = ["It states nothing but facts", "It gives the writer's own view", "It is some of each"]
+    asked = {"label": synthetic(people=people), "factual": synthetic(said, people=people, seed=1)}
+    assert offered(long_table(asked))[0] == asked

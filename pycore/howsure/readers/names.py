@@ -30,7 +30,7 @@ _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller perfo
 # These name an annotator in one file, and a text's author or a study's subject in another.
 _PERSON = set_of("""user username participant respondent person expert reader student
     volunteer who email emailaddress name initials author voter prolific mturk
-    createdby ann human doctor radiologist pathologist clinician teacher listener
+    createdby ann human doctor radiologist rad pathologist clinician teacher listener
     resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer""")
 TITLES = set_of("dr prof")
 _MEMBER = (
@@ -50,11 +50,11 @@ _SUBJECT = set_of("""sentiment stance polarity emotion tone toxicity toxic relev
 _TEXT = set_of("""text sentence content body message utterance prompt passage tweet post review
     headline title premise hypothesis context question statement description input output summary
     completion reply translation continuation
-    abstract claim tokens caption url image img audio wav video file filename path word""")
+    abstract claim tokens caption url image img audio wav video file filename filepath path word""")
 _QUESTION = set_of("""question variable aspect dimension criterion criteria attribute measure metric
     schema construct var feature""")
 _PART = set_of(
-    "system model condition cond turn variant method algorithm team provider engine left right"
+    "system sys model condition cond turn variant method algorithm team provider engine left right"
 )
 SURE_GOLD = set_of("gold gt truth groundtruth goldstandard ground")
 _GOLD = SURE_GOLD | set_of("true correct expected reference")
@@ -220,6 +220,7 @@ def is_person(name: str) -> bool:
     """Whether a header, a file's name or a value plainly stands for a person or a model."""
     parts = words(name)
     is_known = not (_MEMBER - {"r"} | MODELS | GIVEN_NAMES).isdisjoint(parts)
+    is_known |= "".join(parts[:2]) in MODELS  # as DeepSeek
     return (is_known and len(parts) <= 6) or bool(
         re.fullmatch(r"\S+@\S+", name) or _TURKER.fullmatch(name)
     )

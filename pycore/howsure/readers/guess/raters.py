@@ -75,9 +75,14 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
     trusted = [is_uniform or name in people for name in found]
     if re.fullmatch("[A-Z]{2}", headers[-1]):  # may be MV, for the majority's vote
         trusted[-1] = False
+    matrix, numeric = table.matrix(tuple(found))
+    for place, name in enumerate(header):  # a Participant beside coders may be who was coded
+        if table.hint(name) == "person" and _stands_apart(
+            matrix, numeric, place, [False] * len(found)
+        ):
+            trusted[place] = False
     are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
     in_runs = {own for run in runs for own in run.values()}
-    matrix, numeric = table.matrix(tuple(found))
     made = summaries(matrix, numeric, trusted)
     for place, name in enumerate(header):
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
@@ -98,7 +103,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
                 fits > 0.9 and not (people or is_odd),
                 f'"{name}" has little to do with the other columns.',
             )
-            if hint in ("fact", "text", "person"):
+            if hint in ("fact", "text") or (hint == "person" and name not in people):
                 del found[name]
         elif hint == "fact" and numeric:
             why = f'"{name}" may be an annotator, or a fact about the items.'
@@ -184,10 +189,17 @@ def _neighbour(
     elif names.is_person(name) and is_as_fine:
         if _sums_up(table, pool, name):
             yield name, Doubt(False, f'"{name}" may have been made from the other columns.')
-        elif table.hint(name) != "annotator" or _is_related(table, pool, name):
+        elif table.hint(name) not in ("annotator", "person") or _is_related(table, pool, name):
             yield name, None if naming(pool) == "people" else Doubt(True, why)
+        elif table.hint(name) == "person" and not _holds_ids(table, name):
+            yield name, Doubt(False, why)
     elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
         yield name, Doubt(naming(pool) != "people", why)
+
+
+def _holds_ids(table: Profile, name: str) -> bool:
+    """As P01 and Interview 2."""
+    return all(re.fullmatch(r"\D+\d+", own) for own in table.scale(name))
 
 
 def _sums_up(table: Profile, pool: Names, name: str) -> bool:

@@ -193,7 +193,7 @@ def _columns_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objecti
         yield Objection(DOUBT + 1, "The files agree row by row, as annotators would.", by_layout)
     in_pairs = kind != "people" and _comes_in_pairs(table, plan.labels)
     if plan.layout == "pairs" or (in_pairs and plan.layout != "grouped"):
-        extra = 0.5 if plan.layout != "pairs" else 0 if in_pairs else 4
+        extra = 0.5 if plan.layout != "pairs" else 0.1 * table.has_header if in_pairs else 4
         yield Objection(
             DOUBT + extra, "Each pair of columns may be a question of its own.", by_layout
         )

@@ -19,7 +19,7 @@ from howsure.readers.guess.evidence.objection import (
     unit_of,
 )
 from howsure.readers.guess.profile import ROW, Profile, remembered
-from howsure.readers.guess.scales import alike
+from howsure.readers.guess.scales import alike, is_generic
 from howsure.readers.guess.systems import systems_in
 from howsure.readers.join import ending_alike, first_spellings, number_of, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
@@ -73,6 +73,9 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         if keys.is_own_system(table, name, plan.who):
             why = f'"{name}" may be a part of the item, or a fact about the annotators.'
             yield Objection(DOUBT - 0.5, why, by_item)
+    for name in plan.item_column if has_others else ():
+        if _is_like_answers(table, plan, name):
+            yield Objection(1, f'"{name}" may be an answer, or a part of the item.', by_item)
     pool = () if is_long else plan.label_group[0][1]
     are_people = bool(pool) and (naming(pool) == "people" or {*map(table.hint, pool)} == {"member"})
     for name in plan.item_column if len(ranks) > 1 and not (has_others or are_people) else ():
@@ -87,6 +90,17 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     if not plan.item_column:
         yield from _by_position(table, plan)
     yield from _asks_one_question(table, plan, unit)
+
+
+def _is_like_answers(table: Profile, plan: TablePlan, name: str) -> bool:
+    """A whole key that has the labels' words, or a needless part on which people mostly agree."""
+    if not table.has_few_labels(name):
+        return False
+    if not (rest := tuple(own for own in unit_of(table, plan) if own != name)):
+        own = table.scale(name)
+        return not is_generic(own) and alike(own, table.scale(plan.labels[0]))
+    is_needless = plan.who and not table.repeats((*rest, plan.who))
+    return bool(is_needless) and not table.follows(name, rest) and table.agrees_within(name, rest)
 
 
 def _keeps_systems_apart(table: Profile, plan: TablePlan) -> Iterator[Objection]:
