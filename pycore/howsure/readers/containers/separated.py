@@ -104,8 +104,8 @@ def _separator(top: list[str]) -> str:
             return 0.51 if even and widths[0] > 1 else 0
         return score
 
-    best = max(_SEPARATORS, key=fit)
-    return best if fit(best) > 0.5 else "\t"
+    fits = {own: fit(own) for own in filter("".join(top).__contains__, _SEPARATORS)}
+    return max((own for own in fits if fits[own] > 0.5), key=fits.__getitem__, default="\t")
 
 
 def _unescaped(cell: str) -> str:

@@ -92,8 +92,8 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
     told, people = (_named(known, options, option) for option in ("machines", "people"))
     if list(options.get("machines") or ()) == [NONE]:
         return {}
-    spelled = {*map(words, known)}
-    plain = (name for name in known if is_model(name) or _as_human(name) in spelled)
+    humans = {words(name) for name in known if "human" in name.casefold()}
+    plain = (name for name in known if is_model(name) or (humans and _as_human(name) in humans))
     found = dict.fromkeys(plain, "by its name")
     for column in (own for name, own in judgments.attributes.items() if key(name) in _KIND_COLUMNS):
         kinds = {name: fold(column[name]) for name in known if name in column}

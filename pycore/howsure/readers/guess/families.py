@@ -35,6 +35,8 @@ from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 
+_PLAIN = 0.5  # the weight of a plan under which most items have several judgments
+
 
 class Candidate(NamedTuple):
     table: Profile
@@ -124,6 +126,16 @@ class Family:
         """The plans that agree with the options and give different figures, the likeliest first."""
         known: Any = self.sheets[0].known | options
         known = _by_position(self.table, known) | known
+        who = self.table.hinted("annotator")
+        # A plan that passes over the one named annotator has a heavy doubt, and cannot catch up.
+        is_open = known.keys().isdisjoint({"layout", "annotator_column", "unfold"})
+        if len(who) == 1 and is_open and not views(self.table):
+            named = self._ranked(options, known, {"layout": "long", "annotator_column": who[0]})
+            if named and named[0].weight < _PLAIN and not doubts_about(named):
+                return named
+        return self._ranked(options, known, {})
+
+    def _ranked(self, options: ReadOptions, known: Any, only: Said) -> list[Candidate]:
         if "unfold" in known:
             tables = [view(self.table, tuple(name for name in known["unfold"] if name != NONE))]
         else:
@@ -132,9 +144,8 @@ class Family:
         for table in tables:
             if all(column(table, name) for _, name in named_columns(options)):
                 said = resolved(table, known)
-                found += [
-                    self._judged(table, own, said) for own in dict.fromkeys(candidates(table, said))
-                ]
+                plans = dict.fromkeys(candidates(table, said | only))
+                found += [self._judged(table, own, said) for own in plans]
         found.sort(key=lambda candidate: candidate.weight)
         repeated = [
             own for own in found[:3] if any("repeats" in o.settled_by for o in own.objections)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from string import digits
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def check_clashes(judgments: Judgments, key: Sequence[str]) -> None:
 
 def check_spellings(study: Study) -> list[str]:
     """Whether people write one id in several ways. Nobody judges both of two such spellings."""
-    if not 1 < study.n_annotators <= _MOST_PEOPLE or _all_overlap(study):
+    if not 1 < study.n_annotators <= _MOST_PEOPLE or _all_overlap(study) or _are_even(study.items):
         return []
     sample = ending_alike(study.items)
     found = {
@@ -61,6 +62,13 @@ def _same_items(study: Study, way: str) -> dict[str, str]:
     merged = np.array([code[same.get(item, item)] for item in study.items], dtype=np.int64)
     kept = n_distinct(merged[study.item] * study.n_annotators + study.annotator)
     return same if study.n_judgments - kept <= len(same) / 20 else {}
+
+
+def _are_even(ids: Sequence[str]) -> bool:
+    """Whether all are one stem and a number of their own."""
+    stem = ids[0].rstrip(digits)
+    numbers = {own.removeprefix(stem).lstrip("0") for own in ids if own.startswith(stem)}
+    return len(numbers) == len(ids) and "".join(numbers).isdecimal()
 
 
 def _all_overlap(study: Study) -> bool:

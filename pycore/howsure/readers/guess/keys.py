@@ -42,7 +42,8 @@ def rank(table: Profile, name: str) -> int:
 def block_of_answers(table: Profile) -> frozenset[str]:
     """Many columns on one scale. Those at its ends, and one that has each value about equally
     often as a design does, may yet name items or people."""
-    unknown = [n for n in table.answer_like() if not table.hint(n) and np.ptp(table[n].counts) > 2]
+    free = table.answer_like() if table.columns[_BLOCK:] else ()
+    unknown = [name for name in free if not table.hint(name) and np.ptp(table[name].counts) > 2]
     pools = by_scale({name: table.scale(name) for name in unknown}) if unknown[_BLOCK:] else []
     return frozenset().union(*(own[3:-1] for own in pools if own[_BLOCK:]))
 
