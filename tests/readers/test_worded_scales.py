@@ -5,7 +5,7 @@ import pytest
 
 import howsure
 from howsure.errors import AmbiguousReading
-from tests.readers.helpers import PEOPLE, checked_read, offers, table
+from tests.readers.helpers import PEOPLE, checked_read, long_rows, offers, synthetic, table
 
 FINNISH = ("surkea", "heikko", "kohtalainen", "hyvä", "loistava")
 
@@ -113,3 +113,18 @@ def test_percentages_are_offered_as_numbers():
     file = sheet(rated(scale), scale)
     study = checked_read(file, **offers(file, "may be ratings")[0]).study()
     assert (study.level, study.labels) == ("interval", tuple(scale))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("1 - very good", "2 - good", "3 - fair", "4 - poor"),
+        ("1 - never", "2 - sometimes", "3 - occasionally", "4 - often"),
+    ],
+)
+def test_words_do_not_silently_overrule_their_numbers(labels):
+    file = table(long_rows(synthetic(labels, n_items=40)))
+    by_numbers, by_words = (
+        checked_read(file, **own).study().labels for own in offers(file, "numbers")
+    )
+    assert by_numbers == labels != by_words

@@ -186,6 +186,11 @@ def _as_worded_scale(
     """A known scale, grades such as "3: weak accept", or numbers with an odd word among them."""
     tally = given.tally()
     if order := worded_order(sorted(tally)):
+        points = [own for own in map(grade, order) if own is not None]
+        if len({*points}) == len(order) and points != sorted(points):
+            why = f"The words of {quoted(order, 6)} go in another order than their numbers."
+            by_numbers = [label for _, label in sorted(zip(points, order, strict=True))]
+            raise ask(why, [{"order": by_numbers}, {"order": list(order)}])
         return replace(plan, level="ordinal", order=mirrored(order))
     for odd in sorted(tally, key=tally.__getitem__) if 4 <= len(tally) <= 12 else ():
         rest = sorted(tally.keys() - {odd})
