@@ -1,4 +1,5 @@
 import json
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -271,7 +272,7 @@ def test_the_headline_speaks_of_a_judge_that_was_tested():
     rows = [(i, f"p{j}", own) for i, own in enumerate(truth) for j in range(2 if i < 100 else 4)]
     rows += [(i, "gpt-4o", own) for i, own in enumerate(truth[:100])]
     rows += [(i, "claude-3-opus", rng.choice(["a", "b"])) for i in range(200)]
-    assert "The closest, “claude-3-opus”" in howsure.judge(rows).headline
+    assert "The best in the test, “claude-3-opus”" in howsure.judge(rows).headline
 
 
 def test_a_judge_that_passes_only_as_a_rater_depends_on_the_scale(shared):
@@ -284,3 +285,23 @@ def test_a_judge_that_passes_only_as_a_rater_depends_on_the_scale(shared):
     assert {verdicts[name] for name in passing} == {"Depends on the scale"}
     assert undecided.methods.count("undecided until") == len(passing)
     assert "depends on whether" in undecided.headline
+
+
+@pytest.mark.parametrize("answers", [("model_a", "model_b"), ("A is better", "B is better")])
+def test_the_side_on_which_a_system_was_shown_changes_no_verdict(answers):
+    def judged(shuffle):
+        rng, sides, rows = np.random.default_rng(0), np.random.default_rng(1), []
+        for prompt, pair in product(range(40), combinations(["alpha", "beta", "gamma"], 2)):
+            truth = rng.integers(3)
+            for who in "ann", "bob", "cat", "gpt-4o":
+                said = truth if rng.random() < 0.8 else rng.integers(3)
+                turn = -1 if shuffle and sides.random() < 0.5 else 1
+                tie = "tie (inconsistent)" if shuffle and who == "gpt-4o" else "tie"
+                rows.append((prompt, *pair[::turn], who, (*answers[::turn], tie)[said]))
+        header = "question_id", "model_a", "model_b", "judge", "winner"
+        return howsure.judge([dict(zip(header, row, strict=True)) for row in rows])
+
+    aligned, shuffled = judged(False), judged(True)
+    assert shuffled.sample_size == 120
+    assert shuffled.people == aligned.people
+    assert shuffled.judges["agreement"] == pytest.approx(aligned.judges["agreement"], abs=0.01)

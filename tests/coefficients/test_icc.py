@@ -81,3 +81,18 @@ def test_intervals_cover_on_a_scale_with_a_ceiling(gaps):
         forms = list(intraclass(replace(study, level="interval")).forms.values())
         held.append([own.low <= truth <= own.high for own in forms[:3]])
     assert np.mean(held, axis=0) == pytest.approx([0.94] * 3, abs=0.045)
+
+
+def test_the_means_reliability_counts_the_items_with_one_rating():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(0, 1, 3_000)
+    rows = [
+        (i, j, round(own + rng.normal(0, 1), 2))
+        for i, own in enumerate(truth)
+        for j in (range(5) if i % 5 == 0 else [i % 5])
+    ]
+    means = np.bincount([row[0] for row in rows], [row[2] for row in rows]) / np.tile(
+        [5, 1, 1, 1, 1], 600
+    )
+    found = intraclass(howsure.read(rows).study()).mean
+    assert found.low < np.corrcoef(truth, means)[0, 1] ** 2 < found.high

@@ -1,5 +1,7 @@
 """Two equal systems must not be told apart by how the work was shared out."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -84,3 +86,44 @@ def test_a_systems_few_versions_are_no_prompts():
     ]
     found = howsure.compare(rows, layout="long", item_column="item", label_column="rating")
     assert (found.prompt_column, found.pairs["different"]) == (None, [True])
+
+
+def in_documents(rng):
+    """Equal systems, each of which has good and bad documents."""
+    return [
+        {
+            "doc_id": f"d{doc}",
+            "seg_id": 10 * doc + seg,
+            "system": system,
+            "rater": f"r{doc % 4}",
+            "score": int(np.clip(round(3 + own + rng.normal(0, 0.9)), 1, 5)),
+        }
+        for doc in range(20)
+        for system, own in zip("XY", rng.normal(0, 0.5, 2), strict=True)
+        for seg in range(10)
+    ]
+
+
+def test_the_segments_of_a_document_are_not_independent():
+    found = [howsure.compare(in_documents(np.random.default_rng(seed))) for seed in range(40)]
+    assert sum(own.pairs["different"][0] for own in found) <= 4
+    assert "clustered by “doc_id”" in found[0].methods
+
+
+def test_ties_are_no_bias_where_the_weaker_system_is_always_first():
+    rng, strength = np.random.default_rng(0), np.linspace(-2.5, 2.5, 6)
+    wins = 1 / (1 + np.exp(strength - strength[:, None]))
+
+    def rows(shuffled):
+        return [
+            {"question_id": q, "model_a": f"s{a}", "model_b": f"s{b}", "judge": "j", "winner": won}
+            for pair in combinations(range(6), 2)
+            for q in range(160)
+            for a, b in [rng.permutation(pair) if shuffled else pair]
+            for side in ["model_a" if rng.random() < wins[a, b] else "model_b"]
+            for won in ["tie" if rng.random() < 0.25 else side]
+        ]
+
+    fixed, fair = (howsure.compare(rows(shuffled)) for shuffled in (False, True))
+    assert fixed.side_bias.value is None
+    assert np.ptp(fixed.systems["score"]) == pytest.approx(np.ptp(fair.systems["score"]), rel=0.1)

@@ -260,7 +260,7 @@ def test_the_range_of_a_rare_labels_recall_reaches_that_of_independent_annotator
     found = right(analysis, truth)[truth == 1].mean()
     assert rare["recall"] < found - 0.1
     assert rare["recall_high"] == pytest.approx(found, abs=0.1)
-    assert "expect between" in analysis.overview.weakest_label
+    assert "by the votes, between" in analysis.overview.weakest_label
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -281,3 +281,14 @@ def test_a_rare_label_is_named_as_the_reason_for_no_verdict():
         for j in rng.permutation(5)[:3]
     ]
     assert "96% of the answers are “ok”" in howsure.analyze(rows).leads.annotators
+
+
+def test_two_coders_and_one_who_breaks_their_ties_are_no_camps():
+    for seed in range(12):
+        rng, rows = np.random.default_rng(seed), []
+        for item, truth in enumerate(rng.choice(3, 400, p=[0.5, 0.3, 0.2])):
+            errs = rng.random(3) > [0.85, 0.85, 0.97]
+            said = (truth + errs * rng.integers(1, 3, 3)) % 3
+            asked = range(2 + (said[0] != said[1]))
+            rows += [(item, f"coder {j}", "abc"[said[j]]) for j in asked]
+        assert not howsure.analyze(rows).summary.warm_up.camps

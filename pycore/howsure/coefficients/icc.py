@@ -59,11 +59,11 @@ class Intraclass:
 
 
 def intraclass(study: Study) -> Intraclass:
-    """On the items with two ratings or more."""
-    compared = study.per_item > 1
+    """From the items with two ratings or more. The mean's reliability is that of all items."""
+    compared, k = study.per_item > 1, float(1 / np.mean(1 / study.per_item))
     if not compared.all() and compared.any():
         study = study.keep(compared[study.item])
-    n, k = study.n_items, float(1 / np.mean(1 / study.per_item))
+    n = study.n_items
     rating = values_of(study)[study.label] / 2  # the whole range may overflow
     if compared.sum() < 3 or not np.ptp(rating):
         return Intraclass(dict.fromkeys(FORMS, Coefficient(None, reason=_TOO_FEW)), 1, k)

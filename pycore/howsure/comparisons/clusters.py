@@ -62,7 +62,7 @@ class Contrasts:
 
 class Clusters:
     def __init__(self, design: Design, estimates: Estimates) -> None:
-        self._estimates, prompt, rater = estimates, design.prompt, design.rater
+        self._estimates, prompt, rater = estimates, design.document, design.rater
         self._prompts = self._covariance(prompt)
         self.samples_raters = rater is not None and not _is_panel(design, rater)
         nothing = np.zeros_like(estimates.bread), np.full(len(estimates.value), np.inf)

@@ -28,6 +28,7 @@ FEWEST_SAMPLED = 6  # raters; fewer cannot show how other raters would differ
 
 _PROMPT = set_of("""prompt question doc document source src input query article segment seg context
     instruction dialog dialogue conversation problem""")
+_DOCUMENT = set_of("doc document article dialog dialogue conversation conv chat talk story paper")
 _YES = set_of("yes y true t 1 correct pass passed acceptable accept accepted good valid success")
 # What a system would rather have less of, unless the scale is turned round.
 _FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer cer ter mqm penalty
@@ -51,6 +52,8 @@ class Design:
     prompt: Ints
     rater: Ints | None
     prompt_column: str | None
+    document: Ints  # the prompt, or the larger text that it is a part of
+    document_column: str | None  # only if there is such a text
     label: str | None
     left_out: int
     better: str = "higher"  # or lower
@@ -118,6 +121,7 @@ class Design:
             outcome=self.outcome[kept],
             item=self.item[kept],
             prompt=self.prompt[kept],
+            document=self.document[kept],
             rater=None if self.rater is None else self.rater[kept],
         )
 
@@ -179,9 +183,11 @@ def design_of(
         raise InputError(
             f"{quoted(fields)} names fewer than two systems. Choose another with --by."
         )
-    prompt_column = _prompts(study, fields, prompt_column)
+    is_guessed, prompt_column = prompt_column is None, _prompts(study, fields, prompt_column)
     own = Column.of(f"\0{item}" for item in study.items)
     prompt = _field(study, prompt_column).otherwise(own) if prompt_column else own
+    document_column = _documents(study, prompt) if is_guessed and prompt_column else None
+    document = _field(study, document_column).otherwise(prompt) if document_column else prompt
     return Design(
         measure=measure,
         by=fields,
@@ -192,6 +198,8 @@ def design_of(
         prompt=prompt.codes.astype(np.intp)[study.item[kept]],
         rater=None if study.anonymous else study.annotator[kept],
         prompt_column=prompt_column,
+        document=document.codes.astype(np.intp)[study.item[kept]],
+        document_column=document_column,
         label=label if measure == "share" else None,
         left_out=int(np.count_nonzero(~kept)),
     )
@@ -316,3 +324,11 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
                 name,
             )
     return max(found, key=found.__getitem__, default=None)
+
+
+def _documents(study: Study, prompt: Column) -> str | None:
+    """The coarsest field that is named like a whole text, and holds several prompts."""
+    named = {n: _field(study, n) for n in study.fields if not _DOCUMENT.isdisjoint(words(n))}
+    sizes = {name: own.n_distinct for name, own in named.items() if own.follows(prompt)}
+    found = (n for n in sizes if _FEWEST_UNNAMED_PROMPTS <= sizes[n] < prompt.n_distinct)
+    return min(found, key=sizes.__getitem__, default=None)

@@ -19,6 +19,8 @@ _UNFAIR = 2.5  # standard errors; prompts that are missing at random seldom reac
 _UNEVEN = 0.3  # first in 65% of its comparisons, and second in 35%
 _BY_CHANCE = 0.0025  # either way, over all systems
 _FEWEST_SHARED, _MOST = 6, 0.9
+_FEWEST_SWAPPED = 0.05  # of the judgments
+NO_SWAPS = "Hardly any pair was shown both ways, so a bias toward one side cannot be measured."
 
 
 def holm(p: Floats) -> Floats:
@@ -145,6 +147,12 @@ def side_bias(design: Design) -> Estimate:
         return Estimate(
             None, reason="The systems never change sides, so a bias would look like strength."
         )
+    shown = np.bincount(first * n + second, minlength=n * n).reshape(n, n)
+    # Then only the shape of the curve would show a bias, and ties or careless votes bend that too.
+    if np.minimum(shown, shown.T).sum() < _FEWEST_SWAPPED * len(first) and not has_fair_sides(
+        design
+    ):
+        return Estimate(None, reason=NO_SWAPS)
     found = Clusters(design, strengths(design, side_ties=1)).contrasts(np.array([n]))
     value, low, high = Table.of({"": expit(found.value + found.margin() * [0, -1, 1])})[""]
     return Estimate(value if value is not None else float(expit(found.value[0])), low, high)

@@ -136,8 +136,9 @@ def notes(
         )
     if bias:
         yield bias.reason or _bias(bias)
-    if design.prompt_column and (prompts := n_distinct(design.prompt)) < _FEW_PROMPTS:
-        yield f"With only {count(prompts, 'prompt')}, treat the intervals as a first look."
+    if design.prompt_column and (prompts := n_distinct(design.document)) < _FEW_PROMPTS:
+        few = count(prompts, "document" if design.document_column else "prompt")
+        yield f"With only {few}, treat the intervals as a first look."
 
 
 def methods(
@@ -156,6 +157,7 @@ def methods(
         "(1952), with a tie as half a win for each side.",
     }
     unit = "prompt" if design.prompt_column else "item"
+    unit = f"“{design.document_column}”" if design.document_column else unit
     evened = listed(["prompt"] * bool(design.prompt_column) + [rater] * (design.panel is not None))
     return sentences(
         f"We compared {count(len(design.systems), 'system')} with howsure {__version__}, from "

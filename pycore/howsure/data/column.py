@@ -19,6 +19,7 @@ from howsure.records import record
 from howsure.stats.arrays import Bools, Ints, coded, n_distinct
 
 Codes = NDArray[np.signedinteger[Any]]
+JOINT = " / "  # between the parts of an id
 
 
 @record
@@ -52,7 +53,7 @@ class Column:
         return Column(names.values, np.concatenate([names.codes[:0], *codes]))
 
     @staticmethod
-    def combined(columns: Sequence["Column"], separator: str = " / ") -> "Column":
+    def combined(columns: Sequence["Column"], separator: str = JOINT) -> "Column":
         """Each row's values joined into one."""
         if len(columns) == 1:
             return columns[0]

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from howsure.comparisons.design import system_fields
 from howsure.data.cells import grade, quoted, reach_of
 from howsure.data.column import Column
 from howsure.data.scales import grades, is_ordered, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
+from howsure.judges.swapped import on_one_side
 from howsure.readers.guess.ratings import worded_order
 from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints
@@ -43,6 +45,8 @@ def people_and_judges(study: Study) -> tuple[Study, list[Answers]]:
             "No annotator is known to be a machine. Add the judges' labels, and name them with "
             "--machines."
         )
+    if len(pair := system_fields(study)) == 2:
+        study, judges = on_one_side(study, judges, pair)
     return study, list(_answers(study, judges))
 
 

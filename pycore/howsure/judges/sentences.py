@@ -106,7 +106,7 @@ def headline(judges: Table, n_items: int) -> str:
     if best["verdict"] == _BEHIND:
         own, theirs = (figure(best[key], 2) for key in ("compared_agreement", "people_agreement"))
         why = f"agrees with them far less than they do with each other: {own} against {theirs}"
-    subject = f"The closest, {name}," if rows[1:] else "It"
+    subject = f"The best in the test, {name}," if rows[1:] else "It"
     return (
         f"{opening} is {'not ' * (not rows[1:])}shown to be able to replace your annotators. "
         f"{subject} {why}."

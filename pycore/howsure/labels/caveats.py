@@ -28,7 +28,8 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
     if not fit.warm_up.ready:
         yield fit.warm_up.explanation
     yield from fit.warm_up.caveats
-    if fit.warm_up.beyond_chance and alpha.low is not None and alpha.low <= 0:
+    is_weighed = fit.warm_up.weighs_votes or is_ordered(study)
+    if is_weighed and fit.warm_up.beyond_chance and alpha.low is not None and alpha.low <= 0:
         yield (
             "Alpha may be no better than chance, though the ratings rise and fall together. Some "
             "raters are harsher than others, or only a few agree."

@@ -155,9 +155,10 @@ def _weakest_label(summary: Summary) -> str:
         recall = between(row["recall"], row["recall_high"])
         missed = f"{row['expected_missed_low']:,.0f} to {row['expected_missed']:,.0f}"
     return sentences(
-        f"“{row['label']}” is the hardest to find: expect {recall} of the items that should have "
-        f"it to have got it, and {missed} to be missed.",
+        f"“{row['label']}” is the hardest to find: going by the votes, {recall} of the items "
+        f"that should have it got it, and {missed} were missed.",
         "The hopeful end takes annotators' mistakes for independent." * is_range,
+        "Real crowds often miss more.",
         f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong.",
     )
 

@@ -101,9 +101,9 @@ def _reason(row: dict[str, Any], in_pairs: bool, digits: int) -> str:
     return sentences(
         f"From {count(row['judgments'], 'rating')}, their severity is between "
         f"{row['severity_low']:z.{digits}f} and {row['severity_high']:z.{digits}f}: that is how "
-        "far below the average rater they rate the same item. Their judgment's correlation with "
-        f"the items' scores is between {row['consistency_low']:z.2f} and "
-        f"{row['consistency_high']:z.2f}.",
+        "far below the average rater they rate the same item. Their consistency is between "
+        f"{row['consistency_low']:z.2f} and {row['consistency_high']:z.2f}, where 1 means that "
+        "they would put the items in their true order, were the scale fine enough.",
         CONFOUNDED * (in_pairs and row["consistency_high"] == 1),
     )
 

@@ -84,3 +84,12 @@ def side(answer: str, pair: Sequence[str]) -> float | None:
     if first == second or answer.startswith("-") or len(said) > 6:
         return None
     return float(first != ("worse" in said))
+
+
+def other_side(answer: str, answers: Iterable[str], pair: Sequence[str]) -> str:
+    """Among the `answers`, the one that says as much of the other side, or nothing."""
+    if (own := side(answer, pair)) in (0.5, None):
+        return answer if own else ""
+    rest = [word for word in words(answer) if word not in _MARKS]
+    opposed = (other for other in sorted(answers) if side(other, pair) == (not own))
+    return next((n for n in opposed if [w for w in words(n) if w not in _MARKS] == rest), "")

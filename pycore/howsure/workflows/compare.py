@@ -9,6 +9,7 @@ from howsure.comparisons.clusters import Clusters
 from howsure.comparisons.design import Design, Measure, check_direction, design_of
 from howsure.comparisons.estimates import means, strengths
 from howsure.comparisons.ranking import (
+    NO_SWAPS,
     by_whole_raters,
     has_fair_sides,
     has_unequal_prompts,
@@ -136,6 +137,8 @@ def _allowing_for_sides(design: Design, bias: Estimate) -> tuple[list[Clusters],
     def fitted(*side_ties: int) -> list[Clusters]:
         return [Clusters(design, strengths(design, own)) for own in side_ties]
 
+    if bias.reason == NO_SWAPS:
+        return fitted(0, _USUAL_SIDE_TIES), [sentences.SIDES_IN_DOUBT]
     if bias.low is None or bias.high is None or has_fair_sides(design):
         return fitted(0), []
     if bias.low <= 0.5 <= bias.high:

@@ -11,6 +11,7 @@ _ABOUT_HALF = 0.45
 # Of the other camp's agreement. Below this, consistency itself is a reason to prefer the other.
 _ABOUT_AS_UNITED = 2 / 3
 _STANDARD_ERRORS = 3
+_FEWEST_MET = 10  # items
 
 
 @record
@@ -29,7 +30,11 @@ def has_rival_camp(mace: Mace) -> bool:
     doubted = people[who]
     if min(people.mean(), doubted.mean()) < _ABOUT_HALF:
         return False
-    theirs, between = _kappa(mace, doubted, doubted), _kappa(mace, doubted, ~doubted)
+    # The others may be called in on disputes alone, so both figures are of the items that they saw.
+    item = mace.candidates.study.item
+    met = doubted & (np.bincount(item, ~doubted) > 0)[item]
+    alike = met if np.count_nonzero(np.bincount(item, met) > 1) >= _FEWEST_MET else doubted
+    theirs, between = _kappa(mace, alike, alike), _kappa(mace, doubted, ~doubted)
     return (
         theirs.value > 2 * between.value
         and theirs.value - between.value > _STANDARD_ERRORS * theirs.se
