@@ -145,3 +145,10 @@ def test_a_name_with_llm_among_other_words_is_asked_about():
     rows = "".join(f"{n},{who},{'ab'[n % 2]}\n" for n in range(9) for who in ("ana", "llm_revised"))
     with pytest.raises(howsure.AmbiguousReading, match='"llm_revised" may be a model'):
         howsure.read(File("t.csv", f"item,annotator,label\n{rows}".encode()))
+
+
+@pytest.mark.parametrize("name", ["Sonnet", "BERT", "o1", "Machine", "Copilot", "ResNet50"])
+def test_a_name_that_is_hardly_a_persons_is_asked_about(name):
+    rows = [(i, who, "ab"[i % 3 > len(who) % 2]) for i in range(30) for who in ("Ana", "Ben", name)]
+    with pytest.raises(howsure.AmbiguousReading, match="may be a model"):
+        howsure.read(rows)

@@ -114,7 +114,8 @@ def test_a_later_version_of_a_coders_file_is_asked_about():
         for n, who in enumerate(files.PEOPLE, 1)
     ]
     given = [*own, files.table(files.own_rows(MOOD, "ana"), "coder1_final.csv")]
-    joined, apart = (howsure.read(given, **o).study() for o in files.offers(given, "later version"))
+    offers = files.offers(given, "later version")
+    joined, apart = (howsure.read(given, **own).study() for own in offers[:2])
     assert (joined.n_annotators, apart.n_annotators) == (3, 4)
     assert all(
         files.judgments(joined)[item, "coder1"] == MOOD[item, "ana"] for item in joined.items

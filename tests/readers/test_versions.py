@@ -2,8 +2,13 @@
 
 import pytest
 
+from howsure import AmbiguousReading
 from tests.readers.helpers import (
     PEOPLE,
+    WORDS,
+    by_question,
+    checked_read,
+    items_of,
     long_rows,
     offered,
     offers,
@@ -44,7 +49,7 @@ def book(answers, name):
 def test_a_corrected_file_may_take_answers_out(write):
     corrected = without(FIRST, ("s02", "ben"))
     found = offered(write(corrected), "may be a corrected version")
-    assert found == [{"label": corrected}, {"label": ANSWERS}]
+    assert found == [{"label": own} for own in (corrected, ANSWERS, ANSWERS)]
 
 
 def test_a_later_version_under_another_name_may_take_answers_out():
@@ -84,3 +89,94 @@ def test_files_that_are_given_one_by_one_keep_their_order():
     changed = ANSWERS | {FIRST: "neutral" if ANSWERS[FIRST] != "neutral" else "positive"}
     files = [table(long_rows(ANSWERS), "round2.csv"), table(long_rows(changed), "round1.csv")]
     assert one(files) == changed
+
+
+def changed(who, n=3):
+    other = dict(zip(WORDS, WORDS[1:] + WORDS[:1], strict=True))
+    return ANSWERS | {(f"s{i:02}", who): other[ANSWERS[f"s{i:02}", who]] for i in range(1, n + 1)}
+
+
+def folder(named):
+    """From {path: (answers, whose)}."""
+    return [table(own_rows(*own), f"study/{name}.csv") for name, own in named.items()]
+
+
+TEAM = {who.title(): (ANSWERS, who) for who in PEOPLE}
+
+
+def votes(judgments):
+    return sorted((item, label) for (item, _), label in judgments.items())
+
+
+@pytest.mark.parametrize("n", [2, 10])
+@pytest.mark.parametrize("place", ["old/Ben", "Backup/Ben", "Ben_old", "Ben - Copy", "zz/Ben"])
+def test_a_stale_file_does_not_win_by_its_place_in_a_folder(place, n):
+    files = folder(TEAM | {place: (changed("ben", n), "ben")})
+    try:
+        found = [one(files)]
+    except AmbiguousReading:
+        found = [own["label"] for own in offered(files)]
+    assert votes(ANSWERS) in map(votes, found)
+
+
+@pytest.mark.parametrize("pair", [("Ben", "Ben(1)"), ("Ben", "Ben 2"), ("Ben_draft", "Ben_final")])
+def test_two_versions_of_one_coder_are_not_two_people(pair):
+    versions = dict(zip(pair, [(changed("ben"), "ben"), (ANSWERS, "ben")], strict=True))
+    files = folder({"Ana": TEAM["Ana"], "Cho": TEAM["Cho"]} | versions)
+    assert votes(offered(files, "a later version")[0]["label"]) == votes(ANSWERS)
+
+
+def test_each_round_of_a_team_is_offered_alone():
+    rounds = {"initial": changed("ana", 8), "final": ANSWERS}
+    files = folder({f"{who}_{n}": (own, who) for n, own in rounds.items() for who in PEOPLE})
+    assert [own["label"] for own in offered(files)[:2]] == [*rounds.values()][::-1]
+
+
+@pytest.mark.parametrize("pattern", ["P0{n}_{who}", "{who}-child{n}", "sub-0{n}_rater-{who}"])
+def test_files_named_by_subject_and_coder_are_not_each_an_annotator(pattern):
+    studies = {n: synthetic(people=("JK", "MS"), seed=n) for n in (1, 2, 3)}
+    named = {
+        pattern.format(n=n, who=who): (own, who)
+        for n, own in studies.items()
+        for who in ("JK", "MS")
+    }
+    study = checked_read(files := folder(named), **offers(files)[0]).study()
+    assert (study.annotators, study.n_items, study.n_judgments) == (("JK", "MS"), 60, 120)
+
+
+def test_each_coders_final_round_is_no_merged_file():
+    parts = {"pilot": slice(30), "final": slice(30, None)}
+    named = {
+        f"{who}/{part}": (dict([*ANSWERS.items()][rows]), who)
+        for part, rows in parts.items()
+        for who in PEOPLE
+    }
+    assert one(folder(named)) == ANSWERS
+
+
+@pytest.mark.parametrize("name", ["tweets", "data", "sample"])
+def test_the_file_that_the_coders_were_given_is_asked_about(name):
+    files = folder({n.lower(): own for n, own in TEAM.items()} | {name: (synthetic(seed=3), "ana")})
+    assert offered(files, "not named like")[0] == {"label": ANSWERS}
+
+
+@pytest.mark.parametrize("header", ["topic (pick one)", "theme", "topic_ben"])
+@pytest.mark.parametrize("team", [PEOPLE, PEOPLE[:2]])
+def test_a_header_that_one_coder_edited_loses_no_answers(header, team):
+    asked = synthetic(people=team), synthetic(("arts", "sport", "news"), people=team, seed=1)
+    files = [
+        table(
+            [
+                ("id", "tone", header if who == "ben" else "topic"),
+                *((item, *(own[item, who] for own in asked)) for item in items_of(asked[0])),
+            ],
+            f"{who}.csv",
+        )
+        for who in team
+    ]
+    assert (*by_question(files).values(),) == asked
+
+
+def test_the_team_under_other_names_is_asked_about():
+    again = {f"annotator{n}": (ANSWERS, who) for n, who in enumerate(PEOPLE)}
+    assert votes(offered(folder(TEAM | again), "a copy")[0]["label"]) == votes(ANSWERS)

@@ -97,6 +97,10 @@ GENERIC = _LABEL | set_of("""annotated instances user state export exported data
     feuil hoja pasted results output project untitled book table copy of""")
 GOLD_FILES = _GOLD | set_of("key audit known control controls solution solutions")
 AGGREGATE_FILES = _SURE_AGGREGATE | set_of("final merged combined all master")
+NEWER = set_of("""final new revised updated corrected fixed redo latest edited done recheck retest
+    again resent after post""")
+OLDER = set_of("""old backup bak archive archived raw draft initial original orig copy pilot wip
+    inprogress before pre""")
 ASIDE_FILES = set_of("""readme instruction instructions codebook guideline guidelines legend notes
     summary config configuration settings log logs manifest package license requirements""")
 _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")

@@ -2,6 +2,7 @@
 
     tables, families   which tables hold labels, and which belong together by their `kinship`
     file_names         whose each file is, and which part of the work it holds
+    file_people        whether each file is a person, and another than the rest
     versions           whether one file takes the place of another
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
@@ -31,12 +32,11 @@ from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.file_names import (
-    check_headless,
     check_item_sets,
-    check_namesakes,
     check_splits,
     other_than_repeats,
 )
+from howsure.readers.guess.file_people import check_people
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.item_warnings import check_clashes, check_spellings, loners
 from howsure.readers.guess.label_warnings import (
@@ -176,9 +176,7 @@ def _check_names(opened: Opened, options: ReadOptions, questions: list[str]) -> 
 def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptions) -> None:
     """Whether people are split, or items merged, from one table to the next."""
     everything = [options, *(options.get("only_for") or {}).values()]
-    if "join" not in options:
-        check_namesakes(parts.values())
-        check_headless(parts.values())
+    check_people(parts, options)
     has_sets = any("item_set" in own for own in everything)
     (check_item_sets if has_sets else check_splits)(parts)
     receipt, said = dataset.receipt, {own.get("repeats") for own in everything}

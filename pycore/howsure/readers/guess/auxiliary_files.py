@@ -1,7 +1,7 @@
 """Tables beside the labels that hold something else: gold, items, annotators or clutter."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -63,11 +63,24 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
             and not _has_raters(sheet, own)
         ):
             found[sheet] = "gold", ""
-        elif is_merged and people > 2:
+        elif is_merged and people > 2 and _sums_up(sheet, sheets):
             found[sheet] = "nothing", "is named like a merged or final version of the other files"
         elif sheet.origin.found and own & names.ASIDE_FILES:
             found[sheet] = "nothing", "is named like notes or settings"
     return found
+
+
+def _sums_up(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
+    """Unlike the `final` round of each coder, or one coder's `labels_final` in their own folder."""
+    others = [own for own in sheets if own is not sheet]
+    depth, folder = len(sheet.origin.path), sheet.origin.path[:-1]
+    folders = Counter(own.origin.path[:-1] for own in others if len(own.origin.path) == depth)
+    is_somebodys = (len(folders) > 1 and folders[folder] < 2) or names.is_person(sheet.stem)
+    if is_somebodys or any(own.stem == sheet.stem for own in others):
+        return False
+    seen = {cell for own in others for column in own.raw.values() for cell in column.values}
+    ids = sheet.ids(item_key(Profile(sheet))[:1]).values
+    return sum(map(seen.__contains__, ids)) > len(ids) / 2 or len(sheet) <= max(map(len, others))
 
 
 def _holds_results(sheet: Sheet) -> bool:

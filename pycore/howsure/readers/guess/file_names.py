@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
 
 from howsure.data.cells import fold, quoted
 from howsure.readers import names
@@ -13,15 +13,12 @@ from howsure.readers.plan import FILE
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 
-_SEPARATOR = r"([\s_-]+)"
+SEPARATOR = r"([\s_-]+)"
 _BATCH = (
     r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d|\d+-[1-9]\d+)"
     r"(?=$|[\s_-])"
 )
-_VERSIONS = names.set_of("""final new revised updated corrected fixed redo latest edited done
-    recheck retest again""")
-_SPLITS = names.set_of("train training dev val valid validation test")
-_MOST_PEOPLE = 200
+SPLITS = names.set_of("train training dev val valid validation test")
 
 
 def called(sheets: Sequence[Sheet]) -> list[str]:
@@ -53,7 +50,7 @@ def called(sheets: Sequence[Sheet]) -> list[str]:
 def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
     """`bart_ian` and `pegasus_ian` are both by `ian`, if the other word tells the items shown,
     or everyone has a file for each."""
-    cut = [re.split(_SEPARATOR, name)[::2] for name in short]
+    cut = [re.split(SEPARATOR, name)[::2] for name in short]
     if {*map(len, cut)} != {2}:
         return short
     for topics, people in permutations(zip(*cut, strict=True)):
@@ -62,7 +59,7 @@ def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
         if is_crossed and all(len(name) > 1 and name.isalpha() for name in people):
             shown = [*map(_items_shown, sheets)]
             is_told = len({*topics}) == len({*shown}) == len({*zip(topics, shown, strict=True)})
-            are_known = any(fold(name) in names.GIVEN_NAMES for name in people)
+            are_known = sum(fold(name) in names.GIVEN_NAMES for name in people) > len(cut) / 3
             if is_told or (are_known and len(cut) == len({*topics}) * len({*people}) > 4):
                 return list(people)
     return short
@@ -76,9 +73,9 @@ def _items_shown(sheet: Sheet) -> frozenset[str]:
 def _shortened(full: list[str]) -> list[str]:
     """`labels_A_week1` and `labels_B_week2` as `A` and `B`."""
     short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
-    pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
+    pieces = [re.split(SEPARATOR, name) for name in (short if all(short) else full)]
     if all(fold("".join(own)) == fold("".join(pieces[0])) for own in pieces):
-        pieces = [re.split(_SEPARATOR, name) for name in full]
+        pieces = [re.split(SEPARATOR, name) for name in full]
     for end in (-1, 0):
         while all(len(own) > 2 and own[end] == pieces[0][end] for own in pieces):
             rest = [own[:-2] if end else own[2:] for own in pieces]
@@ -88,55 +85,10 @@ def _shortened(full: list[str]) -> list[str]:
     return ["".join(own) for own in pieces]
 
 
-def check_namesakes(parts: Collection[Part]) -> None:
-    """Whether "anna_extra" and "Sample 2 Anna" are both "anna", as files or as their columns."""
-    tables = [p.judgments for p in parts if p.plan.who == FILE or p.plan.layout == "wide"]
-    teams = [{*own.annotator.values} - {""} for own in tables]
-    people = sorted(set[str]().union(*teams))[:_MOST_PEOPLE] if teams[1:] else []
-    words, same = {name: {*names.own_words(name)} for name in people}, dict[str, str]()
-
-    def items_of(name: str) -> set[str]:
-        theirs = (own for own, team in zip(tables, teams, strict=True) if name in team)
-        return {item for own in theirs for item in own.item.values}
-
-    for short, long in combinations(sorted(words, key=lambda name: len(words[name])), 2):
-        these, those = words[short], words[long]
-        if these == those or these.isdisjoint(those) or any({short, long} <= own for own in teams):
-            continue
-        more = {word for word in those - these if word.isalpha() and word[1:]}
-        is_within = these < those and bool(more)
-        is_first_name = bool(these & those & names.GIVEN_NAMES)
-        is_version = is_within and (is_first_name or more <= _VERSIONS)
-        if is_version or ((is_within or is_first_name) and not items_of(short) & items_of(long)):
-            same.setdefault(long, same.get(short, short))
-    if same:
-        new, old = next(iter(same.items()))
-        why = f'"{new}" may be more of the work of "{old}", a later version, or another annotator.'
-        raise Unsure(why, [{"join": same}, {"join": {new: new}}])
-
-
-def check_headless(parts: Collection[Part]) -> None:
-    """Whether a matrix with no header goes on where one with a header left off."""
-    wide = [part for part in parts if part.plan.layout == "wide"]
-    for named, bare in permutations(wide[:_MOST_PEOPLE], 2):
-        if (
-            named.sheet.titles
-            and not bare.sheet.titles
-            and len(named.plan.labels) == len(bare.plan.labels)
-        ):
-            same = dict(zip(bare.plan.labels, named.plan.labels, strict=True))
-            why = (
-                f"{bare.sheet.name} has no header. Its columns may be those of {named.sheet.name}."
-            )
-            raise Unsure(
-                why, [{"join": same}, {"join": {own: own for own in bare.plan.labels[:1]}}]
-            )
-
-
 def check_splits(parts: Mapping[str, Part]) -> None:
     """Whether a training set and a test set each count their items from 1."""
     topics = _topics(parts)
-    splits = {name: own for name, own in topics.items() if fold(own) in _SPLITS}
+    splits = {name: own for name, own in topics.items() if fold(own) in SPLITS}
     if len({*splits.values()}) < 2 or any(parts[n].judgments.texts for n in splits):
         return
     first, *others = splits
@@ -182,8 +134,8 @@ def _topics(parts: Mapping[str, Part]) -> dict[str, str]:
     """What is left of each table's path, without whose it is and what all paths say."""
     own = {}
     for name, part in parts.items():
-        whose = re.split(_SEPARATOR, fold(part.plan.called)) if part.plan.who == FILE else []
+        whose = re.split(SEPARATOR, fold(part.plan.called)) if part.plan.who == FILE else []
         path = " ".join(map(names.stem, part.sheet.origin.path))
-        own[name] = [word for word in re.split(_SEPARATOR, path)[::2] if fold(word) not in whose]
+        own[name] = [word for word in re.split(SEPARATOR, path)[::2] if fold(word) not in whose]
     common = set.intersection(*map(set, own.values())) if own else set()
     return {name: " ".join(w for w in words if w not in common) for name, words in own.items()}

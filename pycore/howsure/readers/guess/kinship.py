@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from howsure.readers import names
 from howsure.readers.guess.columns import naming
 from howsure.readers.guess.profile import Profile
-from howsure.readers.guess.scales import alike
+from howsure.readers.guess.scales import alike, is_generic
 from howsure.readers.plan import PLAIN_QUESTION
 from howsure.readers.sheet import Sheet
 
@@ -69,17 +69,40 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
     if any(private) and _ask_one_question(tables):
         private = [list(own.answer_like()) for own in tables]
     is_one_each = all(len(own) == 1 for own in private)
+    bare = (_unsigned(sheet, *own) for sheet, own in zip(sheets, private, strict=True))
+    is_one_each = is_one_each and len({*map(names.key, bare)}) > 1
     is_one_each = is_one_each and not _has_raters_beside(tables[0], *private[0])
-    common = []
-    for sheet, own in zip(sheets, private, strict=True):
+    common, model = [], max(tables, key=lambda own: sum(shared[names.key(n)] for n in own))
+    for sheet, table, own in zip(sheets, tables, private, strict=True):
         new = {name: PLAIN_QUESTION if is_one_each else _unsigned(sheet, name) for name in own}
         new |= {name: _unsigned(sheet, name) for name in own if _unsigned(sheet, name) != name}
+        new |= {} if is_one_each else _reworded(table, model)
         found: dict[str, str] = {}
         for name in sheet:
             spelling = usual.get(names.key(new.get(name, name)), new.get(name, name))
             found[name if spelling in found else spelling] = name
         common.append(found)
     return common
+
+
+def _reworded(table: Profile, model: Profile) -> dict[str, str]:
+    """The columns that stand where the `model` has another, as "humour (y/n)" for "humor".
+
+    They must be answered alike, and either be named alike or have labels of their own.
+    """
+    own, usual = ({*map(names.key, each)} for each in (table, model))
+    found = {}
+    for name, other in zip(table, model, strict=False):
+        one, two, scale = names.key(name), names.key(other), table.scale(name)
+        if one in usual or two in own or other not in model.answer_like():
+            continue
+        is_named = (one[:4] in two or two[:4] in one) and not (
+            one[-1].isdigit() and two[-1].isdigit()
+        )
+        is_same = alike(scale, model.scale(other)) and (is_named or not is_generic(scale))
+        if is_same and not (names.is_person(other) or _has_raters_beside(table, name)):
+            found[name] = other
+    return found
 
 
 def _has_raters_beside(table: Profile, own: str) -> bool:

@@ -215,16 +215,23 @@ def where_to_place(unplaced: Unplaced, options: ReadOptions) -> Unsure:
 
 
 def check_copies(study: Study) -> None:
-    """Whether "Ben (2)" or "Copy of Ben" is Ben once more."""
-    team = study.annotators if study.n_annotators <= _MOST else ()
-    for copy, name in enumerate(team):
-        if (original := re.sub(_COPY, "", name)) == name or original not in team:
-            continue
-        sides = (study.annotator == who for who in (copy, team.index(original)))
-        these, those = (np.array([study.item[own], study.label[own]]) for own in sides)
-        if these.shape[1] >= 10 and np.array_equal(these, those):
-            why = f'"{name}" gives the very same answers as "{original}", and may be a copy.'
-            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+    """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
+    first: dict[bytes, str] = {}
+    twins: dict[str, str] = {}
+    for who, name in enumerate(study.annotators if study.n_annotators <= _MOST else ()):
+        if np.count_nonzero(own := study.annotator == who) >= 10:
+            answers = study.item[own].tobytes() + study.label[own].tobytes()
+            twins |= {name: first[answers]} if first.setdefault(answers, name) != name else {}
+    are_all = len({*twins.values()}) == len(first) > 2  # two may be camps
+    named = [
+        own
+        for pair in twins.items()
+        for own, of in (pair, pair[::-1])
+        if re.sub(_COPY, "", own) == of
+    ]
+    if copies := list(twins) if are_all else named:
+        why = f"The answers of {quoted(copies)} are the very same as another's, and may be a copy."
+        raise Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
 
 
 def check_ranges(study: Study) -> None:

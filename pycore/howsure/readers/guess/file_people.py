@@ -1,0 +1,190 @@
+"""Whether each file that counts as a person is one, and another than the rest."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations, permutations
+
+from howsure.data.cells import quoted
+from howsure.data.column import Column
+from howsure.data.judgments import Judgments
+from howsure.readers import names
+from howsure.readers.guess.annotators import is_model
+from howsure.readers.guess.columns import CLEAR_AGREEMENT
+from howsure.readers.guess.file_names import SEPARATOR
+from howsure.readers.guess.scales import agreement, as_values, is_numeric
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.guess.versions import age
+from howsure.readers.options import ReadOptions
+from howsure.readers.plan import FILE
+from howsure.readers.reshape import Part
+
+_MOST_PEOPLE = 200
+_MONTHS = """january february march april june july august september october november december feb
+    mar apr jul aug sep oct nov dec"""
+_VERSIONS = names.NEWER | names.OLDER | names.set_of(_MONTHS)
+_NOBODYS = (
+    names.GENERIC
+    | _VERSIONS
+    | names.DESIGN
+    | names.set_of(
+        "train training test template example sample baseline source keyword to annotate"
+    )
+)
+
+
+def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
+    """`parts` are by the names that options give them. Any `join` says who is who."""
+    told = options.get("only_for") or {}
+    files = {n: own for n, own in parts.items() if own.plan.who == FILE and not own.sheet.format}
+    _check_strangers({n: own for n, own in files.items() if "treat_as" not in told.get(n, {})})
+    if "join" not in options:
+        _check_grid(files)
+        _check_namesakes(parts.values())
+        _check_headless(parts.values())
+
+
+def _check_strangers(files: Mapping[str, Part]) -> None:
+    """Whether `tweets.csv`, beside people's files, is what they were given."""
+
+    def is_nobodys(name: str) -> bool:
+        words = [word for word in names.words(name) if word not in _NOBODYS]
+        return all(names.hint(word.removesuffix("s")) in ("item", "id", "text") for word in words)
+
+    words = {name: {*names.words(own.sheet.stem)} for name, own in files.items()}
+    # Someone may have left the name of the template as it was.
+    is_unsigned = {n: all(own <= other for other in words.values()) for n, own in words.items()}
+    odd = [n for n, own in files.items() if is_nobodys(own.plan.called) and not is_unsigned[n]]
+    if odd and len({own.plan.called for name, own in files.items() if name not in odd}) > len(odd):
+        why = f"{quoted(odd, 3)} is not named like the annotators beside it, and may be none."
+        uses = (
+            {name: {"treat_as": use} for name in odd} for use in ("nothing", "gold", "annotator")
+        )
+        raise Unsure(why, ({"only_for": own} for own in uses))
+
+
+def _check_grid(files: Mapping[str, Part]) -> None:
+    """Whether P01_JK, P01_MS, P02_JK and P02_MS are by two people, and what the rest then says."""
+    cut = [re.split(SEPARATOR, own.plan.called)[::2] for own in files.values()]
+    sides = [side for side in zip(*cut, strict=False) if len({*side}) > 1]
+    if len({*map(len, cut)}) != 1 or len(sides) != 2:
+        return
+    if not all(2 * len({*side}) <= len({*zip(*sides, strict=True)}) + 1 for side in sides):
+        return
+    people, topics = sorted(sides, key=lambda side: (-_likeness_to_people(side), len({*side})))
+    if all(len(own) == 1 or own.isdigit() for own in topics) and all(map(_is_role, people)):
+        return  # as expert_1 and novice_1
+    first, *_ = (own.plan.called for own in files.values())
+    choices: list[ReadOptions] = [{"only_for": own} for own in _by_topic(files, people, topics)]
+    choices.insert(2, {"join": {first: first}})
+    choices.append({"only_for": next(_by_topic(files, topics, people))})
+    why = f"The files may be by {quoted(dict.fromkeys(people), 4)}, or each by another annotator."
+    raise Unsure(why, choices)
+
+
+def _likeness_to_people(side: Sequence[str]) -> float:
+    are_studied = (names.begins_as_item(own) or own.startswith(("sub", "child")) for own in side)
+    are_people = (names.is_person(own) or bool(re.fullmatch(r"[A-Z]{2}|R\d", own)) for own in side)
+    return (sum(are_people) - 2 * sum(are_studied)) / len(side)
+
+
+def _is_role(word: str) -> bool:
+    return word.casefold() not in names.GIVEN_NAMES and names.is_person(word)
+
+
+def _by_topic(
+    files: Mapping[str, Part], people: Sequence[str], topics: Sequence[str]
+) -> Iterator[dict[str, ReadOptions]]:
+    """Options for each file, where the topics are rounds, sets of items or questions."""
+    each = list(zip(files, files.values(), people, topics, strict=True))
+    one, *others = (part for _, part, who, _ in each if who == people[0])
+    are_shared = any({*one.judgments.item.values} & {*own.judgments.item.values} for own in others)
+    ways: list[dict[str, ReadOptions]] = [
+        {n: {"called": who, "item_set": topic * are_shared or None} for n, _, who, topic in each}
+    ]
+    if are_shared and all(len(part.plan.labels) == 1 for part in files.values()):
+        ways.insert(
+            not all(map(names.is_subject, topics)),
+            {
+                name: {"called": who, "label_group": {topic: list(part.plan.labels)}}
+                for name, part, who, topic in each
+            },
+        )
+    if are_shared and _agreement(one, others[0]) > CLEAR_AGREEMENT:
+        rounds = [topic for *_, topic in sorted(each, key=lambda own: age(own[1].sheet))]
+        for kept in rounds[-1], rounds[0]:
+            yield {
+                name: {"called": who} if topic == kept else {"treat_as": "nothing"}
+                for name, _, who, topic in each
+            }
+    yield from ways
+
+
+def _agreement(*parts: Part) -> float:
+    both = Judgments.stacked([own.judgments for own in parts])
+    numeric = is_numeric(both.answer.tally())
+    unit = Column.combined([both.item, both.question]).codes
+    return agreement(unit, as_values(both.answer, numeric), numeric)
+
+
+def _check_namesakes(parts: Collection[Part]) -> None:
+    """Whether "anna_extra" and "Sample 2 Anna" are both "anna", as files or as their columns."""
+    tables = [p.judgments for p in parts if p.plan.who == FILE or p.plan.layout == "wide"]
+    teams = [{*own.annotator.values} - {""} for own in tables]
+    people = sorted(set[str]().union(*teams))[:_MOST_PEOPLE] if teams[1:] else []
+    words = {name: {*names.own_words(name)} for name in people if not is_model(name)}
+    same: dict[str, str] = {}
+
+    def items_of(name: str) -> set[str]:
+        theirs = (own for own, team in zip(tables, teams, strict=True) if name in team)
+        return {item for own in theirs for item in own.item.values}
+
+    for short, long in combinations(sorted(words, key=lambda n: (len(words[n]), len(n))), 2):
+        these, those = words[short], words[long]
+        if these == those or any({short, long} <= own for own in teams):
+            continue
+        is_everyones = all(these & those <= own for own in words.values())
+        may_go_on = (
+            (these < those and _spelled(those - these))
+            or these & those & names.GIVEN_NAMES
+            or (short[2:] and long.startswith(short) and long.isalpha())
+        )
+        if _are_versions(these, those, is_everyones) or (
+            may_go_on and items_of(short).isdisjoint(items_of(long))
+        ):
+            same.setdefault(long, same.get(short, short))
+    if same:
+        new, old = next(iter(same.items()))
+        why = f'"{new}" may be more of the work of "{old}", a later version, or another annotator.'
+        apart: ReadOptions = {"join": {new: new}}
+        raise Unsure(why, [{"join": same}, apart, apart | {"exclude": list(same)}])
+
+
+def _are_versions(these: set[str], those: set[str], is_everyones: bool) -> bool:
+    """As "coder 1" and "coder 1 final", or "Ben old" and "Ben 2", but not two numbered coders."""
+    shared, more = these & those, _spelled(these ^ those)
+    if these < those and more:
+        return more <= _VERSIONS or bool(shared & names.GIVEN_NAMES)
+    is_named = not all(map(_is_role, _spelled(shared - _NOBODYS))) and not is_everyones
+    return more <= _VERSIONS and (is_named or (bool(more) and any(map(str.isdigit, shared))))
+
+
+def _spelled(words: set[str]) -> set[str]:
+    return {word for word in words if word[1:].isalpha()}
+
+
+def _check_headless(parts: Collection[Part]) -> None:
+    """Whether a matrix with no header goes on where one with a header left off."""
+    wide = [part for part in parts if part.plan.layout == "wide"]
+    for named, bare in permutations(wide[:_MOST_PEOPLE], 2):
+        if (
+            named.sheet.titles
+            and not bare.sheet.titles
+            and len(named.plan.labels) == len(bare.plan.labels)
+        ):
+            same = dict(zip(bare.plan.labels, named.plan.labels, strict=True))
+            why = (
+                f"{bare.sheet.name} has no header. Its columns may be those of {named.sheet.name}."
+            )
+            raise Unsure(
+                why, [{"join": same}, {"join": {own: own for own in bare.plan.labels[:1]}}]
+            )
