@@ -1,5 +1,5 @@
 import json
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
@@ -302,6 +302,19 @@ def test_the_side_on_which_a_system_was_shown_changes_no_verdict(answers):
         return howsure.judge([dict(zip(header, row, strict=True)) for row in rows])
 
     aligned, shuffled = judged(False), judged(True)
-    assert shuffled.sample_size == 120
+    assert "which leaves 120 items" in shuffled.notes[0]
     assert shuffled.people == aligned.people
     assert shuffled.judges["agreement"] == pytest.approx(aligned.judges["agreement"], abs=0.01)
+
+
+def test_a_judge_that_saw_both_orders_is_tested_on_both():
+    rng = np.random.default_rng(0)
+    rows = [
+        (prompt, *pair, who, "model_a" if who == "gpt-4o" or pair[0] == best else "model_b")
+        for prompt, best in enumerate(rng.choice(["alpha", "beta"], 60, p=[0.8, 0.2]))
+        for pair in permutations(["alpha", "beta"])
+        for who in ("ann", "bob", "cat", "gpt-4o")
+    ]
+    header = "question_id", "model_a", "model_b", "judge", "winner"
+    found = howsure.judge([dict(zip(header, row, strict=True)) for row in rows])
+    assert (found.sample_size, found.judges["advantage"]) == (120, [0.5])

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import Visitor
 from tests.project.helpers import RELEASED, filled, weeks
+from tests.readers.helpers import own_rows, synthetic, table
 
 
 def saved(user, path):
@@ -286,3 +287,41 @@ def test_a_link_is_not_planned_from_the_kept_study_and_forgetting_reaches_other_
     other.button("Forget").click()
     expect(user.alert).to_contain_text("forget the study")
     expect(user.page.locator(".study-actions .primary")).to_have_count(1)
+
+
+def test_a_coder_sends_a_corrected_file(user, tmp_path):
+    answers = synthetic(n_items=40)
+
+    def sheet(who, cleared=0):
+        path = tmp_path / f"{cleared}" / f"{who}.csv"
+        path.parent.mkdir(exist_ok=True)
+        header, *rows = own_rows(answers, who)
+        path.write_bytes(table([header, *rows[cleared:]]).data)
+        return path
+
+    def accept(judgments):
+        user.button("Read it this way").click()
+        expect(user.stat("Judgments")).to_have_text(str(judgments))
+        user.wait()
+
+    def remove(name):
+        if not user.button(f"Remove {name}").is_visible():
+            user.reveal("The files, and what was left out")
+        user.button(f"Remove {name}").click()
+        user.wait()
+
+    user.open(sheet("ana"), sheet("ben"))
+    user.add(sheet("ben", cleared=2))
+    expect(user.main).to_contain_text("lacks 2 answers")
+    user.add(sheet("cho"))  # while the question is open
+    accept(118)
+
+    remove("ben (2).csv")
+    expect(user.stat("Judgments")).to_have_text("120")
+    user.button("Undo").click()
+    expect(user.stat("Judgments")).to_have_text("118")
+    user.wait()
+
+    remove("ben.csv")
+    user.add(sheet("ben", cleared=5))
+    accept(115)

@@ -42,13 +42,13 @@ def book(answers, name):
     [
         lambda new: [*sheets(ANSWERS), *sheets(new, ("ana", "ben"), " (2)")],
         lambda new: [table(wide_rows(ANSWERS), "w.csv"), table(wide_rows(new), "w (1).csv")],
-        lambda new: [table(long_rows(new), "w (1).csv"), table(long_rows(ANSWERS), "w.csv")],
+        lambda new: [table(long_rows(new), "a/w (1).csv"), table(long_rows(ANSWERS), "a/w.csv")],
         lambda new: [book(ANSWERS, "coding.xlsx"), book(new, "coding (2).xlsx")],
     ],
 )
 def test_a_corrected_file_may_take_answers_out(write):
     corrected = without(FIRST, ("s02", "ben"))
-    found = offered(write(corrected), "may be a corrected version")
+    found = offered(write(corrected), "a corrected version")
     assert found == [{"label": own} for own in (corrected, ANSWERS, ANSWERS)]
 
 
@@ -180,3 +180,53 @@ def test_a_header_that_one_coder_edited_loses_no_answers(header, team):
 def test_the_team_under_other_names_is_asked_about():
     again = {f"annotator{n}": (ANSWERS, who) for n, who in enumerate(PEOPLE)}
     assert votes(offered(folder(TEAM | again), "a copy")[0]["label"]) == votes(ANSWERS)
+
+
+def test_a_later_download_that_is_given_first_is_asked_about():
+    files = [
+        table(long_rows(new := changed("ana")), "w (1).csv"),
+        table(long_rows(ANSWERS), "w.csv"),
+    ]
+    assert {"label": new} in offered(files, "corrected version")
+
+
+@pytest.mark.parametrize("name", ["corrections", "labels_fixes"])
+def test_a_few_corrections_beside_the_labels_count(name):
+    new = changed("ana")
+    few = {key: label for key, label in new.items() if ANSWERS[key] != label}
+    files = [table(long_rows(few), f"a/{name}.csv"), table(long_rows(ANSWERS), "a/Labels.csv")]
+    assert one(files) == new
+
+
+@pytest.mark.parametrize(
+    "team",
+    [
+        ("RA1", "RA2", "PI"),
+        ("Anna_B", "Anna_K", "Ben"),
+        ("junior_1", "junior_2", "senior_1", "senior_2"),
+        ("April", "Ben", "Cho"),
+    ],
+)
+def test_people_with_like_names_are_not_asked_about(team):
+    answers = synthetic(people=team)
+    assert one(folder({who: (answers, who) for who in team})) == answers
+
+
+def test_each_weeks_master_file_is_no_coder():
+    rows = [*ANSWERS.items()]
+    weeks = {"week1": dict(rows[:60]), "week2": dict(rows[60:])}
+    named = {f"{n}/{who}": (own, who) for n, own in weeks.items() for who in PEOPLE}
+    assert one(folder(named | {f"{n}/master": (own, "ana") for n, own in weeks.items()})) == ANSWERS
+
+
+def test_two_teams_questions_on_one_scale_stay_apart():
+    asked = {
+        "food": synthetic(people=("ana", "ben")),
+        "service": synthetic(people=("cho", "dan"), seed=1),
+    }
+    files = [
+        table(own_rows(own, who, ("id", question)), f"study/{question}/{who}.csv")
+        for question, own in asked.items()
+        for who in sorted({who for _, who in own})
+    ]
+    assert by_question(files) == asked

@@ -59,7 +59,14 @@ function forest({ Plot, palette, width }: Canvas, data: Forest): PlotOptions {
     marginBottom: 46,
     marginLeft: named ? names.margin : 36,
     marginRight: asides.margin,
-    x: { label: data.axis, labelAnchor: "center", labelArrow: "none", nice: true, ticks },
+    x: {
+      label: data.axis,
+      labelAnchor: "center",
+      labelArrow: "none",
+      labelOffset: 40,
+      nice: true,
+      ticks,
+    },
     y: { domain: [trees.length - 0.5, -0.5], axis: null },
     marks: [
       Plot.gridX({ ticks, stroke: palette.line, strokeOpacity: 1 }),

@@ -4,7 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Analysis, Handed, Items, Project, Reading, Settings, Work } from "../python/answers";
 import { ask, type HeldFile, NOT_DOWNLOADED, type Problem } from "../python/client";
 import { go, route } from "./route";
-import { edited, hold, isSame, omitting, request, type Source, workOn } from "./source";
+import { edited, hold, isSame, request, type Source, saidOf, workOn } from "./source";
 
 export interface Study {
   source: Source;
@@ -27,6 +27,7 @@ export type Fitted = Study & { analysis: Analysis };
 export interface Failure {
   problem: Problem;
   source?: Source;
+  lineage?: symbol;
   /** Try again, with the source as the user has corrected it. */
   retry?(source?: Source): void;
 }
@@ -182,7 +183,8 @@ async function attempt(source: Source, lineage: symbol): Promise<void> {
 }
 
 export function failed(problem: Problem, source: Source, lineage: symbol): void {
-  failure.value = { problem, source, retry: (mended = source) => attempt(mended, lineage) };
+  const retry = (mended = source): Promise<void> => attempt(mended, lineage);
+  failure.value = { problem, source, lineage, retry };
 }
 
 export function markSaved(lineage: symbol, source: Source): void {
@@ -244,17 +246,27 @@ const ANOTHER_STUDY: Problem = {
 /** A change that Python works out. Each waits for the one before, so that none is lost. */
 let edits = Promise.resolve();
 
+function withWaiting(source: Source, { files }: Source): Source {
+  const isWaiting = ({ name }: HeldFile): boolean => !source.files.some((own) => own.name === name);
+  return { ...source, files: [...source.files, ...files.filter(isWaiting)] };
+}
+
 export function reviseBy(job: string, args: object | Promise<object>): void {
   const lineage = study.value?.lineage;
   const edit = async (): Promise<void> => {
     const given = await args;
     const source = wanted.value;
-    const next = await edited(job, { source, ...given });
+    // Files whose question is still open stay, and are asked about again.
+    const { problem, source: asked, lineage: about } = failure.value ?? {};
+    const waiting = problem?.readings && about === lineage ? asked : undefined;
+    const shown = await edited(job, { source, ...given });
+    const next = waiting ? withWaiting(shown, waiting) : shown;
     // Work done meanwhile is kept, unless this very change is to the work.
     const keepsWork = JSON.stringify(next.work) === JSON.stringify(source?.work);
     if (study.value?.lineage !== lineage) return complain(ANOTHER_STUDY);
     const hasNoMore = next.files.every(({ id }) => source?.files.some((file) => file.id === id));
-    if (keepsWork && hasNoMore) return complain(NOTHING_NEW);
+    const readsAlike = JSON.stringify(next.reading) === JSON.stringify(source?.reading);
+    if (keepsWork && hasNoMore && readsAlike) return complain(NOTHING_NEW);
     if (!keepsWork) fromSheets.add(next.work);
     revise(({ work }) => ({ ...next, work: keepsWork ? work : next.work }));
   };
@@ -309,11 +321,18 @@ export function catchUp(): void {
   if (draft.peek()) revise(() => ({}));
 }
 
+/** Files that were passed over may have made way for this one, so they come back. */
 export function remove(file: HeldFile): void {
-  revise(({ files, reading }) => ({
-    files: files.filter((other) => other !== file),
-    reading: { ...reading, only_for: omitting(reading.only_for ?? {}, file.name) },
-  }));
+  revise((source) => {
+    const mayReplace = (saidOf(source, file.name).treat_as ?? "annotator") === "annotator";
+    const kept = Object.entries(source.reading.only_for ?? {}).filter(
+      ([name, said]) => name !== file.name && !(mayReplace && said.treat_as === "nothing"),
+    );
+    return {
+      files: source.files.filter((other) => other !== file),
+      reading: { ...source.reading, only_for: Object.fromEntries(kept) },
+    };
+  });
 }
 
 /** Unlike undoing, this keeps the work that was done since the files were added. */

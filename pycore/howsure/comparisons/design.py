@@ -328,7 +328,8 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
 
 def _documents(study: Study, prompt: Column) -> str | None:
     """The coarsest field that is named like a whole text, and holds several prompts."""
-    named = {n: _field(study, n) for n in study.fields if not _DOCUMENT.isdisjoint(words(n))}
+    stems = {name: {*words(name)} - {"id", "no", "name"} for name in study.fields}
+    named = {name: _field(study, name) for name, own in stems.items() if own and own <= _DOCUMENT}
     sizes = {name: own.n_distinct for name, own in named.items() if own.follows(prompt)}
     found = (n for n in sizes if _FEWEST_UNNAMED_PROMPTS <= sizes[n] < prompt.n_distinct)
     return min(found, key=sizes.__getitem__, default=None)

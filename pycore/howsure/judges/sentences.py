@@ -147,6 +147,15 @@ def estimates_reading(estimates: Table, sample: str | None) -> str:
     )
 
 
+def of_sides(study: Study, people: Study) -> Iterator[str]:
+    """`people` are the study's, with swapped comparisons turned to the judges' order."""
+    if turned := len({*study.items} - {*people.items, *people.unlabelled}):
+        yield (
+            f"People saw {count(turned, 'comparison')} the other way round than the judge. Here "
+            f"their answers are turned to match, which leaves {count(people.n_items, 'item')}."
+        )
+
+
 def notes(people: Study, judges: Table, answers: list[Answers]) -> Iterator[str]:
     for own in answers:
         if own.failures:

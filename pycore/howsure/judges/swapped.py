@@ -1,5 +1,6 @@
-"""One comparison, shown to some as A against B and to others as B against A, is one item."""
+"""A comparison that people saw as A against B, and the judges only as B against A, is one item."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,24 +19,23 @@ def on_one_side(people: Study, judges: Study, pair: Sequence[str]) -> tuple[Stud
     labels = {*people.labels, *judges.labels} - usual.keys() | {*ties}
     systems = {tidy(name) for field in pair for name in people.fields[field].values()}
     turned = {n: n if n in systems else other_side(n, labels, pair) for n in labels}
-    swapped = _swapped(people) if all(turned.values()) else {}
-    unlabelled = tuple(item for item in people.unlabelled if item not in swapped)
-    return (
-        replace(_moved(people, swapped, turned, {}), unlabelled=unlabelled),
-        _moved(judges, swapped, turned, usual),
-    )
+    swapped = _swapped(people, judges) if all(turned.values()) else {}
+    moved = _moved(people, swapped, turned, {})
+    taken = {*swapped, *moved.items}
+    unlabelled = tuple(item for item in people.unlabelled if item not in taken)
+    return replace(moved, unlabelled=unlabelled), _moved(judges, swapped, turned, usual)
 
 
-def _swapped(people: Study) -> dict[str, str]:
-    """Each item whose mirror image comes earlier, with that one. The people's come first."""
+def _swapped(people: Study, judges: Study) -> dict[str, str]:
+    """Each item whose mirror image more judges answered, with that one."""
     pairs = [[people.fields[name] for name in pair] for pair in sided(people.fields)]
-    seen, found = set[str](), {}
+    answers, found = Counter(dict(zip(judges.items, judges.per_item.tolist(), strict=True))), {}
     for item in (*people.items, *people.unlabelled):
         shown = [[tidy(field.get(item, "")) for field in pair] for pair in pairs]
         other = dict(own for a, b in shown for own in ((a, b), (b, a)))
-        if (mirror := JOINT.join(other.get(part, part) for part in item.split(JOINT))) in seen:
+        mirror = JOINT.join(other.get(part, part) for part in item.split(JOINT))
+        if answers[mirror] > answers[item]:
             found[item] = mirror
-        seen.add(item)
     return found
 
 

@@ -3,7 +3,9 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -27,6 +29,7 @@ from howsure.readers.options import FILES, NONE, combined
 from howsure.readers.sheet import Sheet
 
 _MOST_WORKBOOK_BYTES = 2_000_000
+_NUMBER = r" \((\d+)\)(?=(?:\.\w+)?$)"
 
 
 def saved_project(source: Any) -> Project[File] | None:
@@ -147,20 +150,45 @@ def _use(name: str, project: Project[File]) -> str:
 
 
 def _with_labels(project: Project[File], files: Iterable[File]) -> Project[File]:
-    held = {file.name: file for file in project.files}
+    held, namesakes = list(project.files), defaultdict[str, list[File]](list)
+    for own in held:
+        namesakes[_as_first(own.name)].append(own)
     for file in files:
-        if file.name in held and held[file.name].data != file.data:
-            file = _renamed(file, replace(project, files=tuple(held.values())))
-        held.setdefault(file.name, file)
-    return replace(project, files=tuple(held.values()))
+        kin = namesakes[_as_first(file.name)]
+        if same := next((own for own in kin if own.data == file.data), None):
+            project = _read_again(project, same)
+            continue
+        is_later = any(file.name in (own.name, _as_first(own.name)) for own in kin)
+        held.append(_renamed(file, Project(tuple(kin))) if is_later else file)
+        kin.append(held[-1])
+    return replace(project, files=tuple(held))
+
+
+def _read_again(project: Project[File], file: File) -> Project[File]:
+    """A file that was passed over, and is given once more, is wanted after all."""
+    told = project.reading.get("only_for", {})
+    kept = {
+        name: said
+        for name, said in told.items()
+        if said.get("treat_as") != "nothing" or not f"{name}/".startswith(f"{file.name}/")
+    }
+    return (
+        project if kept == told else replace(project, reading=project.reading | {"only_for": kept})
+    )
+
+
+def _as_first(name: str) -> str:
+    return re.sub(_NUMBER, "", name)
 
 
 def _renamed(file: File, project: Project[File]) -> File:
-    """As a browser names a second download, which the readers take for the same name."""
-    taken, (stem, dot, suffix) = {own.name for own in project.files}, file.name.rpartition(".")
-    names: Iterator[str] = (f"{stem or suffix} ({n}){dot and dot + suffix}" for n in count(2))
-    name = next(name for name in names if name not in taken)
-    return File(name, file.data) if file.name in taken else file
+    """As a browser names a later download, which the readers take for the same name."""
+    taken = [own.name for own in project.files if file.name in (own.name, _as_first(own.name))]
+    last = max((int(n) for name in taken for n in re.findall(_NUMBER, name)), default=1)
+    stem, dot, suffix = _as_first(file.name).rpartition(".")
+    names = (f"{stem or suffix} ({n}){dot and dot + suffix}" for n in count(last + 1))
+    free = (name for name in names if all(own.name != name for own in project.files))
+    return File(next(free), file.data) if taken else file
 
 
 def _added(sheet: Sheet, name: str, project: Project[File]) -> File:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from howsure.data.cells import fold
@@ -96,10 +96,11 @@ GIVEN_NAMES = set_of("""aaron adam ahmed aisha alex alexander ali alice amy ana 
 GENERIC = _LABEL | set_of("""annotated instances user state export exported data sheet tabelle
     feuil hoja pasted results output project untitled book table copy of""")
 GOLD_FILES = _GOLD | set_of("key audit known control controls solution solutions")
-AGGREGATE_FILES = _SURE_AGGREGATE | set_of("final merged combined all master")
+SURE_MERGED = _SURE_AGGREGATE | set_of("merged combined")
+AGGREGATE_FILES = SURE_MERGED | set_of("final all master")
 NEWER = set_of("""final new revised updated corrected fixed redo latest edited done recheck retest
-    again resent after post""")
-OLDER = set_of("""old backup bak archive archived raw draft initial original orig copy pilot wip
+    again resent after post correction corrections fixes""")
+OLDER = set_of("""old backup bak archive archived raw draft initial original orig pilot wip
     inprogress before pre""")
 ASIDE_FILES = set_of("""readme instruction instructions codebook guideline guidelines legend notes
     summary config configuration settings log logs manifest package license requirements""")
@@ -311,3 +312,8 @@ def stem(part: str) -> str:
 def is_aside(path: tuple[str, ...]) -> bool:
     """Whether a file or sheet is named like instructions, settings or a log."""
     return not ASIDE_FILES.isdisjoint(words(stem(path[-1]))) or path[-1].lower().endswith(".txt")
+
+
+def age(path: Iterable[str]) -> int:
+    """Lower for a file or folder that is called old, and higher for one that is called new."""
+    return sum((word in NEWER) - (word in OLDER) for part in path for word in words(part))

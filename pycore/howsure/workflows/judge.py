@@ -36,7 +36,7 @@ class Judging(Result):
     misses: Table  # where a judge parts from unanimous people
     estimates: Table  # where people labelled only a part of a judge's items
     sample: str | None  # how that part was chosen, if that is known
-    sample_size: int  # the items that people labelled
+    sample_size: int  # the study's items, by which to tell when it has grown
     estimates_reading: str
     notes: tuple[str, ...]
     methods: str
@@ -108,9 +108,12 @@ def judge(
         misses=Table.from_rows(misses),
         estimates=estimates,
         sample=sample,
-        sample_size=people.n_items,
+        sample_size=dataset.study().n_items,
         estimates_reading=sentences.estimates_reading(estimates, sample),
-        notes=tuple(sentences.notes(people, table, judges)),
+        notes=(
+            *sentences.of_sides(dataset.study(), people),
+            *sentences.notes(people, table, judges),
+        ),
         methods=sentences.methods(
             people, dataset.receipt, table, float(epsilon), bool(found) and sample == "random"
         ),

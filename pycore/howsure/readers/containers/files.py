@@ -44,8 +44,8 @@ class Unpacker:
     _files: int = 0
 
     def unpack(self, sources: Iterable[FileLike]) -> Iterator[Unpacked]:
-        runs = groupby(sources, _listing)
-        for source in (own for _, run in runs for own in sorted(run, key=_as_numbered)):
+        runs = groupby(sources, _dropped_folder)
+        for source in (own for _, run in runs for own in sorted(run, key=_oldest_first)):
             if not isinstance(source, File):
                 yield from self._path(Path(source))
                 continue
@@ -65,7 +65,7 @@ class Unpacker:
                 raise InputError("The source is no path. Pass a file's contents as an open file.")
             found = root.is_dir()
             inside = filter(Path.is_file, root.rglob("*")) if found else [root]
-            for path in sorted(inside, key=_as_numbered):
+            for path in sorted(inside, key=_oldest_first):
                 if not found or self._wanted(path.relative_to(root).parts, found):
                     self._spend(path.stat().st_size, str(path))
                     yield path, path.read_bytes()
@@ -122,7 +122,7 @@ class Unpacker:
             self._spend(sum(entry.file_size for entry in wanted), file.name, len(wanted))
             return [
                 Unpacked((*file.path, *_parts(entry.filename)), archive.read(entry), True)
-                for entry in sorted(wanted, key=lambda entry: _as_numbered(entry.filename))
+                for entry in sorted(wanted, key=lambda entry: _oldest_first(entry.filename))
             ]
 
     def _wanted(self, path: tuple[str, ...], found: bool) -> bool:
@@ -161,19 +161,17 @@ def _name(source: FileLike) -> tuple[str, ...]:
     return _parts(source.name if isinstance(source, File) else str(source))
 
 
-def _listing(source: FileLike) -> tuple[str, ...]:
-    """Equal for files that are in no order of the user's: those of one dropped folder, and a file
-    beside its later downloads."""
-    *folders, name = _name(source) or ("",)
-    is_found = folders and isinstance(source, File)
-    return (folders[0],) if is_found else (*folders, names.stem(name))
+def _dropped_folder(source: FileLike) -> object:
+    """Equal for the files of one folder, which are in no order of the user's."""
+    is_found = isinstance(source, File) and _name(source)[1:]
+    return _name(source)[0] if is_found else object()
 
 
-def _as_numbered(source: FileLike) -> list[tuple[str, str]]:
-    """Later answers count, so week2 comes before week10, and ana.csv before "ana (1).csv"."""
-    return [
-        (natural(names.stem(own)), natural(own.rpartition(".")[0] or own)) for own in _name(source)
-    ]
+def _oldest_first(source: FileLike) -> tuple[int, list[tuple[str, str]]]:
+    """Later answers count: `old/` comes first, week2 before week10, and ana before "ana (1)"."""
+    path = _name(source)
+    numbered = [(natural(names.stem(n)), natural(n.rpartition(".")[0] or n)) for n in path]
+    return names.age(path), numbered
 
 
 def _parts(name: str) -> tuple[str, ...]:

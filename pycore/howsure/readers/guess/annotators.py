@@ -11,7 +11,7 @@ from howsure.data.times import DATE_ORDERS, date_orders
 from howsure.errors import Unmatched
 from howsure.readers.guess.columns import person_in
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.names import hint, is_initials, is_person, key, set_of, words
+from howsure.readers.names import hint, is_person, key, set_of, words
 from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import AnnotatorPlan
 from howsure.readers.reasons import MACHINE
@@ -36,7 +36,8 @@ _SIGNS = _MODELS - {"auto"} | set_of("""shot cot api prediction predictions cls 
     machine automatic automated software copilot lexicon liwc""")
 _PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
 _ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
-_ALSO_PROGRAMS = set_of("judge grader evaluator scorer rater")
+_ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
+_HARDLY_PEOPLE = set_of("sonnet opus haiku grok")
 _BARE_VERSION = r"o[134]|4o"
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _SAYS_MACHINE = dict.fromkeys(set_of("isllm isai ismodel ismachine isbot"), ("true", "yes", "1"))
@@ -112,7 +113,7 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
     found |= {name: "by the tool" for names in marked for name in names if name}
     found |= dict.fromkeys(told, "as you said")
     others = [name for name in known if name not in found and name not in people]
-    if unsure := _may_be_models(others):
+    if unsure := _may_be_models(others, has_models=bool(found)):
         why = f"{quoted(unsure)} may be a model, or a person."
         raise Unsure(why, [{"machines": [*told, *unsure]}, {"people": [*people, *unsure]}])
     return {name: found[name] for name in sorted(found, key=natural) if name not in people}
@@ -124,7 +125,7 @@ def _as_human(name: str) -> tuple[str, ...] | None:
     return twin if twin != words(name) else None
 
 
-def _may_be_models(people: Sequence[str]) -> list[str]:
+def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
     """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK, nor
     a judge beside someone called "human"."""
 
@@ -150,8 +151,9 @@ def _may_be_models(people: Sequence[str]) -> list[str]:
         name
         for name in people
         if (name in suspects and style(name) not in usual)
-        or (name in suspects and (name == "BERT" or _ALSO_PEOPLE.isdisjoint(words(name))))
-        or (re.fullmatch(_BARE_VERSION, name) and not any(map(is_initials, {*people} - {name})))
+        or (name in suspects and has_models and _ALSO_PEOPLE.isdisjoint(words(name)))
+        or (name in suspects and (name == "BERT" or _HARDLY_PEOPLE & {*words(name)}))
+        or (re.fullmatch(_BARE_VERSION, name) and "o2" not in people)  # or they are observers
         or name in brands
         or re.search(_HUB_NAME, fold(name))
         or _SURE_SIGNS & {*words(name)}

@@ -1,7 +1,7 @@
 """Tables beside the labels that hold something else: gold, items, annotators or clutter."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -71,16 +71,16 @@ def by_name(sheets: Sequence[Sheet]) -> dict[Sheet, tuple[str, str]]:
 
 
 def _sums_up(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
-    """Unlike the `final` round of each coder, or one coder's `labels_final` in their own folder."""
-    others = [own for own in sheets if own is not sheet]
-    depth, folder = len(sheet.origin.path), sheet.origin.path[:-1]
-    folders = Counter(own.origin.path[:-1] for own in others if len(own.origin.path) == depth)
-    is_somebodys = (len(folders) > 1 and folders[folder] < 2) or names.is_person(sheet.stem)
-    if is_somebodys or any(own.stem == sheet.stem for own in others):
-        return False
+    """Unlike the `final` round of each coder, or a coder's `labels_final` in their own folder."""
+    if not names.SURE_MERGED.isdisjoint(names.words(sheet.stem)):
+        return True
+    folder, others = sheet.origin.path[:-1], [own for own in sheets if own is not sheet]
+    if len({own.origin.path[:-1] for own in others if len(own.origin.path) == len(folder) + 1}) > 1:
+        others = [own for own in others if own.origin.path[:-1] == folder]
     seen = {cell for own in others for column in own.raw.values() for cell in column.values}
-    ids = sheet.ids(item_key(Profile(sheet))[:1]).values
-    return sum(map(seen.__contains__, ids)) > len(ids) / 2 or len(sheet) <= max(map(len, others))
+    key = item_key(Profile(sheet))[:1]
+    is_covered = not key or sheet[key[0]].where(seen.__contains__).mean() > 0.5
+    return bool(others[1:] and is_covered) and not names.is_person(sheet.stem)
 
 
 def _holds_results(sheet: Sheet) -> bool:

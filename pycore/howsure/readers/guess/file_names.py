@@ -59,7 +59,8 @@ def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
         if is_crossed and all(len(name) > 1 and name.isalpha() for name in people):
             shown = [*map(_items_shown, sheets)]
             is_told = len({*topics}) == len({*shown}) == len({*zip(topics, shown, strict=True)})
-            are_known = sum(fold(name) in names.GIVEN_NAMES for name in people) > len(cut) / 3
+            known = [sum(fold(n) in names.GIVEN_NAMES for n in side) for side in (people, topics)]
+            are_known = known[0] > known[1]
             if is_told or (are_known and len(cut) == len({*topics}) * len({*people}) > 4):
                 return list(people)
     return short

@@ -13,7 +13,6 @@ from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.file_names import SEPARATOR
 from howsure.readers.guess.scales import agreement, as_values, is_numeric
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.guess.versions import age
 from howsure.readers.options import ReadOptions
 from howsure.readers.plan import FILE
 from howsure.readers.reshape import Part
@@ -21,25 +20,27 @@ from howsure.readers.reshape import Part
 _MOST_PEOPLE = 200
 _MONTHS = """january february march april june july august september october november december feb
     mar apr jul aug sep oct nov dec"""
-_VERSIONS = names.NEWER | names.OLDER | names.set_of(_MONTHS)
+_VERSIONS = names.NEWER | names.OLDER | names.set_of(_MONTHS) | {"copy"}
 _NOBODYS = (
     names.GENERIC
-    | _VERSIONS
+    | names.NEWER
+    | names.OLDER
     | names.DESIGN
-    | names.set_of(
-        "train training test template example sample baseline source keyword to annotate"
-    )
+    | names.set_of("train training test template example sample baseline source keyword annotate")
 )
 
 
 def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
-    """`parts` are by the names that options give them. Any `join` says who is who."""
+    """`parts` are by the names that options give them."""
     told = options.get("only_for") or {}
     files = {n: own for n, own in parts.items() if own.plan.who == FILE and not own.sheet.format}
     _check_strangers({n: own for n, own in files.items() if "treat_as" not in told.get(n, {})})
-    if "join" not in options:
+    joined = options.get("join") or {}
+    settled = {*joined, *joined.values()}
+    if settled.isdisjoint(own.plan.called for own in files.values()):
         _check_grid(files)
-        _check_namesakes(parts.values())
+    _check_namesakes(parts.values(), joined)
+    if not joined:
         _check_headless(parts.values())
 
 
@@ -47,7 +48,7 @@ def _check_strangers(files: Mapping[str, Part]) -> None:
     """Whether `tweets.csv`, beside people's files, is what they were given."""
 
     def is_nobodys(name: str) -> bool:
-        words = [word for word in names.words(name) if word not in _NOBODYS]
+        words = [word for word in names.words(name.removeprefix("to_")) if word not in _NOBODYS]
         return all(names.hint(word.removesuffix("s")) in ("item", "id", "text") for word in words)
 
     words = {name: {*names.words(own.sheet.stem)} for name, own in files.items()}
@@ -66,16 +67,16 @@ def _check_grid(files: Mapping[str, Part]) -> None:
     """Whether P01_JK, P01_MS, P02_JK and P02_MS are by two people, and what the rest then says."""
     cut = [re.split(SEPARATOR, own.plan.called)[::2] for own in files.values()]
     sides = [side for side in zip(*cut, strict=False) if len({*side}) > 1]
-    if len({*map(len, cut)}) != 1 or len(sides) != 2:
+    if len({*map(len, cut)}) != 1 or len(sides) != 2 or len({*zip(*sides, strict=True)}) < 4:
         return
     if not all(2 * len({*side}) <= len({*zip(*sides, strict=True)}) + 1 for side in sides):
         return
     people, topics = sorted(sides, key=lambda side: (-_likeness_to_people(side), len({*side})))
-    if all(len(own) == 1 or own.isdigit() for own in topics) and all(map(_is_role, people)):
+    are_numbered = len(cut[0]) == 2 and all(len(own) == 1 or own.isdigit() for own in topics)
+    if are_numbered and names.GIVEN_NAMES.isdisjoint(map(str.casefold, people)):
         return  # as expert_1 and novice_1
-    first, *_ = (own.plan.called for own in files.values())
     choices: list[ReadOptions] = [{"only_for": own} for own in _by_topic(files, people, topics)]
-    choices.insert(2, {"join": {first: first}})
+    choices.insert(2, {"join": {own.plan.called: own.plan.called for own in files.values()}})
     choices.append({"only_for": next(_by_topic(files, topics, people))})
     why = f"The files may be by {quoted(dict.fromkeys(people), 4)}, or each by another annotator."
     raise Unsure(why, choices)
@@ -105,12 +106,18 @@ def _by_topic(
         ways.insert(
             not all(map(names.is_subject, topics)),
             {
-                name: {"called": who, "label_group": {topic: list(part.plan.labels)}}
+                name: {
+                    "called": who,
+                    "layout": part.plan.layout,
+                    "label_group": {topic: [*part.plan.labels]},
+                }
                 for name, part, who, topic in each
             },
         )
     if are_shared and _agreement(one, others[0]) > CLEAR_AGREEMENT:
-        rounds = [topic for *_, topic in sorted(each, key=lambda own: age(own[1].sheet))]
+        rounds = [
+            topic for *_, topic in sorted(each, key=lambda own: names.age(own[1].sheet.origin.path))
+        ]
         for kept in rounds[-1], rounds[0]:
             yield {
                 name: {"called": who} if topic == kept else {"treat_as": "nothing"}
@@ -126,7 +133,7 @@ def _agreement(*parts: Part) -> float:
     return agreement(unit, as_values(both.answer, numeric), numeric)
 
 
-def _check_namesakes(parts: Collection[Part]) -> None:
+def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None:
     """Whether "anna_extra" and "Sample 2 Anna" are both "anna", as files or as their columns."""
     tables = [p.judgments for p in parts if p.plan.who == FILE or p.plan.layout == "wide"]
     teams = [{*own.annotator.values} - {""} for own in tables]
@@ -140,7 +147,9 @@ def _check_namesakes(parts: Collection[Part]) -> None:
 
     for short, long in combinations(sorted(words, key=lambda n: (len(words[n]), len(n))), 2):
         these, those = words[short], words[long]
-        if these == those or any({short, long} <= own for own in teams):
+        if long in joined or joined.get(short) == long or these == those:
+            continue
+        if any({short, long} <= own for own in teams):
             continue
         is_everyones = all(these & those <= own for own in words.values())
         may_go_on = (
@@ -155,7 +164,7 @@ def _check_namesakes(parts: Collection[Part]) -> None:
     if same:
         new, old = next(iter(same.items()))
         why = f'"{new}" may be more of the work of "{old}", a later version, or another annotator.'
-        apart: ReadOptions = {"join": {new: new}}
+        apart: ReadOptions = {"join": {name: name for name in same}}
         raise Unsure(why, [{"join": same}, apart, apart | {"exclude": list(same)}])
 
 
@@ -165,7 +174,11 @@ def _are_versions(these: set[str], those: set[str], is_everyones: bool) -> bool:
     if these < those and more:
         return more <= _VERSIONS or bool(shared & names.GIVEN_NAMES)
     is_named = not all(map(_is_role, _spelled(shared - _NOBODYS))) and not is_everyones
-    return more <= _VERSIONS and (is_named or (bool(more) and any(map(str.isdigit, shared))))
+    if more:
+        return more <= _VERSIONS and (is_named or any(map(str.isdigit, shared)))
+    are_numbered = all(map(str.isdigit, (these ^ those) - {"v"}))
+    is_bare = these < those and not any(map(str.isdigit, these))
+    return is_named and are_numbered and (is_bare or bool(shared & names.GIVEN_NAMES))
 
 
 def _spelled(words: set[str]) -> set[str]:

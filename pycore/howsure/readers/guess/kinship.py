@@ -1,12 +1,13 @@
 """Which tables belong together, and what their columns are called in common."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from howsure.data.column import Column
 from howsure.readers import names
-from howsure.readers.guess.columns import naming
+from howsure.readers.guess.columns import CLEAR_AGREEMENT, naming
 from howsure.readers.guess.profile import Profile
-from howsure.readers.guess.scales import alike, is_generic
+from howsure.readers.guess.scales import agreement, alike, as_values
 from howsure.readers.plan import PLAIN_QUESTION
 from howsure.readers.sheet import Sheet
 
@@ -86,23 +87,31 @@ def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:
 
 
 def _reworded(table: Profile, model: Profile) -> dict[str, str]:
-    """The columns that stand where the `model` has another, as "humour (y/n)" for "humor".
+    """The columns that stand where the `model` has another, and ask the same.
 
-    They must be answered alike, and either be named alike or have labels of their own.
+    "tone (1-5)" is "tone". "humour" or "theme" must also get much the same answers item by item.
     """
     own, usual = ({*map(names.key, each)} for each in (table, model))
-    found = {}
+    asks_more = any(names.key(name) in own for name in model.answer_like())
+    found: dict[str, str] = {}
     for name, other in zip(table, model, strict=False):
-        one, two, scale = names.key(name), names.key(other), table.scale(name)
-        if one in usual or two in own or other not in model.answer_like():
+        if names.key(name) in usual or names.key(other) in own or names.is_person(other):
             continue
-        is_named = (one[:4] in two or two[:4] in one) and not (
-            one[-1].isdigit() and two[-1].isdigit()
-        )
-        is_same = alike(scale, model.scale(other)) and (is_named or not is_generic(scale))
-        if is_same and not (names.is_person(other) or _has_raters_beside(table, name)):
-            found[name] = other
+        if other not in model.answer_like() or not alike(table.scale(name), model.scale(other)):
+            continue
+        fewer, more = sorted(({*names.words(n)} for n in (name, other)), key=len)
+        if fewer < more or (
+            asks_more and _agreement({table: name, model: other}) > CLEAR_AGREEMENT
+        ):
+            found |= {} if _has_raters_beside(table, name) else {name: other}
     return found
+
+
+def _agreement(columns: Mapping[Profile, str]) -> float:
+    """Between tables whose first columns name the items."""
+    items = Column.stacked([table[table.columns[0]] for table in columns])
+    answers = Column.stacked([table[name] for table, name in columns.items()])
+    return agreement(items.codes, as_values(answers, numeric=False))
 
 
 def _has_raters_beside(table: Profile, own: str) -> bool:

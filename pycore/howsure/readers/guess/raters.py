@@ -77,8 +77,10 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         trusted[-1] = False
     matrix, numeric = table.matrix(tuple(found))
     for place, name in enumerate(header):  # a Participant beside coders may be who was coded
-        if table.hint(name) == "person" and _stands_apart(
-            matrix, numeric, place, [False] * len(found)
+        if (
+            table.hint(name) == "person"
+            and not names.is_called(name, "human")
+            and _stands_apart(matrix, numeric, place, [False] * len(found))
         ):
             trusted[place] = False
     are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)

@@ -23,7 +23,7 @@ _LAYOUTS = {
     "grouped": "Each annotator has a column for {asked}, as in {first}.",
     "pairs": "Each pair of columns is a question.",
 }
-_OWN_ITEMS = "The same id in another part of the work is another item."
+_OWN_ITEMS = "Each set of files has items of its own, though the ids are the same."
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
@@ -46,7 +46,11 @@ def summary_of(dataset: Dataset, chosen: ReadOptions) -> str:
         for words in _choices(name, said):
             held[words] += [name] * (bool(name) and name not in words)
     choices = [f"In {quoted(own, 3)}: {words}" if own else words for words, own in held.items()]
-    is_about_layout = any("layout" in said for said in scopes.values()) or not choices
+    if called := dict.fromkeys(said["called"] for said in scopes.values() if "called" in said):
+        choices.insert(0, f"The files are by {quoted(called, 6)}.")
+    is_about_layout = not choices or (
+        any("layout" in own for own in scopes.values()) and not called
+    )
     plans = [table.plan for table in dataset.previews[:2] if table.plan and is_about_layout]
     return sentences(_counts(dataset.studies), *dict.fromkeys(map(_layout, plans)), *choices)
 
@@ -88,16 +92,18 @@ def _layout(plan: TablePlan) -> str:
 
 def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
     yield from (words for (option, value), words in _CHOICES.items() if said.get(option) == value)
+    if "called" in said and "label_group" in said:
+        yield "The rest of a file's name says what is asked."
     if item_set := said.get("item_set"):
         yield "An id is one item in every file." if item_set == NONE else _OWN_ITEMS
     if use := said.get("treat_as"):
-        yield f"{name} is {USES[use]}."
+        yield f"{name} is {'read too, as ' * (use == 'annotator')}{USES[use]}."
     if merges := [f'"{old}" counts as "{new}"' for old, new in said.get("merge", {}).items()]:
         yield ", ".join(merges[:4]) + (", and so on." if merges[4:] else ".")
-    for old, new in said.get("join", {}).items():
-        yield f'"{old}" is ' + (
-            "another annotator." if old == new else f'the same person as "{new}".'
-        )
+    joined = said.get("join", {})
+    yield from (f'"{a}" is the same person as "{b}".' for a, b in joined.items() if a != b)
+    if apart := [old for old, new in joined.items() if old == new]:
+        yield f"{quoted(apart, 3)} {'are each' if apart[1:] else 'is'} another annotator."
     if order := said.get("order"):
         yield f"From lowest to highest: {quoted(order, 12)}."
     if said.get("similar_labels") or said.get("not_missing"):

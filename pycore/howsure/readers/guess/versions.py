@@ -52,39 +52,48 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     wholes = {places(own) for own in doubtful if len(places(own)) > 1}
     found = [own for own in found if own in doubtful or places(own) in wholes]
     oldest_first = [
-        sorted(own[:2], key=lambda n: (n not in own.within, age(sheets[n]))) for own in found
+        sorted(own[:2], key=lambda n: (n not in own.within, names.age(sheets[n].origin.path)))
+        for own in found
     ]
     uses = [("nothing", [own[end] for own in oldest_first]) for end in (0, -1)]
     uses += [("annotator", [own.earlier for own in found])]
     earlier, later, _, _, changed, lacking, _ = doubtful[0]
-    how = f"changes {count(changed, 'answer')}" if changed else f"lacks {count(lacking, 'answer')}"
+    how = (
+        f"{verb} {count(n, 'answer')}"
+        for verb, n in (("changes", changed), ("lacks", lacking))
+        if n
+    )
     raise Unsure(
-        f"{quoted([called[later]])} repeats {quoted([called[earlier]])}, but {how}. One may be a "
-        "corrected version of the other.",
+        f"{quoted([called[later]])} repeats the earlier {quoted([called[earlier]])}, but "
+        f"{' and '.join(how)}. Does a corrected version replace the other, or do both count?",
         ({"only_for": {called[n]: {"treat_as": use} for n in own}} for use, own in uses),
     )
 
 
-def age(sheet: Sheet) -> int:
-    """Lower for a file or folder that is called old, and higher for one that is called new."""
-    words = (word for part in sheet.origin.path for word in names.words(part))
-    return sum((word in names.NEWER) - (word in names.OLDER) for word in words)
-
-
 def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
     """Whether the later one takes answers out, or changes some and may not be the later at all."""
-    if overlap.changed > _MOST_CHANGED * overlap.shared:
+    rise = names.age(later.origin.path) - names.age(earlier.origin.path)
+    is_patch = overlap.earlier not in overlap.within and rise >= 0
+    if is_patch or overlap.changed > _MOST_CHANGED * overlap.shared:
         return False
     # A tool's running export, under a new name, loses a withdrawn answer now and then.
     is_meant = earlier.stem == later.stem or not are_few(overlap.lacking, overlap.size)
-    if overlap.earlier in overlap.within and overlap.lacking and is_meant:
+    if overlap.lacking and is_meant:
         return True
-    paths = ("".join(map(names.stem, own.origin.path)) for own in (earlier, later))
-    are_numbered = len({re.sub(r"(?i)v?\d+|[\W_]", "", own) for own in paths}) == 1
-    rise = age(later) - age(earlier)
-    is_later = rise > 0 or (rise == 0 and (are_numbered or not later.origin.found))
-    is_revised = rise and not are_few(overlap.changed, overlap.size)  # as after a discussion
-    return bool(overlap.changed and (is_revised or not is_later))
+    if rise > 0:  # many changes, as after a discussion, make both versions worth a look
+        return not are_few(overlap.changed, overlap.size)
+    return bool(overlap.changed) and (rise < 0 or not _are_in_order(earlier, later))
+
+
+def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
+    """By the user's word, by their numbers, or by the dates that tools put in their names."""
+    if earlier.stem == later.stem and len(earlier.name) > len(later.name):
+        return False  # as "ana (1).csv" before ana.csv, where the alphabet puts it
+    if "copy" in names.words(later.origin.path[-1]):  # kept to be safe, or made to be edited
+        return False
+    paths = ("".join(map(names.stem, own.origin.path)).casefold() for own in (earlier, later))
+    are_numbered = len({re.sub(r"\b[0-9a-f]{8}\b|v?\d+|[\W_]", "", own) for own in paths}) == 1
+    return are_numbered or not later.origin.found
 
 
 def _overlaps(judgments: Judgments, join: Mapping[str, str]) -> Iterator[_Overlap]:
