@@ -287,11 +287,18 @@ def test_a_judge_that_passes_only_as_a_rater_depends_on_the_scale(shared):
     assert "depends on whether" in undecided.headline
 
 
-@pytest.mark.parametrize("answers", [("model_a", "model_b"), ("A is better", "B is better")])
-def test_the_side_on_which_a_system_was_shown_changes_no_verdict(answers):
+@pytest.mark.parametrize(
+    ("answers", "systems"),
+    [
+        (("model_a", "model_b"), ("alpha", "beta", "gamma")),
+        (("A is better", "B is better"), "123"),
+        (("A", "B"), "ABC"),
+    ],
+)
+def test_the_side_on_which_a_system_was_shown_changes_no_verdict(answers, systems):
     def judged(shuffle):
         rng, sides, rows = np.random.default_rng(0), np.random.default_rng(1), []
-        for prompt, pair in product(range(40), combinations(["alpha", "beta", "gamma"], 2)):
+        for prompt, pair in product(range(40), combinations(systems, 2)):
             truth = rng.integers(3)
             for who in "ann", "bob", "cat", "gpt-4o":
                 said = truth if rng.random() < 0.8 else rng.integers(3)

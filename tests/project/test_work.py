@@ -262,3 +262,10 @@ def test_known_answers_go_to_the_question_that_their_row_names(column):
         assert howsure.analyze(alone, gold=gold).study.gold == own
     spam = files.table([("item", column, "label"), rows[0]], "a.csv")
     assert howsure.analyze(alone, gold=spam).study.gold == {}
+
+
+def test_giving_every_file_again_brings_back_none_that_was_left_out(tmp_path):
+    own = [files.table(files.own_rows(TONE, who), f"{who}.csv") for who in files.PEOPLE]
+    howsure.save(own, tmp_path / "s.howsure", only_for={"cho.csv": {"treat_as": "nothing"}})
+    assert howsure.read([tmp_path / "s.howsure", *own]).study().annotators == ("ana", "ben")
+    assert howsure.read([tmp_path / "s.howsure", own[-1]]).study().annotators == files.PEOPLE

@@ -74,7 +74,9 @@ def test_a_file_that_only_grew_or_goes_on_is_not_asked_about():
         )
 
 
-@pytest.mark.parametrize(("old", "new"), [("week2", "week10"), ("ana", "ana (1)")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("week2", "week10"), ("ana", "ana (1)"), ("week1_final", "week2")]
+)
 @pytest.mark.parametrize("held", ["folder", "zip", "dropped"])
 def test_the_later_of_two_answers_is_in_the_file_with_the_higher_number(old, new, held, tmp_path):
     changed = ANSWERS | {FIRST: "neutral" if ANSWERS[FIRST] != "neutral" else "positive"}
@@ -230,3 +232,23 @@ def test_two_teams_questions_on_one_scale_stay_apart():
         for who in sorted({who for _, who in own})
     ]
     assert by_question(files) == asked
+
+
+def test_a_header_with_one_more_word_may_ask_something_else():
+    said = synthetic(("yes", "no"), n_items=40)
+    files = [
+        table(
+            [
+                ("id", "tone", "severe_toxic" if who == "cho" else "toxic"),
+                *((item, ANSWERS[item, who], said[item, who]) for item in items_of(said)),
+            ],
+            f"{who}.csv",
+        )
+        for who in PEOPLE
+    ]
+    assert offers(files)
+
+
+def test_a_master_in_a_folder_of_its_own_is_no_coder():
+    named = {f"{who}/labels": (ANSWERS, who) for who in PEOPLE}
+    assert one(folder(named | {"master/master": (synthetic(n_items=40, seed=5), "ana")})) == ANSWERS

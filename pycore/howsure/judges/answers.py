@@ -11,7 +11,7 @@ from howsure.data.column import Column
 from howsure.data.scales import grades, is_ordered, values_of
 from howsure.data.study import Study
 from howsure.errors import InputError
-from howsure.judges.swapped import on_one_side
+from howsure.judges.swapped import in_judges_order, with_one_tie
 from howsure.readers.guess.ratings import worded_order
 from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints
@@ -46,7 +46,7 @@ def people_and_judges(study: Study) -> tuple[Study, list[Answers]]:
             "--machines."
         )
     if len(pair := system_fields(study)) == 2:
-        study, judges = on_one_side(study, judges, pair)
+        study, judges = in_judges_order(study, judges, pair), with_one_tie(judges, study, pair)
     return study, list(_answers(study, judges))
 
 

@@ -1,6 +1,5 @@
 """A comparison that people saw as A against B, and the judges only as B against A, is one item."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -12,54 +11,55 @@ from howsure.data.study import Study
 from howsure.readers.sides import other_side, side, sided
 
 
-def on_one_side(people: Study, judges: Study, pair: Sequence[str]) -> tuple[Study, Study]:
+def in_judges_order(people: Study, judges: Study, pair: Sequence[str]) -> Study:
     """With the answers to each swapped item turned round. `pair` are the two systems' fields."""
-    ties = [label for label in people.labels if side(label, pair) == 0.5]
-    usual = {n: ties[0] for n in judges.labels if len(ties) == 1 and side(n, pair) == 0.5}
-    labels = {*people.labels, *judges.labels} - usual.keys() | {*ties}
-    systems = {tidy(name) for field in pair for name in people.fields[field].values()}
-    turned = {n: n if n in systems else other_side(n, labels, pair) for n in labels}
-    swapped = _swapped(people, judges) if all(turned.values()) else {}
-    moved = _moved(people, swapped, turned, {})
-    taken = {*swapped, *moved.items}
-    unlabelled = tuple(item for item in people.unlabelled if item not in taken)
-    return replace(moved, unlabelled=unlabelled), _moved(judges, swapped, turned, usual)
-
-
-def _swapped(people: Study, judges: Study) -> dict[str, str]:
-    """Each item whose mirror image more judges answered, with that one."""
-    pairs = [[people.fields[name] for name in pair] for pair in sided(people.fields)]
-    answers, found = Counter(dict(zip(judges.items, judges.per_item.tolist(), strict=True))), {}
-    for item in (*people.items, *people.unlabelled):
-        shown = [[tidy(field.get(item, "")) for field in pair] for pair in pairs]
-        other = dict(own for a, b in shown for own in ((a, b), (b, a)))
-        mirror = JOINT.join(other.get(part, part) for part in item.split(JOINT))
-        if answers[mirror] > answers[item]:
-            found[item] = mirror
-    return found
-
-
-def _moved(
-    study: Study, swapped: Mapping[str, str], turned: Mapping[str, str], usual: Mapping[str, str]
-) -> Study:
-    """Of someone who answered both ways, the answer to the item that stays counts."""
-    item = Column(list(study.items), study.item)
+    are_sides = all(side(label, pair) is not None for label in people.labels)  # or winners' names
+    turned = {n: other_side(n, people.labels, pair) if are_sides else n for n in people.labels}
+    if not all(turned.values()) or not (swapped := _swapped(people, {*judges.items})):
+        return people
+    item, label = Column(list(people.items), people.item), people.label
     is_swapped, item = item.where(swapped.__contains__), item.renamed(swapped).ranked(natural)
-    said = Column.of(study.labels).take(study.label).renamed(usual)
-    answers = [turned[own] if turns else own for own, turns in zip(said, is_swapped, strict=True)]
-    labels = tuple(dict.fromkeys([*(usual.get(own, own) for own in study.labels), *answers]))
-    who = np.arange(len(answers)) if study.anonymous else study.annotator
+    opposite = np.array([people.labels.index(turned[own]) for own in people.labels], np.intp)
+    # Of someone who answered both ways, the answer in the judges' order counts.
+    who = np.arange(len(label)) if people.anonymous else people.annotator
     order = np.lexsort((is_swapped, who, item.codes))
-    is_first = (np.diff(item.codes[order], prepend=-1) | np.diff(who[order], prepend=-1)) != 0
-    kept = order[is_first]
+    kept = order[(np.diff(item.codes[order], prepend=-1) | np.diff(who[order], prepend=-1)) != 0]
+    labelled = {*item.values}
     return replace(
-        study,
+        people,
         items=tuple(item.values),
-        labels=labels,
         item=item.codes[kept].astype(np.intp),
-        annotator=study.annotator[kept],
-        label=np.array(list(map(labels.index, answers)), np.intp)[kept],
+        annotator=people.annotator[kept],
+        label=np.where(is_swapped, opposite[label], label)[kept],
+        unlabelled=tuple(own for own in people.unlabelled if own not in labelled),
         time=None,
         file=None,
         duration=None,
     )
+
+
+def with_one_tie(judges: Study, people: Study, pair: Sequence[str]) -> Study:
+    """A judge's "tie (inconsistent)" is the people's "tie", if they have just one."""
+    ties = [label for label in people.labels if side(label, pair) == 0.5]
+    usual = {n: ties[0] for n in judges.labels if len(ties) == 1 and side(n, pair) == 0.5}
+    said = Column.of(judges.labels).renamed(usual)
+    return replace(
+        judges, labels=tuple(said.values), label=said.codes[judges.label].astype(np.intp)
+    )
+
+
+def _swapped(people: Study, judged: set[str]) -> dict[str, str]:
+    """Each item that no judge answered, with its mirror image if one did."""
+    ids = [item.split(JOINT) for item in people.items]
+
+    def cells(field: Mapping[str, str]) -> list[str]:
+        return [tidy(field.get(item, "")) for item in people.items]
+
+    parts = [list(own) for own in zip(*ids, strict=False)]
+    mirrored = parts
+    for pair in sided(people.fields):
+        one, other = (cells(people.fields[name]) for name in pair)
+        both = zip(parts, mirrored, strict=True)
+        mirrored = [other if own == one else one if own == other else now for own, now in both]
+    mirrors = zip(people.items, map(JOINT.join, zip(*mirrored, strict=True)), strict=True)
+    return {item: mirror for item, mirror in mirrors if mirror in judged and item not in judged}

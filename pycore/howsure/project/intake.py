@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -62,7 +62,7 @@ def new_project(source: Any, options: ReadOptions) -> Project[File]:
     if given and all(map(is_file, given)):
         return with_files(Project(), list(loose_files(given)), options)
     sheets = open_source(source, {"layout": options.get("layout")}).sheets
-    return _with_labels(Project(), (_as_file(sheet, "labels.csv") for sheet in sheets))
+    return _with_labels(Project(), [_as_file(sheet, "labels.csv") for sheet in sheets])
 
 
 def _of_files(options: ReadOptions) -> Any:
@@ -117,7 +117,7 @@ def with_files(
     if not project.files and len(work) == len(files):
         work = {}  # the readers say what is missing
     known = [f for f in files if f.name not in work and _use(f.name, project) == "gold"]
-    project = _with_labels(project, (f for f in files if f.name not in work and f not in known))
+    project = _with_labels(project, [f for f in files if f.name not in work and f not in known])
     for file in known:
         said = project.reading["only_for"][file.name]
         project = with_known_answers(
@@ -149,23 +149,24 @@ def _use(name: str, project: Project[File]) -> str:
     return str(project.reading.get("only_for", {}).get(name, {}).get("treat_as"))
 
 
-def _with_labels(project: Project[File], files: Iterable[File]) -> Project[File]:
+def _with_labels(project: Project[File], files: Sequence[File]) -> Project[File]:
     held, namesakes = list(project.files), defaultdict[str, list[File]](list)
     for own in held:
         namesakes[_as_first(own.name)].append(own)
+    earlier = set(namesakes)
     for file in files:
         kin = namesakes[_as_first(file.name)]
         if same := next((own for own in kin if own.data == file.data), None):
-            project = _read_again(project, same)
+            project = project if files[1:] else _read_again(project, same)
             continue
-        is_later = any(file.name in (own.name, _as_first(own.name)) for own in kin)
+        is_later = file.name in earlier or any(file.name == own.name for own in kin)
         held.append(_renamed(file, Project(tuple(kin))) if is_later else file)
         kin.append(held[-1])
     return replace(project, files=tuple(held))
 
 
 def _read_again(project: Project[File], file: File) -> Project[File]:
-    """A file that was passed over, and is given once more, is wanted after all."""
+    """A file that was passed over, and is given once more on its own, is wanted after all."""
     told = project.reading.get("only_for", {})
     kept = {
         name: said

@@ -30,11 +30,13 @@ def has_rival_camp(mace: Mace) -> bool:
     doubted = people[who]
     if min(people.mean(), doubted.mean()) < _ABOUT_HALF:
         return False
-    # The others may be called in on disputes alone, so both figures are of the items that they saw.
+    theirs, between = _kappa(mace, doubted, doubted), _kappa(mace, doubted, ~doubted)
+    # The others may be called in on disputes alone, where the doubted are no camp.
     item = mace.candidates.study.item
     met = doubted & (np.bincount(item, ~doubted) > 0)[item]
-    alike = met if np.count_nonzero(np.bincount(item, met) > 1) >= _FEWEST_MET else doubted
-    theirs, between = _kappa(mace, alike, alike), _kappa(mace, doubted, ~doubted)
+    is_telling = np.count_nonzero(np.bincount(item, met) > 1) >= _FEWEST_MET
+    if is_telling and _kappa(mace, met, met).value <= between.value:
+        return False
     return (
         theirs.value > 2 * between.value
         and theirs.value - between.value > _STANDARD_ERRORS * theirs.se

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from os import PathLike
@@ -44,8 +44,7 @@ class Unpacker:
     _files: int = 0
 
     def unpack(self, sources: Iterable[FileLike]) -> Iterator[Unpacked]:
-        runs = groupby(sources, _dropped_folder)
-        for source in (own for _, run in runs for own in sorted(run, key=_oldest_first)):
+        for source in _in_order(sources):
             if not isinstance(source, File):
                 yield from self._path(Path(source))
                 continue
@@ -65,7 +64,7 @@ class Unpacker:
                 raise InputError("The source is no path. Pass a file's contents as an open file.")
             found = root.is_dir()
             inside = filter(Path.is_file, root.rglob("*")) if found else [root]
-            for path in sorted(inside, key=_oldest_first):
+            for path in sorted(inside, key=lambda own: _oldest_first(own.relative_to(root).parts)):
                 if not found or self._wanted(path.relative_to(root).parts, found):
                     self._spend(path.stat().st_size, str(path))
                     yield path, path.read_bytes()
@@ -122,7 +121,7 @@ class Unpacker:
             self._spend(sum(entry.file_size for entry in wanted), file.name, len(wanted))
             return [
                 Unpacked((*file.path, *_parts(entry.filename)), archive.read(entry), True)
-                for entry in sorted(wanted, key=lambda entry: _oldest_first(entry.filename))
+                for entry in sorted(wanted, key=lambda entry: _oldest_first(_parts(entry.filename)))
             ]
 
     def _wanted(self, path: tuple[str, ...], found: bool) -> bool:
@@ -157,21 +156,24 @@ def loose_files(sources: Iterable[FileLike]) -> Iterator[File]:
             yield File(encodable(path.absolute().relative_to(above).as_posix()), data)
 
 
-def _name(source: FileLike) -> tuple[str, ...]:
-    return _parts(source.name if isinstance(source, File) else str(source))
+def _in_order(sources: Iterable[FileLike]) -> Iterator[FileLike]:
+    """As given, but for the files of one dropped folder, which are in no order of the user's."""
+
+    def path(source: FileLike) -> tuple[str, ...]:
+        return _parts(source.name) if isinstance(source, File) else ()
+
+    for _, run in groupby(sources, lambda own: path(own)[0] if path(own)[1:] else object()):
+        yield from sorted(run, key=lambda own: _oldest_first(path(own)[1:]))
 
 
-def _dropped_folder(source: FileLike) -> object:
-    """Equal for the files of one folder, which are in no order of the user's."""
-    is_found = isinstance(source, File) and _name(source)[1:]
-    return _name(source)[0] if is_found else object()
+def _oldest_first(path: Sequence[str]) -> tuple[int, list[tuple[str, str]]]:
+    """Later answers count: week2 comes before week10, ana before "ana (1)", and `old/` first.
 
-
-def _oldest_first(source: FileLike) -> tuple[int, list[tuple[str, str]]]:
-    """Later answers count: `old/` comes first, week2 before week10, and ana before "ana (1)"."""
-    path = _name(source)
-    numbered = [(natural(names.stem(n)), natural(n.rpartition(".")[0] or n)) for n in path]
-    return names.age(path), numbered
+    A number says more than a word, since week1_final is older than week2.
+    """
+    is_numbered = any(map(str.isdigit, "".join(path)))
+    by_name = [(natural(names.stem(own)), natural(own.rpartition(".")[0] or own)) for own in path]
+    return 0 if is_numbered else names.age(path), by_name
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Tables beside the labels that hold something else: gold, items, annotators or clutter."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -75,7 +75,10 @@ def _sums_up(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
     if not names.SURE_MERGED.isdisjoint(names.words(sheet.stem)):
         return True
     folder, others = sheet.origin.path[:-1], [own for own in sheets if own is not sheet]
-    if len({own.origin.path[:-1] for own in others if len(own.origin.path) == len(folder) + 1}) > 1:
+    sizes = Counter(s.origin.path[:-1] for s in others if len(s.origin.path) == len(folder) + 1)
+    may_be_people = max(sizes.values(), default=0) < 3
+    is_final = not names.AGGREGATE_FILES.isdisjoint(names.words("".join(folder[-1:])))
+    if len(sizes) > 1 and (sizes[folder] or (may_be_people and not is_final)):
         others = [own for own in others if own.origin.path[:-1] == folder]
     seen = {cell for own in others for column in own.raw.values() for cell in column.values}
     key = item_key(Profile(sheet))[:1]

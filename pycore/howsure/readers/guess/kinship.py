@@ -100,8 +100,10 @@ def _reworded(table: Profile, model: Profile) -> dict[str, str]:
         if other not in model.answer_like() or not alike(table.scale(name), model.scale(other)):
             continue
         fewer, more = sorted(({*names.words(n)} for n in (name, other)), key=len)
-        if fewer < more or (
-            asks_more and _agreement({table: name, model: other}) > CLEAR_AGREEMENT
+        is_annotated = len({names.key(n.partition("(")[0]) for n in (name, other)}) == 1
+        may_differ = fewer < more or not asks_more  # as severe_toxic and toxic
+        if is_annotated or (
+            not may_differ and _agreement({table: name, model: other}) > CLEAR_AGREEMENT
         ):
             found |= {} if _has_raters_beside(table, name) else {name: other}
     return found

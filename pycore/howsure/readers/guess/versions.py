@@ -20,6 +20,8 @@ from howsure.wording import count
 
 _MOSTLY = 0.8  # of a table's answers, given again in the other
 _MOST_CHANGED = 0.4  # of those. With more, the same ids may stand for other items.
+_HASH = r"\b[0-9a-f]{8}\b"  # with which Label Studio ends an export's name
+_MARKS = names.NEWER | names.OLDER | {"v"}
 
 
 class _Overlap(NamedTuple):
@@ -51,9 +53,10 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     # One workbook or folder gives way to another as a whole.
     wholes = {places(own) for own in doubtful if len(places(own)) > 1}
     found = [own for own in found if own in doubtful or places(own) in wholes]
+    pairs = (own[:2][:: -1 if _rise(*(sheets[n] for n in own[:2])) < 0 else 1] for own in found)
     oldest_first = [
-        sorted(own[:2], key=lambda n: (n not in own.within, names.age(sheets[n].origin.path)))
-        for own in found
+        sorted(pair, key=lambda n: n not in own.within)
+        for pair, own in zip(pairs, found, strict=True)
     ]
     uses = [("nothing", [own[end] for own in oldest_first]) for end in (0, -1)]
     uses += [("annotator", [own.earlier for own in found])]
@@ -72,7 +75,7 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
 
 def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
     """Whether the later one takes answers out, or changes some and may not be the later at all."""
-    rise = names.age(later.origin.path) - names.age(earlier.origin.path)
+    rise = _rise(earlier, later)
     is_patch = overlap.earlier not in overlap.within and rise >= 0
     if is_patch or overlap.changed > _MOST_CHANGED * overlap.shared:
         return False
@@ -85,15 +88,24 @@ def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
     return bool(overlap.changed) and (rise < 0 or not _are_in_order(earlier, later))
 
 
+def _rise(earlier: Sheet, later: Sheet) -> int:
+    """By how much the later one is named newer, unless their numbers differ and say more."""
+    if re.findall(r"\d+", earlier.name) != re.findall(r"\d+", later.name):
+        return 0
+    return names.age(later.origin.path) - names.age(earlier.origin.path)
+
+
 def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
     """By the user's word, by their numbers, or by the dates that tools put in their names."""
     if earlier.stem == later.stem and len(earlier.name) > len(later.name):
         return False  # as "ana (1).csv" before ana.csv, where the alphabet puts it
     if "copy" in names.words(later.origin.path[-1]):  # kept to be safe, or made to be edited
         return False
-    paths = ("".join(map(names.stem, own.origin.path)).casefold() for own in (earlier, later))
-    are_numbered = len({re.sub(r"\b[0-9a-f]{8}\b|v?\d+|[\W_]", "", own) for own in paths}) == 1
-    return are_numbered or not later.origin.found
+    paths = (re.sub(_HASH, "", " ".join(map(names.stem, s.origin.path))) for s in (earlier, later))
+    spelled = {
+        tuple(w for w in names.words(own) if w.isalpha() and w not in _MARKS) for own in paths
+    }
+    return len(spelled) == 1 or not later.origin.found
 
 
 def _overlaps(judgments: Judgments, join: Mapping[str, str]) -> Iterator[_Overlap]:
