@@ -54,4 +54,4 @@ def test_single_judgments_that_move_fleiss_kappa_are_named():
     pairs = [(i, who, "ab"[(i + (i < 10 and who == "y")) % 2]) for i in range(100) for who in "xy"]
     (part,) = howsure.agreement([*pairs, *((i, "x", "a") for i in range(100, 900))]).questions
     without = howsure.agreement(pairs).questions[0].fleiss_kappa.value
-    assert f"Without them, Fleiss' kappa is {without:.3f}" in " ".join(part.notes)
+    assert f"Without those, Fleiss' kappa is {without:.3f}" in " ".join(part.notes)

@@ -3,6 +3,7 @@ import pytest
 
 import howsure
 from howsure.coefficients.sampling_bias import SAMPLING_BIAS
+from howsure.exports.agreement import markdown
 from howsure.exports.writeup import methods
 from howsure.planning.simulate import even_confusion, simulate
 from tests.readers.helpers import table
@@ -44,3 +45,21 @@ def test_the_first_rounds_alpha_is_given_where_it_is_the_one_to_report(n_first):
         file(f"{n}.csv", FIRST_ROUND & is_old & ((FULL.item < 400) ^ n)) for n in (False, True)
     )
     assert said in methods(howsure.analyze([*parts, files[1]]))
+
+
+@pytest.mark.parametrize("gap", [0, 15])
+def test_the_figures_without_a_tie_breaker_are_given(gap):
+    rng = np.random.default_rng(0)
+    said = rng.normal(50, 20, (300, 1)) + rng.normal(0, 10, (300, 3))
+    said = said.round(1) if gap else np.where(said > 50, 1, 0)
+    rows = [
+        (item, f"coder {j}", own[j])
+        for item, own in enumerate(said.tolist())
+        for j in range(2 + (abs(own[0] - own[1]) > gap))
+    ]
+    found = howsure.agreement(rows)
+    alone = howsure.agreement(rows, exclude=["coder 2"]).questions[0].alpha.value
+    assert f'Without "coder 2", who judged only disputed items, alpha is {alone:.3f}' in " ".join(
+        found.questions[0].notes
+    )
+    assert "biases these figures" in markdown(found)

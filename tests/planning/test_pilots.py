@@ -89,3 +89,23 @@ def test_the_width_is_in_more_doubt_past_the_votes_that_a_pilot_has():
     alpha = krippendorff.alpha(simulate(1_000, crowd, 5, shares, seed=9).study)
     rows = howsure.plan(simulate(300, crowd, 3, shares).study, items=1_000, max_annotators=5).rows
     assert rows["width_low"][-1] < alpha.high - alpha.low < rows["width_high"][-1]
+
+
+@pytest.mark.parametrize("has_gold", [False, True])
+def test_lone_answers_with_several_choices_do_not_pass_for_right(has_gold):
+    rng, choices = np.random.default_rng(0), np.array(["cost", "fear", "time", "trust"])
+    truth = rng.random((600, 4)) < 0.4
+
+    def answer(ticks):
+        return [*choices[ticks].tolist(), "any"]
+
+    rows = [
+        (item, f"coder {j}", answer(own ^ (rng.random(4) < 0.05)))
+        for item, own in enumerate(truth)
+        for j in ((0, 1) if item % 5 == 0 else [item % 2])
+    ]
+    gold = {item: answer(own) for item, own in enumerate(truth)} if has_gold else None
+    curves = howsure.plan(rows, items=1000, sims=100, gold=gold).curves.rows()
+    one = next(row for row in curves if row["per_item"] == 1)
+    assert one["accuracy_low"] < 0.95**4 < one["accuracy_high"]
+    assert one["accuracy"] == pytest.approx(0.95**4, abs=0.03 if has_gold else 0.06)

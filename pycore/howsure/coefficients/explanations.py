@@ -37,7 +37,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _scale(study),
         _basis(votes),
         _unlike_singles(study, votes),
-        *sampling_notes(study, votes),
+        *sampling_notes(study),
     )
     return tuple(filter(None, notes))
 
@@ -85,8 +85,8 @@ def _unlike_singles(study: Study, votes: Tally) -> str | None:
     if whole is None or part is None or abs(whole - part) < _SHIFT:
         return None
     return (
-        "Fleiss' kappa and Gwet's AC1 take chance from all the items, and those with one judgment "
-        f"have other labels than the rest. Without them, Fleiss' kappa is {figure(part)}."
+        "Fleiss' kappa and Gwet's AC1 take chance from all the items, also those with one "
+        f"judgment. Without those, Fleiss' kappa is {figure(part)}."
     )
 
 

@@ -4,19 +4,24 @@ Hard items then weigh more, which lowers it. But chance disagreements are dilute
 agreements stand, which raises it. Checking only the items with a certain answer biases it too.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from howsure.annotators.assignments import screeners
+from howsure.coefficients.kappas import percent_agreement
 from howsure.coefficients.krippendorff import alpha
+from howsure.data.cells import quoted
 from howsure.data.column import occurrence
+from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
-from howsure.data.tally import Tally
-from howsure.stats.arrays import Bools, Ints
-from howsure.wording import figure
+from howsure.stats.arrays import Bools, Floats, Ints
+from howsure.wording import figure, precise_percent
 
 SAMPLING_BIAS = (
     "The disputed items have more judgments than the others, as when more are collected where "
-    "people differ. That biases alpha, often upward, so report it from the first round."
+    "people differ. That biases alpha, often upward, and raw agreement and the kappas more, so "
+    "report them from the first round."
 )
 SCREENED = (
     "The items with a second judgment were labelled quite unlike the rest, as when only one answer "
@@ -28,20 +33,39 @@ _NEARLY_ALL = 0.9
 _HARDLY_ANY = 0.03
 
 
-def sampling_notes(study: Study, votes: Tally) -> list[str]:
-    notes = [SAMPLING_BIAS, *first_round(study)] if _follows_disputes(votes) else []
+def sampling_notes(study: Study) -> list[str]:
+    notes = [SAMPLING_BIAS, *first_round(study)] if _follows_disputes(study) else []
     return notes + [SCREENED] * bool(screeners(study).any())
 
 
 def first_round(study: Study) -> list[str]:
-    """Its alpha in words, if it came in files of its own."""
-    if (first := _from_first_files(study)) is None:
+    """Its figures in words, if it came in files of its own or from people of its own."""
+    how, first = "By each item's first file alone", _from_first_files(study)
+    if first is None and (late := _tie_breakers(study)).any():
+        names = quoted(compress(study.annotators, late))
+        how, first = f"Without {names}, who judged only disputed items", ~late[study.annotator]
+    if first is None:
         return []
-    own = alpha(study.keep(first))
-    if own.value is None or own.low is None or own.high is None:
+    own, raw = alpha(part := study.keep(first)), percent_agreement(part.tally).value
+    if own.value is None or own.low is None or own.high is None or raw is None:
         return []
     value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
-    return [f"By each item's first file alone, alpha is {value} (95% interval {low} to {high})."]
+    return [
+        f"{how}, alpha is {value} (95% interval {low} to {high}), and raw agreement "
+        f"{precise_percent(raw)}."
+    ]
+
+
+def _tie_breakers(study: Study) -> Bools:
+    """(annotators,): those who came only after the first round, if they are all who did."""
+    if study.anonymous:
+        return np.zeros(0, np.bool_)
+    is_followed_up = (study.per_item > study.per_item.min())[study.item]
+    late: Bools = np.bincount(study.annotator, is_followed_up) >= _NEARLY_ALL * study.per_annotator
+    if late.all() or not late.any():
+        return late & False
+    rest = study.keep(~late[study.annotator])
+    return late & (rest.n_items == study.n_items and not _follows_disputes(rest))
 
 
 def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
@@ -49,7 +73,7 @@ def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
 
     Without a file of its own, it is each item's first judgments, as many as most stopped at.
     """
-    if not _follows_disputes(study.tally):
+    if not _follows_disputes(study):
         return None
     if (first := _from_first_files(study)) is not None and study.keep(first).per_item.mean() > 1.5:
         return first
@@ -81,20 +105,26 @@ def _from_first_files(study: Study) -> Bools | None:
     file, starts = study.file.codes, np.flatnonzero(np.diff(study.item, prepend=-1))
     brought_by = np.minimum.reduceat(file, starts)[study.item]
     earliest = study.keep(brought_by == file.min())
-    came_first = earliest.n_items >= _NEARLY_ALL * study.n_items or _follows_disputes(
-        earliest.tally
-    )
+    came_first = earliest.n_items >= _NEARLY_ALL * study.n_items or _follows_disputes(earliest)
     first: Bools = file == brought_by
-    return first if came_first and not _follows_disputes(study.keep(first).tally) else None
+    return first if came_first and not _follows_disputes(study.keep(first)) else None
 
 
-def _follows_disputes(votes: Tally) -> bool:
+def _follows_disputes(study: Study) -> bool:
     """Whether items with more judgments are more disputed, noticeably and beyond chance."""
+    votes = study.tally
     n = votes.size[votes.compared]
-    if not len(n):
+    if not len(n) or not np.ptp(n):
         return False
-    disagreement = 1 - votes.agreement[votes.compared]
-    pull = (n / n.mean() - 1) * (disagreement - disagreement.mean())
-    by_chance = 1 - np.square(votes.pairable / n.sum()).sum()
-    se = pull.std() / np.sqrt(len(n))
-    return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))
+    ways = [(1 - votes.agreement[votes.compared], 1 - np.square(votes.pairable / n.sum()).sum())]
+    if is_ordered(study):  # on a fine scale nearly all differ, and only a wide gap is followed up
+        place = positions(study)[study.label]
+        sums, squares = (np.bincount(study.item, place**k)[votes.compared] for k in (1, 2))
+        ways.append(((squares - sums**2 / n) / (n - 1), place.var()))
+
+    def is_pulled(disagreement: Floats, by_chance: float) -> bool:
+        pull = (n / n.mean() - 1) * (disagreement - disagreement.mean())
+        se = pull.std() / np.sqrt(len(n))
+        return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))
+
+    return any(is_pulled(*own) for own in ways)

@@ -190,7 +190,9 @@ def _table(main: Alpha, others: dict[str, Any]) -> Table:
 
 def _fitting(icc: Intraclass) -> str:
     design = (
-        "Most raters rated most items" if icc.fitting == 2 else "Raters differ from item to item"
+        "Most raters rated most of the shared items"
+        if icc.fitting == 2
+        else "Raters differ from item to item"
     )
     return (
         f"{design}, so the intraclass correlation to report is ICC({icc.fitting},k), "

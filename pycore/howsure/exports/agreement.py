@@ -7,6 +7,7 @@ import numpy as np
 
 from howsure.coefficients import QuestionAgreement, disagreements
 from howsure.coefficients.interpretation import level_name, with_interval
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED
 from howsure.data.cells import natural
 from howsure.data.results import Estimate, Table
 from howsure.data.study import Decision, Study
@@ -31,6 +32,10 @@ _INTRACLASS = (
     "is the one-way form, and ICC(2) the two-way form for absolute agreement."
 )
 _CONGER = " * Conger's extension to more than two annotators."
+_BIASES = {
+    SAMPLING_BIAS: " Disputed items got further judgments, which biases these figures.",
+    SCREENED: " The items that were judged twice are unlike the rest.",
+}
 
 
 def markdown(agreement: Agreement) -> str:
@@ -59,7 +64,7 @@ def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
     parts = list(agreement.parts())
     who, rows = _who(parts), [(_name(p, agreement), *_main_cells(p)) for p in parts]
     header = ("Question", "Items", who.capitalize(), "Level", "Alpha", "Raw", "Unanimous")
-    yield PrintedTable(_MAIN.format(who), header, rows)
+    yield PrintedTable(_MAIN.format(who) + _biases(parts), header, rows)
 
     def kappas(p: QuestionAgreement) -> tuple[str, ...]:
         cohen = _kappa(p.cohen_kappa, p.conger_kappa)
@@ -71,7 +76,9 @@ def printed_tables(agreement: Agreement) -> Iterator[PrintedTable]:
         return _name(p, agreement), linear, quadratic, with_interval(p.gwet_ac2)
 
     header_of_kappas = ("Question", "Cohen's kappa", "Fleiss' kappa", "Gwet's AC1")
-    yield PrintedTable(_OTHERS + _footnote(parts), header_of_kappas, [kappas(p) for p in parts])
+    yield PrintedTable(
+        _OTHERS + _biases(parts) + _footnote(parts), header_of_kappas, [kappas(p) for p in parts]
+    )
     if ordered := [p for p in parts if p.gwet_ac2]:
         titles = ("Question", "Kappa, linear", "Kappa, quadratic", "AC2, quadratic")
         yield PrintedTable(_WEIGHTED + _footnote(ordered), titles, [weighted(p) for p in ordered])
@@ -115,6 +122,11 @@ def _correlations(part: QuestionAgreement) -> tuple[str, ...]:
 
 def _kappa(cohen: Estimate | None, conger: Estimate | None) -> str:
     return f"{with_interval(conger)}*" if conger else with_interval(cohen)
+
+
+def _biases(parts: list[QuestionAgreement]) -> str:
+    """The table travels without the notes."""
+    return "".join(words for note, words in _BIASES.items() if any(note in p.notes for p in parts))
 
 
 def _footnote(parts: list[QuestionAgreement]) -> str:

@@ -43,7 +43,7 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
             "the labels do not count them. Alpha does, so if they are copies it is too high. "
             "Leave them out to measure it."
         )
-    yield from sampling_notes(study, study.tally)
+    yield from sampling_notes(study)
     if not fit.converged and fit.parts:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "

@@ -75,7 +75,7 @@ def stated_assumptions(crowd: Crowd) -> Assumptions:
 
 def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assumptions:
     notes = [_BY_CHOICE] if study.choices else _if_lopsided(fit.parts[0].shares)
-    biases = sampling_notes(study, study.tally)
+    biases = sampling_notes(study)
     notes += [SCREENED] * (SCREENED in biases) + [UNDECIDED] * study.undecided
     notes += [_COPIES] * bool((fit.place == UNCOUNTED).any())
     if SAMPLING_BIAS in biases and not study.choices:
@@ -95,7 +95,7 @@ def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assum
             f"The pilot has {count(study.n_annotators, 'annotator')}. Plans with more judgments "
             "an item assume that you can find more people like them."
         )
-    if (checked := int(checked_items(study).sum())) and not study.choices:
+    if checked := int(checked_items(study).sum()):
         means = (
             f"Accuracy is the share of final labels that are right, going by the {checked:,} items "
             "of the pilot whose answers were checked."
@@ -103,9 +103,7 @@ def pilot_assumptions(study: Study, fit: Fit, alpha: Alpha, goal: Goal) -> Assum
         return Assumptions(means, tuple(notes))
     obstacle = None if fit.warm_up.beyond_chance else _NO_AGREEMENT
     lack = "Without gold labels, "
-    if study.choices:
-        lack = "With several choices, " if study.gold else lack
-    elif study.gold:
+    if study.gold:
         lack = (
             f"Gold labels can stand for the study only if at least {FEWEST_CHECKED} come from a "
             "random audit, or they cover most items and not just the disputes. Here "

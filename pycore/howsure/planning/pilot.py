@@ -88,7 +88,10 @@ def _choice_by_choice(
         whole, labels=tuple(study.labels[k] for k in used), choices=sets, label=label, gold={}
     )
 
-    items = _some_of(np.arange(study.n_items), study, _MOST_ITEMS // 4, rng)
+    # Without gold, a lone vote would pass for its own truth.
+    checked = checked_items(study)
+    telling = checked if checked.any() else study.per_item > 1
+    items = _some_of(np.flatnonzero(telling), study, _MOST_ITEMS // 4, rng)
     theirs, n = np.isin(study.item, items), len(fit.parts)
     item = np.searchsorted(items, study.item[theirs]) + len(items) * np.arange(n)[:, None]
     ticks = replace(
@@ -108,9 +111,8 @@ def _choice_by_choice(
         ticks, p, draw_team(ticks, depth, rng), performances, not fit.warm_up.weighs_votes
     )
     resampled = resample(whole, alpha, depth, rng)
-    return CrowdModel(
-        distances(whole), alpha, resampled, crowd, crowd, _unseen(fit), performances, n
-    )
+    unseen = 0 if checked.any() else _unseen(fit)
+    return CrowdModel(distances(whole), alpha, resampled, crowd, crowd, unseen, performances, n)
 
 
 def _unseen(fit: Fit) -> float:

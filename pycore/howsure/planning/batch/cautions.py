@@ -12,7 +12,7 @@ from howsure.wording import count
 _LITTLE = 0.01  # bits
 
 _ADAPTIVE_ALPHA = (
-    "These judgments go to the items that split people, so alpha on all the votes will be biased, "
+    "These judgments go to the items in most doubt, so alpha on all the votes will be biased, "
     "often upward. Report alpha from the first round or from a random sample."
 )
 

@@ -39,7 +39,7 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     whose = (plan.who,) * bool(plan.who) if has_others else None
     if finer := keys.finer_than(table, unit, whose, (plan.who, *plan.labels)):
         why = f'Rows of one item differ in "{finer}", so they may be different items.'
-        yield Objection(DOUBT, why, by_item)
+        yield Objection(DOUBT + (table.hint(finer) == "part"), why, by_item)
     has_finer_items = any(not table.follows(name, unit) for name in table.hinted("item"))
     for name in table.hinted("part") if has_others and not finer else ():
         if (
