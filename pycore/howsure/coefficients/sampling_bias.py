@@ -4,19 +4,16 @@ Hard items then weigh more, which lowers it. But chance disagreements are dilute
 agreements stand, which raises it. Checking only the items with a certain answer biases it too.
 """
 
-from itertools import compress
-
 import numpy as np
 
 from howsure.annotators.assignments import screeners
 from howsure.coefficients.kappas import percent_agreement
 from howsure.coefficients.krippendorff import alpha
-from howsure.data.cells import quoted
 from howsure.data.column import occurrence
 from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
 from howsure.stats.arrays import Bools, Floats, Ints
-from howsure.wording import figure, precise_percent
+from howsure.wording import count, figure, precise_percent
 
 SAMPLING_BIAS = (
     "The disputed items have more judgments than the others, as when more are collected where "
@@ -42,8 +39,8 @@ def first_round(study: Study) -> list[str]:
     """Its figures in words, if it came in files of its own or from people of its own."""
     how, first = "By each item's first file alone", _from_first_files(study)
     if first is None and (late := _tie_breakers(study)).any():
-        names = quoted(compress(study.annotators, late))
-        how, first = f"Without {names}, who judged only disputed items", ~late[study.annotator]
+        who = count(int(late.sum()), "annotator")  # not by name, as this goes into papers
+        how, first = f"Without the {who} who judged only disputed items", ~late[study.annotator]
     if first is None:
         return []
     own, raw = alpha(part := study.keep(first)), percent_agreement(part.tally).value

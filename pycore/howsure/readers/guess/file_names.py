@@ -18,7 +18,7 @@ _BATCH = (
     r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d|\d+-[1-9]\d+)"
     r"(?=$|[\s_-])"
 )
-SPLITS = names.set_of("train training dev val valid validation test")
+_SPLITS = names.set_of("train training dev val valid validation test")
 
 
 def called(sheets: Sequence[Sheet]) -> list[str]:
@@ -89,7 +89,7 @@ def _shortened(full: list[str]) -> list[str]:
 def check_splits(parts: Mapping[str, Part]) -> None:
     """Whether a training set and a test set each count their items from 1."""
     topics = _topics(parts)
-    splits = {name: own for name, own in topics.items() if fold(own) in SPLITS}
+    splits = {name: own for name, own in topics.items() if fold(own) in _SPLITS}
     if len({*splits.values()}) < 2 or any(parts[n].judgments.texts for n in splits):
         return
     first, *others = splits

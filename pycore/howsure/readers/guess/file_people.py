@@ -52,15 +52,18 @@ def _check_strangers(files: Mapping[str, Part]) -> None:
         return all(names.hint(word.removesuffix("s")) in ("item", "id", "text") for word in words)
 
     words = {name: {*names.words(own.sheet.stem)} for name, own in files.items()}
-    # Someone may have left the name of the template as it was.
-    is_unsigned = {n: all(own <= other for other in words.values()) for n, own in words.items()}
-    odd = [n for n, own in files.items() if is_nobodys(own.plan.called) and not is_unsigned[n]]
+    unsigned = _shared(words.values())  # someone may have left the template's name as it was
+    odd = [n for n, own in files.items() if is_nobodys(own.plan.called) and words[n] != unsigned]
     if odd and len({own.plan.called for name, own in files.items() if name not in odd}) > len(odd):
         why = f"{quoted(odd, 3)} is not named like the annotators beside it, and may be none."
         uses = (
             {name: {"treat_as": use} for name in odd} for use in ("nothing", "gold", "annotator")
         )
         raise Unsure(why, ({"only_for": own} for own in uses))
+
+
+def _shared(words: Collection[set[str]]) -> set[str]:
+    return set.intersection(*words) if words else set()
 
 
 def _check_grid(files: Mapping[str, Part]) -> None:
@@ -139,6 +142,7 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
     teams = [{*own.annotator.values} - {""} for own in tables]
     people = sorted(set[str]().union(*teams))[:_MOST_PEOPLE] if teams[1:] else []
     words = {name: {*names.own_words(name)} for name in people if not is_model(name)}
+    everyones = _shared(words.values())
     same: dict[str, str] = {}
 
     def items_of(name: str) -> set[str]:
@@ -151,13 +155,12 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
             continue
         if any({short, long} <= own for own in teams):
             continue
-        is_everyones = all(these & those <= own for own in words.values())
         may_go_on = (
             (these < those and _spelled(those - these))
             or these & those & names.GIVEN_NAMES
             or (short[2:] and long.startswith(short) and long.isalpha())
         )
-        if _are_versions(these, those, is_everyones) or (
+        if _are_versions(these, those, everyones) or (
             may_go_on and items_of(short).isdisjoint(items_of(long))
         ):
             same.setdefault(long, same.get(short, short))
@@ -168,12 +171,12 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
         raise Unsure(why, [{"join": same}, apart, apart | {"exclude": list(same)}])
 
 
-def _are_versions(these: set[str], those: set[str], is_everyones: bool) -> bool:
+def _are_versions(these: set[str], those: set[str], everyones: set[str]) -> bool:
     """As "coder 1" and "coder 1 final", or "Ben old" and "Ben 2", but not two numbered coders."""
     shared, more = these & those, _spelled(these ^ those)
     if these < those and more:
         return more <= _VERSIONS or bool(shared & names.GIVEN_NAMES)
-    is_named = not all(map(_is_role, _spelled(shared - _NOBODYS))) and not is_everyones
+    is_named = not all(map(_is_role, _spelled(shared - _NOBODYS))) and shared != everyones
     if more:
         return more <= _VERSIONS and (is_named or any(map(str.isdigit, shared)))
     are_numbered = all(map(str.isdigit, (these ^ those) - {"v"}))
