@@ -63,3 +63,15 @@ def test_the_figures_without_a_tie_breaker_are_given(gap):
     assert f"Without the 1 annotator who judged only disputed items, alpha is {alone:.3f}" in notes
     assert "coder 2" not in notes
     assert "biases these figures" in markdown(found)
+
+
+@pytest.mark.parametrize(("shift", "noise"), [(-20, 10), (0, 25)])
+def test_a_third_rater_who_differs_on_a_fixed_share_follows_no_disputes(shift, noise):
+    rng = np.random.default_rng(0)
+    said = rng.normal(50, 20, (600, 1)) + rng.normal([0, 0, shift], [10, 10, noise], (600, 3))
+    rows = [
+        (item, f"coder {j}", own[j])
+        for item, own in enumerate(said.round(1).tolist())
+        for j in range(2 + (item < 300))
+    ]
+    assert "disputed" not in " ".join(howsure.agreement(rows).questions[0].notes)

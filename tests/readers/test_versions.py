@@ -75,10 +75,20 @@ def test_a_file_that_only_grew_or_goes_on_is_not_asked_about():
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("week2", "week10"), ("ana", "ana (1)"), ("week1_final", "week2")]
+    ("old", "new"),
+    [
+        ("week2", "week10"),
+        ("ana", "ana (1)"),
+        ("week1_final", "week2"),
+        ("labels_backup_2024-01-05", "labels"),
+        ("raw_v1", "final_v2"),
+        ("round1_raw", "round1_corrected"),
+        ("labels_v1", "labels_final"),
+        ("labels_v2_old", "labels_v2"),
+    ],
 )
 @pytest.mark.parametrize("held", ["folder", "zip", "dropped"])
-def test_the_later_of_two_answers_is_in_the_file_with_the_higher_number(old, new, held, tmp_path):
+def test_the_later_of_two_answers_is_in_the_file_that_is_named_later(old, new, held, tmp_path):
     changed = ANSWERS | {FIRST: "neutral" if ANSWERS[FIRST] != "neutral" else "positive"}
     files = [table(long_rows(own), f"work/{n}.csv") for n, own in ((new, changed), (old, ANSWERS))]
     (tmp_path / "work").mkdir()
@@ -162,7 +172,9 @@ def test_the_file_that_the_coders_were_given_is_asked_about(name):
     assert offered(files, "not named like")[0] == {"label": ANSWERS}
 
 
-@pytest.mark.parametrize("header", ["topic (pick one)", "theme", "topic_ben"])
+@pytest.mark.parametrize(
+    "header", ["topic (pick one)", "Topic [a/s/n]", "topic label", "theme", "topic_ben"]
+)
 @pytest.mark.parametrize("team", [PEOPLE, PEOPLE[:2]])
 def test_a_header_that_one_coder_edited_loses_no_answers(header, team):
     asked = synthetic(people=team), synthetic(("arts", "sport", "news"), people=team, seed=1)
@@ -252,3 +264,11 @@ def test_a_header_with_one_more_word_may_ask_something_else():
 def test_a_master_in_a_folder_of_its_own_is_no_coder():
     named = {f"{who}/labels": (ANSWERS, who) for who in PEOPLE}
     assert one(folder(named | {"master/master": (synthetic(n_items=40, seed=5), "ana")})) == ANSWERS
+
+
+def test_a_coder_who_sent_all_batches_in_one_file_is_no_merged_file():
+    named = {"cho/all": (ANSWERS, "cho")}
+    for n in range(3):
+        batch = {key: own for key, own in ANSWERS.items() if key[0] in items_of(ANSWERS)[n::3]}
+        named |= {f"{who}/b{n}": (batch, who) for who in PEOPLE if who != "cho"}
+    assert one(folder(named)) == ANSWERS

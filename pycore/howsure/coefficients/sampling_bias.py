@@ -38,9 +38,10 @@ def sampling_notes(study: Study) -> list[str]:
 def first_round(study: Study) -> list[str]:
     """Its figures in words, if it came in files of its own or from people of its own."""
     how, first = "By each item's first file alone", _from_first_files(study)
-    if first is None and (late := _tie_breakers(study)).any():
-        who = count(int(late.sum()), "annotator")  # not by name, as this goes into papers
-        how, first = f"Without the {who} who judged only disputed items", ~late[study.annotator]
+    if first is None and not _follows_disputes(study.keep(early := _before_latecomers(study))):
+        # They are not named, since this goes into papers.
+        who = count(len(np.unique(study.annotator[~early])), "annotator")
+        how, first = f"Without the {who} who judged only disputed items", early
     if first is None:
         return []
     own, raw = alpha(part := study.keep(first)), percent_agreement(part.tally).value
@@ -53,16 +54,16 @@ def first_round(study: Study) -> list[str]:
     ]
 
 
-def _tie_breakers(study: Study) -> Bools:
-    """(annotators,): those who came only after the first round, if they are all who did."""
-    if study.anonymous:
-        return np.zeros(0, np.bool_)
-    is_followed_up = (study.per_item > study.per_item.min())[study.item]
-    late: Bools = np.bincount(study.annotator, is_followed_up) >= _NEARLY_ALL * study.per_annotator
-    if late.all() or not late.any():
-        return late & False
-    rest = study.keep(~late[study.annotator])
-    return late & (rest.n_items == study.n_items and not _follows_disputes(rest))
+def _before_latecomers(study: Study) -> Bools:
+    """(judgments,): all but those of people who only joined items that two others had judged."""
+    n = study.per_item
+    if not study.anonymous and (n > 1).any():
+        is_extra = (n > n[n > 1].min())[study.item]
+        late = np.bincount(study.annotator, is_extra) >= _NEARLY_ALL * study.per_annotator
+        early: Bools = ~late[study.annotator]
+        if (np.bincount(study.item, early) >= n.clip(max=2)).all():
+            return early
+    return np.ones(study.n_judgments, np.bool_)
 
 
 def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
@@ -109,10 +110,13 @@ def _from_first_files(study: Study) -> Bools | None:
 
 def _follows_disputes(study: Study) -> bool:
     """Whether items with more judgments are more disputed, noticeably and beyond chance."""
+    sizes = study.per_item[study.per_item > 1]
+    if not len(sizes) or not np.ptp(sizes):
+        return False
+    # A harsh third rater makes disputes, and was not called in for them.
+    study = study if (early := _before_latecomers(study)).all() else study.keep(early)
     votes = study.tally
     n = votes.size[votes.compared]
-    if not len(n) or not np.ptp(n):
-        return False
     ways = [(1 - votes.agreement[votes.compared], 1 - np.square(votes.pairable / n.sum()).sum())]
     if is_ordered(study):  # on a fine scale nearly all differ, and only a wide gap is followed up
         place = positions(study)[study.label]
@@ -120,7 +124,7 @@ def _follows_disputes(study: Study) -> bool:
         ways.append(((squares - sums**2 / n) / (n - 1), place.var()))
 
     def is_pulled(disagreement: Floats, by_chance: float) -> bool:
-        pull = (n / n.mean() - 1) * (disagreement - disagreement.mean())
+        pull = (sizes / sizes.mean() - 1) * (disagreement - disagreement.mean())
         se = pull.std() / np.sqrt(len(n))
         return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))
 

@@ -166,14 +166,15 @@ def _in_order(sources: Iterable[FileLike]) -> Iterator[FileLike]:
         yield from sorted(run, key=lambda own: _oldest_first(path(own)[1:]))
 
 
-def _oldest_first(path: Sequence[str]) -> tuple[int, list[tuple[str, str]]]:
-    """Later answers count: week2 comes before week10, ana before "ana (1)", and `old/` first.
+def _oldest_first(path: Sequence[str]) -> tuple[int, list[str], int, list[str]]:
+    """Later answers count: `old/` comes first, week2 before week10, and ana before "ana (1)".
 
-    A number says more than a word, since week1_final is older than week2.
+    A word after a number tells only within that number, since week1_final is older than week2.
     """
-    is_numbered = any(map(str.isdigit, "".join(path)))
-    by_name = [(natural(names.stem(own)), natural(own.rpartition(".")[0] or own)) for own in path]
-    return 0 if is_numbered else names.age(path), by_name
+    lead = re.split(r"\d", "/".join(path))[0]
+    unmarked = ((w for w in names.words(names.stem(own)) if not names.age([w])) for own in path)
+    whole = [natural(own.rpartition(".")[0] or own) for own in path]
+    return names.age([lead]), [natural(" ".join(own)) for own in unmarked], names.age(path), whole
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -76,7 +76,9 @@ def _sums_up(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
         return True
     folder, others = sheet.origin.path[:-1], [own for own in sheets if own is not sheet]
     sizes = Counter(s.origin.path[:-1] for s in others if len(s.origin.path) == len(folder) + 1)
-    may_be_people = max(sizes.values(), default=0) < 3
+    may_be_people = max(sizes.values(), default=0) < 3 or all(
+        own and names.is_person(own[-1]) for own in sizes
+    )
     is_final = not names.AGGREGATE_FILES.isdisjoint(names.words("".join(folder[-1:])))
     if len(sizes) > 1 and (sizes[folder] or (may_be_people and not is_final)):
         others = [own for own in others if own.origin.path[:-1] == folder]

@@ -1,5 +1,6 @@
 """Which tables belong together, and what their columns are called in common."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -10,6 +11,8 @@ from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import agreement, alike, as_values
 from howsure.readers.plan import PLAIN_QUESTION
 from howsure.readers.sheet import Sheet
+
+_HOW_TO_ANSWER = names.GENERIC | names.set_of("is has yes no y n or true false")
 
 
 def are_kin(first: Profile, other: Profile) -> bool:
@@ -100,7 +103,10 @@ def _reworded(table: Profile, model: Profile) -> dict[str, str]:
         if other not in model.answer_like() or not alike(table.scale(name), model.scale(other)):
             continue
         fewer, more = sorted(({*names.words(n)} for n in (name, other)), key=len)
-        is_annotated = len({names.key(n.partition("(")[0]) for n in (name, other)}) == 1
+        is_annotated = fewer < more and (
+            all(word in _HOW_TO_ANSWER or word.isdigit() for word in more - fewer)
+            or len({names.key(re.split(r"[(\[?]", n)[0]) for n in (name, other)}) == 1
+        )
         may_differ = fewer < more or not asks_more  # as severe_toxic and toxic
         if is_annotated or (
             not may_differ and _agreement({table: name, model: other}) > CLEAR_AGREEMENT

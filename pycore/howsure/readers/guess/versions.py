@@ -89,8 +89,9 @@ def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
 
 
 def _rise(earlier: Sheet, later: Sheet) -> int:
-    """By how much the later one is named newer, unless their numbers differ and say more."""
-    if re.findall(r"\d+", earlier.name) != re.findall(r"\d+", later.name):
+    """By how much the later one is named newer, unless a number first tells them apart."""
+    pairs = zip(*(names.words(" ".join(s.origin.path)) for s in (earlier, later)), strict=False)
+    if next((one + other for one, other in pairs if one != other), "").isdigit():
         return 0
     return names.age(later.origin.path) - names.age(earlier.origin.path)
 
