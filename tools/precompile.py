@@ -21,7 +21,8 @@ UNUSED = re.compile(
     | (logging/(config|handlers)|urllib/(request|robotparser))\.py$
     | (argparse|_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|mimetypes|optparse
         |pdb|pickletools|poplib|profile|pstats|pydoc|smtplib|bdb|configparser|modulefinder
-        |plistlib|socketserver|trace|wave)\.py$
+        |plistlib|socketserver|trace|wave|cmd|compileall|cProfile|filecmp|fileinput|getpass|netrc
+        |pty|pyclbr|sched|shelve|symtable|tabnanny|timeit|tty|zipapp)\.py$
     """,
     re.VERBOSE,
 )
