@@ -60,7 +60,7 @@ def test_the_figures_without_a_tie_breaker_are_given(gap):
     found = howsure.agreement(rows)
     alone = howsure.agreement(rows, exclude=["coder 2"]).questions[0].alpha.value
     notes = " ".join(found.questions[0].notes)
-    assert f"Without the 1 annotator who judged only disputed items, alpha is {alone:.3f}" in notes
+    assert f"Without the 1 annotator who gave the further judgments, alpha is {alone:.3f}" in notes
     assert "coder 2" not in notes
     assert "biases these figures" in markdown(found)
 

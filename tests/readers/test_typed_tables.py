@@ -296,3 +296,15 @@ def test_a_sheet_without_a_header_may_go_on_with_the_same_people():
     assert offered(workbook({"one": rows[:21], "two": rows[21:]}), "no header")[0] == {
         "label": answers
     }
+
+
+@pytest.mark.parametrize("examples", [["EXAMPLE"], ["Example 1", "Example 2"], ["e.g."]])
+def test_a_templates_examples_are_no_items(examples):
+    header, *rows = wide_rows(TONE)
+    filled = [(name, *["positive"] * len(PEOPLE)) for name in examples]
+    assert one(table([header, *filled, *rows])) == TONE
+
+
+def test_items_that_are_all_called_example_are_kept():
+    named = {(f"example {ITEMS.index(item)}", who): own for (item, who), own in TONE.items()}
+    assert one(table(wide_rows(named))) == named

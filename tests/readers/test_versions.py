@@ -82,6 +82,8 @@ def test_a_file_that_only_grew_or_goes_on_is_not_asked_about():
         ("week1_final", "week2"),
         ("labels_backup_2024-01-05", "labels"),
         ("raw_v1", "final_v2"),
+        ("labels_final_v1", "labels_v2"),
+        ("week1_annotations", "week1_corrections"),
         ("round1_raw", "round1_corrected"),
         ("labels_v1", "labels_final"),
         ("labels_v2_old", "labels_v2"),
@@ -246,12 +248,13 @@ def test_two_teams_questions_on_one_scale_stay_apart():
     assert by_question(files) == asked
 
 
-def test_a_header_with_one_more_word_may_ask_something_else():
+@pytest.mark.parametrize("header", ["severe_toxic", "no toxic", "toxic_2"])
+def test_a_header_with_one_more_word_may_ask_something_else(header):
     said = synthetic(("yes", "no"), n_items=40)
     files = [
         table(
             [
-                ("id", "tone", "severe_toxic" if who == "cho" else "toxic"),
+                ("id", "tone", header if who == "cho" else "toxic"),
                 *((item, ANSWERS[item, who], said[item, who]) for item in items_of(said)),
             ],
             f"{who}.csv",

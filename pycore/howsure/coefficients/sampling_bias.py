@@ -41,7 +41,7 @@ def first_round(study: Study) -> list[str]:
     if first is None and not _follows_disputes(study.keep(early := _before_latecomers(study))):
         # They are not named, since this goes into papers.
         who = count(len(np.unique(study.annotator[~early])), "annotator")
-        how, first = f"Without the {who} who judged only disputed items", early
+        how, first = f"Without the {who} who gave the further judgments", early
     if first is None:
         return []
     own, raw = alpha(part := study.keep(first)), percent_agreement(part.tally).value

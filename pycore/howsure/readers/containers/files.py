@@ -166,15 +166,18 @@ def _in_order(sources: Iterable[FileLike]) -> Iterator[FileLike]:
         yield from sorted(run, key=lambda own: _oldest_first(path(own)[1:]))
 
 
-def _oldest_first(path: Sequence[str]) -> tuple[int, list[str], int, list[str]]:
+def _oldest_first(path: Sequence[str]) -> tuple[int, str, int, list[str]]:
     """Later answers count: `old/` comes first, week2 before week10, and ana before "ana (1)".
 
-    A word after a number tells only within that number, since week1_final is older than week2.
+    "final" tells only among files of one number, since week1_final is older than week2.
     """
-    lead = re.split(r"\d", "/".join(path))[0]
-    unmarked = ((w for w in names.words(names.stem(own)) if not names.age([w])) for own in path)
+    words = [word for own in path for word in names.words(names.stem(own))]
+    tier = names.age(words)
+    if numbers := [n for n, word in enumerate(words) if word.isdigit()]:
+        tier, words = min(names.age(words[: numbers[0]]), 0), words[: numbers[-1] + 1]
+    series = " ".join(word for word in words if not names.age([word]))
     whole = [natural(own.rpartition(".")[0] or own) for own in path]
-    return names.age([lead]), [natural(" ".join(own)) for own in unmarked], names.age(path), whole
+    return tier, natural(series), names.age(path), whole
 
 
 def _parts(name: str) -> tuple[str, ...]:

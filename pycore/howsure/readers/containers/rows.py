@@ -1,5 +1,6 @@
 """Rows, records or columns to a sheet, without the lines that are no data."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,6 +21,8 @@ from howsure.readers.sheet import Origin, Sheet
 from howsure.stats.arrays import Bools, Ints
 
 BATCH = 200  # rows at a time: too few to wake the garbage collector, which would walk every id
+_EXAMPLE = re.compile(r"(example|e\.g\.?)[\s_#-]*\d?:?")
+_MOST_EXAMPLES = 5
 
 
 Block = Sequence[Sequence[str]]  # some rows, by column
@@ -46,7 +49,7 @@ def from_rows(
         lines_were = "line was" if skipped == 1 else f"{skipped} lines were"
         sheet = replace(sheet, notes=(f"The first {lines_were} read as a heading, not as data.",))
     sheet = _without_subheader(without_footer(replace(sheet, first_line=start + 1)))
-    return without_subtotals(filled_down(sheet))
+    return without_subtotals(_without_examples(filled_down(sheet)))
 
 
 def from_records(origin: Origin, records: Iterable[dict[Any, Any]]) -> Sheet:
@@ -199,6 +202,21 @@ def _without_subheader(sheet: Sheet) -> Sheet:
     if is_rule or (len(sheet) > 5 and _first_row_explains(columns)):
         return sheet.without(sheet.lines == sheet.lines[0], "a second row of the header")
     return sheet
+
+
+def _without_examples(sheet: Sheet) -> Sheet:
+    """A template comes with these filled in above its numbered rows, so all would agree on them."""
+    if len(sheet) < 3 * _MOST_EXAMPLES:
+        return sheet
+    ids = next(iter(sheet.raw.values()))
+    top = ids.take(np.arange(3 * _MOST_EXAMPLES))
+    are_examples = top.where(lambda cell: bool(_EXAMPLE.fullmatch(fold(cell))))
+    if not 0 < (n := int(are_examples.argmin())) <= _MOST_EXAMPLES or are_examples[n:].any():
+        return sheet
+    below = top.take(~are_examples)
+    if below.repeats or not all(own[-1:].isdigit() and "example" not in fold(own) for own in below):
+        return sheet
+    return sheet.without(np.arange(len(sheet)) < n, "an example")
 
 
 def _first_row_explains(columns: list[Column]) -> bool:

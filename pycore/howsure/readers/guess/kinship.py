@@ -12,7 +12,7 @@ from howsure.readers.guess.scales import agreement, alike, as_values
 from howsure.readers.plan import PLAIN_QUESTION
 from howsure.readers.sheet import Sheet
 
-_HOW_TO_ANSWER = names.GENERIC | names.set_of("is has yes no y n or true false")
+_POLES = names.set_of("yes no y n true false")
 
 
 def are_kin(first: Profile, other: Profile) -> bool:
@@ -103,16 +103,19 @@ def _reworded(table: Profile, model: Profile) -> dict[str, str]:
         if other not in model.answer_like() or not alike(table.scale(name), model.scale(other)):
             continue
         fewer, more = sorted(({*names.words(n)} for n in (name, other)), key=len)
-        is_annotated = fewer < more and (
-            all(word in _HOW_TO_ANSWER or word.isdigit() for word in more - fewer)
-            or len({names.key(re.split(r"[(\[?]", n)[0]) for n in (name, other)}) == 1
-        )
-        may_differ = fewer < more or not asks_more  # as severe_toxic and toxic
-        if is_annotated or (
-            not may_differ and _agreement({table: name, model: other}) > CLEAR_AGREEMENT
+        is_bracketed = len({names.key(re.split(r"[(\[]", n)[0]) for n in (name, other)}) == 1
+        may_be_same = is_bracketed if fewer < more else asks_more  # unlike severe_toxic and toxic
+        if (fewer < more and _says_how(more - fewer)) or (
+            may_be_same and _agreement({table: name, model: other}) > CLEAR_AGREEMENT
         ):
             found |= {} if _has_raters_beside(table, name) else {name: other}
     return found
+
+
+def _says_how(words: set[str]) -> bool:
+    """Whether they name both ends of a scale, or nothing. One "no" turns the question round."""
+    ends = {word for word in words if word in _POLES or word.isdigit()}
+    return len(ends) != 1 and words - ends <= names.GENERIC | {"is", "has", "or", "to"}
 
 
 def _agreement(columns: Mapping[Profile, str]) -> float:

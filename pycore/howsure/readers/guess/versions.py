@@ -89,10 +89,11 @@ def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
 
 
 def _rise(earlier: Sheet, later: Sheet) -> int:
-    """By how much the later one is named newer, unless a number first tells them apart."""
-    pairs = zip(*(names.words(" ".join(s.origin.path)) for s in (earlier, later)), strict=False)
-    if next((one + other for one, other in pairs if one != other), "").isdigit():
-        return 0
+    """By how much the later one is named newer. Within one series, its number says more."""
+    (series, before), (other, after) = _series(earlier), _series(later)
+    steps = [new - old for old, new in zip(before, after, strict=False) if new != old]
+    if series == other and steps:
+        return -(steps[0] < 0 and later.origin.found)
     return names.age(later.origin.path) - names.age(earlier.origin.path)
 
 
@@ -102,11 +103,14 @@ def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
         return False  # as "ana (1).csv" before ana.csv, where the alphabet puts it
     if "copy" in names.words(later.origin.path[-1]):  # kept to be safe, or made to be edited
         return False
-    paths = (re.sub(_HASH, "", " ".join(map(names.stem, s.origin.path))) for s in (earlier, later))
-    spelled = {
-        tuple(w for w in names.words(own) if w.isalpha() and w not in _MARKS) for own in paths
-    }
-    return len(spelled) == 1 or not later.origin.found
+    return _series(earlier)[0] == _series(later)[0] or not later.origin.found
+
+
+def _series(sheet: Sheet) -> tuple[list[str], list[int]]:
+    """The words that all its versions share, and its numbers."""
+    words = names.words(re.sub(_HASH, "", " ".join(map(names.stem, sheet.origin.path))))
+    spelled = [word for word in words if word.isalpha() and word not in _MARKS]
+    return spelled, [int(word) for word in words if word.isdecimal()]
 
 
 def _overlaps(judgments: Judgments, join: Mapping[str, str]) -> Iterator[_Overlap]:
