@@ -164,7 +164,8 @@ def test_the_write_up_follows_the_filter_and_the_command_follows_the_work(user, 
     user.field("Keep").select_option("unanimous")
     expect(user.main).to_contain_text("on which two or more annotators were unanimous")
     user.go("Overview")
-    other = small.read_text().replace("rater", "other").encode()
+    # Only a part, since the very same answers would be asked about as a copy.
+    other = "\n".join(small.read_text().replace("rater", "other").splitlines()[:300]).encode()
     user.field("Add files").set_input_files(
         {"name": small.name, "mimeType": "text/csv", "buffer": other}
     )
