@@ -12,4 +12,5 @@ def record(cls: type[T]) -> type[T]:
 
     A frozen one compiles six methods on import, and that was a tenth of a short run.
     """
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made from the signature, which is slow
     return dataclass(cls, eq=False, repr=False)

@@ -37,14 +37,14 @@ def sampling_notes(study: Study) -> list[str]:
 
 def first_round(study: Study) -> list[str]:
     """Its figures in words, if it came in files of its own or from people of its own."""
-    how, first = "By each item's first file alone", _from_first_files(study)
-    if first is None and not _follows_disputes(study.keep(early := _before_latecomers(study))):
-        # They are not named, since this goes into papers.
-        who = count(len(np.unique(study.annotator[~early])), "annotator")
-        how, first = f"Without the {who} who gave the further judgments", early
-    if first is None:
+    if (first := _from_first_files(study)) is not None:
+        how, part = "By each item's first file alone", study.keep(first)
+    elif _follows_disputes(part := _without_latecomers(study)):
         return []
-    own, raw = alpha(part := study.keep(first)), percent_agreement(part.tally).value
+    else:  # they are not named, since this goes into papers
+        who = count(study.n_annotators - part.n_annotators, "annotator")
+        how = f"Without the {who} who gave the further judgments"
+    own, raw = alpha(part), percent_agreement(part.tally).value
     if own.value is None or own.low is None or own.high is None or raw is None:
         return []
     value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
@@ -54,16 +54,16 @@ def first_round(study: Study) -> list[str]:
     ]
 
 
-def _before_latecomers(study: Study) -> Bools:
-    """(judgments,): all but those of people who only joined items that two others had judged."""
+def _without_latecomers(study: Study) -> Study:
+    """Without the people who only joined items that two others had judged."""
     n = study.per_item
-    if not study.anonymous and (n > 1).any():
-        is_extra = (n > n[n > 1].min())[study.item]
-        late = np.bincount(study.annotator, is_extra) >= _NEARLY_ALL * study.per_annotator
-        early: Bools = ~late[study.annotator]
-        if (np.bincount(study.item, early) >= n.clip(max=2)).all():
-            return early
-    return np.ones(study.n_judgments, np.bool_)
+    if study.anonymous or not (n > 1).any():
+        return study
+    is_extra = (n > n[n > 1].min())[study.item]
+    late = np.bincount(study.annotator, is_extra) >= _NEARLY_ALL * study.per_annotator
+    early = ~late[study.annotator]
+    are_spare = late.any() and (np.bincount(study.item, early) >= n.clip(max=2)).all()
+    return study.keep(early) if are_spare else study
 
 
 def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
@@ -114,7 +114,7 @@ def _follows_disputes(study: Study) -> bool:
     if not len(sizes) or not np.ptp(sizes):
         return False
     # A harsh third rater makes disputes, and was not called in for them.
-    study = study if (early := _before_latecomers(study)).all() else study.keep(early)
+    study = _without_latecomers(study)
     votes = study.tally
     n = votes.size[votes.compared]
     ways = [(1 - votes.agreement[votes.compared], 1 - np.square(votes.pairable / n.sum()).sum())]

@@ -98,10 +98,11 @@ GENERIC = _LABEL | set_of("""annotated instances user state export exported data
 GOLD_FILES = _GOLD | set_of("key audit known control controls solution solutions")
 SURE_MERGED = _SURE_AGGREGATE | set_of("merged combined")
 AGGREGATE_FILES = SURE_MERGED | set_of("final all master")
-NEWER = set_of("""final new revised updated corrected fixed redo latest edited done recheck retest
+_NEWER = set_of("""final new revised updated corrected fixed redo latest edited done recheck retest
     again resent after post correction corrections fixes""")
-OLDER = set_of("""old backup bak archive archived raw draft initial original orig pilot wip
+_OLDER = set_of("""old backup bak archive archived raw draft initial original orig pilot wip
     inprogress before pre""")
+AGES = _NEWER | _OLDER
 ASIDE_FILES = set_of("""readme instruction instructions codebook guideline guidelines legend notes
     summary config configuration settings log logs manifest package license requirements""")
 _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson")
@@ -316,4 +317,4 @@ def is_aside(path: tuple[str, ...]) -> bool:
 
 def age(path: Iterable[str]) -> int:
     """Lower for a file or folder that is called old, and higher for one that is called new."""
-    return sum((word in NEWER) - (word in OLDER) for part in path for word in words(part))
+    return sum((word in _NEWER) - (word in _OLDER) for part in path for word in words(part))

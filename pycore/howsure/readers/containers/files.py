@@ -175,7 +175,7 @@ def _oldest_first(path: Sequence[str]) -> tuple[int, str, int, list[str]]:
     tier = names.age(words)
     if numbers := [n for n, word in enumerate(words) if word.isdigit()]:
         tier, words = min(names.age(words[: numbers[0]]), 0), words[: numbers[-1] + 1]
-    series = " ".join(word for word in words if not names.age([word]))
+    series = " ".join(word for word in words if word not in names.AGES)
     whole = [natural(own.rpartition(".")[0] or own) for own in path]
     return tier, natural(series), names.age(path), whole
 

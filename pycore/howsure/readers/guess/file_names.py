@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 
 from howsure.data.cells import fold, quoted
@@ -13,7 +13,7 @@ from howsure.readers.plan import FILE
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 
-SEPARATOR = r"([\s_-]+)"
+_SEPARATOR = r"([\s_-]+)"
 _BATCH = (
     r"(?i)(^|[\s_-]+)((week|batch|part|round|day|v)[\s_-]?\d+|\d{4}-?\d\d-?\d\d|\d+-[1-9]\d+)"
     r"(?=$|[\s_-])"
@@ -50,7 +50,7 @@ def called(sheets: Sequence[Sheet]) -> list[str]:
 def _without_topics(short: list[str], sheets: Sequence[Sheet]) -> list[str]:
     """`bart_ian` and `pegasus_ian` are both by `ian`, if the other word tells the items shown,
     or everyone has a file for each."""
-    cut = [re.split(SEPARATOR, name)[::2] for name in short]
+    cut = [pieces_of(name) for name in short]
     if {*map(len, cut)} != {2}:
         return short
     for topics, people in permutations(zip(*cut, strict=True)):
@@ -74,9 +74,9 @@ def _items_shown(sheet: Sheet) -> frozenset[str]:
 def _shortened(full: list[str]) -> list[str]:
     """`labels_A_week1` and `labels_B_week2` as `A` and `B`."""
     short = [re.sub(_BATCH, "", name).strip(" _-") for name in full]
-    pieces = [re.split(SEPARATOR, name) for name in (short if all(short) else full)]
+    pieces = [re.split(_SEPARATOR, name) for name in (short if all(short) else full)]
     if all(fold("".join(own)) == fold("".join(pieces[0])) for own in pieces):
-        pieces = [re.split(SEPARATOR, name) for name in full]
+        pieces = [re.split(_SEPARATOR, name) for name in full]
     for end in (-1, 0):
         while all(len(own) > 2 and own[end] == pieces[0][end] for own in pieces):
             rest = [own[:-2] if end else own[2:] for own in pieces]
@@ -135,8 +135,17 @@ def _topics(parts: Mapping[str, Part]) -> dict[str, str]:
     """What is left of each table's path, without whose it is and what all paths say."""
     own = {}
     for name, part in parts.items():
-        whose = re.split(SEPARATOR, fold(part.plan.called)) if part.plan.who == FILE else []
+        whose = re.split(_SEPARATOR, fold(part.plan.called)) if part.plan.who == FILE else []
         path = " ".join(map(names.stem, part.sheet.origin.path))
-        own[name] = [word for word in re.split(SEPARATOR, path)[::2] if fold(word) not in whose]
-    common = set.intersection(*map(set, own.values())) if own else set()
+        own[name] = [word for word in pieces_of(path) if fold(word) not in whose]
+    common = in_all(own.values())
     return {name: " ".join(w for w in words if w not in common) for name, words in own.items()}
+
+
+def pieces_of(name: str) -> list[str]:
+    """As they are written, between spaces, dashes and underscores."""
+    return re.split(_SEPARATOR, name)[::2]
+
+
+def in_all(words: Collection[Iterable[str]]) -> set[str]:
+    return set.intersection(*map(set, words)) if words else set()

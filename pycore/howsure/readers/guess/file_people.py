@@ -10,7 +10,7 @@ from howsure.data.judgments import Judgments
 from howsure.readers import names
 from howsure.readers.guess.annotators import is_model
 from howsure.readers.guess.columns import CLEAR_AGREEMENT
-from howsure.readers.guess.file_names import SEPARATOR
+from howsure.readers.guess.file_names import in_all, pieces_of
 from howsure.readers.guess.scales import agreement, as_values, is_numeric
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import ReadOptions
@@ -20,11 +20,10 @@ from howsure.readers.reshape import Part
 _MOST_PEOPLE = 200
 _MONTHS = """january february march april june july august september october november december feb
     mar apr jul aug sep oct nov dec"""
-_VERSIONS = names.NEWER | names.OLDER | names.set_of(_MONTHS) | {"copy"}
+_VERSIONS = names.AGES | names.set_of(_MONTHS) | {"copy"}
 _NOBODYS = (
     names.GENERIC
-    | names.NEWER
-    | names.OLDER
+    | names.AGES
     | names.DESIGN
     | names.set_of("train training test template example sample baseline source keyword annotate")
 )
@@ -52,7 +51,7 @@ def _check_strangers(files: Mapping[str, Part]) -> None:
         return all(names.hint(word.removesuffix("s")) in ("item", "id", "text") for word in words)
 
     words = {name: {*names.words(own.sheet.stem)} for name, own in files.items()}
-    unsigned = _shared(words.values())  # someone may have left the template's name as it was
+    unsigned = in_all(words.values())  # someone may have left the template's name as it was
     odd = [n for n, own in files.items() if is_nobodys(own.plan.called) and words[n] != unsigned]
     if odd and len({own.plan.called for name, own in files.items() if name not in odd}) > len(odd):
         why = f"{quoted(odd, 3)} is not named like the annotators beside it, and may be none."
@@ -62,17 +61,14 @@ def _check_strangers(files: Mapping[str, Part]) -> None:
         raise Unsure(why, ({"only_for": own} for own in uses))
 
 
-def _shared(words: Collection[set[str]]) -> set[str]:
-    return set.intersection(*words) if words else set()
-
-
 def _check_grid(files: Mapping[str, Part]) -> None:
     """Whether P01_JK, P01_MS, P02_JK and P02_MS are by two people, and what the rest then says."""
-    cut = [re.split(SEPARATOR, own.plan.called)[::2] for own in files.values()]
+    cut = [pieces_of(own.plan.called) for own in files.values()]
     sides = [side for side in zip(*cut, strict=False) if len({*side}) > 1]
-    if len({*map(len, cut)}) != 1 or len(sides) != 2 or len({*zip(*sides, strict=True)}) < 4:
+    if len({*map(len, cut)}) != 1 or len(sides) != 2:
         return
-    if not all(2 * len({*side}) <= len({*zip(*sides, strict=True)}) + 1 for side in sides):
+    n_pairs = len({*zip(*sides, strict=True)})
+    if n_pairs < 4 or any(2 * len({*side}) > n_pairs + 1 for side in sides):
         return
     people, topics = sorted(sides, key=lambda side: (-_likeness_to_people(side), len({*side})))
     are_numbered = len(cut[0]) == 2 and all(len(own) == 1 or own.isdigit() for own in topics)
@@ -142,7 +138,7 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
     teams = [{*own.annotator.values} - {""} for own in tables]
     people = sorted(set[str]().union(*teams))[:_MOST_PEOPLE] if teams[1:] else []
     words = {name: {*names.own_words(name)} for name in people if not is_model(name)}
-    everyones = _shared(words.values())
+    everyones = in_all(words.values())
     same: dict[str, str] = {}
 
     def items_of(name: str) -> set[str]:

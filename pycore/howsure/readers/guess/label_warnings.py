@@ -216,16 +216,17 @@ def where_to_place(unplaced: Unplaced, options: ReadOptions) -> Unsure:
 
 def check_copies(study: Study) -> None:
     """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
-    first: dict[bytes, str] = {}
-    twins: dict[str, str] = {}
     if study.n_annotators > _MOST:
         return
+    first: dict[bytes, str] = {}
+    twins: dict[str, str] = {}
     order = np.argsort(study.annotator.astype(np.int16), kind="stable")
     each = np.split(order, np.cumsum(study.per_annotator)[:-1])
     for name, own in zip(study.annotators, each, strict=False):
         if len(own) >= 10:
             answers = study.item[own].tobytes() + study.label[own].tobytes()
-            twins |= {name: first[answers]} if first.setdefault(answers, name) != name else {}
+            if first.setdefault(answers, name) != name:
+                twins[name] = first[answers]
     are_all = len({*twins.values()}) == len(first) > 2  # two may be camps
     named = [
         own

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from howsure.wording import count
 _MOSTLY = 0.8  # of a table's answers, given again in the other
 _MOST_CHANGED = 0.4  # of those. With more, the same ids may stand for other items.
 _HASH = r"\b[0-9a-f]{8}\b"  # with which Label Studio ends an export's name
-_MARKS = names.NEWER | names.OLDER | {"v"}
+_MARKS = names.AGES | {"v"}
 
 
 class _Overlap(NamedTuple):
@@ -53,11 +53,7 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     # One workbook or folder gives way to another as a whole.
     wholes = {places(own) for own in doubtful if len(places(own)) > 1}
     found = [own for own in found if own in doubtful or places(own) in wholes]
-    pairs = (own[:2][:: -1 if _rise(*(sheets[n] for n in own[:2])) < 0 else 1] for own in found)
-    oldest_first = [
-        sorted(pair, key=lambda n: n not in own.within)
-        for pair, own in zip(pairs, found, strict=True)
-    ]
+    oldest_first = [_old_and_new(own, sheets) for own in found]
     uses = [("nothing", [own[end] for own in oldest_first]) for end in (0, -1)]
     uses += [("annotator", [own.earlier for own in found])]
     earlier, later, _, _, changed, lacking, _ = doubtful[0]
@@ -71,6 +67,14 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
         f"{' and '.join(how)}. Does a corrected version replace the other, or do both count?",
         ({"only_for": {called[n]: {"treat_as": use} for n in own}} for use, own in uses),
     )
+
+
+def _old_and_new(overlap: _Overlap, sheets: Sequence[Sheet]) -> list[int]:
+    """The one that the other repeats is the old one. If each does, their names tell."""
+    pair = [overlap.earlier, overlap.later]
+    if _rise(sheets[overlap.earlier], sheets[overlap.later]) < 0:
+        pair.reverse()
+    return sorted(pair, key=lambda n: n not in overlap.within)
 
 
 def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
