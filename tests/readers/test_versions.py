@@ -275,3 +275,51 @@ def test_a_coder_who_sent_all_batches_in_one_file_is_no_merged_file():
         batch = {key: own for key, own in ANSWERS.items() if key[0] in items_of(ANSWERS)[n::3]}
         named |= {f"{who}/b{n}": (batch, who) for who in PEOPLE if who != "cho"}
     assert one(folder(named)) == ANSWERS
+
+
+def test_two_teams_whose_files_are_named_alike_are_offered_as_four_people():
+    teams = {"experts": ANSWERS, "students": changed("ana", 9) | changed("ben", 9)}
+    named = {
+        f"{team}/rater{n}": (answers, who)
+        for team, answers in teams.items()
+        for n, who in enumerate(PEOPLE[:2], 1)
+    }
+    files = folder(named | {"students/rater1": (changed("ana", 9), "ana")})
+    assert checked_read(files, **offers(files)[0]).study().annotators == tuple(named)
+
+
+def test_a_dated_file_beside_its_bare_namesake_is_asked_about():
+    files = folder(TEAM | {"2024-03-15_Ben": (changed("ben"), "ben")})
+    assert votes(changed("ben")) in [votes(own["label"]) for own in offered(files, "repeats")]
+
+
+def test_a_team_of_two_is_not_counted_again_under_numbers():
+    numbered = [(item, PEOPLE.index(who) + 1, own) for (item, who), own in ANSWERS.items()]
+    merged = table([("id", "coder", "label"), *(row for row in numbered if row[1] < 3)], "long.csv")
+    first = offered([*sheets(ANSWERS, PEOPLE[:2]), merged], "a copy")[0]["label"]
+    assert first == {key: own for key, own in ANSWERS.items() if key[1] != "cho"}
+
+
+def test_initials_in_a_later_batch_may_be_the_same_person():
+    early, late = ({k: v for k, v in ANSWERS.items() if (k[0] < "s21") == own} for own in (1, 0))
+    files = [*sheets(early, suffix="_batch1"), *sheets(late, ("ana", "cho"), "_batch2")]
+    files.append(table(own_rows(late, "ben"), "BK_batch2.csv"))
+    assert checked_read(files, **offers(files, "more of the work")[0]).study().n_annotators == 3
+
+
+def test_a_sheet_of_examples_is_asked_about():
+    shown = [("id", "label"), *((f"ex{n}", word) for n, word in enumerate(WORDS))]
+    books = [
+        workbook({"Examples": shown, "Coding": own_rows(ANSWERS, who)}, f"{who}.xlsx")
+        for who in PEOPLE
+    ]
+    assert offered(books, "examples or practice")[0] == {"label": ANSWERS}
+
+
+def test_files_named_after_their_pair_of_coders_keep_both():
+    one_pair = {k: v for k, v in ANSWERS.items() if k[0] < "s21" and k[1] != "cho"}
+    other = {(i, w.replace("ana", "dan")): v for (i, w), v in ANSWERS.items() if i >= "s21"}
+    other = {key: own for key, own in other.items() if key[1] != "ben"}
+    files = [table(wide_rows(one_pair, ("ana", "ben")), "ana_ben.csv")]
+    files.append(table(wide_rows(other, ("cho", "dan")), "cho_dan.csv"))
+    assert one(files) == one_pair | other

@@ -9,7 +9,7 @@
     describe           the texts, times and facts beside the answers
     annotators         who is a machine, and how dates are written
     labels             what each question's cells mean
-    label_warnings     what the finished study may still have wrong, as do `item_warnings`
+    *_warnings         what the finished study may still have wrong in labels, items, annotators
 
 A stage that is not sure raises `Unsure` with its choices. Each choice is then tried in turn, so
 that every reading on offer is one that works.
@@ -28,6 +28,12 @@ from howsure.readers.apply import apply, finished
 from howsure.readers.clean.labels import EMPTY_LIST, choices_in, keyed
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.containers.sources import Opened
+from howsure.readers.guess.annotator_warnings import (
+    check_adjudicators,
+    check_annotators,
+    check_copies,
+    check_ranges,
+)
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.evidence import are_few
@@ -39,13 +45,7 @@ from howsure.readers.guess.file_names import (
 from howsure.readers.guess.file_people import check_people
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.item_warnings import check_clashes, check_spellings, loners
-from howsure.readers.guess.label_warnings import (
-    check_annotators,
-    check_copies,
-    check_labels,
-    check_ranges,
-    where_to_place,
-)
+from howsure.readers.guess.label_warnings import check_labels, where_to_place
 from howsure.readers.guess.labels import label_plans
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
@@ -199,10 +199,14 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
     if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
         notes += check_spellings(studies[0])
+    # Whoever has a column or a file of their own may have seen the others'.
+    are_side_by_side = all(plan.tool == NONE and plan.layout != "long" for plan in plans)
     for study in studies:
         if "exclude" not in options:
-            check_copies(study)
+            check_copies(study, len(plans))
             check_ranges(study)
+            if are_side_by_side:
+                check_adjudicators(study)
             if all(plan.who for plan in plans):
                 check_annotators(study, files if study is studies[0] else [])
         own = check_labels(

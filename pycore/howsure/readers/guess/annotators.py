@@ -23,21 +23,22 @@ _MODELS = set_of("""gpt chatgpt llm openai anthropic gemini llama codellama mixt
     unieval geval""")
 # These are people's names or everyday words too, so they need a size or a version.
 _NAMESAKES = set_of("""claude gemma bert roberta mistral phi kimi grok falcon sonnet opus haiku
-    command nova palm solar yi model o prometheus""")
+    command nova palm solar yi model o prometheus bard""")
+_AI = set_of("ai ki ia")  # in English, German and the Romance languages
 _VARIANTS = set_of("""mini nano flash pro turbo instruct chat it base large small medium lite
     plus max ultra preview latest sonnet opus haiku nemo thinking reasoner coder uncased cased v
     b""")
 _ROLES = set_of("""judge run label labels rating score answer pred prediction annotator rater
-    zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai ai hf
+    zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai hf
     eval pair pairwise single""")
-_VOCABULARY = _MODELS | _NAMESAKES | _VARIANTS | _ROLES
+_VOCABULARY = _MODELS | _NAMESAKES | _AI | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _SIGNS = _MODELS - {"auto"} | set_of("""shot cot api prediction predictions cls clf bleu rouge
-    machine automatic automated software copilot lexicon liwc""")
+    machine automatic automated software copilot lexicon liwc perspective erater""")
 _PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
-_ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi ai")
+_ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi") | _AI
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
-_HARDLY_PEOPLE = set_of("sonnet opus haiku grok")
+_HARDLY_PEOPLE = set_of("sonnet opus haiku grok bard")
 _BARE_VERSION = r"o[134]|4o"
 _KIND_COLUMNS = set_of("kind type annotatorkind annotatortype ratertype origin annotatororigin")
 _SAYS_MACHINE = dict.fromkeys(set_of("isllm isai ismodel ismachine isbot"), ("true", "yes", "1"))
@@ -113,7 +114,7 @@ def _machines(judgments: Judgments, parts: Sequence[Part], options: ReadOptions)
     found |= {name: "by the tool" for names in marked for name in names if name}
     found |= dict.fromkeys(told, "as you said")
     others = [name for name in known if name not in found and name not in people]
-    if unsure := _may_be_models(others, has_models=bool(found)):
+    if unsure := _may_be_models(others, list(found)):
         why = f"{quoted(unsure)} may be a model, or a person."
         raise Unsure(why, [{"machines": [*told, *unsure]}, {"people": [*people, *unsure]}])
     return {name: found[name] for name in sorted(found, key=natural) if name not in people}
@@ -125,9 +126,9 @@ def _as_human(name: str) -> tuple[str, ...] | None:
     return twin if twin != words(name) else None
 
 
-def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
-    """Claude is a person beside Anna, but hardly beside Rater 1. Nor is AI, unless beside JK, nor
-    a judge beside someone called "human"."""
+def _may_be_models(people: Sequence[str], models: Sequence[str]) -> list[str]:
+    """Claude is a person beside Anna, but hardly beside Rater 1, or beside GPT-4 and Gemini. Nor
+    is AI, unless beside JK, nor a judge beside someone called "human"."""
 
     def style(name: str) -> tuple[bool, bool]:
         is_numbered = bool(person_in(name)[1:]) or any(map(str.isdigit, name))
@@ -139,19 +140,21 @@ def _may_be_models(people: Sequence[str], has_models: bool) -> list[str]:
         name
         for name in people
         if (own := {word for word in words(name) if not word.isdigit()}) <= _VOCABULARY
-        and own & (_NAMESAKES - {"o"} | {"ai"})
+        and own & (_NAMESAKES - {"o"} | _AI)
     ]
     roles = {name for name in people if {"annotator", "person"} & {*map(hint, words(name))}}
     usual = {style(name) for name in people if name not in (*suspects, *roles)}
     brands = {name for name in people if re.fullmatch(_BRAND, name)}
     brands = brands if any(map(is_person, {*people} - brands)) else set()  # or all are written so
     personal = _PERSONAL + "|[A-Z]{3}" * all(len(own) < 4 and own.isupper() for own in people)
+    makes = {word for name in models for word in words(name)[:1]}
     has_humans = any("human" in words(name) for name in people)
     return [
         name
         for name in people
         if (name in suspects and style(name) not in usual)
-        or (name in suspects and has_models and _ALSO_PEOPLE.isdisjoint(words(name)))
+        or (name in suspects and models and _ALSO_PEOPLE.isdisjoint(words(name)))
+        or (name in suspects and len(makes) > 1 and makes.isdisjoint(words(name)))
         or (name in suspects and (name == "BERT" or _HARDLY_PEOPLE & {*words(name)}))
         or (re.fullmatch(_BARE_VERSION, name) and "o2" not in people)  # or they are observers
         or name in brands

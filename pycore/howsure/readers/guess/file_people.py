@@ -21,6 +21,7 @@ _MOST_PEOPLE = 200
 _MONTHS = """january february march april june july august september october november december feb
     mar apr jul aug sep oct nov dec"""
 _VERSIONS = names.AGES | names.set_of(_MONTHS) | {"copy"}
+_PRACTICE = names.set_of("examples practice calibration warmup tutorial")
 _NOBODYS = (
     names.GENERIC
     | names.AGES
@@ -33,7 +34,9 @@ def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
     """`parts` are by the names that options give them."""
     told = options.get("only_for") or {}
     files = {n: own for n, own in parts.items() if own.plan.who == FILE and not own.sheet.format}
-    _check_strangers({n: own for n, own in files.items() if "treat_as" not in told.get(n, {})})
+    unspoken = {n: own for n, own in parts.items() if "treat_as" not in told.get(n, {})}
+    _check_practice(unspoken, len(parts))
+    _check_strangers({n: own for n, own in unspoken.items() if n in files})
     joined = options.get("join") or {}
     settled = {*joined, *joined.values()}
     if settled.isdisjoint(own.plan.called for own in files.values()):
@@ -41,6 +44,15 @@ def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
     _check_namesakes(parts.values(), joined)
     if not joined:
         _check_headless(parts.values())
+
+
+def _check_practice(parts: Mapping[str, Part], n_tables: int) -> None:
+    """Whether a sheet of worked examples, or a round of practice, lies beside the work itself."""
+    odd = [n for n, own in parts.items() if not _PRACTICE.isdisjoint(names.words(own.sheet.stem))]
+    if 0 < len(odd) < n_tables:
+        why = f"{quoted(odd, 3)} may hold examples or practice, which are no part of the study."
+        uses = ({name: {"treat_as": use} for name in odd} for use in ("nothing", "annotator"))
+        raise Unsure(why, ({"only_for": own} for own in uses))
 
 
 def _check_strangers(files: Mapping[str, Part]) -> None:
@@ -155,6 +167,8 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
             (these < those and _spelled(those - these))
             or these & those & names.GIVEN_NAMES
             or (short[2:] and long.startswith(short) and long.isalpha())
+            or _may_be_initials(short, long)
+            or _may_be_initials(long, short)
         )
         if _are_versions(these, those, everyones) or (
             may_go_on and items_of(short).isdisjoint(items_of(long))
@@ -165,6 +179,12 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
         why = f'"{new}" may be more of the work of "{old}", a later version, or another annotator.'
         apart: ReadOptions = {"join": {name: name for name in same}}
         raise Unsure(why, [{"join": same}, apart, apart | {"exclude": list(same)}])
+
+
+def _may_be_initials(letters: str, name: str) -> bool:
+    """As BK for Ben."""
+    is_named = name.casefold() in names.GIVEN_NAMES and name[0].upper() == letters[0]
+    return is_named and bool(re.fullmatch("[A-Z]{2,3}", letters))
 
 
 def _are_versions(these: set[str], those: set[str], everyones: set[str]) -> bool:

@@ -55,8 +55,14 @@ def _unsigned(sheet: Sheet, name: str) -> str:
     person = {
         word for word in names.own_words(sheet.stem) if names.words(word)[0] not in names.GENERIC
     }
-    kept = [word for word in names.own_words(name) if word not in person]
-    return name if kept == names.own_words(name) else "_".join(kept) or PLAIN_QUESTION
+
+    def rest(column: str) -> list[str]:
+        return [word for word in names.own_words(column) if word not in person]
+
+    if (kept := rest(name)) == names.own_words(name):
+        return name
+    signed = [own for own in sheet if rest(own) == kept != names.own_words(own)]
+    return name if signed[1:] else "_".join(kept) or PLAIN_QUESTION  # ana_ben.csv has two people
 
 
 def common_names(sheets: Sequence[Sheet]) -> list[dict[str, str]]:

@@ -44,6 +44,13 @@ def rater_pools(table: Profile) -> list[Columns]:
         is_pair = is_pair or _is_related(table, (people[0],), people[1])
         pools, alone = [tuple(people)] * is_pair, []  # two who each have their own words
     pools.sort(key=lambda pool: naming(pool) in ("subjects", "unknown"))
+    if len(pools) == 2 and all(naming(own) == "people" for own in pools):  # each with its own words
+        pools.sort(key=len, reverse=True)
+        are_others = {*map(person_in, pools[0])}.isdisjoint(filter(None, map(person_in, pools[1])))
+        if are_others and all(
+            table.has_few_labels(name) and _is_related(table, pools[0], name) for name in pools[1]
+        ):
+            alone += pools.pop()
     found = [_with_neighbours(table, raters(table, pool, pool), alone) for pool in pools[:3]]
     return [pool for pool in found if len(pool) > 1]
 

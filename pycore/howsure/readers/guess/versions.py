@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from howsure.readers import names
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import ReadOptions
+from howsure.readers.plan import FILE
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 from howsure.wording import count
@@ -56,6 +58,15 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     oldest_first = [_old_and_new(own, sheets) for own in found]
     uses = [("nothing", [own[end] for own in oldest_first]) for end in (0, -1)]
     uses += [("annotator", [own.earlier for own in found])]
+    choices: list[ReadOptions] = [
+        {"only_for": {called[n]: {"treat_as": use} for n in own}} for use, own in uses
+    ]
+    pairs = [(sheets[own.earlier], sheets[own.later]) for own in found]
+    tables = {called[n]: parts[called[n]] for own in found for n in own[:2]}
+    if all(own.plan.who == FILE for own in tables.values()) and all(starmap(_may_be_two, pairs)):
+        are_versions = any(_rise(a, b) or _series(a)[0] == _series(b)[0] for a, b in pairs)
+        apart = {name: {"called": _whose(own.sheet)} for name, own in tables.items()}
+        choices.insert(2 * are_versions, {"only_for": apart})
     earlier, later, _, _, changed, lacking, _ = doubtful[0]
     how = (
         f"{verb} {count(n, 'answer')}"
@@ -65,8 +76,18 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     raise Unsure(
         f"{quoted([called[later]])} repeats the earlier {quoted([called[earlier]])}, but "
         f"{' and '.join(how)}. Does a corrected version replace the other, or do both count?",
-        ({"only_for": {called[n]: {"treat_as": use} for n in own}} for use, own in uses),
+        choices,
     )
+
+
+def _whose(sheet: Sheet) -> str:
+    return "/".join(map(names.stem, sheet.origin.path[-2:]))
+
+
+def _may_be_two(one: Sheet, other: Sheet) -> bool:
+    """As experts/rater1 and students/rater1, but not week1/Ben and week2/Ben."""
+    shared = {*names.words(_whose(one))} & {*names.words(_whose(other))}
+    return _whose(one) != _whose(other) and names.GIVEN_NAMES.isdisjoint(shared)
 
 
 def _old_and_new(overlap: _Overlap, sheets: Sequence[Sheet]) -> list[int]:
@@ -107,7 +128,8 @@ def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
         return False  # as "ana (1).csv" before ana.csv, where the alphabet puts it
     if "copy" in names.words(later.origin.path[-1]):  # kept to be safe, or made to be edited
         return False
-    return _series(earlier)[0] == _series(later)[0] or not later.origin.found
+    (series, before), (other, after) = _series(earlier), _series(later)
+    return (series == other and len(before) <= len(after)) or not later.origin.found
 
 
 def _series(sheet: Sheet) -> tuple[list[str], list[int]]:

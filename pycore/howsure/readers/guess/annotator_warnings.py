@@ -1,0 +1,140 @@
+"""Annotators in a finished study who may be none: copies, verdicts, and raters on another scale."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import numpy as np
+
+from howsure.data.cells import quoted, reach_of
+from howsure.data.scales import grades, is_ordered
+from howsure.data.study import Study
+from howsure.data.tally import Tally
+from howsure.readers import names
+from howsure.readers.guess.derived import summaries
+from howsure.readers.guess.synonyms import MOST, TEAM, TELLING, strangers
+from howsure.readers.guess.unsure import Unsure
+from howsure.readers.options import NONE
+from howsure.stats.arrays import Floats
+
+_COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
+_AT_MOST_DISPUTED = 0.8
+_NEARLY_ALL = 0.9
+_LUCK = 0.002
+
+
+def check_copies(study: Study, n_tables: int) -> None:
+    """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
+    if study.n_annotators > MOST:
+        return
+    first: dict[bytes, str] = {}
+    twins: dict[str, str] = {}
+    order = np.argsort(study.annotator.astype(np.int16), kind="stable")
+    each = np.split(order, np.cumsum(study.per_annotator)[:-1])
+    for name, own in zip(study.annotators, each, strict=False):
+        if len(own) >= 10:
+            answers = study.item[own].tobytes() + study.label[own].tobytes()
+            if first.setdefault(answers, name) != name:
+                twins[name] = first[answers]
+    are_all = len({*twins.values()}) == len(first) > 1 + (n_tables == 1)  # two may be camps
+    named = [
+        own
+        for pair in twins.items()
+        for own, of in (pair, pair[::-1])
+        if re.sub(_COPY, "", own) == of
+    ]
+    team = min(list(twins), list(twins.values()), key=lambda own: sum(map(names.is_person, own)))
+    if copies := team if are_all else named:
+        why = f"The answers of {quoted(copies)} are the very same as another's, and may be a copy."
+        raise Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
+
+
+def check_ranges(study: Study) -> None:
+    """Whether some rated on another scale than the others."""
+    if study.choices or not 1 < study.n_annotators <= MOST or (values := grades(study)) is None:
+        return
+    for whose, theirs, others in _on_other_scales(study, values):
+        odd = [study.annotators[who] for who in whose]
+        spans = (f"{own.min():g} to {own.max():g}" for own in (theirs, others))
+        why = "{} may use another scale: {}, beside the others' {}. If so, recode those answers."
+        raise Unsure(why.format(quoted(odd), *spans), [{"exclude": odd}, {"exclude": [NONE]}])
+
+
+def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], Floats, Floats]]:
+    """Who, with their answers and the others'."""
+    given = values[study.label]
+    for whose, _ in strangers(study) if is_ordered(study) else ():
+        theirs, others = (
+            given[np.isin(study.annotator, whose, invert=own)] for own in (False, True)
+        )
+        if np.abs(theirs).mean() > reach_of([others.min(), others.max()]):
+            yield whose, theirs, others
+    by_top = defaultdict[float, list[int]](list)
+    for who in range(study.n_annotators) if study.n_annotators <= TEAM else ():
+        by_top[given[study.annotator == who].max(initial=-np.inf)].append(who)
+    usual, *rest = sorted(by_top.values(), key=len, reverse=True) or [[]]
+    for whose in rest:
+        sides = [np.isin(study.annotator, own) for own in (whose, usual)]
+        is_met = [np.bincount(study.item, side) > 0 for side in sides]
+        theirs, others = (given[side & (is_met[0] & is_met[1])[study.item]] for side in sides)
+        if _is_rescaled(others, theirs) or _is_rescaled(theirs, others):
+            yield whose, theirs, others
+
+
+def _is_rescaled(low: Floats, high: Floats) -> bool:
+    """Of answers to the same items: counted from 0 beside 1, or out of 5 beside out of 10."""
+    if len(lower := {*low.tolist()}) < 2 or (above := np.count_nonzero(high > max(lower))) < 3:
+        return False
+    are_ends_used = min(np.count_nonzero(low == 0), above) >= max(3, len(lower) - 3)
+    if are_ends_used and (high.min(), high.max()) == (1, max(lower) + 1):
+        return True
+    is_stretched = (
+        len(lower) > 3 and high.min() <= max(max(lower) / 2, 1) and high.max() >= 1.8 * max(lower)
+    )
+    return bool(is_stretched and above > max(len(high) / 4, 2 * TELLING))
+
+
+def check_annotators(study: Study, files: Sequence[str]) -> None:
+    """Whether one of the annotators, or of the `files`, is really the others' verdict."""
+    suspects = [
+        name for name in study.annotators[:MOST] if names.hint(name) in ("aggregate", "gold")
+    ]
+    if files and 2 < study.n_annotators <= 30 and not suspects:
+        first = study.item < 2_000
+        matrix = np.full((study.n_annotators, min(study.n_items, 2_000)), np.nan)
+        matrix[study.annotator[first], study.item[first]] = study.label[first]
+        are_people = sum(map(names.is_person, study.annotators)) > 1
+        trusted = [names.is_person(name) or not are_people for name in study.annotators]
+        suspects = [
+            n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
+        ]
+    if suspects and len(suspects) < study.n_annotators - 1:
+        why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
+        raise Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
+
+
+def check_adjudicators(study: Study) -> None:
+    """Whether someone saw just the items on which the others differ, too many for that to be luck.
+
+    Counted with them, that person biases every figure of agreement.
+    """
+    if not 2 < study.n_annotators <= TEAM or not np.ptp(study.per_item):
+        return
+    for who in np.flatnonzero(study.per_annotator < _AT_MOST_DISPUTED * study.n_items):
+        is_theirs = study.annotator == who
+        if is_theirs.sum() < TELLING or (study.per_item[study.item[is_theirs]] < 3).any():
+            continue
+        votes = Tally.of(
+            study.item[~is_theirs], study.label[~is_theirs], study.n_items, study.n_labels
+        )
+        is_disputed = ~votes.unanimous & votes.compared
+        by_luck = is_disputed[votes.compared].mean() ** is_theirs.sum()
+        seen = is_disputed[study.item[is_theirs]]
+        if seen.mean() >= _NEARLY_ALL and seen.sum() > is_disputed.sum() / 4 and by_luck < _LUCK:
+            name = study.annotators[who]
+            why = (
+                f'"{name}" judged only items on which the others differ, as if to settle them. '
+                "That biases agreement, though the labels gain by it."
+            )
+            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
