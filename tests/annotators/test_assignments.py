@@ -7,6 +7,7 @@ import pytest
 import howsure
 from howsure.coefficients.sampling_bias import SCREENED
 from howsure.labels.verdicts import UNLIKE
+from tests.readers.helpers import table
 
 LABELS = ("cat", "dog", "fox")
 
@@ -167,3 +168,20 @@ def test_the_only_partner_of_a_guesser_may_be_as_good_as_they_are(seed):
     assert partner["accuracy_low"] < 0.93 < partner["accuracy_high"]
     assert "a third person" in partner["reason"]
     assert all(own["verdict"] == "reliable" for own in others)
+
+
+def test_the_written_votes_keep_a_change_from_one_file_to_the_next(tmp_path):
+    rng, files = np.random.default_rng(0), []
+    for week in range(8):
+        rows = [
+            (f"{week}-{i}", who, "xyz"[rng.integers(3) if guesses else truth])
+            for i, truth in enumerate(rng.integers(3, size=60))
+            for who in ("ana", "ben", "cho", "dan")
+            for guesses in [rng.random() < (1 if who == "ben" and week > 5 else 0.15)]
+        ]
+        files.append(table([("item", "annotator", "label"), *rows], f"week{week}.csv"))
+    analysis = howsure.analyze(files)
+    howsure.write(analysis, tmp_path)
+    again = howsure.analyze(tmp_path / "votes.csv")
+    assert again.annotators["changed_at"] == [None, "file 7", None, None]
+    assert again.items["p"] == pytest.approx(analysis.items["p"])

@@ -325,3 +325,16 @@ def test_a_judge_that_saw_both_orders_is_tested_on_both():
     header = "question_id", "model_a", "model_b", "judge", "winner"
     found = howsure.judge([dict(zip(header, row, strict=True)) for row in rows])
     assert (found.sample_size, found.judges["advantage"]) == (120, [0.5])
+
+
+def test_the_methods_say_how_many_people_the_test_could_use():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=300)
+    rows = [
+        (i, f"p{j}" if i < 60 else f"crowd {i // 6}-{j}", "ny"[own ^ (rng.random() < 0.15)])
+        for i, own in enumerate(truth)
+        for j in range(3)
+    ]
+    found = howsure.judge([*rows, *((i, "gpt-4o", "ny"[own]) for i, own in enumerate(truth))])
+    assert "against 3 of the 123 annotators" in found.methods
+    assert "against 3 of the 123 annotators" in " ".join(found.notes)

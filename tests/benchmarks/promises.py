@@ -27,6 +27,15 @@ def settled_wrong(dataset, truth):
     )
 
 
+def hardest_recall(dataset, truth):
+    """The range for the recall of the label that seems hardest to find, and its real recall."""
+    analysis = howsure.analyze(dataset)
+    table = analysis.summary.by_label
+    k = min(np.unique(truth[truth >= 0]), key=lambda own: table["recall"][own])
+    real = (analysis.fit.label[truth == k] == k).mean()
+    return table["recall_low"][k], real, table["recall_high"][k]
+
+
 def planned_accuracy(dataset, truth, seed):
     """The range of the plan for 90% from 100 items, and what so many recorded judgments give."""
     study, rng = dataset.study(), np.random.default_rng(seed)
@@ -66,6 +75,15 @@ if __name__ == "__main__":
             for name, own in found.items()
         ],
     )
+    recalls = {
+        name: [
+            hardest_recall(
+                Dataset((study,), read(data / "full" / name / "labels.csv").receipt), truth
+            )
+        ]
+        for name, (study, truth) in load_all(data / "full").items()
+    }
+    print("Studies held by the range of the hardest label's recall:", *holds(recalls))
     print(
         "Studies held by the first range, then by the plan from each of five pilots:", holds(found)
     )

@@ -75,3 +75,26 @@ def test_a_third_rater_who_differs_on_a_fixed_share_follows_no_disputes(shift, n
         for j in range(2 + (item < 300))
     ]
     assert "disputed" not in " ".join(howsure.agreement(rows).questions[0].notes)
+
+
+def test_a_plan_takes_the_first_judgments_by_their_files_and_not_by_name():
+    rng, skills = np.random.default_rng(0), [0.97, 0.93, 0.8, 0.7, 0.6]
+    full = simulate(900, even_confusion(skills, 4), 5).study
+    votes, turns = full.label.reshape(-1, 5), rng.random((900, 5)).argsort(axis=1)
+    first = np.take_along_axis(votes, turns[:, :2], axis=1)
+    is_followed = (first[:, 0] != first[:, 1]) & (rng.random(900) < 0.8)
+    files = [
+        table(
+            [("item", "annotator", "label")]
+            + [(i, f"r{j}", "wxyz"[votes[i, j]]) for i in items for j in turns[i, places]],
+            f"week{n}.csv",
+        )
+        for n, (items, places) in enumerate(
+            [(range(900), [0]), (range(900), [1]), (np.flatnonzero(is_followed), [2, 3, 4])]
+        )
+    ]
+    planned = howsure.plan(files, items=500, sims=100, max_annotators=2).rows["alpha"][0]
+    assert planned == pytest.approx(howsure.analyze(files[:2]).summary.alpha.value, abs=0.002)
+    assert (
+        "Report the first round's" in howsure.agreement(files).questions[0].coefficients["note"][0]
+    )

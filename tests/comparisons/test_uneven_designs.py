@@ -127,3 +127,58 @@ def test_ties_are_no_bias_where_the_weaker_system_is_always_first():
     fixed, fair = (howsure.compare(rows(shuffled)) for shuffled in (False, True))
     assert fixed.side_bias.value is None
     assert np.ptp(fixed.systems["score"]) == pytest.approx(np.ptp(fair.systems["score"]), rel=0.1)
+
+
+@pytest.mark.parametrize("prompt", ["task", "example_id", "topic", None])
+@pytest.mark.parametrize("measure", ["n_words", "output_tokens", "prompt_tokens"])
+def test_a_length_is_not_taken_for_the_prompt(prompt, measure):
+    rows = rated(np.random.default_rng(0), lambda *_: 3, lambda *_: THREE, prompts=30)
+    lengths = {}
+    for row in rows:
+        length = np.random.default_rng(len(lengths)).integers(20) + 8 * (row["system"] == "X")
+        row[measure] = lengths.setdefault(row["item"], int(length))
+        shared = row.pop("prompt")
+        row |= {prompt: shared} if prompt else {}
+    assert howsure.compare(rows).prompt_column == prompt
+
+
+def preferences(answers):
+    rng = np.random.default_rng(0)
+    said = rng.choice(len(answers), 600, p=[0.28, 0.38, 0.06, 0.28])
+    sides = {"model_a": "ours", "model_b": "base"}
+    rows = [
+        {"item": n // 3, **sides, "annotator": f"r{n % 3}", "winner": answers[k]}
+        for n, k in enumerate(said)
+    ]
+    return rows, np.bincount(said) / len(said)
+
+
+@pytest.mark.parametrize(
+    ("answers", "worth"),
+    [
+        (["Response 1", "Equally good", "Equally bad", "Response 2"], [1, 0.5, 0.5, 0]),
+        (["model_a", "tie", "tie (bothbad)", "model_b"], [1, 0.5, 0.5, 0]),
+        (["much better", "better", "worse", "much worse"], [1, 1, 0, 0]),
+        (["A by far", "A", "tie", "B"], [1, 1, 0.5, 0]),
+    ],
+)
+def test_ties_in_a_given_order_are_half_a_win(answers, worth):
+    rows, shares = preferences(answers)
+    table = howsure.compare(rows, order=answers).systems
+    assert table["win_rate"][table["system"].index("ours")] == pytest.approx(shares @ worth)
+
+
+def test_two_middle_answers_that_may_be_ties_are_asked_about():
+    answers = ["A besser", "beide gut", "beide schlecht", "B besser"]
+    rows, _ = preferences(answers)
+    with pytest.raises(howsure.InputError, match="two kinds of tie"):
+        howsure.compare(rows, order=answers)
+    merged = howsure.compare(
+        rows, order=[*answers[:2], answers[3]], merge={"beide schlecht": "beide gut"}
+    )
+    assert not any(merged.pairs["different"])
+
+
+def test_preferences_take_no_label():
+    with pytest.raises(howsure.InputError, match="ranked by their wins"):
+        howsure.compare(preferences(["a", "tie", "both", "b"])[0], label="a")

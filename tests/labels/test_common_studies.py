@@ -181,6 +181,7 @@ def test_each_label_has_its_errors_and_recall_on_a_real_study(shared):
         assert 1 / 1.5 < row["expected_wrong"] / (truth[label == k] != k).sum() < 1.5
         assert 1 / 1.5 < row["expected_missed"] / (label[truth == k] != k).sum() < 1.5
         assert row["recall"] == pytest.approx((label[truth == k] == k).mean(), abs=0.05)
+        assert row["recall_low"] < (label[truth == k] == k).mean() < row["recall_high"]
     assert f"“{study.labels[1]}” is the hardest to find" in analysis.overview.weakest_label
 
 
@@ -259,8 +260,21 @@ def test_the_range_of_a_rare_labels_recall_reaches_that_of_independent_annotator
     _, rare = analysis.summary.by_label.rows()
     found = right(analysis, truth)[truth == 1].mean()
     assert rare["recall"] < found - 0.1
-    assert rare["recall_high"] == pytest.approx(found, abs=0.1)
-    assert "by the votes, between" in analysis.overview.weakest_label
+    assert found < rare["recall_high"]
+    assert "could be anything from" in analysis.overview.weakest_label
+
+
+def test_the_range_of_the_hardest_labels_recall_holds():
+    held = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        truth = rng.choice(3, 600, p=[0.65, 0.25, 0.1])
+        analysis = howsure.analyze(rows(team(truth, rng.uniform(0.7, 0.95, 3), 3, rng)))
+        *_, rare = analysis.summary.by_label.rows()
+        held += (
+            rare["recall_low"] <= right(analysis, truth)[truth == 2].mean() <= rare["recall_high"]
+        )
+    assert held >= 18
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -34,3 +34,13 @@ def test_a_lenient_rater_at_the_top_of_the_scale_still_follows_the_items():
     lenient = [raters([0.85] * 4, lambda i: range(4), seed, **ceiling)[0] for seed in range(8)]
     assert sum(row["same_answer"] == "5" for row in lenient) >= 4
     assert "chance" not in {row["verdict"] for row in lenient}
+
+
+def test_two_raters_who_nearly_always_agree_are_not_called_partly_consistent():
+    verdicts = set()
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        said = (rng.normal(3, 1, (60, 1)) + rng.normal(0, 0.35, (60, 2))).round().clip(1, 5)
+        given = [(i, f"r{j}", int(own)) for (i, j), own in np.ndenumerate(said)]
+        verdicts |= {*howsure.analyze(given, level="interval").annotators["verdict"]}
+    assert verdicts == {"reliable", "too_little_data"}

@@ -323,3 +323,12 @@ def test_files_named_after_their_pair_of_coders_keep_both():
     files = [table(wide_rows(one_pair, ("ana", "ben")), "ana_ben.csv")]
     files.append(table(wide_rows(other, ("cho", "dan")), "cho_dan.csv"))
     assert one(files) == one_pair | other
+
+
+@pytest.mark.parametrize("listed", [(1, 10, 11, 2, 9), (10, 11, 1, 2, 9)])
+def test_weeks_that_a_shell_listed_by_the_alphabet_count_by_their_numbers(listed):
+    files = [
+        table(long_rows({k: v for k, v in ANSWERS.items() if k[0] == f"s{n:02}"}), f"week{n}.csv")
+        for n in listed
+    ]
+    assert checked_read(files).study().file.values == [f"week{n}.csv" for n in sorted(listed)]

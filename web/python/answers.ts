@@ -514,11 +514,11 @@ export interface LabelBalance {
 
 export interface LabelErrors {
   recall: number | null;
+  recall_low: number | null;
   recall_high: number | null;
   items: number;
   expected_wrong: number;
   expected_missed: number;
-  expected_missed_low: number;
   settled: number;
   label: string;
 }

@@ -154,22 +154,14 @@ function Findings({ analysis, reading }: { analysis: Analysis; reading: Reading 
               { title: "Label", cell: (row) => <LabelName label={row.label} /> },
               { title: "Items given it", figure: (row) => count(row.items) },
               { title: "Wrongly given", figure: (row) => count(row.expected_wrong) },
+              { title: "Missed", figure: (row) => count(row.expected_missed) },
+              { title: "Found (recall)", figure: (row) => percent(row.recall) },
               {
-                title: "Missed",
-                figure: (row) => span(count(row.expected_missed_low), count(row.expected_missed)),
-              },
-              {
-                title: "Found (recall)",
-                figure: (row) => span(percent(row.recall), percent(row.recall_high)),
+                title: "Its range",
+                figure: (row) => span(percent(row.recall_low), percent(row.recall_high)),
               },
             ]}
           />
-          {summary.by_label.some((row) => row.expected_missed_low < row.expected_missed) && (
-            <p class="small muted">
-              These are estimates. Where there is a range, its hopeful end takes annotators’
-              mistakes for independent.
-            </p>
-          )}
         </Card>
       )}
       {(isEstimated || summary.audit) && (

@@ -50,20 +50,25 @@ def first_round(study: Study) -> list[str]:
     value, low, high = (figure(x, 3) for x in (own.value, own.low, own.high))
     return [
         f"{how}, alpha is {value} (95% interval {low} to {high}), and raw agreement "
-        f"{precise_percent(raw)}."
+        f"{precise_percent(raw)}, on {count(int(part.tally.compared.sum()), 'item')}."
     ]
 
 
 def _without_latecomers(study: Study) -> Study:
-    """Without the people who only joined items that two others had judged."""
+    late = _by_latecomers(study)
+    return study.keep(~late) if late.any() else study
+
+
+def _by_latecomers(study: Study) -> Bools:
+    """(judgments,): those of the people who only joined items that two others had judged."""
     n = study.per_item
     if study.anonymous or not (n > 1).any():
-        return study
+        return np.zeros(study.n_judgments, np.bool_)
     is_extra = (n > n[n > 1].min())[study.item]
     late = np.bincount(study.annotator, is_extra) >= _NEARLY_ALL * study.per_annotator
-    early = ~late[study.annotator]
-    are_spare = late.any() and (np.bincount(study.item, early) >= n.clip(max=2)).all()
-    return study.keep(early) if are_spare else study
+    theirs: Bools = late[study.annotator]
+    are_spare = late.any() and (np.bincount(study.item, ~theirs) >= n.clip(max=2)).all()
+    return theirs & are_spare
 
 
 def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
@@ -78,9 +83,16 @@ def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
     size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
     # Where no dispute was left alone, each began in the first round, whatever the rows' order.
     all_followed = (study.tally.agreement[study.per_item == size] < 1).mean() < _HARDLY_ANY
-    order = _disputes_first(study, rng) if all_followed else np.arange(study.n_judgments)
+    order = _disputes_first(study, rng) if all_followed else _as_collected(study, rng)
     kept: Bools = (occurrence(study.item[order]) < size)[np.argsort(order)]
     return kept
+
+
+def _as_collected(study: Study, rng: "np.random.Generator") -> Ints:
+    """The judgments by time or file. A study keeps them by name, which says nothing of that."""
+    place = np.arange(study.n_judgments) if study.anonymous else rng.permutation(study.n_judgments)
+    clock = study.clock()
+    return np.lexsort((place, _by_latecomers(study), *([clock.moment] if clock else [])))
 
 
 def _disputes_first(study: Study, rng: "np.random.Generator") -> Ints:

@@ -14,6 +14,7 @@ from howsure.coefficients.icc import FORMS, Intraclass, intraclass
 from howsure.coefficients.interpretation import NO_OVERLAP, level_name, with_interval
 from howsure.coefficients.intervals import Coefficient, proportion
 from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
+from howsure.coefficients.sampling_bias import SAMPLING_BIAS
 from howsure.data import scales
 from howsure.data.results import Result, Table
 from howsure.data.study import Level, Study
@@ -21,6 +22,7 @@ from howsure.data.tally import Tally
 
 _CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
 _IF_NAMES = "The figure to report if the numbers name categories."
+_IF_BIASED = "It counts the judgments that followed up disputes. Report the first round's."
 _LINEAR = "A disagreement counts by its distance on the scale."
 _QUADRATIC = "A disagreement counts by the square of its distance on the scale."
 
@@ -116,7 +118,7 @@ def summarise(study: Study) -> QuestionAgreement:
         label_counts=study.label_counts,
         alpha=main,
         notes=notes,
-        coefficients=_table(main, others),
+        coefficients=_table(main, others, SAMPLING_BIAS in notes),
         study=study,
         **others,
     )
@@ -163,14 +165,9 @@ def _cohen_family(study: Study) -> dict[str, Coefficient]:
     }
 
 
-def _table(main: Alpha, others: dict[str, Any]) -> Table:
-    rows = [
-        (
-            f"Alpha, {level_name(main.level)}",
-            main,
-            "The figure to report." if main.as_rating is None else _IF_NAMES,
-        )
-    ]
+def _table(main: Alpha, others: dict[str, Any], is_biased: bool) -> Table:
+    use = "The figure to report." if main.as_rating is None else _IF_NAMES
+    rows = [(f"Alpha, {level_name(main.level)}", main, _IF_BIASED if is_biased else use)]
     rows += [
         (name, others[key], note) for key, (name, note) in COEFFICIENTS.items() if key in others
     ]

@@ -10,15 +10,16 @@ from typing import Literal
 import numpy as np
 
 from howsure.data import limits
-from howsure.data.cells import fold, label_key, natural, quoted
+from howsure.data.cells import fold, grade, label_key, natural, number, quoted
 from howsure.data.column import Column, distinct_share
 from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.errors import AmbiguousInput, InputError
 from howsure.readers.clean.labels import commonest
-from howsure.readers.names import set_of, words
+from howsure.readers.names import hint, set_of, words
 from howsure.readers.options import NONE, split_list
-from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, sided
+from howsure.readers.sides import MOST_SYSTEMS, compared, names_systems, outcomes, side, sided
 from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, Ints, n_distinct
 
@@ -35,6 +36,7 @@ _FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer 
     severity toxic toxicity hallucination hallucinations hallucinated harm harmful harmfulness
     unsafe offensive offensiveness hate hateful bias biased wrong incorrect fail failed failure""")
 _FEWEST_UNNAMED_PROMPTS = 6
+_MOST_KINDS, _EVENLY = 20, 0.9
 _MOST_TURNS, _EVEN_ENOUGH = 200, 1e-4
 _MISSED_BY_LUCK = 4  # judgments of one system by one rater
 
@@ -168,6 +170,8 @@ def design_of(
     code = np.array([systems.index(name) if name else -1 for name in names.values], dtype=np.intp)
     system = code[names.codes].reshape(len(fields), -1)[:, study.item]
     measure: Measure = "preference"
+    if fields[1:] and label is not None:
+        raise InputError("Preferences are ranked by their wins, so leave --label out.")
     if fields[1:]:
         outcome = _preferences(study, fields, is_ranked)
     elif label is None and study.n_labels > 2 and (is_ordered(study) or study.undecided):
@@ -263,9 +267,7 @@ def _prefers(study: Study, pair: Sequence[str]) -> Floats | None:
 
 def _preferences(study: Study, pair: Sequence[str], is_ranked: bool) -> Floats:
     if is_ranked and is_ordered(study):
-        middle = (study.n_labels - 1) / 2
-        outcome: Floats = (1 + np.sign(middle - study.label)) / 2
-        return outcome
+        return _ranked_outcomes(study.labels, pair)[study.label]
     if (found := _prefers(study, pair)) is None:
         raise InputError(
             f'It is not clear which of {quoted(study.labels, 8)} prefer "{pair[0]}" and which '
@@ -274,6 +276,26 @@ def _preferences(study: Study, pair: Sequence[str], is_ranked: bool) -> Floats:
             "names, give the systems names that are unlike the sides'."
         )
     return found
+
+
+def _ranked_outcomes(labels: Sequence[str], pair: Sequence[str]) -> Floats:
+    """(labels,), from the first side's win to the second's. Ties lie between, however many."""
+    place, middle = np.arange(len(labels)), (len(labels) - 1) / 2
+    ties = [k for k, own in enumerate(labels[1:-1], 1) if side(own, pair) == 0.5]
+    first, last = (min(ties), max(ties)) if ties else (middle, middle)
+    outcome: Floats = np.select([place < first, place > last], [1, 0], 0.5)
+
+    def is_a_win(k: int) -> bool:
+        own, opposed = ({*words(labels[end])} for end in ((0, -1) if k < first else (-1, 0)))
+        is_graded = not (own - opposed).isdisjoint(words(labels[k])) or grade(labels[k]) is not None
+        return is_graded or side(labels[k], pair) is not None
+
+    if len(labels) == 4 and not (ties or is_a_win(1) or is_a_win(2)):
+        raise InputError(
+            f"{quoted(labels[1:3])} may be two kinds of tie, or a slight win each. With --merge, "
+            "make them one answer, or join each to its side's win."
+        )
+    return outcome
 
 
 def _yes(study: Study) -> str | None:
@@ -316,6 +338,9 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
         ):
             continue
         is_key = distinct_share([column, system]) == 1
+        is_id = hint(name) in ("item", "id") or {*words(name)} - {"id", "no"} <= _PROMPT
+        if not is_id and _may_describe_outputs(column, system, is_named):
+            continue
         if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
             found[name] = (
                 not system.follows(column),  # a system's own prompts still tie its items together
@@ -324,6 +349,19 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
                 name,
             )
     return max(found, key=found.__getitem__, default=None)
+
+
+def _may_describe_outputs(column: Column, system: Column, is_named: bool) -> bool:
+    """As a length, or a kind of error. Held fixed, it would take a system's merit away.
+
+    A design gives each value to the systems alike, and their own outputs do not.
+    """
+    are_numbers = all(number(own) is not None for own in column.values[:50] if own)
+    if not are_numbers and (is_named or column.n_distinct > _MOST_KINDS):
+        return False
+    cells = Tally.of(column.codes, system.codes, len(column.values), len(system.values))
+    due = cells.size[cells.group] * system.counts[cells.label] / len(system)
+    return bool(np.minimum(cells.count, due).sum() < _EVENLY * len(system))
 
 
 def _documents(study: Study, prompt: Column) -> str | None:

@@ -22,6 +22,7 @@ UNEVEN_SIDES = (
     "Some systems are mostly on one side. If they were shown so, a liking for that side would "
     "pass for strength."
 )
+WITHOUT_DECISIONS = "Scores go by the annotators' own judgments, and not by later decisions."
 SIDES_IN_DOUBT = (
     "Some systems are mostly on one side, so intervals and differences were made to hold both with "
     "and without a term for the side."

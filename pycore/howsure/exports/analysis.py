@@ -96,6 +96,9 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
     }
     if study.time:
         columns["time"] = _take(study.time.values, study.time.codes[theirs])
+    elif study.file and any(analysis.annotators.get("changed_at", ())):  # which the labels rest on
+        turns = [f"file {n + 1}" for n in range(len(study.file.values))]
+        columns["time"] = _take(turns, study.file.codes[theirs])
     if study.duration is not None:
         columns["duration"] = study.duration[theirs]
     if study.machines or study.judges:

@@ -278,6 +278,8 @@ def _audit(summary: Summary) -> str:
         )
     low, high = audit.accuracy.low or 0.0, audit.accuracy.high or 1.0
     limits = " Items were added later, and this figure does not hold for them." * bool(audit.behind)
+    if summary.status["decided"]:
+        limits += " The figure is of the labels before any were decided by hand."
     limits += f" {NOT_DRAWN}" * (NOT_DRAWN in audit.notes)
     is_whole = audit.checked == summary.items
     unchecked = f" ({audit.blank:,} more were drawn but left unchecked)" if audit.blank else ""

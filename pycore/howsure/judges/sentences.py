@@ -17,6 +17,9 @@ _TO_COLLECT = (
     f"Have at least {FEWEST_PEOPLE} named people each label {FEWEST_ITEMS} or more of the same "
     "items as the judge. A hundred items make a fairer test."
 )
+NOTHING_TO_ESTIMATE = (
+    "There are no estimates by group. They need a judge that answered the people's items, and more."
+)
 _FAR = 0.2  # in agreement
 _UNTESTED = "Too little data"
 _DEPENDS = "Depends on the scale"
@@ -178,11 +181,25 @@ def notes(people: Study, judges: Table, answers: list[Answers]) -> Iterator[str]
             f"{quoted(partial)} left many of the people's items unanswered. Such a judge's figures "
             "speak only for the rest, and cannot be corrected by the people's."
         )
+    if left_out := _of_whom(people, judges):
+        yield left_out
     if any(judges["passes"]):
         yield (
             "A pass holds for this question and items like these. It says that a judge is about "
             "as good as one more annotator, and not that it is right."
         )
+
+
+def _of_whom(people: Study, judges: Table) -> str | None:
+    """Where the test leaves people out."""
+    n = max(judges["people"])
+    if not FEWEST_PEOPLE <= n < people.n_annotators:
+        return None
+    return (
+        f"The test set a model against {'at most ' * (min(judges['people']) < n)}{n:,} of the "
+        f"{people.n_annotators:,} annotators: those who shared {FEWEST_ITEMS} items or more with "
+        "it and another annotator."
+    )
 
 
 def methods(
@@ -207,6 +224,7 @@ def methods(
         f"annotators better than their {usual} does. Winning rates and advantages were: {results}."
         if tested
         else None,
+        _of_whom(people, judges),
         "Means and shares were estimated by prediction-powered inference (Angelopoulos et al., "
         "2023), from the models' labels and the annotators' labels of a random sample."
         if is_corrected

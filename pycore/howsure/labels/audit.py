@@ -71,6 +71,7 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
         _overruled_note(study),
+        "Your decisions are not counted here." if study.decided else None,
         "These figures are of the labels before your answers were used. The labels that you see "
         "now have learned from them."
         if study.fair_sample or is_whole

@@ -15,7 +15,7 @@ from howsure.labels.fits import Fits
 from howsure.labels.items import Statuses, stated_p
 from howsure.labels.models import Fit
 from howsure.stats.arrays import total
-from howsure.wording import about, between, count, percent, sentences, stated
+from howsure.wording import about, count, percent, sentences, stated
 
 _BINS = 20
 _WORTH_SAYING = 3  # items that a label is expected to miss
@@ -150,15 +150,11 @@ def _weakest_label(summary: Summary) -> str:
     if not rows or not summary.warm_up.beyond_chance:
         return ""
     row = min(rows, key=lambda row: round(row["recall"], 9))
-    recall, missed = percent(row["recall"]), about(row["expected_missed"])
-    if is_range := row["expected_missed_low"] < row["expected_missed"]:
-        recall = between(row["recall"], row["recall_high"])
-        missed = f"{row['expected_missed_low']:,.0f} to {row['expected_missed']:,.0f}"
+    low, high = row["recall_low"], row["recall_high"]
     return sentences(
-        f"“{row['label']}” is the hardest to find: going by the votes, {recall} of the items "
-        f"that should have it got it, and {missed} were missed.",
-        "The hopeful end takes annotators' mistakes for independent." * is_range,
-        "Real crowds often miss more.",
+        f"“{row['label']}” is the hardest to find. The probabilities say that "
+        f"{percent(row['recall'])} of the items that should have it got it, but it could be "
+        f"anything from {percent(low)} {'up' if high > 0.99 else f'to {percent(high)}'}.",
         f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong.",
     )
 

@@ -76,8 +76,8 @@ ROWS = {
     ),
     "Summary.by_label": _row(
         "LabelErrors",
-        "recall recall_high",
-        "items expected_wrong expected_missed expected_missed_low settled",
+        "recall recall_low recall_high",
+        "items expected_wrong expected_missed settled",
         "label",
     ),
     "Overview.status": _row("StatusCount", "", "items", "name meaning", status=Status),

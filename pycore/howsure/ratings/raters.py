@@ -17,6 +17,7 @@ from howsure.stats.arrays import Bools
 from howsure.wording import count, digits_for, listed, sentences
 
 _CONSISTENT, _HARDLY, _LUCK, _NARROW = 0.7, 0.3, 0.1, 0.5
+_SHORT_OF_PERFECT = 0.8  # above this, only the interval keeps a rater from being consistent
 _FOLLOWING_Z = 2.5
 _NOTICEABLE = 0.025  # of the scale's range
 
@@ -42,10 +43,11 @@ def rater_verdicts(scores: Scores) -> Verdicts:
     value, low, high = scores.consistency
     reliable = low >= _CONSISTENT
     is_lower = value < value[reliable].min(initial=np.inf)
+    is_narrow = (high - low < _NARROW) & (value < _SHORT_OF_PERFECT)
     rules = {
         "inverted": high < 0,
         "reliable": reliable,
-        "mixed": (low > _LUCK) & is_lower & ((high - low < _NARROW) | (high < _CONSISTENT)),
+        "mixed": (low > _LUCK) & is_lower & (is_narrow | (high < _CONSISTENT)),
         "chance": high < _HARDLY,
     }
     return np.select(list(rules.values()), list(rules), "too_little_data").astype(object)

@@ -106,6 +106,7 @@ def compare(
     design, more = _comparable(design)
     limits += more
     limits += sentences.of_coding(design, study)
+    limits += [sentences.WITHOUT_DECISIONS] * bool(study.decided)
     if design.measure == "preference":
         bias = side_bias(design)
         models, more = _allowing_for_sides(design, bias)

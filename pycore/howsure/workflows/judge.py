@@ -113,6 +113,7 @@ def judge(
         notes=(
             *sentences.of_sides(dataset.study(), people),
             *sentences.notes(people, table, judges),
+            *[sentences.NOTHING_TO_ESTIMATE] * bool(by and not found),
         ),
         methods=sentences.methods(
             people, dataset.receipt, table, float(epsilon), bool(found) and sample == "random"

@@ -77,7 +77,6 @@ class Fit:
     unseen: float  # at most about this share of labels is wrong because annotators err together
     converged: bool
     changes_with_model: Bools
-    missed_if_independent: tuple[Floats, ...] = ()  # by part, (labels,): were no mistakes shared
     by_topic: bool = False  # teams whose items have unlike labels were fitted apart
     divides_groups: Bools | None = None  # groups of annotators that differ are opposed on it
     outdated: Bools | None = None  # (judgments,) from before their annotator changed

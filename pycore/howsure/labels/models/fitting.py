@@ -30,7 +30,7 @@ from howsure.labels.models.skills import skills
 from howsure.labels.models.topics import ByTopic, Fitter, by_topic, teams_of, topics_of
 from howsure.labels.models.votes import likeliest, with_gold, with_random_gold
 from howsure.records import record
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Ints
 
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
 ByOrder = Callable[[Study], Model]
@@ -86,11 +86,10 @@ def fit_with_labels(
 
     progress.report(_LAST_STAGE, 0.5)
     found, difficulty, converged = None, None, fitted.converged
-    labels, missed = [likeliest(p) for p in tables], list[Floats]()
+    labels = [likeliest(p) for p in tables]
     if warm.ready and not is_ordered(study):
         plain = [with_gold(s, m.infer()) for s, m in zip(study.parts(), fitted.plain, strict=True)]
         plainly = chance_right(study, plain)
-        missed = list(map(_missed, plain, labels)) if weighs and not checked else []
         known = None if study.gold or study.choices or not counted.all() else fitted.candidates
         glad, settled = fit_held(known or Candidates.of(study), plainly)
         compared = ((votes.per_item > 1) | (study.gold_label != NO_GOLD))[study.item]
@@ -128,17 +127,10 @@ def fit_with_labels(
         difficulty=difficulty,
         warm_up=warm,
         unseen=unseen,
-        missed_if_independent=tuple(missed),
         by_topic=any(isinstance(own, ByTopic) for own in fitted.plain),
         converged=converged,
         changes_with_model=np.any([part.contested for part in parts], axis=0) & weighs,
     )
-
-
-def _missed(p: Floats, label: Ints) -> Floats:
-    """(labels,): how many items should have each, and were given another."""
-    missed: Floats = p.sum(axis=1) - total(label, p[label, np.arange(len(label))], len(p))
-    return missed
 
 
 def _fit_parts(votes: Study, name: ModelName, by_order: ByOrder | None) -> tuple[WarmUp, _Models]:

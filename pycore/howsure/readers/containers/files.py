@@ -162,8 +162,23 @@ def _in_order(sources: Iterable[FileLike]) -> Iterator[FileLike]:
     def path(source: FileLike) -> tuple[str, ...]:
         return _parts(source.name) if isinstance(source, File) else ()
 
+    runs = groupby(sources, lambda own: re.sub(r"\d+", "#", _name(own)))
+    sources = (source for _, run in runs for source in _by_number([*run]))
     for _, run in groupby(sources, lambda own: path(own)[0] if path(own)[1:] else object()):
         yield from sorted(run, key=lambda own: _oldest_first(path(own)[1:]))
+
+
+def _by_number(series: list[FileLike]) -> list[FileLike]:
+    """A shell puts week10 before week2, and nobody means that."""
+    firsts = [re.sub(r"(?<=\d)\d+", "", _name(own)) for own in series]
+    are_padded = len({len(_name(own)) for own in series}) == 1
+    if are_padded or firsts != sorted(firsts):
+        return series
+    return sorted(series, key=lambda own: natural(_name(own)))
+
+
+def _name(source: FileLike) -> str:
+    return source.name if isinstance(source, File) else str(source)
 
 
 def _oldest_first(path: Sequence[str]) -> tuple[int, str, int, list[str]]:
