@@ -14,6 +14,7 @@ from tests.readers.helpers import (
     items_of,
     lines,
     long_rows,
+    long_table,
     offered,
     offers,
     one,
@@ -524,3 +525,60 @@ def test_ids_of_assignments_do_not_crowd_out_the_id_on_which_people_meet():
     batch = {key: f"{key[1]}{int(key[0][1:]) // 10}" for key in answers}
     rows = [(f"H{batch[key]}", key[1], batch[key], key[0], own) for key, own in answers.items()]
     assert one(table([("HITId", "WorkerId", "hit", "sid", "label"), *rows])) == answers
+
+
+def test_grades_written_as_one_number_are_offered_one_by_one():
+    people = tuple("abcde")
+    answers = synthetic(tuple("0123"), 60, people)
+    rows = [
+        (item, text_of(item[:2]), "".join(answers[item, who] for who in people))
+        for item in items_of(answers)
+    ]
+    file = table([("id", "original", "grades"), *rows])
+    study = checked_read(file, **offers(file, "separate judgments")[0]).study()
+    assert (study.n_items, study.n_judgments, study.labels) == (60, 300, tuple("0123"))
+
+
+def test_a_repeated_text_is_no_item_where_its_rows_agree_by_chance():
+    rng = random.Random(0)
+    rows = [(1000 + 3 * n, text_of(f"s{n // 3}"), rng.choice(WORDS)) for n in range(150)]
+    assert offers(table([("id", "original", "label"), *rows]))
+
+
+def test_a_bare_label_beside_signed_ones_is_likelier_no_rater():
+    people = ("label_tian", "label_zhang", "label")
+    answers = synthetic(n_items=60, people=people)
+    file = table(wide_rows(answers, people))
+    assert checked_read(file, **offers(file)[0]).study().n_annotators == 2
+
+
+def test_a_physician_and_a_model_with_an_answer_each_are_systems():
+    systems, asked = ("Physician", "ChatGPT"), ("Quality", "Empathy")
+    given = {
+        (question, system): synthetic(tuple("12345"), 40, seed=seed)
+        for seed, (question, system) in enumerate((q, own) for q in asked for own in systems)
+    }
+    header = [f"Eval {n} {q} ({system})" for q, system in given for n in (1, 2, 3)]
+    rows = [
+        (item, *(text_of(item + own) for own in systems))
+        + tuple(own[item, who] for own in given.values() for who in PEOPLE)
+        for item in items_of(given["Quality", "ChatGPT"])
+    ]
+    file = table([("postID", *(f"{own} Response" for own in systems), *header), *rows])
+    studies = checked_read(file, **offers(file, "may be systems")[0]).studies
+    assert [(own.question, own.n_items, own.n_annotators) for own in studies] == [
+        (question, 80, 3) for question in asked
+    ]
+
+
+def test_a_column_of_ones_and_zeros_called_feature_is_a_question():
+    asked = {n: synthetic(("0", "1"), 40, seed=seed) for seed, n in enumerate(("Bug", "Feature"))}
+    assert by_question(long_table(asked)) == asked
+
+
+def test_one_question_that_all_answer_alike_makes_nobody_a_copy():
+    people = tuple(f"p{n}" for n in range(9))
+    taste = synthetic(n_items=20, people=people)
+    served = {(item, who): WORDS[(int(item[1:]) + int(who[1])) % 3] for item, who in taste}
+    asked = {"taste": taste, "order_label": served}
+    assert by_question(long_table(asked), label_column=[*asked]) == asked

@@ -332,3 +332,14 @@ def test_weeks_that_a_shell_listed_by_the_alphabet_count_by_their_numbers(listed
         for n in listed
     ]
     assert checked_read(files).study().file.values == [f"week{n}.csv" for n in sorted(listed)]
+
+
+def test_a_recoded_matrix_of_the_coders_files_is_offered_to_be_left_out():
+    codes = {key: str(WORDS.index(own) + 1) for key, own in ANSWERS.items()}
+    files = [*sheets(ANSWERS), table(wide_rows(codes, first="id"), "for_spss.csv")]
+    assert offered(files)[0] == {"label": ANSWERS}
+
+
+def test_one_coder_may_have_saved_their_file_without_its_header():
+    files = [*sheets(ANSWERS, PEOPLE[:2]), table(own_rows(ANSWERS, "cho")[1:], "cho.csv")]
+    assert one(files) == ANSWERS

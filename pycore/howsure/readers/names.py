@@ -31,7 +31,8 @@ _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller perfo
 _PERSON = set_of("""user username participant respondent person expert reader student
     volunteer who email emailaddress name initials author voter prolific mturk
     createdby ann human doctor radiologist rad pathologist clinician teacher listener
-    resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer""")
+    resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer
+    investigator""")
 TITLES = set_of("dr prof")
 _MEMBER = (
     _ANNOTATOR
@@ -177,6 +178,7 @@ def hint(name: str) -> str | None:
         "bookkeeping": {named[-1], whole} & _BOOKKEEPING
         or (first in COMMENT | {"conf", "confidence"} and last not in _TEXT and not is_id)
         or (name.startswith("_") and not is_id)
+        or re.search(r"\.this(Rep|Trial)?N$", name)  # PsychoPy's counters
         or (last == "check" and not {"attn", "attention"}.isdisjoint(parts))
         or (len(parts) == 2 and first in _BOOKKEEPING - COMMENT and last in _NUMBERS)
         or (
@@ -230,6 +232,10 @@ def is_person(name: str) -> bool:
     return (is_known and len(parts) <= 6) or bool(
         re.fullmatch(r"\S+@\S+", name) or _TURKER.fullmatch(name)
     )
+
+
+def names_model(name: str) -> bool:
+    return not MODELS.isdisjoint(words(name))
 
 
 def is_comment(name: str) -> bool:

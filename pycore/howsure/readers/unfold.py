@@ -158,6 +158,9 @@ def _from_lists(sheet: Sheet, lists: list[str]) -> Sheet:
 
 def _entries(column: Column) -> Iterator[Any]:
     """Among lists, a lone record is a list of one."""
+    if are_digits(column):
+        yield from map(list, column)
+        return
     has_lists = any(cell.startswith("[") and cell != "[]" for cell in column.values)
     key = key_of_pairs(column)
     for entries in map(entries_in, column):
@@ -165,6 +168,13 @@ def _entries(column: Column) -> Iterator[Any]:
             yield {as_text(pair[key]): pair[1 - key] for pair in entries}
         else:
             yield [entries] if has_lists and isinstance(entries, dict) else entries
+
+
+def are_digits(column: Column) -> bool:
+    """As 32211 for five grades: numbers of three digits or more, made of just a few."""
+    cells = [cell for cell in column.values[:_SAMPLE] if cell]
+    is_long = sum(len(cell) > 2 for cell in cells) > 0.8 * len(cells)
+    return is_long and all(map(str.isdecimal, cells)) and len({*"".join(cells)}) < 8
 
 
 def key_of_pairs(column: Column) -> int | None:

@@ -50,7 +50,7 @@ from howsure.readers.guess.labels import label_plans
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.guess.versions import check_versions
+from howsure.readers.guess.versions import check_versions, without_merged
 from howsure.readers.join import join
 from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of
 from howsure.readers.plan import FILE, Pinned, Plan, TablePlan
@@ -187,7 +187,7 @@ def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptio
         first, later = ([own for likely, own in others if likely == side] for side in (True, False))
         if not others or any(own.plan.is_anonymous for own in parts.values()):
             later.append({"repeats": "apart"})
-        raise Unsure(why, [*first, {"repeats": "last"}, *later])
+        raise Unsure(why, [*first, *without_merged(parts), {"repeats": "last"}, *later])
 
 
 def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
@@ -199,11 +199,12 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
     if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
         notes += check_spellings(studies[0])
+    if "exclude" not in options:
+        check_copies(studies, len(plans))
     # Whoever has a column or a file of their own may have seen the others'.
     are_side_by_side = all(plan.tool == NONE and plan.layout != "long" for plan in plans)
     for study in studies:
         if "exclude" not in options:
-            check_copies(study, len(plans))
             check_ranges(study)
             if are_side_by_side:
                 check_adjudicators(study)

@@ -24,19 +24,18 @@ _NEARLY_ALL = 0.9
 _LUCK = 0.002
 
 
-def check_copies(study: Study, n_tables: int) -> None:
+def check_copies(studies: Sequence[Study], n_tables: int) -> None:
     """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
-    if study.n_annotators > MOST:
-        return
-    first: dict[bytes, str] = {}
-    twins: dict[str, str] = {}
-    order = np.argsort(study.annotator.astype(np.int16), kind="stable")
-    each = np.split(order, np.cumsum(study.per_annotator)[:-1])
-    for name, own in zip(study.annotators, each, strict=False):
-        if len(own) >= 10:
-            answers = study.item[own].tobytes() + study.label[own].tobytes()
-            if first.setdefault(answers, name) != name:
-                twins[name] = first[answers]
+    given = defaultdict[str, list[bytes]](list)
+    for study in (own for own in studies if own.n_annotators <= MOST):
+        order = np.argsort(study.annotator.astype(np.int16), kind="stable")
+        each = np.split(order, np.cumsum(study.per_annotator)[:-1])
+        for name, own in zip(study.annotators, each, strict=False):
+            if len(own) >= 10:
+                given[name].append(study.item[own].tobytes() + study.label[own].tobytes())
+    first: dict[tuple[bytes, ...], str] = {}
+    like = {name: first.setdefault(tuple(answers), name) for name, answers in given.items()}
+    twins = {name: other for name, other in like.items() if name != other}
     are_all = len({*twins.values()}) == len(first) > 1 + (n_tables == 1)  # two may be camps
     named = [
         own

@@ -30,7 +30,7 @@ _VARIANTS = set_of("""mini nano flash pro turbo instruct chat it base large smal
     b""")
 _ROLES = set_of("""judge run label labels rating score answer pred prediction annotator rater
     zero few shot cot temp t seed prompt sample o x r k a meta google microsoft mistralai hf
-    eval pair pairwise single""")
+    eval pair pairwise single decision verdict vote class category code coding grade annotation""")
 _VOCABULARY = _MODELS | _NAMESAKES | _AI | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _SIGNS = _MODELS - {"auto"} | set_of("""shot cot api prediction predictions cls clf bleu rouge

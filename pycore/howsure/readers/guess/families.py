@@ -157,14 +157,17 @@ class Family:
         return _varied(sorted(found, key=lambda candidate: candidate.weight))
 
     def continuing(self, part: Part) -> list[Candidate]:
-        """Without a header, a table may go on where one with a header left off."""
+        """Without a header, a table may be more of one with a header, or another person's."""
         table, plan, before = self.table, part.plan, part.judgments
-        if table.has_header or plan.layout != "long" or len(part.sheet.raw) != len(table.columns):
+        is_alike = plan.layout in ROW_PER_JUDGMENT and len(part.sheet.raw) == len(table.columns)
+        if table.has_header or not is_alike:
             return []
         own = _translated(plan, dict(zip(part.sheet, table.columns, strict=True)), table)
         items, people = ({*table.sheet.ids(key).values} for key in (own.item_column, (own.who,)))
         is_known = bool(people & {*before.annotator.values} - {""}) or (
-            holds_people(table, own.who) and not items.isdisjoint(before.item.values)
+            (own.who == FILE or holds_people(table, own.who))
+            and bool(own.item_column)
+            and not items.isdisjoint(before.item.values)
         )
         fits = share_within(table.pooled_scale(own.labels), scale_of(before.answer)) > 0.5
         return self.ranked(own.options(*STRUCTURE)) if is_known and fits else []

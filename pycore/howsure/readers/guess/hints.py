@@ -44,7 +44,7 @@ def _signed(table: "Profile", name: str, hint: str | None) -> Hints:
 def _answers(table: "Profile", name: str, hint: str | None) -> Hints:
     """It holds answers, and no time, text, id or remark."""
     is_comment, is_time = names.is_comment(name), hint in ("time", "duration")
-    if is_time or hint == "text" or is_comment:
+    if is_time or hint in ("text", "question") or is_comment:
         labels = table.scale(name).keys()
         if len(labels) == 2 and labels <= _YES_OR_NO:
             yield None  # as mentions_date, or gives_reason

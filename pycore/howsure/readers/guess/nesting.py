@@ -15,6 +15,7 @@ from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.systems import systems_in
 from howsure.readers.plan import Names
 from howsure.readers.unfold import (
+    are_digits,
     are_voters,
     by_system,
     entries_in,
@@ -27,6 +28,7 @@ from howsure.readers.unfold import (
 _SAMPLE = 200
 _DEEPEST = 3
 _NEVER = ("unused", "aggregate", "gold", "bookkeeping", "time", "duration", "answer", "input")
+_RATINGS = ("ratings", "scores", "votes", "grades")
 _TALLIES = {"number", "n", "num", "count", "counts", "counter", "dist", "distribution", "probs"}
 
 
@@ -54,7 +56,8 @@ def _opened(table: Profile, unfold: Names, depth: int = 1) -> Iterator[Profile]:
 
 def _sample(table: Profile, name: str) -> list[Any]:
     column = table[name]
-    return [entries_in(column[row]) for row in range(min(len(table), _SAMPLE))]
+    split = list if are_digits(column) else entries_in
+    return [split(column[row]) for row in range(min(len(table), _SAMPLE))]
 
 
 def _is_listed(table: Profile, name: str) -> bool:
@@ -63,6 +66,8 @@ def _is_listed(table: Profile, name: str) -> bool:
     if table.hint(name) in _NEVER or _TALLIES & {*names.words(name)} or not cells:
         return False
     if all(not isinstance(parsed(cell), str) for cell in cells):
+        return True
+    if names.is_called(name, *_RATINGS) and are_digits(table[name]):
         return True
     lists = [
         entries_in(cell) for cell in cells if number(cell) is None and re.search("[,;|#]", cell)
@@ -116,11 +121,7 @@ def holds_votes(table: Profile, name: str) -> bool:
     entries = [entry for own in lists for entry in own]
     repeats = len(entries) - sum(len(set(own)) for own in lists)
     is_named = table.hint(name) in ("label", "subject")
-    if (
-        is_named
-        and all(number(entry) is not None for entry in entries)
-        and names.is_called(name, "ratings", "scores", "votes")
-    ):
+    if names.is_called(name, *_RATINGS) and all(number(entry) is not None for entry in entries):
         return len(entries) > len(lists)
     return repeats > len(lists) / (5 if is_named else 2) and (is_named or len(set(entries)) <= 12)
 

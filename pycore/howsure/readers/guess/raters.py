@@ -90,12 +90,13 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
             and _stands_apart(matrix, numeric, place, [False] * len(found))
         ):
             trusted[place] = False
-    are_numbered = len(people) > 1 and all(len(person_in(header[n])) == 2 for n in people)
-    in_runs = {own for run in runs for own in run.values()}
+    humans = [name for name in people if not names.names_model(header[name])]
+    are_numbered = len(humans) > 1 and all(len(person_in(header[n])) == 2 for n in humans)
+    in_runs = {own for run in runs for own in run.values() if not names.names_model(own)}
     made = summaries(matrix, numeric, trusted)
     for place, name in enumerate(header):
         hint, is_odd = table.hint(name), bool(in_runs) and header[name] not in in_runs
-        is_odd |= _lacks_their_stem(name, tuple(header))
+        is_odd |= _lacks_their_stem(name, tuple(header)) or _is_their_stem(name, tuple(header))
         if made[place]:
             # Several who never depart from the rest are a team that agrees.
             is_inside = (not (people or is_odd) and place < len(header) - 1) or sum(made) > 2
@@ -128,6 +129,13 @@ def _lacks_their_stem(header: str, headers: Names) -> bool:
     """As "incumbent" beside code_Olga and code_Emma."""
     stem = set.intersection(*[set(names.words(own)) for own in headers if own != header] or [set()])
     return bool(stem) and stem.isdisjoint(names.words(header))
+
+
+def _is_their_stem(header: str, headers: Names) -> bool:
+    """As "label" beside label_tian and label_zhang, but not beside label2 and label3."""
+    own = {*names.words(header)}
+    rests = [{*names.words(other)} - own for other in headers if own < {*names.words(other)}]
+    return sum(any(word[1:].isalpha() for word in rest) for rest in rests) > 1
 
 
 def _nobodys(headers: Names) -> set[str]:

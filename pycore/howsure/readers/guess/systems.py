@@ -60,7 +60,8 @@ def _spans(header: str) -> Iterator[tuple[str, str, str]]:
         return
     for first, last in combinations(range(len(pieces) + 1), 2):
         start, end = pieces[first].start(), pieces[last - 1].end()
-        yield header[:start], header[start:end], header[end:]
+        if (middle := header[start:end]).count("(") == middle.count(")"):
+            yield header[:start], middle, header[end:]
 
 
 def _is_known(name: str) -> bool:
@@ -91,6 +92,5 @@ def _are_systems(systems: Names, texts: list[str]) -> bool:
     have_outputs = {
         own for own, rest in shown if not rest or names.hint(rest) in ("text", "subject")
     }
-    return len(have_outputs) == len(systems) and not (
-        are_places or all(map(names.is_person, systems))
-    )
+    are_people = all(map(names.is_person, systems)) and not any(map(_is_known, systems))
+    return len(have_outputs) == len(systems) and not (are_places or are_people)

@@ -15,7 +15,7 @@ from howsure.readers import names
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import ReadOptions
-from howsure.readers.plan import FILE
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
 from howsure.wording import count
@@ -78,6 +78,18 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
         f"{' and '.join(how)}. Does a corrected version replace the other, or do both count?",
         choices,
     )
+
+
+def without_merged(parts: Mapping[str, Part]) -> Iterator[ReadOptions]:
+    """A matrix of the people who have files of their own may be those files, put together."""
+    people = {own.plan.called for own in parts.values() if own.plan.who == FILE}
+    merged = [
+        name
+        for name, own in parts.items()
+        if own.plan.layout not in ROW_PER_JUDGMENT and people & {*own.judgments.annotator.values}
+    ]
+    if merged:
+        yield {"only_for": {name: {"treat_as": "nothing"} for name in merged}}
 
 
 def _whose(sheet: Sheet) -> str:

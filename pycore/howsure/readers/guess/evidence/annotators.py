@@ -87,6 +87,9 @@ def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     is_plain = table.outer or not (plan.labels[1:] or plan.item_column[1:])
     why = "" if is_plain else "No column says who judged, so a row may not be one judgment."
     yield Objection((1.5 if is_keyed else 3.5) + bool(why), why, settled_by)
+    if not (table.outer or table.hinted("item")[:1] == [*unit]) and _agree_by_chance(table, plan):
+        why = f"Rows with the same {quoted(unit)} agree only by chance, and may be several items."
+        yield Objection(DOUBT, why, ("item_column",))
     possible = [name for name in possible_annotators(table) if name not in unit]
     found = [n for n in possible if table.hint(n) in ("annotator", "person")]
     found += [name for name in possible if table.is_crossed(unit, name)]
@@ -104,6 +107,12 @@ def _nobody_is_named(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         yield Objection(DOUBT + 2, f'"{found[0]}" may say who judged.', ("annotator_column",))
     elif not table.has_files and not table.outer and table.repeats((ROW,)):
         yield Objection(DOUBT + 3, "The files may be one person's.", ("annotator_column",))
+
+
+def _agree_by_chance(table: Profile, plan: TablePlan) -> bool:
+    unit = unit_of(table, plan)
+    has_rival = any(not table.follows(name, unit) for name in table.hinted("item", "id", "text"))
+    return has_rival and not any(table.agrees_within(name, unit) for name in plan.labels[:10])
 
 
 def _column_says_who(table: Profile, plan: TablePlan) -> Iterator[Objection]:

@@ -29,7 +29,7 @@ from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.questions import one_hot
 from howsure.readers.guess.scales import by_scale, is_generic
 from howsure.readers.plan import RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import are_voters, entries_in, key_of_pairs, systems_among
+from howsure.readers.unfold import are_digits, are_voters, entries_in, key_of_pairs, systems_among
 
 
 def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -120,6 +120,7 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
         )
         if (
             not is_named
+            or are_digits(outer[table.unfold[0]])
             or _add_up(outer, table.unfold[0])
             or any(table.hint(name) == "text" for name in table.new)
         ):
