@@ -546,7 +546,7 @@ def test_a_repeated_text_is_no_item_where_its_rows_agree_by_chance():
 
 
 def test_a_bare_label_beside_signed_ones_is_likelier_no_rater():
-    people = ("label_tian", "label_zhang", "label")
+    people = ("label_tian", "label_huang", "label")
     answers = synthetic(n_items=60, people=people)
     file = table(wide_rows(answers, people))
     assert checked_read(file, **offers(file)[0]).study().n_annotators == 2
@@ -560,8 +560,11 @@ def test_a_physician_and_a_model_with_an_answer_each_are_systems():
     }
     header = [f"Eval {n} {q} ({system})" for q, system in given for n in (1, 2, 3)]
     rows = [
-        (item, *(text_of(item + own) for own in systems))
-        + tuple(own[item, who] for own in given.values() for who in PEOPLE)
+        (
+            item,
+            *(text_of(item + own) for own in systems),
+            *(own[item, who] for own in given.values() for who in PEOPLE),
+        )
         for item in items_of(given["Quality", "ChatGPT"])
     ]
     file = table([("postID", *(f"{own} Response" for own in systems), *header), *rows])
