@@ -11,7 +11,7 @@ from howsure.data.scales import is_ordered
 from howsure.data.study import Study
 from howsure.readers.clean.labels import is_slip
 from howsure.readers.guess.scales import agreement, is_numeric
-from howsure.stats.arrays import Bools, Ints
+from howsure.stats.arrays import Bools, Ints, components
 
 MOVES_ALPHA = 0.01
 MOST = 200  # labels or annotators
@@ -122,7 +122,7 @@ def separate_codings(study: Study) -> list[list[str]]:
         return []
     differs = np.flatnonzero((np.diff(study.item) == 0) & (np.diff(label) != 0))
     met = np.bincount(label[differs] * k + label[differs + 1], minlength=k * k).reshape(k, k)
-    sets = [own for own in _connected(met + met.T > 0) if met[own].sum() >= 2 * TELLING]
+    sets = [own for own in _connected(met > 0) if met[own].sum() >= 2 * TELLING]
     times = np.bincount(label, minlength=k)
     sets.sort(key=lambda own: -times[own].sum())
     is_whole = sum(map(len, sets)) == np.count_nonzero(times)
@@ -131,13 +131,9 @@ def separate_codings(study: Study) -> list[list[str]]:
 
 def _connected(linked: Bools) -> list[list[int]]:
     """The components of a graph, but for the nodes without a link."""
-    while not np.array_equal(linked, wider := linked | linked @ linked):
-        linked = wider
-    return [
-        [*own]
-        for own in dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in linked)
-        if own
-    ]
+    one, other = np.nonzero(linked)
+    first = components(one, other, len(linked))
+    return [np.flatnonzero(first == own).tolist() for own in np.unique(first[one])]
 
 
 def moves_alpha(study: Study, merges: Mapping[str, str]) -> bool:
