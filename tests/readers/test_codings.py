@@ -74,6 +74,11 @@ def test_someone_who_judged_only_the_disputes_is_asked_about(layout):
     assert [own.annotators for own in studies] == [PEOPLE[:2], PEOPLE]
 
 
+def test_the_picture_shows_whose_column_is_left_out():
+    dataset = checked_read(table(wide_rows(ANSWERS, TEAM)), exclude=["cho"])
+    assert dataset.previews[0].left_out == ("cho",)
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_someone_who_judged_a_sample_is_one_of_the_team(layout):
     answers = with_third(lambda item: item < "s21")

@@ -697,6 +697,7 @@ export interface Preview {
   columns: string[];
   roles: string[];
   rows: string[][];
+  left_out: string[];
 }
 
 export interface Probability {

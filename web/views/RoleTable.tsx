@@ -33,6 +33,7 @@ export function RoleTable({ preview, changed, onChange }: Props): JSX.Element {
   const { name, tables, columns, rows } = preview;
   const own = new Map(Object.entries(changed));
   const roles = columns.map((column, place) => own.get(column) ?? preview.roles[place] ?? "");
+  const isLeftOut = columns.map((column) => preview.left_out.includes(column));
   const title = tables > 1 ? `${name} and ${count(tables - 1)} more like it` : name;
 
   function assign(column: string, role: string): void {
@@ -68,8 +69,8 @@ export function RoleTable({ preview, changed, onChange }: Props): JSX.Element {
             {rows.map((row, line) => (
               <tr key={line}>
                 {row.map((cell, place) => (
-                  <td key={columns[place]} data-role={roles[place]}>
-                    <span class="clipped">{cell}</span>
+                  <td key={columns[place]} data-role={isLeftOut[place] ? "" : roles[place]}>
+                    <span class="clipped">{isLeftOut[place] ? <s>{cell}</s> : cell}</span>
                   </td>
                 ))}
               </tr>

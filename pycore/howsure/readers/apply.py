@@ -31,7 +31,7 @@ def apply(opened: Opened, plan: Plan, options: ReadOptions | None = None) -> Dat
     dataset = finished(opened, plan, parts, judgments, known, notes, options or {})
     called = {sheet.origin: name for sheet, name in zip(opened.sheets, opened.names, strict=True)}
     previews = previews_of(parts, [called[part.sheet.origin] for part in parts])
-    return replace(dataset, previews=tuple(previews))
+    return replace(dataset, previews=tuple(own.without(plan.exclude) for own in previews))
 
 
 def part_of(sheet: Sheet, plan: TablePlan) -> Part:

@@ -1,7 +1,7 @@
 """The top of a table with each column's role, and the options that give columns other roles."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -27,6 +27,11 @@ class Preview(Result):
     roles: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     plan: TablePlan | None = field(repr=False)
+    left_out: tuple[str, ...] = ()  # the columns of annotators who do not count
+
+    def without(self, annotators: Collection[str]) -> "Preview":
+        labels = self.plan.labels if self.plan and self.plan.layout == "wide" else ()
+        return replace(self, left_out=tuple(name for name in labels if name in annotators))
 
     def options(self, roles: Mapping[str, str]) -> ReadOptions:
         """What reads the table with these columns in other roles."""

@@ -148,7 +148,8 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         check_versions(judgments, attempt.named, options)
     _check_files(attempt.labelled, dataset, options)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
-    return Proposal(chosen, replace(dataset.noted(*notes), previews=tuple(attempt.previews)))
+    previews = tuple(own.without(exclude) for own in attempt.previews)
+    return Proposal(chosen, replace(dataset.noted(*notes), previews=previews))
 
 
 def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:
