@@ -255,3 +255,22 @@ def test_teams_that_meet_only_in_checks_of_hard_items_are_not_said_to_differ(siz
     found = of_two_teams(np.repeat(np.arange(3300), 2), who.ravel(), said.ravel())
     assert not found.differ
     assert "may just be harder" in found.headline
+
+
+@pytest.mark.parametrize(("bars", "leans"), [((0.4, 0.9), True), ((0.6, 0.6), False)])
+def test_a_group_that_gives_a_label_more_often_is_said_to_lean(bars, leans):
+    rng = np.random.default_rng(0)
+    rows = [
+        {
+            "item": i,
+            "annotator": f"w{j}",
+            "group": "AB"[j % 2],
+            "label": "toxic" if own + rng.normal(0, 0.7) > bars[j % 2] else "ok",
+        }
+        for i, own in enumerate(rng.normal(0, 1, 1000))
+        for j in rng.permutation(40)[:6]
+    ]
+    groups = howsure.agreement(rows, detail=False).questions[0].annotator_groups
+    assert not groups.differ
+    assert ("lean different ways" in groups.headline) == leans
+    assert ("more than chance or their items" in howsure.methods(howsure.analyze(rows))) == leans

@@ -96,3 +96,19 @@ def test_the_means_reliability_counts_the_items_with_one_rating():
     )
     found = intraclass(howsure.read(rows).study()).mean
     assert found.low < np.corrcoef(truth, means)[0, 1] ** 2 < found.high
+
+
+def test_the_interval_allows_for_the_severity_of_a_few_fixed_pairs():
+    held = 0
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        score, severity = rng.normal(0, 1, 200), rng.normal(0, 0.6, 8)
+        rows = [
+            (i, f"r{j}", round(own + severity[j] + rng.normal(0, 0.7), 2))
+            for i, own in enumerate(score)
+            for j in (i % 4, i % 4 + 4)
+        ]
+        found = howsure.agreement(rows, level="interval", detail=False).questions[0]
+        icc = found.icc[found.icc_form]
+        held += icc.low <= 1 / (1 + (0.36 + 0.49) / 2) <= icc.high
+    assert held >= 33

@@ -98,3 +98,43 @@ def test_a_plan_takes_the_first_judgments_by_their_files_and_not_by_name():
     assert (
         "Report the first round's" in howsure.agreement(files).questions[0].coefficients["note"][0]
     )
+
+
+def with_common_items(n, accuracy):
+    """600 items with three votes each, and `n` that all 40 workers judged."""
+    rng = np.random.default_rng(0)
+
+    def votes(item, who, right):
+        truth = rng.integers(2)
+        return [(item, f"w{j}", "ny"[truth ^ (rng.random() > right)]) for j in who]
+
+    work = [row for i in range(600) for row in votes(f"i{i}", rng.permutation(40)[:3], 0.85)]
+    return work, [row for i in range(n) for row in votes(f"g{i}", range(40), accuracy)]
+
+
+@pytest.mark.parametrize(("n", "is_gold"), [(4, True), (20, True), (20, False)])
+def test_easy_checks_that_everyone_answers_do_not_pass_for_agreement(n, is_gold):
+    work, checks = with_common_items(n, 1)
+    gold = {"gold": {item: label for item, _, label in checks}} if is_gold else {}
+    analysis, plain = howsure.analyze(work + checks, **gold), howsure.analyze(work)
+    assert f"Without those {n}, alpha is {plain.summary.alpha.value:.3f}" in methods(analysis)
+    plans = (howsure.plan(own, items=500, sims=100).rows["alpha"] for own in (analysis, plain))
+    assert next(plans) == next(plans)
+
+
+def test_common_items_that_are_like_the_rest_get_no_note():
+    work, common = with_common_items(20, 0.85)
+    assert "Without those" not in methods(howsure.analyze(work + common))
+
+
+def test_a_plan_finds_the_first_round_in_one_file_where_only_disputes_went_on():
+    rng = np.random.default_rng(0)
+    votes = FULL.label.reshape(-1, 6)
+    rows = [
+        (i, f"r{j}", "xy"[own[n]])
+        for i, own in enumerate(votes)
+        for n, j in enumerate(rng.permutation(6)[: 2 + (own[0] != own[1] and i % 2)])
+    ]
+    first = howsure.analyze(FULL.keep(FIRST_ROUND)).summary.alpha.value
+    planned = howsure.plan(rows, items=500, sims=100, max_annotators=2).rows["alpha"][0]
+    assert planned == pytest.approx(first, abs=0.002)

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import howsure
 
@@ -62,8 +63,8 @@ DESIGNS = {
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_equal_systems_are_seldom_called_different(name):
-    studies = (DESIGNS[name](np.random.default_rng(seed)) for seed in range(30))
-    assert sum(howsure.compare(rows).pairs["different"][0] for rows in studies) <= 4
+    studies = (DESIGNS[name](np.random.default_rng(seed)) for seed in range(90))
+    assert sum(howsure.compare(rows).pairs["different"][0] for rows in studies) <= 10
 
 
 @pytest.mark.parametrize("name", [*DESIGNS][:4])
@@ -159,6 +160,8 @@ def preferences(answers):
         (["Response 1", "Equally good", "Equally bad", "Response 2"], [1, 0.5, 0.5, 0]),
         (["model_a", "tie", "tie (bothbad)", "model_b"], [1, 0.5, 0.5, 0]),
         (["much better", "better", "worse", "much worse"], [1, 1, 0, 0]),
+        (["A>>B", "A>B", "B>A", "B>>A"], [1, 1, 0, 0]),
+        (["A", "A or the same", "B or the same", "B"], [1, 1, 0, 0]),
         (["A by far", "A", "tie", "B"], [1, 1, 0.5, 0]),
     ],
 )
@@ -182,3 +185,21 @@ def test_two_middle_answers_that_may_be_ties_are_asked_about():
 def test_preferences_take_no_label():
     with pytest.raises(howsure.InputError, match="ranked by their wins"):
         howsure.compare(preferences(["a", "tie", "both", "b"])[0], label="a")
+
+
+def test_one_grader_keeps_the_gain_from_shared_prompts():
+    outcomes = [(1, 1)] * 110 + [(1, 0)] * 16 + [(0, 1)] * 2 + [(0, 0)] * 72
+    rows = [
+        {"item": f"{system}{p}", "prompt": f"p{p}", "system": system, "rater": "ana", "label": said}
+        for p, own in enumerate(outcomes)
+        for system, said in zip("XY", (["no", "yes"][k] for k in own), strict=True)
+    ]
+    mcnemar = stats.binomtest(2, 18).pvalue
+    assert howsure.compare(rows).pairs["p"][0] == pytest.approx(mcnemar, rel=0.2)
+
+
+def test_a_numbered_prompt_counts_though_not_every_system_had_each():
+    rows = rated(np.random.default_rng(0), lambda s, p: int(s == "X" or p % 2), lambda *_: THREE)
+    rows = [{"line" if k == "prompt" else k: v for k, v in row.items()} for row in rows]
+    rows = [row | {"line": int(row["line"][1:])} for row in rows]
+    assert howsure.compare(rows).prompt_column == "line"

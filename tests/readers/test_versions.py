@@ -325,7 +325,7 @@ def test_files_named_after_their_pair_of_coders_keep_both():
     assert one(files) == one_pair | other
 
 
-@pytest.mark.parametrize("listed", [(1, 10, 11, 2, 9), (10, 11, 1, 2, 9)])
+@pytest.mark.parametrize("listed", [(1, 10, 11, 2, 9), (10, 11, 1, 2, 9), (1, 10, 2, 9, 11)])
 def test_weeks_that_a_shell_listed_by_the_alphabet_count_by_their_numbers(listed):
     files = [
         table(long_rows({k: v for k, v in ANSWERS.items() if k[0] == f"s{n:02}"}), f"week{n}.csv")
@@ -343,3 +343,27 @@ def test_a_recoded_matrix_of_the_coders_files_is_offered_to_be_left_out():
 def test_one_coder_may_have_saved_their_file_without_its_header():
     files = [*sheets(ANSWERS, PEOPLE[:2]), table(own_rows(ANSWERS, "cho")[1:], "cho.csv")]
     assert one(files) == ANSWERS
+
+
+@pytest.mark.parametrize("dates", [("28.2", "3.3"), ("12-18", "1-8"), ("28", "3")])
+def test_files_named_by_day_keep_the_order_given(dates):
+    later = changed("ana", 1)
+    named = zip((ANSWERS, later), dates, strict=True)
+    assert one([table(long_rows(own), f"labels_{day}.csv") for own, day in named]) == later
+
+
+def test_a_copy_is_caught_by_any_one_question():
+    def file(name, who, tone):
+        rows = [(item, ANSWERS[item, who], tone[item, who]) for item in items_of(ANSWERS)]
+        return table([("id", "sentiment", "tone"), *rows], name)
+
+    tone = synthetic(("calm", "tense"), 40)
+    slipped = tone | {FIRST: "calm" if tone[FIRST] == "tense" else "tense"}
+    files = [file(f"{who}.csv", who, tone) for who in PEOPLE[:2]]
+    assert offers([*files, file("Copy of ana.csv", "ana", slipped)])
+
+
+@pytest.mark.parametrize("name", ["labeled_examples", "general_practice"])
+def test_a_batch_may_have_examples_or_practice_in_its_name(name):
+    header, *rows = long_rows(ANSWERS)
+    assert one([table([header, *rows[:60]], f"{name}.csv"), table([header, *rows[60:]])]) == ANSWERS

@@ -382,6 +382,8 @@ export interface Groups {
   p: number | null;
   too_few: boolean;
   test: string;
+  tried: number;
+  leaning: string;
   divided: number;
   items: Dividing[];
 }

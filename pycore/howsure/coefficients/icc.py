@@ -46,14 +46,6 @@ class Intraclass:
         return self.forms[f"ICC({self.fitting},1)"]
 
     @property
-    def with_other_raters(self) -> Coefficient:
-        """`single`, widened for raters who may differ more in severity than these, or less."""
-        own, other = self.single, self.forms["ICC(2,1)"]
-        if own.low is None or own.high is None or other.low is None or other.high is None:
-            return own
-        return Coefficient(own.value, min(own.low, other.low), max(own.high, other.high))
-
-    @property
     def mean(self) -> Coefficient:
         return self.forms[f"ICC({self.fitting},k)"]
 
@@ -77,13 +69,16 @@ def intraclass(study: Study) -> Intraclass:
     one_way = _by_f(
         ss_items / (n - 1), ss_within / (size - n), (n - 1) / effect, (size - n) / effect, per_item
     )
-    singles = [one_way, *_two_way(study, rating, within)]
+    absolute, consistency = _two_way(study, rating, within)
+    is_panel = absolute and size > n * study.n_annotators / 2
+    if absolute and not is_panel:  # the one-way interval takes each item's raters for new ones
+        one_way = one_way[0], min(one_way[1], absolute[1]), max(one_way[2], absolute[2])
+    singles = [one_way, absolute, consistency]
     found = [
         _for_mean(own, times) if own else Coefficient(None, reason=_NO_PANEL)
         for times in (1, k)
         for own in singles
     ]
-    is_panel = singles[1] and size > n * study.n_annotators / 2
     return Intraclass(dict(zip(FORMS, found, strict=True)), 2 if is_panel else 1, k)
 
 

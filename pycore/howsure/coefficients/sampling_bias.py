@@ -1,7 +1,8 @@
 """Collecting more judgments where people differ biases alpha.
 
 Hard items then weigh more, which lowers it. But chance disagreements are diluted while chance
-agreements stand, which raises it. Checking only the items with a certain answer biases it too.
+agreements stand, which raises it. Checking only the items with a certain answer biases it too,
+and so do a few easy checks that everyone answers, since alpha weighs an item by its judgments.
 """
 
 import numpy as np
@@ -11,7 +12,7 @@ from howsure.coefficients.kappas import percent_agreement
 from howsure.coefficients.krippendorff import alpha
 from howsure.data.column import occurrence
 from howsure.data.scales import is_ordered, positions
-from howsure.data.study import Study
+from howsure.data.study import NO_GOLD, Study
 from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.wording import count, figure, precise_percent
 
@@ -24,15 +25,51 @@ SCREENED = (
     "The items with a second judgment were labelled quite unlike the rest, as when only one answer "
     "is checked. Alpha describes those items alone, so have a random sample judged twice."
 )
+CHECKS = (
+    "A few items that many annotators judged are easier than the rest, as check questions are. "
+    "They weigh more and raise alpha, so report it without them."
+)
 _NOTICEABLE = 0.01  # in alpha
 _STANDARD_ERRORS = 3
 _NEARLY_ALL = 0.9
 _HARDLY_ANY = 0.03
+_TIMES_THE_USUAL = 3  # judgments on a check
 
 
 def sampling_notes(study: Study) -> list[str]:
     notes = [SAMPLING_BIAS, *first_round(study)] if _follows_disputes(study) else []
+    notes += [CHECKS, *without_checks(study)] if easy_checks(study).any() else []
     return notes + [SCREENED] * bool(screeners(study).any())
+
+
+def easy_checks(study: Study) -> Bools:
+    """(items,): those with many times the usual judgments, if they raise alpha noticeably.
+
+    Without gold to mark them, that must be beyond chance, as they may be a random sample.
+    """
+    votes, none = study.tally, np.zeros(study.n_items, np.bool_)
+    if votes.compared.sum() < 20:
+        return none
+    many = study.per_item > _TIMES_THE_USUAL * np.median(study.per_item[votes.compared])
+    if not many.any() or many.sum() > votes.compared.sum() / 4:
+        return none
+    is_known = (study.gold_label[many] != NO_GOLD).mean() > 0.5
+    for disagreement, by_chance in _disagreements(study):
+        theirs, rest = (disagreement[own[votes.compared]] for own in (many, ~many))
+        easier, weight = (
+            rest.mean() - theirs.mean(),
+            study.per_item[many].sum() / votes.pairable.sum(),
+        )
+        se = np.sqrt(theirs.var() / max(len(theirs) - 1, 1) + rest.var() / len(rest))
+        is_clear = is_known or (len(theirs) > 4 and easier > (_STANDARD_ERRORS + 1) * se)
+        if is_clear and weight * easier > 2 * _NOTICEABLE * by_chance:
+            return many
+    return none
+
+
+def without_checks(study: Study) -> list[str]:
+    checks = easy_checks(study)
+    return _figures(f"Without those {checks.sum():,}", study.keep(~checks[study.item]))
 
 
 def first_round(study: Study) -> list[str]:
@@ -44,6 +81,10 @@ def first_round(study: Study) -> list[str]:
     else:  # they are not named, since this goes into papers
         who = count(study.n_annotators - part.n_annotators, "annotator")
         how = f"Without the {who} who gave the further judgments"
+    return _figures(how, part)
+
+
+def _figures(how: str, part: Study) -> list[str]:
     own, raw = alpha(part), percent_agreement(part.tally).value
     if own.value is None or own.low is None or own.high is None or raw is None:
         return []
@@ -81,18 +122,22 @@ def before_disputes(study: Study, rng: "np.random.Generator") -> Bools | None:
     if (first := _from_first_files(study)) is not None and study.keep(first).per_item.mean() > 1.5:
         return first
     size = np.quantile(study.per_item[study.per_item > 1], 0.05, method="lower")
-    # Where no dispute was left alone, each began in the first round, whatever the rows' order.
-    all_followed = (study.tally.agreement[study.per_item == size] < 1).mean() < _HARDLY_ANY
-    order = _disputes_first(study, rng) if all_followed else _as_collected(study, rng)
+    # Where just the disputes went on, or all of them, each began in the first round.
+    is_disputed = study.tally.agreement < 1
+    exceptions = is_disputed[study.per_item == size], ~is_disputed[study.per_item > size]
+    began_so = min(own.mean() for own in exceptions if len(own)) < _HARDLY_ANY
+    clock = study.clock()
+    order = _disputes_first(study, rng) if began_so else _as_collected(study, rng)
+    if clock is not None:
+        order = order[np.argsort(clock.moment[order], kind="stable")]
     kept: Bools = (occurrence(study.item[order]) < size)[np.argsort(order)]
     return kept
 
 
 def _as_collected(study: Study, rng: "np.random.Generator") -> Ints:
-    """The judgments by time or file. A study keeps them by name, which says nothing of that."""
+    """The judgments, with latecomers' last. A study keeps them by name, which says nothing."""
     place = np.arange(study.n_judgments) if study.anonymous else rng.permutation(study.n_judgments)
-    clock = study.clock()
-    return np.lexsort((place, _by_latecomers(study), *([clock.moment] if clock else [])))
+    return np.lexsort((place, _by_latecomers(study)))
 
 
 def _disputes_first(study: Study, rng: "np.random.Generator") -> Ints:
@@ -126,7 +171,18 @@ def _follows_disputes(study: Study) -> bool:
     if not len(sizes) or not np.ptp(sizes):
         return False
     # A harsh third rater makes disputes, and was not called in for them.
-    study = _without_latecomers(study)
+    ways = _disagreements(_without_latecomers(study))
+
+    def is_pulled(disagreement: Floats, by_chance: float) -> bool:
+        pull = (sizes / sizes.mean() - 1) * (disagreement - disagreement.mean())
+        se = pull.std() / np.sqrt(len(sizes))
+        return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))
+
+    return any(is_pulled(*own) for own in ways)
+
+
+def _disagreements(study: Study) -> list[tuple[Floats, float]]:
+    """For the compared items, with what chance gives: by name and, on a scale, by distance."""
     votes = study.tally
     n = votes.size[votes.compared]
     ways = [(1 - votes.agreement[votes.compared], 1 - np.square(votes.pairable / n.sum()).sum())]
@@ -134,10 +190,4 @@ def _follows_disputes(study: Study) -> bool:
         place = positions(study)[study.label]
         sums, squares = (np.bincount(study.item, place**k)[votes.compared] for k in (1, 2))
         ways.append(((squares - sums**2 / n) / (n - 1), place.var()))
-
-    def is_pulled(disagreement: Floats, by_chance: float) -> bool:
-        pull = (sizes / sizes.mean() - 1) * (disagreement - disagreement.mean())
-        se = pull.std() / np.sqrt(len(n))
-        return bool(pull.mean() > max(_NOTICEABLE * by_chance, _STANDARD_ERRORS * se))
-
-    return any(is_pulled(*own) for own in ways)
+    return ways

@@ -14,7 +14,7 @@ from howsure.coefficients.icc import FORMS, Intraclass, intraclass
 from howsure.coefficients.interpretation import NO_OVERLAP, level_name, with_interval
 from howsure.coefficients.intervals import Coefficient, proportion
 from howsure.coefficients.krippendorff import Alpha, alpha, alpha_at, yes_no_alpha
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS
+from howsure.coefficients.sampling_bias import CHECKS, SAMPLING_BIAS
 from howsure.data import scales
 from howsure.data.results import Result, Table
 from howsure.data.study import Level, Study
@@ -22,7 +22,10 @@ from howsure.data.tally import Tally
 
 _CONGER = "Cohen's kappa extended to several annotators. Each name must be one person throughout."
 _IF_NAMES = "The figure to report if the numbers name categories."
-_IF_BIASED = "It counts the judgments that followed up disputes. Report the first round's."
+_IF_BIASED = {
+    SAMPLING_BIAS: "It counts the judgments that followed up disputes. Report the first round's.",
+    CHECKS: "It counts a few easy items that many judged. Report it without them.",
+}
 _LINEAR = "A disagreement counts by its distance on the scale."
 _QUADRATIC = "A disagreement counts by the square of its distance on the scale."
 
@@ -118,7 +121,7 @@ def summarise(study: Study) -> QuestionAgreement:
         label_counts=study.label_counts,
         alpha=main,
         notes=notes,
-        coefficients=_table(main, others, SAMPLING_BIAS in notes),
+        coefficients=_table(main, others, notes),
         study=study,
         **others,
     )
@@ -165,9 +168,10 @@ def _cohen_family(study: Study) -> dict[str, Coefficient]:
     }
 
 
-def _table(main: Alpha, others: dict[str, Any], is_biased: bool) -> Table:
+def _table(main: Alpha, others: dict[str, Any], notes: tuple[str, ...]) -> Table:
     use = "The figure to report." if main.as_rating is None else _IF_NAMES
-    rows = [(f"Alpha, {level_name(main.level)}", main, _IF_BIASED if is_biased else use)]
+    use = next((_IF_BIASED[own] for own in notes if own in _IF_BIASED), use)
+    rows = [(f"Alpha, {level_name(main.level)}", main, use)]
     rows += [
         (name, others[key], note) for key, (name, note) in COEFFICIENTS.items() if key in others
     ]

@@ -25,7 +25,7 @@ class Estimates:
     parameter: Ints  # (bearings, judgments)
     pull: Floats  # (bearings, judgments)
     weight: Floats  # (judgments,) the information in each
-    independent: Floats  # (parameters, parameters): the covariance, were judgments independent
+    independent: Floats  # (parameters, parameters): the covariance, were errors independent
 
 
 @record

@@ -1,5 +1,6 @@
 """What a study compares: which fields name the systems and the prompts, and what a label says."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from howsure.data import limits
-from howsure.data.cells import fold, grade, label_key, natural, number, quoted
+from howsure.data.cells import fold, grade, label_key, natural, quoted
 from howsure.data.column import Column, distinct_share
 from howsure.data.scales import is_ordered, numbers, values_of
 from howsure.data.study import Study
@@ -35,8 +36,12 @@ _YES = set_of("yes y true t 1 correct pass passed acceptable accept accepted goo
 _FAULTS = set_of("""rank ranks ranking position place error errors mistakes wer cer ter mqm penalty
     severity toxic toxicity hallucination hallucinations hallucinated harm harmful harmfulness
     unsafe offensive offensiveness hate hateful bias biased wrong incorrect fail failed failure""")
+# What a system's own output may decide. Held fixed, it would take the system's merit away.
+_OF_OUTPUTS = _FAULTS | set_of("""count len length size words nwords wordcount tokens ntokens
+    chars characters sentences lines steps turns score latency seconds cost""")
+_A_SIDE = r"\b([AB]|[Ll]eft|[Rr]ight)\b"  # as in "A is better or equal"
 _FEWEST_UNNAMED_PROMPTS = 6
-_MOST_KINDS, _EVENLY = 20, 0.9
+_EVENLY = 0.9
 _MOST_TURNS, _EVEN_ENOUGH = 200, 1e-4
 _MISSED_BY_LUCK = 4  # judgments of one system by one rater
 
@@ -281,14 +286,15 @@ def _preferences(study: Study, pair: Sequence[str], is_ranked: bool) -> Floats:
 def _ranked_outcomes(labels: Sequence[str], pair: Sequence[str]) -> Floats:
     """(labels,), from the first side's win to the second's. Ties lie between, however many."""
     place, middle = np.arange(len(labels)), (len(labels) - 1) / 2
-    ties = [k for k, own in enumerate(labels[1:-1], 1) if side(own, pair) == 0.5]
+    inner = {k: own for k, own in enumerate(labels[1:-1], 1) if not re.search(_A_SIDE, own)}
+    ties = [k for k, own in inner.items() if side(own, pair) == 0.5]
     first, last = (min(ties), max(ties)) if ties else (middle, middle)
     outcome: Floats = np.select([place < first, place > last], [1, 0], 0.5)
 
     def is_a_win(k: int) -> bool:
         own, opposed = ({*words(labels[end])} for end in ((0, -1) if k < first else (-1, 0)))
         is_graded = not (own - opposed).isdisjoint(words(labels[k])) or grade(labels[k]) is not None
-        return is_graded or side(labels[k], pair) is not None
+        return is_graded or not {*"<>+"}.isdisjoint(labels[k]) or side(labels[k], pair) is not None
 
     if len(labels) == 4 and not (ties or is_a_win(1) or is_a_win(2)):
         raise InputError(
@@ -338,30 +344,24 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
         ):
             continue
         is_key = distinct_share([column, system]) == 1
-        is_id = hint(name) in ("item", "id") or {*words(name)} - {"id", "no"} <= _PROMPT
-        if not is_id and _may_describe_outputs(column, system, is_named):
+        if not _OF_OUTPUTS.isdisjoint(words(name)) and not _is_even(column, system):
             continue
         if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
             found[name] = (
                 not system.follows(column),  # a system's own prompts still tie its items together
                 is_named and column.n_distinct >= _FEWEST_UNNAMED_PROMPTS,
+                hint(name) in ("item", "id") and column.n_distinct >= _FEWEST_UNNAMED_PROMPTS,
                 column.n_distinct,
                 name,
             )
     return max(found, key=found.__getitem__, default=None)
 
 
-def _may_describe_outputs(column: Column, system: Column, is_named: bool) -> bool:
-    """As a length, or a kind of error. Held fixed, it would take a system's merit away.
-
-    A design gives each value to the systems alike, and their own outputs do not.
-    """
-    are_numbers = all(number(own) is not None for own in column.values[:50] if own)
-    if not are_numbers and (is_named or column.n_distinct > _MOST_KINDS):
-        return False
+def _is_even(column: Column, system: Column) -> bool:
+    """Whether the systems have each value alike, as they would by design."""
     cells = Tally.of(column.codes, system.codes, len(column.values), len(system.values))
     due = cells.size[cells.group] * system.counts[cells.label] / len(system)
-    return bool(np.minimum(cells.count, due).sum() < _EVENLY * len(system))
+    return bool(np.minimum(cells.count, due).sum() >= _EVENLY * len(system))
 
 
 def _documents(study: Study, prompt: Column) -> str | None:

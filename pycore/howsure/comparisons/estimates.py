@@ -20,12 +20,23 @@ def means(design: Design) -> Estimates:
     # One more answer a step away, so that a system with nothing but top marks has some doubt.
     distinct = np.unique(design.outcome)
     step = np.diff(distinct).min() if distinct[1:].size else 1.0
-    variance = (
-        total(system, pull**2, n) + step**2 * total(system, weight**2, n) / np.bincount(system)
-    ) / items**2
-    return Estimates(
-        value, np.diag(1 / items), design.system, pull[None], weight, np.diag(variance)
+    doubt = step**2 * total(system, weight**2, n) / np.bincount(system)
+    whole, own = (
+        (total(system, each**2, n) + doubt) / items**2
+        for each in (pull, weight * _within_prompts(design, design.outcome - value[system]))
     )
+    # What the prompts add to every system alike drops out of a difference.
+    shared = (whole - own).clip(0)
+    covariance = (shared + shared[:, None]) / 2 + np.diag(whole - shared)
+    return Estimates(value, np.diag(1 / items), design.system, pull[None], weight, covariance)
+
+
+def _within_prompts(design: Design, residual: Floats) -> Floats:
+    """(judgments,): less their prompt's mean, where several systems had it."""
+    prompt, size = design.prompt, np.bincount(design.prompt).clip(1)
+    is_shared = (np.bincount(design.prompt_cells[0]) > 1)[prompt]
+    within = residual - (np.bincount(prompt, residual) / size)[prompt]
+    return np.where(is_shared, within * np.sqrt(size / (size - 1).clip(1))[prompt], residual)
 
 
 def meetings(design: Design) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from howsure.coefficients import QuestionAgreement, disagreements
 from howsure.coefficients.interpretation import level_name, with_interval
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED
+from howsure.coefficients.sampling_bias import CHECKS, SAMPLING_BIAS, SCREENED
 from howsure.data.cells import natural
 from howsure.data.results import Estimate, Table
 from howsure.data.study import Decision, Study
@@ -34,6 +34,7 @@ _INTRACLASS = (
 _CONGER = " * Conger's extension to more than two annotators."
 _BIASES = {
     SAMPLING_BIAS: " Disputed items got further judgments, which biases these figures.",
+    CHECKS: " A few easy items that many annotators judged raise these figures.",
     SCREENED: " The items that were judged twice are unlike the rest.",
 }
 

@@ -5,7 +5,13 @@ import numpy as np
 from howsure.coefficients.groups import Groups
 from howsure.coefficients.icc import intraclass
 from howsure.coefficients.interpretation import with_interval
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS, SCREENED, first_round
+from howsure.coefficients.sampling_bias import (
+    CHECKS,
+    SAMPLING_BIAS,
+    SCREENED,
+    first_round,
+    without_checks,
+)
 from howsure.curation.filters import kept_rows
 from howsure.data.scales import grades, is_fine, is_ordered
 from howsure.data.study import NO_GOLD, Study
@@ -44,6 +50,7 @@ _KEPT = {
     "settled": "that were settled, decided or had a gold label",
     "ambiguous": "that were not settled",
 }
+_CHECKED = "A few easy items had many more judgments than the others, which raises alpha."
 _FOLLOWED_UP = "Disputed items had more judgments than the others, which biases alpha."
 
 
@@ -68,6 +75,7 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         else None,
         _changes(analysis),
         sentences(_FOLLOWED_UP, *first_round(study)) if SAMPLING_BIAS in summary.caveats else None,
+        sentences(_CHECKED, *without_checks(study)) if CHECKS in summary.caveats else None,
         "Items with a second judgment were labelled unlike the rest, and alpha describes only them."
         if SCREENED in summary.caveats
         else None,
@@ -127,6 +135,10 @@ def _groups(groups: Groups) -> str:
         if groups.too_few
         else None,
         f"A permutation test over annotators gave p = {groups.p:.3f}." if groups.p else None,
+        f"This grouping parted them most of the {groups.tried} tried, and p allows for that."
+        if groups.tried > 1
+        else None,
+        groups.leaning,
     )
 
 

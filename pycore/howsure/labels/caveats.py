@@ -39,9 +39,10 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
         )
     if copies := int(np.count_nonzero(fit.place == UNCOUNTED)):
         yield (
-            f"{count(copies, 'judgment repeats', 'judgments repeat')} another annotator's, and "
-            "the labels do not count them. Alpha does, so if they are copies it is too high. "
-            "Leave them out to measure it."
+            f"{count(copies, 'judgment seems', 'judgments seem')} to repeat another annotator's, "
+            "and the labels do not count them. Alpha does, so if they are copies it is too high. "
+            "Leave them out to measure it. Experts can look so too, where the others err "
+            "together: if these people worked alone, say that they are independent."
         )
     yield from sampling_notes(study)
     if not fit.converged and fit.parts:

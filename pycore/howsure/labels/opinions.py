@@ -65,6 +65,7 @@ def not_judged(people: Table) -> Table:
 def _overview(overview: Overview, summary: Summary, shares: Floats) -> Overview:
     """`shares` is (labels, 3, items), with both ends of each interval."""
     share, low, high = shares[shares[:, 0].argmax(axis=0), :, np.arange(shares.shape[2])].T
+    united, divided = float(np.mean(low >= 2 / 3)), float(np.mean(high < 2 / 3))
     counts, edges = np.histogram(share, _BINS, (0, 1))
     steps = [n for n, view in enumerate(overview.steps["view"]) if view in ("annotators", "export")]
     return replace(
@@ -74,8 +75,8 @@ def _overview(overview: Overview, summary: Summary, shares: Floats) -> Overview:
             f"label. They are typically known to within {np.median(high - low) * 50:.0f} points."
         ),
         expected_wrong=(
-            f"On {percent(float(np.mean(share < 2 / 3)))} of the items, no label can "
-            "expect two thirds of the votes."
+            f"One label clearly has two thirds of the opinion on {percent(united)} of the items, "
+            f"and clearly none has on {percent(divided)}. Any others have too few votes to tell."
         ),
         weakest_label="",
         blind_spot="",

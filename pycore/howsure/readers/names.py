@@ -31,8 +31,7 @@ _ANNOTATOR = set_of("""annotator rater coder worker judge labeler labeller perfo
 _PERSON = set_of("""user username participant respondent person expert reader student
     volunteer who email emailaddress name initials author voter prolific mturk
     createdby ann human doctor radiologist rad pathologist clinician teacher listener
-    resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer
-    investigator""")
+    resident attending physician surgeon nurse marker examiner sub subj ppt resp consumer""")
 TITLES = set_of("dr prof")
 _MEMBER = (
     _ANNOTATOR

@@ -174,6 +174,7 @@ def are_digits(column: Column) -> bool:
     """As 32211 for five grades: numbers of three digits or more, made of just a few."""
     cells = [cell for cell in column.values[:_SAMPLE] if cell]
     is_long = sum(len(cell) > 2 for cell in cells) > 0.8 * len(cells)
+    is_long &= not {cell[-1] for cell in cells} <= {"0", "5"}  # as points are
     return is_long and all(map(str.isdecimal, cells)) and len({*"".join(cells)}) < 8
 
 

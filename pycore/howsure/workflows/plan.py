@@ -9,6 +9,7 @@ import numpy as np
 from howsure.checks import check_seed, check_source, check_unset
 from howsure.coefficients import distances
 from howsure.coefficients.icc import USUAL_AIM, intraclass
+from howsure.coefficients.sampling_bias import easy_checks
 from howsure.data.results import Result, Table
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
@@ -134,6 +135,8 @@ def plan(
         assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
         check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
         pilot = analysis_of(source, seed=seed, **reading)
+        if (checks := easy_checks(pilot.study)).any():  # the planned items are like the rest
+            pilot = analysis_of(pilot.study.keep(~checks[pilot.study.item]), seed=seed)
         if pilot.study.undecided and target_reliability != USUAL_AIM:
             raise InputError(
                 "--target-reliability is for ratings. If these numbers are, give --level interval."
@@ -167,7 +170,7 @@ def _of_ratings(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
         "means nothing on so fine a scale, where ratings seldom match. Use --target-reliability.",
     )
     found = _precision(pilot, in_steps(pilot.study)[0], goal, rng)
-    single = intraclass(pilot.study).with_other_raters
+    single = intraclass(pilot.study).single
     table = reliabilities(single, goal)
     raters, sentence = rater_advice(table, single, goal)
     plan = _worded(found, goal, True, sentence, None, Assumptions(_RELIABILITY_MEANS, ()))

@@ -130,9 +130,9 @@ def summary_of(corpus: Corpus, found: Score) -> str:
     whole = f", with each “{corpus.group_column}” held out whole" * bool(corpus.group_column)
     read = f", reading {quoted(corpus.fields)}" * (len(corpus.fields) > 0)
     return sentences(
-        f"The filter learnt from {count(len(corpus.learnt), 'item')}{read}. It is right on "
-        f"{precise_percent(value)} of those that it had not seen ({between(low, high)}){whole}.",
-        f"Always answering “{found.commonest}” is right on {precise_percent(found.baseline)}.",
+        f"The filter learnt from {count(len(corpus.learnt), 'item')}{read}. It matches the label "
+        f"on {precise_percent(value)} of those that it had not seen ({between(low, high)}){whole}.",
+        f"Always answering “{found.commonest}” does on {precise_percent(found.baseline)}.",
         None
         if found.beats_baseline
         else "So the filter is no better than that baseline, and it drops no candidate. Label "

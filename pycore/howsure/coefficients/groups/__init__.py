@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from howsure.coefficients.groups.between import GAP_Z, between_groups, meet_only_in_checks
+from howsure.coefficients.groups.leanings import leaning
 from howsure.coefficients.groups.permutation import (
     LEVEL,
     PERMUTATIONS,
@@ -50,6 +51,8 @@ class Groups(Result):
     p: float | None  # over ways to deal the annotators into such groups
     too_few: bool  # no such test could reach 5%
     test: str
+    tried: int  # attributes, of which this one parts the annotators most
+    leaning: str  # where one group gives a label more often, or rates higher
     divided: int
     items: Table  # the first of the items that divide them
     of_annotator: Ints = field(repr=False)  # a row of `table`, or UNGROUPED
@@ -125,11 +128,12 @@ def _compared(
     )
     if is_ordered(study):
         table |= Table.of({"mean": pooled.per_group(values_of(study)[pooled.label]) / pooled.size})
+    leans = leaning(study, names, of_annotator, tried)
     listed_items = np.flatnonzero(divides)[:_MOST_LISTED].tolist()
     return Groups(
         by=by,
         headline=sentences(
-            headline(table, between, differ, int(divides.sum())),
+            headline(table, between, differ, int(divides.sum()), leans),
             OTHER_LABELS * (not is_like_the_rest),
             APART * (differ and not study.subjective),
             HARDER * (is_wide and may_be_harder),
@@ -141,6 +145,8 @@ def _compared(
         p=None if between.value is None else p,
         too_few=too_few,
         test="" if between.value is None else about_the_test(p, least_p, is_first, tried),
+        tried=tried,
+        leaning=leans,
         divided=int(divides.sum()),
         items=Table.of(
             {

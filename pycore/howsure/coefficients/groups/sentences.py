@@ -15,7 +15,7 @@ OTHER_LABELS = (
 )
 
 
-def headline(table: Table, between: Estimate, differ: bool, divided: int) -> str:
+def headline(table: Table, between: Estimate, differ: bool, divided: int, leaning: str) -> str:
     if between.value is None:
         return f"The groups cannot be compared. {between.reason}"
     within = listed(
@@ -28,7 +28,10 @@ def headline(table: Table, between: Estimate, differ: bool, divided: int) -> str
     return sentences(
         "The groups of annotators see the items differently."
         if differ
+        else "The groups lean different ways, but agree too well to be treated apart."
+        if leaning
         else "The groups do not differ by enough, or clearly enough, to be treated apart.",
+        leaning,
         f"Agreement is {f'{within}, and ' * bool(within)}{figure(between.value, 2)} between "
         "groups.",
         f"On {count(divided, 'item')}, two groups are each of one mind and opposed."

@@ -162,19 +162,23 @@ def _in_order(sources: Iterable[FileLike]) -> Iterator[FileLike]:
     def path(source: FileLike) -> tuple[str, ...]:
         return _parts(source.name) if isinstance(source, File) else ()
 
-    runs = groupby(sources, lambda own: re.sub(r"\d+", "#", _name(own)))
+    runs = groupby(sources, lambda own: re.split("[0-9]+", _name(own)))
     sources = (source for _, run in runs for source in _by_number([*run]))
     for _, run in groupby(sources, lambda own: path(own)[0] if path(own)[1:] else object()):
         yield from sorted(run, key=lambda own: _oldest_first(path(own)[1:]))
 
 
 def _by_number(series: list[FileLike]) -> list[FileLike]:
-    """A shell puts week10 before week2, and nobody means that."""
-    firsts = [re.sub(r"(?<=\d)\d+", "", _name(own)) for own in series]
-    are_padded = len({len(_name(own)) for own in series}) == 1
-    if are_padded or firsts != sorted(firsts):
+    """A shell lists week10 before week2, and nobody means that. Files added later stay last."""
+    numbers = zip(*(re.findall("[0-9]+", _name(own)) for own in series), strict=True)
+    counters = [own for own in numbers if len({*own}) > 1]
+    if len(counters) != 1 or max(map(len, counters[0])) > 4:  # as dates, which may start again
         return series
-    return sorted(series, key=lambda own: natural(_name(own)))
+    (counter,) = counters
+    end = next((n for n in range(1, len(series)) if counter[n][0] < counter[n - 1][0]), len(series))
+    listed = sorted(range(end), key=lambda n: int(counter[n]))
+    is_counted = int(counter[listed[-1]]) - int(counter[listed[0]]) < 3 * end
+    return [*(series[n] for n in listed), *series[end:]] if is_counted else series
 
 
 def _name(source: FileLike) -> str:

@@ -8,7 +8,7 @@
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
     annotators         who is a machine, and how dates are written
-    labels             what each question's cells mean
+    labels, gaps       what each question's cells mean
     *_warnings         what the finished study may still have wrong in labels, items, annotators
 
 A stage that is not sure raises `Unsure` with its choices. Each choice is then tried in turn, so

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -10,43 +10,56 @@ import numpy as np
 from howsure.data.cells import quoted, reach_of
 from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
-from howsure.data.tally import Tally
 from howsure.readers import names
 from howsure.readers.guess.derived import summaries
+from howsure.readers.guess.raters import stands_apart
 from howsure.readers.guess.synonyms import MOST, TEAM, TELLING, strangers
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE
 from howsure.stats.arrays import Floats
+from howsure.stats.special import beta_quantile
 
 _COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
-_AT_MOST_DISPUTED = 0.8
 _NEARLY_ALL = 0.9
 _LUCK = 0.002
 
 
 def check_copies(studies: Sequence[Study], n_tables: int) -> None:
     """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
-    given = defaultdict[str, list[bytes]](list)
-    for study in (own for own in studies if own.n_annotators <= MOST):
-        order = np.argsort(study.annotator.astype(np.int16), kind="stable")
-        each = np.split(order, np.cumsum(study.per_annotator)[:-1])
-        for name, own in zip(study.annotators, each, strict=False):
-            if len(own) >= 10:
-                given[name].append(study.item[own].tobytes() + study.label[own].tobytes())
-    first: dict[tuple[bytes, ...], str] = {}
-    like = {name: first.setdefault(tuple(answers), name) for name, answers in given.items()}
-    twins = {name: other for name, other in like.items() if name != other}
-    are_all = len({*twins.values()}) == len(first) > 1 + (n_tables == 1)  # two may be camps
-    named = [
-        own
-        for pair in twins.items()
+    each = [_answers(study) for study in studies if study.n_annotators <= MOST]
+    named = {
+        own: None
+        for answers in each
+        for pair in _twins(answers).items()
         for own, of in (pair, pair[::-1])
         if re.sub(_COPY, "", own) == of
-    ]
+    }
+    whole = {name: b"".join(own.get(name, b"") for own in each) for one in each for name in one}
+    twins = _twins(whole)
+    # Two pairs in one table may be camps, and two who never meet may be good.
+    fewest = 2 if n_tables > 1 and studies[0].per_item.max() > 3 else 3
+    are_all = len({*twins.values()}) == len(whole) - len(twins) >= fewest
     team = min(list(twins), list(twins.values()), key=lambda own: sum(map(names.is_person, own)))
-    if copies := team if are_all else named:
+    if copies := team if are_all else list(named):
         why = f"The answers of {quoted(copies)} are the very same as another's, and may be a copy."
         raise Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
+
+
+def _answers(study: Study) -> dict[str, bytes]:
+    """Of those who gave enough for their likeness to mean something."""
+    order = np.argsort(study.annotator.astype(np.int16), kind="stable")
+    each = zip(study.annotators, np.split(order, np.cumsum(study.per_annotator)[:-1]), strict=False)
+    return {
+        n: study.item[own].tobytes() + study.label[own].tobytes() for n, own in each if len(own) > 9
+    }
+
+
+def _twins(answers: Mapping[str, bytes]) -> dict[str, str]:
+    """Each with the first who gave the same."""
+    first: dict[bytes, str] = {}
+    return {
+        name: first[own] for name, own in answers.items() if first.setdefault(own, name) != name
+    }
 
 
 def check_ranges(study: Study) -> None:
@@ -83,7 +96,8 @@ def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], 
 
 def _is_rescaled(low: Floats, high: Floats) -> bool:
     """Of answers to the same items: counted from 0 beside 1, or out of 5 beside out of 10."""
-    if len(lower := {*low.tolist()}) < 2 or (above := np.count_nonzero(high > max(lower))) < 3:
+    lower = {*low.tolist()}
+    if len(lower) < 2 or min(lower) < 0 or (above := np.count_nonzero(high > max(lower))) < 3:
         return False
     are_ends_used = min(np.count_nonzero(low == 0), above) >= max(3, len(lower) - 3)
     if are_ends_used and (high.min(), high.max()) == (1, max(lower) + 1):
@@ -108,6 +122,12 @@ def check_annotators(study: Study, files: Sequence[str]) -> None:
         suspects = [
             n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
         ]
+        for who, name in enumerate(study.annotators):
+            if name in files and not trusted[who] and stands_apart(matrix, False, who, trusted):
+                why = (
+                    f'"{name}" has little to do with the people beside it, and may be no annotator.'
+                )
+                raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
     if suspects and len(suspects) < study.n_annotators - 1:
         why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
         raise Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
@@ -120,17 +140,20 @@ def check_adjudicators(study: Study) -> None:
     """
     if not 2 < study.n_annotators <= TEAM or not np.ptp(study.per_item):
         return
-    for who in np.flatnonzero(study.per_annotator < _AT_MOST_DISPUTED * study.n_items):
-        is_theirs = study.annotator == who
-        if is_theirs.sum() < TELLING or (study.per_item[study.item[is_theirs]] < 3).any():
-            continue
-        votes = Tally.of(
-            study.item[~is_theirs], study.label[~is_theirs], study.n_items, study.n_labels
-        )
-        is_disputed = ~votes.unanimous & votes.compared
-        by_luck = is_disputed[votes.compared].mean() ** is_theirs.sum()
-        seen = is_disputed[study.item[is_theirs]]
-        if seen.mean() >= _NEARLY_ALL and seen.sum() > is_disputed.sum() / 4 and by_luck < _LUCK:
+    votes = study.tally
+    others = study.per_item[study.item] - 1
+    is_disputed = (
+        votes.cells_per_group[study.item] - (votes.count_of(study.item, study.label) == 1) > 1
+    )
+    seen = np.bincount(study.annotator, is_disputed, study.n_annotators)
+    for who in np.flatnonzero(seen >= np.maximum(_NEARLY_ALL * study.per_annotator, TELLING)):
+        theirs = study.item[is_theirs := study.annotator == who]
+        rest = np.delete(~votes.unanimous, theirs)[np.delete(votes.compared, theirs)]
+        usual = (rest.sum() + seen[who]) / (len(rest) + len(theirs))
+        fewest = beta_quantile(
+            _LUCK, seen[who], len(theirs) - seen[who] + 1
+        )  # exact, of their share
+        if others[is_theirs].min() > 1 and fewest > usual and 3 * seen[who] > rest.sum():
             name = study.annotators[who]
             why = (
                 f'"{name}" judged only items on which the others differ, as if to settle them. '

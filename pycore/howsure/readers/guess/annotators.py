@@ -34,9 +34,10 @@ _ROLES = set_of("""judge run label labels rating score answer pred prediction an
 _VOCABULARY = _MODELS | _NAMESAKES | _AI | _VARIANTS | _ROLES
 _SURE_SIGNS = set_of("llm gpt chatgpt")  # even among unknown words, as in llm_revised
 _SIGNS = _MODELS - {"auto"} | set_of("""shot cot api prediction predictions cls clf bleu rouge
-    machine automatic automated software copilot lexicon liwc perspective erater""")
+    machine automatic automated software copilot lexicon liwc erater pred preds""")
 _PERSONAL = r"[A-Z0-9]{8,}|[A-Z][a-z]+ [A-Z][a-z]+"  # a worker's id, or a full name
 _ALSO_PEOPLE = set_of("claude gemma bert roberta kimi nova yi") | _AI
+_LATELY_MODELS = set_of("claude gemma kimi")
 _ALSO_PROGRAMS = set_of("judge grader evaluator scorer")
 _HARDLY_PEOPLE = set_of("sonnet opus haiku grok bard")
 _BARE_VERSION = r"o[134]|4o"
@@ -142,6 +143,9 @@ def _may_be_models(people: Sequence[str], models: Sequence[str]) -> list[str]:
         if (own := {word for word in words(name) if not word.isdigit()}) <= _VOCABULARY
         and own & (_NAMESAKES - {"o"} | _AI)
     ]
+    suspects = [
+        n for n in suspects if not (words(n)[1:] and {"ki", "ia"} & {*words(n)})
+    ]  # initials
     roles = {name for name in people if {"annotator", "person"} & {*map(hint, words(name))}}
     usual = {style(name) for name in people if name not in (*suspects, *roles)}
     brands = {name for name in people if re.fullmatch(_BRAND, name)}
@@ -154,10 +158,11 @@ def _may_be_models(people: Sequence[str], models: Sequence[str]) -> list[str]:
         for name in people
         if (name in suspects and style(name) not in usual)
         or (name in suspects and models and _ALSO_PEOPLE.isdisjoint(words(name)))
-        or (name in suspects and len(makes) > 1 and makes.isdisjoint(words(name)))
+        or (len(makes) > 1 and key(name) in _LATELY_MODELS - makes)
         or (name in suspects and (name == "BERT" or _HARDLY_PEOPLE & {*words(name)}))
         or (re.fullmatch(_BARE_VERSION, name) and "o2" not in people)  # or they are observers
         or name in brands
+        or key(name) == "perspective"
         or re.search(_HUB_NAME, fold(name))
         or _SURE_SIGNS & {*words(name)}
         or (_SIGNS & {*words(name), key(name)} and not re.fullmatch(personal, name))

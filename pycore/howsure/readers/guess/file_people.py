@@ -48,7 +48,9 @@ def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
 
 def _check_practice(parts: Mapping[str, Part], n_tables: int) -> None:
     """Whether a sheet of worked examples, or a round of practice, lies beside the work itself."""
-    odd = [n for n, own in parts.items() if not _PRACTICE.isdisjoint(names.words(own.sheet.stem))]
+    words = {name: {*names.words(own.sheet.stem)} for name, own in parts.items()}
+    usual = names.DESIGN.union(*(own for own in words.values() if _PRACTICE.isdisjoint(own)))
+    odd = [n for n, own in words.items() if own & _PRACTICE and _spelled(own - usual) <= _PRACTICE]
     if 0 < len(odd) < n_tables:
         why = f"{quoted(odd, 3)} may hold examples or practice, which are no part of the study."
         uses = ({name: {"treat_as": use} for name in odd} for use in ("nothing", "annotator"))
@@ -184,7 +186,7 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
 def _may_be_initials(letters: str, name: str) -> bool:
     """As BK for Ben."""
     is_named = name.casefold() in names.GIVEN_NAMES and name[0].upper() == letters[0]
-    return is_named and bool(re.fullmatch("[A-Z]{2,3}", letters))
+    return is_named and not name.isupper() and bool(re.fullmatch("[A-Z]{2}", letters))
 
 
 def _are_versions(these: set[str], those: set[str], everyones: set[str]) -> bool:

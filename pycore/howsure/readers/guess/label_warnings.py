@@ -63,7 +63,8 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
         gaps = said.get("missing") or ()
         others = ([n for own in sets if own != kept for n in own] for kept in sets[:3])
         ways: list[ReadOptions] = [{"missing": [*gaps, *own]} for own in others]
-        ways.append({"similar_labels": "keep"})
+        is_coded = any(number(own[0]) is not None for own in sets)
+        ways.insert(len(ways) * is_coded, {"similar_labels": "keep"})
         raise Unsure(why, (selecting(question, own, is_alone) for own in ways))
     notes = [f"These may be slips, to be merged: {pairs}."] * bool(merges)
     if signs := [label for label in study.labels if label_key(label) in GAP_SIGNS - real]:

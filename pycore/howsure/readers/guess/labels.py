@@ -2,22 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from howsure.data import cells, limits
-from howsure.data.cells import as_text, fold, grade, label_key, number, parsed, quoted, tidy
-from howsure.data.column import Column, row_keys
+from howsure.data.cells import as_text, grade, label_key, number, parsed, quoted, tidy
+from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.errors import InputError
 from howsure.readers import names
-from howsure.readers.clean.labels import EMPTY_LIST, SEPARATORS, choices_in, clean, keyed
-from howsure.readers.guess.columns import CLEAR_AGREEMENT
+from howsure.readers.clean.labels import EMPTY_LIST, SEPARATORS, choices_in, clean
+from howsure.readers.guess.gaps import check_gaps, gaps_of, shows_gaps_otherwise
 from howsure.readers.guess.profile import is_free_text
 from howsure.readers.guess.ratings import (
     is_middle,
@@ -28,15 +26,12 @@ from howsure.readers.guess.ratings import (
     shows_order,
     worded_order,
 )
-from howsure.readers.guess.scales import agreement, gaps_among, is_numeric
+from howsure.readers.guess.scales import is_numeric
 from howsure.readers.guess.seriation import chain_of
-from howsure.readers.guess.unsure import Unsure
+from howsure.readers.guess.unsure import Ask, Unsure
 from howsure.readers.options import NONE, ReadOptions, combined, said_of
 from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
-from howsure.stats.arrays import coded
-
-_Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question
 
 _MOST_CHOICES = 300
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
@@ -71,7 +66,7 @@ def label_plans(
         "The study",
         "Check its columns.",
     )
-    gaps_shown, plans, faults = _gaps_shown(parts), {}, {}
+    gaps_shown, plans, faults = shows_gaps_otherwise(parts), {}, {}
     by_points, worded = defaultdict[tuple[float, ...], list[str]](list), list[_Worded]()
     for question, rows in judgments.question.rows_by_value():
         rows = rows[~judgments.left_out.filled[rows]]
@@ -108,7 +103,7 @@ def label_plans(
         plans[question] = LabelPlan(
             level=level,
             order=tuple(map(tidy, said.get("order") or ())),
-            missing=_gaps(tally, separator, level, said, gaps_shown),
+            missing=gaps_of(tally, separator, level, said, gaps_shown),
             separator=separator,
             multi_label=said.get("multi_label") or "yes",
             merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
@@ -116,7 +111,7 @@ def label_plans(
         )
         said_by = items, judgments.annotator.take(rows)
         if not said.keys() & {"missing", "not_missing"} and not part.sheet.format:
-            _check_gaps(plans[question].missing, answers, *said_by, ask)
+            check_gaps(judgments, rows, plans[question].missing, ask)
         if level == "ordinal" and "order" not in said:
             plans[question] = _in_known_order(plans[question], tally)
         if level == "nominal" and "level" not in said and not separator:
@@ -166,7 +161,7 @@ def _as_scale(
     items: Column,
     who: Column,
     is_rated: bool,
-    ask: _Ask,
+    ask: Ask,
 ) -> LabelPlan:
     """The plan for answers that are ratings, or may be. Others stay choices."""
     if len(labels := given.tally().keys()) < 3:
@@ -181,7 +176,7 @@ def _as_scale(
 
 
 def _as_worded_scale(
-    plan: LabelPlan, given: Column, items: Column, is_rated: bool, ask: _Ask
+    plan: LabelPlan, given: Column, items: Column, is_rated: bool, ask: Ask
 ) -> LabelPlan:
     """A known scale, grades such as "3: weak accept", or numbers with an odd word among them."""
     tally = given.tally()
@@ -281,7 +276,7 @@ def _are_vectors(answers: Sequence[str]) -> bool:
     return is_ranking or min(map(len, sets)) < len(lists[0])
 
 
-def _check_empty_lists(tally: Mapping[str, int], said: ReadOptions, ask: _Ask) -> None:
+def _check_empty_lists(tally: Mapping[str, int], said: ReadOptions, ask: Ask) -> None:
     """Where answers hold several choices, an empty list may say that none applies."""
     is_settled = EMPTY_LIST in (*(said.get("missing") or ()), *(said.get("merge") or ()))
     is_settled |= said.get("multi_label") not in (None, "yes") or tally.get(EMPTY_LIST, 0) <= 3
@@ -345,7 +340,7 @@ def _typed_negatives(tally: Mapping[str, int], said: ReadOptions) -> dict[str, s
     return marked if len(values) == len(others) and min(values, default=1) <= 0 else {}
 
 
-def _separator(values: Iterable[str], said: ReadOptions, ask: _Ask) -> str:
+def _separator(values: Iterable[str], said: ReadOptions, ask: Ask) -> str:
     """What joins several choices, judged by whether the parts also occur alone."""
     if given := said.get("separator"):
         return "" if given == NONE else given
@@ -377,87 +372,3 @@ def _separator(values: Iterable[str], said: ReadOptions, ask: _Ask) -> str:
             why = f"{example} may be several choices, or one number with a decimal comma."
             raise ask(why, [{"multi_label": "yes"}, {"multi_label": "no"}])
     return ""
-
-
-def _gaps(
-    tally: Mapping[str, int], separator: str, level: str, said: ReadOptions, gaps_shown: bool
-) -> tuple[str, ...]:
-    """`gaps_shown` says that the file has another way to show a gap than a marker such as NA."""
-    key, counts = keyed(level), dict[str, int]()
-    for cell, times in tally.items():
-        for choice in map(key, choices_in(cell, separator) or ()):
-            counts[choice] = counts.get(choice, 0) + times
-    declared = {key(marker) for marker in said.get("missing") or ()}
-    real = {*map(key, said.get("not_missing") or ()), *map(key, said.get("order") or ())}
-    others = counts.keys() - cells.GAP_SIGNS - declared
-    numbers = sum(counts[other] for other in others if number(other) is not None)
-    if numbers > 0.9 * sum(counts[other] for other in others):
-        usual = cells.GAP_SIGNS
-    elif gaps_shown or not any(other[:1].isalnum() for other in others) or "+" in others:
-        usual = cells.SURE_GAPS
-    else:
-        usual = cells.SURE_GAPS | cells.LIKELY_GAPS
-    return tuple(sorted(counts.keys() & (usual - real) | declared))
-
-
-def _check_gaps(
-    gaps: Sequence[str], answers: Column, items: Column, who: Column, ask: _Ask
-) -> None:
-    """Whether annotators treat a marker as a label: all use it and mostly agree on it, or there is
-    only one other answer."""
-    unsure = [gap for gap in gaps if gap not in cells.SURE_GAPS]
-    others = [own for own in answers.values[:20] if own and fold(own) not in gaps]
-    is_scale = len(others) > 2 and is_numeric(dict.fromkeys(others, 1))  # of which it is no point
-    if not unsure or is_scale or who.n_distinct < 2:
-        return
-    folded = answers.map(fold)
-    done, given = (np.bincount(own.codes, answers.filled) for own in (who, items))
-    for gap in unsure:
-        is_marked = folded.where(gap.__eq__)
-        marks = np.where(answers.filled, is_marked, np.nan)
-        rates = np.bincount(who.codes, is_marked)[done >= 10] / done[done >= 10]
-        share = np.bincount(items.codes, is_marked) / given.clip(1)
-        is_disputed = np.count_nonzero((share > 0) & (share < 1)) >= 3 and (share == 1).sum() >= 3
-        is_even = len(rates) > 1 and rates.min() > rates.max() / 3
-        is_agreed = is_disputed and is_even and agreement(items.codes, marks) > CLEAR_AGREEMENT
-        if is_agreed or gap not in gaps_among([*map(fold, answers.values[:20])]):
-            written = [own for own in answers.values if fold(own) == gap][:1]
-            why = f"{quoted(written)} is used as labels are, so it may be a label, or no answer."
-            raise ask(why, [{"not_missing": written}, {"missing": written}])
-
-
-def _gaps_shown(parts: Sequence[Part]) -> bool:
-    """Whether a file that has NA shows its gaps in another way, which leaves NA to be a label."""
-
-    def shows_gaps(part: Part) -> bool:
-        own = part.judgments
-        full = own.item.n_distinct * max(own.annotator.n_distinct, 1) * own.question.n_distinct
-        return bool(part.sheet.format) or own.answer.n_filled < max(full, len(own) + part.blanks)
-
-    marked = [
-        p
-        for p in parts
-        if cells.LIKELY_GAPS.intersection(map(fold, p.judgments.answer.values[:1000]))
-    ]
-    if not marked:
-        return False
-    whole = Judgments.stacked([part.judgments for part in marked])
-    scatter = _scatter(whole) if not any(part.sheet.format for part in marked) else None
-    return any(map(shows_gaps, marked)) if scatter is None else not scatter
-
-
-def _scatter(judgments: Judgments) -> bool | None:
-    """Whether a marker falls anywhere, as R's NA does. People would agree on a real label."""
-    by_program = judgments.answer.where(("NA", "NULL", "null").__contains__)
-    marker = judgments.answer.where(lambda cell: fold(cell) in ("na", "n/a", "null"))
-    if np.count_nonzero(marker) < 5:
-        return None
-    unit = coded(row_keys([judgments.item, judgments.question]))[1]
-    marks, answers = np.bincount(unit, marker), np.bincount(unit, judgments.answer.filled)
-    beside_a_mark, chance = np.sum(marks * (answers - 1)), marks.sum() / answers.sum()
-    is_apart = not np.any(marks * (answers - marks))  # as on items that nobody answered
-    if is_apart and by_program.any() and answers.max() > 1:
-        return True
-    if np.sum(marks * (marks - 1)) < (chance + 0.15) * beside_a_mark:
-        return True if by_program.any() else None
-    return None if by_program.any() else False

@@ -1,7 +1,7 @@
 """Labels that may be other words for a label: slips, hedges, and some people's own coding."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ def similar_labels(study: Study) -> dict[str, str]:
         usual = [other for other in commonest_first if counts[other] >= 4 * counts[label]]
         if meant := same if same != label else is_slip(label, usual):
             merges[label] = meant
-    merges = _abbreviations(study.labels) | merges
+    merges = _abbreviations(study) | merges
     for who, own in strangers(study) if not is_numeric(counts) else ():
         is_theirs = np.isin(study.annotator, who)
         votes = study.votes_among(~is_theirs)
@@ -61,15 +61,21 @@ def similar_labels(study: Study) -> dict[str, str]:
     return {old: new for old, new in merges.items() if merges.get(new) != old or old > new}
 
 
-def _abbreviations(labels: Sequence[str]) -> dict[str, str]:
-    """As pos and neg beside positive and negative. One alone may be chance, as no beside noise."""
-    words = {label: fold(label) for label in labels if label.isalpha()}
+def _abbreviations(study: Study) -> dict[str, str]:
+    """As pos and neg on some items, and positive and negative on the rest."""
+    words = {label: fold(label) for label in study.labels if label.isalpha()}
     longer = {
         short: [n for n, word in words.items() if word.startswith(start) and word != start]
         for short, start in words.items()
     }
     found = {n: own[0] for n, own in longer.items() if len(own) == 1 and len(own[0]) > len(n) + 1}
-    return found if len(found) > 1 else {}
+    if len(found) < 2:
+        return {}
+    short, full = (
+        np.bincount(study.item, np.isin(study.labels, [*own])[study.label]) > 0
+        for own in (found, found.values())
+    )
+    return found if (short != full).mean() > 0.99 else {}
 
 
 def _own_words(study: Study) -> Iterator[tuple[str, str]]:
@@ -126,7 +132,15 @@ def separate_codings(study: Study) -> list[list[str]]:
     times = np.bincount(label, minlength=k)
     sets.sort(key=lambda own: -times[own].sum())
     is_whole = sum(map(len, sets)) == np.count_nonzero(times)
-    return [[study.labels[n] for n in own] for own in sets] if sets[1:] and is_whole else []
+    if not (sets[1:] and is_whole):
+        return []
+    # Labels may also fall into families, as dogs and cats do. Codings are alike, and come in turn.
+    turns = np.count_nonzero(np.diff(np.isin(label, sets[0])))
+    found = [[study.labels[n] for n in own] for own in sets]
+    is_coded = any(is_numeric(dict.fromkeys(own, 1)) for own in found)
+    return (
+        found if is_coded or (turns <= 2 and len(sets) == 2 and len({*map(len, sets)}) == 1) else []
+    )
 
 
 def _connected(linked: Bools) -> list[list[int]]:

@@ -263,8 +263,12 @@ class Attempt:
         """A further family is more labels, or says something of the study so far, or is clutter."""
         study, sheet = Study(list(self.parts.values())), family.sheets[0]
         told = self._own(sheet).get("treat_as") == "annotator" or "layout" in self._own(sheet)
-        earlier = (own for own in self.parts.values() if own.plan.labels and not self._own(sheet))
+        is_open = self._own(sheet).keys() <= {"treat_as"}
+        earlier = (own for own in self.parts.values() if own.plan.labels and is_open)
         if same := next(filter(None, map(family.continuing, earlier)), None):
+            if same[0].plan.who == FILE and not (told or all(map(names.is_person, family.called))):
+                why = "has no header, and may be one more person's labels."
+                raise self._which_use(family, why, "annotator", "nothing")
             return self._read(family, same[:1])
         parts = self._parts_of(family, ranked[0].plan) if ranked else {}
         own = Study(list(parts.values()))

@@ -1,6 +1,6 @@
 """How one stage of guessing hands a question to the user."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from howsure.readers.options import ReadOptions
 
@@ -10,3 +10,6 @@ class Unsure(Exception):
 
     def __init__(self, why: str, choices: Iterable[ReadOptions]) -> None:
         self.why, self.choices = why, list(choices)
+
+
+Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question

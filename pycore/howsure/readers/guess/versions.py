@@ -64,9 +64,10 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     pairs = [(sheets[own.earlier], sheets[own.later]) for own in found]
     tables = {called[n]: parts[called[n]] for own in found for n in own[:2]}
     if all(own.plan.who == FILE for own in tables.values()) and all(starmap(_may_be_two, pairs)):
-        are_versions = any(_rise(a, b) or _series(a)[0] == _series(b)[0] for a, b in pairs)
+        folders = {folder for own in tables.values() for folder in own.sheet.origin.path[-2:-1]}
+        are_teams = any(names.is_person(own.removesuffix("s")) for own in folders)
         apart = {name: {"called": _whose(own.sheet)} for name, own in tables.items()}
-        choices.insert(2 * are_versions, {"only_for": apart})
+        choices.insert(0 if are_teams else len(choices), {"only_for": apart})
     earlier, later, _, _, changed, lacking, _ = doubtful[0]
     how = (
         f"{verb} {count(n, 'answer')}"
