@@ -185,3 +185,35 @@ def test_the_written_votes_keep_a_change_from_one_file_to_the_next(tmp_path):
     again = howsure.analyze(tmp_path / "votes.csv")
     assert again.annotators["changed_at"] == [None, "file 7", None, None]
     assert again.items["p"] == pytest.approx(analysis.items["p"])
+
+
+def in_two_weeks(vote):
+    """Five people judge 300 items a week."""
+    weeks = ([(f"{w}-{i}", *own) for i in range(300) for own in enumerate(vote(w))] for w in (0, 1))
+    header = "item", "annotator", "label"
+    return [table([header, *rows], f"week{n}.csv") for n, rows in enumerate(weeks)]
+
+
+def test_each_period_has_the_alpha_of_its_own_labels():
+    rng = np.random.default_rng(0)
+
+    def vote(week):
+        is_toxic = rng.random() < (0.03, 0.5)[week]
+        return np.where(is_toxic ^ (rng.random(5) < 0.06), "toxic", "ok")
+
+    files = in_two_weeks(vote)
+    alone = [howsure.analyze(own).summary.alpha.value for own in files]
+    assert howsure.analyze(files).timeline.periods["alpha"] == pytest.approx(alone, abs=0.005)
+
+
+@pytest.mark.parametrize("others", [0.8, 0.95])
+def test_a_change_that_came_with_harder_items_is_said_to(others):
+    rng = np.random.default_rng(0)
+
+    def vote(week):
+        right = [0.5, *[others] * 4] if week else 0.95
+        label = rng.integers(3) + (rng.random(5) > right) * rng.integers(1, 3, 5)
+        return np.array([*"xyz"])[label % 3]
+
+    change = howsure.analyze(in_two_weeks(vote)).annotators["change"][0]
+    assert ("may only find these harder" in change) == (others < 0.9)

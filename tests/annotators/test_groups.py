@@ -273,4 +273,4 @@ def test_a_group_that_gives_a_label_more_often_is_said_to_lean(bars, leans):
     groups = howsure.agreement(rows, detail=False).questions[0].annotator_groups
     assert not groups.differ
     assert ("lean different ways" in groups.headline) == leans
-    assert ("more than chance or their items" in howsure.methods(howsure.analyze(rows))) == leans
+    assert ("On the items that both judged" in howsure.methods(howsure.analyze(rows))) == leans

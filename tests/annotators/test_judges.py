@@ -338,3 +338,50 @@ def test_the_methods_say_how_many_people_the_test_could_use():
     found = howsure.judge([*rows, *((i, "gpt-4o", "ny"[own]) for i, own in enumerate(truth))])
     assert "against 3 of the 123 annotators" in found.methods
     assert "against 3 of the 123 annotators" in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(("found", "passes"), [(0.9, True), (0.3, False)])
+def test_a_judge_of_several_choices_is_held_to_each_choice(found, passes):
+    rng = np.random.default_rng(0)
+
+    def ticks(truth, hits, false_alarms):
+        chosen = np.flatnonzero(rng.random(12) < np.where(truth, hits, false_alarms))
+        return "|".join(f"c{k}" for k in chosen) or "nothing"
+
+    rows = []
+    for i, truth in enumerate(rng.random((400, 12)) < 0.25):
+        rows += [(i, f"p{j}", ticks(truth, 0.85, 0.08)) for j in range(3)]
+        rows.append((i, "gpt-4o", ticks(truth, found, 0.03)))
+    assert howsure.judge(rows).judges["passes"] == [passes]
+
+
+def overall(rows, measure, **options):
+    estimates = howsure.judge(rows, sample="random", **options).estimates.rows()
+    return next(row for row in estimates if measure in row["measure"] and not row["group"])
+
+
+def test_as_many_items_from_each_unequal_domain_are_weighted_by_its_size():
+    rng, rows, toxic = np.random.default_rng(0), [], []
+    for domain, n, share, false_alarms in ("news", 1600, 0.1, 0.03), ("chat", 200, 0.6, 0.5):
+        for i, is_toxic in enumerate(rng.random(n) < share):
+            said = {"gpt-4o": rng.random() < (0.8 if is_toxic else false_alarms)}
+            said |= {"ana": is_toxic} if i < 100 else {}
+            item = {"item": f"{domain}{i}", "domain": domain}
+            rows += [item | {"rater": n, "label": "toxic" if x else "ok"} for n, x in said.items()]
+            toxic.append(is_toxic)
+    assert overall(rows, "toxic")["estimate"] == pytest.approx(np.mean(toxic), abs=0.035)
+
+
+def test_whole_prompts_that_were_drawn_count_as_one_each():
+    held = 0
+    for seed in range(20):
+        rng, rows, truth = np.random.default_rng(seed), [], []
+        for p, (ease, taste) in enumerate(rng.normal(0, [0.9, 0.6], (120, 2))):
+            for system, quality in enumerate(ease + rng.normal(0, 0.3, 6)):
+                said = {"gpt-4o": quality + taste} | ({"ana": quality} if p < 20 else {})
+                item = {"item": f"{p}-{system}", "prompt": f"p{p}"}
+                rows += [item | {"rater": n, "rating": round(x, 2)} for n, x in said.items()]
+                truth.append(quality)
+        row = overall(rows, "mean", level="interval")
+        held += row["low"] < np.mean(truth) < row["high"]
+    assert held >= 18

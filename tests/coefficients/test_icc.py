@@ -112,3 +112,9 @@ def test_the_interval_allows_for_the_severity_of_a_few_fixed_pairs():
         icc = found.icc[found.icc_form]
         held += icc.low <= 1 / (1 + (0.36 + 0.49) / 2) <= icc.high
     assert held >= 33
+
+
+def test_raters_who_never_differ_on_a_few_items_leave_some_doubt():
+    rows = [(i, who, i % 5 + 1) for i in range(15) for who in "ab"]
+    icc = howsure.agreement(rows, level="interval").questions[0].icc["ICC(2,1)"]
+    assert icc.low < 0.96 < icc.value

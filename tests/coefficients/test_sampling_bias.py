@@ -112,7 +112,7 @@ def with_common_items(n, accuracy):
     return work, [row for i in range(n) for row in votes(f"g{i}", range(40), accuracy)]
 
 
-@pytest.mark.parametrize(("n", "is_gold"), [(4, True), (20, True), (20, False)])
+@pytest.mark.parametrize(("n", "is_gold"), [(3, False), (20, True), (20, False)])
 def test_easy_checks_that_everyone_answers_do_not_pass_for_agreement(n, is_gold):
     work, checks = with_common_items(n, 1)
     gold = {"gold": {item: label for item, _, label in checks}} if is_gold else {}
@@ -120,6 +120,23 @@ def test_easy_checks_that_everyone_answers_do_not_pass_for_agreement(n, is_gold)
     assert f"Without those {n}, alpha is {plain.summary.alpha.value:.3f}" in methods(analysis)
     plans = (howsure.plan(own, items=500, sims=100).rows["alpha"] for own in (analysis, plain))
     assert next(plans) == next(plans)
+
+
+def test_checks_are_remarked_on_for_opinions_too():
+    work, checks = with_common_items(20, 1)
+    assert "Without those 20" in methods(howsure.analyze(work + checks, truth="none"))
+
+
+def test_attention_checks_do_not_raise_the_reliability_of_ratings():
+    rng = np.random.default_rng(0)
+    work = [
+        (f"i{i}", f"w{j}", int(np.clip(round(own + rng.normal(0, 0.9)), 1, 5)))
+        for i, own in enumerate(rng.normal(3, 0.5, 200))
+        for j in rng.permutation(30)[:3]
+    ]
+    checks = [(f"g{i}", f"w{j}", 1 + 4 * (i % 2)) for i in range(6) for j in range(30)]
+    both, alone = (howsure.analyze(own, level="interval") for own in (work + checks, work))
+    assert both.overview.expected_wrong == alone.overview.expected_wrong
 
 
 def test_common_items_that_are_like_the_rest_get_no_note():

@@ -8,6 +8,7 @@ from howsure.annotators.drift import SHORTEST, Change, likeness
 from howsure.data.results import Result, Table
 from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
+from howsure.data.tally import Tally
 from howsure.data.times import Clock
 from howsure.stats.arrays import Floats, Ints, total
 from howsure.stats.special import Z95
@@ -15,6 +16,7 @@ from howsure.wording import count, percent, sentences
 
 _MOST_PERIODS, _FEWEST_IN_PERIOD, _MOST_CHARTED = 12, 60, 40
 _MOST_NAMED = 5
+_OTHER_LABELS, _OTHER_AGREEMENT = 0.25, 0.1  # by which a share must move
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def change_columns(study: Study, clock: Clock | None, changes: list[Change]) -> 
         what[own.annotator] = sentences(
             f"Their {measure} the others {'fell' if own.is_worse else 'rose'} from {before} to "
             f"{since}.",
+            _other_items(study, clock, own),
             _pace(study, clock, own),
         )
     return Table(changed_at=when, change=what)
@@ -90,6 +93,23 @@ def changes_note(people: Table) -> str:
         if rows
         else None,
     )
+
+
+def _other_items(study: Study, clock: Clock, change: Change) -> str | None:
+    """Where the rest's labels, or their agreement, moved at the same time on the same items."""
+    is_theirs, side = study.annotator == change.annotator, np.full(study.n_items, -1)
+    side[study.item[is_theirs]] = clock.moment[is_theirs] >= change.moment
+    rows = ~is_theirs & (side[study.item] >= 0)
+    item, label = study.item[rows], study.label[rows]
+    agreed, peers = likeness(study, item, label)
+    sides = [side[item] == since for since in (0, 1)]
+    before, since = (np.bincount(label[own], minlength=study.n_labels) / own.sum() for own in sides)
+    has_moved = np.abs(before.cumsum() - since.cumsum()).max() > _OTHER_LABELS
+    if min(np.count_nonzero(own & (peers > 0)) for own in sides) >= 2 * SHORTEST:
+        before, since = (agreed[own & (peers > 0)].mean() for own in sides)
+        has_moved |= (before - since) * (1 if change.is_worse else -1) > _OTHER_AGREEMENT
+    how = "harder" if change.is_worse else "easier"
+    return f"The items changed too, and they may only find these {how}." if has_moved else None
 
 
 def _pace(study: Study, clock: Clock, change: Change) -> str | None:
@@ -124,14 +144,18 @@ def _periods(clock: Clock) -> tuple[Ints, list[str]]:
 
 def _alpha(study: Study, period: Ints, n: int) -> Table:
     """Of each period's judgments with all others of their items. Period `n` is left out."""
+    used = Tally.of(period, study.label, n + 1, study.n_labels)
+    size = used.size.clip(1)
     if is_ordered(study):
-        x = positions(study)[study.label]
+        place = positions(study)
+        x, peers = place[study.label], study.per_item[study.item] - 1
         whole, square = (np.bincount(study.item, own)[study.item] for own in (x, x * x))
-        size = study.per_item[study.item]
-        apart, chance = (size * x * x - 2 * x * whole + square) / (size - 1).clip(1), 2 * x.var()
+        apart = ((peers + 1) * x * x - 2 * x * whole + square) / peers.clip(1)
+        first, second = (used.per_group(place[used.label] ** k) / size for k in (1, 2))
+        chance = 2 * (second - first**2)[:n]
     else:
         apart = 1 - likeness(study, study.item, study.label)[0]
-        chance = 1 - np.square(study.tally.per_label(1.0) / study.n_judgments).sum()
+        chance = 1 - (used.per_group(used.count) / size**2)[:n]
     judged, sums, squares = (
         total(period, own, n + 1)[:n] for own in (np.ones(len(apart)), apart, apart**2)
     )
@@ -139,7 +163,9 @@ def _alpha(study: Study, period: Ints, n: int) -> Table:
     # An item's judgments rise and fall together, so they count as one.
     items = total(period, 1 / study.per_item[study.item], n + 1)[:n]
     margin = Z95 * np.sqrt((squares / judged.clip(1) - mean**2).clip(1e-4) / items.clip(1))
-    alpha, low, high = 1 - (mean + np.outer([0, 1, -1], margin)) / max(chance, 1e-12)
+    alpha, low, high = 1 - (mean + np.outer([0, 1, -1], margin)) / np.where(
+        chance > 1e-12, chance, np.nan
+    )
     return Table.of(
         {
             "judgments": judged.astype(np.intp),

@@ -9,6 +9,7 @@ import numpy as np
 
 from howsure.annotators.overlap import linked_groups
 from howsure.coefficients.intervals import Coefficient
+from howsure.coefficients.sampling_bias import without_checks
 from howsure.data.scales import values_of
 from howsure.data.study import Study
 from howsure.records import record
@@ -52,6 +53,7 @@ class Intraclass:
 
 def intraclass(study: Study) -> Intraclass:
     """From the items with two ratings or more. The mean's reliability is that of all items."""
+    study = without_checks(study)
     compared, k = study.per_item > 1, float(1 / np.mean(1 / study.per_item))
     if not compared.all() and compared.any():
         study = study.keep(compared[study.item])
@@ -73,7 +75,12 @@ def intraclass(study: Study) -> Intraclass:
     is_panel = absolute and size > n * study.n_annotators / 2
     if absolute and not is_panel:  # the one-way interval takes each item's raters for new ones
         one_way = one_way[0], min(one_way[1], absolute[1]), max(one_way[2], absolute[2])
-    singles = [one_way, absolute, consistency]
+    # Where raters never differ, up to three differences of a step may have gone unseen.
+    step = np.diff(np.unique(rating)).min() if ss_within < 1e-12 else 0
+    unseen = max(float(1 - 3 * step**2 / 2 / (size - n) / rating.var()), 0)
+    singles = [
+        own and (own[0], min(own[1], unseen), own[2]) for own in (one_way, absolute, consistency)
+    ]
     found = [
         _for_mean(own, times) if own else Coefficient(None, reason=_NO_PANEL)
         for times in (1, k)

@@ -2,7 +2,7 @@
 
 Hard items then weigh more, which lowers it. But chance disagreements are diluted while chance
 agreements stand, which raises it. Checking only the items with a certain answer biases it too,
-and so do a few easy checks that everyone answers, since alpha weighs an item by its judgments.
+and so do a few checks that everyone answers, since alpha weighs an item by its judgments.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from howsure.coefficients.kappas import percent_agreement
 from howsure.coefficients.krippendorff import alpha
 from howsure.data.column import occurrence
 from howsure.data.scales import is_ordered, positions
-from howsure.data.study import NO_GOLD, Study
+from howsure.data.study import Study
 from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.wording import count, figure, precise_percent
 
@@ -26,50 +26,48 @@ SCREENED = (
     "is checked. Alpha describes those items alone, so have a random sample judged twice."
 )
 CHECKS = (
-    "A few items that many annotators judged are easier than the rest, as check questions are. "
-    "They weigh more and raise alpha, so report it without them."
+    "A few items have many times the judgments of the rest, as check questions do. They weigh far "
+    "more in alpha and move it, so report it without them."
 )
 _NOTICEABLE = 0.01  # in alpha
 _STANDARD_ERRORS = 3
 _NEARLY_ALL = 0.9
 _HARDLY_ANY = 0.03
-_TIMES_THE_USUAL = 3  # judgments on a check
+_TIMES_THE_USUAL, _MORE_THAN_A_DISPUTE = 3, 10  # judgments on a check
 
 
 def sampling_notes(study: Study) -> list[str]:
-    notes = [SAMPLING_BIAS, *first_round(study)] if _follows_disputes(study) else []
-    notes += [CHECKS, *without_checks(study)] if easy_checks(study).any() else []
+    rest = without_checks(study)
+    notes = [SAMPLING_BIAS, *first_round(rest)] if _follows_disputes(rest) else []
+    notes += [CHECKS, *beside_checks(study)] if rest is not study else []
     return notes + [SCREENED] * bool(screeners(study).any())
 
 
-def easy_checks(study: Study) -> Bools:
-    """(items,): those with many times the usual judgments, if they raise alpha noticeably.
-
-    Without gold to mark them, that must be beyond chance, as they may be a random sample.
-    """
-    votes, none = study.tally, np.zeros(study.n_items, np.bool_)
+def without_checks(study: Study) -> Study:
+    """Without a few items that have many times the usual judgments, if they move alpha."""
+    votes = study.tally
     if votes.compared.sum() < 20:
-        return none
+        return study
     many = study.per_item > _TIMES_THE_USUAL * np.median(study.per_item[votes.compared])
-    if not many.any() or many.sum() > votes.compared.sum() / 4:
-        return none
-    is_known = (study.gold_label[many] != NO_GOLD).mean() > 0.5
+    if not 0 < many.sum() <= votes.compared.sum() / 4:
+        return study
+    if all(study.items[i] in study.fair_sample for i in np.flatnonzero(many)):
+        return study
+    weight = study.per_item[many].sum() / votes.pairable.sum()
     for disagreement, by_chance in _disagreements(study):
-        theirs, rest = (disagreement[own[votes.compared]] for own in (many, ~many))
-        easier, weight = (
-            rest.mean() - theirs.mean(),
-            study.per_item[many].sum() / votes.pairable.sum(),
-        )
-        se = np.sqrt(theirs.var() / max(len(theirs) - 1, 1) + rest.var() / len(rest))
-        is_clear = is_known or (len(theirs) > 4 and easier > (_STANDARD_ERRORS + 1) * se)
-        if is_clear and weight * easier > 2 * _NOTICEABLE * by_chance:
-            return many
-    return none
+        theirs, rest = (disagreement[own[votes.compared]].mean() for own in (many, ~many))
+        may_be_checks = theirs < rest or study.per_item[many].min() >= _MORE_THAN_A_DISPUTE
+        if may_be_checks and weight * abs(rest - theirs) > 2.5 * _NOTICEABLE * by_chance:
+            return study.keep(~many[study.item])
+    return study
 
 
-def without_checks(study: Study) -> list[str]:
-    checks = easy_checks(study)
-    return _figures(f"Without those {checks.sum():,}", study.keep(~checks[study.item]))
+def beside_checks(study: Study) -> list[str]:
+    """The figures of the rest, in words."""
+    rest = without_checks(study)
+    those = f"those {n:,}" if (n := study.n_items - rest.n_items) > 1 else "that item"
+    is_rated = "Intraclass correlations are given without them."
+    return _figures(f"Without {those}", rest) + [is_rated] * is_ordered(study)
 
 
 def first_round(study: Study) -> list[str]:

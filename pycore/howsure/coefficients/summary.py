@@ -24,7 +24,7 @@ _CONGER = "Cohen's kappa extended to several annotators. Each name must be one p
 _IF_NAMES = "The figure to report if the numbers name categories."
 _IF_BIASED = {
     SAMPLING_BIAS: "It counts the judgments that followed up disputes. Report the first round's.",
-    CHECKS: "It counts a few easy items that many judged. Report it without them.",
+    CHECKS: "It counts a few items that many judged. Report it without them.",
 }
 _LINEAR = "A disagreement counts by its distance on the scale."
 _QUADRATIC = "A disagreement counts by the square of its distance on the scale."

@@ -34,7 +34,7 @@ _INTRACLASS = (
 _CONGER = " * Conger's extension to more than two annotators."
 _BIASES = {
     SAMPLING_BIAS: " Disputed items got further judgments, which biases these figures.",
-    CHECKS: " A few easy items that many annotators judged raise these figures.",
+    CHECKS: " A few items that many annotators judged weigh heavily in alpha.",
     SCREENED: " The items that were judged twice are unlike the rest.",
 }
 

@@ -9,6 +9,7 @@ from howsure.coefficients.sampling_bias import (
     CHECKS,
     SAMPLING_BIAS,
     SCREENED,
+    beside_checks,
     first_round,
     without_checks,
 )
@@ -50,7 +51,7 @@ _KEPT = {
     "settled": "that were settled, decided or had a gold label",
     "ambiguous": "that were not settled",
 }
-_CHECKED = "A few easy items had many more judgments than the others, which raises alpha."
+_CHECKED = "A few items had many more judgments than the others, and so weigh heavily in alpha."
 _FOLLOWED_UP = "Disputed items had more judgments than the others, which biases alpha."
 
 
@@ -74,8 +75,10 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         if analysis.fits.within_groups
         else None,
         _changes(analysis),
-        sentences(_FOLLOWED_UP, *first_round(study)) if SAMPLING_BIAS in summary.caveats else None,
-        sentences(_CHECKED, *without_checks(study)) if CHECKS in summary.caveats else None,
+        sentences(_FOLLOWED_UP, *first_round(without_checks(study)))
+        if SAMPLING_BIAS in summary.caveats
+        else None,
+        sentences(_CHECKED, *beside_checks(study)) if CHECKS in summary.caveats else None,
         "Items with a second judgment were labelled unlike the rest, and alpha describes only them."
         if SCREENED in summary.caveats
         else None,

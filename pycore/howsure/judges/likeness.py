@@ -17,29 +17,28 @@ def agreement(matching: Matching, judge: Answers) -> dict[str, Any]:
     """With the people, and theirs with each other on its items. Both are corrected for chance."""
     people, items = matching.people, np.flatnonzero(matching.answered(judge))
     votes, size = people.tally, people.per_item[items]
-    shares = np.bincount(
-        people.label[matching.answered(judge)[people.item]], minlength=people.n_labels
-    )
-    shares = shares / max(shares.sum(), 1)
-    found: dict[str, Any] = {"items": len(items)}
-    if matching.as_ratings:
-        values = values_of(people)
-        x = values[votes.label]
-        mean, square = (votes.per_group(own)[items] / size for own in (x, x * x))
-        apart, among = -matching.with_all(judge), 2 * (square - mean**2) * size / (size - 1).clip(1)
-        chance = 2 * (shares @ values**2 - (shares @ values) ** 2)
-        own = judge.value[items]
-        across = chance / 2 + np.mean((own - shares @ values) ** 2) if len(items) else 0
-        found["severity"] = float(np.mean(mean - own)) if len(items) else None
+    rows, found = matching.answered(judge)[people.item], dict[str, Any](items=len(items))
+    if not len(items):
+        apart = among = np.zeros(0)
+        chance = across = 0.0
+        found |= {"severity": None} if matching.as_ratings else {}
+    elif matching.by_distance:
+        points, own = matching.points[:, rows], matching.points_of(judge, items)
+        mean = matching.sums[:, items] / size
+        spread = matching.squares[items] / size - (mean**2).sum(axis=0)
+        apart, among = -matching.with_all(judge), 2 * spread * size / (size - 1).clip(1)
+        chance = 2 * points.var(axis=1).sum()
+        across = chance / 2 + ((own - points.mean(axis=1)[:, None]) ** 2).sum(axis=0).mean()
+        found |= {"severity": float(np.mean(mean - own))} if matching.as_ratings else {}
     else:
-        apart = 1 - matching.with_all(judge)
-        among = 1 - votes.agreement[items]
+        shares = np.bincount(people.label[rows], minlength=people.n_labels) / rows.sum()
+        apart, among = 1 - matching.with_all(judge), 1 - votes.agreement[items]
         chance, label = 1 - shares @ shares, judge.label[items]
-        across = 1 - np.mean(shares[label.clip(0)] * (label >= 0)) if len(items) else 0
+        across = 1 - np.mean(shares[label.clip(0)] * (label >= 0))
     value = margin = np.nan
     if len(items) > 1 and across > 1e-12:
         # A few items may hold no miss at all, so the scatter includes one that was not seen.
-        unseen = (across if matching.as_ratings else 1) ** 2 / len(items)
+        unseen = (across if matching.by_distance else 1) ** 2 / len(items)
         value = 1 - apart.mean() / across
         margin = Z95 * np.sqrt((apart.var(ddof=1) + unseen) / len(items)) / across
     compared = size > 1

@@ -207,6 +207,7 @@ def methods(
 ) -> str:
     tested = [row for row in judges.rows() if row["people"] >= FEWEST_PEOPLE]
     score = "root mean squared difference from" if is_ordered(people) else "agreement with"
+    score = "the number of choices that differ from those of" if people.choices else score
     usual = "mean rating" if is_ordered(people) else "commonest answer"
     results = "; ".join(
         f"{row['judge']}: {row['winning_rate']:.2f} and {row['advantage']:.2f}, "

@@ -23,6 +23,7 @@ UNDECIDED = (
 def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
     if note := machines_note(study):
         yield note
+    yield from sampling_notes(study)
     if study.subjective:  # the rest is about being right
         return
     if not fit.warm_up.ready:
@@ -44,7 +45,6 @@ def caveats(study: Study, fit: Fit, alpha: Estimate) -> Iterator[str]:
             "Leave them out to measure it. Experts can look so too, where the others err "
             "together: if these people worked alone, say that they are independent."
         )
-    yield from sampling_notes(study)
     if not fit.converged and fit.parts:
         yield (
             "The model was still changing when it was stopped, so its figures are approximate. "

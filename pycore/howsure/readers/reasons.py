@@ -7,6 +7,7 @@ from howsure.readers.sheet import Sheet
 
 CANCELLED = "cancelled or skipped by the annotator"
 REJECTED = "rejected"
+FLAGGED = "marked as unfinished, failed or not to be used"
 DRAFT = "a draft"
 MACHINE = "by a machine, and kept apart from the people's"
 UNSHOWN = "a prediction whose answer the export lacks"
@@ -27,10 +28,16 @@ LISTED = "an entry in a list of items or annotators"
 
 BY_STATUS = {"rejected": REJECTED, "draft": DRAFT}
 BY_STATUS |= dict.fromkeys(("cancelled", "canceled", "discarded", "skipped"), CANCELLED)
+_UNFIT = """returned incomplete unfinished timeout failed fail invalid exclude excluded deleted
+    test preview spam"""
+BY_STATUS |= dict.fromkeys((*_UNFIT.split(), "timed-out", "timed out"), FLAGGED)
+WANTED = {"finished", "complete", "completed", "valid", "passed", "approved"}
 
 
 def by_status(name: str, sheet: Sheet) -> Column:
     """Each row's reason, from a column of statuses or a flag such as `was_cancelled`."""
     flagged = next((BY_STATUS[word] for word in words(name) if word in BY_STATUS), "")
     reasons = BY_STATUS | dict.fromkeys(("true", "1", "yes"), flagged)
+    if not flagged and not WANTED.isdisjoint(words(name)):
+        reasons |= dict.fromkeys(("false", "0", "no"), FLAGGED)
     return sheet[name].map(lambda cell: reasons.get(fold(cell), ""))

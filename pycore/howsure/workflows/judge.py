@@ -3,25 +3,18 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-import numpy as np
-
 from howsure.checks import check_choice, check_number, check_seed, check_source, check_text
 from howsure.comparisons.design import field_named
-from howsure.data.cells import natural
-from howsure.data.column import Column
 from howsure.data.results import Result, Table
-from howsure.data.scales import is_ordered, values_of
-from howsure.data.study import Study
+from howsure.data.scales import is_ordered
 from howsure.judges import likeness, sentences
 from howsure.judges.alternative import FEWEST_PEOPLE, PASS_MARK, Matching
-from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers, blind_guess, people_and_judges
-from howsure.judges.powered import powered
+from howsure.judges.answers import Answers, blind_guess, people_and_judges
+from howsure.judges.estimates import estimates_of
 from howsure.project.model import Project
 from howsure.readers import ReadOptions, Receipt, Source
 from howsure.workflows.analyze import Analysis, dataset_of
 from howsure.workflows.read import opened
-
-_MOST_LABELS = 20
 
 _LEAST_BEHIND = 0.2  # in agreement
 
@@ -97,7 +90,9 @@ def judge(
     rows.sort(key=lambda row: (-(row["advantage"] or 0), -(row["agreement"] or 0)))
     rows.sort(key=lambda row: (not row["passes"], row["people"] < FEWEST_PEOPLE))
     table, ranked = Table.from_rows(rows), {own.name: own for own in judges}
-    found = [row for name in table["judge"] for row in _estimates(people, ranked[name], by, sample)]
+    found = [
+        row for name in table["judge"] for row in estimates_of(people, ranked[name], by, sample)
+    ]
     estimates = Table.from_rows(found)
     return Judging(
         headline=sentences.headline(table, people.n_items),
@@ -168,47 +163,3 @@ def _is_far_behind(alike: dict[str, Any], epsilon: float) -> bool:
     """The test counts a tie as a win, and so forgives missing all the rarer answers."""
     behind = (alike["people_agreement"] or 0) - (alike["compared_agreement"] or 0)
     return bool(behind > max(2 * epsilon, _LEAST_BEHIND))
-
-
-def _estimates(
-    people: Study, own: Answers, by: str | None, sample: str | None
-) -> list[dict[str, Any]]:
-    """The mean rating or each label's share: over all its items, then for each value of `by`."""
-    is_rated = is_ordered(people) or people.undecided
-    has = ~np.isnan(own.value) if is_ordered(people) else own.label != NO_ANSWER
-    if not has[people.n_items :].any() or has[: people.n_items].mean() < EVERYTHING:
-        return []
-    measures = {}
-    if is_rated and not np.isnan(own.value[has]).any():
-        measures["mean rating"] = values_of(people), own.value
-    for name in () if is_ordered(people) else (people.choice_names or people.labels)[:_MOST_LABELS]:
-        holds, its = (
-            np.array([name in people.choices_in(label) for label in labels]) * 1.0
-            for labels in (people.labels, own.given.values)
-        )
-        measures[f"share of “{name}”"] = holds, its[own.given.codes]
-    # What a judge leaves out may be just one kind of item, so the people's all count.
-    kept = has | (np.arange(len(has)) < people.n_items)
-    groupings = [Column.constant("", int(kept.sum()))]
-    if by:
-        cells = (
-            people.fields[by].get(item) or "(none)" for item in (*people.items, *people.unlabelled)
-        )
-        groupings.append(Column.of(cells).take(kept).ranked(natural))
-    rows: list[dict[str, Any]] = []
-    for grouping in groupings:
-        for measure, (of_label, machine) in measures.items():
-            human = np.bincount(people.item, of_label[people.label]) / people.per_item
-            human = np.append(human, [np.nan] * len(people.unlabelled))
-            columns = powered(
-                human[kept],
-                np.where(has, machine, np.nan)[kept],
-                grouping.codes.astype(np.intp),
-                measure != "mean rating",
-            )
-            if sample != "random":  # a picked part speaks for nothing but itself
-                hidden = ("estimate", "low", "high", "items_saved", "people_low", "people_high")
-                columns |= {name: columns[name] * np.nan for name in hidden}
-            table = Table.of({"group": [name or None for name in grouping.values]} | columns)
-            rows += ({"judge": own.name, "measure": measure} | row for row in table.rows())
-    return rows

@@ -9,7 +9,7 @@ import numpy as np
 from howsure.checks import check_seed, check_source, check_unset
 from howsure.coefficients import distances
 from howsure.coefficients.icc import USUAL_AIM, intraclass
-from howsure.coefficients.sampling_bias import easy_checks
+from howsure.coefficients.sampling_bias import without_checks
 from howsure.data.results import Result, Table
 from howsure.data.scales import is_fine, is_ordered
 from howsure.data.study import Study
@@ -31,6 +31,9 @@ from howsure.workflows.read import opened
 _RELIABILITY_MEANS = (
     "Reliability is the share of the differences between items' mean ratings that is real, and "
     "not the luck of who rated them. It assumes more raters and items like the pilot's."
+)
+_WITHOUT_CHECKS = (
+    "The plan leaves out the few items of the pilot that have many times the usual judgments."
 )
 _NO_ACCURACY = "This question has no single truth, so there is no accuracy to plan for."
 
@@ -129,32 +132,30 @@ def plan(
             checked(reading), "needs the label files of a pilot. Name them, or leave it out."
         )
         crowd_model = assumed_crowd_model(accuracy, classes, shares, spread, max_annotators, rng)
-        assumptions = stated_assumptions(crowd_model.crowd)
-    else:
-        check_source("source", source)
-        assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
-        check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
-        pilot = analysis_of(source, seed=seed, **reading)
-        if (checks := easy_checks(pilot.study)).any():  # the planned items are like the rest
-            pilot = analysis_of(pilot.study.keep(~checks[pilot.study.item]), seed=seed)
-        if pilot.study.undecided and target_reliability != USUAL_AIM:
-            raise InputError(
-                "--target-reliability is for ratings. If these numbers are, give --level interval."
-            )
-        if is_ordered(pilot.study) and (target_accuracy is None or is_fine(pilot.study)):
-            return _of_ratings(pilot, goal, rng)
-        if pilot.study.subjective:
-            return _of_opinions(pilot, goal, rng)
-        crowd_model, assumptions = _from_pilot(pilot, goal, rng)
-    return _plan(crowd_model, assumptions, goal, rng)
+        return _plan(crowd_model, stated_assumptions(crowd_model.crowd), goal, rng)
+    check_source("source", source)
+    assumed = {"accuracy": accuracy, "classes": classes, "shares": shares, "spread": spread}
+    check_unset(assumed, "is measured from the pilot. Leave it out, or plan without the files.")
+    pilot = analysis_of(source, seed=seed, **reading)
+    if (rest := without_checks(pilot.study)) is pilot.study:
+        return _from_pilot(pilot, goal, rng)
+    found = _from_pilot(analysis_of(rest, seed=seed), goal, rng)
+    return replace(found, notes=(_WITHOUT_CHECKS, *found.notes))
 
 
-def _from_pilot(
-    pilot: Analysis, goal: Goal, rng: np.random.Generator
-) -> tuple[CrowdModel, Assumptions]:
-    study, fit, alpha = pilot.study, pilot.fit, _checked_alpha(pilot)
+def _from_pilot(pilot: Analysis, goal: Goal, rng: np.random.Generator) -> Plan:
+    study, fit = pilot.study, pilot.fit
+    if study.undecided and goal.target_reliability != USUAL_AIM:
+        raise InputError(
+            "--target-reliability is for ratings. If these numbers are, give --level interval."
+        )
+    if is_ordered(study) and (goal.target_accuracy is None or is_fine(study)):
+        return _of_ratings(pilot, goal, rng)
+    if study.subjective:
+        return _of_opinions(pilot, goal, rng)
+    alpha = _checked_alpha(pilot)
     crowd_model = pilot_crowd_model(study, fit, pilot.fits.blind, alpha, goal.max_annotators, rng)
-    return crowd_model, pilot_assumptions(study, fit, pilot.summary.alpha, goal)
+    return _plan(crowd_model, pilot_assumptions(study, fit, pilot.summary.alpha, goal), goal, rng)
 
 
 def _checked_alpha(pilot: Analysis) -> float:

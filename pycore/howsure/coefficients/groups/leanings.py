@@ -7,11 +7,12 @@ import numpy as np
 from howsure.coefficients.groups.permutation import LEVEL
 from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Bools, Floats, Ints, total
 from howsure.stats.special import t_quantile
 from howsure.wording import figure, percent
 
 _NOTICEABLE = 0.05  # of the answers, or of the scale
+_FEWEST_SHARED = 10  # items
 _MOST_LABELS = 12  # the commonest
 
 
@@ -22,23 +23,28 @@ def leaning(study: Study, names: Sequence[str], of_annotator: Ints, tried: int) 
     level = LEVEL / (tried * len(measures) * len(names) * (len(names) - 1))
     for label, of_label in measures.items():
         given = of_label[study.label]
-        means = [float(given[group == k].mean()) for k in range(len(names))]
-        high, low = int(np.argmax(means)), int(np.argmin(means))
-        if means[high] - means[low] < _NOTICEABLE * np.ptp(of_label):
-            continue
         leads = _leads(study, given)
-        one, other = (leads[(of_annotator == k) & ~np.isnan(leads)] for k in (high, low))
-        if min(len(one), len(other)) < 2:
+        each = [leads[(of_annotator == k) & ~np.isnan(leads)] for k in range(len(names))]
+        tested = [k for k, own in enumerate(each) if len(own) > 1]
+        if len(tested) < 2:
+            break
+        high, low = (pick(tested, key=lambda k: each[k].mean()) for pick in (max, min))
+        means = [_item_means(study, given, group == k) for k in (high, low)]
+        one, other = np.array(means)[:, ~np.isnan(means).any(axis=0)]
+        if len(one) < _FEWEST_SHARED:
             continue
-        gap = one.mean() - other.mean()
-        se = np.sqrt(one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other))
-        least = se * t_quantile(1 - level, min(len(one), len(other)) - 1)
-        if gap > max(_NOTICEABLE * np.ptp(of_label), least):
-            own, theirs = (percent(means[k]) if label else figure(means[k], 2) for k in (high, low))
+        # Other annotators, and other items, would each give another gap.
+        samples = each[high], each[low], one - other
+        se = np.sqrt(sum(own.var(ddof=1) / len(own) for own in samples))
+        least = se * t_quantile(1 - level, min(map(len, samples)) - 1)
+        if (gap := (one - other).mean()) > max(_NOTICEABLE * np.ptp(of_label), least):
+            own, theirs = (
+                percent(x.mean()) if label else figure(x.mean(), 2) for x in (one, other)
+            )
             what = f"gave “{label}” {own} of the time" if label else f"rated {own} on average"
-            found[round(gap, 9), -means[high]] = (
-                f"Group “{names[high]}” {what} and “{names[low]}” {theirs}, which is more than "
-                "chance or their items explain."
+            found[round(gap, 9), -one.mean()] = (
+                f"On the items that both judged, “{names[high]}” {what} and “{names[low]}” "
+                f"{theirs}, which is more than chance explains."
             )
     return found[max(found)] if found else ""
 
@@ -53,6 +59,13 @@ def _measures(study: Study) -> dict[str, Floats]:
         label: np.array([label in study.choices_in(own) for own in study.labels], float)
         for label in labels[:_MOST_LABELS]
     }
+
+
+def _item_means(study: Study, given: Floats, rows: Bools) -> Floats:
+    """(items,), or NaN."""
+    sums, n = (total(study.item, own * rows, study.n_items) for own in (given, 1))
+    means: Floats = sums / np.where(n > 0, n, np.nan)
+    return means
 
 
 def _leads(study: Study, given: Floats) -> Floats:

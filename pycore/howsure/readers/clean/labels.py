@@ -25,6 +25,7 @@ _NEGATION = r"^(un|in|ir|im|il|dis|non|not|a|anti)[ -]?"
 
 EMPTY_LIST = "[]"
 SEPARATORS = (" + ", ";", "|", ",")  # between several choices; the first is howsure's own
+_BY_HAND = ("/", " and ", "&", "\n", " ")  # which part them only among the others
 
 
 @dataclass
@@ -111,7 +112,7 @@ def choices_in(cell: str, separator: str) -> list[str] | None:
 
 def _parted(choices: list[str], known: set[str], key: Callable[[str], str]) -> list[str]:
     """Another file or typist may join the same choices in another way."""
-    for separator in SEPARATORS:
+    for separator in (*SEPARATORS, *_BY_HAND):
         parts = ([*filter(None, map(tidy, choice.split(separator)))] for choice in choices)
         choices = [
             part

@@ -10,6 +10,7 @@
     annotators         who is a machine, and how dates are written
     labels, gaps       what each question's cells mean
     *_warnings         what the finished study may still have wrong in labels, items, annotators
+    column_checks      and in one person's column
 
 A stage that is not sure raises `Unsure` with its choices. Each choice is then tried in turn, so
 that every reading on offer is one that works.
@@ -33,9 +34,11 @@ from howsure.readers.guess.annotator_warnings import (
     check_annotators,
     check_copies,
     check_ranges,
+    check_test_accounts,
 )
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
+from howsure.readers.guess.column_checks import check_columns
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.file_names import (
     check_item_sets,
@@ -209,12 +212,15 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
             check_ranges(study)
             if are_side_by_side:
                 check_adjudicators(study)
+                check_columns(study)
             if all(plan.who for plan in plans):
                 check_annotators(study, files if study is studies[0] else [])
         own = check_labels(
             study, said_of(str(study.question), options), len(receipt.all_questions) == 1
         )
         notes += [f"{study.question}: {note}" if studies[1:] else note for note in own]
+    if "exclude" not in options:
+        check_test_accounts(studies[0])
     return notes + min(map(loners, studies), key=len)
 
 

@@ -20,6 +20,9 @@ from howsure.stats.arrays import Floats
 from howsure.stats.special import beta_quantile
 
 _COPY = r"(?i)^copy of |[ -]*\(?copy\)?$| \(\d\)$|\.\d$"
+_TEST_ACCOUNT = (
+    r"(?i)(test(ing)?|preview|demo|dummy|debug)([ _-]?(user|account|run))?[ _-]?\d*(@.+)?"
+)
 _NEARLY_ALL = 0.9
 _LUCK = 0.002
 
@@ -62,6 +65,13 @@ def _twins(answers: Mapping[str, bytes]) -> dict[str, str]:
     }
 
 
+def check_test_accounts(study: Study) -> None:
+    found = [name for name in study.annotators[:MOST] if re.fullmatch(_TEST_ACCOUNT, name)]
+    if found and len(found) < study.n_annotators / 2:
+        why = f"{quoted(found)} may be no annotator, but a test of the task."
+        raise Unsure(why, [{"exclude": found}, {"exclude": [NONE]}])
+
+
 def check_ranges(study: Study) -> None:
     """Whether some rated on another scale than the others."""
     if study.choices or not 1 < study.n_annotators <= MOST or (values := grades(study)) is None:
@@ -82,6 +92,12 @@ def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], 
         )
         if np.abs(theirs).mean() > reach_of([others.min(), others.max()]):
             yield whose, theirs, others
+    is_fraction = (given > 0) & (given < 1)  # as 0.75 for 75
+    if is_fraction.sum() >= 2 * TELLING and not np.ptp(study.annotator[is_fraction]):
+        who = study.annotator[is_fraction.argmax()]
+        others = given[(study.annotator != who) & np.isin(study.item, study.item[is_fraction])]
+        if len(others) and others.mean() > 10:
+            yield [who], given[is_fraction], others
     by_top = defaultdict[float, list[int]](list)
     for who in range(study.n_annotators) if study.n_annotators <= TEAM else ():
         by_top[given[study.annotator == who].max(initial=-np.inf)].append(who)
@@ -123,7 +139,8 @@ def check_annotators(study: Study, files: Sequence[str]) -> None:
             n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
         ]
         for who, name in enumerate(study.annotators):
-            if name in files and not trusted[who] and stands_apart(matrix, False, who, trusted):
+            is_unknown = name in files and not trusted[who] and study.per_annotator[who] >= 20
+            if is_unknown and stands_apart(matrix, False, who, trusted):
                 why = (
                     f'"{name}" has little to do with the people beside it, and may be no annotator.'
                 )

@@ -6,8 +6,9 @@ from itertools import takewhile
 import numpy as np
 
 from howsure.readers import names
+from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.profile import Profile
-from howsure.readers.guess.scales import alike
+from howsure.readers.guess.scales import agreement_across, alike
 from howsure.readers.plan import Names
 from howsure.stats.arrays import Floats
 
@@ -107,6 +108,8 @@ def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list
         has_twin = (rest == line).mean(axis=1).max() > 0.97
         if numeric and _is_their_mean(matrix, place, rest):
             found.append(True)
+        elif not has_twin and len(rest) == 2 and _is_unrelated_to_one(line, rest, numeric):
+            found.append(False)  # it is the one whose answers are amiss that makes no majority
         elif is_trusted[place]:
             is_alone = (~(rest == line).any(axis=0) & ~np.isnan(line)).any()
             found.append(bool(own == 0 and usual >= 5 and not (is_alone or has_twin)))
@@ -115,6 +118,11 @@ def summaries(matrix: Floats, numeric: bool, is_trusted: Sequence[bool]) -> list
             sources = (rest, *(matrix[:end] for end in range(2, place)[-2:])) if numeric else ()
             found.append(bool(is_made) or any(is_formula(line, own) for own in sources))
     return found
+
+
+def _is_unrelated_to_one(line: Floats, rest: Floats, numeric: bool) -> bool:
+    weakest = min(agreement_across(np.array([line, other]), numeric) for other in rest)
+    return max(weakest, agreement_across(rest, numeric)) < AGREEMENT
 
 
 def _is_their_mean(matrix: Floats, place: int, rest: Floats) -> bool:

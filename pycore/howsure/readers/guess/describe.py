@@ -10,12 +10,13 @@ from howsure.readers.guess.questions import is_flag
 from howsure.readers.guess.said import Said
 from howsure.readers.guess.scales import alike
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Groups, Names, TablePlan
-from howsure.readers.reasons import by_status
+from howsure.readers.reasons import BY_STATUS, FLAGGED, WANTED, by_status
 from howsure.readers.unfold import systems_among
 
 _PLAIN_TIMES = names.set_of("time timestamp datetime date created at")
 _OF_THE_WORK = names.set_of("""annotated annotation labelled labeled label coded coding rated judged
     submitted submit completed""")
+_OF_A_FLAG = names.set_of("is was status state flag attention attn check submission response")
 _MOST_LABELS = 30  # a "response" with more values is a text, however short
 _NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookkeeping answer")
 
@@ -42,7 +43,9 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
         n for n in of_row if n not in of_item and (is_flag(n) or names.words(n)[-1:] == ("status",))
     ]
     statuses = [
-        n for n in statuses if not table.sheet.format and by_status(n, table.sheet).n_distinct
+        n
+        for n in statuses
+        if not table.sheet.format and {*by_status(n, table.sheet).values} - {"", FLAGGED}
     ]
     keys = [n for n in plan.item_column if n != FILE and table.hint(n) not in ("item", "id")]
     shown = [n for n in rest if plan.layout != "transposed" and table.departures(n, item) < 0.05]
@@ -73,6 +76,20 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
         ),
         attribute_column=tuple(dict.fromkeys([*said.get("attribute_column", is_theirs), *groups])),
     )
+
+
+def flag_column(table: Profile, plan: TablePlan) -> str:
+    """One that may mark some rows as not to be used, as `is_test` or a status of "returned"."""
+    if table.sheet.format or plan.status_column or plan.layout not in ROW_PER_JUDGMENT:
+        return ""
+    item = unit_of(table, replace(plan, question_column=""))
+    for name in (n for n in table if n not in (*plan.labels, *item, plan.who)):
+        is_named = {*names.words(name)} <= _OF_A_FLAG | BY_STATUS.keys() | WANTED
+        flagged = by_status(name, table.sheet).n_filled if is_named else 0
+        is_split = "test" in names.words(name) and table.follows(name, item)  # of the items
+        if 0 < flagged < len(table) / 2 and not is_split:
+            return name
+    return ""
 
 
 def _dates_the_work(table: Profile, name: str) -> bool:

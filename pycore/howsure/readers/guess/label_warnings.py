@@ -3,23 +3,18 @@
 Each is a question where it would move the figures, and otherwise a note.
 """
 
-import re
 from collections.abc import Iterator
 
 from howsure.data.cells import (
-    GAP_CODES,
     GAP_SIGNS,
-    fold,
-    grade,
     label_key,
     number,
     quoted,
-    reach_of,
 )
 from howsure.data.study import Study
 from howsure.readers.clean.scale import Unplaced
+from howsure.readers.guess.gap_codes import no_answers
 from howsure.readers.guess.labels import selecting
-from howsure.readers.guess.ratings import is_no_opinion
 from howsure.readers.guess.synonyms import (
     MOST,
     moves_alpha,
@@ -29,8 +24,6 @@ from howsure.readers.guess.synonyms import (
 )
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import ReadOptions, said_of
-
-_SKIPPED = r"skip(ped)?|(un|not[ _])(labell?ed|annotated|rated|coded)|todo"
 
 
 def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
@@ -43,12 +36,12 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    skips = [n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, fold(n))]
-    if far := [label for label in _far_codes(study) or skips if label_key(label) not in real]:
-        why = f"{quoted(far)} stands apart from the other labels, and may be a code for no answer."
-        gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
-        choices = {"missing": [*gaps, *far]}, {"not_missing": [*kept, *far]}
-        raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
+    for found, what in no_answers(study):
+        if odd := [label for label in found if label_key(label) not in real]:
+            gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
+            choices = {"missing": [*gaps, *odd]}, {"not_missing": [*kept, *odd]}
+            why = f"{quoted(odd)} {what}."
+            raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
     merges = {} if "order" in said or study.n_labels > MOST else similar_labels(study)
     pairs = "; ".join(f'"{old}" for "{new}"' for old, new in list(merges.items())[:5])
     if merges and said.get("similar_labels") != "keep" and moves_alpha(study, merges):
@@ -88,32 +81,6 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
         )
         notes.append(f"{people} used only {used}, which nobody else did.")
     return notes
-
-
-def _far_codes(study: Study) -> list[str]:
-    """Usual codes that lie far off, or beyond a gap in a scale that has no other."""
-    counts, value = study.label_counts, number if study.level == "nominal" else grade
-    values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
-    scale = {value for value in values.values() if value not in GAP_CODES}
-    while max(scale, default=0) + 1 in values.values():  # as 8 and 9 after 7
-        scale.add(max(scale, default=0) + 1)
-    points, reach = {value for value in scale if value >= 0}, reach_of(scale)
-    if len(scale) < 2 or not points:
-        return []
-    low, high = min(points), max(points)
-    # A scale that runs from -2 to 2, or from -1 to 1, has its negative points by right.
-    is_whole = len(points) == high - low + 1 > 1 and low in (0, 1) and not {-1, -high} <= scale
-    is_whole &= len(scale - points) < 3 and not {-2, -1, 0} <= scale
-
-    def is_apart(value: float, times: int) -> bool:
-        unused = value - high - 1 if value > 0 else (low - value) * (value < 0)
-        is_lone_sign = value == -1 and scale - points == {-1} and len(points) > 7
-        is_next = value == 8 and unused == 1  # as often a count as a code
-        return (is_whole and unused * times >= 3 and not is_next) or is_lone_sign
-
-    ends = min(values.values()), max(values.values())
-    far = [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
-    return far or [n for n, own in values.items() if own in ends and is_no_opinion(n)]
 
 
 def _rare_sets(study: Study) -> Iterator[str]:

@@ -106,7 +106,9 @@ def label_plans(
             missing=gaps_of(tally, separator, level, said, gaps_shown),
             separator=separator,
             multi_label=said.get("multi_label") or "yes",
-            merge=_typed_negatives(tally, said) | dict(said.get("merge") or {}),
+            merge=_typed_negatives(tally, said)
+            | _typed_percents(tally)
+            | dict(said.get("merge") or {}),
             truth=said.get("truth") or "one",
         )
         said_by = items, judgments.annotator.take(rows)
@@ -338,6 +340,15 @@ def _typed_negatives(tally: Mapping[str, int], said: ReadOptions) -> dict[str, s
     others = [number(c) for c in tally if c not in marked and label_key(c) not in cells.GAP_SIGNS]
     values = [value for value in others if value is not None]
     return marked if len(values) == len(others) and min(values, default=1) <= 0 else {}
+
+
+def _typed_percents(tally: Mapping[str, int]) -> dict[str, str]:
+    """75% as 75, where others type such numbers bare."""
+    marked = {
+        c: c[:-1].strip() for c in tally if c.endswith("%") and number(c[:-1].strip()) is not None
+    }
+    bare = [value for cell in tally if (value := number(cell)) is not None] if marked else []
+    return marked if len(bare) > 2 and 10 < max(bare) <= 100 else {}
 
 
 def _separator(values: Iterable[str], said: ReadOptions, ask: Ask) -> str:

@@ -212,6 +212,8 @@ def _neighbour(
             yield name, Doubt(False, why)
     elif is_near and not table.hint(name) and is_as_fine and _is_related(table, pool, name):
         yield name, Doubt(naming(pool) != "people", why)
+    elif is_near and names.key(name) in names.GIVEN_NAMES:
+        yield name, Doubt(True, why)
 
 
 def _holds_ids(table: Profile, name: str) -> bool:

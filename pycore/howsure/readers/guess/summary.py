@@ -114,6 +114,12 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
         yield from (f'"{own}" is {kind}.' for own in said.get(option, ()))
     if ticks := said.get("tick_column"):
         yield "An empty cell is " + ("no answer." if ticks == [NONE] else 'the answer "0".')
+    if status := said.get("status_column"):
+        yield (
+            "Every row counts."
+            if status == NONE
+            else f'The rows that "{status}" marks are left out.'
+        )
     if level := said.get("level"):
         yield f"The answers are {'names' if level == 'nominal' else 'ratings'}."
     if exclude := said.get("exclude"):

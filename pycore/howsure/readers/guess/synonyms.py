@@ -19,6 +19,7 @@ TEAM = 30  # annotators, few enough for one of them to move the figures
 TELLING = 5  # answers
 
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
+_REMARK = r" [-–] |[,:;] "  # as in "yes - but barely"
 _SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
 
@@ -40,6 +41,8 @@ def similar_labels(study: Study) -> dict[str, str]:
         if not re.search(_HEDGE, label):
             first_of.setdefault(_bare(label), label)
         usual = [other for other in commonest_first if counts[other] >= 4 * counts[label]]
+        start = re.split(_REMARK, label)[0] if counts[label] <= 3 else label
+        same = first_of.get(_bare(start), same) if start != label else same
         if meant := same if same != label else is_slip(label, usual):
             merges[label] = meant
     merges = _abbreviations(study) | merges
@@ -79,17 +82,23 @@ def _abbreviations(study: Study) -> dict[str, str]:
 
 
 def _own_words(study: Study) -> Iterator[tuple[str, str]]:
-    """One person's own label, given where the others give one that this person never uses."""
+    """One person's own label, given where the others give one that this person never uses.
+
+    Or several such, from someone who changed their notation along the way.
+    """
     is_scale = is_ordered(study) or (study.n_labels > 3 and is_numeric(study.label_counts))
     if not 1 < study.n_annotators <= TEAM or is_scale:  # on which a person may just be harsh
         return
-    used = _usage(study)
+    used, found = _usage(study), {}
     for k in np.flatnonzero(((used > 0).sum(axis=0) == 1) & (used.sum(axis=0) >= TELLING)):
         if np.count_nonzero(used[who := used[:, k].argmax()]) < 2:  # which is a habit, and no word
             continue
         theirs = study.votes_among(study.annotator != who)
         given = theirs[:, study.item[study.label == k]].sum(axis=1)
-        if not used[who, meant := given.argmax()] and given[meant] >= max(given.sum() / 2, TELLING):
+        if given[meant := given.argmax()] >= max(given.sum() / 2, TELLING):
+            found[who, meant] = k
+    for (who, meant), k in found.items():
+        if not used[who, meant] or sum(own == who for own, _ in found) > 1:
             yield study.labels[k], study.labels[meant]
 
 

@@ -13,6 +13,7 @@ from howsure.readers.apply import part_of
 from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
+from howsure.readers.guess.describe import flag_column
 from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
 from howsure.readers.guess.file_names import called
 from howsure.readers.guess.keys import check_blocks, check_key
@@ -215,6 +216,13 @@ class Attempt:
             why = f"In {quoted(ticks, 3)}, an empty cell may mean no, or that no answer was given."
             raise Unsure(
                 why, (self._selecting(family, {"tick_column": own}) for own in (ticks, [NONE]))
+            )
+        if "status_column" not in self._said(family) and (
+            flags := flag_column(ranked[0].table, plan)
+        ):
+            why = f'"{flags}" may mark some rows as not to be used.'
+            raise Unsure(
+                why, (self._selecting(family, {"status_column": own}) for own in (flags, NONE))
             )
         self.parts |= self._parts_of(family, plan)
         name = self._name(family.sheets[0])

@@ -1,0 +1,105 @@
+"""Labels in a finished study that may be no answers: codes for a gap, and slips of the hand."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from howsure.data.cells import GAP_CODES, fold, grade, number, reach_of
+from howsure.data.study import Study
+from howsure.readers.guess.ratings import is_no_opinion
+from howsure.readers.guess.scales import agreement
+from howsure.stats.arrays import Floats
+
+_SKIPPED = (
+    r"skip(ped)?|(un|not[ _])(labell?ed|annotated|rated|coded)|todo|[(\[](blank|empty)[)\]]"
+    r"|-* ?(please )?(select|choose)( one)?[ .…-]*"
+    r"|(can ?not|can't|won't|does ?n[o']t) (open|load|play)"
+)
+_DITTO = ('"', "''", "〃", "”", "ditto", "same as above")
+_MANY_TIMES = 3  # as far from 0 as the rest
+_DATES = 40_000, 55_000  # a spreadsheet's day numbers
+_FEWEST = 10  # answers, to show that a code is scattered
+_PAST_A_SCALE = (6, 8, 11)
+
+
+def no_answers(study: Study) -> Iterator[tuple[list[str], str]]:
+    """Some labels, with what they may be."""
+    counts, value = study.label_counts, number if study.level == "nominal" else grade
+    values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
+    skips = [n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, fold(n))]
+    apart = "stands apart from the other labels, and may be"
+    yield _far_codes(counts, values) or skips, f"{apart} a code for no answer"
+    yield (
+        [n for n in counts if fold(n) in _DITTO],
+        "may stand for the answer above. If so, fill it in",
+    )
+    if len(values) == study.n_labels > 2:
+        given = np.array([*values.values()])[study.label]
+        for found, what in (
+            (_far_slips(study, given), f"{apart} a slip of the hand"),
+            (_scattered_ends(study, given), "falls on items of every kind, and may mean no answer"),
+        ):
+            yield [label for label, own in values.items() if own in found], what
+
+
+def _far_slips(study: Study, given: Floats) -> set[float]:
+    """As 44 for 4: a few values far past the rest, on items to which nobody else gave one."""
+    if (is_date := (given > _DATES[0]) & (given < _DATES[1])).any() and np.median(given) < 11:
+        return {*given[is_date].tolist()}  # as a spreadsheet makes of 3-4
+    usual = np.quantile(given, 0.95)
+    rising = np.unique(given[given >= usual])
+    leaps = np.flatnonzero(rising[1:] >= _MANY_TIMES * rising[:-1])
+    if usual <= 1 or not len(leaps):
+        return set()
+    items = study.item[is_far := given > rising[leaps[0]]]
+    are_alone = len(np.unique(items)) == len(items) and (study.per_item[items] > 1).any()
+    return {*given[is_far].tolist()} if are_alone else set()
+
+
+def _scattered_ends(study: Study, given: Floats) -> set[float]:
+    """As 0 below a scale from 1, if it says nothing of what the others answered."""
+    found, low, high = set(), given.min(), given.max()
+    for end in [low] * (low in (0, -1)) + [high] * (high in _PAST_A_SCALE):
+        is_end = given == end
+        # Someone who gives it to everything is a careless annotator, and it is no code.
+        who = study.annotator.clip(0)
+        is_habit = (np.bincount(who, is_end) > 0.7 * np.bincount(who))[who] & (not study.anonymous)
+        marks = np.bincount(study.item, is_end & ~is_habit)
+        beside = np.where(is_end, 0, marks[study.item])
+        if beside.sum() < _FEWEST or given[~is_end].min() < 0:
+            continue
+        rest, weight = given[~is_end], beside[~is_end]
+        again = np.sum(marks * (marks - 1)) / np.sum(marks * (study.per_item - 1))
+        toward = (np.average(rest, weights=weight) - rest.mean()) * np.sign(end - rest.mean())
+        is_scattered = again < 1.5 * is_end.mean() + 0.05 and toward < 0.5 * rest.std()
+        if (
+            is_scattered
+            and max(agreement(study.item[~is_end], rest, own) for own in (False, True)) > 0.5
+        ):
+            found.add(end)
+    return found
+
+
+def _far_codes(counts: Mapping[str, int], values: Mapping[str, float]) -> list[str]:
+    """Usual codes that lie far off, or beyond a gap in a scale that has no other."""
+    scale = {value for value in values.values() if value not in GAP_CODES}
+    while max(scale, default=0) + 1 in values.values():  # as 8 and 9 after 7
+        scale.add(max(scale, default=0) + 1)
+    points, reach = {value for value in scale if value >= 0}, reach_of(scale)
+    if len(scale) < 2 or not points:
+        return []
+    low, high = min(points), max(points)
+    # A scale that runs from -2 to 2, or from -1 to 1, has its negative points by right.
+    is_whole = len(points) == high - low + 1 > 1 and low in (0, 1) and not {-1, -high} <= scale
+    is_whole &= len(scale - points) < 3 and not {-2, -1, 0} <= scale
+
+    def is_apart(value: float, times: int) -> bool:
+        unused = value - high - 1 if value > 0 else (low - value) * (value < 0)
+        is_lone_sign = value == -1 and scale - points == {-1} and len(points) > 7
+        is_next = value == 8 and unused == 1  # as often a count as a code
+        return (is_whole and unused * times >= 3 and not is_next) or is_lone_sign
+
+    ends = min(values.values()), max(values.values())
+    far = [n for n, own in values.items() if abs(own) > reach or is_apart(own, counts[n])]
+    return far or [n for n, own in values.items() if own in ends and is_no_opinion(n)]

@@ -1,0 +1,149 @@
+"""What coders and their spreadsheets do to the cells of a sound study."""
+
+import random
+
+import pytest
+
+import howsure
+from tests.readers.helpers import (
+    PEOPLE,
+    WORDS,
+    checked_read,
+    items_of,
+    long_rows,
+    offered,
+    offers,
+    one,
+    own_rows,
+    table,
+    wide_rows,
+)
+
+
+def careful(labels, people=PEOPLE, seed=0):
+    """Mistakes go to a neighbour."""
+    rng, answers = random.Random(seed), {}
+    for n in range(120):
+        truth = rng.randrange(len(labels))
+        for who in people:
+            k = truth + rng.choice([-1, 1, *[0] * 12])
+            answers[f"s{n:03}", who] = labels[min(max(k, 0), len(labels) - 1)]
+    return answers
+
+
+NAMES, RATINGS = careful(WORDS), careful("12345")
+ITEMS = items_of(NAMES)
+SOME = [(item, PEOPLE[n % 3]) for n, item in enumerate(ITEMS[::4])]
+
+
+def bens(answers, change):
+    """`change` takes his column to another."""
+    column = change([answers[item, "ben"] for item in ITEMS])
+    new = answers | {(item, "ben"): own for item, own in zip(ITEMS, column, strict=True)}
+    return {key: own for key, own in new.items() if own}
+
+
+def files(answers):
+    return [table(own_rows(answers, who), f"{who}.csv") for who in PEOPLE]
+
+
+@pytest.mark.parametrize("write", [files, lambda answers: table(wide_rows(answers))])
+@pytest.mark.parametrize("answers", [NAMES, RATINGS])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (
+            lambda own: [*own[:50], *own[51:], ""],
+            '"ben" may have slipped by a row, from about item "s0',
+        ),
+        (lambda own: [own[0], *own[:-1]], '"ben" may have slipped'),
+        (lambda own: own[:70] + [min(own)] * 50, "a default that was left standing"),
+        (lambda own: [n * (n != min(own)) for n in own], "an empty cell may mean that"),
+    ],
+)
+def test_a_fault_in_one_column_is_named(change, cause, answers, write):
+    source = write(bens(answers, change))
+    assert offers(source, cause) == [{"exclude": ["ben"]}, {"exclude": ["none"]}]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_guesser_and_a_latecomer_are_no_faults_of_the_sheet(seed):
+    rng = random.Random(seed)
+    answers = bens(careful(WORDS, seed=seed), lambda own: rng.choices(WORDS, k=len(own)))
+    answers = {key: own for key, own in answers.items() if key[1] != "cho" or key[0] > "s040"}
+    assert one(table(wide_rows(answers))) == answers
+
+
+@pytest.mark.parametrize(
+    ("answers", "code"),
+    [(RATINGS, "0"), (RATINGS, "6"), (careful("01"), "-1"), (NAMES, "(blank)"),
+     (NAMES, "Select..."), (NAMES, '"'), (RATINGS, "45720")],
+)  # fmt: skip
+def test_a_code_that_falls_anywhere_may_be_no_answer(answers, code):
+    first = offered(table(long_rows(answers | dict.fromkeys(SOME, code))), code)[0]["label"]
+    assert first == {key: own for key, own in answers.items() if key not in SOME}
+
+
+def test_a_scale_may_begin_at_0():
+    answers = careful("012345")
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_a_double_keystroke_is_asked_about():
+    assert offers(table(long_rows(RATINGS | {SOME[0]: "44"})), "a slip") == [
+        {"missing": ["44"]},
+        {"not_missing": ["44"]},
+    ]
+
+
+@pytest.mark.parametrize("mark", [" - ", ", "])
+def test_a_remark_after_a_label_is_offered_for_merging(mark):
+    remarks = {key: f"{NAMES[key]}{mark}see {key[0]}" for key in SOME}
+    assert offered(table(long_rows(NAMES | remarks)))[0] == {"label": NAMES}
+
+
+def test_a_coder_may_change_to_initials_along_the_way():
+    initial = dict(zip(WORDS, "-0+", strict=True)) | {"negative": "m"}
+    changed = bens(NAMES, lambda own: own[:60] + [initial[n] for n in own[60:]])
+    assert offered(files(changed), "other ways to write")[0] == {"label": NAMES}
+
+
+def test_a_percent_sign_changes_no_number():
+    answers = careful([str(n) for n in range(0, 101, 5)])
+    assert one(table(long_rows(bens(answers, lambda own: [f"{n}%" for n in own])))) == answers
+
+
+@pytest.mark.parametrize("joint", ["/", " and ", " "])
+def test_one_coder_may_join_choices_in_a_way_of_their_own(joint):
+    answers = careful(["price", "price;taste", "taste", "taste;size", "size"])
+    theirs = bens(answers, lambda own: [n.replace(";", joint) for n in own])
+    assert one(files(theirs)) == one(files(answers))
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "good"),
+    [("status", "RETURNED", "APPROVED"), ("Finished", "False", "True"), ("is_test", "1", "0"),
+     ("attention_check", "failed", "passed"), ("exclude", "1", "")],
+)  # fmt: skip
+def test_a_column_that_marks_rows_as_unfit_is_asked_about(name, bad, good):
+    rows = [(*key, own, good) for key, own in NAMES.items()]
+    rows += [(item, "dan", WORDS[n % 3], bad) for n, item in enumerate(ITEMS[:40])]
+    file = table([("item", "annotator", "label", name), *rows])
+    first, second = (own["label"] for own in offered(file, "not to be used"))
+    assert (first, len(second)) == (NAMES, len(rows))
+
+
+@pytest.mark.parametrize("name", ["test", "Test User", "preview", "demo@example.org"])
+def test_a_test_account_is_asked_about(name):
+    tried = {(item, name): WORDS[n % 3] for n, item in enumerate(ITEMS[:9])}
+    assert offered(table(long_rows(NAMES | tried)), "a test of the task")[0] == {"label": NAMES}
+
+
+def test_a_sound_coder_is_not_taken_for_the_verdict_because_another_is_upside_down():
+    turned = bens(RATINGS, lambda own: [str(6 - int(n)) for n in own])
+    renamed = [
+        table(own_rows(turned, who), f"{name}.csv")
+        for who, name in zip(PEOPLE, ("Ana", "Ben", "Zuzana"), strict=True)
+    ]
+    assert checked_read(renamed).study().n_annotators == 3
+    assert "inverted" in howsure.analyze(renamed, level="interval").annotators["verdict"]
