@@ -147,3 +147,10 @@ def test_a_sound_coder_is_not_taken_for_the_verdict_because_another_is_upside_do
     ]
     assert checked_read(renamed).study().n_annotators == 3
     assert "inverted" in howsure.analyze(renamed, level="interval").annotators["verdict"]
+
+
+def test_agreement_points_at_someone_far_from_the_rest():
+    turned = bens(RATINGS, lambda own: [str(6 - int(n)) for n in own])
+    for answers in turned, RATINGS:
+        notes = howsure.agreement(table(long_rows(answers)), level="interval").questions[0].notes
+        assert any("without one of the annotators" in note for note in notes) == (answers is turned)

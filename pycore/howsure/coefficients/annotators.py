@@ -18,6 +18,7 @@ from howsure.stats.arrays import Floats, Ints
 from howsure.wording import sentences
 
 _FEW_ITEMS = 20
+_FAR, _TEAM = 0.15, 12  # in alpha; annotators
 MAX_PAIRED = 30
 MAX_LEFT_OUT = 1_000
 _RECOUNTED_JUDGMENTS = 10_000_000  # the work allowed for ordinal alphas
@@ -95,6 +96,21 @@ def without(study: Study, votes: Tally, alpha: float | None) -> Section:
         else None,
     )
     return Section(title, note, table_of(columns, rows))
+
+
+def far_from_the_rest(study: Study, votes: Tally, alpha: float | None) -> str | None:
+    """Where one of a team accounts for much of the disagreement. It may go into a report."""
+    if alpha is None or alpha > 1 - _FAR or not 2 < study.n_annotators <= _TEAM:
+        return None
+    values = np.nan_to_num(_without_each(study, votes, votes.cell_of(study.item, study.label)))
+    first, second = np.argsort(-values, kind="stable")[:2]
+    is_far = values[first] - alpha > max(_FAR, 3 * (values[second] - alpha))
+    if not is_far or study.per_annotator[first] < 2 * _FEW_ITEMS:
+        return None
+    return (
+        "Alpha would be far higher without one of the annotators, whom the details name. Check "
+        "that their answers are not turned round, out of line with their items, or a default."
+    )
 
 
 def _pair_rows(study: Study, annotators: Ints) -> Iterator[tuple[Any, ...]]:

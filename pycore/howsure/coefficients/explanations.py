@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from howsure.coefficients.annotators import far_from_the_rest
 from howsure.coefficients.interpretation import RELIABLE, TENTATIVE
 from howsure.coefficients.intervals import Coefficient
 from howsure.coefficients.kappas import fleiss_kappa
@@ -37,6 +38,7 @@ def explanations(study: Study, votes: Tally, alpha: Alpha, raw: Coefficient) -> 
         _scale(study),
         _basis(votes),
         _unlike_singles(study, votes),
+        far_from_the_rest(study, votes, alpha.value),
         *sampling_notes(study),
     )
     return tuple(filter(None, notes))

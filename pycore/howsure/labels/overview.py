@@ -151,10 +151,12 @@ def _weakest_label(summary: Summary) -> str:
         return ""
     row = min(rows, key=lambda row: round(row["recall"], 9))
     low, high = row["recall_low"], row["recall_high"]
+    reach = f"from {percent(low) if low > 0.01 else 'none'} "
+    reach += f"to {percent(high)}" if high < 0.99 else "to all"
     return sentences(
         f"“{row['label']}” is the hardest to find. The probabilities say that "
         f"{percent(row['recall'])} of the items that should have it got it, but it could be "
-        f"anything from {percent(low)} {'up' if high > 0.99 else f'to {percent(high)}'}.",
+        f"anything {reach}.",
         f"Of the {row['items']:,} that have it, expect {about(row['expected_wrong'])} to be wrong.",
     )
 
