@@ -198,7 +198,7 @@ def test_each_period_has_the_alpha_of_its_own_labels():
     rng = np.random.default_rng(0)
 
     def vote(week):
-        is_toxic = rng.random() < (0.03, 0.5)[week]
+        is_toxic = rng.random() < (0.12, 0.5)[week]
         return np.where(is_toxic ^ (rng.random(5) < 0.06), "toxic", "ok")
 
     files = in_two_weeks(vote)
@@ -217,3 +217,9 @@ def test_a_change_that_came_with_harder_items_is_said_to(others):
 
     change = howsure.analyze(in_two_weeks(vote)).annotators["change"][0]
     assert ("may only find these harder" in change) == (others < 0.9)
+
+
+def test_a_period_of_nearly_one_label_has_no_alpha():
+    rng = np.random.default_rng(0)
+    files = in_two_weeks(lambda week: np.where(week ^ (rng.random(5) < 0.05), "toxic", "ok"))
+    assert howsure.analyze(files).timeline.periods["alpha"] == [None, None]

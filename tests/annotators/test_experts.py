@@ -82,3 +82,16 @@ def test_annotators_who_are_known_to_be_independent_all_count(tmp_path):
     assert not any(howsure.analyze(tmp_path / "study.howsure").annotators["copy_of"])
     again = howsure.analyze(tmp_path / "study.howsure", independent="no")
     assert any(again.annotators["copy_of"])
+
+
+def test_random_gold_shows_an_expert_whom_the_novices_hide():
+    held = 0
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        truth, is_hard = rng.integers(2, size=400), rng.random(400) < 0.3
+        right = rng.random((4, 400)) < [[0.96] * 400, *[np.where(is_hard, 0.5, 0.95)] * 3]
+        votes = [(i, f"a{j}", "xy"[truth[i] ^ (not own)]) for (j, i), own in np.ndenumerate(right)]
+        gold = {i: "xy"[truth[i]] for i in range(100)}
+        expert = next(howsure.analyze(votes, gold=gold, gold_sample="random").annotators.rows())
+        held += expert["accuracy_low"] <= right[0].mean() <= expert["accuracy_high"]
+    assert held >= 7

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import howsure
-from howsure.coefficients.sampling_bias import SAMPLING_BIAS
+from howsure.coefficients.sampling_bias import CHECKS, SAMPLING_BIAS
 from howsure.exports.agreement import markdown
 from howsure.exports.writeup import methods
 from howsure.planning.simulate import even_confusion, simulate
@@ -155,3 +155,12 @@ def test_a_plan_finds_the_first_round_in_one_file_where_only_disputes_went_on():
     first = howsure.analyze(FULL.keep(FIRST_ROUND)).summary.alpha.value
     planned = howsure.plan(rows, items=500, sims=100, max_annotators=2).rows["alpha"][0]
     assert planned == pytest.approx(first, abs=0.002)
+
+
+def test_disputes_that_got_many_more_judgments_are_no_checks():
+    full = simulate(600, even_confusion([0.93] * 12, 2), 12).study
+    is_first = full.annotator < 3
+    study = full.keep(is_first | (full.keep(is_first).most_votes < 3)[full.item])
+    caveats = howsure.analyze(study).summary.caveats
+    assert SAMPLING_BIAS in caveats
+    assert CHECKS not in caveats

@@ -63,7 +63,7 @@ def files(answers):
 )
 def test_a_fault_in_one_column_is_named(change, cause, answers, write):
     source = write(bens(answers, change))
-    assert offers(source, cause) == [{"exclude": ["ben"]}, {"exclude": ["none"]}]
+    assert sorted(own["exclude"] for own in offers(source, cause)) == [["ben"], ["none"]]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -154,3 +154,23 @@ def test_agreement_points_at_someone_far_from_the_rest():
     for answers in turned, RATINGS:
         notes = howsure.agreement(table(long_rows(answers)), level="interval").questions[0].notes
         assert any("without one of the annotators" in note for note in notes) == (answers is turned)
+
+
+@pytest.mark.parametrize("choice", ["pop rock", "pop and rock", "pop/rock"])
+def test_a_choice_may_be_named_after_two_others(choice):
+    answers = careful(["pop", "pop;rock", "rock", choice, f"{choice};jazz", "jazz"])
+    assert choice in checked_read(files(answers)).study().choice_names
+
+
+def test_a_scale_may_have_most_answers_at_0():
+    answers = careful("000000012")
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_a_status_that_may_be_a_verdict_drops_no_rows_unasked():
+    rows = [
+        (*key, own, ("included", "included", "excluded")[n % 3])
+        for n, (key, own) in enumerate(NAMES.items())
+    ]
+    rows[0] = (*rows[0][:3], "skipped")
+    assert offers(table([("item", "annotator", "label", "review_status"), *rows]))

@@ -152,10 +152,13 @@ def _alpha(study: Study, period: Ints, n: int) -> Table:
         whole, square = (np.bincount(study.item, own)[study.item] for own in (x, x * x))
         apart = ((peers + 1) * x * x - 2 * x * whole + square) / peers.clip(1)
         first, second = (used.per_group(place[used.label] ** k) / size for k in (1, 2))
-        chance = 2 * (second - first**2)[:n]
+        chance, overall = 2 * (second - first**2)[:n], 2 * float(x.var())
     else:
         apart = 1 - likeness(study, study.item, study.label)[0]
         chance = 1 - (used.per_group(used.count) / size**2)[:n]
+        overall = 1 - float(np.square(used.per_label(1.0) / study.n_judgments).sum())
+    # Among items of nearly one label, alpha is near 0 however well people work.
+    chance = np.where(chance > max(overall / 2, 1e-12), chance, np.nan)
     judged, sums, squares = (
         total(period, own, n + 1)[:n] for own in (np.ones(len(apart)), apart, apart**2)
     )
@@ -163,9 +166,7 @@ def _alpha(study: Study, period: Ints, n: int) -> Table:
     # An item's judgments rise and fall together, so they count as one.
     items = total(period, 1 / study.per_item[study.item], n + 1)[:n]
     margin = Z95 * np.sqrt((squares / judged.clip(1) - mean**2).clip(1e-4) / items.clip(1))
-    alpha, low, high = 1 - (mean + np.outer([0, 1, -1], margin)) / np.where(
-        chance > 1e-12, chance, np.nan
-    )
+    alpha, low, high = 1 - (mean + np.outer([0, 1, -1], margin)) / chance
     return Table.of(
         {
             "judgments": judged.astype(np.intp),

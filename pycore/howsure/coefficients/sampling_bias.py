@@ -2,7 +2,7 @@
 
 Hard items then weigh more, which lowers it. But chance disagreements are diluted while chance
 agreements stand, which raises it. Checking only the items with a certain answer biases it too,
-and so do a few checks that everyone answers, since alpha weighs an item by its judgments.
+and so do a few easy checks that everyone answers, since alpha weighs an item by its judgments.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from howsure.coefficients.kappas import percent_agreement
 from howsure.coefficients.krippendorff import alpha
 from howsure.data.column import occurrence
 from howsure.data.scales import is_ordered, positions
-from howsure.data.study import Study
+from howsure.data.study import NO_GOLD, Study
 from howsure.stats.arrays import Bools, Floats, Ints
 from howsure.wording import count, figure, precise_percent
 
@@ -26,14 +26,14 @@ SCREENED = (
     "is checked. Alpha describes those items alone, so have a random sample judged twice."
 )
 CHECKS = (
-    "A few items have many times the judgments of the rest, as check questions do. They weigh far "
-    "more in alpha and move it, so report it without them."
+    "A few items with many times the usual judgments are easier than the rest, as check questions "
+    "are. They weigh more and raise alpha, so report it without them."
 )
 _NOTICEABLE = 0.01  # in alpha
 _STANDARD_ERRORS = 3
 _NEARLY_ALL = 0.9
 _HARDLY_ANY = 0.03
-_TIMES_THE_USUAL, _MORE_THAN_A_DISPUTE = 3, 10  # judgments on a check
+_TIMES_THE_USUAL = 3  # judgments on a check
 
 
 def sampling_notes(study: Study) -> list[str]:
@@ -44,7 +44,7 @@ def sampling_notes(study: Study) -> list[str]:
 
 
 def without_checks(study: Study) -> Study:
-    """Without a few items that have many times the usual judgments, if they move alpha."""
+    """Without a few easy items that have many times the usual judgments, if they raise alpha."""
     votes = study.tally
     if votes.compared.sum() < 20:
         return study
@@ -54,10 +54,14 @@ def without_checks(study: Study) -> Study:
     if all(study.items[i] in study.fair_sample for i in np.flatnonzero(many)):
         return study
     weight = study.per_item[many].sum() / votes.pairable.sum()
+    is_gold = (study.gold_label[many] != NO_GOLD).mean() > 0.5
     for disagreement, by_chance in _disagreements(study):
-        theirs, rest = (disagreement[own[votes.compared]].mean() for own in (many, ~many))
-        may_be_checks = theirs < rest or study.per_item[many].min() >= _MORE_THAN_A_DISPUTE
-        if may_be_checks and weight * abs(rest - theirs) > 2.5 * _NOTICEABLE * by_chance:
+        theirs, rest = (disagreement[own[votes.compared]] for own in (many, ~many))
+        easier = rest.mean() - theirs.mean()
+        se = np.sqrt(theirs.var() / max(len(theirs) - 1, 1) + rest.var() / len(rest))
+        is_obvious = theirs.mean() < rest.mean() / 3
+        is_clear = is_gold or is_obvious or (len(theirs) > 4 and easier > _STANDARD_ERRORS * se)
+        if is_clear and weight * easier > 2 * _NOTICEABLE * by_chance:
             return study.keep(~many[study.item])
     return study
 

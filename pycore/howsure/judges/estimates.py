@@ -92,7 +92,7 @@ class _Draw:
             elif z > _UNEVEN_Z and not is_whole and np.median(drawn) >= FEWEST_LABELLED:
                 strata.append((z, field))
         return cls(
-            max(strata, key=lambda own: own[0])[1] if strata else None,
+            max(strata, key=lambda own: own[0])[1] if strata and not clusters else None,
             min(clusters, key=lambda own: own.n_distinct, default=None),
         )
 
@@ -106,19 +106,23 @@ class _Draw:
             cell, of_cell = _cells(group, self.strata)
             each = powered(human, machine, cell, is_share)
             weight = each["items"] / found["items"][of_cell]
+            weighted = {"items_saved": np.bincount(of_cell, each["items_saved"])}
             for centre, *ends in _INTERVALS:
-                found[centre] = np.bincount(of_cell, weight * each[centre])
+                weighted[centre] = np.bincount(of_cell, weight * each[centre])
                 for end, sign in zip(ends, (-1, 1), strict=True):
                     squares = np.bincount(of_cell, (weight * (each[end] - each[centre])) ** 2)
-                    found[end] = found[centre] + sign * np.sqrt(squares)
-            found["items_saved"] = np.bincount(of_cell, each["items_saved"])
+                    weighted[end] = weighted[centre] + sign * np.sqrt(squares)
+            is_known = ~np.isnan(weighted["estimate"])
+            found |= {name: np.where(is_known, own, found[name]) for name, own in weighted.items()}
         if self.clusters:
             cell, of_cell = _cells(group, self.clusters)
-            whole = powered(_means(cell, human), _means(cell, machine), of_cell, is_share)
+            whole = powered(_means(cell, human), _means(cell, machine), of_cell, is_share=False)
             for centre, *ends in _INTERVALS:
-                for end, outer in zip(ends, (np.minimum, np.maximum), strict=True):
-                    found[end] = outer(found[end], found[centre] + whole[end] - whole[centre])
-            found["items_saved"] = (whole["items_saved"] * found["items"] / whole["items"]).round()
+                for end, outer in zip(ends, (np.fmin, np.fmax), strict=True):
+                    wider = found[centre] + whole[end] - whole[centre]
+                    found[end] = outer(found[end], wider.clip(0, 1) if is_share else wider)
+            saved = (whole["items_saved"] * found["items"] / whole["items"]).round()
+            found["items_saved"] = np.fmin(saved, found["items_saved"])
         return found
 
 

@@ -12,13 +12,14 @@ import numpy as np
 from howsure.data.study import Study
 from howsure.labels.models.glad import Glad, ability_at
 from howsure.labels.models.information import is_confounded, variances
-from howsure.labels.models.votes import blind_guess
+from howsure.labels.models.votes import blind_guess, with_random_gold
 from howsure.records import record
 from howsure.stats.arrays import Bools, Floats, regroup, total
 from howsure.stats.intervals import wilson
 from howsure.stats.special import Z95, expit, logit
 
 _GAP = 2.5  # half gaps between the two readings: a little past the higher, an estimate too
+_FEWEST_CHECKED = 30  # of one annotator's judgments
 _TELLING = 100  # items
 _PRIOR_VOTES = 2.0
 _PRIOR_SD = 2.0  # of the log odds of being right: all that is known of a stranger
@@ -76,6 +77,7 @@ def skills(
     low = (least - np.hypot(least - low, unseen)).clip(0)
     may_be_perfect = is_confounded(worth, n)
     high = (least + np.hypot(high - least, _GAP * spread) + may_be_perfect).clip(max=1)
+    low, high = _holding_gold(study, low, high)
 
     informed = (gained + gained.sum() / room.sum()) / (room + 1)
     se = np.sqrt((variance + 1) * inflation) / (room + 1)
@@ -88,6 +90,18 @@ def skills(
     ends[2] = np.maximum(ends[2], np.minimum(stretched + may_be_perfect, 1 - 0.5 / (n + 2)))
     scaled = (ends - chance) / (1 - chance), ability_at(ends, glad.sd, 1 / chance)
     return Skills(*np.vstack([*scaled, accuracy.clip(low, high), low, high, inflation]))
+
+
+def _holding_gold(study: Study, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Random gold measures accuracy with no model. Where it lies outside, the interval follows."""
+    if not study.gold:
+        return low, high
+    gold = with_random_gold(study).gold_label[study.item]
+    n, hits = (total(study.annotator, own, len(low)) for own in (gold >= 0, gold == study.label))
+    share = np.where(n >= _FEWEST_CHECKED, hits / n.clip(1), np.nan)
+    # Halfway to the ends of its own interval, since the model's still counts for something.
+    lower, upper = ((share + end) / 2 for end in wilson(np.nan_to_num(share), n.clip(1)))
+    return np.where(share < low, lower, low), np.where(share > high, upper, high)
 
 
 def _if_slips(study: Study, informed: float) -> float:

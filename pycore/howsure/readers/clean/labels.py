@@ -25,7 +25,7 @@ _NEGATION = r"^(un|in|ir|im|il|dis|non|not|a|anti)[ -]?"
 
 EMPTY_LIST = "[]"
 SEPARATORS = (" + ", ";", "|", ",")  # between several choices; the first is howsure's own
-_BY_HAND = ("/", " and ", "&", "\n", " ")  # which part them only among the others
+_BY_HAND = ("/", " and ", "&", "\n", " ")
 
 
 @dataclass
@@ -67,7 +67,8 @@ def clean(tally: Mapping[str, int], plan: LabelPlan) -> Labels:
         split[EMPTY_LIST] = [EMPTY_LIST]
     if plan.separator:
         known = {key(choice) for choices in split.values() for choice in choices or ()}
-        split = {cell: own and _parted(own, known, key) for cell, own in split.items()}
+        ways = [*SEPARATORS, *(own for own in _BY_HAND if _is_a_habit(own, split, known, key))]
+        split = {cell: own and _parted(own, ways, known, key) for cell, own in split.items()}
     if plan.multi_label == "ordered":
         split = {cell: own and [", ".join(own)] for cell, own in split.items()}
     spellings = defaultdict[str, Counter[str]](Counter)
@@ -110,9 +111,19 @@ def choices_in(cell: str, separator: str) -> list[str] | None:
     return [choice for entry in value if (choice := tidy(as_text(entry)))]
 
 
-def _parted(choices: list[str], known: set[str], key: Callable[[str], str]) -> list[str]:
+def _is_a_habit(
+    mark: str, split: Mapping[str, list[str] | None], known: set[str], key: Callable[[str], str]
+) -> bool:
+    """Whether someone joins choices so. A choice such as "pop rock" also stands beside others."""
+    answers = [own for own in split.values() if own and _parted(own, [mark], known, key) != own]
+    return len(answers) > 1 and not any(own[1:] for own in answers)
+
+
+def _parted(
+    choices: list[str], separators: Sequence[str], known: set[str], key: Callable[[str], str]
+) -> list[str]:
     """Another file or typist may join the same choices in another way."""
-    for separator in (*SEPARATORS, *_BY_HAND):
+    for separator in separators:
         parts = ([*filter(None, map(tidy, choice.split(separator)))] for choice in choices)
         choices = [
             part

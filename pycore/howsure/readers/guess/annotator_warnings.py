@@ -11,8 +11,9 @@ from howsure.data.cells import quoted, reach_of
 from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.readers import names
+from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.derived import summaries
-from howsure.readers.guess.raters import stands_apart
+from howsure.readers.guess.scales import agreement_across
 from howsure.readers.guess.synonyms import MOST, TEAM, TELLING, strangers
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE
@@ -67,7 +68,8 @@ def _twins(answers: Mapping[str, bytes]) -> dict[str, str]:
 
 def check_test_accounts(study: Study) -> None:
     found = [name for name in study.annotators[:MOST] if re.fullmatch(_TEST_ACCOUNT, name)]
-    if found and len(found) < study.n_annotators / 2:
+    is_retested = any(name.lower().startswith("retest") for name in study.annotators[:MOST])
+    if found and not is_retested and len(found) < study.n_annotators / 2:
         why = f"{quoted(found)} may be no annotator, but a test of the task."
         raise Unsure(why, [{"exclude": found}, {"exclude": [NONE]}])
 
@@ -138,16 +140,25 @@ def check_annotators(study: Study, files: Sequence[str]) -> None:
         suspects = [
             n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
         ]
-        for who, name in enumerate(study.annotators):
-            is_unknown = name in files and not trusted[who] and study.per_annotator[who] >= 20
-            if is_unknown and stands_apart(matrix, False, who, trusted):
-                why = (
-                    f'"{name}" has little to do with the people beside it, and may be no annotator.'
-                )
-                raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+        _check_outsiders(study, matrix, trusted, files)
     if suspects and len(suspects) < study.n_annotators - 1:
         why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
         raise Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
+
+
+def _check_outsiders(
+    study: Study, labels: Floats, trusted: list[bool], files: Sequence[str]
+) -> None:
+    """Whether folds.csv, which agrees with none of the people beside it, is nobody's."""
+    numeric, people = is_ordered(study) or study.undecided, labels[trusted]
+    for who, name in enumerate(study.annotators):
+        is_met = ~np.isnan(labels[who]) & ~np.isnan(people).all(axis=0)
+        if trusted[who] or name not in files or name.istitle() or is_met.sum() < 40:
+            continue
+        closest = max(agreement_across(np.array([labels[who], own]), numeric) for own in people)
+        if closest < AGREEMENT and agreement_across(people, numeric) > 0.4:
+            why = f'"{name}" has little to do with the people beside it, and may be no annotator.'
+            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
 
 
 def check_adjudicators(study: Study) -> None:

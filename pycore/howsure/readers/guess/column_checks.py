@@ -10,7 +10,7 @@ import numpy as np
 from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.options import NONE
+from howsure.readers.options import NONE, ReadOptions
 from howsure.stats.arrays import Floats
 
 Faults = Iterator[tuple[float, int, str]]  # how plain each is, whose, and what is wrong
@@ -33,7 +33,8 @@ def check_columns(study: Study) -> None:
         if worst := max(check(study, labels), default=None):
             name = study.annotators[worst[1]]
             why = f'"{name}" {worst[2]}. If so, mend that in the file.'
-            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+            choices: list[ReadOptions] = [{"exclude": [name]}, {"exclude": [NONE]}]
+            raise Unsure(why, choices[::-1] if check is _blanks else choices)  # or they only check
 
 
 def _slips(study: Study, labels: Floats) -> Faults:
@@ -100,7 +101,7 @@ def _blanks(study: Study, labels: Floats) -> Faults:
         label = int(np.bincount(theirs[~np.isnan(theirs)].astype(np.intp)).argmax())
         there, elsewhere = _share(theirs, label), _share(others[:, is_given], label)
         se = np.sqrt((1 / len(gaps) + 1 / (is_given & is_met).sum().clip(1)) / 4)
-        is_unused = _share(line[gaps[0] :], label) < 0.1
+        is_unused = _share(line[gaps[0] :], label) < 0.03
         if is_unused and there > 0.6 and there - elsewhere > max(0.4, _STANDARD_ERRORS * se):
             why = f'has {len(gaps):,} gaps, mostly where the others say "{study.labels[label]}"'
             yield there - elsewhere, who, f"{why}, and an empty cell may mean that"

@@ -16,7 +16,9 @@ from howsure.readers.unfold import systems_among
 _PLAIN_TIMES = names.set_of("time timestamp datetime date created at")
 _OF_THE_WORK = names.set_of("""annotated annotation labelled labeled label coded coding rated judged
     submitted submit completed""")
-_OF_A_FLAG = names.set_of("is was status state flag attention attn check submission response")
+_FLAGS = BY_STATUS.keys() | WANTED | {"state", "attention", "attn"}
+_AROUND_A_FLAG = names.set_of("is was flag check submission response")
+_OF_ITEMS_TOO = names.set_of("exclude excluded deleted")
 _MOST_LABELS = 30  # a "response" with more values is a text, however short
 _NO_FIELDS = names.set_of("unused gold aggregate annotator member duration bookkeeping answer")
 
@@ -42,11 +44,8 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     statuses = [
         n for n in of_row if n not in of_item and (is_flag(n) or names.words(n)[-1:] == ("status",))
     ]
-    statuses = [
-        n
-        for n in statuses
-        if not table.sheet.format and {*by_status(n, table.sheet).values} - {"", FLAGGED}
-    ]
+    reasons = {n: {*by_status(n, table.sheet).values} for n in statuses if not table.sheet.format}
+    statuses = [name for name, own in reasons.items() if any(own) and FLAGGED not in own]
     keys = [n for n in plan.item_column if n != FILE and table.hint(n) not in ("item", "id")]
     shown = [n for n in rest if plan.layout != "transposed" and table.departures(n, item) < 0.05]
     shown += [n for n in rest if names.hint(n) == "text" and plan.layout != "transposed"]
@@ -84,10 +83,11 @@ def flag_column(table: Profile, plan: TablePlan) -> str:
         return ""
     item = unit_of(table, replace(plan, question_column=""))
     for name in (n for n in table if n not in (*plan.labels, *item, plan.who)):
-        is_named = {*names.words(name)} <= _OF_A_FLAG | BY_STATUS.keys() | WANTED
-        flagged = by_status(name, table.sheet).n_filled if is_named else 0
-        is_split = "test" in names.words(name) and table.follows(name, item)  # of the items
-        if 0 < flagged < len(table) / 2 and not is_split:
+        said = {*names.words(name)}
+        is_named = set() < said - _AROUND_A_FLAG <= _FLAGS or "status" in said
+        if not is_named or (table.follows(name, item) and said.isdisjoint(_OF_ITEMS_TOO)):
+            continue
+        if 0 < by_status(name, table.sheet).n_filled < len(table) / 2:
             return name
     return ""
 

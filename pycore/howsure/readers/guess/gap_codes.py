@@ -13,7 +13,7 @@ from howsure.stats.arrays import Floats
 
 _SKIPPED = (
     r"skip(ped)?|(un|not[ _])(labell?ed|annotated|rated|coded)|todo|[(\[](blank|empty)[)\]]"
-    r"|-* ?(please )?(select|choose)( one)?[ .…-]*"
+    r"|(?!select$|choose$)-* ?(please )?(select|choose)( one)?[ .…-]*"
     r"|(can ?not|can't|won't|does ?n[o']t) (open|load|play)"
 )
 _DITTO = ('"', "''", "〃", "”", "ditto", "same as above")
@@ -23,24 +23,28 @@ _FEWEST = 10  # answers, to show that a code is scattered
 _PAST_A_SCALE = (6, 8, 11)
 
 
-def no_answers(study: Study) -> Iterator[tuple[list[str], str]]:
-    """Some labels, with what they may be."""
+def no_answers(study: Study) -> Iterator[tuple[list[str], str, bool]]:
+    """Some labels, with what they may be, and whether that is likely."""
     counts, value = study.label_counts, number if study.level == "nominal" else grade
     values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
-    skips = [n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, fold(n))]
+    skips = [
+        n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, n.lower().strip())
+    ]
     apart = "stands apart from the other labels, and may be"
-    yield _far_codes(counts, values) or skips, f"{apart} a code for no answer"
-    yield (
-        [n for n in counts if fold(n) in _DITTO],
-        "may stand for the answer above. If so, fill it in",
-    )
+    yield _far_codes(counts, values) or skips, f"{apart} a code for no answer", True
+    dittos = [label for label in counts if fold(label) in _DITTO]
+    yield dittos, "may stand for the answer above. If so, fill it in", True
     if len(values) == study.n_labels > 2:
         given = np.array([*values.values()])[study.label]
-        for found, what in (
-            (_far_slips(study, given), f"{apart} a slip of the hand"),
-            (_scattered_ends(study, given), "falls on items of every kind, and may mean no answer"),
-        ):
-            yield [label for label, own in values.items() if own in found], what
+        slips, ends = (
+            [label for label, own in values.items() if own in found]
+            for found in (_far_slips(study, given), _scattered_ends(study, given))
+        )
+        yield slips, f"{apart} a slip of the hand", True
+        rest = study.item[given != 0], given[given != 0]
+        # Among codes that are names, 0 more often stands for "other".
+        is_likely = ends != ["0"] or agreement(*rest, numeric=True) > agreement(*rest)
+        yield ends, "falls on items of every kind, and may mean no answer", is_likely
 
 
 def _far_slips(study: Study, given: Floats) -> set[float]:
@@ -72,7 +76,11 @@ def _scattered_ends(study: Study, given: Floats) -> set[float]:
         rest, weight = given[~is_end], beside[~is_end]
         again = np.sum(marks * (marks - 1)) / np.sum(marks * (study.per_item - 1))
         toward = (np.average(rest, weights=weight) - rest.mean()) * np.sign(end - rest.mean())
-        is_scattered = again < 1.5 * is_end.mean() + 0.05 and toward < 0.5 * rest.std()
+        is_scattered = (
+            (share := is_end.mean()) < 0.25
+            and again < share + 0.1 * (1 - share)
+            and toward < 0.5 * rest.std()
+        )
         if (
             is_scattered
             and max(agreement(study.item[~is_end], rest, own) for own in (False, True)) > 0.5

@@ -36,11 +36,11 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    for found, what in no_answers(study):
+    for found, what, is_likely in no_answers(study):
         if odd := [label for label in found if label_key(label) not in real]:
             gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
             choices = {"missing": [*gaps, *odd]}, {"not_missing": [*kept, *odd]}
-            why = f"{quoted(odd)} {what}."
+            why, choices = f"{quoted(odd)} {what}.", choices if is_likely else choices[::-1]
             raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
     merges = {} if "order" in said or study.n_labels > MOST else similar_labels(study)
     pairs = "; ".join(f'"{old}" for "{new}"' for old, new in list(merges.items())[:5])

@@ -87,7 +87,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
         if (
             table.hint(name) == "person"
             and not names.is_called(name, "human")
-            and stands_apart(matrix, numeric, place, [False] * len(found))
+            and _stands_apart(matrix, numeric, place, [False] * len(found))
         ):
             trusted[place] = False
     humans = [name for name in people if not names.names_model(header[name])]
@@ -105,7 +105,7 @@ def raters(table: Profile, pool: Names, headers: Names) -> Columns:
             found[name] = Doubt((trusted[place] or is_inside) and not is_mean, why)
         elif trusted[place]:
             continue
-        elif stands_apart(matrix, numeric, place, trusted):
+        elif _stands_apart(matrix, numeric, place, trusted):
             fits = share_within(
                 table.scale(name), table.pooled_scale(tuple(n for n in header if n != name))
             )
@@ -157,7 +157,7 @@ def _nobodys(headers: Names) -> set[str]:
     return {own for own in headers if not names.is_person(own) and is_nobodys(own)}
 
 
-def stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[bool]) -> bool:
+def _stands_apart(matrix: Floats, numeric: bool, place: int, trusted: Sequence[bool]) -> bool:
     rest = matrix[np.array(trusted)] if sum(trusted) > 1 else np.delete(matrix, place, axis=0)
     closest = max(agreement_across(np.array([matrix[place], line]), numeric) for line in rest)
     among_rest = agreement_across(rest, numeric)

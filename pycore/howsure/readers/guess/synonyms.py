@@ -41,7 +41,7 @@ def similar_labels(study: Study) -> dict[str, str]:
         if not re.search(_HEDGE, label):
             first_of.setdefault(_bare(label), label)
         usual = [other for other in commonest_first if counts[other] >= 4 * counts[label]]
-        start = re.split(_REMARK, label)[0] if counts[label] <= 3 else label
+        start = re.split(_REMARK, label)[0] if counts[label] == 1 else label
         same = first_of.get(_bare(start), same) if start != label else same
         if meant := same if same != label else is_slip(label, usual):
             merges[label] = meant
@@ -84,7 +84,7 @@ def _abbreviations(study: Study) -> dict[str, str]:
 def _own_words(study: Study) -> Iterator[tuple[str, str]]:
     """One person's own label, given where the others give one that this person never uses.
 
-    Or several such, from someone who changed their notation along the way.
+    Or no longer uses, having changed their notation along the way.
     """
     is_scale = is_ordered(study) or (study.n_labels > 3 and is_numeric(study.label_counts))
     if not 1 < study.n_annotators <= TEAM or is_scale:  # on which a person may just be harsh
@@ -98,7 +98,8 @@ def _own_words(study: Study) -> Iterator[tuple[str, str]]:
         if given[meant := given.argmax()] >= max(given.sum() / 2, TELLING):
             found[who, meant] = k
     for (who, meant), k in found.items():
-        if not used[who, meant] or sum(own == who for own, _ in found) > 1:
+        new, old = (study.item[(study.annotator == who) & (study.label == n)] for n in (k, meant))
+        if not len(old) or new.min() > old.max() or new.max() < old.min():
             yield study.labels[k], study.labels[meant]
 
 
