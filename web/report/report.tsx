@@ -41,7 +41,7 @@ function charts({
       judging.estimates.length > 0 &&
       estimateChart(judging.estimates.filter((row) => row.judge === judging.judges[0]?.judge)),
     groups: groups !== null && groupChart(groups),
-    time: timeline !== null && periodChart(timeline),
+    time: !!timeline?.periods.some((row) => row.alpha !== null) && periodChart(timeline),
     alpha: alphaChart(agreement.table, thresholds),
     confidence: spreadChart(overview, summary),
     balance: summary.kind.includes("choice") && balanceChart(overview.balance, label_counts),

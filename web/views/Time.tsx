@@ -31,7 +31,9 @@ export function Time({ analysis }: Fitted): JSX.Element | null {
             This leaves out {counted(timeline.undated, "judgment")} without a time.
           </p>
         )}
-        <Figure chart={periodChart(timeline)} />
+        {timeline.periods.some((row) => row.alpha !== null) && (
+          <Figure chart={periodChart(timeline)} />
+        )}
       </Card>
       <div class="columns">
         {has("accuracy") && (
