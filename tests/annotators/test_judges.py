@@ -385,3 +385,12 @@ def test_whole_prompts_that_were_drawn_count_as_one_each():
         row = overall(rows, "mean", level="interval")
         held += row["low"] < np.mean(truth) < row["high"]
     assert held >= 18
+
+
+def test_a_large_domain_with_hardly_a_label_leaves_no_estimate():
+    rng, rows = np.random.default_rng(0), []
+    for domain, n, labelled in ("news", 1000, 4), ("chat", 200, 80), ("mail", 200, 80):
+        for i, label in enumerate(rng.choice(["toxic", "ok"], n)):
+            item = {"item": f"{domain}{i}", "domain": domain, "label": str(label)}
+            rows += [item | {"rater": who} for who in ("gpt-4o", "ana")[: 1 + (i < labelled)]]
+    assert overall(rows, "toxic")["estimate"] is None

@@ -174,3 +174,25 @@ def test_a_status_that_may_be_a_verdict_drops_no_rows_unasked():
     ]
     rows[0] = (*rows[0][:3], "skipped")
     assert offers(table([("item", "annotator", "label", "review_status"), *rows]))
+
+
+def test_leaving_one_out_hides_no_other_fault():
+    people = (*PEOPLE, "dan", "test")
+    slipped = bens(careful(WORDS, people), lambda own: [own[0], *own[:-1]])
+    found = offers(table(wide_rows(slipped, people)), "slipped")
+    assert [own["exclude"] for own in found] == [["ben", "test"], ["none"], ["ben", "none"]]
+
+
+def test_a_fault_that_is_not_asked_about_is_still_named():
+    file = table(wide_rows(bens(NAMES, lambda own: [own[0], *own[:-1]])))
+    assert "slipped" in " ".join(checked_read(file, exclude=["none"]).receipt.notes)
+
+
+def test_a_saved_study_leaves_out_the_rejected_rows_of_a_later_batch(tmp_path):
+    def batch(name, items, status):
+        rows = [(*key, own, status(key[1])) for key, own in NAMES.items() if key[0] in items]
+        return table([("item", "annotator", "label", "status"), *rows], name)
+
+    howsure.save(batch("first.csv", ITEMS[:60], lambda _: "APPROVED"), tmp_path / "study.howsure")
+    later = batch("later.csv", ITEMS[60:], lambda who: "REJECTED" if who == "cho" else "APPROVED")
+    assert howsure.read([tmp_path / "study.howsure", later]).study().n_judgments == 300

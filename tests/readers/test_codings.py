@@ -123,3 +123,12 @@ def test_a_file_of_folds_is_not_one_more_person(header):
     folds = [(item, n % 3 + 1) for n, item in enumerate(items_of(answers))]
     files = [table(own_rows(answers, who), f"{who}.csv") for who in PEOPLE[:2]]
     assert {"label": answers} in offered([*files, table([*header, *folds], "folds.csv")])
+
+
+def test_someone_who_judged_only_the_common_items_is_no_adjudicator():
+    people = tuple(f"rater {n}" for n in range(12))
+    answers = synthetic(WORDS, 300, people)
+    answers = {
+        (i, who): own for (i, who), own in answers.items() if i[3:] == "" or who in people[:2]
+    }
+    assert one(table(wide_rows(answers, people))) == answers

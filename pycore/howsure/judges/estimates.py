@@ -103,7 +103,7 @@ class _Draw:
         codes = group.codes.astype(np.intp)
         found = powered(human, machine, codes, is_share)
         if self.strata:
-            cell, of_cell = _cells(group, self.strata)
+            cell, of_cell = _cells(group, _without_slivers(self.strata, ~np.isnan(human)))
             each = powered(human, machine, cell, is_share)
             weight = each["items"] / found["items"][of_cell]
             weighted = {"items_saved": np.bincount(of_cell, each["items_saved"])}
@@ -112,18 +112,27 @@ class _Draw:
                 for end, sign in zip(ends, (-1, 1), strict=True):
                     squares = np.bincount(of_cell, (weight * (each[end] - each[centre])) ** 2)
                     weighted[end] = weighted[centre] + sign * np.sqrt(squares)
-            is_known = ~np.isnan(weighted["estimate"])
-            found |= {name: np.where(is_known, own, found[name]) for name, own in weighted.items()}
+            found |= weighted
         if self.clusters:
             cell, of_cell = _cells(group, self.clusters)
             whole = powered(_means(cell, human), _means(cell, machine), of_cell, is_share=False)
             for centre, *ends in _INTERVALS:
-                for end, outer in zip(ends, (np.fmin, np.fmax), strict=True):
+                for end, outer in zip(ends, (np.minimum, np.maximum), strict=True):
                     wider = found[centre] + whole[end] - whole[centre]
                     found[end] = outer(found[end], wider.clip(0, 1) if is_share else wider)
+            found["estimate"] += 0 * whole["estimate"]  # which is NaN with too few of them
             saved = (whole["items_saved"] * found["items"] / whole["items"]).round()
-            found["items_saved"] = np.fmin(saved, found["items_saved"])
+            found["items_saved"] = np.minimum(saved, found["items_saved"])
         return found
+
+
+def _without_slivers(strata: Column, is_labelled: Bools) -> Column:
+    """Those with too few labels join the largest, unless they weigh enough to matter."""
+    is_thin = np.bincount(strata.codes, is_labelled) < FEWEST_LABELLED
+    if strata.counts[is_thin].sum() > len(strata) / 50:
+        return strata
+    largest = strata.values[strata.counts.argmax()]
+    return strata.renamed(dict.fromkeys(compress(strata.values, is_thin), largest))
 
 
 def _cells(group: Column, field: Column) -> tuple[Ints, Ints]:

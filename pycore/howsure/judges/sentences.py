@@ -135,7 +135,7 @@ def estimates_reading(estimates: Table, sample: str | None) -> str:
             "Have people label a random sample."
         )
     if row["estimate"] is None:
-        return f"{part} That is too few to correct its figures."
+        return f"{part} That is too few, in all or of some kind of item, to correct its figures."
     value, low, high, alone = (
         figure(row[name], 2) for name in ("estimate", "low", "high", "judge_alone")
     )

@@ -160,7 +160,7 @@ class Plan:
         """All of it as options, given what the tables are called."""
         said = [{name: own.options()} for name, own in zip(tables, self.tables, strict=True)]
         said += [{question: own.options()} for question, own in self.questions.items()]
-        whole = {"exclude": self.exclude or [NONE], "join": self.join}
+        whole = {"exclude": [*self.exclude, NONE], "join": self.join}
         return combined(whole, self.annotators.options(), *({"only_for": own} for own in said))
 
 

@@ -29,16 +29,9 @@ from howsure.readers.apply import apply, finished
 from howsure.readers.clean.labels import EMPTY_LIST, choices_in, keyed
 from howsure.readers.clean.scale import Unplaced
 from howsure.readers.containers.sources import Opened
-from howsure.readers.guess.annotator_warnings import (
-    check_adjudicators,
-    check_annotators,
-    check_copies,
-    check_ranges,
-    check_test_accounts,
-)
+from howsure.readers.guess.annotator_warnings import team_faults
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
-from howsure.readers.guess.column_checks import check_columns
 from howsure.readers.guess.evidence import are_few
 from howsure.readers.guess.file_names import (
     check_item_sets,
@@ -56,17 +49,20 @@ from howsure.readers.guess.unsure import Unsure
 from howsure.readers.guess.versions import check_versions, without_merged
 from howsure.readers.join import join
 from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of
-from howsure.readers.plan import FILE, Pinned, Plan, TablePlan
+from howsure.readers.plan import Pinned, Plan, TablePlan
 from howsure.readers.receipt import Dataset
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import Sheet
+from howsure.wording import sentences
 
 MOST_READINGS = 4
+_MOST_NOTES = 5
 
 
 class Proposal(NamedTuple):
     options: ReadOptions  # those that select it, beyond what the user has said
     dataset: Dataset  # with its plan
+    reasons: tuple[str, ...] = ()  # for leaving someone out, which the question did not give
 
 
 def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> Dataset:
@@ -90,9 +86,10 @@ def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) ->
 
 
 def _reading(proposal: Proposal) -> Reading:
-    options, dataset = proposal
+    options, dataset, further = proposal
     arguments = tuple(as_arguments(options))
-    return Reading(summary_of(dataset, options), arguments, dict(options), dataset.previews)
+    summary = sentences(summary_of(dataset, options), *further)
+    return Reading(summary, arguments, dict(options), dataset.previews)
 
 
 def _settled(
@@ -106,7 +103,9 @@ def _settled(
         try:
             yield _attempt(tables, said, more)
         except Unsure as further:
-            yield from _settled(tables, said, more, further, faults)
+            why = [further.why] * all("exclude" in own for own in further.choices)
+            for own in _settled(tables, said, more, further, faults):
+                yield own._replace(reasons=(*why, *own.reasons))
         except InputError as fault:
             faults.append(fault)
 
@@ -198,29 +197,21 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     """What only the finished studies can show."""
     receipt, studies, notes = dataset.receipt, dataset.studies, []
     plans = [plan for plan in dataset.plan.tables if plan.treat_as == "annotator"]
-    files = [plan.called for plan in plans if plan.who == FILE]
     scopes = [options, *(options.get("only_for") or {}).values()]
     are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
     if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
         notes += check_spellings(studies[0])
-    if "exclude" not in options:
-        check_copies(studies, len(plans))
-    # Whoever has a column or a file of their own may have seen the others'.
-    are_side_by_side = all(plan.tool == NONE and plan.layout != "long" for plan in plans)
+    excluded = options.get("exclude") or ()
+    for fault in team_faults(studies, plans):
+        if NONE not in excluded:  # whoever was left out for another fault stays out
+            more = ({"exclude": [*excluded, *(own["exclude"] or ())]} for own in fault.choices)
+            raise Unsure(fault.why, map(combined, more))
+        notes += [fault.why] * (fault.why not in notes and len(notes) < _MOST_NOTES)
     for study in studies:
-        if "exclude" not in options:
-            check_ranges(study)
-            if are_side_by_side:
-                check_adjudicators(study)
-                check_columns(study)
-            if all(plan.who for plan in plans):
-                check_annotators(study, files if study is studies[0] else [])
         own = check_labels(
             study, said_of(str(study.question), options), len(receipt.all_questions) == 1
         )
         notes += [f"{study.question}: {note}" if studies[1:] else note for note in own]
-    if "exclude" not in options:
-        check_test_accounts(studies[0])
     return notes + min(map(loners, studies), key=len)
 
 

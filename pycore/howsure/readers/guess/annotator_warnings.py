@@ -11,12 +11,14 @@ from howsure.data.cells import quoted, reach_of
 from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.readers import names
+from howsure.readers.guess.column_checks import column_faults
 from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.derived import summaries
 from howsure.readers.guess.scales import agreement_across
 from howsure.readers.guess.synonyms import MOST, TEAM, TELLING, strangers
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.options import NONE
+from howsure.readers.plan import FILE, TablePlan
 from howsure.stats.arrays import Floats
 from howsure.stats.special import beta_quantile
 
@@ -28,7 +30,23 @@ _NEARLY_ALL = 0.9
 _LUCK = 0.002
 
 
-def check_copies(studies: Sequence[Study], n_tables: int) -> None:
+def team_faults(studies: Sequence[Study], plans: Sequence[TablePlan]) -> Iterator[Unsure]:
+    """Each question is settled by leaving someone out, or by saying that nobody else is to be."""
+    files = [plan.called for plan in plans if plan.who == FILE]
+    # Whoever has a column or a file of their own may have seen the others'.
+    are_side_by_side = all(plan.tool == NONE and plan.layout != "long" for plan in plans)
+    yield from _copies(studies, len(plans))
+    for study in studies:
+        yield from _ranges(study)
+        if are_side_by_side:
+            yield from _adjudicators(study)
+            yield from column_faults(study)
+        if all(plan.who for plan in plans):
+            yield from _verdicts(study, files if study is studies[0] else [])
+    yield from _test_accounts(studies[0])
+
+
+def _copies(studies: Sequence[Study], n_tables: int) -> Iterator[Unsure]:
     """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
     each = [_answers(study) for study in studies if study.n_annotators <= MOST]
     named = {
@@ -46,7 +64,7 @@ def check_copies(studies: Sequence[Study], n_tables: int) -> None:
     team = min(list(twins), list(twins.values()), key=lambda own: sum(map(names.is_person, own)))
     if copies := team if are_all else list(named):
         why = f"The answers of {quoted(copies)} are the very same as another's, and may be a copy."
-        raise Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
+        yield Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
 
 
 def _answers(study: Study) -> dict[str, bytes]:
@@ -66,15 +84,15 @@ def _twins(answers: Mapping[str, bytes]) -> dict[str, str]:
     }
 
 
-def check_test_accounts(study: Study) -> None:
+def _test_accounts(study: Study) -> Iterator[Unsure]:
     found = [name for name in study.annotators[:MOST] if re.fullmatch(_TEST_ACCOUNT, name)]
     is_retested = any(name.lower().startswith("retest") for name in study.annotators[:MOST])
     if found and not is_retested and len(found) < study.n_annotators / 2:
         why = f"{quoted(found)} may be no annotator, but a test of the task."
-        raise Unsure(why, [{"exclude": found}, {"exclude": [NONE]}])
+        yield Unsure(why, [{"exclude": found}, {"exclude": [NONE]}])
 
 
-def check_ranges(study: Study) -> None:
+def _ranges(study: Study) -> Iterator[Unsure]:
     """Whether some rated on another scale than the others."""
     if study.choices or not 1 < study.n_annotators <= MOST or (values := grades(study)) is None:
         return
@@ -82,7 +100,7 @@ def check_ranges(study: Study) -> None:
         odd = [study.annotators[who] for who in whose]
         spans = (f"{own.min():g} to {own.max():g}" for own in (theirs, others))
         why = "{} may use another scale: {}, beside the others' {}. If so, recode those answers."
-        raise Unsure(why.format(quoted(odd), *spans), [{"exclude": odd}, {"exclude": [NONE]}])
+        yield Unsure(why.format(quoted(odd), *spans), [{"exclude": odd}, {"exclude": [NONE]}])
 
 
 def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], Floats, Floats]]:
@@ -126,7 +144,7 @@ def _is_rescaled(low: Floats, high: Floats) -> bool:
     return bool(is_stretched and above > max(len(high) / 4, 2 * TELLING))
 
 
-def check_annotators(study: Study, files: Sequence[str]) -> None:
+def _verdicts(study: Study, files: Sequence[str]) -> Iterator[Unsure]:
     """Whether one of the annotators, or of the `files`, is really the others' verdict."""
     suspects = [
         name for name in study.annotators[:MOST] if names.hint(name) in ("aggregate", "gold")
@@ -140,15 +158,15 @@ def check_annotators(study: Study, files: Sequence[str]) -> None:
         suspects = [
             n for n in compress(study.annotators, summaries(matrix, False, trusted)) if n in files
         ]
-        _check_outsiders(study, matrix, trusted, files)
+        yield from _outsiders(study, matrix, trusted, files)
     if suspects and len(suspects) < study.n_annotators - 1:
         why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
-        raise Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
+        yield Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
 
 
-def _check_outsiders(
+def _outsiders(
     study: Study, labels: Floats, trusted: list[bool], files: Sequence[str]
-) -> None:
+) -> Iterator[Unsure]:
     """Whether folds.csv, which agrees with none of the people beside it, is nobody's."""
     numeric, people = is_ordered(study) or study.undecided, labels[trusted]
     for who, name in enumerate(study.annotators):
@@ -158,10 +176,10 @@ def _check_outsiders(
         closest = max(agreement_across(np.array([labels[who], own]), numeric) for own in people)
         if closest < AGREEMENT and agreement_across(people, numeric) > 0.4:
             why = f'"{name}" has little to do with the people beside it, and may be no annotator.'
-            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+            yield Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
 
 
-def check_adjudicators(study: Study) -> None:
+def _adjudicators(study: Study) -> Iterator[Unsure]:
     """Whether someone saw just the items on which the others differ, too many for that to be luck.
 
     Counted with them, that person biases every figure of agreement.
@@ -178,13 +196,18 @@ def check_adjudicators(study: Study) -> None:
         theirs = study.item[is_theirs := study.annotator == who]
         rest = np.delete(~votes.unanimous, theirs)[np.delete(votes.compared, theirs)]
         usual = (rest.sum() + seen[who]) / (len(rest) + len(theirs))
-        fewest = beta_quantile(
-            _LUCK, seen[who], len(theirs) - seen[who] + 1
-        )  # exact, of their share
-        if others[is_theirs].min() > 1 and fewest > usual and 3 * seen[who] > rest.sum():
+        fewest = beta_quantile(_LUCK, seen[who], len(theirs) - seen[who] + 1)
+        # The more people judge an item, the likelier some of them differ.
+        is_usual = (
+            1
+            < others[is_theirs].min()
+            <= others[is_theirs].mean()
+            < np.median(study.per_item) + 0.5
+        )
+        if is_usual and fewest > usual and 3 * seen[who] > rest.sum():
             name = study.annotators[who]
             why = (
                 f'"{name}" judged only items on which the others differ, as if to settle them. '
                 "That biases agreement, though the labels gain by it."
             )
-            raise Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+            yield Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])

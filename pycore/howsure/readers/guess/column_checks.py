@@ -21,7 +21,7 @@ _STANDARD_ERRORS = 3.5
 _BY_LUCK = 1e-6
 
 
-def check_columns(study: Study) -> None:
+def column_faults(study: Study) -> Iterator[Unsure]:
     if (
         not 1 < study.n_annotators <= _MOST_PEOPLE
         or not 2 * _FEWEST <= study.n_items <= _MOST_ITEMS
@@ -32,9 +32,13 @@ def check_columns(study: Study) -> None:
     for check in _slips, _defaults, _blanks:
         if worst := max(check(study, labels), default=None):
             name = study.annotators[worst[1]]
-            why = f'"{name}" {worst[2]}. If so, mend that in the file.'
+            whose, is_pair = f'"{name}"', study.n_annotators == 2
+            if is_pair and check is _slips:  # with nobody else to go by
+                whose = '"{}" or "{}"'.format(*study.annotators)
             choices: list[ReadOptions] = [{"exclude": [name]}, {"exclude": [NONE]}]
-            raise Unsure(why, choices[::-1] if check is _blanks else choices)  # or they only check
+            may_stay = is_pair or check is _blanks  # who may just check the others' answers
+            why = f"{whose} {worst[2]}. If so, mend that in the file."
+            yield Unsure(why, choices[::-1] if may_stay else choices)
 
 
 def _slips(study: Study, labels: Floats) -> Faults:

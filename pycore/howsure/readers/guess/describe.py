@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from howsure.data.cells import fold
 from howsure.readers import names
 from howsure.readers.guess.evidence import unit_of
 from howsure.readers.guess.profile import Profile
@@ -41,11 +42,7 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
         if table.is_numeric(n) and all(len(v.split(".")[0]) < 8 for v in table[n].values[:50])
     ]
     spans = [n for n in of_row if table.hint(n) == "duration"] + spans
-    statuses = [
-        n for n in of_row if n not in of_item and (is_flag(n) or names.words(n)[-1:] == ("status",))
-    ]
-    reasons = {n: {*by_status(n, table.sheet).values} for n in statuses if not table.sheet.format}
-    statuses = [name for name, own in reasons.items() if any(own) and FLAGGED not in own]
+    statuses = [name for name in rest if has_rows_each and _is_status(table, name, name in of_item)]
     keys = [n for n in plan.item_column if n != FILE and table.hint(n) not in ("item", "id")]
     shown = [n for n in rest if plan.layout != "transposed" and table.departures(n, item) < 0.05]
     shown += [n for n in rest if names.hint(n) == "text" and plan.layout != "transposed"]
@@ -77,6 +74,15 @@ def described(table: Profile, plan: TablePlan, said: Said) -> TablePlan:
     )
 
 
+def _is_status(table: Profile, name: str, is_of_item: bool) -> bool:
+    """Whether it plainly says which rows were rejected, or would say so in a later batch."""
+    if table.sheet.format or not (is_flag(name) or names.words(name)[-1:] == ("status",)):
+        return False
+    reasons = {*by_status(name, table.sheet).values}
+    are_approved = {*map(fold, table[name].values)} <= {"approved", "submitted"}
+    return are_approved or (any(reasons) and FLAGGED not in reasons and not is_of_item)
+
+
 def flag_column(table: Profile, plan: TablePlan) -> str:
     """One that may mark some rows as not to be used, as `is_test` or a status of "returned"."""
     if table.sheet.format or plan.status_column or plan.layout not in ROW_PER_JUDGMENT:
@@ -87,7 +93,7 @@ def flag_column(table: Profile, plan: TablePlan) -> str:
         is_named = set() < said - _AROUND_A_FLAG <= _FLAGS or "status" in said
         if not is_named or (table.follows(name, item) and said.isdisjoint(_OF_ITEMS_TOO)):
             continue
-        if 0 < by_status(name, table.sheet).n_filled < len(table) / 2:
+        if 0 < by_status(name, table.sheet).n_filled < len(table) / (1 if "status" in said else 2):
             return name
     return ""
 

@@ -13,7 +13,7 @@ from howsure.stats.arrays import Floats
 
 _SKIPPED = (
     r"skip(ped)?|(un|not[ _])(labell?ed|annotated|rated|coded)|todo|[(\[](blank|empty)[)\]]"
-    r"|(?!select$|choose$)-* ?(please )?(select|choose)( one)?[ .…-]*"
+    r"|(?!select$|choose$)-* ?(please )?(select|choose)( one)?[ .-]*"
     r"|(can ?not|can't|won't|does ?n[o']t) (open|load|play)"
 )
 _DITTO = ('"', "''", "〃", "”", "ditto", "same as above")
@@ -27,9 +27,7 @@ def no_answers(study: Study) -> Iterator[tuple[list[str], str, bool]]:
     """Some labels, with what they may be, and whether that is likely."""
     counts, value = study.label_counts, number if study.level == "nominal" else grade
     values = {n: own for n in filter(counts.get, counts) if (own := value(n)) is not None}
-    skips = [
-        n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, n.lower().strip())
-    ]
+    skips = [n for n in study.labels if study.n_labels > 2 and re.fullmatch(_SKIPPED, fold(n))]
     apart = "stands apart from the other labels, and may be"
     yield _far_codes(counts, values) or skips, f"{apart} a code for no answer", True
     dittos = [label for label in counts if fold(label) in _DITTO]

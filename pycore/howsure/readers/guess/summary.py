@@ -123,4 +123,5 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
     if level := said.get("level"):
         yield f"The answers are {'names' if level == 'nominal' else 'ratings'}."
     if exclude := said.get("exclude"):
-        yield "Nobody is left out." if exclude == [NONE] else f"{quoted(exclude)} is left out."
+        named = [name for name in exclude if name != NONE]
+        yield f"{quoted(named)} is left out." if named else "Nobody is left out."

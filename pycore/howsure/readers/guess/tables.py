@@ -27,6 +27,7 @@ from howsure.readers.join import comparable
 from howsure.readers.options import NONE, OF_COLUMNS, ReadOptions, combined
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Pinned, TablePlan
 from howsure.readers.preview import Preview, preview_of, previews_of
+from howsure.readers.reasons import by_status
 from howsure.readers.reshape import Part
 from howsure.readers.sheet import NoLabels, Sheet
 from howsure.readers.sides import compared
@@ -220,7 +221,9 @@ class Attempt:
         if "status_column" not in self._said(family) and (
             flags := flag_column(ranked[0].table, plan)
         ):
-            why = f'"{flags}" may mark some rows as not to be used.'
+            marked = ranked[0].table[flags].take(by_status(flags, ranked[0].table.sheet).filled)
+            why = f'"{flags}" says {quoted(marked.values, 3)} in {count(len(marked), "row")}.'
+            why += " That may mark them as not to be used."
             raise Unsure(
                 why, (self._selecting(family, {"status_column": own}) for own in (flags, NONE))
             )
