@@ -143,9 +143,8 @@ def _may_be_models(people: Sequence[str], models: Sequence[str]) -> list[str]:
         if (own := {word for word in words(name) if not word.isdigit()}) <= _VOCABULARY
         and own & (_NAMESAKES - {"o"} | _AI)
     ]
-    suspects = [
-        n for n in suspects if not (words(n)[1:] and {"ki", "ia"} & {*words(n)})
-    ]  # initials
+    signed = {name for name in suspects if words(name)[1:] and {"ki", "ia"} & {*words(name)}}
+    suspects = [name for name in suspects if name not in signed]  # as rater_KI, with initials
     roles = {name for name in people if {"annotator", "person"} & {*map(hint, words(name))}}
     usual = {style(name) for name in people if name not in (*suspects, *roles)}
     brands = {name for name in people if re.fullmatch(_BRAND, name)}

@@ -109,7 +109,7 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
     if said.get("similar_labels") or said.get("not_missing"):
         yield "Every label stays as it is written."
     if missing := said.get("missing"):
-        yield f"{quoted(missing)} means no answer."
+        yield f"{quoted(missing)} mean{'s' * (len(missing) == 1)} no answer."
     for option, kind in ("machines", "a machine"), ("people", "a person"):
         yield from (f'"{own}" is {kind}.' for own in said.get(option, ()))
     if ticks := said.get("tick_column"):
@@ -124,4 +124,4 @@ def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
         yield f"The answers are {'names' if level == 'nominal' else 'ratings'}."
     if exclude := said.get("exclude"):
         named = [name for name in exclude if name != NONE]
-        yield f"{quoted(named)} is left out." if named else "Nobody is left out."
+        yield f"{quoted(named) if named else 'Nobody'} {'are' if named[1:] else 'is'} left out."
