@@ -10,7 +10,7 @@ from howsure.data.scales import is_ordered, positions
 from howsure.data.study import Study
 from howsure.data.tally import Tally
 from howsure.data.times import Clock
-from howsure.stats.arrays import Floats, Ints, total
+from howsure.stats.arrays import Floats, Ints, mean_by, total
 from howsure.stats.special import Z95
 from howsure.wording import count, percent, sentences
 
@@ -187,19 +187,14 @@ def _by_person(study: Study, charted: Ints, period: Ints, names: list[str], righ
     )
     n = np.bincount(cell, minlength=size)
     used = np.flatnonzero(n)
-
-    def mean(values: Floats) -> Floats:
-        known = np.isfinite(values)
-        number = total(cell[known], np.ones(known.sum()), size)[used]
-        return total(cell[known], values[known], size)[used] / np.where(number, number, np.nan)
-
     seconds = np.full(len(theirs), np.nan) if study.duration is None else study.duration[theirs]
+    logs = np.log(np.where(seconds > 0, seconds, np.nan))
     return Table.of(
         {
             "annotator": [study.annotators[j] for j in charted[used // len(names)]],
             "period": [names[k] for k in used % len(names)],
             "judgments": n[used],
-            "accuracy": mean(right[theirs]),
-            "seconds": np.exp(mean(np.log(np.where(seconds > 0, seconds, np.nan)))),
+            "accuracy": mean_by(cell, right[theirs], size)[used],
+            "seconds": np.exp(mean_by(cell, logs, size)[used]),
         }
     )

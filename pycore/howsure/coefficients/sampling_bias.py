@@ -39,7 +39,7 @@ _TIMES_THE_USUAL = 3  # judgments on a check
 def sampling_notes(study: Study) -> list[str]:
     rest = without_checks(study)
     notes = [SAMPLING_BIAS, *first_round(rest)] if _follows_disputes(rest) else []
-    notes += [CHECKS, *beside_checks(study)] if rest is not study else []
+    notes += [CHECKS, *beside_checks(study, rest)] if rest is not study else []
     return notes + [SCREENED] * bool(screeners(study).any())
 
 
@@ -66,9 +66,8 @@ def without_checks(study: Study) -> Study:
     return study
 
 
-def beside_checks(study: Study) -> list[str]:
+def beside_checks(study: Study, rest: Study) -> list[str]:
     """The figures of the rest, in words."""
-    rest = without_checks(study)
     those = f"those {n:,}" if (n := study.n_items - rest.n_items) > 1 else "that item"
     is_rated = "Intraclass correlations are given without them."
     return _figures(f"Without {those}", rest) + [is_rated] * is_ordered(study)

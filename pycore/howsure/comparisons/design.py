@@ -183,9 +183,7 @@ def design_of(
         measure, outcome = "rating", values_of(study)[study.label]
     else:
         measure, label = "share", _label(study, label)
-        outcome = np.array([label in study.choices_in(own) for own in study.labels], float)[
-            study.label
-        ]
+        outcome = study.holding(label).astype(float)[study.label]
     kept = (system >= 0).all(axis=0) & ((system[0] != system[-1]) | (len(fields) == 1))
     used, system = np.unique(system[:, kept], return_inverse=True)
     if len(used) < 2:
@@ -343,9 +341,9 @@ def _prompts(study: Study, systems: Sequence[str], given: str | None) -> str | N
             or column.follows(system)
         ):
             continue
-        is_key = distinct_share([column, system]) == 1
         if not _OF_OUTPUTS.isdisjoint(words(name)) and not _is_even(column, system):
             continue
+        is_key = distinct_share([column, system]) == 1
         if is_named or is_key or column.n_distinct >= _FEWEST_UNNAMED_PROMPTS:
             found[name] = (
                 not system.follows(column),  # a system's own prompts still tie its items together

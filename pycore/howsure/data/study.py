@@ -229,6 +229,10 @@ class Study:
             self.choices[self.labels.index(label)] if label in self.labels else label.split(" + ")
         )
 
+    def holding(self, choice: str) -> Bools:
+        """(labels,): whether each is this choice, or has it among several."""
+        return np.array([choice in self.choices_in(label) for label in self.labels])
+
     def parts(self) -> Iterator["Study"]:
         """The study itself or, where an answer holds several choices, a no or yes to each."""
         if not self.choices:

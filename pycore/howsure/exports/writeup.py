@@ -78,7 +78,9 @@ def methods(analysis: Analysis, keep: str = "all") -> str:
         sentences(_FOLLOWED_UP, *first_round(without_checks(study)))
         if SAMPLING_BIAS in summary.caveats
         else None,
-        sentences(_CHECKED, *beside_checks(study)) if CHECKS in summary.caveats else None,
+        sentences(_CHECKED, *beside_checks(study, without_checks(study)))
+        if CHECKS in summary.caveats
+        else None,
         "Items with a second judgment were labelled unlike the rest, and alpha describes only them."
         if SCREENED in summary.caveats
         else None,

@@ -13,7 +13,7 @@ from howsure.data.study import Study
 from howsure.judges.answers import EVERYTHING, NO_ANSWER, Answers
 from howsure.judges.powered import FEWEST_LABELLED, powered
 from howsure.records import record
-from howsure.stats.arrays import Bools, Floats, Ints, coded, total
+from howsure.stats.arrays import Bools, Floats, Ints, coded, mean_by
 
 _MOST_LABELS = 20
 _UNEVEN_Z = 4.5  # so that hardly any field of a plain random sample seems to have steered it
@@ -115,7 +115,7 @@ class _Draw:
             found |= weighted
         if self.clusters:
             cell, of_cell = _cells(group, self.clusters)
-            whole = powered(_means(cell, human), _means(cell, machine), of_cell, is_share=False)
+            whole = powered(mean_by(cell, human), mean_by(cell, machine), of_cell, is_share=False)
             for centre, *ends in _INTERVALS:
                 for end, outer in zip(ends, (np.minimum, np.maximum), strict=True):
                     wider = found[centre] + whole[end] - whole[centre]
@@ -139,9 +139,3 @@ def _cells(group: Column, field: Column) -> tuple[Ints, Ints]:
     """Each item's pair of the two, and each pair's group."""
     pairs, cell = coded(row_keys([group, field]))
     return cell, (pairs // len(field.values)).astype(np.intp)
-
-
-def _means(cell: Ints, values: Floats) -> Floats:
-    n = total(cell, ~np.isnan(values), cell.max() + 1)
-    means: Floats = np.bincount(cell, np.nan_to_num(values)) / np.where(n > 0, n, np.nan)
-    return means

@@ -15,7 +15,7 @@ def expected_shares(study: Study) -> dict[str, Floats]:
     """
     found, n = {}, study.per_item.astype(np.float64)
     for name in () if is_fine(study) else study.choice_names or study.labels:
-        votes = study.tally.among(np.array([name in study.choices_in(own) for own in study.labels]))
+        votes = study.tally.among(study.holding(name))
         mean = ((votes / n).sum() + 0.5) / (len(n) + 1)
         # Two votes on one item correlate as much as the items' shares vary.
         both = (votes * (votes - 1) - 2 * mean * votes * (n - 1) + mean**2 * n * (n - 1)) / n

@@ -38,6 +38,13 @@ def total(group: Ints, values: ArrayLike, n_groups: int) -> Floats:
     return sums.astype(np.float64, copy=False)  # with no values at all, they come as integers
 
 
+def mean_by(group: Ints, values: Floats, n_groups: int = 0) -> Floats:
+    """(groups,): the mean of each group's finite values, or NaN where it has none."""
+    known = np.isfinite(values)
+    n = total(group, known, n_groups)
+    return total(group, np.where(known, values, 0), n_groups) / np.where(n > 0, n, np.nan)
+
+
 def dot(one: Floats, other: Floats) -> float:
     """For long vectors, where `@` is slow in the browser and elsewhere sets threads spinning."""
     return float(np.einsum("i,i", one, other))

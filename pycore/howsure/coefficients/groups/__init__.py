@@ -203,10 +203,7 @@ def _dividing(
 
 def _shares(study: Study, pooled: Tally, names: list[str]) -> Table:
     labels = () if is_fine(study) else study.choice_names or study.labels
-    holds = {
-        label: np.array([label in study.choices_in(own) for own in study.labels])
-        for label in labels[:50]
-    }
+    holds = {label: study.holding(label) for label in labels[:50]}
     return Table.of(
         {
             "group": names * len(holds),

@@ -7,7 +7,7 @@ import numpy as np
 from howsure.coefficients.groups.permutation import LEVEL
 from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
-from howsure.stats.arrays import Bools, Floats, Ints, total
+from howsure.stats.arrays import Floats, Ints, mean_by, total
 from howsure.stats.special import t_quantile
 from howsure.wording import figure, percent
 
@@ -29,7 +29,8 @@ def leaning(study: Study, names: Sequence[str], of_annotator: Ints, tried: int) 
         if len(tested) < 2:
             break
         high, low = (pick(tested, key=lambda k: each[k].mean()) for pick in (max, min))
-        means = [_item_means(study, given, group == k) for k in (high, low)]
+        sides = group == high, group == low
+        means = [mean_by(study.item[own], given[own], study.n_items) for own in sides]
         one, other = np.array(means)[:, ~np.isnan(means).any(axis=0)]
         if len(one) < _FEWEST_SHARED:
             continue
@@ -55,23 +56,11 @@ def _measures(study: Study) -> dict[str, Floats]:
         return {"": values_of(study)}
     counts = study.label_counts
     labels = study.choice_names or sorted(counts, key=lambda own: -counts[own])
-    return {
-        label: np.array([label in study.choices_in(own) for own in study.labels], float)
-        for label in labels[:_MOST_LABELS]
-    }
-
-
-def _item_means(study: Study, given: Floats, rows: Bools) -> Floats:
-    """(items,), or NaN."""
-    sums, n = (total(study.item, own * rows, study.n_items) for own in (given, 1))
-    means: Floats = sums / np.where(n > 0, n, np.nan)
-    return means
+    return {label: study.holding(label).astype(float) for label in labels[:_MOST_LABELS]}
 
 
 def _leads(study: Study, given: Floats) -> Floats:
     """(annotators,): by how much their answers exceed the others' to the same items, or NaN."""
     peers = study.per_item[study.item] - 1
     lead = given - (total(study.item, given, study.n_items)[study.item] - given) / peers.clip(1)
-    sums, n = (total(study.annotator, own * (peers > 0), study.n_annotators) for own in (lead, 1))
-    leads: Floats = sums / np.where(n > 0, n, np.nan)
-    return leads
+    return mean_by(study.annotator[peers > 0], lead[peers > 0], study.n_annotators)

@@ -203,9 +203,8 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
         notes += check_spellings(studies[0])
     excluded = options.get("exclude") or ()
     for fault in team_faults(studies, plans):
-        if NONE not in excluded:  # whoever was left out for another fault stays out
-            more = ({"exclude": [*excluded, *(own["exclude"] or ())]} for own in fault.choices)
-            raise Unsure(fault.why, map(combined, more))
+        if NONE not in excluded:
+            raise fault.asked(excluded)
         notes += [fault.why] * (fault.why not in notes and len(notes) < _MOST_NOTES)
     for study in studies:
         own = check_labels(

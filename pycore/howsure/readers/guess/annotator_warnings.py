@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.derived import summaries
 from howsure.readers.guess.scales import agreement_across
 from howsure.readers.guess.synonyms import MOST, TEAM, TELLING, strangers
-from howsure.readers.guess.unsure import Unsure
+from howsure.readers.guess.unsure import Suspicion
 from howsure.readers.options import NONE
 from howsure.readers.plan import FILE, TablePlan
 from howsure.stats.arrays import Floats
@@ -30,7 +30,7 @@ _NEARLY_ALL = 0.9
 _LUCK = 0.002
 
 
-def team_faults(studies: Sequence[Study], plans: Sequence[TablePlan]) -> Iterator[Unsure]:
+def team_faults(studies: Sequence[Study], plans: Sequence[TablePlan]) -> Iterator[Suspicion]:
     """Each question is settled by leaving someone out, or by saying that nobody else is to be."""
     files = [plan.called for plan in plans if plan.who == FILE]
     # Whoever has a column or a file of their own may have seen the others'.
@@ -46,7 +46,7 @@ def team_faults(studies: Sequence[Study], plans: Sequence[TablePlan]) -> Iterato
     yield from _test_accounts(studies[0])
 
 
-def _copies(studies: Sequence[Study], n_tables: int) -> Iterator[Unsure]:
+def _copies(studies: Sequence[Study], n_tables: int) -> Iterator[Suspicion]:
     """Whether "Ben (2)" is Ben once more, or the team is there again under other names."""
     each = [_answers(study) for study in studies if study.n_annotators <= MOST]
     named = {
@@ -56,7 +56,8 @@ def _copies(studies: Sequence[Study], n_tables: int) -> Iterator[Unsure]:
         for own, of in (pair, pair[::-1])
         if re.sub(_COPY, "", own) == of
     }
-    whole = {name: b"".join(own.get(name, b"") for own in each) for one in each for name in one}
+    everyone = dict.fromkeys(chain(*each))
+    whole = {name: b"".join(own.get(name, b"") for own in each) for name in everyone}
     twins = _twins(whole)
     # Two pairs in one table may be camps, and two who never meet may be good.
     fewest = 2 if n_tables > 1 and studies[0].per_item.max() > 3 else 3
@@ -64,7 +65,7 @@ def _copies(studies: Sequence[Study], n_tables: int) -> Iterator[Unsure]:
     team = min(list(twins), list(twins.values()), key=lambda own: sum(map(names.is_person, own)))
     if copies := team if are_all else list(named):
         why = f"The answers of {quoted(copies)} are the very same as another's, and may be a copy."
-        yield Unsure(why, [{"exclude": copies}, {"exclude": [NONE]}])
+        yield Suspicion(why, copies)
 
 
 def _answers(study: Study) -> dict[str, bytes]:
@@ -84,15 +85,15 @@ def _twins(answers: Mapping[str, bytes]) -> dict[str, str]:
     }
 
 
-def _test_accounts(study: Study) -> Iterator[Unsure]:
+def _test_accounts(study: Study) -> Iterator[Suspicion]:
     found = [name for name in study.annotators[:MOST] if re.fullmatch(_TEST_ACCOUNT, name)]
     is_retested = any(name.lower().startswith("retest") for name in study.annotators[:MOST])
     if found and not is_retested and len(found) < study.n_annotators / 2:
         why = f"{quoted(found)} may be no annotator, but a test of the task."
-        yield Unsure(why, [{"exclude": found}, {"exclude": [NONE]}])
+        yield Suspicion(why, found)
 
 
-def _ranges(study: Study) -> Iterator[Unsure]:
+def _ranges(study: Study) -> Iterator[Suspicion]:
     """Whether some rated on another scale than the others."""
     if study.choices or not 1 < study.n_annotators <= MOST or (values := grades(study)) is None:
         return
@@ -100,7 +101,7 @@ def _ranges(study: Study) -> Iterator[Unsure]:
         odd = [study.annotators[who] for who in whose]
         spans = (f"{own.min():g} to {own.max():g}" for own in (theirs, others))
         why = "{} may use another scale: {}, beside the others' {}. If so, recode those answers."
-        yield Unsure(why.format(quoted(odd), *spans), [{"exclude": odd}, {"exclude": [NONE]}])
+        yield Suspicion(why.format(quoted(odd), *spans), odd)
 
 
 def _on_other_scales(study: Study, values: Floats) -> Iterator[tuple[list[int], Floats, Floats]]:
@@ -144,12 +145,12 @@ def _is_rescaled(low: Floats, high: Floats) -> bool:
     return bool(is_stretched and above > max(len(high) / 4, 2 * TELLING))
 
 
-def _verdicts(study: Study, files: Sequence[str]) -> Iterator[Unsure]:
+def _verdicts(study: Study, files: Sequence[str]) -> Iterator[Suspicion]:
     """Whether one of the annotators, or of the `files`, is really the others' verdict."""
     suspects = [
         name for name in study.annotators[:MOST] if names.hint(name) in ("aggregate", "gold")
     ]
-    if files and 2 < study.n_annotators <= 30 and not suspects:
+    if files and 2 < study.n_annotators <= TEAM and not suspects:
         first = study.item < 2_000
         matrix = np.full((study.n_annotators, min(study.n_items, 2_000)), np.nan)
         matrix[study.annotator[first], study.item[first]] = study.label[first]
@@ -161,12 +162,12 @@ def _verdicts(study: Study, files: Sequence[str]) -> Iterator[Unsure]:
         yield from _outsiders(study, matrix, trusted, files)
     if suspects and len(suspects) < study.n_annotators - 1:
         why = f"{quoted(suspects)} may be no annotator, but a verdict made from the others' labels."
-        yield Unsure(why, [{"exclude": suspects}, {"exclude": [NONE]}])
+        yield Suspicion(why, suspects)
 
 
 def _outsiders(
     study: Study, labels: Floats, trusted: list[bool], files: Sequence[str]
-) -> Iterator[Unsure]:
+) -> Iterator[Suspicion]:
     """Whether folds.csv, which agrees with none of the people beside it, is nobody's."""
     numeric, people = is_ordered(study) or study.undecided, labels[trusted]
     for who, name in enumerate(study.annotators):
@@ -176,10 +177,10 @@ def _outsiders(
         closest = max(agreement_across(np.array([labels[who], own]), numeric) for own in people)
         if closest < AGREEMENT and agreement_across(people, numeric) > 0.4:
             why = f'"{name}" has little to do with the people beside it, and may be no annotator.'
-            yield Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+            yield Suspicion(why, [name])
 
 
-def _adjudicators(study: Study) -> Iterator[Unsure]:
+def _adjudicators(study: Study) -> Iterator[Suspicion]:
     """Whether someone saw just the items on which the others differ, too many for that to be luck.
 
     Counted with them, that person biases every figure of agreement.
@@ -210,4 +211,4 @@ def _adjudicators(study: Study) -> Iterator[Unsure]:
                 f'"{name}" judged only items on which the others differ, as if to settle them. '
                 "That biases agreement, though the labels gain by it."
             )
-            yield Unsure(why, [{"exclude": [name]}, {"exclude": [NONE]}])
+            yield Suspicion(why, [name])

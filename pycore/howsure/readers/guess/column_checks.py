@@ -9,8 +9,7 @@ import numpy as np
 
 from howsure.data.scales import is_ordered, values_of
 from howsure.data.study import Study
-from howsure.readers.guess.unsure import Unsure
-from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.guess.unsure import Suspicion
 from howsure.stats.arrays import Floats
 
 Faults = Iterator[tuple[float, int, str]]  # how plain each is, whose, and what is wrong
@@ -21,7 +20,7 @@ _STANDARD_ERRORS = 3.5
 _BY_LUCK = 1e-6
 
 
-def column_faults(study: Study) -> Iterator[Unsure]:
+def column_faults(study: Study) -> Iterator[Suspicion]:
     if (
         not 1 < study.n_annotators <= _MOST_PEOPLE
         or not 2 * _FEWEST <= study.n_items <= _MOST_ITEMS
@@ -35,10 +34,9 @@ def column_faults(study: Study) -> Iterator[Unsure]:
             whose, is_pair = f'"{name}"', study.n_annotators == 2
             if is_pair and check is _slips:  # with nobody else to go by
                 whose = '"{}" or "{}"'.format(*study.annotators)
-            choices: list[ReadOptions] = [{"exclude": [name]}, {"exclude": [NONE]}]
             may_stay = is_pair or check is _blanks  # who may just check the others' answers
             why = f"{whose} {worst[2]}. If so, mend that in the file."
-            yield Unsure(why, choices[::-1] if may_stay else choices)
+            yield Suspicion(why, [name], is_likely=not may_stay)
 
 
 def _slips(study: Study, labels: Floats) -> Faults:

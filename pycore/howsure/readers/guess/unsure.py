@@ -1,8 +1,9 @@
 """How one stage of guessing hands a question to the user."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from howsure.readers.options import ReadOptions
+from howsure.readers.options import NONE, ReadOptions
 
 
 class Unsure(Exception):
@@ -13,3 +14,16 @@ class Unsure(Exception):
 
 
 Ask = Callable[[str, list[ReadOptions]], Unsure]  # about one question
+
+
+class Suspicion(NamedTuple):
+    """That some annotators should be left out."""
+
+    why: str
+    who: list[str]
+    is_likely: bool = True
+
+    def asked(self, excluded: Sequence[str]) -> Unsure:
+        """Whoever was left out for another fault stays out."""
+        out, stay = (ReadOptions(exclude=[*excluded, *own]) for own in (self.who, [NONE]))
+        return Unsure(self.why, (out, stay) if self.is_likely else (stay, out))
