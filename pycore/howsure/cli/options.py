@@ -76,7 +76,11 @@ _OPTIONS = {
     "layout": (_TABLES, "LAYOUT", f"One of {', '.join(LAYOUTS)}."),
     "header": (_TABLES, "yes|no", "Whether the first row names the columns."),
     "encoding": (_TABLES, "NAME", "The text encoding, such as utf-8 or shift-jis."),
-    "repeats": (_TABLES, "last|apart", "Of repeated answers: the last counts, or each is an item."),
+    "repeats": (
+        _TABLES,
+        "last|apart|together",
+        "Of repeated answers: the last counts, each is an item, or they are one answer's choices.",
+    ),
     "tool": (_TABLES, "NAME", "The tool that wrote the files, or none."),
     "treat_as": (_TABLES, "USE", f"What a lone file is: {', '.join(USES)}."),
     "called": (_TABLES, "NAME", "The annotator or question that a file stands for."),

@@ -158,7 +158,7 @@ _CHOICES = {
     "header": ("yes", "no"),
     "multi_label": ("yes", "no", "ordered"),
     "treat_as": tuple(USES),
-    "repeats": ("last", "apart"),
+    "repeats": ("last", "apart", "together"),
     "match_by": ("id", "text", "stem", "folder", "number"),
     "gold_sample": ("random", "picked"),
     "similar_labels": ("ask", "keep"),

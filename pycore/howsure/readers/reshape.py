@@ -1,6 +1,7 @@
 """One table and its plan to judgments. Nothing here is guessed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_letters
@@ -16,7 +17,7 @@ from howsure.readers.headers import own_names, own_wordings
 from howsure.readers.names import set_of, words
 from howsure.readers.options import NONE
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, TablePlan
-from howsure.readers.reasons import LISTED, MACHINE, by_status
+from howsure.readers.reasons import JOINED, LISTED, MACHINE, by_status
 from howsure.readers.sheet import Sheet
 from howsure.readers.ticks import ticked_labels
 from howsure.records import record
@@ -80,6 +81,8 @@ def reshape(sheet: Sheet, plan: TablePlan) -> Part:
         fields={name: Field(item, table.raw[name]) for name in plan.field_column},
         attributes={name: Field(who, table[name]) for name in plan.attribute_column},
     )
+    if plan.repeats == "together" and not plan.is_anonymous:
+        judgments = _with_choices_together(judgments)
     if plan.treat_as != "annotator":
         judgments = replace(judgments, left_out=Column.constant(LISTED, len(row)))
     is_matrix = plan.layout not in (*ROW_PER_JUDGMENT, "counts")
@@ -92,11 +95,29 @@ def _items(table: Sheet, plan: TablePlan) -> Column:
     item = table.ids(plan.item_column)
     if plan.item_set not in ("", NONE):
         item = item.map(lambda own: own and f"{own} ({plan.item_set})")
-    if plan.repeats == "last" or (plan.layout == "long" and plan.is_anonymous):
+    if plan.repeats != "apart" or (plan.layout == "long" and plan.is_anonymous):
         return item
     earlier = occurrence(row_keys([item, table[plan.who], table[plan.question_column]]))
     suffix = Column.of(["", *(f" ({n + 1})" for n in range(1, earlier.max() + 1))]).take(earlier)
     return Column.combined([item, suffix], "").map(lambda own: "" if own[:1] == " " else own)
+
+
+def _with_choices_together(judgments: Judgments) -> Judgments:
+    """Where a row is one choice: the first row of each answer stands for all of them."""
+    rows = np.flatnonzero(judgments.answer.filled & ~judgments.left_out.filled)
+    keys = row_keys([judgments.item, judgments.annotator, judgments.question])[rows]
+    chosen = defaultdict[int, dict[str, None]](dict)
+    for key, choice in zip(keys.tolist(), judgments.answer.take(rows), strict=True):
+        chosen[key][choice] = None
+    lists = Column.of(as_text([*own]) if len(own) > 1 else min(own) for own in chosen.values())
+    is_first, place = occurrence(keys) == 0, np.arange(len(judgments))
+    place[rows[is_first]] = len(judgments) + np.arange(len(lists))
+    is_joined = np.isin(place, rows[~is_first])
+    return replace(
+        judgments,
+        answer=Column.stacked([judgments.answer, lists]).take(place),
+        left_out=judgments.left_out.otherwise(Column.marking(is_joined, JOINED)),
+    )
 
 
 def _cells(table: Sheet, plan: TablePlan) -> tuple[Codes, Codes, Column]:

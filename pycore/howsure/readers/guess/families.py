@@ -20,6 +20,7 @@ from howsure.readers.guess.evidence import (
     agreement_under,
     are_few,
     give_the_same,
+    may_be_choices,
     objections,
     unit_of,
 )
@@ -151,8 +152,9 @@ class Family:
             own for own in found[:3] if any("repeats" in o.settled_by for o in own.objections)
         ]
         found += [
-            self._judged(own.table, replace(own.plan, repeats="apart"), resolved(own.table, known))
+            self._judged(own.table, replace(own.plan, repeats=way), resolved(own.table, known))
             for own in repeated
+            for way in ("apart", *["together"] * may_be_choices(own.table, own.plan))
         ]
         return _varied(sorted(found, key=lambda candidate: candidate.weight))
 
@@ -251,14 +253,15 @@ def _varied(ranked: Sequence[Candidate]) -> list[Candidate]:
 def _are_alike(old: Candidate, new: Candidate) -> bool:
     if old.table is not new.table:
         return False
-    is_alternative = old.doubts and _drops_repeats(old) != _drops_repeats(new)
+    is_alternative = old.doubts and _fate_of_repeats(old) != _fate_of_repeats(new)
     return not is_alternative and give_the_same(old.table, old.plan, new.plan)
 
 
-def _drops_repeats(candidate: Candidate) -> bool:
+def _fate_of_repeats(candidate: Candidate) -> str:
+    """Nothing, where each row stays a judgment."""
     plan = candidate.plan
     key = (*unit_of(candidate.table, plan), *filter(None, [plan.who]))
-    return plan.repeats == "last" and bool(candidate.table.repeats(key))
+    return plan.repeats * (plan.repeats != "apart" and bool(candidate.table.repeats(key)))
 
 
 def _translated(plan: TablePlan, own: Mapping[str, str], family: Profile) -> TablePlan:

@@ -27,6 +27,7 @@ _OWN_ITEMS = "Each set of files has items of its own, though the ids are the sam
 _CHOICES = {
     ("repeats", "last"): "Of repeated answers, the last counts.",
     ("repeats", "apart"): "Every repeat counts, and a named annotator's as another item.",
+    ("repeats", "together"): "An annotator's rows for an item are the choices of one answer.",
     ("match_by", "id"): "Ids that are written differently are different items.",
     ("match_by", "stem"): "An id is the same in any case, folder, extension or padding.",
     ("match_by", "folder"): "An id is its name and its last folder, however they are written.",

@@ -10,7 +10,7 @@ from howsure.readers.guess.evidence.items import identifies_rows
 from howsure.readers.guess.evidence.left_out import accounts_for_answers
 from howsure.readers.guess.evidence.objection import CLEARLY, Objection, are_few, unit_of
 from howsure.readers.guess.evidence.pools import pools_one_question
-from howsure.readers.guess.evidence.repeats import keeps_the_answers
+from howsure.readers.guess.evidence.repeats import keeps_the_answers, may_be_choices
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.scales import agreement_across
 from howsure.readers.plan import ROW_PER_JUDGMENT, TablePlan
@@ -21,6 +21,7 @@ __all__ = [
     "agreement_under",
     "are_few",
     "give_the_same",
+    "may_be_choices",
     "objections",
     "unit_of",
 ]

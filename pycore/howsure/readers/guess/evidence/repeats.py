@@ -14,7 +14,8 @@ from howsure.readers.guess.evidence.objection import (
     unit_of,
 )
 from howsure.readers.guess.profile import ROW, SHEET, Profile
-from howsure.readers.plan import FILE, Names, TablePlan
+from howsure.readers.guess.ratings import is_named_rating
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.wording import count
 
 
@@ -36,11 +37,22 @@ def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     elif are_few(lost, len(table) * len(plan.labels[:50])):
         is_slight = share < 0.3 or table.has_files or plan.layout == "transposed"
         weight = 1 if is_slight else 2.5 if share < 0.9 else 6
-        yield Objection(weight + (plan.repeats == "apart"), "", ("repeats",))
+        yield Objection(weight + (plan.repeats != "last"), "", ("repeats",))
     else:
         why = f"In {repeats:,} rows an annotator answers an item again, often differently."
-        weight = DOUBT + 4 * share + (plan.repeats == "apart") * 0.2
-        yield Objection(weight, why, ("repeats",))
+        # A tool writes an answer's choices one after another. A correction comes later.
+        in_turn = np.count_nonzero(np.diff(table.groups(key)) == 0) > 0.9 * repeats
+        weight = DOUBT if plan.repeats == "together" and in_turn else DOUBT + 4 * share
+        yield Objection(weight + (plan.repeats != "last") * 0.2, why, ("repeats",))
+
+
+def may_be_choices(table: Profile, plan: TablePlan) -> bool:
+    """Whether a row may be one choice of several: nobody gives an item the same label twice."""
+    if plan.layout not in ROW_PER_JUDGMENT or plan.is_anonymous or len(plan.labels) != 1:
+        return False
+    key = (*unit_of(table, plan), plan.who)
+    is_once_each = table.repeats((*key, *plan.labels)) <= table.repeats(key) / 20
+    return is_once_each and table.has_few_labels(*plan.labels) and not is_named_rating(plan.labels)
 
 
 def _rows_lack_nothing(table: Profile, plan: TablePlan) -> Iterator[Objection]:
