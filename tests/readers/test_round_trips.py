@@ -97,3 +97,32 @@ def test_answers_typed_into_a_sheet_of_picks_stay_with_their_candidates():
     ).study()
     assert (study.n_items, len(study.unlabelled)) == (10, 10)
     assert {study.fields["round"][item] for item in study.items} == {"2"}
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    ("labels", "scale"),
+    [
+        ("1234", {"level": "interval"}),
+        ("1248", {"level": "ratio"}),
+        (("tepid", "icy", "warm"), {"order": ["icy", "tepid", "warm"]}),
+        ("123", {"order": ["3", "1", "2"]}),
+    ],
+)
+@pytest.mark.parametrize("people", [("ana", "ben", "cho"), ("ana", "ben", "gpt-4o"), None])
+def test_votes_come_back_on_their_scale(tmp_path, labels, scale, people, format):
+    rows = long_rows(synthetic(labels, 40, people or "abc"))
+    before = howsure.analyze(table([row if people else row[::2] for row in rows]), **scale)
+    howsure.write(before, tmp_path, format=format)
+    after = howsure.analyze(tmp_path / f"votes.{format}")
+    assert (after.study.level, after.study.labels) == (before.study.level, before.study.labels)
+    assert after.summary.alpha == before.summary.alpha
+    assert not after.study.fields and bool(after.study.judges) == bool(before.study.judges)
+
+
+def test_a_batch_of_ratings_joins_the_votes_on_their_scale(tmp_path):
+    howsure.write(howsure.analyze(table(long_rows(synthetic("1234"))), level="interval"), tmp_path)
+    batch = table([("item", "annotator", "gain", "label"), ("s01", "dee", 1.1, "5")], "b.csv")
+    study = checked_read([batch, tmp_path / "votes.csv"]).study()
+    assert (study.level, study.n_judgments) == ("interval", 61)
+    assert checked_read(tmp_path / "votes.csv", level="nominal").study().level == "nominal"

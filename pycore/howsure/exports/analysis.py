@@ -8,6 +8,7 @@ import numpy as np
 
 from howsure.curation.filters import curate, kept_rows
 from howsure.data.results import Table, plain
+from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.references import bibtex
@@ -94,6 +95,10 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
         "annotator": _take(study.annotators or ("",), study.annotator[theirs]),
         "label": _take(study.labels, study.label[theirs]),
     }
+    if is_ordered(study):  # or they could be read back as names
+        columns["level"] = np.full(len(columns["item"]), study.level, dtype=object)
+    if is_ordered(study) and grades(study) is None:
+        columns["rank"] = study.label[theirs] + 1.0
     if study.time:
         columns["time"] = _take(study.time.values, study.time.codes[theirs])
     elif study.file and any(analysis.annotators.get("changed_at", ())):  # which the labels rest on
@@ -105,17 +110,21 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
         kinds = ["machine" if name in study.machines else "person" for name in study.annotators]
         columns["kind"] = _take(kinds or ["person"], study.annotator[theirs])
     if study.judges:
-        columns = _with_judges(columns, study.judges, {analysis.items["item"][i] for i in chosen})
+        columns = _with_judges(columns, study, {analysis.items["item"][i] for i in chosen})
     has_names = study.annotators or study.judges
     return {name: cells for name, cells in columns.items() if has_names or name != "annotator"}
 
 
-def _with_judges(columns: dict[str, Any], judges: Study, kept: set[str]) -> dict[str, Any]:
+def _with_judges(columns: dict[str, Any], study: Study, kept: set[str]) -> dict[str, Any]:
+    judges = study.judges
+    assert judges
     rows = np.flatnonzero(np.array([item in kept for item in judges.items])[judges.item])
     own = {
         "item": _take(judges.items, judges.item[rows]),
         "annotator": _take(judges.annotators, judges.annotator[rows]),
         "label": _take(judges.labels, judges.label[rows]),
+        "level": np.full(len(rows), study.level, dtype=object),
+        "rank": np.full(len(rows), np.nan),
         "time": np.full(len(rows), "", dtype=object),
         "duration": np.full(len(rows), np.nan),
         "kind": np.full(len(rows), "machine", dtype=object),

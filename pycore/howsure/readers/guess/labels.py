@@ -68,9 +68,12 @@ def label_plans(
     )
     gaps_shown, plans, faults = shows_gaps_otherwise(parts), {}, {}
     by_points, worded = defaultdict[tuple[float, ...], list[str]](list), list[_Worded]()
+    stated = {q: p.sheet.known for p in parts if "level" in p.sheet.known for q in p.plan.labels}
     for question, rows in judgments.question.rows_by_value():
         rows = rows[~judgments.left_out.filled[rows]]
         answers, said = judgments.answer.take(rows), said_of(question, options)
+        if said.keys().isdisjoint({"level", "order"}):
+            said = combined(stated.get(question, {}), said)
         if not question or not answers.n_distinct:
             continue
         part = parts[judgments.table[rows[0]]]

@@ -28,6 +28,7 @@ from howsure.readers.tools import (
     rayyan,
     research,
     toloka,
+    votes,
     zooniverse,
 )
 
@@ -53,6 +54,7 @@ TOOLS: dict[str, Tool] = {
     "doccano": doccano,
     "research": research,
     "batch": batch,
+    "votes": votes,
     "generated": generated,
     "arena": arena,
     "forms": forms,
