@@ -1,6 +1,7 @@
 """What coders and their spreadsheets do to the cells of a sound study."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -63,7 +64,18 @@ def files(answers):
 )
 def test_a_fault_in_one_column_is_named(change, cause, answers, write):
     source = write(bens(answers, change))
-    assert sorted(own["exclude"] for own in offers(source, cause)) == [["ben"], ["none"]]
+    assert sorted(offers(source, cause), key=str) == [{"exclude": ["ben"]}, {"include": ["ben"]}]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda own: own[:70] + [min(own)] * 50, "a default that was left standing"),
+        (lambda own: [n * (n != min(own)) for n in own], "an empty cell may mean that"),
+    ],
+)
+def test_defaults_and_blanks_are_found_in_a_long_table(change, cause):
+    assert {"exclude": ["ben"]} in offers(table(long_rows(bens(NAMES, change))), cause)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -180,7 +192,18 @@ def test_leaving_one_out_hides_no_other_fault():
     people = (*PEOPLE, "dan", "test")
     slipped = bens(careful(WORDS, people), lambda own: [own[0], *own[:-1]])
     found = offers(table(wide_rows(slipped, people)), "slipped")
-    assert [own["exclude"] for own in found] == [["ben", "test"], ["none"], ["ben", "none"]]
+    assert found == [
+        {"exclude": ["ben", "test"]},
+        {"include": ["ben"], "exclude": ["test"]},
+        {"exclude": ["ben"], "include": ["test"]},
+        {"include": ["ben", "test"]},
+    ]
+
+
+def test_keeping_one_in_hides_no_other_fault():
+    people = (*PEOPLE, "dan", "test")
+    slipped = bens(careful(WORDS, people), lambda own: [own[0], *own[:-1]])
+    assert offers(table(wide_rows(slipped, people)), "a test of the task", include=["ben"])
 
 
 def test_a_fault_that_is_not_asked_about_is_still_named():
@@ -196,3 +219,96 @@ def test_a_saved_study_leaves_out_the_rejected_rows_of_a_later_batch(tmp_path):
     howsure.save(batch("first.csv", ITEMS[:60], lambda _: "APPROVED"), tmp_path / "study.howsure")
     later = batch("later.csv", ITEMS[60:], lambda who: "REJECTED" if who == "cho" else "APPROVED")
     assert howsure.read([tmp_path / "study.howsure", later]).study().n_judgments == 300
+
+
+def renamed(name, first="s060", old="ben"):
+    return {
+        (item, name if who == old and item >= first else who): own
+        for (item, who), own in NAMES.items()
+    }
+
+
+@pytest.mark.parametrize("name", ["ben okafor", "bne", "ben@example.org"])
+def test_a_name_that_is_typed_in_two_ways_is_asked_about(name):
+    source = table(long_rows(renamed(name)))
+    found = offers(source, "may be more of the work of")
+    assert [checked_read(source, **own).study().n_annotators for own in found] == [3, 4, 3]
+    assert checked_read(source, **found[0]).study().n_judgments == len(NAMES)
+
+
+@pytest.mark.parametrize("people", [("dan", "dana", "cho"), ("ben", "ben okafor", "cho")])
+def test_namesakes_who_share_an_item_are_two_people(people):
+    answers = careful(WORDS, people)
+    assert one(table(long_rows(answers))) == answers
+
+
+@pytest.mark.parametrize("pair", [("ana lee", "ana cruz"), ("rater", "rater b"), ("a1", "a12")])
+def test_other_people_who_take_turns_are_not_asked_about(pair):
+    answers = {
+        (item, pair[item > "s060"] if who == "ben" else who[::-1] + "x"): own
+        for (item, who), own in NAMES.items()
+    }
+    assert one(table(long_rows(answers))) == answers
+
+
+def test_a_scattered_question_mark_is_asked_about():
+    found = offered(table(wide_rows(NAMES | dict.fromkeys(SOME, "?"))), "may mean no answer")
+    assert found[0] == {"label": {key: own for key, own in NAMES.items() if key not in SOME}}
+
+
+def test_a_question_mark_on_which_people_agree_is_a_label():
+    answers = careful(("no", "?", "yes"))
+    assert one(table(wide_rows(answers))) == answers
+
+
+def test_a_word_that_only_one_person_uses_is_asked_about():
+    def dittos(own):
+        return [own[0], *("same" if a == b else b for a, b in pairwise(own))]
+
+    found = offers(files(bens(NAMES, dittos)), "one annotator alone")
+    assert found == [{"missing": ["same"]}, {"not_missing": ["same"]}]
+
+
+def test_the_letter_o_may_be_a_zero():
+    answers = careful("01")
+    source = table(wide_rows(answers | {key: "O" for key in SOME if answers[key] == "0"}))
+    assert offered(source, '"O" for "0"')[0] == {"label": answers}
+
+
+@pytest.mark.parametrize("mark", ["/", " or "])
+def test_a_doubt_between_two_labels_is_no_further_label(mark):
+    hedged = {key: mark.join(WORDS[n % 2 :][:2]) for n, key in enumerate(SOME)}
+    found = offered(table(wide_rows(NAMES | hedged)), "a doubt between them")
+    assert [own["label"] for own in found] == [
+        {key: own for key, own in NAMES.items() if key not in hedged},
+        NAMES | {key: own.replace(mark, " + ") for key, own in hedged.items()},
+        NAMES | hedged,
+    ]
+
+
+def with_texts(answers, texts=lambda item: f"The text of {item}."):
+    _, *rows = wide_rows(answers)
+    numbered = ([n, texts(item), *own] for n, (item, *own) in enumerate(rows, 1))
+    return [["id", "text", *PEOPLE], *numbered]
+
+
+@pytest.mark.parametrize("text", ["", 0])
+def test_a_templates_unused_rows_are_no_answers(text):
+    rows = with_texts(careful("01"))
+    unused = [[n, text, 0, 0, 0] for n in range(121, 200)]
+    assert one(table([*rows, *unused])) == one(table(rows))
+
+
+def test_zeros_without_a_text_count_where_they_were_sorted_to_the_end():
+    header, *rows = with_texts(careful("01"))
+    rows = [[n, text * ("1" in own), *own] for n, text, *own in rows]
+    assert len(one(table([header, *sorted(rows, key=lambda row: not row[1])]))) == 360
+
+
+def test_a_last_run_is_no_default_where_answers_come_in_runs():
+    scenes = [WORDS[min(n, 96) // 12 % 3] for n in range(120)]
+    answers = {
+        (item, "ana"): own for item, own in zip(ITEMS, [*scenes[:96], *WORDS * 8], strict=True)
+    }
+    answers |= {(item, "ben"): own for item, own in zip(ITEMS, scenes, strict=True)}
+    assert one(table(long_rows(answers))) == answers

@@ -151,7 +151,7 @@ def recoded(answers, change):
 def test_a_rater_on_another_scale_is_asked_about(points, change, spans):
     answers = recoded(synthetic(points, 60), lambda own: str(change(int(own))))
     source = table(long_rows(answers, ("item", "rater", "rating")))
-    assert offers(source, spans) == [{"exclude": ["cho"]}, {"exclude": ["none"]}]
+    assert offers(source, spans) == [{"exclude": ["cho"]}, {"include": ["cho"]}]
 
 
 def test_a_harsh_rater_is_on_the_same_scale():

@@ -815,6 +815,7 @@ export interface ReadOptions {
   similar_labels?: string | null;
   truth?: string | null;
   exclude?: string[] | null;
+  include?: string[] | null;
   machines?: string[] | null;
   people?: string[] | null;
   pool_machines?: string | null;

@@ -66,6 +66,7 @@ _OPTIONS = {
     "decisions": (_TABLES, "FILE", "Your own decisions: item, decision and note."),
     "join": (_PEOPLE, "OLD=NEW", "Count one annotator as another. Repeat for several."),
     "exclude": (_PEOPLE, "A,B", "Annotators to leave out."),
+    "include": (_PEOPLE, "A,B", "Annotators who count, whatever howsure doubts of them."),
     "machines": (_PEOPLE, "A,B|none", "Annotators that are models, besides the plain ones."),
     "people": (_PEOPLE, "A,B", "Annotators who are people, whatever their names."),
     "pool_machines": (_PEOPLE, "yes|no", "Whether machines count beside the people."),

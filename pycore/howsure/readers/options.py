@@ -91,6 +91,7 @@ class ReadOptions(TypedDict, total=False):
     similar_labels: str | None
     truth: str | None
     exclude: Sequence[str] | None
+    include: Sequence[str] | None
     machines: Sequence[str] | None
     people: Sequence[str] | None
     pool_machines: str | None
@@ -105,7 +106,7 @@ class ReadOptions(TypedDict, total=False):
     only_for: Mapping[str, Mapping[str, Any]] | None
 
 
-LISTS = ("order", "missing", "not_missing", "exclude", "machines", "people")
+LISTS = ("order", "missing", "not_missing", "exclude", "include", "machines", "people")
 FILES = ("gold", "decisions", "annotators")
 COLUMNS = (
     *(f"{r}_column" for r in ("item", "label", "text", "gold", "field", "attribute", "tick")),
@@ -147,6 +148,7 @@ _WHOLE_STUDY = (
     "header",
     "encoding",
     "exclude",
+    "include",
     "join",
     *FILES,
     *OF_ANNOTATORS,

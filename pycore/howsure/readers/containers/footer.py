@@ -22,12 +22,13 @@ _STATISTICS = names.set_of("""agreement kappa alpha icc median sd count min max 
 _EXTREMES = {"max": max, "min": min}  # which are people's names too
 _TALLEST = 8  # rows; as many must stand above it, to show what is usual
 _MOST_LABELS = 12
+_UNUSED = {"", "0"}
 
 
 def without_footer(sheet: Sheet) -> Sheet:
     if len(sheet) < 3:
         return sheet
-    start = min(_by_name(sheet), _by_figures(sheet), _by_tallies(sheet))
+    start = min(_by_name(sheet), _by_figures(sheet), _by_tallies(sheet), _by_zeros(sheet))
     return sheet.without(np.arange(len(sheet)) >= start, "a footer")
 
 
@@ -142,6 +143,18 @@ def _by_tallies(sheet: Sheet) -> int:
     last = last if first.n_distinct > max(len(sheet) / 2, _TALLEST) else range(0)
     named = (row for row in last if sum(first[row] in own.values[:50] for own in columns) > 1)
     return next((row for row in named if counts(row, row) and counts(row + 1, row)), len(sheet))
+
+
+def _by_zeros(sheet: Sheet) -> int:
+    """The first of a template's unused rows, which have no text, and 0 from every formula."""
+    (first, *columns), texts = list(sheet.raw.values())[:50], sheet.hinted("text")
+    if not texts or {own[len(sheet) - 1] for own in columns} - {""} != {"0"}:
+        return len(sheet)
+    has_text = sheet[texts[0]].where(lambda cell: cell not in _UNUSED)
+    rest = np.arange(start := int(has_text.sum()), len(sheet))
+    are_unused = all({*own.take(rest).values} <= _UNUSED for own in columns)
+    is_in_turn = first.counts_from(1) or {*first.take(rest).values} <= _UNUSED
+    return start if start >= _TALLEST and are_unused and is_in_turn else len(sheet)
 
 
 def _figure(cell: str) -> float | None:

@@ -10,7 +10,7 @@
     annotators         who is a machine, and how dates are written
     labels, gaps       what each question's cells mean
     *_warnings         what the finished study may still have wrong in labels, items, annotators
-    column_checks      and in one person's column
+    column_checks      and in one person's answers
 
 A stage that is not sure raises `Unsure` with its choices. Each choice is then tried in turn, so
 that every reading on offer is one that works.
@@ -103,7 +103,7 @@ def _settled(
         try:
             yield _attempt(tables, said, more)
         except Unsure as further:
-            why = [further.why] * all("exclude" in own for own in further.choices)
+            why = [further.why] * any("include" in own for own in further.choices)
             for own in _settled(tables, said, more, further, faults):
                 yield own._replace(reasons=(*why, *own.reasons))
         except InputError as fault:
@@ -201,10 +201,10 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
     if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
         notes += check_spellings(studies[0])
-    excluded = options.get("exclude") or ()
+    are_all_kept, kept = NONE in (options.get("exclude") or ()), {*(options.get("include") or ())}
     for fault in team_faults(studies, plans):
-        if NONE not in excluded:
-            raise fault.asked(excluded)
+        if not (are_all_kept or kept.issuperset(fault.who)):
+            raise fault.asked(options)
         notes += [fault.why] * (fault.why not in notes and len(notes) < _MOST_NOTES)
     for study in studies:
         own = check_labels(

@@ -11,7 +11,7 @@ from howsure.data.cells import quoted, reach_of
 from howsure.data.scales import grades, is_ordered
 from howsure.data.study import Study
 from howsure.readers import names
-from howsure.readers.guess.column_checks import column_faults
+from howsure.readers.guess.column_checks import column_faults, label_matrix
 from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.derived import summaries
 from howsure.readers.guess.scales import agreement_across
@@ -31,16 +31,18 @@ _LUCK = 0.002
 
 
 def team_faults(studies: Sequence[Study], plans: Sequence[TablePlan]) -> Iterator[Suspicion]:
-    """Each question is settled by leaving someone out, or by saying that nobody else is to be."""
+    """Each question is settled by leaving someone out, or by keeping them in."""
     files = [plan.called for plan in plans if plan.who == FILE]
     # Whoever has a column or a file of their own may have seen the others'.
-    are_side_by_side = all(plan.tool == NONE and plan.layout != "long" for plan in plans)
+    are_typed = all(plan.tool == NONE for plan in plans)
+    are_side_by_side = are_typed and all(plan.layout != "long" for plan in plans)
     yield from _copies(studies, len(plans))
     for study in studies:
         yield from _ranges(study)
         if are_side_by_side:
             yield from _adjudicators(study)
-            yield from column_faults(study)
+        if are_typed:
+            yield from column_faults(study, may_slip=are_side_by_side)
         if all(plan.who for plan in plans):
             yield from _verdicts(study, files if study is studies[0] else [])
     yield from _test_accounts(studies[0])
@@ -151,9 +153,7 @@ def _verdicts(study: Study, files: Sequence[str]) -> Iterator[Suspicion]:
         name for name in study.annotators[:MOST] if names.hint(name) in ("aggregate", "gold")
     ]
     if files and 2 < study.n_annotators <= TEAM and not suspects:
-        first = study.item < 2_000
-        matrix = np.full((study.n_annotators, min(study.n_items, 2_000)), np.nan)
-        matrix[study.annotator[first], study.item[first]] = study.label[first]
+        matrix = label_matrix(study, 2_000)
         are_people = sum(map(names.is_person, study.annotators)) > 1
         trusted = [names.is_person(name) or not are_people for name in study.annotators]
         suspects = [

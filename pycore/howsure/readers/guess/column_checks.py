@@ -1,4 +1,4 @@
-"""What goes wrong in one person's column of a sheet: a slipped row, a default, blanks for no.
+"""What goes wrong in one person's answers: a slipped row, a default, blanks for no.
 
 Only the user can mend these, so each question names the place.
 """
@@ -20,15 +20,22 @@ _STANDARD_ERRORS = 3.5
 _BY_LUCK = 1e-6
 
 
-def column_faults(study: Study) -> Iterator[Suspicion]:
+def label_matrix(study: Study, most_items: int) -> Floats:
+    """(annotators, items): the labels' codes, and NaN for a gap."""
+    first = study.item < most_items
+    matrix = np.full((study.n_annotators, min(study.n_items, most_items)), np.nan)
+    matrix[study.annotator[first], study.item[first]] = study.label[first]
+    return matrix
+
+
+def column_faults(study: Study, may_slip: bool) -> Iterator[Suspicion]:
     if (
         not 1 < study.n_annotators <= _MOST_PEOPLE
         or not 2 * _FEWEST <= study.n_items <= _MOST_ITEMS
     ):
         return
-    labels = np.full((study.n_annotators, study.n_items), np.nan)
-    labels[study.annotator, study.item] = study.label
-    for check in _slips, _defaults, _blanks:
+    labels = label_matrix(study, _MOST_ITEMS)
+    for check in *[_slips] * may_slip, _defaults, _blanks:
         if worst := max(check(study, labels), default=None):
             name = study.annotators[worst[1]]
             whose, is_pair = f'"{name}"', study.n_annotators == 2
@@ -85,7 +92,8 @@ def _defaults(study: Study, labels: Floats) -> Faults:
         others = np.delete(labels, who, axis=0)
         usual, lately = (_share(others[:, own], last) for own in (before, run))
         own = (np.count_nonzero(line[before] == last) + 1) / (len(before) + 2)
-        if max(own, lately) ** len(run) < _BY_LUCK and lately < usual + 0.2:
+        again = np.mean(np.diff(line[before]) == 0)  # high where like items come in runs
+        if max(own, again, lately) ** len(run) < _BY_LUCK and lately < usual + 0.2:
             why = f'gave "{study.labels[int(last)]}" to all of the last {len(run):,} items'
             yield len(run), who, f"{why}, which may be a default that was left standing"
 

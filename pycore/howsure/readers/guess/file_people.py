@@ -4,16 +4,18 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 
-from howsure.data.cells import quoted
+from howsure.data.cells import name_key, quoted
 from howsure.data.column import Column
 from howsure.data.judgments import Judgments
 from howsure.readers import names
+from howsure.readers.clean.labels import is_slip
 from howsure.readers.guess.annotators import is_model
 from howsure.readers.guess.columns import CLEAR_AGREEMENT
 from howsure.readers.guess.file_names import in_all, pieces_of
 from howsure.readers.guess.scales import agreement, as_values, is_numeric
+from howsure.readers.guess.synonyms import TEAM
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.options import ReadOptions
+from howsure.readers.options import NONE, ReadOptions
 from howsure.readers.plan import FILE
 from howsure.readers.reshape import Part
 
@@ -42,6 +44,7 @@ def check_people(parts: Mapping[str, Part], options: ReadOptions) -> None:
     if settled.isdisjoint(own.plan.called for own in files.values()):
         _check_grid(files)
     _check_namesakes(parts.values(), joined)
+    _check_typed_names(parts.values(), joined)
     if not joined:
         _check_headless(parts.values())
 
@@ -176,9 +179,36 @@ def _check_namesakes(parts: Collection[Part], joined: Mapping[str, str]) -> None
             may_go_on and items_of(short).isdisjoint(items_of(long))
         ):
             same.setdefault(long, same.get(short, short))
+    _ask_about(same, "a later version, or another annotator")
+
+
+def _check_typed_names(parts: Collection[Part], joined: Mapping[str, str]) -> None:
+    """Whether "Ben Okafor" or "Bne", in a column of names, goes on where "Ben" left off."""
+    tables = [p.judgments for p in parts if p.plan.annotator_column and p.plan.tool == NONE]
+    people = {name for own in tables for name in own.annotator.values[: TEAM + 1] if name}
+    same: dict[str, str] = {}
+    if len(people) > TEAM:
+        return
+    words = {n: _spelled({*names.own_words(n)}) for n in people if not is_model(n)}
+    unnumbered = sorted((n for n in words if not re.search(r"\d", n)), key=lambda n: (len(n), n))
+
+    def items_of(name: str) -> set[str]:
+        theirs = (own.item.take(own.annotator.where(name.__eq__)) for own in tables)
+        return {item for own in theirs for item in own.values}
+
+    for short, long in combinations(unnumbered, 2):
+        is_named = words[short] - _NOBODYS and not all(map(_is_role, words[short]))
+        is_alike = (is_named and words[short] < words[long]) or is_slip(long, [short])
+        is_open = joined.keys().isdisjoint({short, long}) and name_key(short) != name_key(long)
+        if is_alike and is_open and items_of(short).isdisjoint(items_of(long)):
+            same.setdefault(long, same.get(short, short))
+    _ask_about(same, "or another annotator")
+
+
+def _ask_about(same: dict[str, str], otherwise: str) -> None:
     if same:
         new, old = next(iter(same.items()))
-        why = f'"{new}" may be more of the work of "{old}", a later version, or another annotator.'
+        why = f'"{new}" may be more of the work of "{old}", {otherwise}.'
         apart: ReadOptions = {"join": {name: name for name in same}}
         raise Unsure(why, [{"join": same}, apart, apart | {"exclude": list(same)}])
 

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import compress
 
 import numpy as np
 
-from howsure.data.cells import GAP_CODES, fold, grade, number, reach_of
+from howsure.data.cells import GAP_CODES, GAP_SIGNS, fold, grade, number, reach_of
+from howsure.data.scales import is_ordered
 from howsure.data.study import Study
+from howsure.readers.guess.columns import AGREEMENT
 from howsure.readers.guess.ratings import is_no_opinion
 from howsure.readers.guess.scales import agreement
+from howsure.readers.guess.synonyms import MOST, TEAM, usage
 from howsure.stats.arrays import Floats
 
 _SKIPPED = (
@@ -20,6 +24,7 @@ _DITTO = ('"', "''", "〃", "”", "ditto", "same as above")
 _MANY_TIMES = 3  # as far from 0 as the rest
 _DATES = 40_000, 55_000  # a spreadsheet's day numbers
 _FEWEST = 10  # answers, to show that a code is scattered
+_COSTLY = 0.03  # of alpha
 _PAST_A_SCALE = (6, 8, 11)
 
 
@@ -43,6 +48,30 @@ def no_answers(study: Study) -> Iterator[tuple[list[str], str, bool]]:
         # Among codes that are names, 0 more often stands for "other".
         is_likely = ends != ["0"] or agreement(*rest, numeric=True) > agreement(*rest)
         yield ends, "falls on items of every kind, and may mean no answer", is_likely
+
+
+def unshared(study: Study, are_names: bool) -> Iterator[tuple[list[str], str, bool]]:
+    """As `no_answers`: a sign or a lone word that the others hardly back, and that costs alpha."""
+    if is_ordered(study) or not 2 < study.n_labels <= MOST:
+        return
+    times = np.bincount(study.label, minlength=study.n_labels)
+    is_word = np.array([number(label) is None for label in study.labels])
+    is_sign = np.array([fold(n) in GAP_SIGNS and not n[0].isalpha() for n in study.labels])
+    is_stray = is_word & (times[is_word].sum() < study.n_judgments / 5 and not are_names)
+    kinds = {"is unlike the other labels, and may mean no answer": is_sign | is_stray}
+    if 2 < study.n_annotators <= TEAM:
+        users = (usage(study) > 0).sum(axis=0)
+        own = (
+            "was given by one annotator alone, and may be their mark for no answer, or for a ditto"
+        )
+        kinds[own] = (users == 1) & (times >= _FEWEST) & is_word & (not are_names)
+    for what, is_odd in kinds.items():
+        if 0 < is_odd.sum() < study.n_labels - 1:
+            given = study.label.astype(np.float64)
+            rest = agreement(study.item, np.where(is_odd[study.label], np.nan, given))
+            is_backed = agreement(study.item, is_odd[study.label] * 1.0) > AGREEMENT
+            if rest - agreement(study.item, given) > _COSTLY and not is_backed:
+                yield list(compress(study.labels, is_odd)), what, True
 
 
 def _far_slips(study: Study, given: Floats) -> set[float]:

@@ -13,7 +13,7 @@ from howsure.data.cells import (
 )
 from howsure.data.study import Study
 from howsure.readers.clean.scale import Unplaced
-from howsure.readers.guess.gap_codes import no_answers
+from howsure.readers.guess.gap_codes import no_answers, unshared
 from howsure.readers.guess.labels import selecting
 from howsure.readers.guess.synonyms import (
     MOST,
@@ -36,12 +36,16 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
     real = {
         label_key(label) for label in (*(said.get("not_missing") or ()), *(said.get("order") or ()))
     }
-    for found, what, is_likely in no_answers(study):
+
+    def check(found: list[str], what: str, is_likely: bool) -> None:
         if odd := [label for label in found if label_key(label) not in real]:
             gaps, kept = said.get("missing") or (), said.get("not_missing") or ()
             choices = {"missing": [*gaps, *odd]}, {"not_missing": [*kept, *odd]}
             why, choices = f"{quoted(odd)} {what}.", choices if is_likely else choices[::-1]
             raise Unsure(why, (selecting(question, own, is_alone) for own in choices))
+
+    for suspect in no_answers(study):
+        check(*suspect)
     merges = {} if "order" in said or study.n_labels > MOST else similar_labels(study)
     pairs = "; ".join(f'"{old}" for "{new}"' for old, new in list(merges.items())[:5])
     if merges and said.get("similar_labels") != "keep" and moves_alpha(study, merges):
@@ -59,6 +63,9 @@ def check_labels(study: Study, said: ReadOptions, is_alone: bool) -> list[str]:
         is_coded = any(number(own[0]) is not None for own in sets)
         ways.insert(len(ways) * is_coded, {"similar_labels": "keep"})
         raise Unsure(why, (selecting(question, own, is_alone) for own in ways))
+    if "similar_labels" not in said:
+        for suspect in unshared(study, are_names="level" in said):
+            check(*suspect)
     notes = [f"These may be slips, to be merged: {pairs}."] * bool(merges)
     if signs := [label for label in study.labels if label_key(label) in GAP_SIGNS - real]:
         notes.append(f"{quoted(signs)} was read as a label. If it marks a gap, declare it missing.")

@@ -34,6 +34,7 @@ from howsure.readers.plan import LabelPlan
 from howsure.readers.reshape import Part
 
 _MOST_CHOICES = 300
+_HEDGES = "/", " or "
 _NEGATIVE = r"\([0-9]+([.,][0-9]+)?\)|[0-9]+([.,][0-9]+)?-"
 
 
@@ -385,4 +386,11 @@ def _separator(values: Iterable[str], said: ReadOptions, ask: Ask) -> str:
             example = quoted([next(text for text in texts if "," in text)])
             why = f"{example} may be several choices, or one number with a decimal comma."
             raise ask(why, [{"multi_label": "yes"}, {"multi_label": "no"}])
+    words = {label_key(text) for text in texts[:_MOST_CHOICES] if text[1:] and number(text) is None}
+    for mark in () if wanted == "no" else _HEDGES:
+        both = [t for t in texts if mark in t and {*map(label_key, t.split(mark))} <= words]
+        if both[1:]:
+            why = f"{quoted(both, 1)} may be two choices, a doubt between them, or one label."
+            only_one: ReadOptions = {"separator": mark, "multi_label": "no"}
+            raise ask(why, [only_one, {"separator": mark}, {"separator": NONE}])
     return ""

@@ -20,7 +20,7 @@ TELLING = 5  # answers
 
 _HEDGE = r"^[?~*]+|[?!*]+$|\s*[(\[][^()\[\]]*[)\]]$|^(maybe|probably|possibly) "
 _REMARK = r" [-–] |[,:;] "  # as in "yes - but barely"
-_SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+_SHORT = {"y": "yes", "n": "no", "t": "true", "f": "false", "o": "0"}
 
 
 class Strangers(NamedTuple):
@@ -89,7 +89,7 @@ def _own_words(study: Study) -> Iterator[tuple[str, str]]:
     is_scale = is_ordered(study) or (study.n_labels > 3 and is_numeric(study.label_counts))
     if not 1 < study.n_annotators <= TEAM or is_scale:  # on which a person may just be harsh
         return
-    used, found = _usage(study), {}
+    used, found = usage(study), {}
     for k in np.flatnonzero(((used > 0).sum(axis=0) == 1) & (used.sum(axis=0) >= TELLING)):
         if np.count_nonzero(used[who := used[:, k].argmax()]) < 2:  # which is a habit, and no word
             continue
@@ -103,7 +103,7 @@ def _own_words(study: Study) -> Iterator[tuple[str, str]]:
             yield study.labels[k], study.labels[meant]
 
 
-def _usage(study: Study) -> Ints:
+def usage(study: Study) -> Ints:
     """(annotators, labels): how often each gave each."""
     cells = study.annotator * study.n_labels + study.label
     return np.bincount(cells, minlength=study.n_annotators * study.n_labels).reshape(
@@ -121,12 +121,12 @@ def strangers(study: Study) -> list[Strangers]:
     """Those with the fewest answers first. A majority are no strangers."""
     if not 1 < study.n_annotators <= MOST or study.n_labels > MOST:
         return []
-    usage = _usage(study)
-    used, found = usage > 0, []
+    times = usage(study)
+    used, found = times > 0, []
     if len(sets := _connected(used.T @ used)) < 2:
         return []
-    for own in sorted(sets, key=lambda own: usage[:, own].sum()):
-        if len(own) > 1 and usage[:, own].sum() >= 3 * len(own) + 3:
+    for own in sorted(sets, key=lambda own: times[:, own].sum()):
+        if len(own) > 1 and times[:, own].sum() >= 3 * len(own) + 3:
             found.append(Strangers(np.flatnonzero(used[:, own].any(axis=1)).tolist(), own))
     return [own for own in found if 2 * len(own.who) <= study.n_annotators]
 

@@ -1,9 +1,9 @@
 """How one stage of guessing hands a question to the user."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from howsure.readers.options import NONE, ReadOptions
+from howsure.readers.options import ReadOptions
 
 
 class Unsure(Exception):
@@ -23,7 +23,8 @@ class Suspicion(NamedTuple):
     who: list[str]
     is_likely: bool = True
 
-    def asked(self, excluded: Sequence[str]) -> Unsure:
-        """Whoever was left out for another fault stays out."""
-        out, stay = (ReadOptions(exclude=[*excluded, *own]) for own in (self.who, [NONE]))
+    def asked(self, said: ReadOptions) -> Unsure:
+        """What was said of others stands."""
+        out = ReadOptions(exclude=[*(said.get("exclude") or ()), *self.who])
+        stay = ReadOptions(include=[*(said.get("include") or ()), *self.who])
         return Unsure(self.why, (out, stay) if self.is_likely else (stay, out))
