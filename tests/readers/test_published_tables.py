@@ -357,7 +357,7 @@ def test_bare_matrices_that_agree_row_by_row_are_annotators():
 def test_a_constant_in_a_bare_table_is_no_question():
     grades = synthetic(tuple("0123"), n_items=40)
     files = [
-        table([(401, 0, f"web-{item}", grades[item, who]) for item in ITEMS], f"{who}.txt", " ")
+        table([(401, 1, f"web-{item}", grades[item, who]) for item in ITEMS], f"{who}.txt", " ")
         for who in PEOPLE
     ]
     assert {(f"web-{item}", who): own for (item, who), own in grades.items()} in [

@@ -18,6 +18,7 @@ from howsure.readers.sheet import Sheet, column_of, spread
 
 KEY = "(key)"  # as a column: an entry's key in its object
 LIST = "(list)"  # as a column: which of several lists an entry came from
+NUMBER = "(number)"  # as a column: which of some numbered columns a row was made from
 SYSTEM = "system"  # as a column: whose columns a row was made from
 _BY_SYSTEM = f"{SYSTEM}="
 
@@ -40,7 +41,7 @@ def unfolded(sheet: Sheet, wanted: Sequence[str]) -> Sheet:
     while waiting:
         runs = numbered_runs(sheet)
         if slots := [name for name in waiting if name in runs]:
-            sheet = _from_slots(sheet, {name: runs[name] for name in slots})
+            sheet = _from_slots(sheet, {name: runs[name] for name in slots}, NUMBER)
         elif lists := [name for name in waiting if name in sheet]:
             # A list of values may run beside lists that are still inside the records.
             lists = [name for name in lists if "{" in sheet[name].values[-1][:2]] or lists
@@ -127,18 +128,17 @@ def _from_systems(sheet: Sheet, systems: Sequence[str]) -> Sheet:
     runs = defaultdict[str, dict[str, str]](dict)
     for name, (system, rest) in split.items():
         runs[rest or bare][system] = name
-    tall = _from_slots(sheet, runs)
-    slots = dict.fromkeys(system for run in runs.values() for system in run)
-    whose = Column.stacked([Column.constant(system, len(sheet)) for system in slots])
-    return tall.with_columns(tall.raw | {SYSTEM: whose})
+    return _from_slots(sheet, runs, SYSTEM)
 
 
-def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]]) -> Sheet:
+def _from_slots(sheet: Sheet, runs: dict[str, dict[str, str]], called: str) -> Sheet:
+    """`called` names the column that says which slot a row was."""
     slots = dict.fromkeys(slot for run in runs.values() for slot in run)
     new = {
         unnumbered(name): Column.stacked([sheet[run.get(slot, "")] for slot in slots])
         for name, run in runs.items()
     }
+    new[called] = Column.stacked([Column.constant(slot, len(sheet)) for slot in slots])
     hints = {unnumbered(n): sheet.hints.get(min(run.values()), "") for n, run in runs.items()}
     rest = sheet.but(*(name for run in runs.values() for name in run.values()))
     rows = np.tile(np.arange(len(sheet)), len(slots))

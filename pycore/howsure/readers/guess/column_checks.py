@@ -92,8 +92,8 @@ def _defaults(study: Study, labels: Floats) -> Faults:
         others = np.delete(labels, who, axis=0)
         usual, lately = (_share(others[:, own], last) for own in (before, run))
         own = (np.count_nonzero(line[before] == last) + 1) / (len(before) + 2)
-        again = np.mean(np.diff(line[before]) == 0)  # high where like items come in runs
-        if max(own, again, lately) ** len(run) < _BY_LUCK and lately < usual + 0.2:
+        again = _share(np.diff(others[:, before]), 0)  # high where like items come in runs
+        if np.nanmax([own, again, lately]) ** len(run) < _BY_LUCK and lately < usual + 0.2:
             why = f'gave "{study.labels[int(last)]}" to all of the last {len(run):,} items'
             yield len(run), who, f"{why}, which may be a default that was left standing"
 

@@ -27,7 +27,7 @@ from howsure.readers.guess.evidence import (
 from howsure.readers.guess.file_names import called
 from howsure.readers.guess.kinship import are_kin, common_names
 from howsure.readers.guess.nesting import view, views
-from howsure.readers.guess.profile import Profile
+from howsure.readers.guess.profile import ROW, Profile
 from howsure.readers.guess.said import Said, as_ranges, column, named_columns, resolved
 from howsure.readers.guess.scales import scale_of, share_within
 from howsure.readers.join import ids_by_text
@@ -148,6 +148,7 @@ class Family:
                 plans = dict.fromkeys(candidates(table, said | only))
                 found += [self._judged(table, own, said) for own in plans]
         found.sort(key=lambda candidate: candidate.weight)
+        found[:1] = [_with_ids(own, found) for own in found[:1]]
         repeated = [
             own for own in found[:3] if any("repeats" in o.settled_by for o in own.objections)
         ]
@@ -235,6 +236,17 @@ def _by_position(table: Profile, said: Mapping[str, Any]) -> ReadOptions:
         item, who = "21" if holds_people(table, table.columns[0]) else "12"
     roles: ReadOptions = {"item_column": [item], "annotator_column": who, "label_column": ["3"]}
     return roles | {"layout": "long"} if is_long else {}
+
+
+def _with_ids(best: Candidate, ranked: Sequence[Candidate]) -> Candidate:
+    """Rows that line up are better known by ids that say the same, which outlast a sorting."""
+    table = best.table
+    for other in ranked[:8] if best.plan.who == FILE and not best.plan.item_column else ():
+        key = other.plan.item_column
+        is_same = other.table is table and replace(best.plan, item_column=key) == other.plan
+        if key and is_same and len({*map(table.n_groups, (key, (ROW,), (*key, ROW)))}) == 1:
+            return best._replace(plan=other.plan)
+    return best
 
 
 def _varied(ranked: Sequence[Candidate]) -> list[Candidate]:

@@ -1,13 +1,14 @@
 """Where a column's cells overrule what its name suggests."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from howsure.readers import names
 from howsure.readers.guess.scales import agreement_across, share_within
+from howsure.readers.unfold import NUMBER
 
 if TYPE_CHECKING:
     from howsure.readers.guess.profile import Profile
@@ -15,14 +16,29 @@ if TYPE_CHECKING:
 Hints = Iterator[str | None]  # None stands for a column that may be anything
 
 _MATCHING = 0.3
+_UNITS = names.set_of("""interval trial segment frame epoch minute min bin window sentence utterance
+    clip slide photo stimulus""")
 _YES_OR_NO = {"true", "false", "yes", "no", "0", "1"}
 
 
 def hint_of(table: "Profile", name: str) -> str | None:
     """The first rule that speaks decides."""
     hint = names.hint(name)
-    rules = _signed, _answers, _identifies, _designed, _shown
+    rules = _numbered, _signed, _answers, _identifies, _designed, _shown
     return next((own for rule in rules for own in rule(table, name, hint)), hint)
+
+
+def _numbered(table: "Profile", name: str, hint: str | None) -> Hints:
+    """Where interval_1 to interval_20 are unfolded, the number helps to name the item."""
+    if name == NUMBER:
+        yield "part" if are_units(table.unfold) else "unused"
+    elif name in table.new and are_units(table.unfold) and not names.words(name)[1:]:
+        yield "label"
+
+
+def are_units(runs: Sequence[str]) -> bool:
+    """Whether numbered columns are named like the things judged, and not like what is asked."""
+    return bool(runs) and all("#" in own and _UNITS & {*names.words(own)[:1]} for own in runs)
 
 
 def _signed(table: "Profile", name: str, hint: str | None) -> Hints:

@@ -11,9 +11,10 @@ from howsure.data.cells import as_text, number, parsed
 from howsure.errors import InputError
 from howsure.readers import names
 from howsure.readers.guess.columns import ASKED, holds_people
+from howsure.readers.guess.hints import are_units
 from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.systems import systems_in
-from howsure.readers.plan import Names
+from howsure.readers.plan import FILE, Names
 from howsure.readers.unfold import (
     are_digits,
     are_voters,
@@ -153,8 +154,16 @@ def _slots(table: Profile) -> Iterator[Names]:
         whose = [name for name in runs if hints[name] in ("annotator", "person")]
         people = [name for name in runs if names_people(table, name)]
         others = [n for n in runs if n not in people and runs[n] in table.answer_like()]
-        if (answers and about) or (named and whose) or (people and others):
+        are_items = are_units([*runs]) and any(map(table.may_be_answers, runs.values()))
+        are_items = are_items and _has_rows_each(table)
+        if (answers and about) or (named and whose) or (people and others) or are_items:
             yield tuple(runs)
+
+
+def _has_rows_each(table: Profile) -> bool:
+    """Whether each annotator has several rows. With one each, the table is just transposed."""
+    who = next(iter(table.hinted("annotator")), FILE)
+    return table[who].n_distinct > 1 and table.n_groups((who, FILE)) <= len(table) / 2
 
 
 @remembered

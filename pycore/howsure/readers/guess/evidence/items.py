@@ -23,7 +23,7 @@ from howsure.readers.guess.scales import alike, is_generic
 from howsure.readers.guess.systems import systems_in
 from howsure.readers.join import ending_alike, first_spellings, number_of, stem_of
 from howsure.readers.plan import FILE, RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import LIST, SYSTEM, split_by_system, systems_among
+from howsure.readers.unfold import LIST, NUMBER, SYSTEM, split_by_system, systems_among
 
 _MOST_QUESTIONS = 20  # that a column is likely to name
 _ITEM_OR_QUESTION = names.set_of("question questionname task taskname tasktype")
@@ -63,9 +63,8 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield Objection(
         min(ranks, default=keys.UNLIKELY) / 20 * has_others + len(ranks) / 50, "", by_item
     )
-    for name in sorted(
-        plan.item_column, key=lambda name: (not keys.is_part(table, name), -table[name].n_distinct)
-    )[1:]:
+    given = (name for name in plan.item_column if name != NUMBER)
+    for name in sorted(given, key=lambda n: (not keys.is_part(table, n), -table[n].n_distinct))[1:]:
         if not keys.is_part(table, name):
             why = f'"{name}" may be a part of the item, or say which question a row answers.'
             yield Objection(DOUBT, why, ("item_column", "question_column"))

@@ -15,10 +15,12 @@ from howsure.readers.guess.evidence.objection import (
     DOUBT,
     LABELS,
     Objection,
+    may_be_items,
     pool_agreement,
     unit_of,
 )
 from howsure.readers.guess.groups import grid_questions, grids, misnamed_groups
+from howsure.readers.guess.hints import are_units
 from howsure.readers.guess.nesting import holds_votes, views
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.questions import question_columns
@@ -149,7 +151,10 @@ def _leaves_nothing_folded(table: Profile, plan: TablePlan) -> Iterator[Objectio
             continue
         why = f"{quoted(last, 3)} may hold several judgments in a row."
         has_people = any(name in inner.new for name in (*inner.hinted("annotator", "person"), KEY))
-        if "#" not in last[0]:
+        if are_units(last):
+            if plan.layout in ROW_PER_JUDGMENT and not {*plan.labels} <= {*inner.columns}:
+                yield Objection(DOUBT, may_be_items(last), ("unfold", *LABELS))
+        elif "#" not in last[0]:
             if has_people or any(name in table.sheet and holds_votes(table, name) for name in last):
                 yield Objection(DOUBT + 2, why, ("unfold", *LABELS))
         elif has_people or plan.layout not in ROW_PER_JUDGMENT:

@@ -1,8 +1,10 @@
 """What the five kinds of evidence share."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from howsure.data.cells import quoted
 from howsure.readers.guess.candidates import possible_annotators
 from howsure.readers.guess.profile import ROW, Profile, remembered
 from howsure.readers.guess.scales import agreement_across
@@ -27,6 +29,10 @@ def unit_of(table: Profile, plan: TablePlan) -> Names:
     is_shared = FILE in (plan.who, plan.question_column) or not table.has_files
     item = plan.item_column or ((ROW,) if is_shared else (ROW, FILE))
     return (*item, plan.question_column) if plan.question_column else item
+
+
+def may_be_items(runs: Sequence[str]) -> str:
+    return f"The columns {quoted(runs, 3)} may each be an item, or each a question."
 
 
 def are_few(lost: int, of: int) -> bool:

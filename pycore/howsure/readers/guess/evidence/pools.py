@@ -20,16 +20,25 @@ from howsure.readers.guess.evidence.objection import (
     DOUBT,
     LABELS,
     Objection,
+    may_be_items,
     own_headers,
     pool_agreement,
     unit_of,
 )
 from howsure.readers.guess.groups import grids, is_survey
+from howsure.readers.guess.hints import are_units
 from howsure.readers.guess.profile import Profile, remembered
 from howsure.readers.guess.questions import one_hot
 from howsure.readers.guess.scales import by_scale, is_generic
 from howsure.readers.plan import RECORD, ROW_PER_JUDGMENT, Names, TablePlan
-from howsure.readers.unfold import are_digits, are_voters, entries_in, key_of_pairs, systems_among
+from howsure.readers.unfold import (
+    NUMBER,
+    are_digits,
+    are_voters,
+    entries_in,
+    key_of_pairs,
+    systems_among,
+)
 
 
 def pools_one_question(table: Profile, plan: TablePlan) -> Iterator[Objection]:
@@ -94,6 +103,9 @@ def _unfolds_judgments(table: Profile, outer: Profile, plan: TablePlan) -> Itera
         yield Objection(DOUBT + 5, why, settled_by)
     elif systems_among(table.unfold):
         return
+    elif are_units(table.unfold):
+        is_sound = NUMBER in plan.item_column and table.paired(unit_of(table, plan))
+        yield Objection(DOUBT + (-0.5 if is_sound else 5), may_be_items(table.unfold), settled_by)
     elif "#" in table.unfold[0]:
         runs = [tuple(own.values()) for name, own in outer.runs.items() if name in table.unfold]
         answers = [own for own in runs if set(own) <= set(outer.answer_like())]
