@@ -201,6 +201,25 @@ def test_a_watched_folder_is_asked_about_and_resumed_with_its_work(visitor, host
     expect(visitor.main).to_contain_text("59 items to decide")
 
 
+def test_a_watched_sheet_does_not_pass_over_a_new_coder(visitor, host):
+    visitor.page.add_init_script("showDirectoryPicker = () => navigator.storage.getDirectory()")
+    visitor.page.goto(host.url)
+
+    def write(*coders):  # of unknown names, over numbers, and so asked about
+        rows = (
+            [i, *(i % 2 ^ ((i + 3 * j) % 11 == 0) for j in range(len(coders)))] for i in range(40)
+        )
+        lines = (",".join(map(str, row)) for row in (["id", *coders], *rows))
+        put(visitor, "sheet.csv", "\n".join(lines))
+
+    for coders in ("Tove", "Ngozi"), ("Tove", "Ngozi", "Anouk"):
+        write(*coders)
+        if not coders[2:]:
+            visitor.button("Watch a folder").click()
+            visitor.button("Read it this way").click()
+        expect(visitor.stat("Annotators")).to_have_text(str(len(coders)))
+
+
 def test_a_watched_folder_survives_a_half_written_file(visitor, host):
     visitor.page.add_init_script("showDirectoryPicker = () => navigator.storage.getDirectory()")
     visitor.page.goto(host.url)

@@ -18,9 +18,9 @@ def holding(*files):
     return session
 
 
-def contents(team, **options):
-    answers = synthetic(people=team)
-    rows = ((*key, own, own[::-1]) for key, own in answers.items())
+def contents(team, seed=0, **options):
+    answers = synthetic(people=("ana", "ben", "cho", "gpt-4o", "llama-3"), seed=seed)
+    rows = ((*key, own, own[::-1]) for key, own in answers.items() if key[1] in team)
     file = table([("item", "annotator", "tone", "stance"), *rows])
     return [Contents.of(study) for study in howsure.read(file, **options).studies]
 
@@ -48,6 +48,14 @@ def contents(team, **options):
 def test_what_added_files_brought(before, added, told):
     found = changes(holding(), contents(before), contents(before + added), None, *ONE_MORE)
     assert found == ["The files were added.", *told]
+
+
+def test_a_corrected_file_is_not_said_to_add_nothing():
+    team = ("ana", "ben", "cho")
+    found = changes(holding(), contents(team), contents(team, seed=1), None, *ONE_MORE)
+    assert found[1:] == ["In each question, some answers changed."]
+    found = changes(holding(), contents(team), contents(team[:2]), None, *ONE_MORE)
+    assert '"cho" no longer counts.' in found
 
 
 def test_added_gold_is_counted():

@@ -256,3 +256,27 @@ def test_neither_it_nor_a_file_beside_it_is_ever_written_over(cli, tmp_path, com
             in cli(*command.split(), saved, week2, "--out", out, "--force").stderr
         )
         assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "week2.csv"])
+def test_a_coder_who_joins_the_sheet_is_not_passed_over(tmp_path, name):
+    team = "ana", "ben", "cho", "dan"
+    answers, chosen = files.synthetic(n_items=40, people=team), list(team[:3])
+    first = write_csv(tmp_path / "sheet.csv", files.wide_rows(answers, chosen)[:21])
+    howsure.save(first, tmp_path / "s.howsure", label_column=chosen)
+    header, *rows = files.wide_rows(answers, team)
+    (tmp_path / "new").mkdir()
+    later = write_csv(tmp_path / "new" / name, [header, *rows[20 * (name != first.name) :]])
+    assert howsure.read([tmp_path / "s.howsure", later]).study().annotators == team
+
+
+def test_an_earlier_merge_does_not_keep_the_mended_file_from_being_offered(tmp_path):
+    answers = files.synthetic(n_items=40)
+    hedged = answers | {key: f"{answers[key]}?" for key in list(answers)[::7]}
+    first = write_csv(tmp_path / "sheet.csv", files.wide_rows(hedged))
+    merges = {f"{label}?": label for label in files.WORDS}
+    howsure.save(first, study := tmp_path / "s.howsure", merge=merges)
+    write_csv(first, files.wide_rows(answers))
+    replacing, *_ = files.offers([study, first], "a corrected version")
+    assert replacing == {"only_for": {"sheet.csv": {"treat_as": "nothing"}}}
+    assert files.one([study, first], **replacing) == answers

@@ -367,3 +367,55 @@ def test_a_copy_is_caught_by_any_one_question():
 def test_a_batch_may_have_examples_or_practice_in_its_name(name):
     header, *rows = long_rows(ANSWERS)
     assert one([table([header, *rows[:60]], f"{name}.csv"), table([header, *rows[60:]])]) == ANSWERS
+
+
+def mended(n):
+    keys = [key for key in ANSWERS if key[1] == "ben"][:n]
+    return ANSWERS | {key: WORDS[WORDS.index(ANSWERS[key]) - 1] for key in keys}
+
+
+WRITERS = [wide_rows, long_rows, lambda own: [row[1:] for row in wide_rows(own)]]
+LATER = ["w (2).csv", "w_v2.csv", "w_final.csv"]
+
+
+@pytest.mark.parametrize("name", LATER)
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_teams_table_with_a_mended_cell_takes_the_place_of_the_old(write, name):
+    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(1)), name)
+    assert by_question([old, new]) == by_question(new)
+    assert f"w.csv gave way to {name}" in " ".join(checked_read([old, new]).receipt.sentences())
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_teams_table_that_grew_counts_once(write):
+    old, new = table(write(ANSWERS)[:25], "w.csv"), table(write(ANSWERS), "w (2).csv")
+    assert by_question([old, new]) == by_question(new)
+
+
+@pytest.mark.parametrize("name", LATER)
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_teams_table_with_many_changes_is_asked_about(write, name):
+    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(12)), name)
+    found = offered([old, new], "a corrected version")
+    assert found[:2] == [by_question(new), by_question(old)]
+
+
+def test_a_column_that_was_mended_throughout_is_known_for_an_edition():
+    typed = {key: own[:3] if key[1] == "ben" else own for key, own in ANSWERS.items()}
+    files = [table(wide_rows(typed), "w.csv"), table(wide_rows(ANSWERS), "w (2).csv")]
+    assert offered(files, "a corrected version")[0] == {"label": ANSWERS}
+
+
+def test_other_items_or_other_people_under_the_same_name_are_no_edition():
+    header, *rows = long_rows(ANSWERS)
+    for is_first in (lambda row: row[0] < "s20"), (lambda row: row[1] == "ana"):
+        parts = ([row for row in rows if is_first(row) == side] for side in (True, False))
+        files = map(table, ([header, *own] for own in parts), ("w.csv", "w (2).csv"))
+        assert one(list(files)) == ANSWERS
+
+
+def test_two_files_of_one_name_that_hardly_differ_may_be_one_persons():
+    files = [table(own_rows(ANSWERS, "ben"), "coding.csv")]
+    files.append(table(own_rows(mended(1), "ben"), "coding (1).csv"))
+    teams = (checked_read(files, **own).study() for own in offers(files, "a corrected version"))
+    assert [own.n_annotators for own in teams] == [1, 1, 2]

@@ -1,8 +1,8 @@
 // "Watch a folder": follow an annotation tool's output, and refit when it changes.
 import { signal } from "@preact/signals";
-import type { HeldFile, Problem } from "../python/client";
+import { ask, type HeldFile, type Problem } from "../python/client";
 import { byPath, checkCount, type Placed, take, unreadable } from "./intake";
-import { edited } from "./source";
+import { edited, request, type Source } from "./source";
 import { failed, failure, load, study, updating, wanted } from "./study";
 
 declare global {
@@ -71,11 +71,18 @@ function poller(folder: FileSystemDirectoryHandle): () => Promise<Partial<Watch>
     if (changing && waited < MOST_POLLS_WAITED) return undefined;
 
     const files = await take(placed);
+    const before = study.value?.lineage === lineage ? wanted.value : undefined;
+    const reading =
+      before &&
+      (await ask<Source["reading"] | null>(
+        request("project.reading_for", { source: before, files }),
+      ));
     if (followed !== folder) return undefined;
     const source =
       (study.value?.lineage === lineage && wanted.value) || (await edited("opened", { files: [] }));
     const next = {
       ...source,
+      reading: reading ?? source.reading,
       files: [...files, ...source.files.filter((own) => !isFromFolder(own))],
     };
     // Undo is for the user's own changes, and cannot take a file out of the folder.

@@ -16,7 +16,7 @@ from howsure.data.population import drawn_from
 from howsure.errors import InputError
 from howsure.project import saved
 from howsure.project.model import Audit, Project, Work
-from howsure.project.reading import read_files
+from howsure.project.reading import read_files, reading_beside
 from howsure.project.sample import extended
 from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
@@ -162,7 +162,8 @@ def _with_labels(project: Project[File], files: Sequence[File]) -> Project[File]
         is_later = file.name in earlier or any(file.name == own.name for own in kin)
         held.append(_renamed(file, Project(tuple(kin))) if is_later else file)
         kin.append(held[-1])
-    return replace(project, files=tuple(held))
+    reading = reading_beside(project, held[len(project.files) :])
+    return replace(project, files=tuple(held), reading=reading)
 
 
 def _read_again(project: Project[File], file: File) -> Project[File]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from howsure.data.cells import GAP_SIGNS, fold, quoted, tidy
+from howsure.data.cells import GAP_SIGNS, fold, number, quoted, tidy
 from howsure.data.population import drawn_from, population_of
-from howsure.data.scales import is_fine
+from howsure.data.scales import MAX_SCALE_POINTS
 from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.readers import names
@@ -123,7 +123,8 @@ def _added(
         notes.append(f"{len(given) - len(gold):,} more are for items that are not in the study.")
     if unused := sorted(set().union(*gold.values()) - choices_of(study)):
         _check_unused(unused, gold, study, source)
-        notes += [f"No annotator chose the known label {quoted(unused)}."] * (not is_fine(study))
+        is_fine = study.n_labels > MAX_SCALE_POINTS and None not in map(number, unused)
+        notes += [f"No annotator chose the known label {quoted(unused)}."] * (not is_fine)
     known = {item: label_of(choices) for item, choices in gold.items()}
     audited = study.audited | ({restored.get(item, item) for item in drawn} & known.keys())
     study = _with_labels(study, set(gold.values()), source)

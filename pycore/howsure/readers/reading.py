@@ -37,20 +37,22 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     if isinstance(source, Dataset):
         dataset = _read_again(source, options)
     else:
-        dataset = read_pinned(source, options, None)
+        dataset = read_pinned(source, options, None, {})
     for sheet in side_sheets("decisions", options):
         dataset = with_decisions(dataset, decisions_in(sheet, dataset, options.get("question")))
     return dataset
 
 
-def read_pinned(source: Source, options: ReadOptions, pinned: Pinned | None) -> Dataset:
+def read_pinned(
+    source: Source, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any]
+) -> Dataset:
     options = checked(options)
     is_same = pinned and all(
         options.get(n) == pinned.options.get(n) for n in ("header", "encoding")
     )
     opened = open_source(source, options, pinned.tables if pinned and is_same else ())
     progress.report("Finding the columns", 0)
-    return guess(opened, options, pinned)
+    return guess(opened, options, pinned, kept)
 
 
 def bare_previews(source: Source, options: Mapping[str, Any]) -> list[Preview]:

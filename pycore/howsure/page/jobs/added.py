@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from zlib import crc32
 
 from howsure.data.cells import number, quoted
 from howsure.data.scales import MAX_SCALE_POINTS
@@ -28,6 +29,7 @@ class Contents:
     gold: int
     fields: tuple[str, ...]
     attributes: tuple[str, ...]
+    checksum: int  # of the answers
 
     @classmethod
     def of(cls, study: Study) -> "Contents":
@@ -35,8 +37,9 @@ class Contents:
         people = tuple(name for name in study.annotators if name not in machines)
         sizes = study.n_items, study.n_judgments
         facts = tuple(study.fields), tuple(study.attributes)
+        team, checksum = (people, machines), crc32(study.label.tobytes())
         return cls(
-            str(study.question), *sizes, study.labels, people, machines, len(study.gold), *facts
+            str(study.question), *sizes, study.labels, *team, len(study.gold), *facts, checksum
         )
 
 
@@ -116,6 +119,8 @@ def _newcomers(before: list[Contents], now: list[Contents]) -> Iterator[str]:
         yield f"{count(len(people), 'annotator is', 'annotators are')} new: {quoted(people)}."
     if models := dict.fromkeys(n for own in now for n in own.machines if n not in known):
         yield f"{count(len(models), 'model is', 'models are')} new: {quoted(models)}."
+    if gone := known.difference(*((*own.annotators, *own.machines) for own in now)):
+        yield f"{quoted(sorted(gone))} no longer {'count' if len(gone) > 1 else 'counts'}."
     if people and before[0].machines and not before[0].annotators:
         yield "The models now stay out of the figures, and are tested under Judges."
 
@@ -147,6 +152,9 @@ def _changes(was: Contents | None, now: Contents) -> Iterator[str]:
     ):
         if old != new:
             yield f"{what} went from {old:,} to {new:,}"
+    is_same = (was.judgments, was.annotators) == (now.judgments, now.annotators)
+    if is_same and was.checksum != now.checksum:
+        yield "some answers changed"
     for whom, had, has in (
         ("items", was.fields, now.fields),
         ("annotators", was.attributes, now.attributes),

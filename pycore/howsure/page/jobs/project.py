@@ -2,11 +2,13 @@
 
 import base64
 from dataclasses import dataclass, replace
+from typing import Any
 
 from howsure.page.fields import typed
 from howsure.page.session import Session, Source
 from howsure.project import intake, saved
 from howsure.project.model import Project, Settings
+from howsure.project.reading import reading_beside
 from howsure.readers import File
 from howsure.workflows.save import checked_settings
 
@@ -28,6 +30,12 @@ def opened(session: Session, files: list[int]) -> Project[Handed]:
 def added(session: Session, source: Source, files: list[int]) -> Project[Handed]:
     given = [session.files[file_id] for file_id in files]
     return _handed(session, intake.with_files(_shown(session, source), given))
+
+
+def reading_for(session: Session, source: Source, files: list[int]) -> dict[str, Any] | None:
+    """For a watched folder's new files. Nothing, where the reading stays as it is."""
+    reading = reading_beside(session.project(source), [session.files[own] for own in files])
+    return None if reading == source.reading else reading
 
 
 def known_answers(session: Session, source: Source, file: int) -> Project[Handed]:

@@ -3,7 +3,7 @@
     tables, families   which tables hold labels, and which belong together by their `kinship`
     file_names         whose each file is, and which part of the work it holds
     file_people        whether each file is a person, and another than the rest
-    versions           whether one file takes the place of another
+    editions, versions whether a file takes the place of another: by its cells, or by its answers
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
@@ -48,7 +48,7 @@ from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.guess.versions import check_versions, without_merged
 from howsure.readers.join import join
-from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of
+from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of, without
 from howsure.readers.plan import Pinned, Plan, TablePlan
 from howsure.readers.receipt import Dataset
 from howsure.readers.reshape import Part
@@ -65,8 +65,13 @@ class Proposal(NamedTuple):
     reasons: tuple[str, ...] = ()  # for leaving someone out, which the question did not give
 
 
-def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> Dataset:
-    """The one reading that is clearly right. Otherwise `AmbiguousReading` has the likeliest."""
+def guess(
+    opened: Opened, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any]
+) -> Dataset:
+    """The one reading that is clearly right. Otherwise `AmbiguousReading` has the likeliest.
+
+    Of the options, those `kept` from before may lapse, and so stand in no reading's way.
+    """
     tables = Tables(opened, options, pinned)
     if pinned and pinned.annotators and tables.pins.is_whole:
         plans = tuple(tables.pins.tables[n].plan for n in range(len(opened.sheets)))
@@ -79,7 +84,7 @@ def guess(opened: Opened, options: ReadOptions, pinned: Pinned | None = None) ->
         return _attempt(tables, options, {}).dataset
     except Unsure as unsure:
         faults: list[InputError] = []
-        found = _distinct(_settled(tables, options, {}, unsure, faults))
+        found = _distinct(_settled(tables, options, {}, unsure, faults, kept))
         if readings := list(map(_reading, islice(found, MOST_READINGS))):
             raise AmbiguousReading(unsure.why, readings) from None
         raise next(iter(faults), InputError(unsure.why)) from None
@@ -93,19 +98,29 @@ def _reading(proposal: Proposal) -> Reading:
 
 
 def _settled(
-    tables: Tables, said: ReadOptions, chosen: ReadOptions, unsure: Unsure, faults: list[InputError]
+    tables: Tables,
+    said: ReadOptions,
+    chosen: ReadOptions,
+    unsure: Unsure,
+    faults: list[InputError],
+    kept: Mapping[str, Any],
 ) -> Iterator[Proposal]:
     """Each choice with its likeliest sequel first, and only then the sequels' alternatives."""
 
-    def following(choice: ReadOptions) -> Iterator[Proposal]:
+    def following(choice: ReadOptions, said: ReadOptions = said) -> Iterator[Proposal]:
         if (more := combined(chosen, choice)) == chosen:
             return
         try:
             yield _attempt(tables, said, more)
         except Unsure as further:
             why = [further.why] * any("include" in own for own in further.choices)
-            for own in _settled(tables, said, more, further, faults):
+            for own in _settled(tables, said, more, further, faults, kept):
                 yield own._replace(reasons=(*why, *own.reasons))
+        except Unmatched as fault:
+            fewer = combined(without(said, fault.option, fault.names))
+            if fewer != said and without(kept, fault.option, fault.names) != kept:
+                yield from following(choice, fewer)
+            faults.append(fault)
         except InputError as fault:
             faults.append(fault)
 

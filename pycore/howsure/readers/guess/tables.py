@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.describe import flag_column
+from howsure.readers.guess.editions import check_editions, editions
 from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
 from howsure.readers.guess.file_names import called
 from howsure.readers.guess.keys import check_blocks, check_key
@@ -79,6 +81,7 @@ class Attempt:
         for n, sheet in enumerate(tables.flat):
             if isinstance(sheet, NoLabels):
                 self._pass_over(n, sheet)
+        self._replaced = self._earlier_editions()
         self.pinned = self._pinned()
         self._families = families = self._sorted_by_name()
         self._is_alone = not self.pinned and not families[1:]
@@ -98,6 +101,32 @@ class Attempt:
         self._match_items()
         self._match_questions()
 
+    def _earlier_editions(self) -> set[Sheet]:
+        """The tables that a later edition takes the place of."""
+
+        def is_ones(sheet: Sheet) -> bool:
+            (family,) = self._tables.families([sheet])
+            said = {n: own for n, own in self.said_of(sheet).items() if n in OF_COLUMNS}
+            with suppress(InputError):
+                ranked = family.ranked(combined(said)) or family.ranked({})
+                return all(own.plan.who == FILE for own in ranked[:1])
+            return True
+
+        def is_open(sheet: Sheet) -> bool:
+            n, own = self._place[sheet], self._own(sheet)
+            is_aside = n in self._opened.gold or n in self._opened.annotators
+            return not is_aside and own.keys().isdisjoint({"treat_as", "called", "item_set"})
+
+        found = [
+            own
+            for own in editions(list(filter(is_open, self._place)), is_ones)
+            if self._place[own.new] not in self.pins.tables or own.is_plain
+        ]
+        check_editions(found, self._name)
+        for own in found:
+            self.unread[self._place[own.old]] = f"{own.old.name} gave way to {own.new.name}."
+        return {own.old for own in found}
+
     def _pinned(self) -> dict[Sheet, TablePlan]:
         """Saved plans, which also serve next week's tables with the same columns."""
         pins = self.pins.tables
@@ -109,6 +138,7 @@ class Attempt:
                 plans[sheet] = replace(
                     plans[kin[-1]], called=called([*kin, sheet])[-1], item_set=""
                 )
+        plans = {sheet: plan for sheet, plan in plans.items() if sheet not in self._replaced}
         for sheet, plan in plans.items():
             if plan.treat_as == "gold":
                 self.gold.append(sheet)
@@ -126,7 +156,7 @@ class Attempt:
         }
         by_options = defaultdict(list)
         for sheet, n in self._place.items():
-            if sheet in self.pinned:
+            if sheet in self.pinned or sheet in self._replaced:
                 continue
             use, why = uses.get(sheet, ("annotator", ""))
             own = self._own(sheet)

@@ -22,7 +22,7 @@ from howsure.wording import count
 
 _MOSTLY = 0.8  # of a table's answers, given again in the other
 _MOST_CHANGED = 0.4  # of those. With more, the same ids may stand for other items.
-_HASH = r"\b[0-9a-f]{8}\b"  # with which Label Studio ends an export's name
+HASH = r"\b[0-9a-f]{8}\b"  # with which Label Studio ends an export's name
 _MARKS = names.AGES | {"v"}
 
 
@@ -56,11 +56,8 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
     wholes = {places(own) for own in doubtful if len(places(own)) > 1}
     found = [own for own in found if own in doubtful or places(own) in wholes]
     oldest_first = [_old_and_new(own, sheets) for own in found]
-    uses = [("nothing", [own[end] for own in oldest_first]) for end in (0, -1)]
-    uses += [("annotator", [own.earlier for own in found])]
-    choices: list[ReadOptions] = [
-        {"only_for": {called[n]: {"treat_as": use} for n in own}} for use, own in uses
-    ]
+    olds, news = ([called[own[end]] for own in oldest_first] for end in (0, -1))
+    choices = which_count(olds, news, [called[own.earlier] for own in found])
     pairs = [(sheets[own.earlier], sheets[own.later]) for own in found]
     tables = {called[n]: parts[called[n]] for own in found for n in own[:2]}
     if all(own.plan.who == FILE for own in tables.values()) and all(starmap(_may_be_two, pairs)):
@@ -74,11 +71,20 @@ def check_versions(judgments: Judgments, parts: Mapping[str, Part], options: Rea
         for verb, n in (("changes", changed), ("lacks", lacking))
         if n
     )
-    raise Unsure(
-        f"{quoted([called[later]])} repeats the earlier {quoted([called[earlier]])}, but "
-        f"{' and '.join(how)}. Does a corrected version replace the other, or do both count?",
-        choices,
+    raise Unsure(is_it_corrected(called[later], called[earlier], " and ".join(how)), choices)
+
+
+def is_it_corrected(later: str, earlier: str, how: str) -> str:
+    return (
+        f"{quoted([later])} repeats the earlier {quoted([earlier])}, but {how}. "
+        "Does a corrected version replace the other, or do both count?"
     )
+
+
+def which_count(olds: list[str], news: list[str], firsts: list[str]) -> list[ReadOptions]:
+    """The new tables alone, the old ones alone, or both."""
+    uses = ("nothing", olds), ("nothing", news), ("annotator", firsts)
+    return [{"only_for": {name: {"treat_as": use} for name in own}} for use, own in uses]
 
 
 def without_merged(parts: Mapping[str, Part]) -> Iterator[ReadOptions]:
@@ -106,27 +112,27 @@ def _may_be_two(one: Sheet, other: Sheet) -> bool:
 def _old_and_new(overlap: _Overlap, sheets: Sequence[Sheet]) -> list[int]:
     """The one that the other repeats is the old one. If each does, their names tell."""
     pair = [overlap.earlier, overlap.later]
-    if _rise(sheets[overlap.earlier], sheets[overlap.later]) < 0:
+    if rise(sheets[overlap.earlier], sheets[overlap.later]) < 0:
         pair.reverse()
     return sorted(pair, key=lambda n: n not in overlap.within)
 
 
 def _is_doubtful(overlap: _Overlap, earlier: Sheet, later: Sheet) -> bool:
     """Whether the later one takes answers out, or changes some and may not be the later at all."""
-    rise = _rise(earlier, later)
-    is_patch = overlap.earlier not in overlap.within and rise >= 0
+    newer = rise(earlier, later)
+    is_patch = overlap.earlier not in overlap.within and newer >= 0
     if is_patch or overlap.changed > _MOST_CHANGED * overlap.shared:
         return False
     # A tool's running export, under a new name, loses a withdrawn answer now and then.
     is_meant = earlier.stem == later.stem or not are_few(overlap.lacking, overlap.size)
     if overlap.lacking and is_meant:
         return True
-    if rise > 0:  # many changes, as after a discussion, make both versions worth a look
+    if newer > 0:  # many changes, as after a discussion, make both versions worth a look
         return not are_few(overlap.changed, overlap.size)
-    return bool(overlap.changed) and (rise < 0 or not _are_in_order(earlier, later))
+    return bool(overlap.changed) and (newer < 0 or not are_in_order(earlier, later))
 
 
-def _rise(earlier: Sheet, later: Sheet) -> int:
+def rise(earlier: Sheet, later: Sheet) -> int:
     """By how much the later one is named newer. Within one series, its number says more."""
     (series, before), (other, after) = _series(earlier), _series(later)
     steps = [new - old for old, new in zip(before, after, strict=False) if new != old]
@@ -135,7 +141,7 @@ def _rise(earlier: Sheet, later: Sheet) -> int:
     return names.age(later.origin.path) - names.age(earlier.origin.path)
 
 
-def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
+def are_in_order(earlier: Sheet, later: Sheet) -> bool:
     """By the user's word, by their numbers, or by the dates that tools put in their names."""
     if earlier.stem == later.stem and len(earlier.name) > len(later.name):
         return False  # as "ana (1).csv" before ana.csv, where the alphabet puts it
@@ -147,7 +153,7 @@ def _are_in_order(earlier: Sheet, later: Sheet) -> bool:
 
 def _series(sheet: Sheet) -> tuple[list[str], list[int]]:
     """The words that all its versions share, and its numbers."""
-    words = names.words(re.sub(_HASH, "", " ".join(map(names.stem, sheet.origin.path))))
+    words = names.words(re.sub(HASH, "", " ".join(map(names.stem, sheet.origin.path))))
     spelled = [word for word in words if word.isalpha() and word not in _MARKS]
     return spelled, [int(word) for word in words if word.isdecimal()]
 
