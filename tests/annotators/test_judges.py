@@ -394,3 +394,16 @@ def test_a_large_domain_with_hardly_a_label_leaves_no_estimate():
             item = {"item": f"{domain}{i}", "domain": domain, "label": str(label)}
             rows += [item | {"rater": who} for who in ("gpt-4o", "ana")[: 1 + (i < labelled)]]
     assert overall(rows, "toxic")["estimate"] is None
+
+
+def test_a_judge_that_wins_often_and_misses_far_is_shown_its_misses():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, 5, size=(300, 1))
+    people = (truth + rng.choice([-1, 0, 0, 1], (300, 4))).clip(1, 5)
+    judge = np.where(rng.random(300) < 0.85, truth[:, 0], np.where(truth[:, 0] > 3, 1, 5))
+    found = howsure.judge(study(people, judge), level="interval")
+    (row,) = found.judges.rows()
+    misses = [np.sqrt(np.mean((people - own) ** 2)) for own in (judge[:, None], people.mean())]
+    assert [row["miss"], row["baseline_miss"]] == pytest.approx(misses)
+    assert row["verdict"] == "Not clearly above the baseline"
+    assert any(f"{misses[0]:.3g} away" in note for note in found.notes)

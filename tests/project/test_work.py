@@ -269,3 +269,12 @@ def test_giving_every_file_again_brings_back_none_that_was_left_out(tmp_path):
     howsure.save(own, tmp_path / "s.howsure", only_for={"cho.csv": {"treat_as": "nothing"}})
     assert howsure.read([tmp_path / "s.howsure", *own]).study().annotators == ("ana", "ben")
     assert howsure.read([tmp_path / "s.howsure", own[-1]]).study().annotators == files.PEOPLE
+
+
+def test_an_unfinished_audit_keeps_its_warning_when_the_study_grows(tmp_path):
+    labels = weeks(tmp_path)
+    howsure.write(howsure.audit(labels[0], size=20), tmp_path / "audit.csv")
+    howsure.save([*labels, filled(tmp_path / "audit.csv", "neutral", 8)], tmp_path / "s.howsure")
+    audit = howsure.analyze(tmp_path / "s.howsure").summary.audit
+    assert "10 of the new ones" in audit.reading and "12 of the earlier ones" in audit.reading
+    assert audit.notes[0].startswith("12 rows are still blank")

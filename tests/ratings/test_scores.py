@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from statistics import median_low
 
@@ -145,3 +146,12 @@ def test_the_gap_between_teams_that_share_no_item_may_be_their_severity():
     ]
     for row in howsure.analyze(rows, level="interval").annotators.rows():
         assert row["severity_low"] < 0.5 - int(row["annotator"][1]) < row["severity_high"]
+
+
+def test_scores_are_set_beside_known_ratings():
+    rows = ratings(101, careful, careful, careful)
+    scores = np.array(howsure.analyze(rows, level="interval").labels["score"])
+    gold = {item: round(score) - 7 for item, score in enumerate(scores[:30])}
+    said = howsure.analyze(rows, level="interval", gold=gold).overview.expected_wrong
+    (miss,) = re.findall(r"On the 30 items with a known rating, .* miss it by ([\d.]+)", said)
+    assert float(miss) == pytest.approx(7, abs=0.2) and said.endswith("high.")

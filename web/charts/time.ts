@@ -5,6 +5,8 @@ import type { Period, Stint, Timeline } from "../python/answers";
 import { type Canvas, type Chart, nameAxis } from "./chart";
 
 const MOST_NAMED = 4;
+/** Fewer judgments than this give a point that is mostly noise. */
+export const FEWEST_DRAWN = 10;
 
 function frame({ width }: Canvas, periods: Period[], label: string): PlotOptions {
   const axis = nameAxis(
@@ -85,6 +87,7 @@ export const peopleOverTime = (
   draw(canvas): PlotOptions {
     const { Plot, palette } = canvas;
     const x = (row: Stint): number => periods.findIndex(({ period }) => period === row.period);
+    const drawn = rows.filter((row) => row.judgments >= FEWEST_DRAWN);
     const marked = rows.filter((row) => changed.includes(row.annotator));
     const last =
       changed.length > MOST_NAMED
@@ -104,8 +107,8 @@ export const peopleOverTime = (
       y: { ...base.y, tickFormat: y === "accuracy" ? "%" : undefined },
       marks: [
         Plot.gridY({ ticks: 5, stroke: palette.line, strokeOpacity: 1 }),
-        Plot.line(rows, { x, y, z: "annotator", stroke: palette.muted, strokeOpacity: 0.35 }),
-        Plot.dot(rows, { x, y, r: 2, fill: palette.muted, fillOpacity: 0.35 }),
+        Plot.line(drawn, { x, y, z: "annotator", stroke: palette.muted, strokeOpacity: 0.35 }),
+        Plot.dot(drawn, { x, y, r: 2, fill: palette.muted, fillOpacity: 0.35 }),
         Plot.line(marked, { x, y, z: "annotator", stroke: palette.bad, strokeWidth: 2.5 }),
         Plot.text(last, {
           x,

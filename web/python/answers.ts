@@ -257,6 +257,7 @@ export interface Contents {
   gold: number;
   fields: string[];
   attributes: string[];
+  checksum: number;
 }
 
 export interface Contest {
@@ -434,7 +435,6 @@ export interface Items {
 export interface Judge {
   winning_rate: number | null;
   advantage: number | null;
-  baseline_advantage: number | null;
   agreement: number | null;
   agreement_low: number | null;
   agreement_high: number | null;

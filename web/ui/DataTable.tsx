@@ -22,6 +22,8 @@ export interface TableProps<Row> {
   marked?(row: Row): boolean;
   /** How many rows show at first. */
   limit?: number;
+  /** Its columns are read downwards, so a phone scrolls it and makes no cards. */
+  addsUp?: boolean;
 }
 
 const sortFor = formPerStudy<{ by?: { title: string; direction: 1 | -1 } }>({});
@@ -42,7 +44,9 @@ export function DataTable<Row>(props: TableProps<Row>): JSX.Element {
 
   // A marked row is the point of its table, so it is never left for "Show more".
   const shown = Math.max(limit, props.marked ? rows.findIndex(props.marked) + 1 : 0);
-  const isWide = columns.length > FITS_A_PHONE || columns.some(({ kind }) => kind === "prose");
+  const isWide =
+    !props.addsUp &&
+    (columns.length > FITS_A_PHONE || columns.some(({ kind }) => kind === "prose"));
 
   // A phone shows a wide table as cards, with no header to click.
   const sortable = columns.filter(({ sortBy }) => sortBy);

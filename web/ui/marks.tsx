@@ -62,7 +62,7 @@ export function WarmUpMeter({ warmUp }: { warmUp: WarmUp }): JSX.Element {
         {warmUp.needs.map(({ words, have, need }) => (
           <li key={words} class={have >= need ? "muted" : undefined}>
             <span aria-hidden="true">{have >= need ? "✓" : "○"}</span> {words}:{" "}
-            {have >= need ? "enough" : `${count(have)} of ${count(need)}`}
+            {have >= need ? "enough" : need === 1 ? "not yet" : `${count(have)} of ${count(need)}`}
           </li>
         ))}
       </ul>

@@ -216,9 +216,10 @@ export function Evidence({ probabilities, votes, breakdown }: ItemDetail): JSX.E
       <DataTable
         label="Who said what"
         rows={steps}
+        addsUp
         marked={(step) => step.isTotal === true}
         columns={[
-          { title: "Step", cell: (step) => step.name },
+          { title: "From", cell: (step) => step.name },
           { title: "Said", cell: ({ said }) => said !== undefined && <LabelName label={said} /> },
           ...compared.map(({ label }, place) => ({
             title: `For ${label}`,

@@ -69,11 +69,9 @@ interface Props {
 }
 
 function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
-  // These differ only where the judges answered different items.
-  const [baseline, among] = (["baseline_advantage", "people_agreement"] as const).map((name) => {
-    const [only, ...others] = new Set(judges.map((row) => fixed(row[name])));
-    return others.length === 0 && judges[0]?.[name] != null && only;
-  });
+  // It differs only where the judges answered different items.
+  const [first, ...others] = new Set(judges.map((row) => fixed(row.people_agreement)));
+  const among = others.length === 0 && judges[0]?.people_agreement != null && first;
   const isTested = judges.some((row) => row.winning_rate !== null);
   return (
     <Card
@@ -101,11 +99,6 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
           },
           isTested && { title: "Winning rate", figure: (row) => fixed(row.winning_rate) },
           isTested && { title: "Advantage", figure: (row) => fixed(row.advantage) },
-          isTested &&
-            !baseline && {
-              title: "Baseline’s advantage",
-              figure: (row) => fixed(row.baseline_advantage),
-            },
           {
             title: "Agreement",
             figure: (row) => estimate(row.agreement, row.agreement_low, row.agreement_high),
@@ -125,8 +118,8 @@ function Test({ judging: { judges, notes }, study }: Props): JSX.Element {
         <p class="small muted">
           Each person in turn competes with the judge at matching the other people. Advantage is how
           often the judge wins or ties. Winning rate is the share of people that it holds its own
-          against. A judge needs half of them to pass. The baseline always answers “
-          {judges[0]?.baseline}”{baseline && `, and has an advantage of ${baseline}`}.
+          against. To pass, a judge needs half of them, and must come closer to the people than a
+          baseline that always answers “{judges[0]?.baseline}”.
           {among && ` Among the people, agreement is ${among}.`}
         </p>
       )}
@@ -204,20 +197,22 @@ function OneJudge({ judging, study }: Props): JSX.Element {
             {judge.confusion}{" "}
             {misses.length < judge.parts_from_unanimous && `${misses.length} are listed.`}
           </p>
-          <DataTable
-            label="Where it parts from unanimous people"
-            rows={misses}
-            limit={6}
-            columns={[
-              {
-                title: "Item",
-                kind: misses.some((row) => row.text) ? "prose" : undefined,
-                cell: (row) => <span class="lines">{row.text || row.item}</span>,
-              },
-              { title: "The people", cell: (row) => `${row.people} (${row.votes})` },
-              { title: "The judge", cell: (row) => row.answer },
-            ]}
-          />
+          {misses.length > 0 && (
+            <DataTable
+              label="Where it parts from unanimous people"
+              rows={misses}
+              limit={6}
+              columns={[
+                {
+                  title: "Item",
+                  kind: misses.some((row) => row.text) ? "prose" : undefined,
+                  cell: (row) => <span class="lines">{row.text || row.item}</span>,
+                },
+                { title: "The people", cell: (row) => `${row.people} (${row.votes})` },
+                { title: "The judge", cell: (row) => row.answer },
+              ]}
+            />
+          )}
         </Card>
       )}
     </>

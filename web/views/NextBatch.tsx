@@ -148,7 +148,7 @@ function Assignments({ batch, args }: { batch: Batch; args: object }): JSX.Eleme
                 kind: "prose",
                 cell: (row) => <span class="lines">{row.text}</span>,
               },
-              { title: "Doubt it removes (bits)", figure: (row) => fixed(row.gain, 3) },
+              { title: "Priority", figure: (row) => fixed(row.gain, 3) },
             ]}
           />
         </Card>

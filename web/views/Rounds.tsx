@@ -294,13 +294,17 @@ function SoFar({ study, ...own }: Rounds & { study: Study }): JSX.Element {
         <p>{own.headline}</p>
         {own.rounds.length > 1 && <Figure chart={chart} tabled />}
         <DataTable label="Rounds" {...chart.table} />
-        <div class="row">
-          <Button look="button primary" onClick={renew}>
-            Renew the pool for round {own.next_round}
-          </Button>
-          <Button onClick={() => download("pool.csv", "rounds.pool", args)}>pool.csv</Button>
-          <span class="small muted">Items that are clear to people, and hard for the filter.</span>
-        </div>
+        {own.rounds.some((row) => row.accuracy != null) && (
+          <div class="row">
+            <Button look="button primary" onClick={renew}>
+              Renew the pool for round {own.next_round}
+            </Button>
+            <Button onClick={() => download("pool.csv", "rounds.pool", args)}>pool.csv</Button>
+            <span class="small muted">
+              Items that are clear to people, and hard for the filter.
+            </span>
+          </div>
+        )}
       </Card>
       {own.moderation_reading && (
         <Card title="What moderation gains">

@@ -39,6 +39,11 @@ export function RankingCard(study: Study): JSX.Element {
             <Figure
               chart={rankingChart({ ...own, systems: own.systems.slice(0, MOST_ON_OVERVIEW) })}
             />
+            {own.systems.length > MOST_ON_OVERVIEW && (
+              <p class="small muted">
+                The first {MOST_ON_OVERVIEW} of {count(own.systems.length)} systems.
+              </p>
+            )}
           </>
         )}
       </Asked>

@@ -1,7 +1,7 @@
 // The study over time, and who changed.
 import type { JSX } from "preact";
 import { Figure } from "../charts/Figure";
-import { peopleOverTime, periodChart } from "../charts/time";
+import { FEWEST_DRAWN, peopleOverTime, periodChart } from "../charts/time";
 import { counted } from "../format";
 import { type Fitted, updating } from "../state/study";
 import { Card, Lead, Note } from "../ui/blocks";
@@ -11,7 +11,7 @@ export function Time({ analysis }: Fitted): JSX.Element | null {
   if (!timeline) return null;
   const changed = annotators.filter((row) => row.changed_at).map((row) => row.annotator);
   const has = (figure: "accuracy" | "seconds"): boolean =>
-    timeline.annotators.some((row) => row[figure] !== null);
+    timeline.annotators.some((row) => row[figure] !== null && row.judgments >= FEWEST_DRAWN);
   return (
     <div class="view" aria-busy={updating.value}>
       <Lead title={timeline.headline} />
@@ -39,6 +39,10 @@ export function Time({ analysis }: Fitted): JSX.Element | null {
         {has("accuracy") && (
           <Card title="Each person’s accuracy">
             <Figure chart={peopleOverTime(timeline, changed, "accuracy")} />
+            <p class="small muted">
+              A line is a person, in the periods where they gave {FEWEST_DRAWN} judgments or more.
+              {changed.length > 0 && " Red lines are those who changed."}
+            </p>
           </Card>
         )}
         {has("seconds") && (

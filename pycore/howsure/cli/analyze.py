@@ -91,7 +91,8 @@ def _show(analysis: workflow.Analysis) -> None:
     paragraph(*overview.caveats)
     if not facts.warm_up.ready:
         for need in facts.warm_up.needs:
-            say(f"  {need.words}: {need.have:,} (at least {need.need:,} needed)")
+            lack = "not yet" if need.need == 1 else f"{need.have:,} of the {need.need:,} needed"
+            say(f"  {need.words}: {'enough' if need.have >= need.need else lack}")
     paragraph(leads.annotators, leads.copies, leads.copies and _IF_INDEPENDENT)
     if facts.warm_up.ready and not (analysis.study.anonymous or analysis.study.subjective):
         _show_annotators(analysis.annotators)

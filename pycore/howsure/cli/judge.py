@@ -17,7 +17,7 @@ from howsure.exports.tables import check_format
 from howsure.exports.write import write
 from howsure.workflows import judge as workflow
 
-_JUDGES = "judge winning_rate advantage baseline_advantage agreement people_agreement verdict"
+_JUDGES = "judge winning_rate advantage agreement people_agreement verdict"
 _ESTIMATES = "measure group labelled judge_alone people estimate low high items_saved"
 
 

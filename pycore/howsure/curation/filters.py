@@ -52,8 +52,10 @@ def curate(analysis: Analysis, keep: str = "all") -> Curation:
     )
     meaning = _MEANINGS[keep].format(threshold=stated(analysis.summary.threshold))
     overruled = int(np.array(analysis.items["differs_from_majority"])[rows].sum())
+    unjudged = len(analysis.study.unlabelled)
     reading = sentences(
         f"This keeps {len(rows):,} of {count(len(labels), 'item')}: {meaning}.",
+        f"Nobody has judged {unjudged:,} of the {len(labels):,}." if unjudged else None,
         _shift(balance) if keep != "all" and len(rows) and balance.height else None,
         f"On {overruled:,} of them the label is not the one that all chose, which is in the "
         "majority column."

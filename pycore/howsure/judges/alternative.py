@@ -67,6 +67,12 @@ class Matching:
         summed = self._summed(items, judge.label[items], self.points_of(judge, items))
         return summed / self.people.per_item[items]
 
+    def miss(self, judge: Answers) -> float | None:
+        """The share of people's answers that it is not, or its root mean squared distance."""
+        if not len(matched := self.with_all(judge)):
+            return None
+        return float(np.sqrt(max(-matched.mean(), 0)) if self.by_distance else 1 - matched.mean())
+
     def contest(self, judge: Answers, epsilon: float) -> Contest:
         people = self.people
         rows = np.flatnonzero((self.answered(judge) & (people.per_item > 1))[people.item])

@@ -23,6 +23,7 @@ NOTHING_TO_ESTIMATE = (
 _FAR = 0.2  # in agreement
 _UNTESTED = "Too little data"
 _DEPENDS = "Depends on the scale"
+_AS_BASELINE = "Not clearly above the baseline"
 _BEHIND = "Agrees far less than the people"
 
 
@@ -32,7 +33,7 @@ def verdict(row: Mapping[str, Any], depends: bool) -> str:
     if depends:
         return _DEPENDS
     if row["winning_rate"] >= PASS_MARK and not row["beats_baseline"]:
-        return "Not clearly above the baseline"
+        return _AS_BASELINE
     if row["winning_rate"] >= PASS_MARK and not row["passes"]:
         return _BEHIND
     return "Passes" if row["passes"] else "Does not pass"
@@ -183,11 +184,29 @@ def notes(people: Study, judges: Table, answers: list[Answers]) -> Iterator[str]
         )
     if left_out := _of_whom(people, judges):
         yield left_out
+    yield from (_as_baseline(people, r) for r in judges.rows() if r["verdict"] == _AS_BASELINE)
+    if any(
+        r["passes"] and r["agreement_high"] < (r["people_agreement"] or 0) for r in judges.rows()
+    ):
+        yield (
+            "A judge can pass though it agrees less than the people do, since the test counts a "
+            "tie as a win and forgives a gap of epsilon."
+        )
     if any(judges["passes"]):
         yield (
             "A pass holds for this question and items like these. It says that a judge is about "
             "as good as one more annotator, and not that it is right."
         )
+
+
+def _as_baseline(people: Study, row: Mapping[str, Any]) -> str:
+    own, baseline = row["miss"], row["baseline_miss"]
+    how = (
+        f"is typically {own:.3g} away from a person's answer, and the baseline {baseline:.3g}"
+        if is_ordered(people) or people.choices
+        else f"differs from {own:.1%} of the people's answers, and the baseline from {baseline:.1%}"
+    )
+    return f"“{row['judge']}” wins often enough, but {how}."
 
 
 def _of_whom(people: Study, judges: Table) -> str | None:

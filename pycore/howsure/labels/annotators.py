@@ -45,7 +45,7 @@ _TALLIES = {
     "mixed": ("is partly reliable", "are partly reliable"),
     "chance": ("does little or no better than chance", "do little or no better than chance"),
     "inverted": ("is systematically wrong", "are systematically wrong"),
-    "too_little_data": ("has too little data to say", "have too little data to say"),
+    "too_little_data": ("gave too few answers to be judged",) * 2,
     WORSE: ("got worse",) * 2,
     DEPENDS: ("cannot be judged until the scale is known",) * 2,
     UNLIKE: ("was compared on unusual items", "were compared on unusual items"),

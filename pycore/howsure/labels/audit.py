@@ -66,7 +66,7 @@ def measure(study: Study, blind: Fit, rules: Rules) -> AuditReport:
     is_whole = n == study.n_items
     blank, behind = (0, 0) if is_whole else (blank, behind)
     notes = (
-        _blank_note(hits, n, blank) if blank and not behind else None,
+        _blank_note(hits, n, blank - behind) if blank > behind else None,
         NOT_DRAWN if len(study.gold) > len(study.audited) and not is_whole else None,
         _settled_note(p[settled], wrong) if settled.any() else None,
         _calibration_note(float(p.mean()), low, high),
@@ -117,7 +117,8 @@ def _reading(hits: int, n: int, blank: int, behind: int, accuracy: str) -> str:
         return (
             f"The label was right on {hits:,} of {count(n, 'item')} checked at random, an accuracy "
             f"{accuracy}. That speaks for the earlier items only: the study has grown, and "
-            f"{behind:,} of the new ones, drawn at random, must still be checked."
+            f"{behind:,} of the new ones, drawn at random, must still be checked"
+            + (f", with {blank - behind:,} of the earlier ones." if blank > behind else ".")
         )
     if blank:
         return (

@@ -158,8 +158,7 @@ ROWS = {
     "Timeline.annotators": _row("Stint", "accuracy seconds", "judgments", "annotator period"),
     "Judging.judges": _row(
         "Judge",
-        "winning_rate advantage baseline_advantage agreement agreement_low agreement_high "
-        "people_agreement",
+        "winning_rate advantage agreement agreement_low agreement_high people_agreement",
         "people items parts_from_unanimous",
         "judge verdict baseline",
         passes=bool,

@@ -109,7 +109,7 @@ def _overview(
     return replace(
         of_grades,
         headline=_headline(study, scores, summary) if is_estimated else of_grades.headline,
-        expected_wrong=_reliability(icc),
+        expected_wrong=sentences(_reliability(icc), _against_gold(study, scores)),
         weakest_label="",
         blind_spot=of_grades.blind_spot if summary.audit else "",
         scores=Table.of({"score_from": edges[:-1], "score_to": edges[1:], "items": counts}),
@@ -140,6 +140,20 @@ def _headline(study: Study, scores: Scores, summary: Summary) -> str:
     return (
         f"The scores of {items} are typically known to within {margin:,.{digits}f}, "
         f"on ratings from {values[0]:,.10g} to {values[-1]:,.10g}."
+    )
+
+
+def _against_gold(study: Study, scores: Scores) -> str | None:
+    """The scores are fitted without it."""
+    value = dict(zip(study.labels, values_of(study).tolist(), strict=True))
+    golds = map(study.gold.get, study.items)
+    known = np.array([own and value.get(own, number(own)) for own in golds], dtype=np.float64)
+    if not len(off := (scores.score[0] - known)[~np.isnan(known)]):
+        return None
+    miss, lean = (f"{own:,.{decimals(study)}f}" for own in (np.abs(off).mean(), abs(off.mean())))
+    return (
+        f"On the {count(len(off), 'item')} with a known rating, the raters' scores miss it by "
+        f"{miss} on average, and run {lean} {'high' if off.mean() > 0 else 'low'}."
     )
 
 

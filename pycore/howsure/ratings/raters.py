@@ -33,7 +33,7 @@ _TALLIES = {
     "mixed": ("is partly consistent", "are partly consistent"),
     "chance": ("hardly follows the items", "hardly follow the items"),
     "inverted": ("has the scale upside down", "have the scale upside down"),
-    "too_little_data": ("has too little data to say", "have too little data to say"),
+    "too_little_data": ("gave too few answers to be judged",) * 2,
 }
 _RANK = {"inverted": 0, "chance": 1, "mixed": 3, "reliable": 4}
 

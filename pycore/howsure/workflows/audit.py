@@ -66,9 +66,10 @@ def sheet_of(sample: Audit, dataset: Dataset) -> AuditSheet:
         rows["question"] = [study.question] * len(items)
     rows["label"] = [sample.answers.get(item, "") for item in items]
     rows["sample"] = ["random"] * len(items)
+    had_gold = len(study.gold) > len(study.audited) and population < study.n_items
     instructions = sentences(
         f"Here {count(len(items), 'item is', 'items are')} drawn at random from "
-        f"{population:,}{' that have no gold label' * (len(study.gold) > len(study.audited))}.",
+        f"{population:,}{' that had no gold label' * had_gold}.",
         "Give each its right label without looking at the votes or the model's answer.",
         "Work from the top and skip none: if you stop early, what you did is still a fair sample.",
     )

@@ -144,6 +144,8 @@ def _assessed(
         "baseline_advantage": float(matching.contest(baseline, epsilon).advantage.mean())
         if tested
         else None,
+        "miss": matching.miss(own),
+        "baseline_miss": matching.miss(baseline),
         "beats_baseline": all(beats),
         **alike[0],
         "confusion": confusion,

@@ -50,7 +50,7 @@ def about_the_test(p: float, least_p: float, is_first: bool, tried: int) -> str:
     ways = round(1 / least_p)
     return (
         "There are too few annotators to say whether other people of these groups would differ "
-        f"too: they can be dealt into such groups in only {ways} ways, so p cannot fall below "
-        f"{least_p:.2f}. "
+        f"too: so few can be split into such groups in only {ways} ways, so the p-value cannot "
+        f"fall below {least_p:.2f}. "
         + ("Of those ways, this one parts them most." if is_first else f"Here p = {p:.2f}{among}.")
     )

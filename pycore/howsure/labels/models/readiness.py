@@ -81,7 +81,7 @@ def warm_up(study: Study) -> WarmUp:
         Need("items judged more than once", facts.compared_items, _ITEMS),
         Need("different labels", facts.labels_used, 2),
         Need("items with a disagreement", facts.disputed_items, 1),
-        Need("sign of agreement beyond chance", int(facts.beyond_chance), 1),
+        Need("agreement beyond chance", int(facts.beyond_chance), 1),
     )
     lack = _lack(study, facts)
     explanation = f"{lack} {_MEANWHILE}" if lack else _READY

@@ -1,6 +1,6 @@
 """The loop of generating, filtering and annotating. The page writes requests and sends none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ from howsure.data.study import Study
 from howsure.errors import InputError
 from howsure.exports.tables import to_bytes
 from howsure.generation.recipe import shipped
-from howsure.page.fields import typed
+from howsure.page.fields import in_page_words, typed
 from howsure.page.session import Session, Source
 from howsure.readers.options import split_list
 from howsure.wording import count
@@ -31,9 +31,10 @@ class Picks:
 
 def progress(session: Session, source: Source, label: str) -> workflow.Rounds:
     analysis = session.analysis(source)
-    return session.kept(
+    found = session.kept(
         ("rounds", analysis, label), lambda: workflow.rounds(analysis, label=label or None)
     )
+    return replace(found, headline=in_page_words(found.headline))
 
 
 def pool(session: Session, source: Source, name: str = "") -> bytes:

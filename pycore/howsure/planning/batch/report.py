@@ -97,7 +97,7 @@ def savings(
     against = f"Against a fixed {count(redundancy, 'judgment')} an item"
     if not spared:
         reading = f"{against}, nothing is saved yet: no item has settled with fewer."
-        reading += f" Beyond that number, you have spent {size}." * bool(extra)
+        reading += f" Items with more than that took a further {size}." * bool(extra)
     elif not extra:
         reading = f"{against}, stopping at settled items saves {size}."
     else:
