@@ -280,3 +280,34 @@ def test_an_earlier_merge_does_not_keep_the_mended_file_from_being_offered(tmp_p
     replacing, *_ = files.offers([study, first], "a corrected version")
     assert replacing == {"only_for": {"sheet.csv": {"treat_as": "nothing"}}}
     assert files.one([study, first], **replacing) == answers
+
+
+def test_a_new_coder_brings_back_no_column_that_was_left_out(tmp_path):
+    team = "ana", "ben", "maria", "dan"
+    answers = files.synthetic(n_items=40, people=team)
+    first = write_csv(tmp_path / "week1.csv", files.wide_rows(answers, team[:3])[:21])
+    howsure.save(first, tmp_path / "s.howsure", label_group={"mood": ["ana", "ben"]})
+    header, *rows = files.wide_rows(answers, team)
+    later = write_csv(tmp_path / "week2.csv", [header, *rows[20:]])
+    study = howsure.read([tmp_path / "s.howsure", later]).study()
+    assert (study.question, study.annotators) == ("mood", ("ana", "ben", "dan"))
+
+
+def test_that_the_last_answer_counts_is_not_assumed_of_a_later_batch(tmp_path):
+    passes = [files.long_rows(files.synthetic(n_items=40, seed=seed)) for seed in range(3)]
+    first = write_csv(tmp_path / "batch1.csv", [*passes[0], *passes[1][1:31]])
+    howsure.save(first, study := tmp_path / "s.howsure", repeats="last")
+    assert files.offers([study, write_csv(tmp_path / "batch2.csv", passes[2])], "answers differ")
+    new = [passes[2][0], *((f"new {item}", *rest) for item, *rest in passes[2][1:])]
+    assert len(files.one([study, write_csv(tmp_path / "batch2.csv", new)])) == 240
+
+
+def test_next_weeks_workbook_has_the_same_coders(tmp_path):
+    answers = files.synthetic(n_items=40)
+
+    def book(name, is_in):
+        own = {key: label for key, label in answers.items() if is_in(key[0])}
+        return files.workbook({who: files.own_rows(own, who) for who in files.PEOPLE}, name)
+
+    howsure.save(book("week1.xlsx", "s20".__ge__), study := tmp_path / "s.howsure")
+    assert files.one([study, book("week2.xlsx", "s20".__lt__)]) == answers

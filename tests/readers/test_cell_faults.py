@@ -278,7 +278,7 @@ def test_the_letter_o_may_be_a_zero():
 @pytest.mark.parametrize("mark", ["/", " or "])
 def test_a_doubt_between_two_labels_is_no_further_label(mark):
     hedged = {key: mark.join(WORDS[n % 2 :][:2]) for n, key in enumerate(SOME)}
-    found = offered(table(wide_rows(NAMES | hedged)), "a doubt between them")
+    found = offered(table(wide_rows(NAMES | hedged)), "a doubt between two")
     assert [own["label"] for own in found] == [
         {key: own for key, own in NAMES.items() if key not in hedged},
         NAMES | {key: own.replace(mark, " + ") for key, own in hedged.items()},

@@ -17,12 +17,17 @@ from howsure.errors import InputError
 from howsure.exports.tables import to_bytes
 from howsure.readers import File, read
 from tests.readers.helpers import (
+    PEOPLE,
     SAMPLES,
     checked_read,
     long_rows,
+    offered,
+    offers,
     one,
+    own_rows,
     synthetic,
     table,
+    text_of,
     typed,
     wide_rows,
     workbook,
@@ -235,3 +240,19 @@ def test_brackets_in_a_text_are_no_nesting():
         {"item": i, "annotator": who, "label": k, "text": text} for (i, who), k in TONE.items()
     ]
     assert one(typed(json.dumps(records), "a.json")) == TONE
+
+
+def test_a_coder_with_labels_of_their_own_is_not_taken_for_a_list_of_items():
+    answers = synthetic(("yes", "no"), n_items=40)
+    short = {key: own[0] if key[1] == "cho" else own for key, own in answers.items()}
+    files = [table(own_rows(short, w, ("id", w)), f"part{n}.csv") for n, w in enumerate(PEOPLE)]
+    theirs, *_ = offered(files, "other labels than the rest")
+    assert sorted(theirs["label"].values()) == sorted(answers.values())
+
+
+def test_weeks_with_other_texts_are_not_first_offered_as_annotators():
+    answers = synthetic(("0", "1"), n_items=40, people=("Tove", "Ngozi"))
+    header, *rows = wide_rows(answers, ("Tove", "Ngozi"), first="text")
+    rows = [[text_of(item), *own] for item, *own in rows]
+    files = [table([header, *rows[n * 20 :][:20]], f"week{n}.csv") for n in (0, 1)]
+    assert checked_read(files, **offers(files)[0]).study().annotators == ("Ngozi", "Tove")

@@ -9,6 +9,7 @@ from tests.readers.helpers import (
     by_question,
     checked_read,
     items_of,
+    lines,
     long_rows,
     offered,
     offers,
@@ -16,6 +17,7 @@ from tests.readers.helpers import (
     own_rows,
     synthetic,
     table,
+    text_of,
     wide_rows,
     workbook,
     zipped,
@@ -419,3 +421,70 @@ def test_two_files_of_one_name_that_hardly_differ_may_be_one_persons():
     files.append(table(own_rows(mended(1), "ben"), "coding (1).csv"))
     teams = (checked_read(files, **own).study() for own in offers(files, "a corrected version"))
     assert [own.n_annotators for own in teams] == [1, 1, 2]
+
+
+def test_other_items_with_much_the_same_answers_are_no_edition():
+    header, *rows = wide_rows(ANSWERS)
+    files = [table([header, *rows[:20]], "w.csv"), table([header, *rows[20:]], "w (2).csv")]
+    assert one(files) == ANSWERS
+
+
+@pytest.mark.parametrize("write", [wide_rows, long_rows])
+def test_the_blank_sheet_beside_a_teams_table_is_passed_over(write):
+    files = table(write(ANSWERS)), table(write(dict.fromkeys(ANSWERS, "")), "handed out.csv")
+    dataset = checked_read(list(files))
+    assert dataset.receipt.rows_in == len(ANSWERS) and one(list(files)) == ANSWERS
+
+
+def nested(answers, name):
+    def record(item):
+        given = [{"annotator": who, "label": answers[item, who]} for who in PEOPLE]
+        return {"id": item, "annotations": given}
+
+    return lines(map(record, items_of(answers)), name.replace("csv", "jsonl"))
+
+
+LAYOUTS = [
+    lambda answers, name: table(wide_rows(answers), name),
+    lambda answers, name: table(long_rows(answers), name),
+    nested,
+]
+
+
+@pytest.mark.parametrize("name", ["w (2).csv", "w_corrections.csv", "fixes.csv"])
+@pytest.mark.parametrize("write", LAYOUTS)
+def test_a_patch_is_first_read_as_corrections(write, name):
+    patch = {key: own for key, own in mended(10).items() if key[0] <= "s10"}
+    found = offered([write(ANSWERS, "w.csv"), write(patch, name)], "")
+    assert found[0] == {"label": mended(10)}
+
+
+@pytest.mark.parametrize("cuts", [(0, 20, 20, 40), (0, 30, 10, 40), (0, 40, 0, 20)])
+@pytest.mark.parametrize("write", LAYOUTS[:2])
+def test_dated_batches_and_windows_all_count(write, cuts):
+    items = items_of(ANSWERS)
+    parts = (items[a:b] for a, b in (cuts[:2], cuts[2:]))
+    files = [
+        write({key: ANSWERS[key] for key in ANSWERS if key[0] in own}, f"w_2026-01-0{n}.csv")
+        for n, own in enumerate(parts, 1)
+    ]
+    assert one(files) == ANSWERS
+
+
+def test_coders_who_sign_their_column_under_one_file_name_all_count():
+    def rows(who):
+        return [("id", "text", who), *((i, text_of(i), ANSWERS[i, who]) for i in items_of(ANSWERS))]
+
+    files = [table(rows(who), f"coding ({n}).csv") for n, who in enumerate(PEOPLE, 1)]
+    assert sorted(one(files).values()) == sorted(ANSWERS.values())
+
+
+def test_a_surveys_unnamed_rows_in_two_files_are_other_people_unless_they_repeat():
+    def survey(people, name):
+        rows = ([ANSWERS[item, who] for item in items_of(ANSWERS)] for who in people)
+        return table([items_of(ANSWERS), *rows], name)
+
+    told = {"layout": "transposed", "annotator_column": "none"}
+    for later in PEOPLE[2:], PEOPLE:
+        files = [survey(PEOPLE[:2], "monday.csv"), survey(later, "friday.csv")]
+        assert sorted(one(files, **told).values()) == sorted(ANSWERS.values())

@@ -15,8 +15,9 @@ from typing import Any
 from howsure.data.population import drawn_from
 from howsure.errors import InputError
 from howsure.project import saved
+from howsure.project.later_files import with_new_coders, with_repeats_as_said
 from howsure.project.model import Audit, Project, Work
-from howsure.project.reading import read_files, reading_beside
+from howsure.project.reading import read_files
 from howsure.project.sample import extended
 from howsure.readers import Dataset, File, ReadOptions
 from howsure.readers.containers.files import loose_files
@@ -162,7 +163,9 @@ def _with_labels(project: Project[File], files: Sequence[File]) -> Project[File]
         is_later = file.name in earlier or any(file.name == own.name for own in kin)
         held.append(_renamed(file, Project(tuple(kin))) if is_later else file)
         kin.append(held[-1])
-    reading = reading_beside(project, held[len(project.files) :])
+    if not (new := held[len(project.files) :]):
+        return project
+    reading = with_repeats_as_said(project, with_new_coders(project, new))
     return replace(project, files=tuple(held), reading=reading)
 
 

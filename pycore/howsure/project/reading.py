@@ -1,21 +1,18 @@
 """A project's studies, with the user's work on them."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from howsure.data.cells import fold, quoted
+from howsure.data.cells import quoted
 from howsure.data.study import Study
-from howsure.errors import InputError, Unmatched
+from howsure.errors import Unmatched
 from howsure.project.model import Audit, Project
 from howsure.project.sample import extended
 from howsure.readers import Dataset, File
 from howsure.readers.containers.rows import from_records
-from howsure.readers.containers.sources import open_source
 from howsure.readers.decisions import with_decisions
 from howsure.readers.gold import known_answers, with_gold
-from howsure.readers.guess.profile import Profile
 from howsure.readers.options import ReadOptions, combined, without
 from howsure.readers.plan import TablePlan
 from howsure.readers.reading import read_pinned
@@ -39,24 +36,6 @@ def read_files(project: Project[File], options: Mapping[str, Any]) -> Dataset:
                 raise
             kept = fewer
             notes.append(f"{unmatched.cause} That setting no longer applies.")
-
-
-def reading_beside(project: Project[File], files: Sequence[File]) -> dict[str, Any]:
-    """Without the choice of label columns, if it would pass over a new column of these files."""
-    rest = project.reading
-    for option in "label_column", "label_group", "tick_column":
-        rest = without(rest, option, ())
-    if rest == project.reading or not (project.files and files):
-        return project.reading
-    with suppress(InputError):  # reading them will say what is wrong
-        before, new = (
-            open_source(list(own), combined(rest)).sheets for own in (project.files, files)
-        )
-        known = {fold(name) for sheet in before for name in sheet}
-        kin = (own for own in new if sum(fold(name) in known for name in own) > len(own.raw) / 2)
-        if any(fold(name) not in known for own in kin for name in Profile(own).answer_like()):
-            return rest
-    return project.reading
 
 
 def with_work(dataset: Dataset, project: Project[File]) -> Dataset:

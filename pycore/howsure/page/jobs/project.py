@@ -7,8 +7,8 @@ from typing import Any
 from howsure.page.fields import typed
 from howsure.page.session import Session, Source
 from howsure.project import intake, saved
+from howsure.project.later_files import with_new_coders
 from howsure.project.model import Project, Settings
-from howsure.project.reading import reading_beside
 from howsure.readers import File
 from howsure.workflows.save import checked_settings
 
@@ -34,7 +34,7 @@ def added(session: Session, source: Source, files: list[int]) -> Project[Handed]
 
 def reading_for(session: Session, source: Source, files: list[int]) -> dict[str, Any] | None:
     """For a watched folder's new files. Nothing, where the reading stays as it is."""
-    reading = reading_beside(session.project(source), [session.files[own] for own in files])
+    reading = with_new_coders(session.project(source), [session.files[own] for own in files])
     return None if reading == source.reading else reading
 
 

@@ -163,7 +163,7 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         raise where_to_place(unplaced, options) from None
     if any(own.reason in (reasons.CHANGED, reasons.SAME_AGAIN) for own in dataset.receipt.skipped):
         check_versions(judgments, attempt.named, options)
-    _check_files(attempt.labelled, dataset, options)
+    _check_files(attempt, dataset, options)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     previews = tuple(own.without(exclude) for own in attempt.previews)
     return Proposal(chosen, replace(dataset.noted(*notes), previews=previews))
@@ -191,21 +191,32 @@ def _check_names(opened: Opened, options: ReadOptions, questions: list[str]) -> 
             raise Unmatched(f'There is no table or question "{name}".', there, "only_for", [name])
 
 
-def _check_files(parts: Mapping[str, Part], dataset: Dataset, options: ReadOptions) -> None:
+def _check_files(attempt: Attempt, dataset: Dataset, options: ReadOptions) -> None:
     """Whether people are split, or items merged, from one table to the next."""
-    everything = [options, *(options.get("only_for") or {}).values()]
+    parts, everything = attempt.labelled, [options, *(options.get("only_for") or {}).values()]
     check_people(parts, options)
     has_sets = any("item_set" in own for own in everything)
     (check_item_sets if has_sets else check_splits)(parts)
-    receipt, said = dataset.receipt, {own.get("repeats") for own in everything}
+    receipt = dataset.receipt
     lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
-    if "last" not in said and not are_few(lost, receipt.rows_kept):
+    if not are_few(lost, receipt.rows_kept) and not _may_repeat(attempt):
         why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
         others = [] if has_sets else list(other_than_repeats(parts))
         first, later = ([own for likely, own in others if likely == side] for side in (True, False))
         if not others or any(own.plan.is_anonymous for own in parts.values()):
             later.append({"repeats": "apart"})
         raise Unsure(why, [*first, *without_merged(parts), {"repeats": "last"}, *later])
+
+
+def _may_repeat(attempt: Attempt) -> bool:
+    """Whether the last answer was said to count, in some table and in all that give items again."""
+    known, said = set[str](), list[bool]()
+    for sheet, part in attempt.parts.items():
+        said.append(is_said := attempt.said_of(sheet).get("repeats") == "last")
+        if part.plan.labels and not (is_said or known.isdisjoint(part.judgments.item.values)):
+            return False
+        known.update(part.judgments.item.values if part.plan.labels else ())
+    return any(said)
 
 
 def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:

@@ -169,6 +169,8 @@ class Study:
     def __init__(self, parts: Sequence[Part]) -> None:
         self._parts = [part for part in parts if part.plan.treat_as == "annotator"]
         self.is_by_file = all(part.plan.who == FILE for part in self._parts)
+        # Each file calls its column of labels by a name of its own.
+        self.are_signed = self.is_by_file and len({own.plan.labels for own in self._parts}) > 1
 
     @cached_property
     def items(self) -> set[str]:
@@ -205,6 +207,7 @@ class Study:
                 and not table.repeats((name,))
                 and len(listed & self.people) * 2 > min(len(listed), len(self.people))
                 and not table.hinted("item", "label")
+                and self.items.isdisjoint(table)
             ):
                 return "attributes"
         key = item_key(table)

@@ -198,7 +198,8 @@ def _check_typed_names(parts: Collection[Part], joined: Mapping[str, str]) -> No
 
     for short, long in combinations(unnumbered, 2):
         is_named = words[short] - _NOBODYS and not all(map(_is_role, words[short]))
-        is_alike = (is_named and words[short] < words[long]) or is_slip(long, [short])
+        is_swap = sorted(short.casefold()) == sorted(long.casefold())  # Dan and Dana are two
+        is_alike = (is_named and words[short] < words[long]) or (is_swap and is_slip(long, [short]))
         is_open = joined.keys().isdisjoint({short, long}) and name_key(short) != name_key(long)
         if is_alike and is_open and items_of(short).isdisjoint(items_of(long)):
             same.setdefault(long, same.get(short, short))

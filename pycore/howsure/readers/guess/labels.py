@@ -387,10 +387,11 @@ def _separator(values: Iterable[str], said: ReadOptions, ask: Ask) -> str:
             why = f"{example} may be several choices, or one number with a decimal comma."
             raise ask(why, [{"multi_label": "yes"}, {"multi_label": "no"}])
     words = {label_key(text) for text in texts[:_MOST_CHOICES] if text[1:] and number(text) is None}
+    open_texts = [text for text in texts if text not in (said.get("missing") or ())]
     for mark in () if wanted == "no" else _HEDGES:
-        both = [t for t in texts if mark in t and {*map(label_key, t.split(mark))} <= words]
+        both = [t for t in open_texts if mark in t and {*map(label_key, t.split(mark))} <= words]
         if both[1:]:
-            why = f"{quoted(both, 1)} may be two choices, a doubt between them, or one label."
-            only_one: ReadOptions = {"separator": mark, "multi_label": "no"}
-            raise ask(why, [only_one, {"separator": mark}, {"separator": NONE}])
+            why = f"{quoted(both, 1)} may be a doubt between two labels, both of them, or one more."
+            doubts: ReadOptions = {"missing": [*(said.get("missing") or ()), *both]}
+            raise ask(why, [doubts, {"separator": mark}, {"separator": NONE}])
     return ""

@@ -36,6 +36,7 @@ _CHOICES = {
     ("date_order", "month-first"): "Dates give the month first: 01/02 is the second of January.",
     ("multi_label", "yes"): "An answer is several choices, in any order.",
     ("multi_label", "ordered"): "Each list is one answer, and its order matters.",
+    ("multi_label", "no"): "A comma is a decimal point.",
 }
 
 
@@ -92,10 +93,7 @@ def _layout(plan: TablePlan) -> str:
 
 def _choices(name: str, said: Mapping[str, Any]) -> Iterator[str]:
     yield from (words for (option, value), words in _CHOICES.items() if said.get(option) == value)
-    mark, is_single = said.get("separator"), said.get("multi_label") == "no"
-    if is_single:
-        yield f'An answer with "{mark}" is left out.' if mark else "A comma is a decimal point."
-    elif mark:
+    if mark := said.get("separator"):
         yield "Each answer is one label." if mark == NONE else f'"{mark}" joins several choices.'
     if "called" in said and "label_group" in said:
         yield "The rest of a file's name says what is asked."

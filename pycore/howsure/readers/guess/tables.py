@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from howsure.data.cells import fold, quoted
@@ -15,7 +14,7 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess import auxiliary_files
 from howsure.readers.guess.auxiliary_files import Study
 from howsure.readers.guess.describe import flag_column
-from howsure.readers.guess.editions import check_editions, editions
+from howsure.readers.guess.editions import check_editions, editions, team_labels
 from howsure.readers.guess.families import Candidate, Family, doubts_about, families_of
 from howsure.readers.guess.file_names import called
 from howsure.readers.guess.keys import check_blocks, check_key
@@ -27,7 +26,7 @@ from howsure.readers.guess.scales import Scale, scale_of, share_within
 from howsure.readers.guess.unsure import Unsure
 from howsure.readers.join import comparable
 from howsure.readers.options import NONE, OF_COLUMNS, ReadOptions, combined
-from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Pinned, TablePlan
+from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, Pinned, TablePlan
 from howsure.readers.preview import Preview, preview_of, previews_of
 from howsure.readers.reasons import by_status
 from howsure.readers.reshape import Part
@@ -59,7 +58,7 @@ class Tables:
             None,
             "transposed" if tool == "forms" else "per-annotator",
         )
-        return NONE if tool in ("forms", "doccano") and is_overruled else tool
+        return NONE if tool in ("forms", "doccano", "qrels") and is_overruled else tool
 
     def families(self, sheets: Sequence[Sheet]) -> list[Family]:
         if (key := tuple(sheets)) not in self._families:
@@ -104,22 +103,21 @@ class Attempt:
     def _earlier_editions(self) -> set[Sheet]:
         """The tables that a later edition takes the place of."""
 
-        def is_ones(sheet: Sheet) -> bool:
+        @cache
+        def of_team(sheet: Sheet) -> Names:
             (family,) = self._tables.families([sheet])
             said = {n: own for n, own in self.said_of(sheet).items() if n in OF_COLUMNS}
-            with suppress(InputError):
-                ranked = family.ranked(combined(said)) or family.ranked({})
-                return all(own.plan.who == FILE for own in ranked[:1])
-            return True
+            return team_labels(family, combined(said))
 
         def is_open(sheet: Sheet) -> bool:
             n, own = self._place[sheet], self._own(sheet)
             is_aside = n in self._opened.gold or n in self._opened.annotators
+            is_aside |= any(name == FILE for _, name in named_columns(self.said_of(sheet)))
             return not is_aside and own.keys().isdisjoint({"treat_as", "called", "item_set"})
 
         found = [
             own
-            for own in editions(list(filter(is_open, self._place)), is_ones)
+            for own in editions(list(filter(is_open, self._place)), of_team)
             if self._place[own.new] not in self.pins.tables or own.is_plain
         ]
         check_editions(found, self._name)
@@ -133,11 +131,11 @@ class Attempt:
         plans = {sheet: pins[n].plan for sheet, n in self._place.items() if n in pins}
         labelled = [sheet for sheet in plans if plans[sheet].treat_as == "annotator"]
         others = auxiliary_files.by_name(list(self._place)).keys() | plans.keys() if plans else ()
-        for sheet in (s for s in self._place if labelled and s not in others and not self._own(s)):
-            if kin := [own for own in labelled if list(own) == list(sheet)]:
-                plans[sheet] = replace(
-                    plans[kin[-1]], called=called([*kin, sheet])[-1], item_set=""
-                )
+        new = [s for s in self._place if labelled and s not in others and not self._own(s)]
+        for header in dict.fromkeys(map(tuple, new)):
+            kin, later = ([s for s in own if tuple(s) == header] for own in (labelled, new))
+            for sheet, name in zip(later, called([*kin, *later])[len(kin) :], strict=True):
+                plans |= {sheet: replace(plans[kin[-1]], called=name, item_set="")} if kin else {}
         plans = {sheet: plan for sheet, plan in plans.items() if sheet not in self._replaced}
         for sheet, plan in plans.items():
             if plan.treat_as == "gold":
@@ -325,6 +323,8 @@ class Attempt:
             may_be_labels = _is_study(ranked) and ranked[0].weight < 3.3
             if use == "items" and may_be_labels and not compared(sheet, sheet.__getitem__):
                 return self._read(family, ranked, {"treat_as": "items"})
+            if use == "items" and is_lone and "treat_as" not in self._own(sheet):
+                self._check_listed(family, ranked[0].plan.labels, study)
             return self._list(use, *family.sheets)
         if (
             fits
@@ -344,6 +344,19 @@ class Attempt:
                 NoLabels(why if ranked else auxiliary_files.why_no_labels(family)),
             )
         return None
+
+    def _check_listed(self, family: Family, labels: Names, study: Study) -> None:
+        """Someone who is harsh, or types Y for yes, shares no labels with the others either."""
+        is_signed = any(map(names.is_person, (*labels, family.sheets[0].stem)))
+        is_signed |= study.are_signed and not family.table.hint(labels[0])
+        if is_signed and len(labels) == len(study.questions) == 1:
+            why = "has other labels than the rest. It may be a person's, or describe the items."
+            theirs = {
+                "treat_as": "annotator",
+                "label_group": dict.fromkeys(study.questions, labels),
+            }
+            choices = (self._selecting(family, own) for own in (theirs, {"treat_as": "items"}))
+            raise Unsure(f"{self._name(family.sheets[0])} {why}", choices)
 
     def _which_use(self, family: Family, why: str, *uses: str) -> Unsure:
         choices = (self._selecting(family, {"treat_as": use}) for use in uses)
@@ -446,11 +459,13 @@ def _standing(ranked: Sequence[Candidate]) -> tuple[int, ...]:
 
 
 def _is_unnamed(part: Part) -> bool:
-    """Whether its one question is called no more than `label` or `answer`."""
-    groups = part.plan.label_group
-    return (
-        len(groups) == 1 and not part.plan.question_column and names.hint(groups[0][0]) == "label"
-    )
+    """Whether its one question is called no more than `label`, or after the file's annotator."""
+    plan = part.plan
+    if len(plan.label_group) != 1 or plan.question_column:
+        return False
+    name = plan.label_group[0][0]
+    is_signed = plan.who == FILE and names.key(name) == names.key(plan.called)
+    return names.hint(name) == "label" or (is_signed and not names.is_subject(name))
 
 
 def _has_own_labels(part: Part, labels: Scale, known: Scale) -> bool:

@@ -20,6 +20,7 @@ def recognises(sheet: Sheet) -> bool:
         and all(own.removeprefix("-").isdigit() for own in grade.values)
         and grade.n_distinct <= _MOST_GRADES < document.n_distinct
         and topic.repeats
+        and document.n_distinct > len(sheet) / 2  # or the topics may be annotators
         and distinct_share([topic, document]) > 0.99
     )
 

@@ -26,6 +26,7 @@ from howsure.readers.guess.evidence.objection import (
 )
 from howsure.readers.guess.groups import is_survey
 from howsure.readers.guess.profile import ROW, SHEET, Profile, remembered
+from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.scales import Scale, agreement_across, by_scale, is_generic, share_within
 from howsure.readers.plan import FILE, ROW_PER_JUDGMENT, Names, TablePlan
 from howsure.readers.unfold import KEY, numbered_runs
@@ -66,7 +67,13 @@ def names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
 
 def _files_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield Objection(0.1)
-    pools = by_scale({name: table.scale(name) for name in plan.labels}) if table.has_files else []
+    teams = (
+        tuple(own) for own in rater_pools(table) if table.has_files and {*own} & {*plan.labels}
+    )
+    pools = [
+        own for own in teams if naming(own) == "people" and not any(map(names.names_model, own))
+    ]
+    pools += by_scale({name: table.scale(name) for name in plan.labels}) if table.has_files else []
     if not pools or len(pool := pools[0]) < 2:
         return
     is_run = naming(pool) != "subjects" and numbered_runs(pool) and not holds_people(table, FILE)

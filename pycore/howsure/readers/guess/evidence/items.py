@@ -84,11 +84,25 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         are_people |= plan.layout == "counts"  # or counts of people
         why = f'"{who}" may say who judged, and rows be judgments of one item.'
         yield Objection(0) if are_people else Objection(DOUBT + 0.5, why, by_item)
-    if RECORD in unit and table.hinted("item"):
+    ids = (n for n in table.hinted("id") if table.has_files and not table.follows(FILE, (n,)))
+    if RECORD in unit and (table.hinted("item") or any(name not in table.new for name in ids)):
         yield Objection(CLEARLY, "", by_item)
+    if table.has_files and {FILE, RECORD} & {*unit} and _files_say_the_same(table, plan):
+        why = "The files give much the same answers under the same ids."
+        yield Objection(DOUBT, why, (*by_item, "question_column"))
     if not plan.item_column:
         yield from _by_position(table, plan)
     yield from _asks_one_question(table, plan, unit)
+
+
+def _files_say_the_same(table: Profile, plan: TablePlan) -> bool:
+    """As corrections do, and other items or other questions do not."""
+    named = [name for name in unit_of(table, plan) if name not in (FILE, ROW, RECORD)]
+    ids = named or [n for n in table.hinted("item", "id") if not table.is_row_count(n)][:1]
+    key = (*ids, *[plan.who] * (plan.who not in ("", FILE)))
+    if not ids or plan.is_anonymous or table.repeats(key) == table.repeats((*key, FILE)):
+        return False
+    return bool(np.mean([table.agreement_within(name, key)[0] for name in plan.labels[:5]]) > 0.4)
 
 
 def _is_like_answers(table: Profile, plan: TablePlan, name: str) -> bool:
@@ -142,6 +156,9 @@ def _by_position(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         }
         why = "The files have no ids in common, and their rows do not line up."
         is_sound = is_aligned and ((len(last) == 1 and not ids) or bool(others))
+        shown = [n for n in table if table.is_prose(n) and table.is_complete(n)]
+        if not others and "text" in map(table.hint, shown):  # and it is another in each file
+            is_sound &= any(table.paired((name,)) > 0.1 for name in shown)
         for name in (n for n in table if not others and _is_respelled(table, n)):
             is_sound, why = False, f'The files may write "{name}" in different ways.'
         yield (

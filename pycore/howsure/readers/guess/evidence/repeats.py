@@ -42,7 +42,8 @@ def keeps_the_answers(table: Profile, plan: TablePlan) -> Iterator[Objection]:
         why = f"In {repeats:,} rows an annotator answers an item again, often differently."
         # A tool writes an answer's choices one after another. A correction comes later.
         in_turn = np.count_nonzero(np.diff(table.groups(key)) == 0) > 0.9 * repeats
-        weight = DOUBT if plan.repeats == "together" and in_turn else DOUBT + 4 * share
+        are_choices = plan.repeats == "together" and in_turn and share > 0.15
+        weight = DOUBT if are_choices else DOUBT + 4 * share
         yield Objection(weight + (plan.repeats != "last") * 0.2, why, ("repeats",))
 
 
