@@ -362,3 +362,18 @@ def test_two_raters_with_a_system_each_are_asked_about():
     rows = [(item, f"by {who}", who, own) for (item, who), own in GRADE.items() if who != "cho"]
     found = offers(table([("doc", "system", "rater", "rating"), *rows]), "system")
     assert ["doc", "system"] in [own["item_column"] for own in found]
+
+
+def test_a_harsh_rater_in_a_pilot_is_not_dropped_unasked():
+    rows = [(n, 6 + n % 2, 6 + n % 3, 7 + n % 2, 1 + n % 2) for n in range(8)]
+    file = table([("id", "Ana", "Ben", "Cho", "Ngozi"), *rows])
+    assert checked_read(file, **offers(file)[0]).study().n_annotators == 4
+
+
+def test_two_coders_at_odds_are_offered_as_annotators():
+    rows = [
+        (n, ("pivot", "perish", "pivot")[n % 3], "perish" if n % 9 == 1 else "persist")
+        for n in range(25)
+    ]
+    file = table([("id", "Marisol", "Tove"), *rows])
+    assert checked_read(file, **offers(file)[0]).study().n_annotators == 2

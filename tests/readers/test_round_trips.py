@@ -5,6 +5,8 @@ import random
 import pytest
 
 import howsure
+from howsure.example_annotators import groups_csv
+from howsure.readers import File
 from tests.project.helpers import write_csv
 from tests.readers.helpers import checked_read, long_rows, offered, one, synthetic, table
 
@@ -126,3 +128,12 @@ def test_a_batch_of_ratings_joins_the_votes_on_their_scale(tmp_path):
     study = checked_read([batch, tmp_path / "votes.csv"]).study()
     assert (study.level, study.n_judgments) == ("interval", 61)
     assert checked_read(tmp_path / "votes.csv", level="nominal").study().level == "nominal"
+
+
+def test_votes_keep_the_groups_that_the_labels_rest_on(tmp_path):
+    before = howsure.analyze(File("groups.csv", groups_csv()))
+    howsure.write(before, tmp_path)
+    after = howsure.analyze(tmp_path / "votes.csv")
+    assert after.groups.differ and after.summary.status == before.summary.status
+    howsure.write(before, tmp_path, pseudonyms=True)
+    assert (tmp_path / "votes.csv").read_text("utf-8-sig").startswith("item,annotator,label\n")

@@ -31,7 +31,7 @@ const FORMATS: Options<string> = [
 const CONTENTS: Record<string, string> = {
   labels: "Each item’s label or score, with its interval and the votes",
   annotators: "Each annotator’s figures and verdict",
-  votes: "The raw judgments, cleaned",
+  votes: "The judgments alone, cleaned. A saved study holds everything",
   codebook: "The items most worth discussing",
   choices: "Each choice of each item, where an answer can hold several",
   groups: "Each group’s agreement and label shares",

@@ -106,6 +106,9 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
         columns["time"] = _take(turns, study.file.codes[theirs])
     if study.duration is not None:
         columns["duration"] = study.duration[theirs]
+    if any(analysis.annotators.get("group", ())):  # which the labels rest on
+        groups = [own or "" for own in analysis.annotators["group"]]
+        columns["group"] = _take(groups, study.annotator[theirs])
     if study.machines or study.judges:
         kinds = ["machine" if name in study.machines else "person" for name in study.annotators]
         columns["kind"] = _take(kinds or ["person"], study.annotator[theirs])
@@ -126,6 +129,7 @@ def _with_judges(columns: dict[str, Any], study: Study, kept: set[str]) -> dict[
         "level": np.full(len(rows), study.level, dtype=object),
         "rank": np.full(len(rows), np.nan),
         "time": np.full(len(rows), "", dtype=object),
+        "group": np.full(len(rows), "", dtype=object),
         "duration": np.full(len(rows), np.nan),
         "kind": np.full(len(rows), "machine", dtype=object),
     }

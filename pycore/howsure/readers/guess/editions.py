@@ -8,7 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, permutations
+from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from howsure.readers.guess.versions import HASH, are_in_order, is_it_corrected, 
 from howsure.readers.options import ReadOptions, combined
 from howsure.readers.plan import FILE, Names
 from howsure.readers.sheet import Sheet
+from howsure.stats.arrays import coded
 from howsure.wording import count
 
 _DATE = r"20\d\d-?[01]\d-?[0-3]\d[\d_T-]*"
@@ -105,55 +107,81 @@ def _title(sheet: Sheet) -> tuple[str, ...]:
 
 
 def _edition(earlier: Sheet, later: Sheet, of_team: TeamLabels, is_alone: bool) -> Edition | None:
-    """A patch, or a window of days that overlaps the last, is none: both count."""
-    is_in_order = rise(earlier, later) > 0 or (
-        not rise(earlier, later) and are_in_order(earlier, later)
-    )
-    is_marked = rise(earlier, later) < 0 or (not is_in_order and earlier.stem == later.stem)
-    old, new = (later, earlier) if is_marked else (earlier, later)
-    shared = [name for name in old if name in new]
-    if len(shared) <= len(old.raw) / 2:
+    newer = rise(earlier, later)
+    is_in_order = newer > 0 or (not newer and are_in_order(earlier, later))
+    is_turned = newer < 0 or (not is_in_order and earlier.stem == later.stem)
+    old, new = (later, earlier) if is_turned else (earlier, later)
+    if not (pair := _Pair(old, new)).covers():
         return None
-    finest = max(shared, key=lambda name: old[name].n_distinct)
-    before, after = ({*own[finest].values} - {""} for own in (old, new))
-    lost, gained = len(before - after), len(after - before)
-    # Rows with nothing to tell them apart match by chance, so a date more likely starts a batch.
-    are_distinct = distinct_share([old[name] for name in shared]) > 0.9
-    if not are_distinct and old.stem != new.stem and re.search(_DATE, new.stem):
-        return None
-    if lost and gained > (lost if lost <= FEW else 0):
-        return None
-    columns = {name: Column.stacked([old[name], new[name]]) for name in shared}
-    kept = _rows_kept([*columns.values()], len(old))
-    is_cut_down = old.stem == new.stem and kept == len(new)
-    if not is_cut_down and min(len(new) / len(old), 1 - lost / max(len(before), 1)) < _MOSTLY:
-        return None
-    changed, labels = len(old) - kept, of_team(new) or of_team(old)
-    if not labels:  # others may have the same name, as where everyone downloads one template
-        is_anyones = is_alone and not names.is_person(new.stem) and len(shared) == len(new.raw)
-        is_close = changed <= max(len(old) / 20, 1)
-        return Edition(old, new, changed, is_plain=False) if is_anyones and is_close else None
-    labels = tuple(name for name in labels if name in new)  # unless they lie in lists
-    if labels and sum(name in old for name in labels) < len(labels) / 2:
-        return None
-    # One coder's column may have been mended throughout.
-    mendable = labels[:_MOST_COLUMNS] if labels[1:] and len(before) == len(old) else ()
-    rests = ([own for name, own in columns.items() if name != mended] for mended in mendable)
-    alike = chain([kept], (_rows_kept(rest, len(old)) for rest in rests))
-    if not is_cut_down and all(rows <= len(old) / 2 for rows in alike):
-        return None
-    is_telling = are_distinct or are_few(_rows_moved(old, new, shared), len(old))
-    cells = [sum(own[name].n_filled for name in shared) for own in (old, new)]
-    is_whole = not lost and len(shared) == len(old.raw) and cells[1] >= cells[0]
-    is_slight = are_few(changed, len(old)) and kept > _MOSTLY * len(old)
-    return Edition(old, new, changed, is_in_order and is_telling and is_whole and is_slight)
+    changed = len(old) - pair.kept()
+    if labels := of_team(new) or of_team(old):
+        is_plain = is_in_order and pair.is_slight()
+        return Edition(old, new, changed, is_plain) if pair.is_alike(labels) else None
+    # One person's, and others may have the same name, as where everyone downloads one template.
+    is_anyones = is_alone and not names.is_person(new.stem) and len(pair.shared) == len(new.raw)
+    is_close = changed <= max(len(old) / 20, 1)
+    return Edition(old, new, changed, is_plain=False) if is_anyones and is_close else None
 
 
-def _rows_kept(columns: Sequence[Column], n: int) -> int:
-    """How many of the first `n` rows come again among the rest."""
-    keys = np.unique(row_keys(columns), return_inverse=True)[1]
-    before, after = (np.bincount(own, minlength=len(keys)) for own in (keys[:n], keys[n:]))
-    return int(np.minimum(before, after).sum())
+class _Pair:
+    """An old and a new table, by the columns that they share."""
+
+    def __init__(self, old: Sheet, new: Sheet) -> None:
+        self.old, self.new = old, new
+        self.shared = [name for name in old if name in new]
+        finest = max(self.shared, key=lambda name: old[name].n_distinct, default="")
+        before, after = ({*own[finest].values} - {""} for own in (old, new))
+        self.ids, self.lost, self.gained = len(before), len(before - after), len(after - before)
+
+    def covers(self) -> bool:
+        """A patch does not, nor a window of days that overlaps the last."""
+        old, new, lost = self.old, self.new, self.lost
+        if len(self.shared) <= len(old.raw) / 2 or (lost and self.gained > lost * (lost <= FEW)):
+            return False
+        # Rows with nothing to tell them apart match by chance, so a date likelier starts a batch.
+        if old.stem != new.stem and re.search(_DATE, new.stem) and not self._are_distinct():
+            return False
+        is_whole = len(new) >= _MOSTLY * len(old) and self.ids - lost >= _MOSTLY * self.ids
+        return is_whole or self._is_cut_down()
+
+    def is_alike(self, labels: Names) -> bool:
+        """Whether most rows stand as they were, but for one coder's column at most."""
+        labels = tuple(name for name in labels if name in self.new)  # unless they lie in lists
+        if sum(name in self.old for name in labels) < len(labels) / 2:
+            return False
+        mendable = labels[:_MOST_COLUMNS] if labels[1:] and self.ids == len(self.old) else ()
+        are_kept = (self.kept(mended) > len(self.old) / 2 for mended in ("", *mendable))
+        return self._is_cut_down() or any(are_kept)
+
+    def is_slight(self) -> bool:
+        """Whether nothing is lost, and just a few rows are changed."""
+        old, shared, kept = self.old, self.shared, self.kept()
+        before, after = (sum(own[name].n_filled for name in shared) for own in (old, self.new))
+        return (
+            not self.lost
+            and len(shared) == len(old.raw)
+            and after >= before
+            and are_few(len(old) - kept, len(old))
+            and kept > _MOSTLY * len(old)
+            and (self._are_distinct() or are_few(_rows_moved(old, self.new, shared), len(old)))
+        )
+
+    def kept(self, but: str = "") -> int:
+        """How many of the old rows come again."""
+        columns = [own for name, own in self._columns.items() if name != but]
+        keys, n = coded(row_keys(columns))[1], len(self.old)
+        before, after = (np.bincount(own, minlength=len(keys)) for own in (keys[:n], keys[n:]))
+        return int(np.minimum(before, after).sum())
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return {name: Column.stacked([self.old[name], self.new[name]]) for name in self.shared}
+
+    def _are_distinct(self) -> bool:
+        return distinct_share([self.old[name] for name in self.shared]) > 0.9
+
+    def _is_cut_down(self) -> bool:
+        return self.old.stem == self.new.stem and self.kept() == len(self.new)
 
 
 def _rows_moved(earlier: Sheet, later: Sheet, shared: Sequence[str]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -18,13 +18,14 @@ from howsure.readers.guess.columns import (
 )
 from howsure.readers.guess.derived import is_coarsening, is_formula, summaries
 from howsure.readers.guess.profile import Profile, is_free_text, remembered
-from howsure.readers.guess.scales import agreement_across, alike, by_scale, share_within
+from howsure.readers.guess.scales import agreement_across, alike, by_scale, is_generic, share_within
 from howsure.readers.plan import Names
 from howsure.readers.unfold import numbered_runs
 from howsure.stats.arrays import Floats
 
 _SUMMARIES = {"mode", "mostcommon", "overall", "winner", "range", "same", "equal"}
 _NO_SUMMARIES = ("item", "id", "time", "duration", "bookkeeping")
+_TELLING = 20  # answers
 _MOST_RATERS = 30  # among more, one column hardly moves the figures
 
 
@@ -43,6 +44,10 @@ def rater_pools(table: Profile) -> list[Columns]:
         is_pair = are_apart and not are_names and all(map(table.has_few_labels, people))
         is_pair = is_pair or _is_related(table, (people[0],), people[1])
         pools, alone = [tuple(people)] * is_pair, []  # two who each have their own words
+    if not (pools or table.has_files or table.hinted("annotator", *ASKED)):
+        pools = [
+            own for own in pairwise(table) if {*own} <= {*free} and _may_be_at_odds(table, own)
+        ]
     pools.sort(key=lambda pool: naming(pool) in ("subjects", "unknown"))
     if len(pools) == 2 and all(naming(own) == "people" for own in pools):  # each with its own words
         pools.sort(key=len, reverse=True)
@@ -53,6 +58,15 @@ def rater_pools(table: Profile) -> list[Columns]:
             alone += pools.pop()
     found = [_with_neighbours(table, raters(table, pool, pool), alone) for pool in pools[:3]]
     return [pool for pool in found if len(pool) > 1]
+
+
+def _may_be_at_odds(table: Profile, pair: Names) -> bool:
+    """Whether two neighbours may be a harsh and a lenient rater, who hardly share a label."""
+    if any(map(table.hint, pair)) or not all(map(table.has_few_labels, pair)):
+        return False
+    these, those = map(table.scale, pair)
+    are_scores = all(map(table.is_numeric, pair)) and any(map(names.is_person, pair))
+    return are_scores or (not is_generic(these) and not these.keys().isdisjoint(those))
 
 
 def _may_be_rater(table: Profile, name: str) -> bool:
@@ -214,6 +228,10 @@ def _neighbour(
         yield name, Doubt(naming(pool) != "people", why)
     elif is_near and names.key(name) in names.GIVEN_NAMES:
         yield name, Doubt(True, why)
+    elif is_near and not table.hint(name) and table[name].n_filled < _TELLING:
+        is_like = name.istitle() and name.isalpha() and naming(pool) == "people"
+        if is_like and all(map(table.is_numeric, (name, *pool))):  # too few to show who they are
+            yield name, Doubt(True, why)
 
 
 def _holds_ids(table: Profile, name: str) -> bool:
