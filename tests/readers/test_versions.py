@@ -400,6 +400,7 @@ def test_a_teams_table_with_many_changes_is_asked_about(write, name):
     old, new = table(write(ANSWERS), "w.csv"), table(write(mended(12)), name)
     found = offered([old, new], "a corrected version")
     assert found[:2] == [by_question(new), by_question(old)]
+    assert "apart" not in [own.get("repeats") for own in offers([old, new])]
 
 
 def test_a_column_that_was_mended_throughout_is_known_for_an_edition():

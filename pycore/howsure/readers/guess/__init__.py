@@ -133,7 +133,9 @@ def _settled(
 def _distinct(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
     seen = []
     for proposal in proposals:
-        if (plan := proposal.dataset.plan) not in seen:
+        # That repeats count apart holds within a file, so would be untrue of those between files.
+        is_untrue = proposal.options.get("repeats") == "apart" and _has_repeats(proposal.dataset)
+        if (plan := proposal.dataset.plan) not in seen and not is_untrue:
             seen.append(plan)
             yield proposal
 
@@ -161,12 +163,18 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
     except Unplaced as unplaced:
         raise where_to_place(unplaced, options) from None
-    if any(own.reason in (reasons.CHANGED, reasons.SAME_AGAIN) for own in dataset.receipt.skipped):
+    if _has_repeats(dataset):
         check_versions(judgments, attempt.named, options)
     _check_files(attempt, dataset, options)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     previews = tuple(own.without(exclude) for own in attempt.previews)
     return Proposal(chosen, replace(dataset.noted(*notes), previews=previews))
+
+
+def _has_repeats(dataset: Dataset) -> bool:
+    return any(
+        own.reason in (reasons.CHANGED, reasons.SAME_AGAIN) for own in dataset.receipt.skipped
+    )
 
 
 def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:
