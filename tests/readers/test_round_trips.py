@@ -7,7 +7,7 @@ import pytest
 import howsure
 from howsure.example_annotators import groups_csv
 from howsure.readers import File
-from tests.project.helpers import write_csv
+from tests.project.helpers import read_csv, write_csv
 from tests.readers.helpers import checked_read, long_rows, offered, one, synthetic, table
 
 ANSWERS = synthetic()
@@ -137,3 +137,13 @@ def test_votes_keep_the_groups_that_the_labels_rest_on(tmp_path):
     assert after.groups.differ and after.summary.status == before.summary.status
     howsure.write(before, tmp_path, pseudonyms=True)
     assert (tmp_path / "votes.csv").read_text("utf-8-sig").startswith("item,annotator,label\n")
+
+
+def test_votes_that_were_edited_by_hand_keep_their_scale(tmp_path):
+    order = ["icy", "tepid", "warm"]
+    howsure.write(howsure.analyze(table(long_rows(synthetic(order))), order=order), tmp_path)
+    rows = read_csv(tmp_path / "votes.csv")
+    next(row for row in rows if row["label"] == "icy")["label"] = "Warm"
+    edited = [[name.title() for name in rows[0]], *(list(row.values()) for row in rows)]
+    study = checked_read(table([row[::-1] for row in edited])).study()
+    assert (study.level, study.labels) == ("ordinal", tuple(order))

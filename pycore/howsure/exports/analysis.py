@@ -98,7 +98,7 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
     if is_ordered(study):  # or they could be read back as names
         columns["level"] = np.full(len(columns["item"]), study.level, dtype=object)
     if is_ordered(study) and grades(study) is None:
-        columns["rank"] = study.label[theirs] + 1.0
+        columns["rank"] = _take([str(k + 1) for k in range(study.n_labels)], study.label[theirs])
     if study.time:
         columns["time"] = _take(study.time.values, study.time.codes[theirs])
     elif study.file and any(analysis.annotators.get("changed_at", ())):  # which the labels rest on
@@ -127,7 +127,7 @@ def _with_judges(columns: dict[str, Any], study: Study, kept: set[str]) -> dict[
         "annotator": _take(judges.annotators, judges.annotator[rows]),
         "label": _take(judges.labels, judges.label[rows]),
         "level": np.full(len(rows), study.level, dtype=object),
-        "rank": np.full(len(rows), np.nan),
+        "rank": np.full(len(rows), "", dtype=object),
         "time": np.full(len(rows), "", dtype=object),
         "group": np.full(len(rows), "", dtype=object),
         "duration": np.full(len(rows), np.nan),

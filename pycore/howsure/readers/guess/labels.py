@@ -69,7 +69,9 @@ def label_plans(
     )
     gaps_shown, plans, faults = shows_gaps_otherwise(parts), {}, {}
     by_points, worded = defaultdict[tuple[float, ...], list[str]](list), list[_Worded]()
-    stated = {q: p.sheet.known for p in parts if "level" in p.sheet.known for q in p.plan.labels}
+    stated = {
+        q: p.sheet.known for p in parts if "level" in p.sheet.known for q, _ in p.plan.label_group
+    }
     for question, rows in judgments.question.rows_by_value():
         rows = rows[~judgments.left_out.filled[rows]]
         answers, said = judgments.answer.take(rows), said_of(question, options)
