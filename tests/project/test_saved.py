@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,8 @@ import pytest
 import howsure
 from howsure import InputError
 from howsure.data.results import plain
+from howsure.project.intake import with_files
+from howsure.project.model import Project
 from howsure.readers import File
 from howsure.readers.guess import tables
 from tests.project.helpers import HEADER, RELEASED, ROWS, filled, read_csv, weeks, write_csv
@@ -311,3 +314,30 @@ def test_next_weeks_workbook_has_the_same_coders(tmp_path):
 
     howsure.save(book("week1.xlsx", "s20".__ge__), study := tmp_path / "s.howsure")
     assert files.one([study, book("week2.xlsx", "s20".__lt__)]) == answers
+
+
+def test_a_new_questions_columns_are_no_new_coders(tmp_path):
+    answers = files.synthetic(n_items=40, people=("a", "b", "c", "d"))
+    _, *rows = files.wide_rows(answers, "abcd")
+    header = ["item", "ana_fluency", "ben_fluency", "ana_style", "ben_style"]
+    first = write_csv(tmp_path / "week1.csv", [row[:3] for row in (header, *rows[:20])])
+    howsure.save(first, study := tmp_path / "s.howsure", label_group={"fluency": header[1:3]})
+    later = write_csv(tmp_path / "week2.csv", [header, *rows[20:]])
+    assert howsure.read([study, later], question="fluency").study().n_judgments == 80
+
+
+def test_settled_repeats_are_not_asked_about_again(tmp_path):
+    passes = [files.long_rows(files.synthetic(n_items=40, seed=seed)) for seed in range(2)]
+    first = write_csv(tmp_path / "week1.csv", [*passes[0], *passes[1][1:31]])
+    howsure.save(first, study := tmp_path / "s.howsure", repeats="last")
+    more = files.long_rows(files.synthetic(n_items=40, people=["dan"]))
+    assert len(files.one([study, write_csv(tmp_path / "week2.csv", more)])) == 160
+
+
+def test_an_answer_about_repeats_settles_a_projects_question():
+    answers = files.synthetic(n_items=40)
+    patch = dict(list(files.synthetic(n_items=40, seed=1).items())[:45])
+    tables = files.table(files.long_rows(answers)), files.table(files.long_rows(patch), "fix.csv")
+    project = with_files(Project(), tables)
+    last = next(own for own in files.offers(project) if own.get("repeats") == "last")
+    assert files.one(replace(project, reading=last)) == answers | patch

@@ -377,13 +377,11 @@ def mended(n):
 
 
 WRITERS = [wide_rows, long_rows, lambda own: [row[1:] for row in wide_rows(own)]]
-LATER = ["w (2).csv", "w_v2.csv", "w_final.csv"]
 
 
-@pytest.mark.parametrize("name", LATER)
 @pytest.mark.parametrize("write", WRITERS)
-def test_a_teams_table_with_a_mended_cell_takes_the_place_of_the_old(write, name):
-    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(1)), name)
+def test_a_teams_table_with_a_mended_cell_takes_the_place_of_the_old(write):
+    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(1)), name := "w (2).csv")
     assert by_question([old, new]) == by_question(new)
     assert f"w.csv gave way to {name}" in " ".join(checked_read([old, new]).receipt.sentences())
 
@@ -394,10 +392,12 @@ def test_a_teams_table_that_grew_counts_once(write):
     assert by_question([old, new]) == by_question(new)
 
 
-@pytest.mark.parametrize("name", LATER)
+@pytest.mark.parametrize(
+    ("name", "changes"), [("w (2).csv", 12), ("w_v2.csv", 1), ("w_final.csv", 12)]
+)
 @pytest.mark.parametrize("write", WRITERS)
-def test_a_teams_table_with_many_changes_is_asked_about(write, name):
-    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(12)), name)
+def test_a_teams_table_with_many_changes_or_another_name_is_asked_about(write, name, changes):
+    old, new = table(write(ANSWERS), "w.csv"), table(write(mended(changes)), name)
     found = offered([old, new], "a corrected version")
     assert found[:2] == [by_question(new), by_question(old)]
     assert "apart" not in [own.get("repeats") for own in offers([old, new])]
@@ -480,12 +480,20 @@ def test_coders_who_sign_their_column_under_one_file_name_all_count():
     assert sorted(one(files).values()) == sorted(ANSWERS.values())
 
 
-def test_a_surveys_unnamed_rows_in_two_files_are_other_people_unless_they_repeat():
+def test_a_surveys_unnamed_rows_in_two_files_are_first_offered_as_other_people():
     def survey(people, name):
         rows = ([ANSWERS[item, who] for item in items_of(ANSWERS)] for who in people)
         return table([items_of(ANSWERS), *rows], name)
 
     told = {"layout": "transposed", "annotator_column": "none"}
-    for later in PEOPLE[2:], PEOPLE:
-        files = [survey(PEOPLE[:2], "monday.csv"), survey(later, "friday.csv")]
-        assert sorted(one(files, **told).values()) == sorted(ANSWERS.values())
+    files = [survey(PEOPLE[:2], "monday.csv"), survey(PEOPLE[2:], "friday.csv")]
+    assert sorted(offered(files, **told)[0]["label"].values()) == sorted(ANSWERS.values())
+
+
+@pytest.mark.parametrize("called", [("pre", "post"), ("bart", "t5")])
+def test_files_with_much_the_same_answers_may_still_hold_other_items(called):
+    files = [
+        table(wide_rows(own), f"{n}.csv")
+        for n, own in zip(called, (ANSWERS, mended(15)), strict=True)
+    ]
+    assert 2 * len(ANSWERS) in [sum(map(len, own.values())) for own in offered(files)]

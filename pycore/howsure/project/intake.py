@@ -15,7 +15,7 @@ from typing import Any
 from howsure.data.population import drawn_from
 from howsure.errors import InputError
 from howsure.project import saved
-from howsure.project.later_files import with_new_coders, with_repeats_as_said
+from howsure.project.later_files import with_new_coders
 from howsure.project.model import Audit, Project, Work
 from howsure.project.reading import read_files
 from howsure.project.sample import extended
@@ -165,7 +165,7 @@ def _with_labels(project: Project[File], files: Sequence[File]) -> Project[File]
         kin.append(held[-1])
     if not (new := held[len(project.files) :]):
         return project
-    reading = with_repeats_as_said(project, with_new_coders(project, new))
+    reading = with_new_coders(project, new)
     return replace(project, files=tuple(held), reading=reading)
 
 

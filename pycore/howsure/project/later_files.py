@@ -1,6 +1,6 @@
 """What a project's reading options, given for its earlier files, mean for later ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
@@ -32,33 +32,27 @@ def with_new_coders(project: Project[File], files: Sequence[File]) -> dict[str, 
     return reading
 
 
-def with_repeats_as_said(project: Project[File], reading: dict[str, Any]) -> dict[str, Any]:
-    """That the last answer counts was said of these files. A later one may start its ids again."""
-    if reading.get("repeats") != "last" or not project.files:
-        return reading
-    rest = {name: own for name, own in reading.items() if name != "repeats"}
-    each = {"only_for": {file.name: {"repeats": "last"} for file in project.files}}
-    return dict(combined(each, rest))
-
-
 def _sheets(files: Sequence[File], reading: Mapping[str, Any]) -> list[Sheet]:
     plain = combined({name: reading.get(name) for name in ("header", "encoding")})
     return open_source(list(files), plain).sheets
 
 
 def _extended(said: Mapping[str, Any], table: Profile, joining: Sequence[str]) -> dict[str, Any]:
-    def with_fellows(chosen: Sequence[str], question: str = "") -> list[str]:
+    def with_fellows(chosen: Sequence[str]) -> list[str]:
         held = {name for own in chosen for name in column(table, own)}
         pools = (pool for pool in rater_pools(table) if held & pool.keys()) if joining else ()
         fellows = (n for pool in pools for n in joining if n in pool and not pool[n])
-        asked = {*names.words(question)}
-        return [*chosen, *(n for n in fellows if n not in held and asked <= {*names.words(n)})]
+        return [*chosen, *(name for name in fellows if _is_another_coders(name, held))]
 
-    more, groups = dict(said), said.get("label_group", {})
+    more = dict(said)
     if "label_column" in said:
         more["label_column"] = with_fellows(said["label_column"])
-    if groups:
-        more["label_group"] = {
-            q: with_fellows(own, q * (len(groups) > 1)) for q, own in groups.items()
-        }
+    if "label_group" in said:
+        more["label_group"] = {q: with_fellows(own) for q, own in said["label_group"].items()}
     return more
+
+
+def _is_another_coders(name: str, held: Set[str]) -> bool:
+    """As dan_tone beside ana_tone and ben_tone, and unlike ana_style."""
+    own, each = {*names.words(name)}, [{*names.words(other)} for other in held]
+    return own & set().union(*each) == set.intersection(*each)

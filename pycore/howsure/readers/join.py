@@ -35,12 +35,6 @@ def join(parts: Sequence[Part]) -> tuple[Judgments, list[str]]:
     for n in matrices[1:]:
         tables[n] = tables[n].with_items({i: f"{i} (file {n + 1})" for i in tables[n].item.values})
         notes.append("Matrices without ids were taken to hold different items.")
-    rows = [n for n, p in enumerate(parts) if p.plan.layout == "transposed" and not p.plan.who]
-    for n in rows[1:]:
-        if _are_other_people(tables[n], [tables[earlier] for earlier in rows if earlier < n]):
-            who = tables[n].annotator.map(f"{{}} (file {n + 1})".format)
-            tables[n] = replace(tables[n], annotator=who)
-            notes.append("Unnamed rows in different files were taken for different people.")
     by_text = [part.plan.match_by == "text" for part in parts]
     if any(by_text):
         for n, ids in enumerate(ids_by_text([own.texts for own in tables], by_text)):
@@ -105,19 +99,6 @@ def _has_only_positions(part: Part) -> bool:
         return not part.sheet.titles
     is_alone = FILE not in (plan.who, plan.question_column) and plan.treat_as == "annotator"
     return is_alone and set(plan.item_column) <= {RECORD} and plan.match_by == "id"
-
-
-def _are_other_people(table: Judgments, earlier: Sequence[Judgments]) -> bool:
-    """Than those in the same rows before. The same people would repeat their answers."""
-
-    def answers(own: Judgments) -> dict[tuple[str, str, str], str]:
-        return dict(
-            zip(zip(own.question, own.item, own.annotator, strict=True), own.answer, strict=True)
-        )
-
-    before, asked = answers(Judgments.stacked(earlier)), answers(table)
-    same = [before[key] == answer for key, answer in asked.items() if key in before]
-    return sum(same) < 0.95 * len(same)
 
 
 def comparable(texts: Field) -> dict[str, str]:

@@ -205,6 +205,12 @@ def said_of(question: str, options: ReadOptions) -> ReadOptions:
     return combined(options, *(only_for[name] for name in only_for if fold(name) == fold(question)))
 
 
+def said_anywhere(option: str, options: Mapping[str, Any]) -> list[Any]:
+    """Its values, for the whole study and for single tables or questions."""
+    scopes = options, *(options.get("only_for") or {}).values()
+    return [own[option] for own in scopes if own.get(option)]
+
+
 def without(options: Mapping[str, Any], option: str, names: Sequence[str]) -> dict[str, Any]:
     """With these names gone from an option, wherever it is given. With no names, it goes whole."""
     kept = dict(options)

@@ -37,14 +37,14 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     if isinstance(source, Dataset):
         dataset = _read_again(source, options)
     else:
-        dataset = read_pinned(source, options, None, {})
+        dataset = read_pinned(source, options, None, None)
     for sheet in side_sheets("decisions", options):
         dataset = with_decisions(dataset, decisions_in(sheet, dataset, options.get("question")))
     return dataset
 
 
 def read_pinned(
-    source: Source, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any]
+    source: Source, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any] | None
 ) -> Dataset:
     options = checked(options)
     is_same = pinned and all(

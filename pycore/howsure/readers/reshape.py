@@ -47,7 +47,8 @@ def reshape(sheet: Sheet, plan: TablePlan) -> Part:
     item = nothing if plan.layout == "transposed" else _items(table, plan)
     who = table[plan.who]
     if plan.layout == "transposed":
-        who = who.otherwise(sheet.positions().map("row {}".format))
+        whose = f" ({plan.called})" * (plan.repeats == "apart")
+        who = who.otherwise(sheet.positions().map(lambda row: f"row {row}{whose}"))
     left_out = sheet.left_out or by_status(plan.status_column, table)
     if sheet.machine:  # kept from the guessing so far, and now annotators like any other
         who, left_out = sheet.machine.otherwise(who), left_out.renamed({MACHINE: ""})

@@ -4,6 +4,7 @@
     file_names         whose each file is, and which part of the work it holds
     file_people        whether each file is a person, and another than the rest
     editions, versions whether a file takes the place of another: by its cells, or by its answers
+    corrections        whether a later file corrects answers, or gives the same ids to other items
     candidates         the plans that a table could have, from its `keys`, `columns` and `groups`
     evidence           what speaks against each
     describe           the texts, times and facts beside the answers
@@ -24,7 +25,6 @@ from typing import Any, NamedTuple
 
 from howsure.data.cells import quoted
 from howsure.errors import AmbiguousReading, InputError, Reading, Unmatched
-from howsure.readers import reasons
 from howsure.readers.apply import apply, finished
 from howsure.readers.clean.labels import EMPTY_LIST, choices_in, keyed
 from howsure.readers.clean.scale import Unplaced
@@ -32,12 +32,8 @@ from howsure.readers.containers.sources import Opened
 from howsure.readers.guess.annotator_warnings import team_faults
 from howsure.readers.guess.annotators import annotator_plan, without_machines
 from howsure.readers.guess.auxiliary_files import Study
-from howsure.readers.guess.evidence import are_few
-from howsure.readers.guess.file_names import (
-    check_item_sets,
-    check_splits,
-    other_than_repeats,
-)
+from howsure.readers.guess.corrections import check_repeats, has_repeats
+from howsure.readers.guess.file_names import check_item_sets, check_splits
 from howsure.readers.guess.file_people import check_people
 from howsure.readers.guess.gold import gold_plan
 from howsure.readers.guess.item_warnings import check_clashes, check_spellings, loners
@@ -46,9 +42,17 @@ from howsure.readers.guess.labels import label_plans
 from howsure.readers.guess.summary import summary_of
 from howsure.readers.guess.tables import Attempt, Tables
 from howsure.readers.guess.unsure import Unsure
-from howsure.readers.guess.versions import check_versions, without_merged
+from howsure.readers.guess.versions import check_versions
 from howsure.readers.join import join
-from howsure.readers.options import NONE, ReadOptions, as_arguments, combined, said_of, without
+from howsure.readers.options import (
+    NONE,
+    ReadOptions,
+    as_arguments,
+    combined,
+    said_anywhere,
+    said_of,
+    without,
+)
 from howsure.readers.plan import Pinned, Plan, TablePlan
 from howsure.readers.receipt import Dataset
 from howsure.readers.reshape import Part
@@ -66,13 +70,13 @@ class Proposal(NamedTuple):
 
 
 def guess(
-    opened: Opened, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any]
+    opened: Opened, options: ReadOptions, pinned: Pinned | None, kept: Mapping[str, Any] | None
 ) -> Dataset:
     """The one reading that is clearly right. Otherwise `AmbiguousReading` has the likeliest.
 
     Of the options, those `kept` from before may lapse, and so stand in no reading's way.
     """
-    tables = Tables(opened, options, pinned)
+    tables = Tables(opened, options, pinned, kept)
     if pinned and pinned.annotators and tables.pins.is_whole:
         plans = tuple(tables.pins.tables[n].plan for n in range(len(opened.sheets)))
         plan = Plan(plans, pinned.questions, pinned.exclude, pinned.join, pinned.annotators)
@@ -84,7 +88,7 @@ def guess(
         return _attempt(tables, options, {}).dataset
     except Unsure as unsure:
         faults: list[InputError] = []
-        found = _distinct(_settled(tables, options, {}, unsure, faults, kept))
+        found = _distinct(_settled(tables, options, {}, unsure, faults))
         if readings := list(map(_reading, islice(found, MOST_READINGS))):
             raise AmbiguousReading(unsure.why, readings) from None
         raise next(iter(faults), InputError(unsure.why)) from None
@@ -98,12 +102,7 @@ def _reading(proposal: Proposal) -> Reading:
 
 
 def _settled(
-    tables: Tables,
-    said: ReadOptions,
-    chosen: ReadOptions,
-    unsure: Unsure,
-    faults: list[InputError],
-    kept: Mapping[str, Any],
+    tables: Tables, said: ReadOptions, chosen: ReadOptions, unsure: Unsure, faults: list[InputError]
 ) -> Iterator[Proposal]:
     """Each choice with its likeliest sequel first, and only then the sequels' alternatives."""
 
@@ -114,10 +113,11 @@ def _settled(
             yield _attempt(tables, said, more)
         except Unsure as further:
             why = [further.why] * any("include" in own for own in further.choices)
-            for own in _settled(tables, said, more, further, faults, kept):
+            for own in _settled(tables, said, more, further, faults):
                 yield own._replace(reasons=(*why, *own.reasons))
         except Unmatched as fault:
             fewer = combined(without(said, fault.option, fault.names))
+            kept = tables.kept or {}
             if fewer != said and without(kept, fault.option, fault.names) != kept:
                 yield from following(choice, fewer)
             faults.append(fault)
@@ -134,7 +134,7 @@ def _distinct(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
     seen = []
     for proposal in proposals:
         # That repeats count apart holds within a file, so would be untrue of those between files.
-        is_untrue = proposal.options.get("repeats") == "apart" and _has_repeats(proposal.dataset)
+        is_untrue = proposal.options.get("repeats") == "apart" and has_repeats(proposal.dataset)
         if (plan := proposal.dataset.plan) not in seen and not is_untrue:
             seen.append(plan)
             yield proposal
@@ -163,18 +163,14 @@ def _attempt(tables: Tables, said: ReadOptions, chosen: ReadOptions) -> Proposal
         dataset = finished(opened, plan, parts, judgments, list(gold.items()), notes, options)
     except Unplaced as unplaced:
         raise where_to_place(unplaced, options) from None
-    if _has_repeats(dataset):
+    if has_repeats(dataset):
         check_versions(judgments, attempt.named, options)
-    _check_files(attempt, dataset, options)
+    check_people(attempt.labelled, options)
+    (check_item_sets if said_anywhere("item_set", options) else check_splits)(attempt.labelled)
+    check_repeats(judgments, attempt, dataset, options, tables.kept, chosen)
     notes = [*_unmatched(parts, options, has_gold=bool(gold)), *_checked(dataset, options)]
     previews = tuple(own.without(exclude) for own in attempt.previews)
     return Proposal(chosen, replace(dataset.noted(*notes), previews=previews))
-
-
-def _has_repeats(dataset: Dataset) -> bool:
-    return any(
-        own.reason in (reasons.CHANGED, reasons.SAME_AGAIN) for own in dataset.receipt.skipped
-    )
 
 
 def _gold_plans(attempt: Attempt, questions: list[str]) -> dict[Sheet, TablePlan]:
@@ -199,40 +195,11 @@ def _check_names(opened: Opened, options: ReadOptions, questions: list[str]) -> 
             raise Unmatched(f'There is no table or question "{name}".', there, "only_for", [name])
 
 
-def _check_files(attempt: Attempt, dataset: Dataset, options: ReadOptions) -> None:
-    """Whether people are split, or items merged, from one table to the next."""
-    parts, everything = attempt.labelled, [options, *(options.get("only_for") or {}).values()]
-    check_people(parts, options)
-    has_sets = any("item_set" in own for own in everything)
-    (check_item_sets if has_sets else check_splits)(parts)
-    receipt = dataset.receipt
-    lost = sum(entry.count for entry in receipt.skipped if entry.reason == reasons.CHANGED)
-    if not are_few(lost, receipt.rows_kept) and not _may_repeat(attempt):
-        why = f"{lost:,} answers differ from a later one by the same annotator to the same item."
-        others = [] if has_sets else list(other_than_repeats(parts))
-        first, later = ([own for likely, own in others if likely == side] for side in (True, False))
-        if not others or any(own.plan.is_anonymous for own in parts.values()):
-            later.append({"repeats": "apart"})
-        raise Unsure(why, [*first, *without_merged(parts), {"repeats": "last"}, *later])
-
-
-def _may_repeat(attempt: Attempt) -> bool:
-    """Whether the last answer was said to count, in some table and in all that give items again."""
-    known, said = set[str](), list[bool]()
-    for sheet, part in attempt.parts.items():
-        said.append(is_said := attempt.said_of(sheet).get("repeats") == "last")
-        if part.plan.labels and not (is_said or known.isdisjoint(part.judgments.item.values)):
-            return False
-        known.update(part.judgments.item.values if part.plan.labels else ())
-    return any(said)
-
-
 def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
     """What only the finished studies can show."""
     receipt, studies, notes = dataset.receipt, dataset.studies, []
     plans = [plan for plan in dataset.plan.tables if plan.treat_as == "annotator"]
-    scopes = [options, *(options.get("only_for") or {}).values()]
-    are_matched = any(own.keys() & {"match_by", "item_set"} for own in scopes)
+    are_matched = said_anywhere("match_by", options) or said_anywhere("item_set", options)
     if not are_matched and any(plan.item_column or plan.layout == "transposed" for plan in plans):
         notes += check_spellings(studies[0])
     are_all_kept, kept = NONE in (options.get("exclude") or ()), {*(options.get("include") or ())}
@@ -250,9 +217,8 @@ def _checked(dataset: Dataset, options: ReadOptions) -> list[str]:
 
 def _unmatched(parts: Sequence[Part], options: ReadOptions, has_gold: bool) -> Iterator[str]:
     """Labels that the options name, and nobody gave."""
-    scopes: list[Mapping[str, Any]] = [options, *(options.get("only_for") or {}).values()]
-    missing = [code for own in scopes for code in own.get("missing") or ()]
-    merges = {old: new for own in scopes for old, new in (own.get("merge") or {}).items()}
+    missing = [code for own in said_anywhere("missing", options) for code in own]
+    merges = {old: new for own in said_anywhere("merge", options) for old, new in own.items()}
     if not missing and not merges:
         return
     key, cells = keyed(options.get("level") or "nominal"), set[str]()

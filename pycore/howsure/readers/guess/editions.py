@@ -29,7 +29,9 @@ from howsure.stats.arrays import coded
 from howsure.wording import count
 
 _DATE = r"20\d\d-?[01]\d-?[0-3]\d[\d_T-]*"
-_EDITION = rf"(?i)(?<=\w[ _.-])v\d+|{_DATE}|{HASH}"
+_VERSION = r"(?<=\w[ _.-])[vV]\d+"
+_EDITION = f"{_VERSION}|{_DATE}|{HASH}"
+_MARKS = names.AGES - {"pre", "post", "before", "after"} | {"copy"}
 _MOSTLY = 0.8
 _LOOKING_BACK = 5  # tables of one name or shape
 _MOST_COLUMNS = 30  # that are each tried as the one that was mended throughout
@@ -97,13 +99,13 @@ def _templates(sheets: Sequence[Sheet]) -> Iterator[Edition]:
 
 
 def _is_template(sheet: Sheet) -> bool:
-    return not {"template", "blank", "empty"}.isdisjoint(names.words(sheet.stem))
+    return not {"template", "empty"}.isdisjoint(names.words(sheet.stem))
 
 
 def _title(sheet: Sheet) -> tuple[str, ...]:
     """Equal for labels.csv, "labels (2).csv", labels_v3.csv and old/labels.csv."""
     words = names.words(re.sub(_EDITION, "", "/".join(map(names.stem, sheet.origin.path))))
-    return tuple(word for word in words if word not in names.AGES | {"copy"})
+    return tuple(word for word in words if word not in _MARKS)
 
 
 def _edition(earlier: Sheet, later: Sheet, of_team: TeamLabels, is_alone: bool) -> Edition | None:
@@ -115,7 +117,10 @@ def _edition(earlier: Sheet, later: Sheet, of_team: TeamLabels, is_alone: bool) 
         return None
     changed = len(old) - pair.kept()
     if labels := of_team(new) or of_team(old):
-        is_plain = is_in_order and pair.is_slight()
+        # model_v2 may be another system, with much the same labels.
+        named = {*_title(new)} & {*names.words(new.stem)}
+        is_numbered = re.search(_VERSION, new.stem) and not named <= names.GENERIC
+        is_plain = is_in_order and pair.is_slight() and not is_numbered
         return Edition(old, new, changed, is_plain) if pair.is_alike(labels) else None
     # One person's, and others may have the same name, as where everyone downloads one template.
     is_anyones = is_alone and not names.is_person(new.stem) and len(pair.shared) == len(new.raw)

@@ -42,7 +42,14 @@ _OWN = ("called", "match_by", "item_set")
 class Tables:
     """The tables of one reading. What is learnt of them is kept while options are tried."""
 
-    def __init__(self, opened: Opened, options: ReadOptions, pinned: Pinned | None = None) -> None:
+    def __init__(
+        self,
+        opened: Opened,
+        options: ReadOptions,
+        pinned: Pinned | None = None,
+        kept: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.kept = kept  # of a project: the options that were given for its earlier files
         self.pinned, self.pins = pinned, pins_for(opened, options, pinned)
         self.opened, self._families = opened, dict[tuple[Sheet, ...], list[Family]]()
         self.tools = [self._tool(n, options) for n in range(len(opened.sheets))]
@@ -189,6 +196,11 @@ class Attempt:
 
     def said_of(self, sheet: Sheet) -> ReadOptions:
         return self._options | self._own(sheet)
+
+    def is_new(self, name: str) -> bool:
+        """Whether a table is in no saved reading, and nothing was said of its repeats."""
+        n = self._opened.names.index(name)
+        return n not in self.pins.tables and "repeats" not in self._opened.said_of(n, self._options)
 
     def _own(self, sheet: Sheet) -> ReadOptions:
         return self._opened.said_of(self._place[sheet], self._options)
@@ -348,14 +360,15 @@ class Attempt:
     def _check_listed(self, family: Family, labels: Names, study: Study) -> None:
         """Someone who is harsh, or types Y for yes, shares no labels with the others either."""
         is_signed = any(map(names.is_person, (*labels, family.sheets[0].stem)))
-        is_signed |= study.are_signed and not family.table.hint(labels[0])
-        if is_signed and len(labels) == len(study.questions) == 1:
+        may_be_signed = study.are_signed and not family.table.hint(labels[0])
+        if (is_signed or may_be_signed) and len(labels) == len(study.questions) == 1:
             why = "has other labels than the rest. It may be a person's, or describe the items."
             theirs = {
                 "treat_as": "annotator",
                 "label_group": dict.fromkeys(study.questions, labels),
             }
-            choices = (self._selecting(family, own) for own in (theirs, {"treat_as": "items"}))
+            uses = theirs, {"treat_as": "items"}
+            choices = (self._selecting(family, own) for own in (uses if is_signed else uses[::-1]))
             raise Unsure(f"{self._name(family.sheets[0])} {why}", choices)
 
     def _which_use(self, family: Family, why: str, *uses: str) -> Unsure:

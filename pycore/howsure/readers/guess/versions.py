@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
@@ -85,6 +85,12 @@ def which_count(olds: list[str], news: list[str], firsts: list[str]) -> list[Rea
     """The new tables alone, the old ones alone, or both."""
     uses = ("nothing", olds), ("nothing", news), ("annotator", firsts)
     return [{"only_for": {name: {"treat_as": use} for name in own}} for use, own in uses]
+
+
+def overwriting(judgments: Judgments, tables: Iterable[str]) -> list[str]:
+    """Those that change so many of another's answers that their ids may have started again."""
+    called, found = list(tables), _overlaps(judgments, {})
+    return [called[own.later] for own in found if own.changed > _MOST_CHANGED * own.shared]
 
 
 def without_merged(parts: Mapping[str, Part]) -> Iterator[ReadOptions]:

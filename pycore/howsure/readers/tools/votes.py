@@ -14,8 +14,8 @@ _ORDERED = set_of("ordinal interval ratio")
 
 
 def recognises(sheet: Sheet) -> bool:
-    is_ours = sheet.has("item", "label", "level") and _COLUMNS.issuperset(map(fold, sheet))
-    return is_ours and _level(sheet) in _ORDERED
+    is_ours = sheet.has("item", "label", "level") and not sheet.has("question")
+    return is_ours and _level(sheet) in _ORDERED and len({*map(fold, sheet)} - _COLUMNS) < 2
 
 
 def flatten(sheets: Sequence[Sheet]) -> Iterator[Sheet]:

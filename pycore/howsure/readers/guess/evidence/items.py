@@ -87,7 +87,8 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     ids = (n for n in table.hinted("id") if table.has_files and not table.follows(FILE, (n,)))
     if RECORD in unit and (table.hinted("item") or any(name not in table.new for name in ids)):
         yield Objection(CLEARLY, "", by_item)
-    if table.has_files and {FILE, RECORD} & {*unit} and _files_say_the_same(table, plan):
+    is_patched = table.has_files and table[FILE].counts.min() < 0.8 * table[FILE].counts.max()
+    if (RECORD in unit or (FILE in unit and is_patched)) and _files_say_the_same(table, plan):
         why = "The files give much the same answers under the same ids."
         yield Objection(DOUBT, why, (*by_item, "question_column"))
     if not plan.item_column:
@@ -100,7 +101,9 @@ def _files_say_the_same(table: Profile, plan: TablePlan) -> bool:
     named = [name for name in unit_of(table, plan) if name not in (FILE, ROW, RECORD)]
     ids = named or [n for n in table.hinted("item", "id") if not table.is_row_count(n)][:1]
     key = (*ids, *[plan.who] * (plan.who not in ("", FILE)))
-    if not ids or plan.is_anonymous or table.repeats(key) == table.repeats((*key, FILE)):
+    if not (ids and table.has_files) or plan.is_anonymous:
+        return False
+    if table.repeats(key) == table.repeats((*key, FILE)):
         return False
     return bool(np.mean([table.agreement_within(name, key)[0] for name in plan.labels[:5]]) > 0.4)
 
