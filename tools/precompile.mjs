@@ -4,7 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// A traceback then has lines but no columns, which would add much to the download.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
 
 for (const [source, target, part] of JSON.parse(process.argv[2])) {
