@@ -113,20 +113,21 @@ def _votes(analysis: Analysis, chosen: Ints) -> Columns:
         kinds = ["machine" if name in study.machines else "person" for name in study.annotators]
         columns["kind"] = _take(kinds or ["person"], study.annotator[theirs])
     if study.judges:
-        columns = _with_judges(columns, study, {analysis.items["item"][i] for i in chosen})
+        kept = {analysis.items["item"][i] for i in chosen}
+        columns = _with_judges(columns, study.judges, study.level, kept)
     has_names = study.annotators or study.judges
     return {name: cells for name, cells in columns.items() if has_names or name != "annotator"}
 
 
-def _with_judges(columns: dict[str, Any], study: Study, kept: set[str]) -> dict[str, Any]:
-    judges = study.judges
-    assert judges
+def _with_judges(
+    columns: dict[str, Any], judges: Study, level: str, kept: set[str]
+) -> dict[str, Any]:
     rows = np.flatnonzero(np.array([item in kept for item in judges.items])[judges.item])
     own = {
         "item": _take(judges.items, judges.item[rows]),
         "annotator": _take(judges.annotators, judges.annotator[rows]),
         "label": _take(judges.labels, judges.label[rows]),
-        "level": np.full(len(rows), study.level, dtype=object),
+        "level": np.full(len(rows), level, dtype=object),
         "rank": np.full(len(rows), "", dtype=object),
         "time": np.full(len(rows), "", dtype=object),
         "group": np.full(len(rows), "", dtype=object),

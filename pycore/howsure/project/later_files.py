@@ -11,16 +11,14 @@ from howsure.readers.containers.sources import open_source
 from howsure.readers.guess.profile import Profile
 from howsure.readers.guess.raters import rater_pools
 from howsure.readers.guess.said import column
-from howsure.readers.options import combined
+from howsure.readers.options import combined, said_anywhere
 from howsure.readers.sheet import Sheet
 
 
 def with_new_coders(project: Project[File], files: Sequence[File]) -> dict[str, Any]:
     """The reading, in which a column that joins the chosen label columns is chosen too."""
     reading, told = project.reading, project.reading.get("only_for", {})
-    is_chosen = any(
-        own.keys() & {"label_column", "label_group"} for own in (reading, *told.values())
-    )
+    is_chosen = said_anywhere("label_column", reading) or said_anywhere("label_group", reading)
     with suppress(InputError):  # reading the files will say what is wrong
         if is_chosen and project.files and files:
             before, new = (_sheets(own, reading) for own in (project.files, files))

@@ -1,6 +1,6 @@
 """What there is to say of rated items: their table, the overview and the caveats."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -43,15 +43,19 @@ def _with_scores(items: Table, study: Study, scores: Scores) -> Table:
     table = Table.of(columns | {"median": np.array(study.labels, dtype=object)[middle]})
     for column in table.values():
         column += [None] * len(study.unlabelled)
-    value = dict(zip(study.labels, values_of(study).tolist(), strict=True))
+    value_of = _in_units(study)
     for row, status in enumerate(items["status"]) if study.gold or study.decided else ():
         if status in ("gold", "decided"):
             label = items["label"][row]
-            for name, cell in zip(
-                _ENDS, (value.get(label, number(label)), None, None), strict=True
-            ):
+            for name, cell in zip(_ENDS, (value_of(label), None, None), strict=True):
                 table[name][row] = cell
     return Table(items | table)
+
+
+def _in_units(study: Study) -> Callable[[str], float | None]:
+    """A known rating may be a number that no rater gave."""
+    value = dict(zip(study.labels, values_of(study).tolist(), strict=True))
+    return lambda label: value.get(label, number(label))
 
 
 def rating_warm_up(study: Study, scores: Scores, of_grades: WarmUp) -> WarmUp:
@@ -145,9 +149,10 @@ def _headline(study: Study, scores: Scores, summary: Summary) -> str:
 
 def _against_gold(study: Study, scores: Scores) -> str | None:
     """The scores are fitted without it."""
-    value = dict(zip(study.labels, values_of(study).tolist(), strict=True))
-    golds = map(study.gold.get, study.items)
-    known = np.array([own and value.get(own, number(own)) for own in golds], dtype=np.float64)
+    if not study.gold:
+        return None
+    value_of, golds = _in_units(study), map(study.gold.get, study.items)
+    known = np.array([own and value_of(own) for own in golds], dtype=np.float64)
     if not len(off := (scores.score[0] - known)[~np.isnan(known)]):
         return None
     miss, lean = (f"{own:,.{decimals(study)}f}" for own in (np.abs(off).mean(), abs(off.mean())))

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -115,7 +115,7 @@ def _edition(earlier: Sheet, later: Sheet, of_team: TeamLabels, is_alone: bool) 
     old, new = (later, earlier) if is_turned else (earlier, later)
     if not (pair := _Pair(old, new)).covers():
         return None
-    changed = len(old) - pair.kept()
+    changed = len(old) - pair.kept
     if labels := of_team(new) or of_team(old):
         # model_v2 may be another system, with much the same labels.
         named = {*_title(new)} & {*names.words(new.stem)}
@@ -155,12 +155,12 @@ class _Pair:
         if sum(name in self.old for name in labels) < len(labels) / 2:
             return False
         mendable = labels[:_MOST_COLUMNS] if labels[1:] and self.ids == len(self.old) else ()
-        are_kept = (self.kept(mended) > len(self.old) / 2 for mended in ("", *mendable))
-        return self._is_cut_down() or any(are_kept)
+        kept = chain([self.kept], map(self._kept_without, mendable))
+        return self._is_cut_down() or any(rows > len(self.old) / 2 for rows in kept)
 
     def is_slight(self) -> bool:
         """Whether nothing is lost, and just a few rows are changed."""
-        old, shared, kept = self.old, self.shared, self.kept()
+        old, shared, kept = self.old, self.shared, self.kept
         before, after = (sum(own[name].n_filled for name in shared) for own in (old, self.new))
         return (
             not self.lost
@@ -171,9 +171,13 @@ class _Pair:
             and (self._are_distinct() or are_few(_rows_moved(old, self.new, shared), len(old)))
         )
 
-    def kept(self, but: str = "") -> int:
+    @cached_property
+    def kept(self) -> int:
         """How many of the old rows come again."""
-        columns = [own for name, own in self._columns.items() if name != but]
+        return self._kept_without("")
+
+    def _kept_without(self, column: str) -> int:
+        columns = [own for name, own in self._columns.items() if name != column]
         keys, n = coded(row_keys(columns))[1], len(self.old)
         before, after = (np.bincount(own, minlength=len(keys)) for own in (keys[:n], keys[n:]))
         return int(np.minimum(before, after).sum())
@@ -186,7 +190,7 @@ class _Pair:
         return distinct_share([self.old[name] for name in self.shared]) > 0.9
 
     def _is_cut_down(self) -> bool:
-        return self.old.stem == self.new.stem and self.kept() == len(self.new)
+        return self.old.stem == self.new.stem and self.kept == len(self.new)
 
 
 def _rows_moved(earlier: Sheet, later: Sheet, shared: Sequence[str]) -> int:

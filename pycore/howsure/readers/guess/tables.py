@@ -140,9 +140,10 @@ class Attempt:
         others = auxiliary_files.by_name(list(self._place)).keys() | plans.keys() if plans else ()
         new = [s for s in self._place if labelled and s not in others and not self._own(s)]
         for header in dict.fromkeys(map(tuple, new)):
-            kin, later = ([s for s in own if tuple(s) == header] for own in (labelled, new))
-            for sheet, name in zip(later, called([*kin, *later])[len(kin) :], strict=True):
-                plans |= {sheet: replace(plans[kin[-1]], called=name, item_set="")} if kin else {}
+            if kin := [own for own in labelled if tuple(own) == header]:
+                later = [own for own in new if tuple(own) == header]
+                for sheet, name in zip(later, called([*kin, *later])[len(kin) :], strict=True):
+                    plans[sheet] = replace(plans[kin[-1]], called=name, item_set="")
         plans = {sheet: plan for sheet, plan in plans.items() if sheet not in self._replaced}
         for sheet, plan in plans.items():
             if plan.treat_as == "gold":

@@ -67,13 +67,11 @@ def names_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
 
 def _files_are_annotators(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield Objection(0.1)
-    teams = (
-        tuple(own) for own in rater_pools(table) if table.has_files and {*own} & {*plan.labels}
-    )
-    pools = [
-        own for own in teams if naming(own) == "people" and not any(map(names.names_model, own))
-    ]
-    pools += by_scale({name: table.scale(name) for name in plan.labels}) if table.has_files else []
+    if not table.has_files:
+        return
+    teams = (tuple(own) for own in rater_pools(table) if {*own} & {*plan.labels})
+    pools = [n for n in teams if naming(n) == "people" and not any(map(names.names_model, n))]
+    pools += by_scale({name: table.scale(name) for name in plan.labels})
     if not pools or len(pool := pools[0]) < 2:
         return
     is_run = naming(pool) != "subjects" and numbered_runs(pool) and not holds_people(table, FILE)

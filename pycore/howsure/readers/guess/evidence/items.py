@@ -87,8 +87,7 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     ids = (n for n in table.hinted("id") if table.has_files and not table.follows(FILE, (n,)))
     if RECORD in unit and (table.hinted("item") or any(name not in table.new for name in ids)):
         yield Objection(CLEARLY, "", by_item)
-    is_patched = table.has_files and table[FILE].counts.min() < 0.8 * table[FILE].counts.max()
-    if (RECORD in unit or (FILE in unit and is_patched)) and _files_say_the_same(table, plan):
+    if table.has_files and _parts_files_that_agree(table, plan, unit):
         why = "The files give much the same answers under the same ids."
         yield Objection(DOUBT, why, (*by_item, "question_column"))
     if not plan.item_column:
@@ -96,14 +95,17 @@ def identifies_rows(table: Profile, plan: TablePlan) -> Iterator[Objection]:
     yield from _asks_one_question(table, plan, unit)
 
 
-def _files_say_the_same(table: Profile, plan: TablePlan) -> bool:
-    """As corrections do, and other items or other questions do not."""
-    named = [name for name in unit_of(table, plan) if name not in (FILE, ROW, RECORD)]
+def _parts_files_that_agree(table: Profile, plan: TablePlan, unit: Names) -> bool:
+    """Corrections say much the same as the first file. Other items or questions do not."""
+    sizes = table[FILE].counts
+    if plan.is_anonymous or not (
+        RECORD in unit or (FILE in unit and min(sizes) < 0.8 * max(sizes))
+    ):
+        return False
+    named = [name for name in unit if name not in (FILE, ROW, RECORD)]
     ids = named or [n for n in table.hinted("item", "id") if not table.is_row_count(n)][:1]
     key = (*ids, *[plan.who] * (plan.who not in ("", FILE)))
-    if not (ids and table.has_files) or plan.is_anonymous:
-        return False
-    if table.repeats(key) == table.repeats((*key, FILE)):
+    if not ids or table.repeats(key) == table.repeats((*key, FILE)):
         return False
     return bool(np.mean([table.agreement_within(name, key)[0] for name in plan.labels[:5]]) > 0.4)
 
